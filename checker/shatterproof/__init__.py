@@ -1,0 +1,1 @@
+"""Certified verdicts on claims about VC dimension."""

@@ -1,0 +1,30 @@
+"""The time limit. Every long loop calls `tick`, so work stops without signals, threads or child processes."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from time import monotonic
+
+from shatterproof.kernel.errors import OutOfTime
+
+_deadline: ContextVar[float] = ContextVar("deadline", default=math.inf)
+
+
+@contextmanager
+def time_limit(seconds: float) -> Iterator[None]:
+    """Allow the block `seconds` from now, whatever limit held before it."""
+    token = _deadline.set(monotonic() + seconds)
+    try:
+        yield
+    finally:
+        _deadline.reset(token)
+
+
+def remaining() -> float:
+    return _deadline.get() - monotonic()
+
+
+def tick() -> None:
+    if monotonic() > _deadline.get():
+        raise OutOfTime

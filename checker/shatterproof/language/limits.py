@@ -1,0 +1,17 @@
+"""The sizes past which input is refused. docs/limits.md states them for users."""
+
+CLAIMS_FILE_BYTES = 10_000_000
+STATEMENT_CHARACTERS = 2_000_000
+DATA_FILE_BYTES = 500_000_000
+CERTIFICATE_BYTES = 2_000_000_000
+"""After decompression."""
+NESTING = 200
+NUMBER_BITS = 4_000_000
+LITERAL_DIGITS = 100_000
+"""The digits of a typed number, and the size of its decimal exponent."""
+ITEMS = 10_000_000
+"""The items of one list or set."""
+SYSTEM_POINTS = 16
+"""The n of `systems(n)`."""
+VARIABLES = 10_000
+"""The coordinates of a family's point or parameters, or of one configuration."""

@@ -1,0 +1,1 @@
+"""Verified certificates, for people: terminal output, proof logs, figures and the report."""

@@ -1,0 +1,1 @@
+"""Collects `.claims` files as tests."""
