@@ -66,12 +66,14 @@ def _machine_code(function: FunctionType, types: tuple[object, ...], check_bound
     try:
         source = inspect.getsource(inspect.getmodule(function) or function)
         digest = hashlib.sha256(f"{check_bounds} {source}".encode()).hexdigest()[:16]
-        return _jitted(function, digest, cache=True, boundscheck=check_bounds).compile(types)
-    except Exception:  # the cache is unwritable or damaged; any other error comes again
-        return _jitted(function, "", boundscheck=check_bounds).compile(types)
+        code = _jitted(function, digest, cache=True, boundscheck=check_bounds)
+        code.compile(types)
+    except Exception:  # the cache is unwritable or damaged; any other error comes again at the call
+        code = _jitted(function, "", boundscheck=check_bounds)
+    return code
 
 
-def _jitted(function: FunctionType, digest: str, **options: bool) -> Any:
+def _jitted(function: FunctionType, digest: str, **options: Any) -> Any:
     """A copy of `function` that calls such copies in turn. Numba files each under its name, so the digest goes in."""
     from numba import njit
 

@@ -1,0 +1,24 @@
+"""Writing files so that a crash or a full disk never leaves half of one."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from shatterproof.language.errors import InputError
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Give `path` the content `data`, or leave it as it was. Missing folders are made."""
+    draft = path.parent / f".{os.urandom(8).hex()}.part"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror or error}") from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()
