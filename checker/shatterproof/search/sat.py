@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 from shatterproof.kernel.lrat import Clause
+from shatterproof.search import cubes
 from shatterproof.search.answers import Refuted, Satisfied, attempt
+from shatterproof.search.workers import NeedsPool, current
 
 __all__ = ["Refuted", "Satisfied", "decide"]
 
@@ -11,5 +13,15 @@ __all__ = ["Refuted", "Satisfied", "decide"]
 def decide(
     clauses: Sequence[Clause], conflicts: int | None = None, branch: Sequence[int] = ()
 ) -> Refuted | Satisfied | None:
-    """A refutation or a model of `clauses`; None only if neither is found within `conflicts`."""
-    return attempt(clauses, conflicts)
+    """A refutation or a model of `clauses`; None only if neither is found within `conflicts`.
+
+    With no budget, and within `workers`, a hard formula is split into cubes on the variables of `branch`.
+    """
+    workers = current.get(None)
+    if conflicts is not None or workers is None:
+        return attempt(clauses, conflicts)
+    if answer := attempt(clauses, cubes.EASY_CONFLICTS):
+        return answer
+    if workers.in_worker:
+        raise NeedsPool
+    return cubes.conquer(clauses, branch, workers)

@@ -1,0 +1,114 @@
+"""Solves a hard formula in cubes: sets of assumed literals that between them cover every assignment.
+
+Each cube has a budget of conflicts, and is split again if it spends it. Nothing depends on the clock or on which
+cube ends first, so the refutation is the same for any number of jobs, and after any number of restarts.
+"""
+
+import json
+import zlib
+from collections import Counter
+from collections.abc import Generator, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import closing
+from functools import partial
+from itertools import chain
+
+from shatterproof.kernel.clock import tick
+from shatterproof.kernel.compiled import PATIENCE
+from shatterproof.kernel.lrat import Clause
+from shatterproof.search.answers import Refuted, Satisfied, attempt
+from shatterproof.search.pools import result
+from shatterproof.search.shelf import Cube, Shelf
+from shatterproof.search.solver import Solver
+from shatterproof.search.workers import Workers
+
+EASY_CONFLICTS = 50_000
+"""A formula that takes more is hard."""
+CUBE_CONFLICTS = 400_000
+LEVELS = 4
+"""A split makes up to two to this power cubes."""
+
+Outcome = Refuted | Satisfied | list[Cube]
+
+
+def conquer(clauses: Sequence[Clause], branch: Sequence[int], workers: Workers) -> Refuted | Satisfied:
+    """Decide `clauses`, splitting on the variables of `branch` in their order, and then on the most frequent."""
+    formula = zlib.compress(text := json.dumps([clauses, list(branch)]).encode(), level=1)
+    leaves: dict[Cube, Refuted] = {}
+    with closing(_leaves(formula, _split(clauses, branch, ()), workers, Shelf(workers.folder, text))) as answers:
+        for cube, answer in answers:
+            if isinstance(answer, Satisfied):
+                return answer
+            leaves[cube] = answer
+    cubes = sorted(leaves)
+    cover = attempt([[-literal for literal in cube] for cube in cubes], None)
+    if not isinstance(cover, Refuted):
+        raise RuntimeError("the cubes do not cover every assignment")
+    return Refuted(
+        {"cubes": [{"assume": list(cube), "proof": leaves[cube].proof} for cube in cubes], "cover": cover.proof},
+        sorted({index for leaf in leaves.values() for index in leaf.core if index < len(clauses)}),
+    )
+
+
+def _leaves(
+    formula: bytes, cubes: list[Cube], workers: Workers, shelf: Shelf
+) -> Generator[tuple[Cube, Refuted | Satisfied], None, None]:
+    """The answer for each cube, or for its parts, in the order in which they are found."""
+    running: dict[Future[bytes], Cube] = {}
+    try:
+        while cubes or running:
+            outcome: Outcome | None
+            if cubes:
+                tick()
+                cube = cubes.pop()
+                outcome = shelf.load(cube)
+                if outcome is None and workers.pool:
+                    running[workers.pool.submit(partial(_solve, formula, cube, CUBE_CONFLICTS))] = cube
+                    continue
+                if outcome is None:
+                    shelf.save(cube, outcome := _solve(formula, cube, CUBE_CONFLICTS))
+            else:
+                while not (done := wait(running, PATIENCE, FIRST_COMPLETED).done):
+                    tick()
+                cube = running.pop(future := done.pop())
+                shelf.save(cube, outcome := result(future))
+            if isinstance(outcome, list):
+                cubes += outcome
+            else:
+                yield cube, outcome
+    finally:
+        if workers.pool:
+            workers.pool.cancel(list(running))
+
+
+def _solve(formula: bytes, cube: Cube, conflicts: int) -> Outcome:
+    clauses, branch = json.loads(zlib.decompress(formula))
+    within = [*clauses, *([literal] for literal in cube)]
+    if answer := attempt(within, conflicts):
+        return answer
+    parts = _split(clauses, branch, cube)
+    return parts if len(parts) > 1 else _solve(formula, cube, 2 * conflicts)
+
+
+def _split(clauses: Sequence[Clause], branch: Sequence[int], cube: Cube) -> list[Cube]:
+    """Longer cubes that cover `cube`; or just `cube`, if no variable is open."""
+    uses = Counter(map(abs, chain.from_iterable(clauses)))
+    order = [
+        variable for variable in dict.fromkeys(chain(map(abs, branch), dict(uses.most_common()))) if uses[variable]
+    ]
+    with Solver(clauses) as solver:
+        return list(_parts(solver, order, cube, LEVELS))
+
+
+def _parts(solver: Solver, order: list[int], cube: Cube, levels: int) -> Iterator[Cube]:
+    """Split on the first variable that propagation leaves open both ways."""
+    implied = solver.implied(cube) if levels else None
+    if implied is not None:
+        settled = set(map(abs, chain(cube, implied)))
+        for variable in order:
+            tick()
+            if variable not in settled and all(solver.implied((*cube, v)) for v in (variable, -variable)):
+                yield from _parts(solver, order, (*cube, variable), levels - 1)
+                yield from _parts(solver, order, (*cube, -variable), levels - 1)
+                return
+    yield cube
