@@ -1,0 +1,119 @@
+"""A set system, from its incidence matrix."""
+
+import re
+from functools import lru_cache, partial
+from itertools import chain, compress
+
+from shatterproof.readers.labels import labels, spelled_alike
+from shatterproof.readers.numerals import short_number
+from shatterproof.readers.source import Reading, Source, counted, quoted
+from shatterproof.readers.table import INDEX_NAMES, SAMPLE, Row, Table, are_consecutive, filled, folded
+
+_WORDS = {"+": 1, "-": -1, "−": -1, "–": -1, "true": 1, "false": 0, "yes": 1, "no": 0}
+_RUN = re.compile(r"[01]+|[-+−]+")
+
+
+def read(source: Source) -> Reading:
+    source.allow("rows", "header", "labels", "separator")
+    rows_are = source.choice("rows", "sets", "points")
+    if rows_are is None:
+        raise source.error('say what the rows are, rows="sets" or rows="points": the wrong one gives the dual system')
+    lines = source.lines()
+    if "[" in source.text:  # as Python and NumPy print it
+        lines = [line.strip().lstrip("[ ").rstrip("], ") if line.lstrip()[:1] == "[" else line for line in lines]
+    table = Table(source, lines)
+    _spread_runs(table)
+    labelled = _has_row_labels(table)
+    table.take_top(partial(_is_data, table, labelled))
+    table.require_rectangle()
+    entries = _entries(table, labelled)
+    if rows_are == "sets":
+        names = table.header[labelled:] if table.header else None
+        places = [table.header_line] * table.width
+    else:
+        names, places = table.column(0) if labelled else None, table.lines
+        entries = list(map(list, zip(*entries, strict=True)))
+    points = range(len(entries[0]))
+    ground = labels(source, _distinct(source, names, places)) if names else [point + 1 for point in points]
+    sets = [list(compress(points, row)) for row in entries]
+    if table.header:
+        source.remarks.append(f"line {table.header_line} names the columns")
+    if labelled:
+        source.remarks.append("the first column names the rows")
+    summary = f"{counted(len(sets), 'set')} on {counted(len(ground), 'point')}, with the {rows_are} as rows"
+    return source.reading({"system": {"ground": ground, "sets": sets}}, summary)
+
+
+@lru_cache(maxsize=1024)
+def _entry(cell: str) -> int | None:
+    """1 for inside, and 0 or -1 for outside."""
+    value = _WORDS.get(cell.lower(), short_number(cell.replace(",", ".")))
+    return value if isinstance(value, int) and abs(value) <= 1 and not re.fullmatch(r"0\d+", cell) else None
+
+
+def _spread_runs(table: Table) -> None:
+    """Give each character of a row such as `0110` or `A +-+-` its own cell."""
+    runs = [row for row in table.rows if len(row) == table.width and _RUN.fullmatch(row[-1])]
+    if table.width <= 2 and any(len(row[-1]) > 1 for row in runs) and 2 * len(runs) >= len(table.rows):
+        for row in runs:
+            row[-1:] = row[-1]
+        table.width = len(runs[0])
+
+
+def _are_labels(cells: Row) -> bool:
+    """Whether cells are names rather than entries, even if one of the entries is mistyped."""
+    entries = sum(_entry(cell) is not None for cell in cells)
+    if entries == len(cells) or not all(cells):
+        return False
+    return entries == 0 or are_consecutive(cells) or (len(set(cells)) == len(cells) >= 2 * entries + 1)
+
+
+def _has_row_labels(table: Table) -> bool:
+    if stated := table.source.choice("labels", "yes", "no"):
+        return stated == "yes" and table.width > 1
+    rows = [row for row in table.rows[:SAMPLE] if len(row) >= table.width > 1 and filled(row) > 1]
+    if not rows:
+        return False
+    body = [row[0] for row in rows if _entry(row[1]) is not None and row[0]]
+    headed = len(rows) > 1 and (_are_labels(rows[0][1 : table.width]) or are_consecutive(rows[0][1 : table.width]))
+    if headed and folded(rows[0][0]) in INDEX_NAMES and len({row[0] for row in rows}) == len(rows):
+        return True
+    body = body[1:] if headed and len(body) == len(rows) else body
+    return bool(body) and _are_labels(body)
+
+
+def _is_data(table: Table, labelled: bool, row: Row) -> bool:
+    cells = row[labelled : table.width]
+    if filled(row) < table.width and row[0] and _entry(row[0]) is None and not labelled:
+        return False
+    if labelled and not row[0] and are_consecutive(cells):
+        return False
+    if len(row) == table.width - 1 and labelled and _are_labels(row):
+        return False
+    return any(_entry(cell) is not None for cell in cells) and not _are_labels(cells)
+
+
+def _entries(table: Table, labelled: bool) -> list[list[bool]]:
+    rows = [row[1:] for row in table.rows] if labelled else table.rows
+    values = {cell: _entry(cell) for cell in dict.fromkeys(chain.from_iterable(rows))}
+    outside = next((cell for cell, value in values.items() if value in (0, -1)), "0")
+    for cell, value in values.items():
+        if value not in (1, _entry(outside)):
+            row, line = next(pair for pair in zip(rows, table.lines, strict=True) if cell in pair[0])
+            where = f"in column {table.name(row.index(cell) + labelled)}"
+            if not cell:
+                raise table.source.error(f"the cell {where} is empty; write 0 or 1", line)
+            if value is None:
+                raise table.source.error(f"{quoted(cell)} {where} is not 0, 1, + or -", line)
+            raise table.source.error(f"{cell} {where} is a third value after 1 and {outside}; use only two", line)
+    inside = {cell: value == 1 for cell, value in values.items()}
+    return [list(map(inside.__getitem__, row)) for row in rows]
+
+
+def _distinct(source: Source, names: Row, lines: list[int]) -> Row:
+    seen: dict[str, None] = {}
+    for name, line in zip(map(spelled_alike, names), lines, strict=False):
+        if not name or name in seen:
+            raise source.error(f"two points are both called {quoted(name)}" if name else "a point has no name", line)
+        seen[name] = None
+    return list(seen)

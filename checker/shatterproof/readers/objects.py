@@ -1,0 +1,131 @@
+"""Python objects as exact data. A library is looked at only if the caller has already imported it."""
+
+import json
+import numbers
+import sys
+from decimal import Decimal
+from typing import Any
+
+from shatterproof.language import limits
+from shatterproof.language.errors import InputError
+from shatterproof.readers.numerals import number, plain_numbers, ratio
+from shatterproof.readers.source import Data
+
+_INFINITIES = {"inf": "inf", "-inf": "-inf", "Infinity": "inf", "-Infinity": "-inf", "oo": "inf", "-oo": "-inf"}
+
+
+def from_python(value: object) -> Data:
+    """The data for a number, truth value, string, tuple, list, range, set, NumPy array or networkx graph."""
+    inexact = isinstance(value, float | Decimal) or _is(value, "numpy", "floating") or _is(value, "sympy", "Number")
+    if inexact and not isinstance(value, numbers.Rational) and str(value) in _INFINITIES:
+        return _INFINITIES[str(value)]
+    return _convert(value, 0)
+
+
+def _is(value: object, module: str, *names: str) -> bool:
+    library = sys.modules.get(module)
+    return library is not None and isinstance(value, tuple(getattr(library, name) for name in names))
+
+
+def _convert(value: Any, depth: int) -> Data:
+    if depth > limits.NESTING:
+        raise InputError(f"the value is nested more than {limits.NESTING} deep, or holds itself")
+    if isinstance(value, bool):
+        return value
+    if isinstance(value, int):
+        return ratio(int(value))
+    if isinstance(value, float):
+        return _decimal(float.__repr__(value))
+    if isinstance(value, str):
+        return {"text": str.__str__(value)}
+    if isinstance(value, tuple) or _is(value, "sympy", "Tuple", "Point"):
+        items = _items(value, depth)
+        if not items:
+            raise InputError("a point needs at least one coordinate; pass [] for an empty list")
+        return items[0] if len(items) == 1 else {"point": items}
+    if isinstance(value, list | range):
+        return {"list": _items(value, depth)}
+    if isinstance(value, set | frozenset) or _is(value, "sympy", "FiniteSet"):
+        by_key = {_key(item): item for item in _items(value, depth)}
+        return {"set": [by_key[key] for key in sorted(by_key)]}
+    if isinstance(value, Decimal) or _is(value, "numpy", "floating"):
+        return _decimal(str(value))
+    if _is(value, "numpy", "bool_"):
+        return bool(value)
+    if _is(value, "sympy", "Rational") or _is(value, "flint", "fmpq"):
+        return ratio(int(value.p), int(value.q))
+    if _is(value, "flint", "fmpz"):
+        return ratio(int(value))
+    if isinstance(value, numbers.Rational) and not _is(value, "numpy", "timedelta64"):
+        return ratio(int(value.numerator), int(value.denominator))
+    if _is(value, "sympy", "Float"):
+        return _decimal(str(value))
+    if _is(value, "numpy", "ndarray"):
+        return _array(value, depth)
+    if _is(value, "networkx", "Graph"):
+        return _graph(value, depth)
+    raise InputError(_refusal(value))
+
+
+def _refusal(value: object) -> str:
+    kind = type(value).__name__
+    if _is(value, "sympy", "Expr") or _is(value, "flint", "arb"):
+        return f"{value} is not an exact rational number; pass a fraction, or write the term in the claim itself"
+    if hasattr(value, "to_numpy"):
+        return f"cannot use a {kind}; pass its numeric columns with .to_numpy()"
+    if hasattr(value, "__iter__") and not isinstance(value, bytes | dict):
+        return f"cannot use a {kind}; pass list(...) of it"
+    return f"cannot use a {kind}; pass a number, string, tuple, list, set, NumPy array or networkx graph"
+
+
+def _decimal(text: str) -> Data:
+    if (value := number(text)) is None:
+        raise InputError(f"{text} is not a finite number; remove it or put a value in its place")
+    return value
+
+
+def _limited(values: Any) -> Any:
+    if len(values[: limits.ITEMS + 1] if isinstance(values, range) else values) > limits.ITEMS:
+        raise InputError(f"a list or set may have at most {limits.ITEMS:,} items")
+    return values
+
+
+def _items(values: Any, depth: int) -> list[Data]:
+    return [_convert(value, depth + 1) for value in _limited(values)]
+
+
+def _key(item: Data) -> tuple[int, int, str]:
+    """Equal for equal data, and in an order that does not depend on hashing."""
+    return (0, item, "") if type(item) is int else (1, 0, json.dumps(item))
+
+
+def _array(array: Any, depth: int) -> Data:
+    """A vector is a list, and a matrix is a list of points, one for each row."""
+    import numpy as np
+
+    if _is(array, "numpy.ma", "MaskedArray") and np.ma.is_masked(array):
+        raise InputError("the array has masked entries; remove their rows or fill them")
+    array = np.asarray(array)
+    if array.ndim == 0:
+        return _convert(array[()], depth + 1)
+    if array.ndim != 2 or not len(_limited(array)):
+        return {"list": _items(array, depth)}
+    if array.dtype.kind not in "biuf" or not array.shape[1]:
+        return {"list": [_convert(tuple(row), depth + 1) for row in array]}
+    columns = []
+    for column in (array.astype(int) if array.dtype.kind == "b" else array).T:
+        # A float32 must print itself: as a Python float, its 0.1 would be 0.10000000149011612.
+        cells = list(map(str, column if array.dtype.kind == "f" and array.itemsize != 8 else column.tolist()))
+        columns.append(plain_numbers(cells) or [_decimal(cell) for cell in cells])
+    return {"table": list(map(list, zip(*columns, strict=True)))}
+
+
+def _graph(graph: Any, depth: int) -> Data:
+    if graph.is_directed():
+        raise InputError("the graph is directed; pass G.to_undirected() if the directions do not matter")
+    vertices = _items(graph, depth)
+    if len(set(map(_key, vertices))) < len(vertices):
+        raise InputError("two vertices have the same exact value, as 1 and (1,) do; relabel the graph")
+    index = {vertex: i for i, vertex in enumerate(graph)}
+    edges = [end for u, around in graph.adjacency() for v in around if index[u] < index[v] for end in (u, v)]
+    return {"graph": {"vertices": vertices, "edges": [index[end] for end in edges]}}

@@ -1,0 +1,103 @@
+"""A data file's text and options, and the account of how it was read."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from shatterproof.language import limits
+from shatterproof.language.errors import InputError, Place
+
+Data = Any
+"""A value as plain JSON."""
+
+# A column named `#` and a spreadsheet's `#N/A` are cells, not comments.
+_COMMENT = re.compile(r"[ \t]*(#(?![,;]|N/A|[A-Z/0]+[!?])|%(?![,;])|//|```)")
+_TRAILING_COMMENT = re.compile(r'[ \t]#[ \t][^"]*$')
+
+
+class Reading(NamedTuple):
+    data: Data
+    note: str
+    """How the file was read, and all that was left out."""
+
+
+class Source:
+    def __init__(self, path: Path, options: dict[str, object]) -> None:
+        self.path, self.options = path, options
+        self.remarks: list[str] = []
+        self.comments: dict[int, str] = {}
+        self.text = unicodedata.normalize("NFC", self._decoded())
+        if "\0" in self.text:
+            raise self.error("this is not UTF-8 text, since it holds zero bytes; save it as UTF-8 text or CSV")
+
+    def _decoded(self) -> str:
+        try:
+            if self.path.stat().st_size > limits.DATA_FILE_BYTES:
+                raise self.error(f"the file is larger than the limit of {limits.DATA_FILE_BYTES:,} bytes")
+            return self.path.read_text(encoding="utf-8-sig")
+        except OSError as error:
+            raise self.error(f"cannot read the file: {error.strerror}") from None
+        except UnicodeDecodeError as error:
+            line = error.object.count(b"\n", 0, error.start) + 1
+            message = "this is not UTF-8 text; save it as UTF-8 text or CSV, or unpack it if it is compressed"
+            raise self.error(message, line) from None
+
+    def lines(self) -> list[str]:
+        """All the lines, with comments blanked."""
+        lines = self.text.split("\n")
+        if any(mark in self.text for mark in ("#", "%", "//", "```")):
+            for i, line in enumerate(lines):
+                if not line[:1].isdigit() and _COMMENT.match(line):
+                    self.comments[i + 1], lines[i] = line, ""
+                elif "#" in line:
+                    lines[i] = _TRAILING_COMMENT.sub("", line)
+        if self.comments:
+            self.remarks.append(f"skipped {counted(len(self.comments), 'comment line')}")
+        return lines
+
+    def error(self, message: str, line: int = 0) -> InputError:
+        return InputError(message, Place(str(self.path), line))
+
+    def reading(self, data: Data, summary: str) -> Reading:
+        return Reading(data, "; ".join([summary, *self.remarks]))
+
+    def allow(self, *names: str) -> None:
+        """Refuse every option but these."""
+        for option in self.options:
+            if option not in names:
+                known = f"the options are {listed(names)}" if names else "this format has none"
+                raise self.error(f"there is no option {option}; {suggestion(option, names)}{known}")
+
+    def choice(self, option: str, *values: str) -> str | None:
+        """The value of an option that has only these, if it was given."""
+        value = self.options.get(option)
+        if isinstance(value, bool):
+            value = "yes" if value else "no"
+        if value is None:
+            return None
+        if not isinstance(value, str) or value.lower() not in values:
+            raise self.error(f"{option} must be {listed(map(quoted, values), 'or')}")
+        return value.lower()
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(items: Iterable[object], conjunction: str = "and") -> str:
+    words = list(map(str, items))
+    if len(words) > 12:
+        words[10:] = [f"{len(words) - 10:,} more"]
+    return f"{', '.join(words[:-1])} {conjunction} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def quoted(text: str) -> str:
+    return f'"{text}"' if len(text) <= 40 else f'"{text[:37]}..."'
+
+
+def suggestion(word: str, known: Sequence[str]) -> str:
+    from difflib import get_close_matches
+
+    return "".join(f"did you mean {match}? " for match in get_close_matches(word, known, 1))
