@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import overload
 
 from shatterproof.kernel.lrat import Clause
 from shatterproof.language.errors import InputError
@@ -24,6 +25,10 @@ class Satisfied:
     """The true literal of each variable, from 1 to the highest in the clauses."""
 
 
+@overload
+def attempt(clauses: Sequence[Clause], conflicts: None) -> Refuted | Satisfied: ...
+@overload
+def attempt(clauses: Sequence[Clause], conflicts: int | None) -> Refuted | Satisfied | None: ...
 def attempt(clauses: Sequence[Clause], conflicts: int | None) -> Refuted | Satisfied | None:
     """Solve `clauses` afresh, in this process. None if that takes more than `conflicts`."""
     if not all(clauses):
@@ -35,9 +40,10 @@ def attempt(clauses: Sequence[Clause], conflicts: int | None) -> Refuted | Satis
             return None
         if answer:
             return Satisfied(prover.model())
-        try:
-            return Refuted(*trimmed(prover.trace(), len(clauses)))
-        except BrokenTrace as error:
-            raise InputError(
-                f"a proof was cut short in {tempfile.gettempdir()}: is the disk full? Set TMPDIR to a folder with room"
-            ) from error
+        trace = prover.trace()
+    try:
+        return Refuted(*trimmed(trace, len(clauses)))
+    except BrokenTrace as error:
+        raise InputError(
+            f"a proof was cut short in {tempfile.gettempdir()}: is the disk full? Set TMPDIR to a folder with room"
+        ) from error

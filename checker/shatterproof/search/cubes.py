@@ -5,6 +5,7 @@ cube ends first, so the refutation is the same for any number of jobs, and after
 """
 
 import json
+import os
 import zlib
 from collections import Counter
 from collections.abc import Generator, Iterator, Sequence
@@ -25,17 +26,31 @@ from shatterproof.search.workers import Workers
 EASY_CONFLICTS = 50_000
 """A formula that takes more is hard."""
 CUBE_CONFLICTS = 400_000
-LEVELS = 4
-"""A split makes up to two to this power cubes."""
+FIRST_LEVELS, LEVELS = 6, 4
+"""The variables that the first split assumes in each cube, and that a later one adds."""
 
 Outcome = Refuted | Satisfied | list[Cube]
 
 
+def begun(clauses: Sequence[Clause], branch: Sequence[int], workers: Workers) -> bool:
+    """Whether an earlier run has found the formula hard."""
+    if workers.folder is None or not os.path.isdir(workers.folder):
+        return False
+    return Shelf(workers.folder, _text(clauses, branch)).load(()) is not None
+
+
 def conquer(clauses: Sequence[Clause], branch: Sequence[int], workers: Workers) -> Refuted | Satisfied:
     """Decide `clauses`, splitting on the variables of `branch` in their order, and then on the most frequent."""
-    formula = zlib.compress(text := json.dumps([clauses, list(branch)]).encode(), level=1)
+    text = _text(clauses, branch)
+    shelf = Shelf(workers.folder, text)
+    first = shelf.load(())
+    if not isinstance(first, list):
+        first = _split(clauses, branch, ())
+        if len(first) == 1:
+            return attempt(clauses, None)
+        shelf.save((), first)
     leaves: dict[Cube, Refuted] = {}
-    with closing(_leaves(formula, _split(clauses, branch, ()), workers, Shelf(workers.folder, text))) as answers:
+    with closing(_leaves(zlib.compress(text, level=1), first, workers, shelf)) as answers:
         for cube, answer in answers:
             if isinstance(answer, Satisfied):
                 return answer
@@ -48,6 +63,10 @@ def conquer(clauses: Sequence[Clause], branch: Sequence[int], workers: Workers) 
         {"cubes": [{"assume": list(cube), "proof": leaves[cube].proof} for cube in cubes], "cover": cover.proof},
         sorted({index for leaf in leaves.values() for index in leaf.core if index < len(clauses)}),
     )
+
+
+def _text(clauses: Sequence[Clause], branch: Sequence[int]) -> bytes:
+    return json.dumps([list(clauses), list(branch)]).encode()
 
 
 def _leaves(
@@ -97,7 +116,7 @@ def _split(clauses: Sequence[Clause], branch: Sequence[int], cube: Cube) -> list
         variable for variable in dict.fromkeys(chain(map(abs, branch), dict(uses.most_common()))) if uses[variable]
     ]
     with Solver(clauses) as solver:
-        return list(_parts(solver, order, cube, LEVELS))
+        return list(_parts(solver, order, cube, LEVELS if cube else FIRST_LEVELS))
 
 
 def _parts(solver: Solver, order: list[int], cube: Cube, levels: int) -> Iterator[Cube]:
@@ -107,7 +126,7 @@ def _parts(solver: Solver, order: list[int], cube: Cube, levels: int) -> Iterato
         settled = set(map(abs, chain(cube, implied)))
         for variable in order:
             tick()
-            if variable not in settled and all(solver.implied((*cube, v)) for v in (variable, -variable)):
+            if variable not in settled and all(solver.implied((*cube, v)) is not None for v in (variable, -variable)):
                 yield from _parts(solver, order, (*cube, variable), levels - 1)
                 yield from _parts(solver, order, (*cube, -variable), levels - 1)
                 return

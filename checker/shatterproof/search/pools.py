@@ -107,6 +107,8 @@ class DaskPool:
             import distributed
         except ImportError as error:
             raise InputError("--scheduler needs Dask. Try: pip install 'shatterproof[cluster]'") from error
+        if not address.strip():  # Dask would fall back on a default
+            raise InputError("cannot reach a Dask scheduler: the address is empty")
         connect: Any = distributed.Client
         try:
             self._client = awaited(

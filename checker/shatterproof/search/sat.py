@@ -20,7 +20,7 @@ def decide(
     workers = current.get(None)
     if conflicts is not None or workers is None:
         return attempt(clauses, conflicts)
-    if answer := attempt(clauses, cubes.EASY_CONFLICTS):
+    if not cubes.begun(clauses, branch, workers) and (answer := attempt(clauses, cubes.EASY_CONFLICTS)):
         return answer
     if workers.in_worker:
         raise NeedsPool

@@ -3,18 +3,20 @@
 - It cannot be interrupted and holds the GIL, so it runs in slices of conflicts. Their length depends on the formula
   and not on the clock, so that a run can be repeated exactly.
 - Its own handler of Ctrl-C leaves the signal blocked, so it is never told that it runs in the main thread.
-- It aborts the process on a call in the wrong state, so the state is checked here.
+- It aborts the process on a call in the wrong state, and cuts literals to 32 bits, so both are checked here.
 - It writes LRAT only if so configured before the file is attached, and the file must be flushed before it is closed.
 """
 
 import tempfile
 from collections.abc import Iterable, Sequence
-from typing import IO, Self
+from typing import Self
 
 import pysolvers
 
 from shatterproof.kernel.clock import tick
+from shatterproof.kernel.errors import TooLarge
 from shatterproof.kernel.lrat import Clause
+from shatterproof.language import limits
 from shatterproof.language.errors import InputError
 
 _NO_SIGNAL_HANDLER = 0
@@ -65,6 +67,8 @@ class Solver:
         cadical, self._answer = self._open, None
         for clause in clauses:
             try:
+                if clause and not -limits.ITEMS <= min(clause) <= max(clause) <= limits.ITEMS:
+                    raise TooLarge(f"a variable is numbered above {limits.ITEMS:,}")
                 pysolvers.cadical195_add_cl(cadical, clause)
             except BaseException:
                 self.close()  # half a clause is in, and would run into the next
@@ -115,12 +119,12 @@ class Solver:
 
 
 class Prover(Solver):
-    """A solver that writes LRAT to a nameless temporary file. Give it all clauses at once, and no assumptions."""
+    """A solver that writes binary LRAT to a nameless file. Give it all clauses at once, and no assumptions."""
 
     def _start(self) -> None:
         super()._start()
         pysolvers.cadical195_set(self._open, "lrat", 1)
-        pysolvers.cadical195_set(self._open, "binary", 0)
+        pysolvers.cadical195_set(self._open, "binary", 1)
         try:
             self._file = tempfile.TemporaryFile()  # noqa: SIM115
         except OSError as error:
@@ -135,7 +139,8 @@ class Prover(Solver):
         pysolvers.cadical195_del(cadical, self._file)
         self._file.close()
 
-    def trace(self) -> IO[bytes]:
+    def trace(self) -> bytes:
         """The proof so far. Input clauses take, in order, the ids that no lemma has; an empty one leaves no trace."""
         pysolvers.flushpr(self._stream)
-        return self._file
+        self._file.seek(0)
+        return self._file.read()

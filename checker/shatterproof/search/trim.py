@@ -1,38 +1,60 @@
 """From a solver's trace to a stored proof: only the lemmas that are used, renumbered, and deleted after last use.
 
-Numbers are never parsed. They stay words, which are split, looked up and joined a line at a time by built-ins.
+The passes run interpreted on lists if the trace is small, and compiled on arrays if it is large. Between them a
+proof is one row of numbers: a 0, and then `ID LITERAL... 0 HINT... 0` for each lemma.
 """
 
 import binascii
-import os
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
-from typing import IO
+from typing import Any
 
 from shatterproof.kernel.clock import tick
+from shatterproof.kernel.compiled import compiled
+from shatterproof.kernel.lrat import Numbers
 
-BLOCK_BYTES = 1 << 20
+LARGE_BYTES = 2_000_000
+"""The interpreter trims this much of a trace in the time that it takes to load the compiled passes."""
 PLAIN_BYTES = 20_000
 """A longer proof is compressed."""
 
-Lemma = tuple[bytes, bytes, bytes]
-"""The id with the literals, the hints, and the hints that no later lemma uses."""
+_ADD, _DELETE, _MINUS, _NEWLINE, _SPACE, _ZERO = b"ad-\n 0"
+_BETWEEN, _LITERALS, _HINTS, _DELETION = range(4)
+_END_MARK, _DELETE_MARK = -(2**31), 1 - 2**31
+"""They stand, among numbers, for the `0` that ends a line and for `d`."""
+_DELETIONS_PER_LINE = 100
+_NUMBERS_PER_CHUNK = 200_000
 
 
 class BrokenTrace(Exception):
     """Part of the trace is missing. The solver does not notice when its writes fail."""
 
 
-def trimmed(trace: IO[bytes], inputs: int) -> tuple[dict[str, object], list[int]]:
+def trimmed(trace: bytes, inputs: int) -> tuple[dict[str, object], list[int]]:
     """The JSON form of the refutation in `trace`, and the indices of those of the `inputs` clauses that it uses."""
-    try:
-        ids = _input_ids(trace, inputs)
-        lemmas, used = _needed(trace)
-        core = [index for index, name in enumerate(ids) if name in used]
-        return stored(_renumbered(lemmas, {ids[index]: b"%d" % (index + 1) for index in core}, inputs)), core
-    except (KeyError, ValueError) as error:
-        raise BrokenTrace from error
+    large = len(trace) > LARGE_BYTES
+
+    def zeros(length: int) -> Numbers:
+        if not large:
+            return [0] * length
+        import numpy
+
+        return numpy.zeros(length, numpy.int32)
+
+    def run(function: Callable[..., Any], *arguments: object) -> Any:
+        tick()
+        return (compiled(function, check_bounds=True) if large else function)(*arguments)
+
+    numbers = zeros(len(trace) + 1)
+    end, last = run(_decode, trace, inputs, numbers)
+    last_use, names, unused, core = zeros(last + 1), zeros(last + 1), zeros(last + 1), zeros(inputs)
+    run(_mark, numbers, end, last_use)
+    words = zeros(end + 2 * last)
+    length, used = run(_renumber, numbers, end, inputs, last_use, names, unused, core, words)
+    del numbers
+    text = _spelled_in_chunks(words[:length]) if large else [_spelled(words[:length])]
+    return stored(text), list(map(int, core[:used]))
 
 
 def stored(chunks: Iterable[bytes]) -> dict[str, object]:
@@ -47,65 +69,132 @@ def stored(chunks: Iterable[bytes]) -> dict[str, object]:
     return {"lrat": head.decode()}
 
 
-def _input_ids(trace: IO[bytes], inputs: int) -> list[bytes]:
-    """The ids that the solver gave to the input clauses: the first ones that no lemma has."""
-    ids: list[int] = []
-    last = 0
-    trace.seek(0)
-    for line in trace:
-        if len(ids) >= inputs:
-            break
-        if b"d" not in line:
-            tick()
-            lemma = int(line.partition(b" ")[0])
-            ids += range(last + 1, min(lemma, last + 1 + inputs))
-            last = lemma
-    return [b"%d" % number for number in ids[:inputs]]
+def _decode(trace: bytes, inputs: int, numbers: Numbers) -> tuple[int, int]:
+    """Put the lemmas of a binary trace in `numbers`, as far as the empty one. Give where they end, and its id."""
+    part, end, start, value, shift, lemmas, last = _BETWEEN, 1, 1, 0, 0, 0, 0
+    for byte in trace:
+        if part == _BETWEEN:
+            part, start = _LITERALS if byte == _ADD else _DELETION, end
+        elif part == _DELETION:
+            if byte == 0:
+                part = _BETWEEN
+        elif byte >= 128:
+            value += (byte - 128) << shift
+            shift += 7
+        else:
+            value += byte << shift
+            numbers[end] = -(value >> 1) if value & 1 else value >> 1
+            end, value, shift = end + 1, 0, 0
+            if byte == 0 and part == _LITERALS:
+                part = _HINTS
+            elif byte == 0:
+                part, lemmas = _BETWEEN, lemmas + 1
+                if not last < numbers[start] <= inputs + lemmas:
+                    raise BrokenTrace
+                last = numbers[start]
+                if numbers[start + 1] == 0:
+                    return end, last
+    raise BrokenTrace
 
 
-def _backwards(trace: IO[bytes]) -> Iterator[bytes]:
-    end, rest = trace.seek(0, os.SEEK_END), b""
-    while end:
-        tick()
-        start = trace.seek(max(0, end - BLOCK_BYTES))
-        rest, *lines = (trace.read(end - start) + rest).split(b"\n")
-        yield from reversed(lines)
+def _mark(numbers: Numbers, end: int, last_use: Numbers) -> None:
+    """Walking back from the empty clause, note for each clause that it rests on the last lemma that uses it."""
+    last_use[-1] = -1
+    while end > 1:
+        hints = end - 1
+        while numbers[hints - 1] != 0:
+            hints -= 1
+        start = hints - 1
+        while numbers[start - 1] != 0:
+            start -= 1
+        lemma = numbers[start]
+        if last_use[lemma]:
+            for hint in numbers[hints : end - 1]:
+                if not 0 < hint < lemma:
+                    raise BrokenTrace
+                if not last_use[hint]:
+                    last_use[hint] = lemma
         end = start
-    yield rest
 
 
-def _needed(trace: IO[bytes]) -> tuple[list[Lemma], set[bytes]]:
-    """The lemmas that the empty clause rests on, last first, and the ids of the input clauses that they use."""
-    lemmas: list[Lemma] = []
-    wanted: set[bytes] = set()
-    for line in _backwards(trace):
-        name = line[: line.find(b" ")]
-        if (name in wanted and b"d" not in line) or (not lemmas and line.startswith(b" 0 ", len(name))):
-            if not line.endswith(b" 0"):
-                raise BrokenTrace
-            clause, _, hints = line[:-2].partition(b" 0 ")
-            last_used = set(hints.split()) - wanted
-            wanted |= last_used
-            wanted.discard(name)
-            lemmas.append((clause, hints, b" ".join(sorted(last_used))))
-    if not lemmas:
-        raise BrokenTrace
-    return lemmas, wanted
+def _renumber(
+    numbers: Numbers,
+    end: int,
+    inputs: int,
+    last_use: Numbers,
+    names: Numbers,
+    unused: Numbers,
+    core: Numbers,
+    words: Numbers,
+) -> tuple[int, int]:
+    """Put the marked lemmas in `words` under new `names`, and the marked inputs in `core`. Give the two lengths."""
+    at, name, previous, seen, used, waiting, length = 1, inputs, 0, 0, 0, 0, 0
+    while at < end:
+        lemma = numbers[at]
+        for clause in range(previous + 1, lemma):  # input clauses have the ids that no lemma has
+            names[clause] = seen + 1
+            if last_use[clause]:
+                core[used] = seen
+                used += 1
+            seen += 1
+        previous, start = lemma, at
+        while numbers[at] != 0:
+            at += 1
+        hints = at = at + 1
+        while numbers[at] != 0:
+            at += 1
+        at += 1
+        if not last_use[lemma]:
+            continue
+        if waiting >= _DELETIONS_PER_LINE:
+            words[length], words[length + 1] = name, _DELETE_MARK
+            words[length + 2 : length + 2 + waiting] = unused[:waiting]
+            words[length + 2 + waiting] = _END_MARK
+            length, waiting = length + waiting + 3, 0
+        name += 1
+        words[length : length + hints - start] = numbers[start:hints]
+        words[length] = names[lemma] = name
+        length += hints - start
+        for hint in numbers[hints : at - 1]:
+            words[length] = names[hint]
+            length += 1
+            if last_use[hint] == lemma:
+                last_use[hint] = 0
+                unused[waiting] = names[hint]
+                waiting += 1
+        words[length] = _END_MARK
+        length += 1
+    return length, used
 
 
-def _renumbered(lemmas: list[Lemma], names: dict[bytes, bytes], last: int) -> Iterator[bytes]:
-    """The text of `lemmas`, which it uses up, with ids that follow `last`. `names` maps old ids to new ones."""
-    while lemmas:
-        tick()
-        lines: list[bytes] = []
-        unused: list[bytes] = []
-        for _ in range(min(len(lemmas), 200)):
-            clause, hints, last_used = lemmas.pop()
-            old, space, literals = clause.partition(b" ")
-            last += 1
-            new = names[old] = b"%d" % last
-            lines.append(b"%b%b%b 0 %b 0\n" % (new, space, literals, b" ".join(map(names.__getitem__, hints.split()))))
-            unused += map(names.pop, last_used.split())
-        if lemmas and unused:
-            lines.append(b"%d d %b 0\n" % (last, b" ".join(unused)))
-        yield b"".join(lines)
+def _spelled(words: list[int]) -> bytes:
+    return (b"%d " * len(words) % tuple(words)).replace(b"%d " % _END_MARK, b"0\n").replace(b"%d" % _DELETE_MARK, b"d")
+
+
+def _spelled_in_chunks(words: Numbers) -> Iterator[bytes]:
+    """The text that `_spelled` gives, for an array."""
+    import numpy
+
+    text = numpy.empty(12 * _NUMBERS_PER_CHUNK, numpy.uint8)
+    for at in range(0, len(words), _NUMBERS_PER_CHUNK):
+        yield text[compiled(_spell)(words[at : at + _NUMBERS_PER_CHUNK], text) :].tobytes()
+
+
+def _spell(words: Numbers, text: Numbers) -> int:
+    """Fill `text` from its end, as digits come lowest first. Give where it starts."""
+    at = len(text)
+    for word in words[::-1]:
+        at -= 2
+        text[at + 1] = _NEWLINE if word == _END_MARK else _SPACE
+        if word <= _DELETE_MARK:
+            text[at] = _ZERO if word == _END_MARK else _DELETE
+            continue
+        rest = abs(word)
+        while rest >= 10:
+            text[at] = _ZERO + rest % 10
+            at, rest = at - 1, rest // 10
+        text[at] = _ZERO + rest
+        if word < 0:
+            at -= 1
+            text[at] = _MINUS
+    return at
