@@ -39,7 +39,7 @@ def test_the_note_counts_what_was_dropped(reading):
     found = reading("graph", "1 2\n2 1\n01 01\n")
     assert found.data == {"graph": {"vertices": [1, 2, {"text": "01"}], "edges": [0, 1]}}
     assert found.note == (
-        "3 vertices and 1 edge, from an edge list; dropped 1 loop; dropped 1 repeated edge; kept 1 and 01 apart"
+        "3 vertices and 1 edge, from an edge list; kept 1 and 01 apart; dropped 1 loop; dropped 1 repeated edge"
     )
 
 
