@@ -66,7 +66,7 @@ def generate(folder: Path) -> None:
             [np.column_stack([lines[1:].ravel(), lines[:-1].ravel()]) for lines in (grid, grid.T)]
         )
     shapes["uniform-1000000"] = rng.integers(1_000_000, size=(3_000_000, 2))
-    shapes["dense-200"] = np.argwhere(np.triu(rng.random((200, 200)) < 0.5, 1))
+    shapes["dense-160"] = np.argwhere(np.triu(rng.random((160, 160)) < 0.5, 1))
     places = rng.random((1500, 2))
     shapes["unit-disk-1500"] = np.argwhere(np.triu(np.linalg.norm(places[:, None] - places, axis=2) < 0.1, 1))
     for name, edges in shapes.items():
