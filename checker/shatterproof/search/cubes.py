@@ -9,16 +9,14 @@ import os
 import zlib
 from collections import Counter
 from collections.abc import Generator, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures import Future
 from contextlib import closing
 from functools import partial
 from itertools import chain
 
 from shatterproof.kernel.clock import tick
-from shatterproof.kernel.compiled import PATIENCE
 from shatterproof.kernel.lrat import Clause
 from shatterproof.search.answers import Refuted, Satisfied, attempt
-from shatterproof.search.pools import result
 from shatterproof.search.shelf import Cube, Shelf
 from shatterproof.search.solver import Solver
 from shatterproof.search.workers import Workers
@@ -86,14 +84,12 @@ def _leaves(
                     continue
                 if outcome is None:
                     shelf.save(cube, outcome := _solve(formula, cube, CUBE_CONFLICTS))
-            else:
-                while not (done := wait(running, PATIENCE, FIRST_COMPLETED).done):
-                    tick()
-                cube = running.pop(future := done.pop())
-                shelf.save(cube, outcome := result(future))
+            elif workers.pool:
+                cube = running.pop(future := workers.pool.first_done(running))
+                shelf.save(cube, outcome := workers.pool.result(future))
             if isinstance(outcome, list):
                 cubes += outcome
-            else:
+            elif outcome:
                 yield cube, outcome
     finally:
         if workers.pool:

@@ -5,38 +5,52 @@ The solver holds the GIL, which would freeze a Dask worker; so there too, each t
 
 import pickle
 import threading
-from collections.abc import Callable
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
-from typing import Any, Protocol
+from typing import Any
 
-from shatterproof.kernel.compiled import awaited, in_background
+from shatterproof.kernel.clock import tick
+from shatterproof.kernel.compiled import PATIENCE, in_background
 from shatterproof.language.errors import InputError
 from shatterproof.search.child import Child, Died, unpacked
 
 ATTEMPTS = 3
 CONNECT_SECONDS = 4
 
+_LOST = "the connection to the Dask scheduler was lost"
 
-class Pool(Protocol):
+
+class Pool(ABC):
+    @abstractmethod
     def submit(self, task: Callable[[], object]) -> Future[bytes]: ...
 
+    @abstractmethod
     def cancel(self, futures: list[Future[bytes]]) -> None: ...
 
+    @abstractmethod
     def close(self) -> None: ...
 
+    def lost(self) -> bool:
+        return False
 
-def result(future: Future[bytes]) -> Any:
-    """Wait for a submitted task. Return what it returned, or raise what it raised."""
-    try:
-        outcome = future.result() if future.done() else awaited(future)
-    except Died as error:
-        raise InputError(f"a worker died {ATTEMPTS} times on one task. Is it short of memory?") from error
-    except Exception as error:
-        if future.done() and (future.cancelled() or error is future.exception()):
-            raise InputError(f"the workers lost a task: {str(error) or 'the scheduler has gone'}") from error
-        raise
-    return unpacked(outcome)
+    def first_done(self, futures: Collection[Future[bytes]]) -> Future[bytes]:
+        while not (done := wait(futures, PATIENCE, FIRST_COMPLETED).done):
+            tick()
+            if self.lost():
+                raise InputError(_LOST)
+        return done.pop()
+
+    def result(self, future: Future[bytes]) -> Any:
+        """Wait for a task. Return what it returned, or raise what it raised."""
+        if self.first_done([future]).cancelled():
+            raise InputError(_LOST)
+        if isinstance(error := future.exception(), Died):
+            raise InputError(f"a worker died {ATTEMPTS} times on one task. Is it short of memory?")
+        if error is not None:
+            raise InputError(f"the workers could not run a task: {error}") from error
+        return unpacked(future.result())
 
 
 class Children:
@@ -77,7 +91,7 @@ class Children:
                 self._idle.pop().kill()
 
 
-class LocalPool:
+class LocalPool(Pool):
     def __init__(self, jobs: int) -> None:
         self._threads = ThreadPoolExecutor(jobs)
         self._children = Children()
@@ -101,7 +115,7 @@ class LocalPool:
         self._children.close()
 
 
-class DaskPool:
+class DaskPool(Pool):
     def __init__(self, address: str) -> None:
         try:
             import distributed
@@ -110,30 +124,34 @@ class DaskPool:
         if not address.strip():  # Dask would fall back on a default
             raise InputError("cannot reach a Dask scheduler: the address is empty")
         connect: Any = distributed.Client
+        connecting = in_background(lambda: connect(address, timeout=CONNECT_SECONDS, set_as_default=False))
         try:
-            self._client = awaited(
-                in_background(lambda: connect(address, timeout=CONNECT_SECONDS, set_as_default=False))
-            )
-        except (OSError, ValueError, TypeError, RuntimeError) as error:
-            raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from error
+            # Dask's own time-out does not cover a port that accepts and then says nothing.
+            self._client = connecting.result(CONNECT_SECONDS + 1)
+        except Exception as error:
+            raise InputError(f"cannot reach a Dask scheduler at {address}: {str(error) or 'no answer'}") from error
         self._executor = self._client.get_executor(pure=False)
 
+    def lost(self) -> bool:
+        return bool(self._client.status != "running")
+
     def submit(self, task: Callable[[], object]) -> Future[bytes]:
+        data = pickle.dumps(task)
         try:
-            future: Future[bytes] = self._executor.submit(_on_worker, pickle.dumps(task))
+            future: Future[bytes] = self._executor.submit(_on_worker, data)
         except Exception as error:
-            if self._client.status == "running":
-                raise
-            raise InputError("the Dask scheduler has gone") from error
+            if self.lost():
+                raise InputError(_LOST) from error
+            raise
         return future
 
+    # Without its scheduler, a client may block for ever; so these two leave the waiting to a thread.
+
     def cancel(self, futures: list[Future[bytes]]) -> None:
-        for future in futures:
-            future.cancel()
+        in_background(lambda: [future.cancel() for future in futures])
 
     def close(self) -> None:
-        with suppress(OSError):
-            self._client.close(timeout=CONNECT_SECONDS)
+        wait([in_background(self._client.close)], CONNECT_SECONDS)
 
 
 _worker_children = Children()

@@ -1,7 +1,6 @@
 """The jobs, the cluster and the folder that the present run may use."""
 
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import wait
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -9,11 +8,9 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from shatterproof.kernel.clock import tick
-from shatterproof.kernel.compiled import PATIENCE
 from shatterproof.kernel.refutation import threads
 from shatterproof.language.errors import InputError
-from shatterproof.search.pools import DaskPool, LocalPool, Pool, result
+from shatterproof.search.pools import DaskPool, LocalPool, Pool
 
 Item = TypeVar("Item")
 T = TypeVar("T")
@@ -66,11 +63,11 @@ def run_all(function: Callable[[Item], T], items: Iterable[Item]) -> Iterator[T]
             futures.append(pool.submit(partial(_in_worker, function, item)))
         for item, future in zip(items, futures, strict=True):
             try:
-                yield result(future)
+                yield pool.result(future)
                 continue
             except NeedsPool:
-                while wait(futures, PATIENCE).not_done:
-                    tick()
+                for other in futures:
+                    pool.first_done([other])
             yield function(item)
     finally:
         pool.cancel(futures)

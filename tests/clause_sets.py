@@ -1,0 +1,78 @@
+"""Formulas for the tests of the propositional layer, and tasks that workers can import."""
+
+import os
+import random
+import signal
+import time
+from itertools import combinations, product
+from pathlib import Path
+
+from shatterproof.language.errors import InputError, Place
+from shatterproof.search import cubes
+from shatterproof.search.sat import decide
+
+
+def pigeons(holes, birds=None):
+    """Unsatisfiable if there are more birds than holes, as by default."""
+    seats = [range(bird * holes + 1, (bird + 1) * holes + 1) for bird in range(birds or holes + 1)]
+    apart = [[-a[hole], -b[hole]] for a, b in combinations(seats, 2) for hole in range(holes)]
+    return [*map(list, seats), *apart]
+
+
+def random_clauses(seed, variables=8):
+    """With units, repeated literals and tautologies."""
+    rng = random.Random(seed)
+    widths = rng.choices([1, 2, 3, 4], [1, 4, 12, 2], k=rng.randint(0, 6 * variables))
+    return [[rng.choice([-1, 1]) * rng.randint(1, variables) for _ in range(width)] for width in widths]
+
+
+def satisfies(model, clauses):
+    return all(set(clause) & set(model) for clause in clauses)
+
+
+def satisfiable(clauses, variables=8):
+    return any(satisfies(model, clauses) for model in product(*([v, -v] for v in range(1, variables + 1))))
+
+
+def until(condition):
+    for _ in range(3000):
+        if value := condition():
+            return value
+        time.sleep(0.02)
+    raise AssertionError("it never happened")
+
+
+def process_id(_):
+    return os.getpid()
+
+
+def noisy_square(number):
+    print("noise")
+    if number < 0:
+        raise InputError("negative", Place("here", 3))
+    return number * number
+
+
+def die(_):
+    os.kill(os.getpid(), signal.SIGKILL)
+
+
+def die_once(mark: Path):
+    if not mark.exists():
+        mark.touch()
+        die(None)
+    return mark.name
+
+
+def hang(mark: Path):
+    mark.with_suffix(".draft").write_text(str(os.getpid()))
+    mark.with_suffix(".draft").replace(mark)
+    time.sleep(600)
+
+
+def refute_pigeons(holes):
+    easy, cubes.EASY_CONFLICTS = cubes.EASY_CONFLICTS, 100
+    try:
+        return decide(pigeons(holes)).proof
+    finally:
+        cubes.EASY_CONFLICTS = easy

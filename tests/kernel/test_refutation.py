@@ -1,0 +1,94 @@
+import base64
+import zlib
+
+import pytest
+
+from shatterproof.kernel import refutation
+from shatterproof.kernel.clock import time_limit
+from shatterproof.kernel.errors import OutOfTime, Rejected
+from shatterproof.kernel.refutation import check_refutation, exported, size
+from shatterproof.language import limits
+
+SQUARE = [[1, 2], [1, -2], [-1, 2], [-1, -2]]
+TEXT = b"5 1 0 1 2 0\n5 d 1 2 0\n6 0 5 3 4 0\n"
+YES = {"assume": [1], "proof": {"lrat": "6 0 5 3 4 0\n"}}
+NO = {"assume": [-1], "proof": {"lrat": "6 0 5 1 2 0\n"}}
+COVER = {"lrat": "3 0 1 2 0\n"}
+CUBES = {"cubes": [YES, NO], "cover": COVER}
+
+
+def packed(data):
+    return {"zlib": base64.b64encode(data).decode()}
+
+
+@pytest.fixture(params=["small", "large"], autouse=True)
+def either_way(request, monkeypatch):
+    if request.param == "large":
+        monkeypatch.setattr(refutation, "LARGE_BYTES", -1)
+        monkeypatch.setattr(refutation, "CHUNK_BYTES", 8)
+    outer = refutation.threads.set(2)
+    yield
+    refutation.threads.reset(outer)
+
+
+@pytest.mark.parametrize(
+    ("proof", "counts"), [({"lrat": TEXT.decode()}, (2, 0)), (packed(zlib.compress(TEXT)), (2, 0)), (CUBES, (3, 2))]
+)
+def test_accepts(proof, counts):
+    check_refutation(SQUARE, proof)
+    assert size(proof) == counts
+
+
+@pytest.mark.parametrize(
+    ("proof", "reason"),
+    [
+        *((proof, "an LRAT proof must be") for proof in [None, [], "", {}, {"lrat": 1}, {"lrat": "\ud800"}]),
+        ({"lrat": TEXT.decode(), "zlib": ""}, "an LRAT proof must be"),
+        ({"cubes": [YES, NO]}, "an LRAT proof must be"),
+        ({"cubes": [YES, NO], "cover": CUBES}, "an LRAT proof must be"),
+        ({"cubes": [{"assume": [], "proof": CUBES}], "cover": COVER}, "an LRAT proof must be"),
+        ({"zlib": "!!!!"}, "damaged"),
+        (packed(TEXT), "damaged"),
+        (packed(zlib.compress(TEXT)[:-4] + b"sums"), "damaged"),
+        (packed(zlib.compress(TEXT)[:-1]), "cut short"),
+        ({"zlib": ""}, "cut short"),
+        (packed(zlib.compress(TEXT) + b"more"), "goes on after its end"),
+        ({"cubes": [], "cover": {"lrat": ""}}, "does not derive the empty clause"),
+        ({"cubes": [], "cover": {"lrat": "1 0 0\n"}}, "without a conflict"),
+        ({"cubes": [YES], "cover": COVER}, "not a live clause"),
+        ({"cubes": [YES, YES], "cover": COVER}, "without a conflict"),
+        ({"cubes": [YES, {**YES, "assume": [-1]}], "cover": COVER}, "not unit"),
+        ({"cubes": [YES, {**NO, "proof": {"lrat": ""}}], "cover": COVER}, "does not derive the empty clause"),
+        ({"cubes": [[1]], "cover": COVER}, "a cube must be"),
+        *(({**CUBES, "cubes": [{**YES, "assume": [bad]}, NO]}, "must be integers") for bad in [True, 1.0, "1", [1]]),
+        ({**CUBES, "cubes": [{**YES, "assume": [0]}, NO]}, "0 is not a literal"),
+        ({**CUBES, "cubes": [{**YES, "assume": [10**30]}, NO]}, "numbered above"),
+    ],
+)
+def test_rejects(proof, reason):
+    with pytest.raises(Rejected, match=reason):
+        check_refutation(SQUARE, proof)
+
+
+def test_a_proof_serves_for_no_other_formula():
+    with pytest.raises(Rejected, match="without a conflict"):
+        check_refutation([*SQUARE[:3], [-1, 2]], CUBES)
+
+
+def test_decompression_is_limited(monkeypatch):
+    monkeypatch.setattr(limits, "CERTIFICATE_BYTES", 100)
+    with pytest.raises(Rejected, match="past the limit"):
+        check_refutation(SQUARE, packed(zlib.compress(TEXT + b"\n" * 100)))
+
+
+def test_time_runs_out():
+    with time_limit(-1), pytest.raises(OutOfTime):
+        check_refutation(SQUARE, CUBES)
+
+
+def test_exports_each_cube_and_the_cover():
+    assert [(clauses, b"".join(text)) for clauses, text in exported(SQUARE, CUBES)] == [
+        ([*SQUARE, [1]], b"6 0 5 3 4 0\n"),
+        ([*SQUARE, [-1]], b"6 0 5 1 2 0\n"),
+        ([[-1], [1]], b"3 0 1 2 0\n"),
+    ]
