@@ -9,14 +9,18 @@ from shatterproof.language.errors import InputError
 
 def write_atomically(path: Path, data: bytes) -> None:
     """Give `path` the content `data`, or leave it as it was. Missing folders are made."""
-    draft = path.parent / f".{os.urandom(8).hex()}.part"
+    target = Path(os.path.realpath(path))
+    draft = target.parent / f".{os.urandom(8).hex()}.part"
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        if path.is_char_device() or path.is_fifo():  # these are written to, never replaced
+            path.write_bytes(data)
+            return
+        target.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("xb") as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        draft.replace(target)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror or error}") from error
     finally:

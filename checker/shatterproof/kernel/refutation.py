@@ -20,8 +20,8 @@ from shatterproof.kernel.lrat import Clause, check_lrat
 from shatterproof.language import limits
 
 CHUNK_BYTES = 1 << 20
-LARGE_BYTES = 1_500_000
-"""The interpreter checks this much of a proof in the time that it takes to load the compiled checker."""
+LARGE_BYTES = 4_000_000
+"""The interpreter checks about this much of a proof in the time that it takes to load the compiled checker."""
 
 threads: ContextVar[int] = ContextVar("threads", default=1)
 """How many cubes are checked at once."""

@@ -15,7 +15,7 @@ from shatterproof.kernel.compiled import compiled
 from shatterproof.kernel.lrat import Numbers
 
 LARGE_BYTES = 2_000_000
-"""The interpreter trims this much of a trace in the time that it takes to load the compiled passes."""
+"""The interpreter trims about this much of a trace in the time that it takes to load the compiled passes."""
 PLAIN_BYTES = 20_000
 """A longer proof is compressed."""
 
