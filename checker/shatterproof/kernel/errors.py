@@ -1,6 +1,8 @@
 """The ways in which the kernel declines to give a verdict."""
 
-from shatterproof.language.errors import InputError
+from collections.abc import Callable, Mapping
+
+from shatterproof.language.errors import InputError, Place
 
 
 class Rejected(Exception):
@@ -9,6 +11,17 @@ class Rejected(Exception):
 
 class Undefined(InputError):
     """A term has no value: a division by zero, say, or an argument of the wrong kind."""
+
+    def __init__(self, message: str, place: Place | None = None) -> None:
+        super().__init__(message, place)
+        self._cause = message
+        self._binding: dict[str, str] = {}
+
+    def name_binding(self, values: Mapping[str, Callable[[], str]]) -> None:
+        """Add to the message the variables that it does not name yet, as outer ones."""
+        self._binding = {name: show() for name, show in values.items() if name not in self._binding} | self._binding
+        named = ", ".join(f"{name} = {value}" for name, value in self._binding.items())
+        self.message = f"{self._cause}, at {named}" if named else self._cause
 
 
 class TooLarge(InputError):
@@ -25,6 +38,8 @@ class Blocked(Exception):
         super().__init__(reason)
         self.reason = reason
         self.causes = causes
+        self.part = ""
+        """The text of the term at fault."""
 
 
 class OutOfTime(Exception):

@@ -25,6 +25,9 @@ class InputError(ValueError):
         self.message = message
         self.place = place
 
+    def __reduce__(self) -> tuple[type, tuple[str, Place | None]]:
+        return type(self), (self.message, self.place)
+
     def __str__(self) -> str:
         if self.place is None:
             return self.message

@@ -5,7 +5,8 @@ STATEMENT_CHARACTERS = 2_000_000
 DATA_FILE_BYTES = 500_000_000
 CERTIFICATE_BYTES = 2_000_000_000
 """After decompression."""
-NESTING = 200
+NAME_CHARACTERS = 100
+NESTING = 100
 NUMBER_BITS = 4_000_000
 LITERAL_DIGITS = 100_000
 """The digits of a typed number, and the size of its decimal exponent."""

@@ -1,0 +1,108 @@
+"""Points, lists, sets and domains."""
+
+from hashlib import sha256
+from itertools import chain, product
+
+from shatterproof.kernel.arithmetic import at_most, integer, kind, number, whole
+from shatterproof.kernel.builtins.table import builtin
+from shatterproof.kernel.cases import Value
+from shatterproof.kernel.circuit import all_of, negate
+from shatterproof.kernel.clock import tick
+from shatterproof.kernel.domains import Configs, Reals, Subsets, Systems, span
+from shatterproof.kernel.errors import TooLarge, Undefined
+from shatterproof.kernel.guards import demand
+from shatterproof.kernel.numbers import number_text, rational_power
+from shatterproof.kernel.systems import point_of
+from shatterproof.kernel.values import Collection, List, Set, afford_items, as_set, collection, entries, items, make_set
+from shatterproof.language import limits
+
+builtin("<tuple>(...)")(lambda *parts: parts)
+builtin("<list>(...)", by_cases=False)(lambda *parts: List(parts))
+builtin("<set>(...)")(lambda *parts: make_set((part, True) for part in parts))
+builtin("..(a, b)")(lambda low, high: span(number(low), number(high)))
+builtin("size(A): the number of items, repeats included; of a system, its sets")(lambda a: collection(a).size())
+
+
+@builtin("<index>(A, i)")
+def _index(whole_value: Value, position: Value) -> Value:
+    shape = kind(whole_value)
+    parts = whole_value if shape == "a point" else (whole_value,) if shape == "a number" else items(whole_value)
+    index = integer(position)
+    if not 1 <= index <= len(parts):
+        raise Undefined(
+            f"there is no item {number_text(index)[:30]} in {shape} of length {len(parts)}; items count from 1"
+        )
+    return parts[index - 1]
+
+
+@builtin("|(A, B)")
+def _union(left: Value, right: Value) -> Collection:
+    return make_set(chain(entries(left), entries(right)))
+
+
+@builtin("&(A, B)")
+def _intersection(left: Value, right: Value) -> Collection:
+    small, large = sorted((collection(left), collection(right)), key=lambda side: side.count)
+    return _those(small, large, True)
+
+
+@builtin("\\(A, B)")
+def _difference(left: Value, right: Value) -> Collection:
+    return _those(collection(left), collection(right), False)
+
+
+def _those(source: Collection, other: Collection, inside: bool) -> Collection:
+    if (
+        isinstance(source, Set)
+        and isinstance(other, Set)
+        and {*map(type, source.items[:1] + other.items[:1])} in ({int}, {tuple})
+    ):
+        return Set(item for item in source.items if (item in other.index) == inside)
+    tested = ((item, present, other.contains(item)) for item, present in entries(source))
+    return make_set((item, all_of((present, held if inside else negate(held)))) for item, present, held in tested)
+
+
+@builtin("subsets(A, k?): all subsets of A, or those with k items")
+def _subsets(base: Value, size: Value = None) -> Subsets:
+    return Subsets(as_set(base), None if size is None else integer(size))
+
+
+@builtin("reals(a?, b?): all real numbers, or those from a to b")
+def _reals(*ends: Value) -> Reals:
+    demand(len(ends) != 1, "write `reals(a, b)`; either end may be infinite")
+    return Reals(*map(number, ends))
+
+
+@builtin("configs(n, d): all lists of n distinct points of real d-space")
+def _configs(n: Value, d: Value) -> Configs:
+    return Configs(integer(n, 0), integer(d, 1))
+
+
+@builtin("systems(n?): all non-empty set systems on 1..n; without n, for every n >= 1")
+def _systems(n: Value = None) -> Systems:
+    if n is not None:
+        demand(at_most(0, n := whole(n)), "the number of points cannot be negative")
+        if type(n) is int and n > limits.SYSTEM_POINTS:
+            raise TooLarge(f"`systems(n)` is limited to n <= {limits.SYSTEM_POINTS}")
+    return Systems(n)
+
+
+@builtin("grid(n, d): the list of the points of {0..n-1}^d, in lexicographic order")
+def _grid(n: Value, d: Value) -> List:
+    side, dimension = integer(n, 0), integer(d, 1)
+    afford_items(max(rational_power(side, dimension), dimension))
+    return List(map(point_of, product(range(side), repeat=dimension)))
+
+
+@builtin("sample(P, m, seed): m draws from P with replacement, the same on every machine and in every release")
+def _sample(population: Value, m: Value, seed: Value) -> List:
+    """Draw i (from 0) is item SHA-256("seed:i") mod size(P) (from 0), the digest read as a big-endian number."""
+    pool, draws, key = items(population), integer(m, 0), number_text(integer(seed))
+    afford_items(draws)
+    demand(bool(pool) or not draws, "there is nothing to draw from")
+
+    def draw(index: int) -> Value:
+        tick()
+        return pool[int.from_bytes(sha256(f"{key}:{index}".encode()).digest(), "big") % len(pool)]
+
+    return List(map(draw, range(draws)))

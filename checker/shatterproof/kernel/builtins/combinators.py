@@ -1,0 +1,147 @@
+"""Set systems, and new families and systems from old."""
+
+import operator
+from collections.abc import Callable
+from functools import partial
+
+from shatterproof.kernel import families
+from shatterproof.kernel.arithmetic import integer, kind
+from shatterproof.kernel.builtins.table import builtin
+from shatterproof.kernel.cases import Value
+from shatterproof.kernel.circuit import Truth, all_of, any_of, iff, negate
+from shatterproof.kernel.clock import tick
+from shatterproof.kernel.errors import Blocked, Undefined
+from shatterproof.kernel.families import Closure, Family
+from shatterproof.kernel.numbers import INF, rational_power
+from shatterproof.kernel.systems import AnySystem, System, gathered, make_system, mask_of, positions
+from shatterproof.kernel.text import applied
+from shatterproof.kernel.values import Set, afford_items, entries, exact_set
+from shatterproof.language.scope import QUALIFIER
+
+_OPERATIONS: dict[str, tuple[Callable[[int, int], int], Callable[[Truth, Truth], Truth]]] = {
+    "unions": (operator.or_, lambda a, b: any_of((a, b))),
+    "intersections": (operator.and_, lambda a, b: all_of((a, b))),
+    "symdiffs": (operator.xor, lambda a, b: negate(iff(a, b))),
+}
+
+
+def range_space(value: Value) -> Family | Closure | System:
+    if isinstance(value, AnySystem):
+        value.ground()
+    if not isinstance(value, Family | Closure | System):
+        mend = "; write `system(X, SETS)`" if kind(value) in ("a set", "a list") else ""
+        mend = "; write `closed_neighborhoods(G)`" if kind(value) == "a graph" else mend
+        raise Undefined(f"a family or a set system should stand here, not {kind(value)}{mend}")
+    return value
+
+
+def finite(value: Value) -> System:
+    if not isinstance(system := range_space(value), System):
+        raise Undefined("a finite set system should stand here; write `trace(F, P)`")
+    return system
+
+
+def _plain(value: Value) -> Family:
+    if isinstance(family := range_space(value), Closure):
+        raise Blocked("unions or intersections of any number of sets cannot be combined further")
+    if isinstance(family, System):
+        raise Undefined("a family cannot be combined with a finite system; write `trace(F, P)`")
+    return family
+
+
+builtin("system(X, SETS): the finite system of these sets, on the ground set X")(
+    lambda ground, sets: make_system(exact_set(ground), entries(sets))
+)
+
+
+@builtin("ground(S): the points of a finite system")
+def _ground(value: Value) -> Value:
+    return value.ground if isinstance(value, Family) and value.ground is not None else finite(value).ground()
+
+
+@builtin("powerset(n): the system of all subsets of 1..n")
+def _powerset(n: Value) -> System:
+    afford_items(count := rational_power(2, integer(n, 0)))
+    return System(Set(range(1, integer(n) + 1)), dict.fromkeys(range(count), True))
+
+
+@builtin("twins(S, x): the sets A without x for which both A and A with x are in S, on the ground set without x")
+def twins(value: Value, point: Value) -> System:
+    system = finite(value)
+    [index] = system.indices([point])
+    bit, members = 1 << index, system.members
+    pairs = ((mask, all_of((members[mask], members.get(mask | bit, False)))) for mask in members if not mask & bit)
+    rest = Set(item for item in system.labels.items if item != point)
+    return System(rest, gathered((mask >> 1 & -bit | mask & bit - 1, truth) for mask, truth in pairs))
+
+
+@builtin("complements(F): the complement of each member")
+def _complements(value: Value) -> Value:
+    space = range_space(value)
+    if isinstance(space, System):
+        return space.mapped(partial(operator.xor, (1 << int(space.points.count)) - 1))
+    text = applied(QUALIFIER + "complements", space)
+    if isinstance(space, Closure):
+        return Closure(_complements(space.base), not space.meet, text)
+    return families.complements(space, text)
+
+
+@builtin("dual(F): the members are the points, and each old point gives the set of members that hold it")
+def _dual(value: Value) -> Value:
+    if isinstance(value, System | AnySystem):
+        return value.dual
+    return families.dual(_plain(value), applied(QUALIFIER + "dual", value))
+
+
+@builtin("either(F, G): the members of F and those of G")
+def _either(first: Value, second: Value) -> Value:
+    if isinstance(first, System) and isinstance(second, System):
+        first, second = _on_one_ground(first, second)
+        return System(first.points, gathered([*first.members.items(), *second.members.items()]))
+    return families.either(_plain(first), _plain(second), applied(QUALIFIER + "either", first, second))
+
+
+def _on_one_ground(first: System, second: System) -> tuple[System, System]:
+    ground = Set.of(first.labels.items + second.labels.items)
+
+    def widened(system: System) -> System:
+        moved = [ground.index[item] for item in system.labels.items]
+        return System(ground, system.mapped(lambda mask: mask_of(moved[i] for i in positions(mask))).members)
+
+    return (first, second) if first.points == second.points else (widened(first), widened(second))
+
+
+def combine(name: str, first: Value, second: Value) -> Value:
+    if kind(second) != "a number":
+        return _pairs(name, first, second, lambda: applied(QUALIFIER + name, first, second))
+    text = partial(applied, QUALIFIER + name, range_space(first), second)
+    if second == INF and not isinstance(first, System) and name != "symdiffs":
+        return Closure(_plain(first), name == "intersections", text())
+    if second == INF and name == "symdiffs":
+        raise Undefined("`symdiffs` takes a second family, or a finite number")
+    result, rounds = first, int(first.points.count) if second == INF else integer(second, 1) - 1
+    while rounds:
+        earlier, result, rounds = result, _pairs(name, result, first, text), rounds - 1
+        if result == earlier:
+            break
+    return result
+
+
+def _pairs(name: str, first: Value, second: Value, text: Callable[[], str]) -> Value:
+    tick()
+    on_masks, on_truths = _OPERATIONS[name]
+    if not (isinstance(first, System) and isinstance(second, System)):
+        return families.combined(_plain(first), _plain(second), on_truths, text())
+    first, second = _on_one_ground(first, second)
+    afford_items(first.count * second.count)
+    rows = (
+        gathered((on_masks(a, b), all_of((p, q))) for b, q in second.members.items()) for a, p in first.members.items()
+    )
+    return System(first.points, gathered(pair for row in rows for pair in row.items()))
+
+
+builtin("unions(F, G): unions of a member of each; for a number G, of that many members of F")(
+    partial(combine, "unions")
+)
+builtin("intersections(F, G): as `unions`, with intersections")(partial(combine, "intersections"))
+builtin("symdiffs(F, G): as `unions`, with symmetric differences")(partial(combine, "symdiffs"))

@@ -1,0 +1,38 @@
+"""Data from files and from Python."""
+
+from functools import partial
+
+from shatterproof.kernel.arithmetic import kind
+from shatterproof.kernel.builtins.table import Call, builtin
+from shatterproof.kernel.cases import Value
+from shatterproof.kernel.errors import Undefined
+from shatterproof.kernel.text import show
+from shatterproof.kernel.values import is_exact
+
+
+def _read(call: Call, path: Value) -> Value:
+    if type(path) is not str or not all(map(is_exact, call.options.values())):
+        raise Undefined("this takes a path in double quotes, and options that are texts, numbers or lists of them")
+    arguments = [show(path), *(f"{name}={show(value, None)}" for name, value in sorted(call.options.items()))]
+    return call.data.load(
+        f"{call.node.name}({', '.join(arguments)})", call.node.name, path, call.options, call.node.place
+    )
+
+
+def _neighborhoods(graph: Value, closed: bool) -> Value:
+    if kind(graph) != "a graph":
+        raise Undefined(f"a graph should stand here, not {kind(graph)}")
+    return graph.neighborhoods(closed)
+
+
+for _usage in (
+    "points(PATH, columns=[NAMES], COLUMN=VALUE): the rows of a table, as a list of points",
+    "sets(PATH, OPTION=VALUE): a set system, from a file with one set a line",
+    'matrix(PATH, rows="sets"): a set system, from an incidence matrix whose rows are "sets" or "points"',
+    "graph(PATH, OPTION=VALUE): an undirected graph, without loops or repeated edges",
+    "given(NAME): a value that was passed from Python",
+):
+    builtin(_usage, informed=True)(_read)
+
+builtin("closed_neighborhoods(G): for each vertex, itself and its neighbours")(partial(_neighborhoods, closed=True))
+builtin("open_neighborhoods(G): for each vertex, its neighbours")(partial(_neighborhoods, closed=False))

@@ -1,0 +1,103 @@
+"""From asserted formulas to clauses.
+
+Each literal gets clauses that say "this literal implies its definition". So any truth values of the atoms that make
+the assertions true extend to a model of the clauses, and a refutation of the clauses refutes the assertions.
+The numbering of variables and clauses is part of the certificate format.
+"""
+
+from collections.abc import Iterable, Iterator
+
+from shatterproof.kernel.circuit import Bit, Tally, Truth, at_least, negate
+from shatterproof.kernel.clock import tick
+
+_INLINED = 4
+
+
+class Clauses:
+    def __init__(self) -> None:
+        self.contradictory = False
+        """Whether the assertions clash already, with no need for a refutation."""
+        self.numbers: dict[Bit, int] = {}
+        self._known: dict[Bit, bool] = {}
+        self._pending: list[Iterable[Truth]] = []
+        self._defined: set[Bit] = set()
+
+    def value(self, truth: Truth) -> Truth:
+        """The same, but a constant if it is an atom that was asserted or denied."""
+        return truth if isinstance(truth, bool) else self._known.get(truth, truth)
+
+    def assume(self, truth: Truth) -> None:
+        truth = self.value(truth)
+        if isinstance(truth, bool):
+            self.contradictory |= not truth
+        elif truth.inputs:
+            for part in truth.inputs:
+                self.assume(part)
+        elif truth.negation.inputs:
+            self._pending.append([part.negation for part in truth.negation.inputs])
+        elif truth.tally or truth.negation.tally:
+            self._pending.append([truth])
+        else:
+            self._known[truth], self._known[truth.negation] = True, False
+            if truth in self.numbers:
+                self._pending.append(_Unit([truth]))
+            if truth.rival is not None:
+                self.assume(truth.rival.negation)
+
+    def flush(self) -> list[list[int]]:
+        """The clauses of what was assumed since the last call."""
+        clauses: list[list[int]] = [[]] if self.contradictory else []
+        work: list[tuple[Bit | None, Iterable[Truth]]] = [(None, parts) for parts in reversed(self._pending)]
+        self._pending = []
+        while work:
+            tick()
+            premise, parts = work.pop()
+            values = list(parts if isinstance(parts, _Unit) else map(self.value, parts))
+            if True in values:
+                continue
+            bits = [value for value in values if isinstance(value, Bit)]
+            clauses.append([*([] if premise is None else [-self.numbers[premise]]), *map(self._number, bits)])
+            for bit in bits:
+                if bit not in self._defined:
+                    self._defined.add(bit)
+                    work.extend((bit, clause) for clause in self._definition(bit))
+        return clauses
+
+    def _number(self, bit: Bit) -> int:
+        if bit not in self.numbers:
+            number = len(self.numbers) // 2 + 1
+            self.numbers[bit] = number if bit.positive else -number
+            self.numbers[bit.negation] = -self.numbers[bit]
+        return self.numbers[bit]
+
+    def _definition(self, bit: Bit) -> Iterator[Iterable[Truth]]:
+        """Disjunctions that hold whenever `bit` does."""
+        gate = bit if bit.positive else bit.negation
+        if gate.tally:
+            yield from self._counting(gate.tally, gate.need, bit.positive)
+        elif gate.inputs and bit.positive:
+            for part in gate.inputs:
+                options = part.negation.inputs
+                yield map(negate, options) if 0 < len(options) <= _INLINED else [part]
+        elif gate.inputs:
+            yield map(negate, gate.inputs)
+        elif bit.rival is not None:
+            yield [bit.rival.negation]
+
+    def _counting(self, tally: Tally, need: int, reached: bool) -> Iterator[Iterable[Truth]]:
+        """A totalizer: the count is that of the first half plus that of the second."""
+        if any(bit in self._known for bit in tally.inputs):
+            smaller = at_least(need, map(self.value, tally.inputs))
+            yield [smaller if reached else negate(smaller)]
+            return
+        half = len(tally.inputs) // 2
+        left, right = Tally.of(tally.inputs[:half]), Tally.of(tally.inputs[half:])
+        for part in range(max(0, need - len(right.inputs) - 1), min(half, need) + 1):
+            if reached:
+                yield [left.at_least(part + 1), right.at_least(need - part)]
+            else:
+                yield [negate(left.at_least(part)), negate(right.at_least(need - part))]
+
+
+class _Unit(list[Truth]):
+    """An asserted atom that earlier clauses mention, and that must therefore be stated and not folded away."""

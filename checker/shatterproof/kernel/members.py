@@ -1,0 +1,85 @@
+"""Which of many given points each of many given members holds, exactly, in arrays."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from shatterproof.kernel.cases import Value
+from shatterproof.kernel.circuit import Bit, Truth, below
+from shatterproof.kernel.clock import tick
+from shatterproof.kernel.errors import require
+from shatterproof.kernel.families import Branch, Family, polynomials_of
+from shatterproof.kernel.numbers import Rational, is_rational
+from shatterproof.kernel.polynomials import Poly, Symbol, degree
+from shatterproof.kernel.systems import coordinates, mask_of
+
+Array = Any
+_CELLS = 200_000
+
+
+def cut_out(
+    family: Family, branch: Branch, points: Sequence[Value], members: Sequence[Sequence[Rational]]
+) -> list[int]:
+    """The trace of each member, as a mask over the points. Parameters that the family does not allow are rejected."""
+    places = [coordinates(point, family.dimension) for point in points]
+    polynomial = all(p.plain for p in polynomials_of(branch.allowed, branch.member))
+    if not (polynomial and all(is_rational(x) for place in places for x in place)):
+        return [_one_by_one(family, branch, points, member) for member in members]
+    columns = _whole(places, family.point)
+    masks: list[int] = []
+    step = _CELLS // (len(points) + 1) + 1
+    for start in range(0, len(members), step):
+        chunk = members[start : start + step]
+        rows = {symbol: column[:, None] for symbol, column in _whole(chunk, branch.parameters).items()}
+        require(bool(np.all(_truths(branch.allowed, [rows], {}))), "the family does not allow these parameters")
+        inside = np.broadcast_to(_truths(branch.member, [rows, columns], {}), (len(chunk), len(points)))
+        masks += [int.from_bytes(row.tobytes(), "little") for row in np.packbits(inside, axis=1, bitorder="little")]
+    return masks
+
+
+def _one_by_one(family: Family, branch: Branch, points: Sequence[Value], member: Sequence[Rational]) -> int:
+    require(family.at(branch.allowed, None, member), "the family does not allow these parameters")
+    truths = [family.at(branch.member, point, member) for point in points]
+    require(not any(isinstance(truth, Bit) for truth in truths), "a membership cannot be decided")
+    return mask_of(index for index, truth in enumerate(truths) if truth)
+
+
+def _whole(vectors: Sequence[Sequence[Rational]], symbols: Sequence[Symbol]) -> dict[str, Array]:
+    """For each symbol a column of numerators, and under "" the column of positive denominators."""
+    table = []
+    for vector in vectors:
+        scale = math.lcm(*(int(x.denominator) for x in vector))
+        table.append((scale, *(vector if scale == 1 else (int(x * scale) for x in vector))))
+    tick()
+    columns = np.array(table, dtype=object).reshape(len(vectors), len(symbols) + 1).T
+    return dict(zip(("", *symbols), columns, strict=True))
+
+
+def _truths(formula: Truth, groups: list[dict[str, Array]], known: dict[Bit, Array]) -> Array:
+    if isinstance(formula, bool):
+        return np.bool_(formula)
+    if not formula.positive:
+        return ~_truths(formula.negation, groups, known)
+    if formula not in known:
+        parts = [_truths(part, groups, known) for part in below(formula)]
+        needed = formula.need if formula.tally else len(parts)
+        known[formula] = sum(parts, np.int32(0)) >= needed if parts else _values(formula.meaning, groups) > 0
+    return known[formula]
+
+
+def _values(polynomial: Poly, groups: list[dict[str, Array]]) -> Array:
+    """The polynomial times a positive power of each group's denominators: in 64 bits only if no step can overflow."""
+    tick()
+    terms = []
+    for monomial, c in polynomial.terms.items():
+        factors = []
+        for group in groups:
+            own = [symbol for symbol in monomial if symbol in group]
+            padded = own + [""] * (degree(polynomial, group) - len(own))  # type: ignore[arg-type]
+            factors.append(math.prod((group[symbol] for symbol in padded), start=np.ones(1, dtype=object)))
+        terms.append([factors[0] * c, *factors[1:]])
+    bound = sum(math.prod(np.abs(factor).max(initial=1) for factor in factors) for factors in terms)
+    kind = np.int64 if bound < 2**63 else object
+    return sum(math.prod(factor.astype(kind) for factor in factors) for factors in terms)

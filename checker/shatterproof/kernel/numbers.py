@@ -1,0 +1,87 @@
+"""Exact numbers. A rational is an `int` if it is whole and an `fmpq` if not; the only floats are the two infinities."""
+
+import math
+import re
+from typing import Any
+
+from flint import fmpq, fmpz
+
+from shatterproof.kernel.errors import TooLarge, Undefined
+from shatterproof.language import limits
+
+Rational = Any  # int | fmpq
+Extended = Any  # a rational or an infinity
+INF = math.inf
+
+_LITERAL = re.compile(r"(-?)([0-9]*)(?:/([0-9]+)|(?:\.([0-9]+))?(?:[eE]([-+]?[0-9]+))?)")
+
+
+def is_rational(value: object) -> bool:
+    return type(value) is int or type(value) is fmpq
+
+
+def is_infinite(value: object) -> bool:
+    return type(value) is float
+
+
+def is_extended(value: object) -> bool:
+    return type(value) in (int, fmpq, float)
+
+
+def normal(number: Rational) -> Rational:
+    return int(number.p) if type(number) is fmpq and number.q == 1 else number
+
+
+def ratio(numerator: Rational, denominator: Rational) -> Rational:
+    return normal(fmpq(numerator) / denominator)
+
+
+def rank(number: Extended) -> tuple[float, Rational]:
+    """A sort key under which rationals and infinities compare."""
+    return (number, 0) if type(number) is float else (0, number)
+
+
+def bits(number: Rational) -> int:
+    return int(number.bit_length() if type(number) is int else number.height_bits())
+
+
+def afford(size: float) -> None:
+    """Refuse a result of about `size` bits before it is computed."""
+    if size > limits.NUMBER_BITS:
+        raise TooLarge(f"this number is too large: the limit is {limits.NUMBER_BITS:,} bits")
+
+
+def parse_number(text: str) -> Rational:
+    """The exact value of `-12`, `0.1`, `1e-3` or `22/7`."""
+    match = _LITERAL.fullmatch(text)
+    if not match or not (match[2] or match[4]) or (match[3] and not match[3].strip("0")):
+        raise Undefined(f"{text[:40]!r} is not a number")
+    sign, whole, denominator, decimals, exponent = match.groups("")
+    if len(text) > limits.LITERAL_DIGITS or len(exponent) > 9 or abs(int(exponent or 0)) > limits.LITERAL_DIGITS:
+        raise TooLarge(f"a number may have {limits.LITERAL_DIGITS:,} digits, and an exponent of that size")
+    digits, shift = fmpz(sign + whole + decimals), int(exponent or 0) - len(decimals)
+    return normal(fmpq(digits * 10**shift, fmpz(denominator or 1)) if shift >= 0 else fmpq(digits, 10**-shift))
+
+
+def number_text(number: Extended) -> str:
+    return str(fmpz(number) if type(number) is int else number)
+
+
+def rational_power(base: Rational, exponent: int) -> Rational:
+    if base in (0, 1, -1):
+        return base ** (2 - exponent % 2) if exponent else 1
+    afford(max(bits(base) - 1, 1) * abs(exponent))
+    return normal(fmpq(base) ** exponent)
+
+
+def floor(number: Rational) -> int:
+    return number if type(number) is int else int(number.floor())
+
+
+def choose(n: int, k: int) -> int:
+    """The binomial coefficient, for n >= 0."""
+    if not 0 <= k <= n:
+        return 0
+    k = min(k, n - k)
+    afford(min(n, k * n.bit_length()))
+    return int(fmpz.bin_uiui(n, k)) if 500 < k and n < 2**63 else math.comb(n, k)

@@ -1,0 +1,244 @@
+"""Real functions, as symbols inside polynomials.
+
+A real number is a polynomial in symbols such as `ln(2)`, `pi` and `exp(x)`. The constructors apply identities that
+hold wherever the term is defined, so that exact ties cancel: `log2(8)` is 3, and `sqrt(2)^2` is 2. They take for
+granted that symbolic arguments are in the function's domain; `arithmetic` sees to that.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from hashlib import sha256
+
+from flint import fmpz
+
+from shatterproof.kernel import numbers
+from shatterproof.kernel.clock import tick
+from shatterproof.kernel.errors import Blocked, Undefined
+from shatterproof.kernel.numbers import Rational, is_rational, normal, number_text, ratio
+from shatterproof.kernel.polynomials import Monomial, Poly, Symbol, Term, collect, is_whole, terms_of, total
+
+_MOST_EXPANDED = 3000
+_MOST_DEGREE = 2000
+
+
+def apply(function: str, *args: Term) -> Poly:
+    text = ",".join(repr(arg) if isinstance(arg, Poly) else number_text(arg) for arg in args)
+    symbol = Symbol(f"{function}({text if len(text) < 200 else sha256(text.encode()).hexdigest()})")
+    symbol.function, symbol.args = function, args
+    return symbol.term
+
+
+PI = apply("pi")
+
+
+def multiply(left: Term, right: Term) -> Term:
+    if not (isinstance(left, Poly) and isinstance(right, Poly)):
+        return normal(left * right)
+    if not any(symbol.function for symbol in left.symbols | right.symbols):
+        return left * right
+    if min(len(left.terms), len(right.terms)) > 1 and len(left.terms) * len(right.terms) > _MOST_EXPANDED:
+        return apply("product", left, right)
+    return total(_tidy(monomial) * c for monomial, c in terms_of(left * right).items())
+
+
+@lru_cache(maxsize=4096)
+def _tidy(monomial: Monomial) -> Term:
+    """exp(a) exp(b) = exp(a + b); root(a, k)^k = a; a / a = 1."""
+    counts = Counter(monomial)
+    exponentials = [symbol for symbol in monomial if symbol.function == "exp"]
+    if len(exponentials) > 1:
+        return _with(counts - Counter(exponentials), exp(total(symbol.args[0] for symbol in exponentials)))
+    for symbol, times in counts.items():
+        if symbol.function == "root" and times >= symbol.args[1]:
+            return _with(counts - Counter({symbol: symbol.args[1]}), symbol.args[0])
+        if symbol.function == "inverse" and (other := lone_symbol(symbol.args[0])) in counts:
+            return _with(counts - Counter([symbol, other]), 1)
+    return collect({monomial: 1})
+
+
+def _with(counts: Counter[Symbol], factor: Term) -> Term:
+    return multiply(_tidy(tuple(sorted(counts.elements()))), factor)
+
+
+def lone_symbol(term: Term) -> Symbol:
+    """The symbol that the term is, or the empty symbol."""
+    if isinstance(term, Poly) and len(term.terms) == 1:
+        [(monomial, c)] = term.terms.items()
+        if c == 1 and len(monomial) == 1:
+            return monomial[0]
+    return Symbol()
+
+
+def power(base: Term, exponent: int) -> Term:
+    if exponent < 0:
+        return power(inverse(base), -exponent)
+    if is_rational(base):
+        return numbers.rational_power(base, exponent)
+    if exponent > _MOST_DEGREE and lone_symbol(base).function != "exp":
+        raise Blocked("a symbolic power is too high")
+    if exponent < 2:
+        return base if exponent else 1
+    if (symbol := lone_symbol(base)).function == "exp":
+        return exp(symbol.args[0] * exponent)
+    half = power(base, exponent // 2)
+    return multiply(multiply(half, half), base if exponent % 2 else 1)
+
+
+def inverse(term: Term) -> Term:
+    if is_rational(term):
+        if term == 0:
+            raise Undefined("division by zero")
+        return ratio(1, term)
+    if len(term.terms) > 1:
+        scale, primitive = term.primitive
+        return apply("inverse", primitive) * ratio(1, scale)
+    [(monomial, result)] = term.terms.items()
+    result = ratio(1, result)
+    for symbol in monomial:
+        if symbol.function in ("exp", "inverse"):
+            result = multiply(result, exp(-symbol.args[0]) if symbol.function == "exp" else symbol.args[0])
+        else:
+            result = multiply(result, apply("inverse", symbol.term))
+    return result
+
+
+def exp(term: Term) -> Term:
+    """Whole multiples of a logarithm come out as powers, unless these would be huge."""
+    factor, rest = 1, dict(terms_of(term))
+    for monomial, c in terms_of(term).items():
+        if len(monomial) == 1 and monomial[0].function == "ln":
+            base, whole = monomial[0].args[0], numbers.floor(c)
+            if abs(whole) * numbers.bits(base) < 100_000 if is_rational(base) else whole == c and abs(c) < 100:
+                factor, rest[monomial] = multiply(factor, power(base, whole)), c - whole
+    exponent = collect(rest)
+    return factor if exponent == 0 else multiply(factor, apply("exp", exponent))
+
+
+def ln(term: Term) -> Term:
+    if is_rational(term):
+        if term <= 0:
+            raise Undefined("a logarithm needs a positive number")
+        return _ln_whole(int(term.numerator)) - _ln_whole(int(term.denominator))
+    if len(term.terms) == 1:
+        [(monomial, c)] = term.terms.items()
+        if c > 0 and all(s.function in ("exp", "pi") or numbers.rank(s.low) > (0, 0) for s in monomial):
+            return total([ln(c), *(s.args[0] if s.function == "exp" else apply("ln", s.term) for s in monomial)])
+    return apply("ln", term)
+
+
+@lru_cache(maxsize=4096)
+def _ln_whole(number: int) -> Term:
+    """A sum over the small prime factors and what they leave."""
+    factors, rest = [], fmpz(number)
+    for prime in (2, 3, 5, 7):
+        times, step = 0, 1
+        while step:
+            tick()
+            if rest % fmpz(prime) ** step == 0:
+                rest, times, step = rest // fmpz(prime) ** step, times + step, 2 * step
+            else:
+                step //= 2
+        factors.append((prime, times))
+    others = rest.factor_smooth(10) if rest.bit_length() <= 128 else [(rest, 1)]
+    factors += [(int(base), int(times)) for base, times in others]
+    logarithms = []
+    for base, times in factors:
+        while base > 1 and fmpz(base).is_square():
+            base, times = int(fmpz(base).isqrt()), 2 * times
+        logarithms += [apply("ln", base) * times] if base > 1 else []
+    return total(logarithms)
+
+
+def root(term: Term, index: int) -> Term:
+    """The non-negative root of a non-negative term."""
+    if index == 1 or term == 0:
+        return term
+    if is_rational(term):
+        if term < 0:
+            raise Undefined("a root needs a number that is not negative")
+        if index < 2**30:
+            exact = ratio(fmpz(term.numerator).root(index), fmpz(term.denominator).root(index))
+            if exact == 1 == term or (exact != 1 and numbers.bits(exact) * index < 10**7 and exact**index == term):
+                return exact
+    elif len(term.terms) > 1 or not all(symbol.function == "exp" for symbol in term.symbols):
+        return apply("root", term, index)
+    return exp(ln(term) * ratio(1, index))
+
+
+def sin(term: Term) -> Term:
+    turns: Rational = terms_of(term).get((lone_symbol(PI),), 0)
+    if term != PI * turns or type(normal(turns * 12)) is not int:
+        return apply("sin", term)
+    twelfths = int(turns * 12) % 24
+    quarters = {0: 0, 2: 1, 3: 2, 4: 3, 6: 4}.get(min(twelfths % 12, -twelfths % 12))
+    return apply("sin", term) if quarters is None else root(ratio(quarters, 4), 2) * (1 if twelfths < 12 else -1)
+
+
+def fraction(term: Term) -> Term:
+    """What `term` exceeds its floor by."""
+    if is_rational(term):
+        return normal(term - numbers.floor(term))
+    return 0 if is_whole(term) else apply("fraction", term)
+
+
+def larger(left: Term, right: Term) -> Term:
+    gap = left - right
+    return (left if gap >= 0 else right) if is_rational(gap) else apply("max", left, right)
+
+
+_FUNCTIONS: dict[str, Callable[..., Term]] = {
+    **{"exp": exp, "ln": ln, "sin": sin, "root": root, "inverse": inverse},
+    **{"fraction": fraction, "max": larger, "product": multiply},
+}
+
+
+def substitute(term: Term, values: Mapping[Symbol, Term]) -> Term:
+    """Put terms for symbols, all at once."""
+    if not isinstance(term, Poly):
+        return term
+    tick()
+    images = {}
+    for symbol in term.symbols:
+        if symbol in values:
+            images[symbol] = values[symbol]
+        elif symbol.function and not symbol.variables.isdisjoint(values):
+            images[symbol] = _FUNCTIONS[symbol.function](*(substitute(arg, values) for arg in symbol.args))
+    parts = []
+    for monomial, c in term.terms.items():
+        part = collect({tuple(symbol for symbol in monomial if symbol not in images): c})
+        for symbol in monomial:
+            if symbol in images:
+                part = multiply(part, images[symbol])
+        parts.append(part)
+    return total(parts)
+
+
+def derivative(term: Term, x: Symbol) -> Term:
+    """Of a term without `max` and `fraction`."""
+    parts = []
+    for monomial, c in terms_of(term).items():
+        for symbol, times in Counter(monomial).items():
+            if x in symbol.variables:
+                index = monomial.index(symbol)
+                parts.append(
+                    multiply(collect({monomial[:index] + monomial[index + 1 :]: c * times}), _slope(symbol, x))
+                )
+    return total(parts)
+
+
+def _slope(symbol: Symbol, x: Symbol) -> Term:
+    if not symbol.function:
+        return 1
+    inner, whole = symbol.args[0], symbol.term
+    if symbol.function == "product":
+        other = symbol.args[1]
+        return multiply(derivative(inner, x), other) + multiply(inner, derivative(other, x))
+    outer: dict[str, Callable[[], Term]] = {
+        "exp": lambda: whole,
+        "ln": lambda: inverse(inner),
+        "sin": lambda: sin(inner + PI * ratio(1, 2)),
+        "root": lambda: power(whole, 1 - symbol.args[1]) * ratio(1, symbol.args[1]),
+        "inverse": lambda: -(whole * whole),
+    }
+    return multiply(outer[symbol.function](), derivative(inner, x))

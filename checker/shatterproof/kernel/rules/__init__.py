@@ -1,0 +1,21 @@
+"""The rules. Each takes a step, and returns the facts that it shows or raises `Rejected`."""
+
+from collections.abc import Callable
+
+from shatterproof.kernel.facts import Fact
+from shatterproof.kernel.rules import cite, counting, covering, curves, signs, traces, witness
+from shatterproof.kernel.rules.step import Step
+
+RULES: dict[str, Callable[[Step], list[Fact]]] = {
+    "witness": witness.witness,
+    "sat": signs.refute,
+    "signs": signs.refute,
+    "split": counting.split,
+    "restrict": counting.restrict,
+    "enumerate": covering.enumerate_all,
+    "enclose": covering.enclose,
+    "traces": traces.traces,
+    "interpolate": curves.interpolate,
+    "alternate": curves.alternate,
+    "cite": cite.cite,
+}

@@ -1,0 +1,98 @@
+"""Rules that go through a whole domain: item by item, or piece by piece."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+
+from shatterproof.kernel import ranges
+from shatterproof.kernel.binders import is_small
+from shatterproof.kernel.cases import Entry
+from shatterproof.kernel.data import Json, rational
+from shatterproof.kernel.domains import Reals, Span
+from shatterproof.kernel.errors import Blocked, Rejected, require
+from shatterproof.kernel.facts import Fact, Quantity
+from shatterproof.kernel.numbers import INF, Extended, floor, is_infinite, rank
+from shatterproof.kernel.polynomials import variable
+from shatterproof.kernel.rules.step import Step
+from shatterproof.kernel.signs import PRECISIONS
+from shatterproof.kernel.systems import System
+from shatterproof.kernel.values import Collection, entries
+
+Box = Mapping[str, tuple[Extended, Extended]]
+"""For some variables (a, b): the values x with a < x <= b."""
+
+
+def enumerate_all(step: Step) -> list[Fact]:
+    """No binding at all decides the quantifier; or no `bound` + 1 points of a finite system are shattered."""
+    if isinstance(step.subject, Quantity):
+        [system] = step.arguments("vc", System)
+        bound = step.field("bound", int)
+        require(system.exact and bound >= -1, "the system is not known exactly, or the bound is below -1")
+        require(system.incidence.shattered(bound + 1) is None, "more points are shattered")
+        return [(("at most", step.subject), bound)]
+    goal = step.to_refute()
+    require(goal.holds(step.evaluator, lambda _, domain: entries(domain)) is False, "not every binding is ruled out")
+    return goal.refuted()
+
+
+def enclose(step: Step) -> list[Fact]:
+    """The `pieces` cover all values of the variables, and on each piece the statement evaluates to false.
+
+    On a piece a variable is a symbol with bounds, which `signs` handles by intervals and derivatives. A piece may be
+    unbounded, which settles a claim for all n.
+    """
+    goal = step.to_refute()
+    for box, listed in boxes(step.field("pieces", list)):
+        require(goal.holds(step.evaluator, partial(within, box, listed)) is False, "a piece is not ruled out")
+    return goal.refuted()
+
+
+def boxes(pieces: list[Json]) -> Iterator[tuple[Box, bool]]:
+    """The leaves of a tree in prefix order: `[NAME, c]` cuts into x <= c and x > c, and "bound" or "list" is a leaf."""
+    waiting: list[Box] = [{}]
+    for piece in pieces:
+        require(len(waiting) > 0, "the pieces go on after their end")
+        box = waiting.pop()
+        match piece:
+            case "bound" | "list":
+                yield box, piece == "list"
+            case [str(name), stored]:
+                waiting += reversed(halves(box, name, rational(stored)))
+            case _:
+                raise Rejected("a piece is malformed")
+    require(not waiting, "the pieces do not cover the domain")
+
+
+def halves(box: Box, name: str, cut: Extended) -> list[Box]:
+    low, high = box.get(name, (-INF, INF))
+    require(rank(low) < rank(cut) < rank(high), "a cut lies outside its piece")
+    return [{**box, name: (low, cut)}, {**box, name: (cut, high)}]
+
+
+def extent(box: Box, name: str, domain: Reals) -> tuple[Extended, Extended]:
+    """Closed bounds on the part of the domain that lies in the box."""
+    ends = []
+    for side, end in enumerate((domain.low, domain.high)):
+        outer = end if is_infinite(end) else ranges.exact(ranges.enclose(end, PRECISIONS[0])[side])
+        ends.append((-INF, INF)[side] if outer is None else outer)
+    low, high = box.get(name, (-INF, INF))
+    if isinstance(domain, Span):
+        low, high = low if is_infinite(low) else floor(low) + 1, high if is_infinite(high) else floor(high)
+        ends = [end if is_infinite(end) else floor(end) for end in ends]
+    return max(low, ends[0], key=rank), min(high, ends[1], key=rank)
+
+
+def within(box: Box, listed: bool, name: str, domain: Collection) -> Iterable[Entry]:
+    """A chooser for one piece."""
+    if is_small(domain) or not isinstance(domain, Reals):
+        return entries(domain)
+    low, high = extent(box, name, domain)
+    if rank(low) > rank(high) or (low == high and is_infinite(low)):
+        return []
+    if low == high:
+        return [(low, domain.contains(low))]
+    if not listed:
+        symbol = variable(name, low, high, isinstance(domain, Span)).term
+        return [(symbol, domain.contains(symbol))]
+    if not isinstance(domain, Span):
+        raise Blocked("real numbers cannot be listed")
+    return ((n, domain.contains(n)) for n, _ in entries(Span(low, high)))

@@ -1,0 +1,183 @@
+"""A statement to refute, as a formula over sign atoms, and the lemmas by which real algebra enters it.
+
+The invariant: if the statement is true, then some real values of the variables, with the true values of the atoms,
+satisfy all that is asserted. Every lemma keeps it, so a refutation of the assertions refutes the statement.
+Function symbols count as variables here. A variable is named after the `tag` of the lemma that makes it, and no lemma
+may mention a variable before it is made.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial, reduce
+from typing import Any
+
+from shatterproof.kernel.arithmetic import at_most, less, power
+from shatterproof.kernel.cases import Entry, Value
+from shatterproof.kernel.circuit import Bit, Truth, all_of, any_of, atoms, iff, implies, negate, replace_atoms
+from shatterproof.kernel.clauses import Clauses
+from shatterproof.kernel.binders import is_small
+from shatterproof.kernel.domains import Domain, membership
+from shatterproof.kernel.errors import require
+from shatterproof.kernel.evaluate import Evaluator
+from shatterproof.kernel.goals import Chooser, Exists
+from shatterproof.kernel.guards import tolerantly
+from shatterproof.kernel.numbers import Rational
+from shatterproof.kernel.polynomials import Poly, Symbol, Term, is_whole, product, symbols_of, total, variable
+from shatterproof.kernel.rules.witness import given
+from shatterproof.kernel.signs import Sign, product_sign, sign_atoms
+from shatterproof.kernel.systems import AnySystem, Membership
+from shatterproof.kernel.values import Collection, entries, unknowns
+
+Identity = Sequence[tuple[Rational, Sequence[Term]]]
+"""A sum of terms, each a coefficient times factors."""
+
+
+def name_of(atom: Bit) -> str:
+    """How lemmas refer to a statement, or to the polynomial of a sign atom."""
+    return format(atom.order % 2**60 >> 2, "x")
+
+
+class Problem:
+    def __init__(self, evaluator: Evaluator, goal: Exists) -> None:
+        self.evaluator = evaluator
+        self.clauses = Clauses()
+        self.symbols: dict[str, Symbol] = {}
+        self.named: dict[str, Any] = {}
+        """The polynomials, and the atoms that stand for statements."""
+        self.fresh: dict[int, dict[str, Value]] = {}
+        """For each tag, the symbolic values made for it."""
+        self.open: list[Bit] = []
+        """Atoms for quantities not yet known, and for what could not be evaluated. No proof may rest on these."""
+        self.root = self._assert(self._skolem(goal, 0))
+
+    def skolem(self, statement: Bit, tag: int) -> Truth:
+        """If something exists, give it a name."""
+        return self._assert(implies(statement, self._skolem(statement.meaning, tag)))
+
+    def instantiate(self, statement: Bit, values: Mapping[str, Value]) -> Truth:
+        """If these values will do, something exists."""
+        functions = [s for value in values.values() for part in unknowns(value) for s in symbols_of(part) if s.function]
+        require(not any(symbol.variables for symbol in functions), "an instance should be made of polynomials")
+        holds, trouble = self._holds(statement.meaning, partial(given, values))
+        return self._assert(implies(all_of((holds, negate(trouble))), statement))
+
+    def identity(self, terms: Identity) -> Truth:
+        """Terms that add up to zero: if one is positive then one is negative, and conversely."""
+        require(total(product([c, *factors]) for c, factors in terms) == 0, "the identity does not expand to zero")
+        return self.balance(terms)
+
+    def balance(self, terms: Identity) -> Truth:
+        signs = [reduce(product_sign, map(self._sign, factors), sign_atoms(c)) for c, factors in terms]
+        balanced = iff(any_of(sign[0] for sign in signs), any_of(sign[1] for sign in signs))
+        self.clauses.assume(balanced)
+        return balanced
+
+    def dependence(self, vectors: Sequence[Sequence[Term]], tag: int) -> list[Term]:
+        """More vectors than their length have multipliers, not all zero, that combine them to zero."""
+        require(len(vectors) > 0 and all(len(v) == len(vectors[0]) < len(vectors) for v in vectors), "too few vectors")
+        multipliers = self._variables(tag, [f"m{index + 1}" for index in range(len(vectors))])
+        sums = (total(m * x for m, x in zip(multipliers, column, strict=True)) for column in zip(*vectors, strict=True))
+        self._assert(all_of((any_of(map(_nonzero, multipliers)), *(negate(_nonzero(s)) for s in sums))))
+        return multipliers
+
+    def inverse(self, term: Term, tag: int) -> Term:
+        """What is not zero has an inverse."""
+        [inverse] = self._variables(tag, ["inverse"])
+        self._assert(implies(_nonzero(term), negate(_nonzero(inverse * term - 1))))
+        return inverse
+
+    def integer(self, term: Term) -> Truth:
+        """No integer lies strictly between 0 and 1."""
+        require(is_whole(term), "the term is not known to be an integer")
+        return self._assert(negate(all_of((sign_atoms(term)[0], sign_atoms(term - 1)[1]))))
+
+    def swap(self, first: int, second: int) -> None:
+        """Swapping two points leaves the statement as it is, so it has a model that the swap does not make greater.
+
+        The greatest model, in one fixed lexicographic order, serves for all swaps at once.
+        """
+        require(self.is_symmetric(first, second), "the statement is not symmetric in these points")
+        tied: Truth = True
+        for atom in sorted(atoms(self.root), key=lambda atom: (atom.meaning.name, atom.meaning.index)):
+            image = _swapped(first, second, atom)
+            if atom.meaning.index < image.meaning.index:
+                own, other = self.clauses.value(atom), self.clauses.value(image)
+                self.clauses.assume(any_of((negate(tied), own, negate(other))))
+                tied = all_of((tied, implies(own, other)))
+
+    def is_symmetric(self, first: int, second: int) -> bool:
+        if not all(isinstance(atom.meaning, Membership) for atom in atoms(self.root)):
+            return False
+        return replace_atoms(self.root, partial(_swapped, first, second)) is replace_atoms(self.root, lambda atom: atom)
+
+    def declare(self, term: Term) -> None:
+        self._register(sign_atoms(term)[0])
+
+    def _skolem(self, goal: Exists, tag: int) -> Truth:
+        made = self._new_tag(tag)
+
+        def choose(name: str, domain: Collection) -> Iterable[Entry]:
+            if is_small(domain):
+                return entries(domain)
+            assert isinstance(domain, Domain)
+            # One symbolic value may serve under several bindings of earlier variables: only one of them need succeed.
+            value = made[name] = domain.fresh(f"{name}#{tag}" if tag else name)
+            self.symbols.update((s, s) for part in unknowns(value) for s in symbols_of(part))
+            return [(value, self._laws(value) if isinstance(value, AnySystem) else domain.contains(value))]
+
+        return any_of(self._holds(goal, choose))
+
+    def _laws(self, system: AnySystem) -> Truth:
+        """What the facts say of every non-empty system on one or more points, and so also of its dual."""
+        laws = []
+        for own, dual in (system.vc, system.dual_vc), (system.dual_vc, system.vc):
+            laws.append(at_most(0, own))
+            laws += [implies(at_most(k, dual), at_most(j, own)) for k, j in self.evaluator.facts.every("restrict")]
+            if self.evaluator.facts.find("dual bound"):
+                laws += [less(dual, power(2, own + 1)), at_most(dual + 1, power(2, own + 1))]
+        return all_of(laws)
+
+    def _holds(self, goal: Exists, choose: Chooser) -> tuple[Truth, Truth]:
+        """A binding at which the statement is undefined counts as one that exists: so a refutation rules it out."""
+        return tolerantly(lambda: goal.holds(self.evaluator, choose), False)
+
+    def _new_tag(self, tag: int) -> dict[str, Value]:
+        require(tag not in self.fresh, "a tag is used twice")
+        return self.fresh.setdefault(tag, {})
+
+    def _variables(self, tag: int, names: Sequence[str]) -> list[Term]:
+        made = self._new_tag(tag)
+        for name in names:
+            symbol = variable(f"{name}#{tag}")
+            self.symbols[symbol], made[name] = symbol, symbol.term
+        return list(made.values())
+
+    def _sign(self, term: Term) -> Sign:
+        positive, negative = sign_atoms(term)
+        return self.clauses.value(positive), self.clauses.value(negative)
+
+    def _assert(self, formula: Truth) -> Truth:
+        self._register(formula)
+        self.clauses.assume(formula)
+        return formula
+
+    def _register(self, formula: Truth) -> None:
+        for atom in atoms(formula):
+            meaning = atom.meaning
+            if isinstance(meaning, Poly) and (
+                meaning.plain or not any(v.goal for s in meaning.symbols for v in s.variables)
+            ):
+                self.named[name_of(atom)] = meaning.primitive[1]
+                self.symbols.update((symbol, symbol) for symbol in meaning.symbols)
+            elif isinstance(meaning, Exists):
+                self.named[name_of(atom)] = atom
+            elif not isinstance(meaning, Membership):
+                self.open.append(atom)
+
+
+def _nonzero(term: Term) -> Truth:
+    return any_of(sign_atoms(term))
+
+
+def _swapped(first: int, second: int, atom: Bit) -> Bit:
+    name, mask = atom.meaning.name, atom.meaning.index
+    return membership(name, mask ^ (1 << first | 1 << second) if (mask >> first ^ mask >> second) & 1 else mask)

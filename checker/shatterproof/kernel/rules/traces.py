@@ -1,0 +1,60 @@
+"""That a list of traces on given points is complete."""
+
+from collections.abc import Iterable, Sequence
+
+from shatterproof.kernel.clock import tick
+from shatterproof.kernel.errors import require
+from shatterproof.kernel.facts import Fact
+from shatterproof.kernel.families import Family
+from shatterproof.kernel.goals import Realizes
+from shatterproof.kernel.rules.signs import check_argument
+from shatterproof.kernel.rules.step import Step, typed
+from shatterproof.kernel.systems import System
+from shatterproof.kernel.values import exact_set
+
+Pattern = tuple[Sequence[int], Sequence[int]]
+"""The positions of some points inside, and of some outside."""
+
+
+def traces(step: Step) -> list[Fact]:
+    """The traces that have witnesses are all: each `pattern` is refuted, and every other labelling shows a pattern."""
+    family, listed = step.arguments("trace", Family)
+    points = exact_set(listed)
+    family.admit(points.items)
+    patterns = []
+    for stored in step.field("patterns", list):
+        tick()
+        inside, outside = (typed(typed(stored, dict, "a pattern").get(side), list, side) for side in ("in", "out"))
+        require(all(type(i) is int and 0 <= i < points.count for i in inside + outside), "a pattern has no such point")
+        require(len({*inside, *outside}) == len(inside + outside), "a pattern repeats a point")
+        check_argument(step, Realizes(family, *(tuple(points.items[i] for i in s) for s in (inside, outside))), stored)
+        patterns.append((inside, outside))
+    masks = sorted({mask for known in step.facts.every(("cuts", family, points)) for mask in known})
+    check_complete(masks, points.count, patterns)
+    return [(("trace", family, points), System(points, dict.fromkeys(masks, True)))]
+
+
+def check_complete(masks: Sequence[int], n: int, patterns: Iterable[Pattern]) -> None:
+    """A labelling that is not listed leaves the tree of listed prefixes at some point k, by flipping the label there.
+
+    Require that each such flip shows a pattern whose last point is k. A set of masks is kept as an integer, with a bit
+    for each mask.
+    """
+    ending: dict[int, list[Pattern]] = {}
+    for pattern in patterns:
+        ending.setdefault(max([*pattern[0], *pattern[1]], default=-1), []).append(pattern)
+    require(len(masks) > 0 or -1 in ending, "no trace is listed, but the family is not shown to be empty")
+    digits = [format(mask, f"0{n}b")[::-1][:n] for mask in masks]
+    holding = [int("".join(column), 2) for column in zip(*digits, strict=True)]
+    for k in range(len(holding)):
+        tick()
+        low, bit = (2 << k) - 1, 1 << k
+        prefixes = [mask & low for mask in masks]
+        listed = set(prefixes)
+        leaving = int("".join(["0" if prefix ^ bit in listed else "1" for prefix in prefixes]), 2)
+        for inside, outside in ending.get(k, []):
+            showing = -1
+            for i in (*inside, *outside):
+                showing &= holding[i] if (i in inside) != (i == k) else ~holding[i]
+            leaving &= ~showing
+        require(leaving == 0, "a labelling is neither listed nor ruled out")

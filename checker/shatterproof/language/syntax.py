@@ -1,0 +1,105 @@
+"""The syntax tree, with every name already resolved to what it stands for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import sha256
+from typing import Literal
+
+from shatterproof.language.errors import Place
+from shatterproof.language.source import Source
+
+Kind = Literal[
+    "number",  # name: the digits
+    "text",  # name: the characters
+    "local",  # name: a bound variable
+    "use",  # a definition, applied to args
+    "builtin",  # name: a function, applied to args and then options
+    "option",  # name: a keyword; args: its value
+    "fold",  # name: operators, space-separated, applied from the left between args
+    "chain",  # name: relations, space-separated, each between neighbouring args
+    "logic",  # name: not, and, or, implies, iff
+    "binding",  # name: a quantifier or an aggregate; args: binders, then the body
+    "binder",  # name: a variable; args: its domain, and perhaps its `where`
+    "family",  # args: the point, the domain, the membership, the parameters, the constraint
+    "variables",  # args: variables
+    "variable",  # name: a family's variable; args: options `length` and `within`, if it has them
+]
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    kind: Kind
+    name: str
+    args: tuple[Node, ...]
+    source: Source
+    span: tuple[int, int]
+    definition: Definition | None = None
+
+    @property
+    def place(self) -> Place:
+        return self.source.place(self.span[0])
+
+    @cached_property
+    def text(self) -> str:
+        return self.source.excerpt(*self.span)
+
+    @cached_property
+    def digest(self) -> str:
+        """Equal for nodes that mean the same, wherever and however they were typed."""
+        used = self.definition.digest if self.definition else ""
+        return sha256(ascii((self.kind, self.name, used, [arg.digest for arg in self.args])).encode()).hexdigest()
+
+    @cached_property
+    def free(self) -> frozenset[str]:
+        """The variables that this node takes from its surroundings."""
+        free = {self.name} if self.kind == "local" else set()
+        for arg in reversed(self.args):
+            if arg.kind == "binder":
+                free = free.union(*(where.free for where in arg.args[1:])) - {arg.name} | arg.args[0].free
+            else:
+                free |= arg.free
+        return frozenset(free)
+
+    def walk(self, seen: set[Definition] | None = None) -> Iterator[Node]:
+        """This node and all below it, parents first, entering each definition once."""
+        seen = set() if seen is None else seen
+        yield self
+        for arg in self.args:
+            yield from arg.walk(seen)
+        if self.definition and self.definition not in seen:
+            seen.add(self.definition)
+            yield from self.definition.body.walk(seen)
+
+
+@dataclass(frozen=True, eq=False)
+class Definition:
+    """A `let` or a `family`."""
+
+    name: str
+    arguments: tuple[str, ...]
+    body: Node
+    text: str
+    standard: bool
+    position: int
+    """Greater than that of each definition that it uses, unless that one is standard and this one is not."""
+
+    @cached_property
+    def digest(self) -> str:
+        return sha256(ascii((self.arguments, self.body.digest)).encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class Claim:
+    name: str
+    title: str
+    formula: Node
+    expected: Literal["proved", "refuted"]
+
+
+def definitions_used(node: Node) -> list[Definition]:
+    """In an order in which, read from the top, each name stands for what it stood for in `node`."""
+    used = {below.definition for below in node.walk() if below.definition}
+    return sorted(used, key=lambda definition: (not definition.standard, definition.position))

@@ -1,0 +1,1 @@
+"""Runs claims: finds them, reads their data, searches, verifies and records."""

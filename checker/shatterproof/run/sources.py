@@ -1,0 +1,43 @@
+"""The data of a run: each file is read once, and each Python value converted once."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from pathlib import Path
+
+from shatterproof.kernel.cases import Value
+from shatterproof.kernel.data import Json
+from shatterproof.kernel.numbers import is_rational
+from shatterproof.kernel.values import Collection, items
+from shatterproof.language.errors import InputError, Place
+
+
+class Sources:
+    def __init__(self, given: Mapping[str, Json]) -> None:
+        self.given = given
+        self.notes: dict[str, None] = {}
+        """How the files were read, since this was last cleared."""
+        self._read: dict[tuple[str, str, str], tuple[Json, str]] = {}
+
+    def __call__(self, function: str, path: str, options: dict[str, Value], place: Place) -> Json:
+        """A path is relative to the file that names it."""
+        if function == "given":
+            if path not in self.given:
+                raise InputError(f"no value named `{path}` was passed from Python")
+            return self.given[path]
+        from shatterproof.readers import read
+
+        file = (Path() if place.file.startswith("<") else Path(place.file).parent) / path
+        plain = {name: _plain(value) for name, value in options.items()}
+        key = function, str(file), repr(sorted(plain.items()))
+        if key not in self._read:
+            reading = read(function, file, plain)
+            self._read[key] = reading.data, f"{path}: {reading.note}"
+        data, note = self._read[key]
+        self.notes[note] = None
+        return data
+
+
+def _plain(value: Value) -> object:
+    if is_rational(value):
+        return value if type(value) is int else Fraction(int(value.p), int(value.q))
+    return [_plain(item) for item in items(value)] if isinstance(value, Collection) else value

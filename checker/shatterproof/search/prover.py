@@ -1,0 +1,180 @@
+"""Turns goals into steps, by taking turns among tasks.
+
+A task is a generator that yields after each slice of work, of about 50 ms. Slices are measured in work and never by
+the clock, so that a rerun finds the same certificate; the time limit only ever cuts a run short.
+"""
+
+from __future__ import annotations
+
+import json
+import logging
+from collections.abc import Callable, Generator, Hashable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import count
+from typing import Any, TypeVar
+
+from shatterproof.kernel.cases import Value
+from shatterproof.kernel.circuit import Bit, Truth
+from shatterproof.kernel.clock import tick
+from shatterproof.kernel.data import Json
+from shatterproof.kernel.errors import Blocked, Rejected
+from shatterproof.kernel.guards import attempt
+from shatterproof.kernel.proof import Proof
+from shatterproof.search.naming import Namer
+from shatterproof.search.wants import Want, Wants
+
+T = TypeVar("T")
+Work = Generator[None, None, T]
+Outcome = tuple[Value, Truth]
+"""A value and its doubt."""
+log = logging.getLogger("shatterproof.search")
+
+
+@dataclass(frozen=True)
+class Task:
+    key: Hashable
+    """A task with the key of an earlier one resumes that one, and is never started again once it has ended."""
+    start: Callable[[], Work[Any]]
+    delay: int = 0
+    """The rounds by which it lags behind. Each round doubles the slices that a task gets."""
+
+
+Strategy = Callable[["Prover", Want], Iterable[Task]]
+"""The tasks that may help with a goal, in view of the facts so far."""
+
+
+class Prover:
+    def __init__(self, proof: Proof, strategy: Strategy, theorems: bool, found: dict[Hashable, Any]) -> None:
+        self.proof, self.facts = proof, proof.facts
+        self.theorems = theorems
+        self.name = Namer(proof)
+        self.notes: dict[Any, dict[str, str]] = {}
+        """For each goal, by topic, what was established or what stopped the search: the words of an `unknown`."""
+        self.wants = Wants()
+        """What the claim itself waits for."""
+        self._strategy = strategy
+        self._found = found
+        self._tasks: dict[Hashable, Work[Any] | None] = {}
+
+    def add(self, rule: str, fields: dict[str, Json]) -> bool:
+        """Offer a step to the kernel, exactly as it would be read from a file."""
+        try:
+            self.proof.add(json.loads(json.dumps({"rule": rule, **fields})))
+        except Rejected as rejection:
+            log.debug("a `%s` step about %.200s was rejected: %s", rule, fields.get("about"), rejection)
+            return False
+        return True
+
+    def note(self, goal: Any, topic: str, words: str) -> None:
+        self.notes.setdefault(goal, {})[topic] = words
+
+    def once(self, key: Hashable, start: Callable[[], Work[T]]) -> Work[T]:
+        """Work that depends on `key` alone is done once in a run. A later claim waits as long, to keep its turns."""
+        if key in self._found:
+            slices, result = self._found[key]
+            yield from (None for _ in range(slices))
+        else:
+            work = start()
+            for slices in count():
+                try:
+                    next(work)
+                except StopIteration as stop:
+                    _, result = self._found[key] = slices, stop.value
+                    break
+                yield
+        return result  # type: ignore[no-any-return]
+
+    def ask(self, compute: Callable[[], Value]) -> Outcome:
+        """Evaluate something with the facts so far. If that is blocked, the value is the `Blocked`."""
+        try:
+            return attempt(compute)
+        except Blocked as blocked:
+            return blocked, False
+
+    def settle(self, question: Callable[[], Outcome], hoped: bool = True, rounds: int | None = None) -> Work[Outcome]:
+        """Work on whatever the question waits for, until it is answered, nothing is left to try, or `rounds` are up."""
+        patience, level, stale = 1, 0, True
+        while True:
+            if stale:
+                wants = wants_of(outcome := question(), hoped)
+            steps = len(self.proof.steps)
+            alive = yield from self.pursue(wants, level, patience)
+            stale = len(self.proof.steps) > steps
+            if stale:
+                patience *= 2
+            elif not alive or (level := level + 1) == rounds:
+                return outcome
+
+    def pursue(self, wants: Iterable[Want], level: int, patience: int = 10**9) -> Work[bool]:
+        """One round: each task gets its slices, until `patience` goals have advanced. True if any task has more."""
+        alive = False
+        for want in wants:
+            steps = before = len(self.proof.steps)
+            pending = self._pending(want)
+            while (task := next(pending, None)) is not None:
+                yield from self._run(task, 1 << level - task.delay if level >= task.delay else 0, want)
+                alive |= self._tasks.get(task.key, True) is not None
+                if len(self.proof.steps) > steps and self._tasks[task.key] is None:
+                    steps, pending = len(self.proof.steps), self._pending(want)
+                    if patience == 1:
+                        return True
+            if len(self.proof.steps) > before and (patience := patience - 1) == 0:
+                return True
+        return alive
+
+    def _pending(self, want: Want) -> Iterator[Task]:
+        if self.facts.find(("exists", want.goal)) is None:
+            yield from (task for task in self._strategy(self, want) if self._tasks.get(task.key, True) is not None)
+
+    def _run(self, task: Task, slices: int, want: Want) -> Work[None]:
+        for _ in range(slices):
+            tick()
+            work = self._tasks.get(task.key) or self._tasks.setdefault(task.key, task.start())
+            assert work is not None
+            if work.gi_running:  # type: ignore[attr-defined]
+                return
+            try:
+                next(work)
+            except (StopIteration, Blocked) as stop:
+                if isinstance(stop, Blocked):
+                    self.note(want.goal, "blocked", stop.reason)
+                self._tasks[task.key] = None
+                return
+            yield
+
+    def needed_steps(self) -> list[Json]:
+        """The steps that the last evaluation of the claim rests on, in order."""
+        needed = set(self.facts.used)
+        for digest, step in reversed(self.proof.steps.items()):
+            needed |= step.premises if digest in needed else set()
+        return [step.stored for digest, step in self.proof.steps.items() if digest in needed]
+
+
+def wants_of(outcome: Outcome, hoped: bool) -> Wants:
+    wants = Wants()
+    wants.formula(outcome[1], False)
+    if isinstance(outcome[0], Bit):
+        wants.formula(outcome[0], hoped)
+    else:
+        wants.value(outcome[0])
+    return wants
+
+
+def finish(work: Work[T]) -> T:
+    """Do all the slices of some work."""
+    while True:
+        try:
+            next(work)
+        except StopIteration as stop:
+            return stop.value  # type: ignore[no-any-return]
+
+
+def limited(work: Work[T], slices: int) -> Work[T | None]:
+    """Give up after so many slices."""
+    for _ in range(slices):
+        try:
+            next(work)
+        except StopIteration as stop:
+            return stop.value  # type: ignore[no-any-return]
+        yield
+    return None

@@ -1,0 +1,62 @@
+"""The words of an `unknown`: what was established for each open goal, and what stopped the search."""
+
+from typing import Any
+
+from shatterproof.kernel import growth
+from shatterproof.kernel.binders import Quantified
+from shatterproof.kernel.facts import Facts, Quantity
+from shatterproof.kernel.goals import HullsMeet, Realizes, Troubled
+from shatterproof.kernel.numbers import INF, Extended
+from shatterproof.kernel.systems import System
+from shatterproof.kernel.text import show
+from shatterproof.kernel.values import List
+from shatterproof.search.prover import Prover
+
+_SHOWN = 3
+
+
+def reason(prover: Prover) -> str:
+    goals = list(prover.wants.by_goal)
+    parts = [_account(prover, goal) for goal in goals[:_SHOWN]]
+    parts += [f"{len(goals) - _SHOWN} more goals are open"] if len(goals) > _SHOWN else []
+    return "; ".join(parts + list(dict.fromkeys(prover.wants.obstacles))[:_SHOWN])
+
+
+def _account(prover: Prover, goal: Any) -> str:
+    low, high = known_range(prover.facts, goal)
+    notes = ", ".join(prover.notes.get(goal, {}).values())
+    bounded = f"{show(low)} <= {_title(goal)} <= {show(high)}" if (low, high) != (-INF, INF) else None
+    return (bounded or f"`{_title(goal)}` is not settled") + (f" ({notes})" if notes else "")
+
+
+def known_range(facts: Facts, goal: Any) -> tuple[Extended, Extended]:
+    match goal:
+        case Quantity("vc", (space,)) if not isinstance(space, System):
+            return growth.vc_range(facts, space)
+        case Quantity("shatter_dim", (space,)):
+            return growth.exponent_range(facts, space)
+        case Quantity("growth", (space, int(n))):
+            return growth.growth_range(facts, space, n)
+        case Quantity("B", (int(n), k)):
+            return growth.growth_range(facts, ("B", k), n)
+    return facts.bounds(goal)
+
+
+def _title(goal: Any) -> str:
+    match goal:
+        case Quantified():
+            at = ", ".join(f"{name} = {_brief(value)}" for name, value in goal.env)
+            return goal.node.text[:160] + (f", at {at}" if at else "")
+        case Troubled(family):
+            return f"{_brief(family)} has a value everywhere"
+        case Realizes(family, inside, outside):
+            goal = Quantity("realizes", (family, List(inside), List(outside)))
+        case HullsMeet(first, second):
+            goal = Quantity("hulls_meet", (List(first), List(second)))
+    return f"{goal.name}({', '.join(map(_brief, goal.args))})"
+
+
+def _brief(value: Any) -> str:
+    if isinstance(value, System) and value.points.count > 6:
+        return f"a system on {value.points.count:,} points"
+    return show(value, 4)

@@ -1,0 +1,70 @@
+"""From a claim to a certificate."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from typing import Any
+
+from shatterproof.kernel.arithmetic import kind
+from shatterproof.kernel.certificate import FORMAT
+from shatterproof.kernel.circuit import is_truth
+from shatterproof.kernel.clock import time_limit
+from shatterproof.kernel.data import Json, Reader
+from shatterproof.kernel.errors import Blocked, OutOfTime, Undefined
+from shatterproof.kernel.proof import Memory, Proof
+from shatterproof.kernel.verify import answer_for
+from shatterproof.language.syntax import Claim
+from shatterproof.search.prover import Outcome, Prover, finish, wants_of
+from shatterproof.search.reasons import reason
+from shatterproof.search.strategies import strategy
+
+GRACE_SECONDS = 0.3
+_MEND = "compare it with something, or use `shatterproof eval`"
+
+
+@dataclass
+class Workshop:
+    """What the claims of one run share."""
+
+    memory: Memory = field(default_factory=Memory)
+    found: dict[Hashable, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Attempt:
+    certificate: dict[str, Json] | None
+    reason: str = ""
+    out_of_time: bool = False
+
+
+def settle(claim: Claim, reader: Reader, theorems: bool, workshop: Workshop, formula: bool) -> Attempt:
+    """Search until the time limit. A term that need not be a `formula` may get a certificate for its bounds alone."""
+    proof = Proof(claim.formula, {}, reader, workshop.memory)
+    prover = Prover(proof, strategy, theorems, workshop.found)
+    late = False
+    outcome: Outcome = None, True
+
+    def question() -> Outcome:
+        value, trouble = proof.conclude()
+        if formula and not isinstance(value, Blocked) and not is_truth(value):
+            raise Undefined(f"a claim is a formula, but this is {kind(value)}; {_MEND}", claim.formula.place)
+        prover.wants = wants_of((value, trouble), claim.expected == "proved")
+        return value, trouble
+
+    try:
+        finish(prover.settle(question, claim.expected == "proved"))
+        outcome = proof.conclude()
+    except OutOfTime:
+        late = True
+        try:
+            with time_limit(GRACE_SECONDS):
+                outcome = proof.conclude() if proof.steps else outcome
+        except OutOfTime:
+            pass
+    answer = answer_for(outcome[0]) if outcome[1] is False else {"verdict": "unknown"}
+    certificate = None
+    if answer != {"verdict": "unknown"}:
+        certificate = {"format": FORMAT, "name": claim.name, **({"title": claim.title} if claim.title else {})}
+        certificate |= {"claim": claim.formula.text, "definitions": [d.text for d in proof.definitions], **answer}
+        certificate |= {"steps": prover.needed_steps()}
+        certificate |= {"data": dict(sorted(proof.data.table.items()))} if proof.data.table else {}
+    return Attempt(certificate, reason(prover) if answer["verdict"] == "unknown" else "", late)

@@ -1,0 +1,67 @@
+"""Exact linear inequalities, strict ones included: a solution, or multipliers that show there is none."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from flint import fmpq, fmpq_mat
+
+from shatterproof.kernel.clock import tick
+from shatterproof.kernel.numbers import Rational, normal
+
+Key = TypeVar("Key", bound=Hashable)
+Row = tuple[Mapping[Key, Rational], bool]
+"""Coefficients by variable, with the constant under the key (); and whether their sum is > 0 rather than >= 0."""
+
+
+@dataclass(frozen=True)
+class Solution(Generic[Key]):
+    values: dict[Key, Rational]
+
+
+@dataclass(frozen=True)
+class Farkas:
+    """Positive multipliers, by row. The combination is the `constant`: negative, or zero with a strict row in it."""
+
+    multipliers: dict[int, Rational]
+    constant: Rational
+
+
+def solve(rows: Sequence[Row[Key]]) -> Solution[Key] | Farkas:
+    """The tableau gives each row, and then each variable, in terms of its columns and of 1 and an infinitesimal.
+
+    A column is a free variable or a row that is held at zero. The first violated row takes over a column that can
+    mend it, the one of least index, which never cycles.
+    """
+    keys = list(dict.fromkeys(key for row, _ in rows for key in row if key != ()))
+    m, n = len(rows), len(keys)
+    column = {key: j for j, key in enumerate([*keys, ()])}
+    tableau = fmpq_mat(m + n, n + 2)
+    for i, (row, strict) in enumerate(rows):
+        for key, c in row.items():
+            tableau[i, column[key]] = c
+        tableau[i, n + 1] = -int(strict)
+    for j in range(n):
+        tableau[m + j, j] = 1
+    held = [-1] * n
+    units = fmpq_mat(n + 2, n + 2, [int(i == j) for i in range(n + 2) for j in range(n + 2)]).tolist()
+    while True:
+        tick()
+        i = next((i for i in range(m) if (tableau[i, n] or tableau[i, n + 1]) < 0), None)
+        if i is None:
+            return Solution(dict(zip(keys, _real_values(tableau, m, n), strict=True)))
+        entries = [tableau[i, j] for j in range(n + 2)]
+        usable = [j for j in range(n) if entries[j] > 0 or (held[j] < 0 and entries[j] != 0)]
+        if not usable:
+            multipliers = {i: 1, **{held[j]: normal(-entries[j]) for j in range(n) if entries[j] != 0}}
+            return Farkas(multipliers, normal(entries[n]))
+        j = min(usable, key=held.__getitem__)
+        pivot, entries[j], held[j] = entries[j], entries[j] - 1, i
+        tableau -= tableau * fmpq_mat(n + 2, 1, units[j]) * (fmpq_mat(1, n + 2, entries) / pivot)
+
+
+def _real_values(tableau: fmpq_mat, m: int, n: int) -> list[Rational]:
+    """Put for the infinitesimal a power of a half that is small enough for every row."""
+    limit = min((tableau[i, n] / -tableau[i, n + 1] for i in range(m) if tableau[i, n + 1] < 0), default=fmpq(1))
+    small = fmpq(1, 1 << (int((1 / limit).ceil()) - 1).bit_length())
+    return [normal(tableau[m + j, n] + small * tableau[m + j, n + 1]) for j in range(n)]

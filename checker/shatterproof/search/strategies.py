@@ -1,0 +1,28 @@
+"""Which module works on which kind of goal. A module is imported only when a claim has such a goal."""
+
+from collections.abc import Iterable
+from importlib import import_module
+
+from shatterproof.kernel.binders import Quantified
+from shatterproof.kernel.facts import Quantity
+from shatterproof.kernel.goals import Realizes
+from shatterproof.kernel.systems import System
+from shatterproof.search.prover import Prover, Task
+from shatterproof.search.wants import Want
+
+_QUANTITIES = {
+    **{"vc": "families", "growth": "families", "shatter_dim": "families", "B": "counting"},
+    **{"trace": "given", "shatters": "given"},
+}
+
+
+def strategy(prover: Prover, want: Want) -> Iterable[Task]:
+    goal = want.goal
+    if isinstance(goal, Quantity):
+        module = "counting" if isinstance(goal.args[0], System) else _QUANTITIES[goal.name]
+    elif isinstance(goal, Quantified) and goal.node.name not in ("forall", "exists"):
+        module = "extrema"
+    else:
+        module = "given" if isinstance(goal, Realizes) else "statements"
+    tasks: Iterable[Task] = import_module(f"shatterproof.search.{module}").tasks(prover, want)
+    return tasks

@@ -1,0 +1,124 @@
+"""What stands between a partly known value and an answer: the goals, and what is asked of each."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from shatterproof.kernel.cases import Value
+from shatterproof.kernel.circuit import Bit, Truth, below
+from shatterproof.kernel.errors import Blocked
+from shatterproof.kernel.facts import Infinite, Quantity
+from shatterproof.kernel.numbers import Rational, floor, is_rational, ratio
+from shatterproof.kernel.polynomials import Poly, coefficients, variables_of
+from shatterproof.kernel.values import unknowns
+
+
+@dataclass(frozen=True)
+class Test:
+    """A comparison that waits for a quantity: whether it is above `threshold` (or below it, if not `above`)."""
+
+    threshold: Rational
+    above: bool
+    hoped: bool
+    """The outcome with which the claim would come out as its author expects."""
+
+    @property
+    def cut(self) -> int:
+        """For an integer quantity: the m for which the test asks whether it is at most m, or at least m + 1."""
+        return floor(self.threshold) if self.above else -floor(-self.threshold) - 1
+
+    @property
+    def hopes_low(self) -> bool:
+        return self.above != self.hoped
+
+
+@dataclass
+class Want:
+    """`goal` is a `Quantity`, an `Exists`, or the `Quantified` that stands for an extremum."""
+
+    goal: Any
+    hoped: bool = True
+    """For a statement: the truth with which the claim would come out as its author expects."""
+    tests: list[Test] = field(default_factory=list)
+    exact: bool = False
+    """Whether the value itself is needed."""
+    finite: bool = False
+    """Whether it matters if the quantity is infinite."""
+
+
+class Wants:
+    def __init__(self) -> None:
+        self.by_goal: dict[Any, Want] = {}
+        self.obstacles: list[str] = []
+        """What no step can mend."""
+
+    def __iter__(self) -> Iterator[Want]:
+        return iter(self.by_goal.values())
+
+    def value(self, value: Value) -> None:
+        """Ask for a value exactly."""
+        if isinstance(value, Blocked):
+            self._blocked(value)
+        elif isinstance(value, Quantity):
+            self._want(value).exact = True
+        for part in unknowns(value):
+            if isinstance(part, Bit):
+                self.formula(part, True)
+            else:
+                self._exactly(part)
+
+    def formula(self, formula: Truth, hoped: bool) -> None:
+        """Ask for the truth of a formula."""
+        seen: set[Any] = set()
+        stack = [(formula, hoped)] if isinstance(formula, Bit) else []
+        while stack:
+            bit, hoped = stack.pop()
+            bit, hoped = (bit, hoped) if bit.positive else (bit.negation, not hoped)
+            if (bit.tally or bit) not in seen:
+                seen.add(bit.tally or bit)
+                stack.extend((part, hoped) for part in reversed(below(bit)))
+                if not below(bit):
+                    self._atom(bit.meaning, hoped)
+
+    def _atom(self, meaning: Any, hoped: bool) -> None:
+        if isinstance(meaning, Blocked):
+            self._blocked(meaning)
+        elif isinstance(meaning, Infinite):
+            self._want(meaning.goal).finite = True
+        elif not isinstance(meaning, Poly):
+            self._want(meaning, hoped)
+        elif not variables_of(meaning):
+            self.obstacles.append("two real numbers agree to thousands of digits, and no exact tie was found")
+        elif not self._test(meaning, hoped):
+            self._exactly(meaning)
+
+    def _test(self, positive: Poly, hoped: bool) -> bool:
+        symbols = [symbol for symbol in positive.symbols if symbol.goal]
+        parts = coefficients(positive, symbols)
+        if len(symbols) != 1 or set(parts) - {(), (*symbols,)} or not all(map(is_rational, parts.values())):
+            return False
+        slope = parts[(*symbols,)]
+        self._want(symbols[0].goal).tests.append(Test(ratio(-parts.get((), 0), slope), slope > 0, hoped))
+        return True
+
+    def _exactly(self, term: Poly) -> None:
+        for symbol in sorted(variables_of(term), key=_age):
+            if symbol.goal:
+                self._want(symbol.goal).exact = True
+
+    def _blocked(self, blocked: Blocked) -> None:
+        inner = Wants()
+        for cause in blocked.causes:
+            inner.value(cause)
+            self.value(cause)
+        if not inner.by_goal and not inner.obstacles:
+            self.obstacles.append(f"`{blocked.part[:120]}`: {blocked.reason}" if blocked.part else blocked.reason)
+
+    def _want(self, goal: Any, hoped: bool = True) -> Want:
+        return self.by_goal.setdefault(goal, Want(goal, hoped))
+
+
+def _age(symbol: str) -> tuple[int, str]:
+    """Quantities are numbered as they are met."""
+    name = symbol.partition("[")[0]
+    return len(name), name
