@@ -18,13 +18,14 @@ class Clauses:
         self.contradictory = False
         """Whether the assertions clash already, with no need for a refutation."""
         self.numbers: dict[Bit, int] = {}
-        self._known: dict[Bit, bool] = {}
+        self.known: dict[Bit, bool] = {}
+        """The atoms that were asserted or denied, and their negations."""
         self._pending: list[Iterable[Truth]] = []
         self._defined: set[Bit] = set()
 
     def value(self, truth: Truth) -> Truth:
         """The same, but a constant if it is an atom that was asserted or denied."""
-        return truth if isinstance(truth, bool) else self._known.get(truth, truth)
+        return truth if isinstance(truth, bool) else self.known.get(truth, truth)
 
     def assume(self, truth: Truth) -> None:
         truth = self.value(truth)
@@ -38,7 +39,7 @@ class Clauses:
         elif truth.tally or truth.negation.tally:
             self._pending.append([truth])
         else:
-            self._known[truth], self._known[truth.negation] = True, False
+            self.known[truth], self.known[truth.negation] = True, False
             if truth in self.numbers:
                 self._pending.append(_Unit([truth]))
             if truth.rival is not None:
@@ -86,7 +87,7 @@ class Clauses:
 
     def _counting(self, tally: Tally, need: int, reached: bool) -> Iterator[Iterable[Truth]]:
         """A totalizer: the count is that of the first half plus that of the second."""
-        if any(bit in self._known for bit in tally.inputs):
+        if any(bit in self.known for bit in tally.inputs):
             smaller = at_least(need, map(self.value, tally.inputs))
             yield [smaller if reached else negate(smaller)]
             return

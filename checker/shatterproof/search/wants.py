@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from shatterproof.kernel.binders import is_closed
 from shatterproof.kernel.cases import Value
 from shatterproof.kernel.circuit import Bit, Truth, below
 from shatterproof.kernel.errors import Blocked
 from shatterproof.kernel.facts import Infinite, Quantity
+from shatterproof.kernel.goals import Exists
 from shatterproof.kernel.numbers import Rational, floor, is_rational, ratio
 from shatterproof.kernel.polynomials import Poly, coefficients, variables_of
 from shatterproof.kernel.values import unknowns
@@ -86,7 +88,8 @@ class Wants:
         elif isinstance(meaning, Infinite):
             self._want(meaning.goal).finite = True
         elif not isinstance(meaning, Poly):
-            self._want(meaning, hoped)
+            if is_goal(meaning):
+                self._want(meaning, hoped)
         elif not variables_of(meaning):
             self.obstacles.append("two real numbers agree to thousands of digits, and no exact tie was found")
         elif not self._test(meaning, hoped):
@@ -116,6 +119,11 @@ class Wants:
 
     def _want(self, goal: Any, hoped: bool = True) -> Want:
         return self.by_goal.setdefault(goal, Want(goal, hoped))
+
+
+def is_goal(meaning: Any) -> bool:
+    """Whether an atom stands for something that a step can be about: not for something that depends on variables."""
+    return isinstance(meaning, Quantity) or (isinstance(meaning, Exists) and is_closed(tuple(vars(meaning).values())))
 
 
 def _age(symbol: str) -> tuple[int, str]:

@@ -75,8 +75,7 @@ class Problem:
         """More vectors than their length have multipliers, not all zero, that combine them to zero."""
         require(len(vectors) > 0 and all(len(v) == len(vectors[0]) < len(vectors) for v in vectors), "too few vectors")
         multipliers = self._variables(tag, [f"m{index + 1}" for index in range(len(vectors))])
-        sums = (total(m * x for m, x in zip(multipliers, column, strict=True)) for column in zip(*vectors, strict=True))
-        self._assert(all_of((any_of(map(_nonzero, multipliers)), *(negate(_nonzero(s)) for s in sums))))
+        self._assert(combine_to_zero(vectors, multipliers))
         return multipliers
 
     def inverse(self, term: Term, tag: int) -> Term:
@@ -172,6 +171,11 @@ class Problem:
                 self.named[name_of(atom)] = atom
             elif not isinstance(meaning, Membership):
                 self.open.append(atom)
+
+
+def combine_to_zero(vectors: Sequence[Sequence[Term]], multipliers: Sequence[Term]) -> Truth:
+    sums = (total(m * x for m, x in zip(multipliers, column, strict=True)) for column in zip(*vectors, strict=True))
+    return all_of((any_of(map(_nonzero, multipliers)), *(negate(_nonzero(s)) for s in sums)))
 
 
 def _nonzero(term: Term) -> Truth:

@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import Any
 
 from shatterproof.kernel.arithmetic import at_most, less
-from shatterproof.kernel.circuit import Bit, Truth, all_of, any_of, at_least, negate
+from shatterproof.kernel.circuit import Bit, Truth, all_of, at_least
 from shatterproof.kernel.clauses import Clauses
 from shatterproof.kernel.data import Json, rational
 from shatterproof.kernel.errors import Rejected, require
@@ -20,7 +20,6 @@ from shatterproof.kernel.refutation import check_refutation
 from shatterproof.kernel.rules.lemmas import Problem
 from shatterproof.kernel.rules.step import Step, polynomial, typed
 from shatterproof.kernel.systems import point_of
-from shatterproof.kernel.values import equal
 from shatterproof.language import limits
 
 MOST_POINTS = 64
@@ -32,9 +31,10 @@ observer: ContextVar[Callable[[list[list[int]], Json], None] | None] = ContextVa
 class Exceeds(Exists):
     """Some n points or fewer have more than `bound` traces.
 
-    A labelling that is not listed counts as realised. Fewer points are n points with repeats; these may be left out if
-    the domain is all of space, or if only shattering would do. The statement is symmetric in the points, so they may
-    be taken sorted: weakly by a `key`, or by x1 + t x2 + t^2 x3 + ..., which for some t tells distinct points apart.
+    A labelling that is not listed counts as realised. The statement is symmetric in the points, so they may be taken
+    sorted. With a `key` they are sorted weakly by it, and fewer points are n points with repeats. Without one they are
+    sorted strictly by x1 + t x2 + t^2 x3 + ..., which for some t tells distinct points apart; fewer points are then
+    filled up with others, from outside the domain if need be, unless only n shattered points would do.
     """
 
     family: Family
@@ -47,23 +47,16 @@ class Exceeds(Exists):
         family, axes = self.family, range(self.family.dimension)
         rows = [choose_reals(choose, (f"P[{i + 1}][{j + 1}]" for j in axes)) for i in range(self.n)]
         points = list(map(point_of, rows))
-        distinct = family.domain is True or self.bound == 2**self.n - 1
         if self.key is None:
             [t] = choose_reals(choose, ["t"])
-            keys = [total(power(t, j) * row[j] for j in axes) for row in rows]
+            keys, before = [total(power(t, j) * row[j] for j in axes) for row in rows], less
         else:
-            keys = [substitute(self.key, dict(zip(family.point, row, strict=True))) for row in rows]
-
-        def in_order(i: int, j: int) -> Truth:
-            same = equal(points[i], points[j])
-            if self.key is None:
-                return any_of((less(keys[i], keys[j]), not distinct and same))
-            return at_most(keys[i], keys[j])
-
+            keys, before = [substitute(self.key, dict(zip(family.point, row, strict=True))) for row in rows], at_most
+        filled_up = self.key is None and self.bound < 2**self.n - 1
         realised = [labelling(family, points, mask).truth(evaluator.facts, mask) for mask in self.labellings]
         enough = at_least(self.bound + 1 - (2**self.n - len(realised)), realised)
-        domain = [family.at(family.domain, point) for point in points]
-        return all_of((*domain, *(in_order(i, j) for i, j in combinations(range(self.n), 2)), enough))
+        domain = [] if filled_up else [family.at(family.domain, point) for point in points]
+        return all_of((*domain, *(before(*pair) for pair in combinations(keys, 2)), enough))
 
     def refuted(self) -> list[Fact]:
         return [(("all", self.family), (self.n, self.bound))]

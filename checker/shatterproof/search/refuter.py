@@ -1,0 +1,153 @@
+"""Refutes a statement that something exists, by adding lemmas until the solver finds no model.
+
+Each model is first taken at its word on the statements inside: what it says exists gets a name, and what it denies
+gets an instance. Then its signs are put to real algebra.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from shatterproof.kernel.cases import Value
+from shatterproof.kernel.circuit import Bit, all_of
+from shatterproof.kernel.goals import Exists, HullsMeet, Realizes
+from shatterproof.kernel.polynomials import Poly, coefficients, total
+from shatterproof.kernel.rules.lemmas import Problem
+from shatterproof.kernel.systems import System, coordinates
+from shatterproof.kernel.values import Bag, List, Set
+from shatterproof.search import algebra
+from shatterproof.search.arguments import Argument, Lemma, identity
+from shatterproof.search.dependences import Renaming, dependence_identities, member_atoms, weighted_identity
+from shatterproof.search.draft import Draft
+from shatterproof.search.prover import Outcome, Prover, Work
+from shatterproof.search.wants import is_goal
+
+__all__ = ["Argument", "Model", "refute"]
+
+_ROUNDS_IN_A_SLICE = 10
+_MOST_ROUNDS = 5000
+_MOST_DEPENDENT_POINTS = 9
+
+
+@dataclass(frozen=True)
+class Model:
+    """Values, by name, against which the lemmas have nothing. Only a trial shows whether they are a witness."""
+
+    values: dict[str, Value]
+
+
+def prepared(prover: Prover, goal: Exists) -> Work[Problem | None]:
+    """The problem, once the closed goals inside it have been worked on; None if it still waits for something."""
+    problems: list[Problem] = []
+
+    def question() -> Outcome:
+        problems[:] = [problem := Problem(prover.proof.evaluator(), goal)]
+        closed = [atom for atom in problem.named.values() if isinstance(atom, Bit) and is_goal(atom.meaning)]
+        return all_of([*problem.open, *closed]), False
+
+    yield from prover.settle(question)
+    for atom in problems[0].open[:1]:
+        if hasattr(atom.meaning, "part"):
+            prover.note(goal, "blocked", f"`{atom.meaning.part[:100]}`: {atom.meaning.reason}")
+    return None if problems[0].open else problems[0]
+
+
+def refute(prover: Prover, goal: Exists, problem: Problem | None = None) -> Work[Argument | Model | None]:
+    problem = problem or (yield from prepared(prover, goal))
+    if problem is None:
+        return None
+    if problem.clauses.contradictory:
+        return Argument({})
+    draft = Draft(prover, goal, problem)
+    found = yield from find_model(draft)
+    return (yield from draft.finish()) if found is False else found
+
+
+def find_model(draft: Draft) -> Work[Model | bool | None]:
+    """False if there is none, and None if the search can go no further."""
+    from shatterproof.search.instances import instantiate_by_form, instantiate_by_model
+
+    for rounds in range(1, _MOST_ROUNDS):
+        if rounds % _ROUNDS_IN_A_SLICE == 0:
+            yield
+        if not (yield from draft.solve()):
+            return False
+        literals = draft.needed()
+        affirmed = [bit for bit in literals if isinstance(bit.meaning, Exists)]
+        denied = [bit.negation for bit in literals if isinstance(bit.negation.meaning, Exists)]
+        if _name_witnesses(draft, affirmed) or any([instantiate_by_form(draft, bit) for bit in denied]):
+            continue
+        rows = algebra.inequalities(literals)
+        values = algebra.linear(draft, rows)
+        if values is None or algebra.integral(draft, rows, values):
+            continue
+        real = algebra.are_real(rows, values)
+        if not real:
+            yield
+            if algebra.nonlinear(draft, rows, values):
+                continue
+        for statement in denied if real else []:
+            if (yield from instantiate_by_model(draft, statement, values)):
+                break
+        else:
+            return Model(concrete(draft, 0, values)) if real else None
+    return None
+
+
+def concrete(draft: Draft, tag: int, values: algebra.Values) -> dict[str, Value]:
+    """What the symbolic values made for a tag are in the last model."""
+
+    def read(value: Value) -> Value:
+        match value:
+            case Poly():
+                return algebra.value_of(value, values)
+            case tuple():
+                return tuple(map(read, value))
+            case List():
+                return List(map(read, value.items))
+            case Bag():
+                return Set.of(item for item, present in value.entries() if draft.holds(present))
+            case System():
+                return System(value.points, {mask: True for mask, t in value.members.items() if draft.holds(t)})
+        return value
+
+    return {name: read(value) for name, value in draft.problem.fresh[tag].items()}
+
+
+def _name_witnesses(draft: Draft, statements: Sequence[Bit]) -> bool:
+    tags = {lemma.args[0]: lemma.args[1] for lemma in draft.lemmas if lemma.kind == "skolem"}
+    unnamed = [statement for statement in statements if statement not in tags]
+    for statement in unnamed:
+        tags[statement] = draft.new_tag()
+        draft.add(Lemma("skolem", (statement, tags[statement])), [statement])
+    hulls = [statement for statement in tags if isinstance(statement.meaning, HullsMeet)]
+    for statement in tags:
+        if isinstance(statement.meaning, Realizes) and not is_goal(statement.meaning):
+            relevant = hulls if statement in unnamed else [hull for hull in hulls if hull in unnamed]
+            _relate(
+                draft,
+                statement.meaning,
+                tags[statement],
+                [(h.meaning, tags[h]) for h in relevant],
+                statement in unnamed,
+            )
+    return bool(unnamed)
+
+
+def _relate(draft: Draft, goal: Realizes, tag: int, hulls: Sequence[tuple[HullsMeet, int]], anew: bool) -> None:
+    """Add what dependences among symbolic points say about the values of a member's atoms at them."""
+    family, points = goal.family, goal.inside + goal.outside
+    renaming = Renaming(list(draft.problem.fresh[tag].values()))
+    for h in member_atoms(family):
+        if anew and not hulls and len(points) <= _MOST_DEPENDENT_POINTS:
+            for lemma in dependence_identities(draft, family, h, sorted(map(coordinates, points), key=repr)):
+                draft.add(renaming.lemma(lemma))
+        affine = [(c, m[0].term if m else 1) for m, c in coefficients(h, family.point).items() if len(m) <= 1]
+        for hull, hull_tag in hulls:
+            if set(hull.first + hull.second) <= set(points):
+                weights = list(draft.problem.fresh[hull_tag].values())
+                weights[len(hull.first) :] = [-weight for weight in weights[len(hull.first) :]]
+                rows = [coordinates(point) for point in hull.first + hull.second]
+                draft.add(renaming.lemma(weighted_identity(h, affine, rows, weights)))
+                sides = weights[: len(hull.first)], weights[len(hull.first) :]
+                for parts in (*sides, [total(side) for side in sides]):
+                    draft.add(identity([*((1, [part]) for part in parts), (-1, [total(parts)])]))

@@ -1,0 +1,72 @@
+"""Tasks for a statement that something exists: look for a witness, and for a refutation."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from shatterproof.kernel.binders import Quantified
+from shatterproof.kernel.circuit import Bit
+from shatterproof.kernel.domains import Configs, Reals, Systems
+from shatterproof.kernel.goals import Exists, Realizes
+from shatterproof.kernel.values import Collection, collection
+from shatterproof.search.prover import Prover, Task, Work
+from shatterproof.search.trials import try_values
+from shatterproof.search.wants import Want
+
+
+def first_domain(prover: Prover, goal: Quantified) -> Collection:
+    return collection(prover.ask(lambda: prover.proof.evaluator().value(goal.binders[0].args[0], dict(goal.env)))[0])
+
+
+def tasks(prover: Prover, want: Want) -> Iterator[Task]:
+    goal = want.goal
+    if not isinstance(goal, Quantified):
+        yield Task(("signs", goal), partial(by_signs, prover, goal))
+        return
+    domain = first_domain(prover, goal)
+    if isinstance(domain, Reals):
+        from shatterproof.search import analysis
+
+        yield from analysis.tasks(prover, want)
+        yield Task(("signs", goal), partial(by_signs, prover, goal), delay=1)
+        return
+    from shatterproof.search import examples, unknown_systems
+
+    looking = Task(("examples", goal), partial(examples.look, prover, goal), delay=0 if want.hoped else 2)
+    if isinstance(domain, Configs):
+        proving = [Task(("signs", goal), partial(by_signs, prover, goal))]
+    elif isinstance(domain, Systems) and domain.n is None:
+        proving = [Task(("any size", goal), partial(unknown_systems.of_any_size, prover, goal))]
+    else:
+        yield Task(("sat", goal), partial(unknown_systems.of_one_size, prover, goal))
+        return
+    yield from [looking, *proving] if want.hoped else [*proving, looking]
+
+
+def by_signs(prover: Prover, goal: Exists) -> Work[bool]:
+    """True if that settles the goal."""
+    from shatterproof.search.refuter import Argument, prepared, refute
+
+    problem = yield from prepared(prover, goal)
+    if problem is not None and (shattering := _asks_for_shattering(problem.root)):
+        from shatterproof.search.families import exclude_shattering
+
+        if (yield from exclude_shattering(prover, *shattering)):
+            problem = yield from prepared(prover, goal)
+    found = None if problem is None else (yield from refute(prover, goal, problem))
+    if isinstance(found, Argument):
+        return prover.add("signs", prover.name.about(goal) | found.fields)
+    return found is not None and bool((yield from try_values(prover, goal, found.values)))
+
+
+def _asks_for_shattering(root: bool | Bit) -> tuple[object, int] | None:
+    """A family and a number of points, if the statement needs every labelling of them."""
+    stack, needed = [root] if isinstance(root, Bit) else [], []
+    while stack:
+        stack += (bit := stack.pop()).inputs
+        needed += [bit.meaning] if isinstance(bit.meaning, Realizes) else []
+    for goal in needed[:1]:
+        points = {*goal.inside, *goal.outside}
+        alike = {frozenset(g.inside) for g in needed if g.family == goal.family and {*g.inside, *g.outside} == points}
+        if len(alike) == 2 ** len(points):
+            return goal.family, len(points)
+    return None
