@@ -1,10 +1,112 @@
-"""The few lines that say why a verdict holds."""
+"""The few lines that say why a verdict holds, and the counterexample."""
 
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from shatterproof.kernel.binders import is_closed
+from shatterproof.kernel.cases import Value
+from shatterproof.kernel.clock import remaining, time_limit
+from shatterproof.kernel.errors import OutOfTime
+from shatterproof.kernel.numbers import is_extended
+from shatterproof.kernel.proof import Proof
+from shatterproof.kernel.systems import System
+from shatterproof.kernel.text import DIGITS, show
+from shatterproof.kernel.values import List
 from shatterproof.kernel.verify import Verified
+from shatterproof.language.resolve import QUANTIFIERS
+from shatterproof.present import findings as found
+from shatterproof.present.evidence import evidence, is_literal
+from shatterproof.present.sentences import sentences
+from shatterproof.present.words import counted, joined, plain
+
+_LINES = 5
+_WHOLE = 1000
+"""A counterexample shows this many items of each collection."""
+_SECONDS_IF_PROVED = 1.0
+"""A proved claim needs no evidence to be understood, so a long enumeration is not repeated for it."""
+_SECONDS_FOR_WORDS = 1.0
+
+_METHODS = {
+    "signs": ("SAT refutation over sign lemmas", "SAT refutations over sign lemmas"),
+    "sat": ("SAT refutation", ""),
+    "split": ("step of the recurrence, by SAT", "steps of the recurrence, each by SAT"),
+    "restrict": ("shattered submatrix", "shattered submatrices"),
+    "enclose": ("covering by exact bounds", "coverings by exact bounds"),
+    "traces": ("complete list of traces", "complete lists of traces"),
+    "interpolate": ("interpolation", ""),
+    "alternate": ("alternation along a curve", "alternations along curves"),
+    "witness": ("witness", "witnesses"),
+}
 
 
 def summarise(verified: Verified) -> tuple[dict[str, str], list[str]]:
     """The counterexample by name, and the lines."""
-    return {}, [
-        f"{step.stored['rule']}: {step.stored.get('about', '')[:100]}" for step in verified.proof.steps.values()
-    ][:6]
+    with time_limit(min(remaining(), _SECONDS_IF_PROVED) if verified.value is True else remaining()):
+        findings = evidence(verified).findings
+    lines: list[str] = []
+    counterexample = {verified.proof.claim.text: "false"} if verified.value is False else {}
+    with suppress(OutOfTime), time_limit(max(remaining(), _SECONDS_FOR_WORDS)):
+        counterexample = counterexample and (_counterexample(findings) or counterexample)
+        lines = sentences(findings)
+    if len(lines) > _LINES:
+        lines[_LINES - 1 :] = [f"{len(lines) - _LINES + 1} more parts are left to `shatterproof explain`."]
+    vague = not lines or any(isinstance(f, found.Throughout) and f.node.name in QUANTIFIERS for f in findings)
+    repeated = enumeration(verified.proof, findings)
+    notes = [methods(verified.proof) if vague and (verified.proof.steps or not repeated) else "", repeated]
+    return counterexample, [*map(plain, lines), *filter(None, [" ".join(filter(None, notes))])]
+
+
+def methods(proof: Proof) -> str:
+    rules = Counter(step.stored["rule"] for step in proof.steps.values())
+    used = [counted(rules[rule], *names) for rule, names in _METHODS.items() if rules[rule]]
+    return f"Shown by {joined(used)}." if used else "" if rules else "By exact evaluation."
+
+
+def enumeration(proof: Proof, findings: Sequence[found.Finding]) -> str:
+    """A note, if some part of the proof is no shorter than going through its cases."""
+    stored = [step.stored for step in proof.steps.values()]
+    by_step = any(s["rule"] == "enumerate" or (s["rule"] == "enclose" and "list" in s["pieces"]) for s in stored)
+    return "Part of this is an enumeration, which `verify` repeats." * (by_step or any(map(_is_listed, findings)))
+
+
+def _is_listed(finding: found.Finding) -> bool:
+    match finding:
+        case found.Throughout(node, listed=listed):
+            return listed and node.name in QUANTIFIERS
+        case found.Shattered(space=System(), largest=True) | found.Unshattered(space=System()):
+            return True
+    return False
+
+
+def _counterexample(findings: Sequence[found.Finding]) -> dict[str, str]:
+    """The variables of the deciding quantifiers; or if there are none, the terms and the points at fault."""
+    quantifiers = [f for f in findings if isinstance(f, found.Decided) and f.node.name in QUANTIFIERS]
+    pairs = [pair for f in quantifiers for pair in f.values.items()] or [p for f in findings for p in _parts(f)]
+    result: dict[str, str] = {}
+    for name, value in pairs:
+        if name not in result and is_closed(value):
+            result[name] = show(value, None if is_extended(value) else _WHOLE, digits=0 if quantifiers else DIGITS)
+    return result
+
+
+def _parts(finding: found.Finding) -> Iterator[tuple[str, Value]]:
+    match finding:
+        case found.Compared(sides, values):
+            yield from ((node.text, value) for node, value in zip(sides, values, strict=True) if not is_literal(node))
+        case found.Decided():
+            yield from finding.values.items()
+        case found.Shattered(points=points):
+            yield "shattered", List(points)
+        case found.Impossible(inside=inside, outside=outside):
+            yield from (("inside", List(inside)), ("outside", List(outside)))
+        case found.Fitted(members=[member]):
+            yield from zip(member.branch.names, member.parameters, strict=True)
+        case found.Picked(member=member):
+            yield "member", member
+        case found.Meeting(point=point):
+            yield "point", point
+        case found.Traces(points=points) | found.Scattered(points):
+            yield "points", List(points)
+        case found.Clustered(balls=balls):
+            yield "balls", List(balls)

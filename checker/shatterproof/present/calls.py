@@ -1,0 +1,133 @@
+"""What the facts say about one call of a built-in function."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from shatterproof.kernel.builtins.geometry import hulls_goal
+from shatterproof.kernel.builtins.shattering import trace
+from shatterproof.kernel.cases import Value
+from shatterproof.kernel.families import Closure, Family
+from shatterproof.kernel.growth import growth_range, vc_range
+from shatterproof.kernel.numbers import INF
+from shatterproof.kernel.proof import Proof
+from shatterproof.kernel.systems import System, mask_of
+from shatterproof.kernel.text import show
+from shatterproof.kernel.values import exact_set, items
+from shatterproof.kernel.verify import bounds
+from shatterproof.language.syntax import Node
+from shatterproof.present.findings import (
+    Apart,
+    Finding,
+    Fitted,
+    Impossible,
+    Picked,
+    Shattered,
+    Traces,
+    Unshattered,
+)
+from shatterproof.present.members import Points, Space, base_of, facts_on, members_for, shattered_points, sides
+from shatterproof.present.obstacles import meeting
+
+
+@dataclass(frozen=True)
+class Call:
+    proof: Proof
+    node: Node
+    args: list[Value]
+    value: Value
+
+    @property
+    def name(self) -> str:
+        """What the first argument is called."""
+        return show(self.args[0]) if isinstance(self.args[0], Family | Closure) else self.node.args[0].text
+
+    def points(self, index: int) -> Points:
+        return tuple(items(self.args[index], ordered=False))
+
+
+def _vc(call: Call) -> Iterator[Finding]:
+    [space], (low, high) = call.args, bounds(call.value)
+    if not isinstance(space, System) and (ground := base_of(space).ground) is not None:
+        space = trace(call.proof.facts, space, ground)
+    points = shattered_points(call.proof, space, low) if type(low) is int and low > 0 else None
+    if points:
+        yield Shattered(call.name, space, points, largest=low == high)
+    if high != INF and not (points and low == high) and not (isinstance(space, System) and high == space.points.count):
+        yield Unshattered(call.name, space, high + 1)
+
+
+def _shatters(call: Call) -> Iterator[Finding]:
+    space, points = call.args[0], call.points(1)
+    if call.value:
+        yield Shattered(call.name, space, points)
+    elif isinstance(space, System):
+        cuts = space.cuts(space.indices(points))
+        missing = next(mask for mask in range(len(cuts) + 1) if mask not in cuts)
+        yield Impossible(call.name, space, *sides(points, missing), points)
+    elif found := _ruled_out(call, space, points, points, points):
+        yield found
+    elif (most := vc_range(call.proof.facts, space)[1]) < len(points):
+        yield Unshattered(call.name, space, most + 1)
+
+
+def _ruled_out(call: Call, space: Family | Closure, inside: Points, outside: Points, points: Points) -> Finding | None:
+    """The fewest points among these whose labelling the proof rules out."""
+    known = call.proof.facts.every(("impossible", base_of(space)))
+    fitting = [goal for goal in known if {*goal.inside} <= {*inside} and {*goal.outside} <= {*outside}]
+    goal = min(fitting, key=lambda goal: len(goal.inside + goal.outside), default=None)
+    return goal and Impossible(call.name, space, goal.inside, goal.outside, points)
+
+
+def _realizes(call: Call) -> Iterator[Finding]:
+    space, inside, outside = call.args[0], call.points(1), call.points(2)
+    points = tuple(dict.fromkeys(inside + outside))
+    if not call.value:
+        shared = tuple(point for point in inside if point in outside)[:1]
+        fewer = None if shared or isinstance(space, System) else _ruled_out(call, space, inside, outside, points)
+        yield fewer or Impossible(call.name, space, shared or inside, shared or outside, points)
+    elif isinstance(space, System):
+        held, missed = (mask_of(space.indices(side)) for side in (inside, outside))
+        mask = next(mask for mask in space.members if mask & held == held and not mask & missed)
+        yield Picked(call.name, space, inside, outside, space.subset(mask))
+    elif members := members_for(call.proof, space, inside, outside):
+        yield Fitted(call.name, space, inside, outside, members)
+
+
+def _hulls_meet(call: Call) -> Iterator[Finding]:
+    goal = hulls_goal(*call.args)
+    if not call.value:
+        yield Apart((goal.first, goal.second))
+    elif values := call.proof.facts.find(("exists", goal)):
+        weights = [values[f"w{index + 1}"] for index in range(len(goal.first + goal.second))]
+        yield from filter(None, [meeting(goal.first, goal.second, weights)])
+
+
+def _trace(call: Call) -> Iterator[Finding]:
+    if isinstance(call.args[0], Family):
+        yield Traces(call.name, call.args[0], exact_set(call.args[1]).items, call.value.count, complete=True)
+
+
+def _growth(call: Call) -> Iterator[Finding]:
+    family, n = call.args
+    if isinstance(family, Family) and type(n) is int:
+        low, high = growth_range(call.proof.facts, family, n)
+        for (subject, points), masks, _ in facts_on(call.proof, "cuts"):
+            if (subject, points.count, len(masks)) == (family, n, low):
+                yield Traces(call.name, family, points.items, low, low == high, high if high < 2**n else None)
+                return
+
+
+def fitted(proof: Proof, name: str, space: Space, points: Points, subset: Value, variable: str) -> Fitted | None:
+    """The member that cuts a subset out of the points."""
+    if isinstance(space, System):
+        return None
+    inside = exact_set(subset)
+    outside = tuple(point for point in points if point not in inside.index)
+    members = members_for(proof, space, inside.items, outside)
+    return Fitted(name, space, inside.items, outside, members, variable) if members else None
+
+
+CALLS: dict[str, Callable[[Call], Iterator[Finding]]] = {
+    **{"vc": _vc, "shatters": _shatters, "realizes": _realizes, "hulls_meet": _hulls_meet},
+    **{"trace": _trace, "growth": _growth},
+}

@@ -1,0 +1,228 @@
+"""One walk of a verified claim from the top, which finds the parts that decide it.
+
+The walk knows the truth of each part that it enters, so it evaluates only to choose between parts. It never goes
+through the bindings of a quantifier that all of them decide.
+"""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import pairwise
+from weakref import WeakKeyDictionary
+
+from shatterproof.kernel.arithmetic import less
+from shatterproof.kernel.binders import Env, Quantified, bindings, is_closed, is_small
+from shatterproof.kernel.builtins.table import RELATIONS
+from shatterproof.kernel.cases import Entry, Value
+from shatterproof.kernel.domains import LISTED, Span
+from shatterproof.kernel.errors import Blocked, OutOfTime, Rejected
+from shatterproof.kernel.guards import attempt
+from shatterproof.kernel.proof import Proof
+from shatterproof.kernel.rules.witness import given
+from shatterproof.kernel.values import Collection, collection, entries, equal, exact_set, items
+from shatterproof.kernel.verify import Verified
+from shatterproof.language.errors import InputError
+from shatterproof.language.syntax import Node
+from shatterproof.present.calls import CALLS, Call, fitted
+from shatterproof.present.findings import Compared, Decided, Finding, Marked, Throughout
+
+NO_VALUE = (Blocked, InputError, Rejected)
+"""A part that the verdict does not need may have no value, or none that the facts give."""
+_MOST_FINDINGS = 60
+
+
+@dataclass(frozen=True)
+class Evidence:
+    findings: list[Finding]
+    """In the order of the claim, and each binding before what is found under it."""
+    complete: bool
+
+
+_found: WeakKeyDictionary[Proof, Evidence] = WeakKeyDictionary()
+
+
+def evidence(verified: Verified) -> Evidence:
+    """If the time limit passes, what was found until then."""
+    proof = verified.proof
+    if proof not in _found:
+        walk = _Walk(proof)
+        try:
+            attempt(partial(walk.enter, proof.claim, {}, verified.value))
+        except OutOfTime:
+            return Evidence(walk.findings, complete=False)
+        _found[proof] = Evidence(walk.findings, complete=True)
+    return _found[proof]
+
+
+def is_literal(node: Node) -> bool:
+    """Whether the text of a term says its value as well as anything could."""
+    if node.kind == "fold":
+        return node.name == "/" and all(arg.kind == "number" for arg in node.args)
+    if node.kind == "builtin" and node.name in ("<tuple>", "<list>", "<set>", "<minus>", "inf", "true", "false"):
+        return all(map(is_literal, node.args))
+    return node.kind in ("number", "text")
+
+
+class _Walk:
+    def __init__(self, proof: Proof) -> None:
+        self.proof, self.evaluator = proof, proof.evaluator()
+        self.findings: list[Finding] = []
+        self._entered: set[Node] = set()
+        self._partial = False
+        """Whether the last scan of bindings left some out, so that its best term need not be the extremum."""
+
+    def enter(self, node: Node, env: Env, value: Value = None) -> Value:
+        """Record what decides a part. Returns its value, if that was given or came to light."""
+        if len(self.findings) >= _MOST_FINDINGS or node in self._entered:
+            return value
+        if not node.free:
+            self._entered.add(node)
+        with suppress(*NO_VALUE):
+            match node.kind:
+                case "use" if node.definition and node.definition.body.kind != "family":
+                    inner = dict(zip(node.definition.arguments, self._values(node.args, env), strict=True))
+                    if all(map(is_closed, inner.values())):
+                        return self.enter(node.definition.body, inner, value)
+                case "logic" if isinstance(value, bool):
+                    self._logic(node, env, value)
+                case "chain" if isinstance(value, bool):
+                    self._chain(node, env, value)
+                case "binding":
+                    return self._binding(node, env, value)
+                case "builtin" if node.name in CALLS:
+                    value = self._value(node, env, value)
+                    self.findings += CALLS[node.name](Call(self.proof, node, self._values(node.args, env), value))
+                case "builtin" | "fold":
+                    for arg in node.args:
+                        self.enter(arg, env)
+        return value
+
+    def _value(self, node: Node, env: Env, known: Value = None) -> Value:
+        return self.evaluator.value(node, env) if known is None else known
+
+    def _values(self, nodes: Iterable[Node], env: Env) -> list[Value]:
+        return [self.evaluator.value(node, env) for node in nodes]
+
+    def _logic(self, node: Node, env: Env, holds: bool) -> None:
+        name, args = node.name, node.args
+        if name == "not":
+            self.enter(args[0], env, not holds)
+        elif name == "iff":
+            if isinstance(first := self.evaluator.truth(args[0], env), bool):
+                self.enter(args[0], env, first)
+                self.enter(args[1], env, first == holds)
+        else:
+            deciding = (
+                [True] * len(args) if name == "or" else [False, True] if name == "implies" else [False] * len(args)
+            )
+            if holds == (name == "and"):
+                for arg, truth in zip(args, deciding, strict=True):
+                    self.enter(arg, env, not truth)
+                return
+            others_known = True
+            for arg, truth in zip(args, deciding, strict=True):
+                found = truth if others_known and arg is args[-1] else self.evaluator.truth(arg, env)
+                if found is truth:
+                    self.enter(arg, env, truth)
+                    return
+                others_known &= isinstance(found, bool)
+
+    def _chain(self, node: Node, env: Env, holds: bool) -> None:
+        relations, start = node.name.split(), len(self.findings)
+        literals = [self.evaluator.value(arg, env) for arg in node.args if is_literal(arg)]
+        same = literals[0] if holds and literals and set(relations) == {"="} else None
+        values = [self._value(arg, env, self.enter(arg, env, same)) for arg in node.args]
+        links = [
+            Compared(sides, pair, relation, holds)
+            for sides, pair, relation in zip(pairwise(node.args), pairwise(values), relations, strict=True)
+            if holds or RELATIONS[relation](*pair) is False
+        ]
+        self.findings[start:start] = links if holds else links[:1]
+
+    def _binding(self, node: Node, env: Env, value: Value) -> Value:
+        name, binder, body = node.name, node.args[0], node.args[-1]
+        if name in ("forall", "exists") and value is (name == "exists"):
+            if (inner := self._deciding(node, env)) is not None:
+                self._decided(Decided(node, inner))
+                self.enter(body, inner, value)
+        elif name in ("min", "max"):
+            self._partial = False
+            if best := self._extreme(node, env, value):
+                value = self._value(node, env, value) if self._partial else best.value
+                self._decided(replace(best, reached=equal(best.value, value) is True))
+                self.enter(body, best.env, best.value)
+        elif name in ("least", "argmin", "argmax"):
+            value = self._value(node, env, value)
+            if is_closed(value) and self._domain(binder, env).contains(value) is True:
+                inner = {**env, binder.name: value}
+                self._decided(Decided(node, inner, None if name == "least" else self.evaluator.value(body, inner)))
+                self.enter(body, inner, True if name == "least" else None)
+        elif name not in ("forall", "exists") or isinstance(value, bool):
+            self.findings.append(Throughout(node, env, is_small(self._domain(binder, env))))
+            self._mark(binder, env, bound=False)
+        return value
+
+    def _domain(self, binder: Node, env: Env) -> Collection:
+        return collection(self.evaluator.value(binder.args[0], env))
+
+    def _candidates(self, node: Node, env: Env) -> Iterator[Env]:
+        """The bindings that the evaluator lists and, where it lists none, those that a witness supplies."""
+
+        def choose(_: str, domain: Collection) -> Iterable[Entry] | None:
+            long = node.name in ("min", "max") and isinstance(domain, Span) and domain.count <= 100 * LISTED
+            return entries(domain) if long or is_small(domain) else None
+
+        for outer, guard, left in bindings(self.evaluator, node.args[:-1], env, choose):
+            self._partial |= guard is not True or left > 0
+            if guard is True and not left:
+                yield outer
+            elif guard is True and isinstance(values := self._witness(goal := Quantified.of(node, left, outer)), dict):
+                found = bindings(self.evaluator, goal.binders, outer, partial(given, values))
+                yield from (inner for inner, counts, _ in found if counts is True)
+
+    def _witness(self, goal: Quantified) -> Value:
+        facts = self.proof.facts
+        if goal.node.name in ("forall", "exists"):
+            return facts.find(("exists", goal))
+        return facts.find(("reached", goal, facts.bounds(goal)[goal.node.name == "min"]))
+
+    def _deciding(self, node: Node, env: Env) -> Env | None:
+        body, wanted = node.args[-1], node.name == "exists"
+        return next((at for at in self._candidates(node, env) if self.evaluator.truth(body, at) is wanted), None)
+
+    def _extreme(self, node: Node, env: Env, value: Value) -> Decided | None:
+        """The first binding with the best term. If the extremum is known already, the scan stops there."""
+        best: Decided | None = None
+        for inner in self._candidates(node, env):
+            term = self.evaluator.value(node.args[-1], inner)
+            self._partial |= not is_closed(term)
+            if best is None or less(*(best.value, term)[:: 1 if node.name == "max" else -1]) is True:
+                best = Decided(node, inner, term)
+            if value is not None and equal(term, value) is True:
+                break
+        return best
+
+    def _decided(self, finding: Decided) -> None:
+        self.findings.append(finding)
+        for binder in finding.node.args[:-1]:
+            self._mark(binder, finding.env, bound=True)
+
+    def _mark(self, binder: Node, env: Env, bound: bool) -> None:
+        """A variable over `subsets(P)` picks out points; one over `trace(F, P)` or `trace(F, P | N)` is a member."""
+        domain = binder.args[0]
+        if domain.kind != "builtin" or domain.name not in ("subsets", "trace"):
+            return
+        first = self.evaluator.value(domain.args[0], env)
+        if domain.name == "subsets":
+            if bound:
+                self.findings.append(Marked(binder.name, exact_set(first).items, tuple(items(env[binder.name]))))
+            return
+        where = domain.args[1]
+        points = exact_set(self.evaluator.value(where, env)).items
+        name = Call(self.proof, domain, [first], None).name
+        member = fitted(self.proof, name, first, points, env[binder.name], binder.name) if bound else None
+        if (where.kind, where.name) == ("fold", "|"):
+            marked = exact_set(self.evaluator.value(where.args[1], env)).items
+            self.findings.append(Marked(where.args[1].text, points, marked, member))
+        self.findings += [member] if member else []

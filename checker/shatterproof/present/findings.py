@@ -1,0 +1,156 @@
+"""The decisive parts of a claim. `evidence` finds them; sentences and figures are made from them."""
+
+from dataclasses import dataclass
+
+from shatterproof.kernel.binders import Env
+from shatterproof.kernel.cases import Value
+from shatterproof.kernel.families import Closure, Family
+from shatterproof.kernel.numbers import Extended, Rational
+from shatterproof.language.syntax import Node
+from shatterproof.present.members import Member, Points, Space
+
+
+class Finding:
+    pass
+
+
+@dataclass(frozen=True)
+class Decided(Finding):
+    """The binding that refutes a `forall` or proves an `exists`, or at which an extremum is reached."""
+
+    node: Node
+    env: Env
+    value: Value = None
+    """For an extremum, the term there."""
+    reached: bool = True
+    """False if that term is only known to be a bound on the extremum."""
+
+    @property
+    def values(self) -> Env:
+        return {binder.name: self.env[binder.name] for binder in self.node.args[:-1]}
+
+
+@dataclass(frozen=True)
+class Throughout(Finding):
+    """A `forall` that holds, an `exists` that does not, or an aggregate: all the bindings matter."""
+
+    node: Node
+    env: Env
+    listed: bool
+    """Whether the evaluator goes through the values of the first variable."""
+
+
+@dataclass(frozen=True)
+class Compared(Finding):
+    sides: tuple[Node, Node]
+    values: tuple[Value, Value]
+    relation: str
+    holds: bool
+
+
+@dataclass(frozen=True)
+class Shattered(Finding):
+    name: str
+    space: Space
+    points: Points
+    largest: bool = False
+    """Whether it is known that no more points are."""
+
+
+@dataclass(frozen=True)
+class Unshattered(Finding):
+    """No `count` points are shattered."""
+
+    name: str
+    space: Space
+    count: int
+
+
+@dataclass(frozen=True)
+class Traces(Finding):
+    """The family cuts at least `count` subsets out of these points."""
+
+    name: str
+    family: Family
+    points: Points
+    count: int
+    complete: bool
+    most: Extended | None = None
+    """For a growth function, the bound on any such number of points."""
+
+
+@dataclass(frozen=True)
+class Fitted(Finding):
+    """A member that holds `inside` and misses `outside`; for a closure, the members that are combined."""
+
+    name: str
+    space: Family | Closure
+    inside: Points
+    outside: Points
+    members: list[Member]
+    variable: str = ""
+    """The variable whose value is `inside`, if there is one."""
+
+
+@dataclass(frozen=True)
+class Picked(Finding):
+    """A set of a finite system that holds `inside` and misses `outside`."""
+
+    name: str
+    space: Space
+    inside: Points
+    outside: Points
+    member: Value
+
+
+@dataclass(frozen=True)
+class Impossible(Finding):
+    """No member holds `inside` and misses `outside`, which are among `points`."""
+
+    name: str
+    space: Space
+    inside: Points
+    outside: Points
+    points: Points
+
+
+@dataclass(frozen=True)
+class Meeting(Finding):
+    """A point of two hulls. The weights of each part add up to 1."""
+
+    parts: tuple[Points, Points]
+    weights: tuple[tuple[Rational, ...], tuple[Rational, ...]]
+    point: Value
+
+
+@dataclass(frozen=True)
+class Apart(Finding):
+    parts: tuple[Points, Points]
+
+
+@dataclass(frozen=True)
+class Marked(Finding):
+    """Some points picked out of others, such as a net or a sample."""
+
+    name: str
+    points: Points
+    marked: Points
+    member: Fitted | None = None
+
+
+@dataclass(frozen=True)
+class Clustered(Finding):
+    """Balls, each a centre and a squared radius, that cover all the points but the outliers."""
+
+    points: Points
+    balls: tuple[tuple[Value, Rational], ...]
+    outliers: Points = ()
+
+
+@dataclass(frozen=True)
+class Scattered(Finding):
+    """No `balls` balls of this radius cover the points."""
+
+    points: Points
+    balls: int
+    radius: Value

@@ -1,0 +1,77 @@
+"""A line on standard error that says what is being worked on: only on a terminal, and only once the work is long."""
+
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from time import monotonic
+from typing import Any
+
+from shatterproof.present.words import line
+
+PATIENCE_SECONDS = 1.0
+_REFRESH_SECONDS = 0.1
+
+
+class _Ticker:
+    def __init__(self) -> None:
+        self.lock = threading.RLock()
+        self.name, self.number, self.since = "", 0, monotonic()
+        self._live: Any = None
+
+    def starting(self, name: str) -> None:
+        self.name, self.number, self.since = name, self.number + 1, monotonic()
+
+    def run(self, total: int, done: threading.Event) -> None:
+        while not done.wait(_REFRESH_SECONDS):
+            if (seconds := monotonic() - self.since) >= PATIENCE_SECONDS:
+                self._show(f"{line(self.name)}{f' ({self.number} of {total})' * (total > 1)}, {seconds:.0f} s")
+
+    def _show(self, message: str) -> None:
+        from rich.console import Console
+        from rich.live import Live
+        from rich.spinner import Spinner
+        from rich.text import Text
+
+        with self.lock:
+            if self._live is None:
+                options = dict.fromkeys(("auto_refresh", "redirect_stdout", "redirect_stderr"), False)
+                self._live = Live(Spinner("line"), console=Console(stderr=True), transient=True, **options)  # type: ignore[arg-type]
+                self._live.start()
+                self._live.console.show_cursor()  # a killed process could not bring it back
+            self._live.renderable.update(text=Text(message))
+            self._live.refresh()
+
+    def hide(self) -> None:
+        with self.lock:
+            if self._live is not None:
+                self._live.stop()
+            self._live = None
+
+
+_ticker = _Ticker()
+
+
+@contextmanager
+def progress(total: int) -> Iterator[Callable[[str], None]]:
+    """Yields a function to call with the name of each claim as it starts."""
+    if not sys.stderr.isatty():
+        yield lambda name: None
+        return
+    _ticker.number, _ticker.since, done = 0, monotonic(), threading.Event()
+    thread = threading.Thread(target=_ticker.run, args=(total, done), daemon=True)
+    thread.start()
+    try:
+        yield _ticker.starting
+    finally:
+        done.set()
+        thread.join()
+        _ticker.hide()
+
+
+@contextmanager
+def cleared() -> Iterator[None]:
+    """Keep the line off the screen while something else is printed."""
+    with _ticker.lock:
+        _ticker.hide()
+        yield

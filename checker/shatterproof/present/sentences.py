@@ -1,0 +1,192 @@
+"""Findings, in words."""
+
+from collections.abc import Sequence
+
+from shatterproof.kernel.binders import is_closed
+from shatterproof.kernel.cases import Value
+from shatterproof.kernel.families import Closure, Family
+from shatterproof.kernel.systems import System
+from shatterproof.language.syntax import Node
+from shatterproof.present import findings as found
+from shatterproof.present.evidence import is_literal
+from shatterproof.present.members import Member, Points, Space, base_of
+from shatterproof.present.notation import combination, in_own_names
+from shatterproof.present.obstacles import balance, hulls_crossing, margin
+from shatterproof.present.words import (
+    assignment,
+    brief,
+    capital,
+    counted,
+    equation,
+    formula,
+    joined,
+    listed,
+    space_name,
+    without_extra_stop,
+)
+
+_RELATIONS = {"not_in": "not in"}
+
+
+def sentences(findings: Sequence[found.Finding]) -> list[str]:
+    """A binding runs on into the comparison that is made at it."""
+    result: list[str] = []
+    for previous, finding in zip([None, *findings], findings, strict=False):
+        if text := sentence(finding):
+            quantified = isinstance(previous, found.Decided) and previous.node.name in ("forall", "exists")
+            if quantified and isinstance(finding, found.Compared) and len(result[-1] + text) < 110:
+                result[-1] = f"{result[-1][:-1]}: {text}"
+            else:
+                result.append(capital(text))
+    return list(dict.fromkeys(map(without_extra_stop, result)))
+
+
+def sentence(finding: found.Finding) -> str:
+    match finding:
+        case found.Decided():
+            return _decided(finding)
+        case found.Throughout(node) if node.name in ("forall", "exists"):
+            return f"{'true' if node.name == 'forall' else 'false'} for every {scope(node.args[:-1])}."
+        case found.Compared():
+            return _compared(finding)
+        case found.Shattered(name, space, points, largest):
+            limit = f"; no {_points(space, len(points) + 1)} are" * (largest and not _is_all(space, points))
+            return f"{formula(name, 80)} shatters {listed(points) or 'the empty set'}{limit}."
+        case found.Unshattered(name, space, count):
+            return f"{formula(name, 80)} " + (f"shatters no {_points(space, count)}." if count else "has no members.")
+        case found.Traces(name, _, points, count, complete, most):
+            where = listed(points) if 0 < len(points) <= 8 else f"the {counted(len(points), 'point')}"
+            limit = "" if most is None else f"; no {counted(len(points), 'point')} give more than {most:,}"
+            return (
+                f"{formula(name, 80)} cuts {'at least ' * (not complete)}{counted(count, 'set')} out of {where}{limit}."
+            )
+        case found.Fitted(name, space, inside, outside, members, variable):
+            does = f"cuts out {formula(variable)}" if variable else labelling(inside, outside)
+            return f"{_member(name, space, members)} {does}."
+        case found.Picked(name, _, inside, outside, member):
+            return f"the set {formula(brief(member))} of {formula(name, 80)} {labelling(inside, outside)}."
+        case found.Impossible(name, space, inside, outside):
+            return f"no member of {formula(name, 80)} {labelling(inside, outside)}{_why(space, inside, outside)}."
+        case found.Meeting(parts, weights, point):
+            sums = (combination(w, map(_bracketed, part)) for w, part in zip(weights, parts, strict=True))
+            both = " = ".join(dict.fromkeys([_bracketed(point), *sums]))
+            return f"the hulls of {_hulls(parts)} meet at {formula(both)}."
+        case found.Apart(parts):
+            return f"the hulls of {_hulls(parts)} have no common point."
+        case found.Clustered(points, balls, outliers):
+            return _clustered(points, balls, outliers)
+        case found.Scattered(points, balls, radius):
+            cover = "covers" if balls == 1 else "cover"
+            return f"no {counted(balls, 'ball')} of radius {formula(brief(radius))} {cover} {listed(points, 8)}."
+    return ""
+
+
+def scope(binders: Sequence[Node]) -> str:
+    def one(binder: Node) -> str:
+        domain, *where = binder.args
+        return formula(f"{binder.name} in {domain.text}", 80) + "".join(f" with {formula(w.text, 80)}" for w in where)
+
+    return joined(map(one, binders))
+
+
+def labelling(inside: Points, outside: Points) -> str:
+    parts = [f"{verb} {listed(side, 6)}" for verb, side in (("holds", inside), ("misses", outside)) if side]
+    return " but ".join(parts) or "exists"
+
+
+def parameters(member: Member) -> str:
+    values = assignment(dict(zip(member.branch.names, member.parameters, strict=True)))
+    return ", ".join(filter(None, (member.branch.label and formula(member.branch.label), values)))
+
+
+def _decided(finding: found.Decided) -> str:
+    name, body, at = finding.node.name, finding.node.args[-1], assignment(finding.values)
+    if name in ("forall", "exists"):
+        return f"{'fails' if name == 'forall' else 'holds'} at {at}."
+    if name == "least":
+        return f"{formula(body.text, 100)} first holds at {at}."
+    extreme = "greatest" if name.endswith("max") else "least"
+    value = f"is {formula(brief(finding.value))}" if is_closed(finding.value) else "is taken"
+    term = formula(body.text, 100)
+    return f"the {extreme} {term} {value}, at {at}." if finding.reached else f"{term} {value} at {at}."
+
+
+def _compared(finding: found.Compared) -> str:
+    (left, right), closed = finding.values, all(map(is_closed, finding.values))
+    relation = _RELATIONS.get(finding.relation, finding.relation)
+    terms = [(node, value) for node, value in zip(finding.sides, finding.values, strict=True) if not is_literal(node)]
+    if finding.holds and (not terms or (relation == "=" and len(terms) == 1 and not terms[0][0].free)):
+        return ""
+    digits = _telling(left, right) if closed else 6
+    known = joined(filter(None, (equation(node.text, value, digits) for node, value in terms if node.kind != "local")))
+    if finding.holds:
+        return known and f"{known}."
+    texts = [brief(v, digits) if is_closed(v) else n.text for n, v in zip(finding.sides, finding.values, strict=True)]
+    verdict = f"{formula(f' {relation} '.join(texts), 160)} is false."
+    return f"{known}; {verdict}" if known else verdict
+
+
+def _telling(left: Value, right: Value) -> int:
+    """Enough digits to show that two numbers differ."""
+    for digits in (6, 12, 24, 36):
+        first, second = (brief(side, digits) for side in (left, right))
+        cut = [text.partition("...")[0] for text in (first, second)]
+        if "..." not in first + second or (not ("...e" in first + second and digits < 24) and cut[0] != cut[1]):
+            return digits
+    return 6
+
+
+def _points(space: Space, count: int) -> str:
+    if isinstance(space, System):
+        return f"{count:,} of its points"
+    family = base_of(space)
+    return f"{counted(count, 'point')} of {space_name(family.dimension) if family.domain is True else 'its domain'}"
+
+
+def _is_all(space: Space, points: Points) -> bool:
+    return isinstance(space, System) and space.points.count == len(points)
+
+
+def _member(name: str, space: Family | Closure, members: Sequence[Member]) -> str:
+    if len(members) > 1 and isinstance(space, Closure):
+        base = formula(space.base.text.replace("standard.", ""), 80)
+        return f"the {'intersection' if space.meet else 'union'} of {len(members)} members of {base}"
+    values = parameters(members[0])
+    return f"the member of {formula(name, 80)}" + f" with {values}" * bool(values)
+
+
+def _why(space: Space, inside: Points, outside: Points) -> str:
+    if isinstance(space, System) or set(inside) & set(outside):
+        return ""
+    family, reasons = base_of(space), []
+    if crossing := hulls_crossing(inside, outside):
+        reasons.append(f"The hulls of the two parts meet at {formula(brief(crossing.point))}")
+    if (weighted := balance(family, inside, outside)) and (inequality := margin(family)):
+        (weights, constant), (h, strict) = weighted, inequality
+        signed = [w if index < len(inside) else -w for index, w in enumerate(weights)]
+        identity = f"{combination(signed, map(_h_at, inside + outside))} = {brief(constant)}"
+        inside_if = formula(f"h = {in_own_names(h, family, family.branches[0])} {'>' if strict else '>='} 0", 160)
+        reasons.append(f"Inside is {inside_if}, and always {formula(identity)}, which this labelling would make larger")
+    return "".join(f". {reason}" for reason in reasons)
+
+
+def _bracketed(point: Value) -> str:
+    return f"({brief(point)})" if brief(point).startswith("-") else brief(point)
+
+
+def _hulls(parts: tuple[Points, Points]) -> str:
+    return joined(formula("{" + ", ".join(map(brief, part)) + "}", 160) for part in parts)
+
+
+def _clustered(points: Points, balls: Sequence[tuple[Value, Value]], outliers: Points) -> str:
+    each = [f"centre {formula(brief(centre))} and squared radius {formula(brief(r2))}" for centre, r2 in balls[:4]]
+    which = "; ".join(each + [f"and {len(balls) - 4} more"] * (len(balls) > 4))
+    left = f" but {listed(outliers, 6)}" if outliers else ""
+    covers = "covers" if len(balls) == 1 else "cover"
+    return (
+        f"{counted(len(balls), 'ball')} {covers} all {counted(len(points), 'point')}{left}{': ' * bool(balls)}{which}."
+    )
+
+
+def _h_at(point: Value) -> str:
+    return f"h{brief(point)}" if type(point) is tuple else f"h({brief(point)})"

@@ -1,0 +1,92 @@
+"""The value of a term as rows and columns, for the terminal and for spreadsheets."""
+
+import csv
+import io
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from shatterproof.kernel.arithmetic import kind
+from shatterproof.kernel.binders import bindings
+from shatterproof.kernel.cases import Value
+from shatterproof.kernel.guards import attempt
+from shatterproof.kernel.numbers import INF, is_rational
+from shatterproof.kernel.text import DIGITS, decimal, show
+from shatterproof.kernel.values import Collection, entries, items
+from shatterproof.kernel.verify import Verified
+from shatterproof.present.evidence import NO_VALUE, evidence
+from shatterproof.present.findings import Throughout
+from shatterproof.present.words import clipped, line
+
+_FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+@dataclass(frozen=True)
+class Table:
+    header: list[str]
+    rows: list[list[Value]]
+    keys: int = 0
+    """How many of the first columns are the variables of a `list(...)`."""
+
+
+def table_of(verified: Verified) -> Table:
+    """A row for each item of a list or set, and a column for each of its parts. Anything else is one cell."""
+    value, node = verified.value, verified.proof.claim
+    if not isinstance(value, Collection) or value.count == INF:
+        return Table([node.text], [[value]])
+    listed = items(value, ordered=False)
+    names, keys = [], [[] for _ in listed]  # type: list[str], list[list[Value]]
+    body = None
+    while node.kind == "use" and node.definition:
+        node = node.definition.body
+    for finding in evidence(verified).findings if (node.kind, node.name) == ("binding", "list") else []:
+        if isinstance(finding, Throughout) and finding.node is node:
+            with suppress(*NO_VALUE):
+                keys, names, body = _keys(verified, finding), [binder.name for binder in node.args[:-1]], node.args[-1]
+    shapes = {(kind(item), len(_cells(item))) for item in listed}
+    width = len(_cells(listed[0])) if len(shapes) == 1 else 1
+    columns = [body.text if body else "value"]
+    if width > 1:
+        spelled = body and body.name in ("<tuple>", "<list>") and body.args
+        columns = [arg.text for arg in spelled] if spelled else [f"{columns[0]}[{i + 1}]" for i in range(width)]
+    rows = [[*key, *(_cells(item) if width > 1 else [item])] for key, item in zip(keys, listed, strict=True)]
+    return Table([*names, *columns], rows, len(names))
+
+
+def _keys(verified: Verified, finding: Throughout) -> list[list[Value]]:
+    binders = finding.node.args[:-1]
+    found = bindings(verified.proof.evaluator(), binders, finding.env, lambda _, domain: entries(domain))
+    keys: list[list[Value]] = attempt(lambda: [[env[binder.name] for binder in binders] for env, _, _ in found])[0]
+    return keys
+
+
+def _cells(item: Value) -> Sequence[Value]:
+    return item if type(item) is tuple else items(item) if kind(item) == "a list" else [item]
+
+
+def aligned(table: Table, digits: int = 12) -> list[str]:
+    texts = [[line(clipped(title, 60)) for title in table.header]]
+    texts += [[line(show(cell, None, digits=digits)) for cell in row] for row in table.rows]
+    widths = [min(max(map(len, column)), 60) for column in zip(*texts, strict=True)]
+    return ["  ".join(map(str.rjust, row, widths)) for row in texts]
+
+
+def as_csv(table: Table) -> str:
+    """Numbers are written as a spreadsheet reads them: it would take 1/2 for a date, and =A1 for a formula."""
+    output = io.StringIO()
+    writer = csv.writer(output, lineterminator="\n")
+    writer.writerows([map(_field, row) for row in (table.header, *table.rows)])
+    return output.getvalue()
+
+
+def _field(value: Value) -> str:
+    if kind(value) == "a number" and value != -INF:
+        return _decimal(value) if is_rational(value) and type(value) is not int else show(value, None, digits=DIGITS)
+    text = line(value if type(value) is str else show(value, None, digits=DIGITS))
+    return "'" * text.lstrip().startswith(_FORMULA_STARTS) + text
+
+
+def _decimal(number: Value) -> str:
+    """Exact if it ends soon, and otherwise cut off like an irrational number."""
+    digits, mark, exponent = (decimal(number)[0] or show(number, None)).partition("e")
+    return digits.rstrip("0").rstrip(".") + mark + exponent
