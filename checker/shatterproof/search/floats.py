@@ -1,0 +1,229 @@
+"""Formulas over sign atoms in floats, on whole arrays: where they hold, and how far they are from holding.
+
+Nothing here decides anything. Callers switch off NumPy's warnings, since an undefined value is simply a bad one.
+"""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from shatterproof.kernel.circuit import Bit, Truth, below
+from shatterproof.kernel.numbers import Rational, rank
+from shatterproof.kernel.polynomials import Monomial, Poly, Symbol, Term, terms_of
+from shatterproof.kernel.reals import lone_symbol
+
+Array = Any
+Slopes = dict[Symbol, Array]
+Dual = tuple[Array, Slopes]
+"""A value, and its derivatives by the variables that it depends on."""
+
+HUGE = 1e150
+ON_EQUATION = 0.05
+"""The share of the margin within which an equation counts as met."""
+
+_FUNCTIONS: dict[str, Callable[..., tuple[Array, ...]]] = {
+    "pi": lambda: (math.pi,),
+    "exp": lambda a: (value := np.exp(a), value),
+    "ln": lambda a: (np.log(a), np.reciprocal(a)),
+    "sin": lambda a: (np.sin(a), np.cos(a)),
+    "root": lambda a, k: (value := np.power(a, 1 / k), value / (k * a + 1e-12), 0.0),
+    "inverse": lambda a: (value := np.reciprocal(a), -value * value),
+    "fraction": lambda a: (a - np.floor(a), 1.0),
+    "max": lambda a, b: (np.maximum(a, b), 1.0 * (a >= b), 1.0 * (a < b)),
+    "product": lambda a, b: (a * b, b, a),
+}
+"""From the arguments: the value, and then the derivative by each."""
+
+
+def to_float(number: Rational) -> float:
+    return float(min(max(number, -(10**150), key=rank), 10**150, key=rank))
+
+
+class Place:
+    """Values for the variables, as arrays that broadcast, and the terms evaluated there so far."""
+
+    def __init__(self, values: Mapping[Symbol, Array], varied: Sequence[Symbol] = ()) -> None:
+        self._known: dict[Monomial, Dual] = {(): (1.0, {})}
+        self._known |= {(s,): (value, {s: 1.0} if s in varied else {}) for s, value in values.items()}
+
+    def term(self, term: Term) -> Dual:
+        return self.sum([(monomial, to_float(c)) for monomial, c in terms_of(term).items()])
+
+    def sum(self, terms: Sequence[tuple[Monomial, float]]) -> Dual:
+        value: Array = None
+        slopes: Slopes = {}
+        for monomial, c in terms:
+            part, partials = self._known.get(monomial) or self._monomial(monomial)
+            part = part if c == 1 else part * c
+            value = part if value is None else value + part
+            _gather(slopes, partials, c)
+        return 0.0 if value is None else value, slopes
+
+    def _monomial(self, monomial: Monomial) -> Dual:
+        if monomial not in self._known:
+            if len(monomial) > 1:
+                half = len(monomial) // 2
+                function, args = "product", [self._monomial(monomial[:half]), self._monomial(monomial[half:])]
+            else:
+                function, args = monomial[0].function, list(map(self.term, monomial[0].args))
+            value, *outer = _FUNCTIONS[function](*(arg[0] for arg in args))
+            slopes: Slopes = {}
+            for factor, (_, inner) in zip(outer, args, strict=True):
+                _gather(slopes, inner, factor)
+            self._known[monomial] = value, slopes
+        return self._known[monomial]
+
+
+def _gather(slopes: Slopes, more: Slopes, factor: Array) -> None:
+    for symbol, slope in more.items():
+        unit = type(slope) is float and slope == 1
+        part = factor if unit else slope if type(factor) is float and factor == 1 else slope * factor
+        slopes[symbol] = slopes[symbol] + part if symbol in slopes else part
+
+
+@dataclass(frozen=True)
+class Strain:
+    """How far each cell is from the truth that is wanted of it. `pull` and `taut` begin with an axis of polynomials."""
+
+    loss: Array
+    met: Array
+    """Whether the cell is as wanted, with a part of the margin to spare."""
+    pull: Array
+    """By how much each polynomial should rise."""
+    taut: Array
+    slopes: list[Slopes]
+
+
+class Formula:
+    """A formula and its negation, as gates "at least so many of these" over literals "this polynomial has this sign".
+
+    `whole` are the variables that it tests for being integers; `strain` takes that they are.
+    """
+
+    def __init__(self, truth: Truth, point: Sequence[Symbol] = ()) -> None:
+        self.polynomials: dict[Poly, int] = {}
+        self.equations: dict[Poly, None] = {}
+        self.whole: set[Symbol] = set()
+        literals: dict[Bit, int] = {}
+        gates: dict[Bit, tuple[int, list[Bit]]] = {}
+        roots = [] if isinstance(truth, bool) else [truth, truth.negation]
+        for root in roots:
+            self._visit(root, literals, gates)
+        self._constant = truth if isinstance(truth, bool) else None
+        number = literals | {gate: len(literals) + index for index, gate in enumerate(gates)}
+        self._gates = [(need, np.array([number[part] for part in parts])) for need, parts in gates.values()]
+        self._roots = [number[root] for root in roots]
+        self._terms = [_balanced(polynomial, point) for polynomial in self.polynomials]
+        meanings = [(bit if bit.positive else bit.negation).meaning.primitive for bit in literals]
+        self._index = np.array([self.polynomials[p] for _, p in meanings], int)
+        self._strict = np.array([bit.positive for bit in literals], bool)[:, None, None]
+        self._sign = np.array([1.0 if scale > 0 else -1.0 for scale, _ in meanings])[:, None, None]
+        self._sign *= np.where(self._strict, 1, -1)
+        self._tight = ~self._strict & np.array([p in self.equations for _, p in meanings], bool)[:, None, None]
+        self._relaxed = [index for p, index in self.polynomials.items() if _integer_test(p)]
+        self._owner = 1.0 * (self._index == np.arange(len(self.polynomials))[:, None])
+        self.size = len(number) + sum(map(len, self._terms))
+
+    def _visit(self, bit: Bit, literals: dict[Bit, int], gates: dict[Bit, tuple[int, list[Bit]]]) -> None:
+        if bit in literals or bit in gates:
+            return
+        gate = bit if bit.positive else bit.negation
+        if not (parts := list(below(gate))):
+            literals[bit] = len(literals)
+            self.polynomials.setdefault(polynomial := gate.meaning.primitive[1], len(self.polynomials))
+            if variable := _integer_test(polynomial):
+                self.whole.add(variable)
+            if lone_symbol(polynomial).function == "fraction":
+                self.equations[polynomial] = None
+            return
+        for denied in (part.negation for part in gate.inputs if not part.positive):
+            if denied.rival is not None and denied.rival.negation in gate.inputs:
+                self.equations[denied.meaning.primitive[1]] = None
+        need = gate.need if gate.tally else len(parts)
+        if not bit.positive:
+            need, parts = len(parts) - need + 1, [part.negation for part in parts]
+        for part in parts:
+            self._visit(part, literals, gates)
+        gates[bit] = need, parts
+
+    def _values(self, place: Place, shape: tuple[int, int]) -> tuple[Array, list[Slopes]]:
+        values, slopes = np.empty((len(self._terms), *shape)), []
+        for index, terms in enumerate(self._terms):
+            values[index], partials = place.sum(terms)
+            slopes.append(partials)
+        return values, slopes
+
+    def value_of(self, polynomial: Poly, place: Place) -> Array:
+        return place.sum(self._terms[self.polynomials[polynomial]])[0]
+
+    def holds(self, place: Place, shape: tuple[int, int]) -> Array:
+        """Exact for polynomials at small dyadic numbers. As in the kernel, an atom with no value is false."""
+        if self._constant is not None:
+            return np.full(shape, self._constant)
+        values = self._values(place, shape)[0][self._index] * self._sign
+        return self._decide(np.where(self._strict, values > 0, ~(values < 0)))[0]
+
+    def _decide(self, literals: Array) -> tuple[Array, Array]:
+        truths = list(literals)
+        for need, parts in self._gates:
+            inputs = [truths[part] for part in parts]
+            connective = np.logical_or if need == 1 else np.logical_and if need == len(parts) else None
+            truths.append(reduce(connective, inputs) if connective else np.sum(inputs, axis=0) >= need)
+        return truths[self._roots[0]], truths[self._roots[1]]
+
+    def strain(self, place: Place, wanted: Array, margin: float, bias: Array = None) -> Strain:
+        """The sum of squared shortfalls from the margin. Of alternatives the cheapest counts, after `bias` on each."""
+        shape = wanted.shape
+        if self._constant is not None:
+            met = wanted == self._constant
+            return Strain(~met * HUGE, met, np.empty((0, *shape)), np.empty((0, *shape)), [])
+        values, slopes = self._values(place, shape)
+        values[self._relaxed] = 0
+        gaps = np.fmin(np.maximum(~self._tight * margin - values[self._index] * self._sign, 0), HUGE**0.5)
+        met = np.where(wanted, *self._decide(gaps < np.where(self._tight, ON_EQUATION / 2, 0.9) * margin))
+        costs = np.empty((len(gaps) + len(self._gates), *shape))
+        costs[: len(gaps)] = gaps * gaps if bias is None else gaps * gaps * bias[self._index]
+        chosen = []
+        for row, (need, parts) in enumerate(self._gates, len(gaps)):
+            costs[row], choice = _cheapest(costs[parts], need)
+            chosen.append(choice)
+        needed = np.zeros(costs.shape, bool)
+        needed[self._roots[0]], needed[self._roots[1]] = wanted, ~wanted
+        for row in reversed(range(len(self._gates))):
+            needed[self._gates[row][1]] |= needed[len(gaps) + row] & chosen[row]
+        taut = (needed[: len(gaps)] & ((gaps > 0) | self._tight)).reshape(len(gaps), -1) * 1.0
+        pull = self._owner @ (taut * (gaps * self._sign).reshape(taut.shape))
+        taut = np.minimum(self._owner @ taut, 1)
+        taut[self._relaxed] = 0
+        loss = np.where(wanted, costs[self._roots[0]], costs[self._roots[1]])
+        return Strain(loss, met, pull.reshape(values.shape), taut.reshape(values.shape), slopes)
+
+
+def _cheapest(costs: Array, need: int) -> tuple[Array, Array]:
+    """The sum of the `need` least costs along the first axis, and which they are."""
+    if need == len(costs):
+        return costs.sum(axis=0), True
+    if need == 1:
+        least = costs.min(axis=0)
+        return least, costs == least
+    chosen = costs.argsort(axis=0).argsort(axis=0) < need
+    return (costs * chosen).sum(axis=0), chosen
+
+
+def _integer_test(polynomial: Poly) -> Symbol:
+    """The variable whose fractional part the polynomial is, or the empty symbol."""
+    symbol = lone_symbol(polynomial)
+    inner = lone_symbol(symbol.args[0]) if symbol.function == "fraction" else Symbol()
+    return Symbol() if inner.function else inner
+
+
+def _balanced(polynomial: Poly, point: Sequence[Symbol]) -> list[tuple[Monomial, float]]:
+    """The terms, times a power of two that makes the largest coefficient on the point about 1."""
+    on_point = [c for m, c in polynomial.terms.items() if any(not s.variables.isdisjoint(point) for s in m)]
+    largest = max(map(abs, on_point or [c for m, c in polynomial.terms.items() if m]))
+    unit = 0.5 ** (min(int(largest).bit_length(), 500) - 1)
+    return [(monomial, to_float(c) * unit) for monomial, c in sorted(polynomial.terms.items())]

@@ -1,0 +1,105 @@
+"""Solves polynomial equations for some of their variables, as terms in the others, where substitution is enough.
+
+A lift such as r2 - a^2 - b^2 is inverted on the way: r2 goes first, and what remains is linear in a and b.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+
+from shatterproof.kernel.cases import Value
+from shatterproof.kernel.clock import tick
+from shatterproof.kernel.errors import Undefined
+from shatterproof.kernel.families import Family
+from shatterproof.kernel.numbers import is_rational, ratio
+from shatterproof.kernel.polynomials import Poly, Symbol, Term, coefficients, symbols_of, variables_of
+from shatterproof.kernel.reals import substitute
+from shatterproof.kernel.rules.curves import inequality
+from shatterproof.kernel.systems import coordinates
+
+Assignment = dict[Symbol, Term]
+Guess = Callable[[Sequence[Poly], frozenset[Symbol]], Assignment]
+"""From equations that no substitution simplifies, and their unknowns: values for one or more of these."""
+
+
+def interpolating(family: Family, points: Sequence[Value], values: Sequence[Term]) -> list[Term] | None:
+    """Parameters with which the h of the family's one inequality takes these values at these points."""
+    branch, h = inequality(family)
+    at_points = (substitute(h, dict(zip(family.point, coordinates(point), strict=True))) for point in points)
+    return solve([left - right for left, right in zip(at_points, values, strict=True)], branch.parameters)
+
+
+def solve(equations: Iterable[Term], unknowns: Sequence[Symbol]) -> list[Term] | None:
+    """Terms for the unknowns with which every equation expands to zero. An unknown that is left free is 0."""
+    solved = eliminate(equations, unknowns)
+    if solved is None:
+        return None
+    free = {unknown: 0 for unknown in unknowns if unknown not in solved}
+    try:
+        return [substitute(solved.get(unknown, 0), free) for unknown in unknowns]
+    except Undefined:
+        return None
+
+
+def most_tangled(equations: Sequence[Poly], unknowns: frozenset[Symbol]) -> Symbol:
+    """The unknown that does most to keep the equations from being linear."""
+    tangles = Counter(dict.fromkeys(sorted(unknowns), 0))
+    for monomial in (monomial for equation in equations for monomial in equation.terms):
+        own = [unknown for symbol in monomial for unknown in sorted(symbol.variables & unknowns)]
+        if len(own) > 1 or any(symbol.function for symbol in monomial):
+            tangles.update(own)
+    return tangles.most_common(1)[0][0]
+
+
+def _one(equations: Sequence[Poly], unknowns: frozenset[Symbol]) -> Assignment:
+    return {most_tangled(equations, unknowns): 1}
+
+
+def eliminate(equations: Iterable[Term], unknowns: Sequence[Symbol], guess: Guess = _one) -> Assignment | None:
+    """Terms for some unknowns, in the free ones and the other variables, with which every equation expands to zero."""
+    wanted = frozenset(unknowns)
+    solved: Assignment = {}
+    left = list(equations)
+    while left := [equation for equation in left if equation != 0]:
+        tick()
+        if any(wanted.isdisjoint(variables_of(equation)) for equation in left):
+            return None
+        step = _pivot(left, unknowns) or _pivot(left := _reduced(left, wanted), unknowns)
+        if not step and not (remaining := wanted & frozenset().union(*map(variables_of, left))):
+            return None
+        step = step or guess(left, remaining)
+        try:
+            left = [_put(equation, step) for equation in left]
+            solved = {unknown: _put(term, step) for unknown, term in solved.items()} | step
+        except Undefined:
+            return None
+    return solved
+
+
+def _put(term: Term, values: Assignment) -> Term:
+    return term if variables_of(term).isdisjoint(values) else substitute(term, values)
+
+
+def _pivot(equations: Sequence[Term], unknowns: Sequence[Symbol]) -> Assignment:
+    """An unknown that occurs in some equation only as a rational multiple of itself."""
+    for equation in equations:
+        if isinstance(equation, Poly):
+            tangled = {symbol for monomial in equation.terms if len(monomial) > 1 for symbol in monomial}
+            tangled.update(*(symbol.variables for symbol in equation.symbols if symbol.function))
+            for unknown in unknowns:
+                if unknown not in tangled and (slope := equation.terms.get((unknown,))):
+                    return {unknown: unknown.term - equation * ratio(1, slope)}
+    return {}
+
+
+def _reduced(equations: Sequence[Term], unknowns: frozenset[Symbol]) -> list[Term]:
+    """Gaussian elimination on the monomials in the unknowns, highest first."""
+    rows = list(equations)
+    for index in range(len(rows)):
+        tick()
+        own = {symbol for row in rows for symbol in symbols_of(row) if symbol.variables & unknowns}
+        parts = coefficients(rows[index], own)
+        leading = max((m for m in parts if m and is_rational(parts[m])), key=len, default=None)
+        for other in range(len(rows)):
+            if leading and other != index and (multiple := coefficients(rows[other], own).get(leading)):
+                rows[other] = rows[other] - rows[index] * (multiple * ratio(1, parts[leading]))
+    return [row for row in rows if row != 0]

@@ -1,0 +1,168 @@
+"""From floats to short rationals that meet the same equations and cut out the same traces."""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice, product
+
+import numpy as np
+
+from shatterproof.kernel.cases import Value
+from shatterproof.kernel.errors import Blocked, Rejected, Undefined
+from shatterproof.kernel.families import Family
+from shatterproof.kernel.members import cut_out
+from shatterproof.kernel.numbers import Rational, is_rational, ratio
+from shatterproof.kernel.polynomials import Poly, Symbol, Term, coefficients, degree, variable, variables_of
+from shatterproof.kernel.reals import substitute
+from shatterproof.kernel.systems import coordinates, mask_of, point_of
+from shatterproof.search.fitting import Fitting
+from shatterproof.search.floats import ON_EQUATION, Array, Formula, Place
+from shatterproof.search.landscape import FIRMNESS, Landscape, by_branch
+from shatterproof.search.lifting import Assignment, eliminate, most_tangled
+
+Member = tuple[int, list[Rational]]
+"""A branch, and its parameters."""
+
+_BITS = (0, 1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 26, 34, 44, 60)
+_ALONG = variable("along")
+
+
+def exact(number: float) -> Rational:
+    numerator, denominator = number.as_integer_ratio()
+    return numerator if denominator == 1 else ratio(numerator, denominator)
+
+
+def masks_of(labels: Array) -> list[int]:
+    return [int.from_bytes(row.tobytes(), "little") for row in np.packbits(labels, axis=1, bitorder="little")]
+
+
+def labels_of(masks: Iterable[int], n: int) -> Array:
+    rows = [np.frombuffer(mask.to_bytes(n // 8 + 1, "little"), np.uint8) for mask in masks]
+    return np.unpackbits(np.array(rows, np.uint8).reshape(-1, n // 8 + 1), axis=1, bitorder="little")[:, :n] > 0
+
+
+def exact_trace(family: Family, points: Sequence[Value], member: Member) -> int | None:
+    """None if the kernel would not accept the member."""
+    try:
+        return cut_out(family, family.branches[member[0]], points, [member[1]])[0]
+    except (Rejected, Blocked, Undefined):
+        return None
+
+
+def round_members(fitting: Fitting, points: Sequence[Value], scale: float = 1.0) -> dict[int, Member]:
+    """By trace, the members that are met, for exact points that are `scale` times those of the fitting."""
+    landscape, members = fitting.landscape, {}
+    fitting = fitting.rows(np.flatnonzero(fitting.met))
+    places = fitting.points * scale
+    for branch, rows in by_branch(fitting.branches):
+        shape, arity = landscape.shape(branch), landscape.family.branches[branch].arity
+        parameters = fitting.parameters[rows] * (1 if scale == 1 else scale ** landscape.weights[branch])
+        equations = _equations_met(fitting, branch, rows, points)
+        for row, own in equations.items():
+            wanted = mask_of(np.flatnonzero(fitting.labels[rows[row]]).tolist())
+            for bits in _BITS[::2]:
+                near = list(map(exact, _coarse(parameters[row], bits, shape.whole).tolist()))
+                landscape.spend(300, 0)
+                solved = on_equations(own, dict(zip(landscape.parameters[:arity], near, strict=False)))
+                if solved is not None and exact_trace(landscape.family, points, (branch, solved)) == wanted:
+                    members[wanted] = branch, solved
+                    break
+        left = np.array([row for row in range(len(rows)) if row not in equations], int)
+        for bits in _BITS:
+            if len(left):
+                near = _coarse(parameters[left], bits, shape.whole)
+                labels, allowed = landscape.traces(branch, places, near)
+                kept = allowed & (labels == fitting.labels[rows[left]]).all(axis=1)
+                for mask, member in zip(masks_of(labels[kept]), near[kept, :arity].tolist(), strict=True):
+                    members[mask] = branch, list(map(exact, member))
+                left = left[~kept]
+    return members
+
+
+def _coarse(numbers: Array, bits: int, whole: Array) -> Array:
+    steps = np.where(whole, 1, 2.0**bits)
+    return np.nan_to_num(np.rint(numbers * steps) / steps)
+
+
+def _equations_met(fitting: Fitting, branch: int, rows: Array, points: Sequence[Value]) -> dict[int, list[Term]]:
+    """For each of these members that lies on equations, what they say of its parameters."""
+    landscape, shape = fitting.landscape, fitting.landscape.shape(branch)
+    place = landscape.place(fitting.points, fitting.parameters[rows])
+    found: dict[int, list[Term]] = {}
+    for equation, row, _ in _zeros(shape.allowed, place, (len(rows), 1), fitting.margin / FIRMNESS):
+        found.setdefault(row, []).append(equation)
+    for equation, row, column in _zeros(shape.member, place, (len(rows), len(points)), fitting.margin):
+        if not variables_of(equation).isdisjoint(landscape.parameters):
+            point = dict(zip(landscape.family.point, coordinates(points[column]), strict=True))
+            found.setdefault(row, []).append(substitute(equation, point))
+    return found
+
+
+def _zeros(formula: Formula, place: Place, shape: tuple[int, int], margin: float) -> Iterable[tuple[Poly, int, int]]:
+    for equation in formula.equations:
+        if not any(symbol.function == "fraction" for symbol in equation.symbols):
+            near = np.broadcast_to(np.abs(formula.value_of(equation, place)) < ON_EQUATION * margin, shape)
+            yield from ((equation, row, column) for row, column in np.argwhere(near).tolist())
+
+
+def round_points(landscape: Landscape, points: Array, margin: float, scale: float, parts: int) -> list[Value] | None:
+    """Points near `scale` times these: multiples of 1/parts, unless equations in the point alone hold them elsewhere."""
+    family, place = landscape.family, landscape.place(points)
+    equations: list[list[Poly]] = [[] for _ in points]
+    for branch in range(min(len(family.branches), 16)):
+        for formula in landscape.domain, landscape.shape(branch).member:
+            for equation in formula.equations:
+                if variables_of(equation) <= {*family.point} and equation.plain:
+                    near = np.abs(formula.value_of(equation, place)) < ON_EQUATION * margin
+                    for index in np.flatnonzero(near):
+                        equations[index].append(equation)
+    steps = [1 if whole else parts for whole in landscape.whole]
+    rounded = []
+    for point, own in zip(np.nan_to_num(points * scale).tolist(), equations, strict=True):
+        near = {x: ratio(round(c * step), step) for x, c, step in zip(family.point, point, steps, strict=True)}
+        solved = on_equations(own, near)
+        if solved is None or family.at(family.domain, point_of(solved)) is not True:
+            return None
+        rounded.append(point_of(solved))
+    return rounded
+
+
+def on_equations(equations: Sequence[Term], near: Assignment) -> list[Rational] | None:
+    """A rational solution, with luck close to `near`."""
+
+    def guess(left: Sequence[Poly], unknowns: frozenset[Symbol]) -> Assignment:
+        own = {unknown: near[unknown] for unknown in sorted(unknowns)}
+        if all(substitute(equation, own) == 0 for equation in left):
+            return own
+        chord = next(filter(None, (_chord(equation, own) for equation in left)), None)
+        return chord or {(unknown := most_tangled(left, unknowns)): near[unknown]}
+
+    solved = eliminate(equations, list(near), guess)
+    try:
+        values = [None] if solved is None else [substitute(solved.get(x, x.term), near) for x in near]
+    except Undefined:
+        return None
+    return values if all(map(is_rational, values)) else None
+
+
+def _chord(equation: Term, near: Assignment) -> Assignment | None:
+    """The line from a rational point of a quadric towards `near` meets it again in a rational point."""
+    own = sorted(variables_of(equation))
+    if not isinstance(equation, Poly) or not equation.plain or degree(equation, own) != 2:
+        return None
+    if not any(x == y for monomial in equation.terms if len(monomial) == 2 for x, y in [monomial]):
+        return None
+    found = []
+    for base in islice(sorted(product((0, 1, -1, 2, -2, 3, -3, 4, 5, -5), repeat=min(len(own), 2)), key=_size), 100):
+        start = dict(zip(own, [*base, *[0] * len(own)], strict=False))
+        if substitute(equation, start) == 0:
+            line = {x: _ALONG.term * (near[x] - start[x]) + start[x] for x in own}
+            parts = coefficients(substitute(equation, line), [_ALONG])
+            if square := parts.get((_ALONG, _ALONG)):
+                along = ratio(-parts.get((_ALONG,), 0), square)
+                found.append((abs(along - 1), {x: substitute(line[x], {_ALONG: along}) for x in own}))
+            if len(found) == 2:
+                break
+    return min(found, key=lambda pair: pair[0])[1] if found else None
+
+
+def _size(numbers: Sequence[int]) -> int:
+    return sum(map(abs, numbers))
