@@ -37,6 +37,8 @@ class Facts:
         self.used: set[str] = set()
         """The steps whose facts have been read."""
         self.reads = 0
+        self.met: dict[Hashable, int] = {}
+        """The open goals, numbered in the order in which they were met."""
         self._known: dict[Hashable, list[tuple[Any, str]]] = {}
         self._placeholders: dict[Hashable, Any] = {}
 
@@ -77,6 +79,7 @@ class Facts:
         """The atom that stands for an open statement."""
         self.reads += 1
         if (goal, position) not in self._placeholders:
+            self.met.setdefault(goal, len(self.met))
             self._placeholders[goal, position] = new_atom(goal, mark or len(self._placeholders), position)
         bit: Bit = self._placeholders[goal, position]
         return bit
@@ -99,6 +102,7 @@ class Facts:
             raise AssertionError(f"the bounds {low} and {high} contradict each other")
         key = goal, low, high, curves
         if key not in self._placeholders:
+            self.met.setdefault(goal, len(self.met))
             symbol = self._placeholders[key] = variable(f"?{next(_serials)}", low, high, integer)
             symbol.goal, symbol.curves = goal, curves
         infinities = [] if finite else [end for end in (low, high) if end in (INF, -INF)]

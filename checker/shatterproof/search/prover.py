@@ -96,7 +96,7 @@ class Prover:
         patience, level, stale = 1, 0, True
         while True:
             if stale:
-                wants = wants_of(outcome := question(), hoped)
+                wants = self.wants_of(outcome := question(), hoped)
             steps = len(self.proof.steps)
             alive = yield from self.pursue(wants, level, patience)
             stale = len(self.proof.steps) > steps
@@ -104,6 +104,16 @@ class Prover:
                 patience *= 2
             elif not alive or (level := level + 1) == rounds:
                 return outcome
+
+    def wants_of(self, outcome: Outcome, hoped: bool) -> Wants:
+        wants = Wants()
+        wants.formula(outcome[1], False)
+        if isinstance(outcome[0], Bit):
+            wants.formula(outcome[0], hoped)
+        else:
+            wants.value(outcome[0])
+        wants.sort(self.facts.met)
+        return wants
 
     def pursue(self, wants: Iterable[Want], level: int, patience: int = 10**9) -> Work[bool]:
         """One round: each task gets its slices, until `patience` goals have advanced. True if any task has more."""
@@ -148,16 +158,6 @@ class Prover:
         for digest, step in reversed(self.proof.steps.items()):
             needed |= step.premises if digest in needed else set()
         return [step.stored for digest, step in self.proof.steps.items() if digest in needed]
-
-
-def wants_of(outcome: Outcome, hoped: bool) -> Wants:
-    wants = Wants()
-    wants.formula(outcome[1], False)
-    if isinstance(outcome[0], Bit):
-        wants.formula(outcome[0], hoped)
-    else:
-        wants.value(outcome[0])
-    return wants
 
 
 def finish(work: Work[T]) -> T:

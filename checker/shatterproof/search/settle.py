@@ -13,7 +13,7 @@ from shatterproof.kernel.errors import Blocked, OutOfTime, Undefined
 from shatterproof.kernel.proof import Memory, Proof
 from shatterproof.kernel.verify import answer_for
 from shatterproof.language.syntax import Claim
-from shatterproof.search.prover import Outcome, Prover, finish, wants_of
+from shatterproof.search.prover import Outcome, Prover, finish
 from shatterproof.search.reasons import reason
 from shatterproof.search.strategies import strategy
 
@@ -47,7 +47,7 @@ def settle(claim: Claim, reader: Reader, theorems: bool, workshop: Workshop, for
         value, trouble = proof.conclude()
         if formula and not isinstance(value, Blocked) and not is_truth(value):
             raise Undefined(f"a claim is a formula, but this is {kind(value)}; {_MEND}", claim.formula.place)
-        prover.wants = wants_of((value, trouble), claim.expected == "proved")
+        prover.wants = prover.wants_of((value, trouble), claim.expected == "proved")
         return value, trouble
 
     try:

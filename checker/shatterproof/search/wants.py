@@ -1,6 +1,6 @@
 """What stands between a partly known value and an answer: the goals, and what is asked of each."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -57,6 +57,10 @@ class Wants:
     def __iter__(self) -> Iterator[Want]:
         return iter(self.by_goal.values())
 
+    def sort(self, met: Mapping[Any, int]) -> None:
+        """Into the order of evaluation, so that the first counterexample found is the first that there is."""
+        self.by_goal = dict(sorted(self.by_goal.items(), key=lambda item: met.get(item[0], len(met))))
+
     def value(self, value: Value) -> None:
         """Ask for a value exactly."""
         if isinstance(value, Blocked):
@@ -105,7 +109,7 @@ class Wants:
         return True
 
     def _exactly(self, term: Poly) -> None:
-        for symbol in sorted(variables_of(term), key=_age):
+        for symbol in sorted(variables_of(term)):
             if symbol.goal:
                 self._want(symbol.goal).exact = True
 
@@ -124,9 +128,3 @@ class Wants:
 def is_goal(meaning: Any) -> bool:
     """Whether an atom stands for something that a step can be about: not for something that depends on variables."""
     return isinstance(meaning, Quantity) or (isinstance(meaning, Exists) and is_closed(tuple(vars(meaning).values())))
-
-
-def _age(symbol: str) -> tuple[int, str]:
-    """Quantities are numbered as they are met."""
-    name = symbol.partition("[")[0]
-    return len(name), name

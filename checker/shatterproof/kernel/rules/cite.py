@@ -25,8 +25,8 @@ def sauer_shelah(step: Step) -> list[Fact]:
             return curve_facts(("B", k), "over", sauer(N.term, k - 1))
         return [(("all", ("B", k)), (n, sauer(n, k - 1)))]
     [space] = step.arguments("vc", Family | Closure)
-    d = vc_range(step.facts, space)[1]
-    require(d != INF, "no bound on the VC dimension is known")
+    d = step.field("bound", int)
+    require(vc_range(step.facts, space)[1] <= d, "the VC dimension is not known to be within the bound")
     return curve_facts(space, "over", sauer(N.term, d))
 
 

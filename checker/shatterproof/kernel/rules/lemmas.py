@@ -11,10 +11,10 @@ from functools import partial, reduce
 from typing import Any
 
 from shatterproof.kernel.arithmetic import at_most, less, power
+from shatterproof.kernel.binders import is_small
 from shatterproof.kernel.cases import Entry, Value
 from shatterproof.kernel.circuit import Bit, Truth, all_of, any_of, atoms, iff, implies, negate, replace_atoms
 from shatterproof.kernel.clauses import Clauses
-from shatterproof.kernel.binders import is_small
 from shatterproof.kernel.domains import Domain, membership
 from shatterproof.kernel.errors import require
 from shatterproof.kernel.evaluate import Evaluator
@@ -66,10 +66,8 @@ class Problem:
         return self.balance(terms)
 
     def balance(self, terms: Identity) -> Truth:
-        signs = [reduce(product_sign, map(self._sign, factors), sign_atoms(c)) for c, factors in terms]
-        balanced = iff(any_of(sign[0] for sign in signs), any_of(sign[1] for sign in signs))
-        self.clauses.assume(balanced)
-        return balanced
+        self.clauses.assume(formula := balanced(terms, self.clauses))
+        return formula
 
     def dependence(self, vectors: Sequence[Sequence[Term]], tag: int) -> list[Term]:
         """More vectors than their length have multipliers, not all zero, that combine them to zero."""
@@ -150,10 +148,6 @@ class Problem:
             self.symbols[symbol], made[name] = symbol, symbol.term
         return list(made.values())
 
-    def _sign(self, term: Term) -> Sign:
-        positive, negative = sign_atoms(term)
-        return self.clauses.value(positive), self.clauses.value(negative)
-
     def _assert(self, formula: Truth) -> Truth:
         self._register(formula)
         self.clauses.assume(formula)
@@ -171,6 +165,17 @@ class Problem:
                 self.named[name_of(atom)] = atom
             elif not isinstance(meaning, Membership):
                 self.open.append(atom)
+
+
+def balanced(terms: Identity, clauses: Clauses) -> Truth:
+    """That some term is positive just if some term is negative, with the signs that `clauses` knows filled in."""
+
+    def sign(term: Term) -> Sign:
+        positive, negative = sign_atoms(term)
+        return clauses.value(positive), clauses.value(negative)
+
+    signs = [reduce(product_sign, map(sign, factors or [1]))[:: 1 if c > 0 else -1] for c, factors in terms if c]
+    return iff(any_of(sign[0] for sign in signs), any_of(sign[1] for sign in signs))
 
 
 def combine_to_zero(vectors: Sequence[Sequence[Term]], multipliers: Sequence[Term]) -> Truth:

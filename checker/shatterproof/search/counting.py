@@ -1,0 +1,81 @@
+"""Tasks for B(n, k), and for the VC dimension of a large finite system."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from shatterproof.kernel.data import Json
+from shatterproof.kernel.facts import Quantity
+from shatterproof.kernel.numbers import INF
+from shatterproof.kernel.rules.counting import split_clauses
+from shatterproof.kernel.systems import System
+from shatterproof.kernel.values import Set
+from shatterproof.language import limits
+from shatterproof.search.arguments import solve_afresh
+from shatterproof.search.prover import Prover, Task, Work
+from shatterproof.search.sat import Refuted
+from shatterproof.search.wants import Want
+
+_QUICK_POINTS = 12
+"""Beyond this, each point doubles the work of `split`, and Sauer and Shelah are cited if they may be."""
+
+
+def tasks(prover: Prover, want: Want) -> Iterator[Task]:
+    if want.goal.name == "vc":
+        yield from _vc_tasks(prover, want)
+        return
+    n, k = want.goal.args
+    n = n if type(n) is int else INF
+    below = Task(("small sets", n, k), partial(_small_sets, prover, n, k))
+    above = Task(("split", n, k), partial(_from_above, prover, want.goal, n, k))
+    yield from (above, below) if want.tests and want.tests[0].hopes_low else (below, above)
+
+
+def _small_sets(prover: Prover, n: float, k: int) -> Work[None]:
+    prover.add("witness", {"about": prover.name.call("B", n, k), "sizes": list(range(k))})
+    yield from ()
+
+
+def _from_above(prover: Prover, goal: Quantity, n: float, k: int) -> Work[None]:
+    if prover.theorems and n > _QUICK_POINTS:
+        prover.add("cite", {"theorem": "Sauer-Shelah", "about": prover.name.call("B", n, k)})
+    elif n > limits.SYSTEM_POINTS:
+        prover.note(goal, "above", f"without Sauer-Shelah, the recurrence reaches n = {limits.SYSTEM_POINTS}")
+    else:
+        yield from split(prover, int(n), k)
+
+
+def split(prover: Prover, n: int, k: int) -> Work[None]:
+    """All the steps of the recurrence that lead up to B(n, k)."""
+    for m in range(1, n + 1) if n <= limits.SYSTEM_POINTS else []:
+        for j in range(max(1, k - (n - m)), min(k, m) + 1):
+            if prover.facts.find(("all", ("B", j)), lambda fact, m=m: fact[0] == m) is None:  # type: ignore[misc]
+                fields = yield from prover.once(("split", m, j), partial(_split_proof, m, j))
+                prover.add("split", {"about": prover.name.call("B", m, j), **fields})
+
+
+def _split_proof(n: int, k: int) -> Work[dict[str, Json]]:
+    clauses = split_clauses(n, k)
+    if clauses.contradictory:
+        return {}
+    answer = yield from solve_afresh(clauses.flush())
+    assert isinstance(answer, Refuted)
+    return {"proof": answer.proof}
+
+
+def _vc_tasks(prover: Prover, want: Want) -> Iterator[Task]:
+    """Whether k points are shattered is settled one way or the other by the same search."""
+    [system] = want.goal.args
+    low, high = prover.facts.bounds(want.goal, -1, system.points.count)
+    sizes = sorted({test.cut + 1 for test in want.tests if low <= test.cut < high})
+    for k in [low + 1] if want.exact and low < high else sizes:
+        yield Task(("shattered", want.goal, k), partial(_shattered, prover, want.goal, system, k))
+
+
+def _shattered(prover: Prover, goal: Quantity, system: System, k: int) -> Work[None]:
+    found = system.incidence.shattered(k)
+    if found is None:
+        prover.add("enumerate", prover.name.about(goal) | {"bound": k - 1})
+    else:
+        points = Set(system.labels.items[index] for index in found)
+        prover.add("witness", prover.name.about(goal) | {"points": prover.name.text(points)})
+    yield from ()

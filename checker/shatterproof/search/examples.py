@@ -1,0 +1,107 @@
+"""Looks for a binding that decides a quantifier, among small and readable values first."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import chain, combinations, count, islice, permutations, product
+from random import Random
+
+from shatterproof.kernel.binders import Quantified, bindings, is_small
+from shatterproof.kernel.cases import Entry, Value
+from shatterproof.kernel.domains import Configs, Reals, Span, Subsets, Systems
+from shatterproof.kernel.numbers import is_rational, ratio
+from shatterproof.kernel.systems import System, point_of
+from shatterproof.kernel.values import Collection, List, Set, entries, items
+from shatterproof.search.prover import Prover, Work
+from shatterproof.search.trials import try_values
+
+_TRIALS_IN_A_SLICE = 8
+_MOST_TRIALS = 20_000
+_LARGEST_DUAL = 15
+
+
+def look(prover: Prover, goal: Quantified) -> Work[bool]:
+    """Each round offers every variable twice as many values. True if it finds a binding."""
+    tried: set[tuple[Value, ...]] = set()
+    for width in (2**k for k in count()):
+        before = len(tried)
+
+        def choose(_: str, domain: Collection, width: int = width) -> Iterable[Entry]:
+            return entries(domain) if is_small(domain) else ((v, True) for v in islice(candidates(domain), width))
+
+        found = bindings(prover.proof.evaluator(), goal.binders, dict(goal.env), choose)
+        seen = 0
+        while isinstance(binding := prover.ask(partial(next, found, None))[0], tuple):
+            values = {binder.name: binding[0][binder.name] for binder in goal.binders}
+            if (key := tuple(values.values())) not in tried:
+                tried.add(key)
+                if (yield from try_values(prover, goal, values)):
+                    return True
+                if (seen := seen + 1) % _TRIALS_IN_A_SLICE == 0:
+                    yield
+        yield
+        if len(tried) > _MOST_TRIALS or width > _MOST_TRIALS or (len(tried) == before > 0 and width > 4096):
+            break
+    prover.note(goal, "examples", f"{len(tried):,} small cases decide nothing")
+    return False
+
+
+def candidates(domain: Collection) -> Iterator[Value]:
+    match domain:
+        case Configs(n, d):
+            return _configurations(n, d)
+        case Systems(n):
+            return _systems(n) if type(n) is int else _of_any_size()
+        case Subsets(base, chosen):
+            listed = items(base)
+            masks = range(2 ** len(listed))
+            if chosen is not None:
+                return map(Set, combinations(listed, chosen))
+            return (Set(item for i, item in enumerate(listed[: mask.bit_length()]) if mask >> i & 1) for mask in masks)
+    assert isinstance(domain, Reals)
+    start = next((end for end in (domain.low, domain.high) if is_rational(end)), 0)
+    steps = (ratio(p, q) for p in count() for q in ((1,) if isinstance(domain, Span) else (1, 2, 3)))
+    near = (start + step * sign for step in islice(steps, _MOST_TRIALS) for sign in (1, -1))
+    return (value for value in near if domain.contains(value) is True)
+
+
+def _configurations(n: int, d: int) -> Iterator[List]:
+    """In turn: the next in a growing grid, which has the degenerate ones, and a random one in a small box."""
+    moment = List(point_of([i**k for k in range(1, d + 1)]) for i in range(n))
+    random = Random(0)
+
+    def in_grids() -> Iterator[List]:
+        side = next(side for side in count(2) if side**d >= n)
+        for reach in count(side):
+            points = (point_of(row[::-1]) for row in product(range(reach), repeat=d))
+            pool = sorted(islice(points, 200), key=lambda p: sum(p) if d > 1 else p)
+            yield from (List(chosen) for chosen in islice(permutations(pool, n), 3000))
+
+    def at_random() -> Iterator[List]:
+        for drawn in count():
+            reach = 2 + n // 2 + drawn // 25
+            low = -reach if drawn % 3 == 2 else 0
+            scale = ratio(1, reach) if drawn % 7 == 6 else 1
+            rows = [point_of([ratio(random.randint(low, reach) * scale, 1) for _ in range(d)]) for _ in range(n)]
+            yield from [List(rows)] if len(set(rows)) == n else []
+
+    line = List(point_of([i] + [0] * (d - 1)) for i in range(n))
+    mixed = chain.from_iterable(zip(in_grids(), at_random(), strict=True))
+    return iter([line]) if n == 0 else chain([line, moment], mixed)
+
+
+def _systems(n: int) -> Iterator[System]:
+    """By rising number of sets."""
+    ground = Set(range(1, n + 1))
+    masks = sorted(range(2**n), key=int.bit_count)
+    for size in range(1, 2**n + 1):
+        yield from (System(ground, dict.fromkeys(sorted(chosen), True)) for chosen in combinations(masks, size))
+
+
+def _of_any_size() -> Iterator[System]:
+    """All on up to two points; then, for rising n, the sets up to each size and their duals; then all on three."""
+    yield from chain(_systems(1), _systems(2))
+    for n in range(2, _LARGEST_DUAL + 1):
+        for most in range(n, 0, -1) if n <= 8 else [n]:
+            system = System(Set(range(1, n + 1)), {m: True for m in range(2**n) if m.bit_count() <= most})
+            yield from (system, System(Set(range(1, system.count + 1)), system.dual.members))
+    yield from _systems(3)

@@ -1,0 +1,156 @@
+"""Statements about all set systems, or all subsets: of one size by SAT, and of any size by their VC dimensions."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations, pairwise
+from typing import Any
+
+from shatterproof.kernel.binders import Quantified, bindings
+from shatterproof.kernel.circuit import Bit, Truth, atoms
+from shatterproof.kernel.domains import Systems
+from shatterproof.kernel.goals import Chooser, Exists
+from shatterproof.kernel.polynomials import Poly
+from shatterproof.kernel.rules.lemmas import Problem
+from shatterproof.kernel.systems import Membership, System
+from shatterproof.kernel.values import entries
+from shatterproof.language import limits
+from shatterproof.search import examples
+from shatterproof.search.arguments import Argument, Lemma, memberships, replay, solve_afresh
+from shatterproof.search.draft import Draft
+from shatterproof.search.naming import stored_number
+from shatterproof.search.prover import Prover, Work, limited
+from shatterproof.search.refuter import Model, concrete, prepared, refute
+from shatterproof.search.sat import Refuted
+from shatterproof.search.trials import try_values
+
+_SHRINKING_SLICES = 2
+_MOST_COLUMNS = 14
+_MOST_CHECKED = 5
+
+
+def of_one_size(prover: Prover, goal: Quantified) -> Work[bool]:
+    """True if that settles the goal, one way or the other."""
+    problem = yield from prepared(prover, goal)
+    if problem is None:
+        return (yield from _one_by_one(prover, goal))
+    if all(isinstance(atom.meaning, Membership) for atom in atoms(problem.root)):
+        found = yield from _by_sat(prover, goal, problem)
+    else:
+        found = yield from refute(prover, goal, problem)
+    if isinstance(found, Argument):
+        return prover.add("sat", prover.name.about(goal) | found.fields)
+    if found is not None and (yield from try_values(prover, goal, found.values)):
+        return True
+    return (yield from _one_by_one(prover, goal))
+
+
+def _by_sat(prover: Prover, goal: Exists, problem: Problem) -> Work[Argument | Model]:
+    swaps = [Lemma("swap", pair) for pair in _symmetries(problem)]
+    problem, stored = replay(prover, goal, swaps) if swaps else (problem, [])
+    fields = {"lemmas": stored} if stored else {}
+    if problem.clauses.contradictory:
+        return Argument(fields)
+    answer = yield from solve_afresh(problem.clauses.flush(), memberships(problem))
+    if isinstance(answer, Refuted):
+        return Argument(fields | {"proof": answer.proof})
+    numbers, true = problem.clauses.numbers, set(answer.model)
+    held = {atom: problem.clauses.known.get(atom, numbers.get(atom) in true) for atom in atoms(problem.root)}
+    return (yield from _shrunk(Draft(prover, goal), held, shrink=getattr(goal, "bound", None) is None))
+
+
+def _symmetries(problem: Problem) -> Iterator[tuple[int, int]]:
+    """Swaps within each run of points that the statement cannot tell apart. Small problems need none."""
+    n = max((int(v.points.count) for v in problem.fresh[0].values() if isinstance(v, System)), default=0)
+    run = [0]
+    for i, j in pairwise(range(n + 1)) if n >= 4 else []:
+        if j < n and problem.is_symmetric(i, j):
+            run.append(j)
+        else:
+            yield from combinations(run, 2)
+            run = [j]
+
+
+def _shrunk(draft: Draft, held: dict[Bit, bool], shrink: bool) -> Work[Model]:
+    """Drop members for as long as a model with no others remains, the largest sets first."""
+    yield from draft.solve(atom if value else atom.negation for atom, value in held.items())
+    for atom in sorted(held, key=lambda atom: -atom.meaning.index.bit_count()) if shrink else []:
+        if draft.holds(atom) and draft.problem.clauses.value(atom) is not True:
+            absent = [other.negation for other in held if not draft.holds(other)]
+            yield from limited(draft.solve([*absent, atom.negation]), _SHRINKING_SLICES)
+    return Model(concrete(draft, 0, {}))
+
+
+def _one_by_one(prover: Prover, goal: Quantified) -> Work[bool]:
+    """Where the body cannot be evaluated on an unknown system, go through them all."""
+    from shatterproof.search.statements import first_domain
+
+    if (yield from limited(examples.look(prover, goal), 200)):
+        return True
+    if first_domain(prover, goal).count > limits.ITEMS:
+        return False
+
+    def listed() -> bool | Bit:
+        return goal.holds(prover.proof.evaluator(), lambda _, domain: entries(domain))
+
+    value, trouble = yield from prover.settle(lambda: prover.ask(listed), False)
+    if value is False and trouble is False:
+        return prover.add("enumerate", prover.name.about(goal))
+    for env, guard, _ in (
+        bindings(prover.proof.evaluator(), goal.binders, dict(goal.env), lambda _, d: entries(d))
+        if value is True
+        else []
+    ):
+        if guard is True and (yield from try_values(prover, goal, {b.name: env[b.name] for b in goal.binders})):
+            return True
+    return False
+
+
+def of_any_size(prover: Prover, goal: Quantified) -> Work[bool]:
+    """By the dual bound for each dimension that the statement mentions; failing that, size by size."""
+    problem = yield from prepared(prover, goal)
+    if problem is not None:
+        constants = [
+            abs(atom.meaning.terms.get((), 0)) for atom in atoms(problem.root) if isinstance(atom.meaning, Poly)
+        ]
+        for columns in sorted(
+            {j for c in constants for j in (int(c), int(c) + 1, int(c).bit_length()) if 0 < j <= _MOST_COLUMNS}
+        ):
+            _restrict(prover, columns)
+        for cited in (False, True) if prover.theorems else (False,):
+            if cited:
+                prover.add("cite", {"theorem": "Assouad"})
+            found = yield from refute(prover, goal)
+            if isinstance(found, Argument):
+                return prover.add("signs", prover.name.about(goal) | found.fields)
+    return (yield from _size_by_size(prover, goal))
+
+
+def _restrict(prover: Prover, columns: int) -> None:
+    """The rows count in binary."""
+    rows = range(2**columns)
+    stored = [stored_number(sum((row >> column & 1) << row for row in rows)) for column in range(columns)]
+    prover.add("restrict", {"sets": len(rows), "columns": stored})
+
+
+def _size_by_size(prover: Prover, goal: Quantified) -> Work[bool]:
+    for n in range(1, _MOST_CHECKED + 1):
+        problem = yield from prepared(prover, sized := _OfSize(goal, n))
+        found = None
+        if problem and all(isinstance(atom.meaning, Membership) for atom in atoms(problem.root)):
+            found = yield from limited(_by_sat(prover, sized, problem), 20)
+        if not isinstance(found, Argument):
+            return found is not None and bool((yield from try_values(prover, goal, found.values)))
+        prover.note(goal, "sizes", f"the solver finds no case that decides it on up to {n} point{'s' * (n > 1)}")
+        yield
+    return False
+
+
+@dataclass(frozen=True)
+class _OfSize(Exists):
+    """The goal, with `systems(n)` for each `systems`."""
+
+    goal: Quantified
+    n: int
+
+    def holds(self, evaluator: Any, choose: Chooser) -> Truth:
+        return self.goal.holds(evaluator, lambda name, d: choose(name, Systems(self.n) if d == Systems(None) else d))
