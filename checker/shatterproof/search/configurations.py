@@ -7,9 +7,9 @@ import numpy as np
 
 from shatterproof.kernel.cases import Value
 from shatterproof.kernel.families import Family
-from shatterproof.search.descent import batch, float_points
+from shatterproof.search.descent import float_points
 from shatterproof.search.drift import into_domain, move, spread
-from shatterproof.search.fitting import Fitting
+from shatterproof.search.ensemble import Ensemble
 from shatterproof.search.floats import Array
 from shatterproof.search.landscape import Landscape, quietly
 from shatterproof.search.layouts import layouts
@@ -39,49 +39,49 @@ def _search(landscape: Landscape, request: Request) -> Work[None]:
     for turn, layout in enumerate(layouts(request.n, landscape.family.dimension, landscape.random)):
         size = 1.0 if landscape.weights is not None else (1, 0.5, 2, 0.2, 5)[turn % 5]
         margin = 0.02 * size
-        fitting = Fitting(landscape, into_domain(landscape, layout * size, margin), labels, margin)
-        yield from _improve(fitting, request.count, size, 1 + turn // 4)
-        if fitting.met.sum() > request.known() and (yield from _finish(fitting, request)):
+        ensemble = Ensemble(landscape, into_domain(landscape, layout * size, margin), labels, margin)
+        yield from _improve(ensemble, request.count, size, 1 + turn // 4)
+        if ensemble.met.sum() > request.known() and (yield from _finish(ensemble, request)):
             return
         yield from landscape.pause()
 
 
-def _improve(fitting: Fitting, wanted: int, size: float, patience: int) -> Work[None]:
+def _improve(ensemble: Ensemble, wanted: int, size: float, patience: int) -> Work[None]:
     best, idle = -1, 0
-    while idle < 2 and (missing := np.flatnonzero(~fitting.met)).size > len(fitting.met) - wanted:
-        fitting.retry(missing, batch(len(missing), len(fitting.points)), 10)
-        idle = idle + 1 if fitting.met.sum() - best <= len(missing) // 8 else 0
-        best = fitting.met.sum()
-        yield from fitting.landscape.pause()
+    while idle < 2 and (missing := np.flatnonzero(~ensemble.met)).size > len(ensemble.met) - wanted:
+        ensemble.retry(missing, 10)
+        idle = idle + 1 if ensemble.met.sum() - best <= len(missing) // 8 else 0
+        best = ensemble.met.sum()
+        yield from ensemble.landscape.pause()
     least, idle = np.inf, 0
     for turn in count():
-        if fitting.met.sum() >= wanted:
+        if ensemble.met.sum() >= wanted:
             return
-        chosen = np.lexsort((fitting.loss, ~fitting.met))[:wanted]
-        loss = fitting.loss[chosen].sum() / fitting.margin**2
+        chosen = np.lexsort((ensemble.loss, ~ensemble.met))[:wanted]
+        loss = ensemble.loss[chosen].sum() / ensemble.margin**2
         least, idle = (loss, 0) if loss < 0.95 * least else (least, idle + 1)
         if idle > 5:
-            if fitting.margin < size * 1e-3 or (~fitting.met[chosen]).sum() > 0.1 * wanted + 2:
+            if ensemble.margin < size * 1e-3 or (~ensemble.met[chosen]).sum() > 0.1 * wanted + 2:
                 return
-            fitting.margin, least, idle = fitting.margin / 4, np.inf, 0
-            fitting.assess()
-        move(fitting, chosen[fitting.loss[chosen] > 0], 0.15 * size)
-        fitting.polish(np.flatnonzero(fitting.loss > 0), 3)
-        if turn % 3 == 2 and len(missing := np.flatnonzero(~fitting.met)):
-            fitting.retry(missing, batch(len(missing), len(fitting.points)), 10)
-        yield from fitting.landscape.pause()
+            ensemble.margin, least, idle = ensemble.margin / 4, np.inf, 0
+            ensemble.assess()
+        move(ensemble, chosen[ensemble.loss[chosen] > 0], 0.15 * size)
+        ensemble.polish(np.flatnonzero(ensemble.loss > 0), 3)
+        if turn % 3 == 2 and len(missing := np.flatnonzero(~ensemble.met)):
+            ensemble.retry(missing, 10)
+        yield from ensemble.landscape.pause()
 
 
-def _finish(fitting: Fitting, request: Request) -> Work[bool]:
+def _finish(ensemble: Ensemble, request: Request) -> Work[bool]:
     """Take the coarsest rounding of the points that loses no trace."""
-    landscape = fitting.landscape
-    fitting = fitting.rows(np.flatnonzero(fitting.met))
-    for scale, parts in _grids(fitting):
-        points = round_points(landscape, fitting.points, fitting.margin, scale, parts)
-        if points is None or (len(fitting.met) >> request.n and len(set(points)) < request.n):
+    landscape = ensemble.landscape
+    ensemble = ensemble.rows(np.flatnonzero(ensemble.met))
+    for scale, parts in _grids(ensemble):
+        points = round_points(landscape, ensemble.points, ensemble.margin, scale, parts)
+        if points is None or (len(ensemble.met) >> request.n and len(set(points)) < request.n):
             continue
-        moved = fitting.rows(np.arange(len(fitting.met)))
-        moved.points, moved.margin = float_points(points, landscape.family.dimension) / scale, fitting.margin / 2
+        moved = ensemble.rows(np.arange(len(ensemble.met)))
+        moved.points, moved.margin = float_points(points, landscape.family.dimension) / scale, ensemble.margin / 2
         moved.assess()
         if len(missing := np.flatnonzero(~moved.met)):
             moved.polish(missing, 8)
@@ -91,9 +91,9 @@ def _finish(fitting: Fitting, request: Request) -> Work[bool]:
     return False
 
 
-def _grids(fitting: Fitting) -> Iterator[tuple[float, int]]:
+def _grids(ensemble: Ensemble) -> Iterator[tuple[float, int]]:
     """Scales and denominators, coarsest first. Where the family allows scaling, the points become whole."""
-    if fitting.landscape.weights is None:
+    if ensemble.landscape.weights is None:
         return ((1.0, parts) for parts in _DENOMINATORS)
-    reach = np.abs(fitting.points).max(initial=0) or 1.0
+    reach = np.abs(ensemble.points).max(initial=0) or 1.0
     return ((parts / reach, 1) for parts in _PARTS)

@@ -9,7 +9,7 @@ from shatterproof.kernel.cases import Value
 from shatterproof.kernel.data import Json
 from shatterproof.kernel.families import Family
 from shatterproof.kernel.systems import coordinates
-from shatterproof.search.fitting import Fitting
+from shatterproof.search.ensemble import Ensemble
 from shatterproof.search.floats import Array, Place
 from shatterproof.search.landscape import Landscape, quietly
 from shatterproof.search.naming import stored_number
@@ -41,15 +41,15 @@ def _find_members(
     reach = np.abs(places).max(initial=0)
     scale = 2.0 ** round(np.log2(reach)) if reach > 1e-100 and landscape.weights is not None else 1.0
     spread = np.ptp(places / scale, axis=0).max() if len(places) else 0
-    fitting = Fitting(landscape, places / scale, labels_of(masks, len(points)), 1.0)
+    ensemble = Ensemble(landscape, places / scale, labels_of(masks, len(points)), 1.0)
     missing, idle = np.arange(len(masks)), 0
     for turn in count():
-        fitting.margin = (spread or 1.0) * _MARGINS[idle % len(_MARGINS)]
-        fitting.assess()
-        fitting.met[missing] = False
-        fitting.polish(missing[: _CELLS // (len(points) + 1) + 1], 6 if turn else 0)
-        fitting.retry(missing, batch(len(missing), len(points)), 12 + 4 * min(idle, 10))
-        for mask, member in round_members(fitting.rows(missing), points, scale).items():
+        ensemble.margin = (spread or 1.0) * _MARGINS[idle % len(_MARGINS)]
+        ensemble.assess()
+        ensemble.met[missing] = False
+        ensemble.polish(missing[: _CELLS // (len(points) + 1) + 1], 6 if turn else 0)
+        ensemble.retry(missing, 12 + 4 * min(idle, 10))
+        for mask, member in round_members(ensemble.rows(missing), points, scale).items():
             landscape.spend(100, len(points))
             if exact_trace(family, points, member) == mask:
                 members[mask] = member
@@ -59,11 +59,6 @@ def _find_members(
             break
         yield from landscape.pause()
     return members
-
-
-def batch(missing: int, n: int) -> int:
-    """How many descents to start at once: a small batch costs little less than a larger one."""
-    return max(8, min(max(2 * missing, 96), _CELLS // (n + 1)))
 
 
 def float_points(points: Sequence[Value], dimension: int) -> Array:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from shatterproof.search.fitting import Fitting, member_equations
+from shatterproof.search.ensemble import Ensemble, member_equations
 from shatterproof.search.floats import Array
 from shatterproof.search.landscape import FIRMNESS, Landscape, by_branch, damped_solve, jacobian, normal_equations
 
@@ -12,20 +12,20 @@ def spread(points: Array) -> float:
     return float(np.sqrt(points.var(axis=0).sum())) if len(points) else 0.0
 
 
-def move(fitting: Fitting, rows: Array, reach: float) -> None:
+def move(ensemble: Ensemble, rows: Array, reach: float) -> None:
     """One Gauss-Newton step in the points and these members together, no point going farther than `reach`.
 
     Members are independent given the points, so they are eliminated first. Shrinking everything would lessen every
     shortfall and mend none, so the step keeps the spread of the points.
     """
-    landscape, points = fitting.landscape, fitting.points
+    landscape, points = ensemble.landscape, ensemble.points
     (n, d), x, t = points.shape, landscape.family.point, landscape.parameters
-    blocks, side = _domain_equations(landscape, points, fitting.margin)
+    blocks, side = _domain_equations(landscape, points, ensemble.margin)
     matrix, followers = np.zeros((n * d, n * d)), []
-    for branch, part in by_branch(fitting.branches[rows]):
+    for branch, part in by_branch(ensemble.branches[rows]):
         own = rows[part]
-        place = landscape.place(points, fitting.parameters[own], x + t)
-        fit = landscape.fit(branch, place, fitting.labels[own], fitting.margin)
+        place = landscape.place(points, ensemble.parameters[own], x + t)
+        fit = landscape.fit(branch, place, ensemble.labels[own], ensemble.margin)
         by_x, by_t = jacobian(fit.points, x), jacobian(fit.points, t) * ~landscape.shape(branch).whole
         inner, inner_side = member_equations(fit, by_t, t)
         cross = (by_t.transpose(0, 2, 3, 1) @ by_x.transpose(0, 2, 1, 3)).transpose(0, 2, 1, 3)
@@ -45,10 +45,10 @@ def move(fitting: Fitting, rows: Array, reach: float) -> None:
         matrix += 10 * size * np.outer(outward, outward) / (outward @ outward)
     step = damped_solve(matrix, side.reshape(-1, 1), np.float64(0.02))[:, 0]
     step *= min(1, reach / (np.abs(step).max() + 1e-300))
-    fitting.points = points + step.reshape(n, d)
+    ensemble.points = points + step.reshape(n, d)
     for own, solved in followers:
-        fitting.parameters[own] -= solved[:, :, :-1] @ step
-    fitting.assess()
+        ensemble.parameters[own] -= solved[:, :, :-1] @ step
+    ensemble.assess()
 
 
 def into_domain(landscape: Landscape, points: Array, margin: float) -> Array:

@@ -13,7 +13,7 @@ from shatterproof.kernel.numbers import Rational, is_rational, ratio
 from shatterproof.kernel.polynomials import Poly, Symbol, Term, coefficients, degree, variable, variables_of
 from shatterproof.kernel.reals import substitute
 from shatterproof.kernel.systems import coordinates, mask_of, point_of
-from shatterproof.search.fitting import Fitting
+from shatterproof.search.ensemble import Ensemble
 from shatterproof.search.floats import ON_EQUATION, Array, Formula, Place
 from shatterproof.search.landscape import FIRMNESS, Landscape, by_branch
 from shatterproof.search.lifting import Assignment, eliminate, most_tangled
@@ -47,17 +47,17 @@ def exact_trace(family: Family, points: Sequence[Value], member: Member) -> int 
         return None
 
 
-def round_members(fitting: Fitting, points: Sequence[Value], scale: float = 1.0) -> dict[int, Member]:
-    """By trace, the members that are met, for exact points that are `scale` times those of the fitting."""
-    landscape, members = fitting.landscape, {}
-    fitting = fitting.rows(np.flatnonzero(fitting.met))
-    places = fitting.points * scale
-    for branch, rows in by_branch(fitting.branches):
+def round_members(ensemble: Ensemble, points: Sequence[Value], scale: float = 1.0) -> dict[int, Member]:
+    """By trace, the members that are met, for exact points that are `scale` times those of the ensemble."""
+    landscape, members = ensemble.landscape, {}
+    ensemble = ensemble.rows(np.flatnonzero(ensemble.met))
+    places = ensemble.points * scale
+    for branch, rows in by_branch(ensemble.branches):
         shape, arity = landscape.shape(branch), landscape.family.branches[branch].arity
-        parameters = fitting.parameters[rows] * (1 if scale == 1 else scale ** landscape.weights[branch])
-        equations = _equations_met(fitting, branch, rows, points)
+        parameters = ensemble.parameters[rows] * (1 if scale == 1 else scale ** landscape.weights[branch])
+        equations = _equations_met(ensemble, branch, rows, points)
         for row, own in equations.items():
-            wanted = mask_of(np.flatnonzero(fitting.labels[rows[row]]).tolist())
+            wanted = mask_of(np.flatnonzero(ensemble.labels[rows[row]]).tolist())
             for bits in _BITS[::2]:
                 near = list(map(exact, _coarse(parameters[row], bits, shape.whole).tolist()))
                 landscape.spend(300, 0)
@@ -70,7 +70,7 @@ def round_members(fitting: Fitting, points: Sequence[Value], scale: float = 1.0)
             if len(left):
                 near = _coarse(parameters[left], bits, shape.whole)
                 labels, allowed = landscape.traces(branch, places, near)
-                kept = allowed & (labels == fitting.labels[rows[left]]).all(axis=1)
+                kept = allowed & (labels == ensemble.labels[rows[left]]).all(axis=1)
                 for mask, member in zip(masks_of(labels[kept]), near[kept, :arity].tolist(), strict=True):
                     members[mask] = branch, list(map(exact, member))
                 left = left[~kept]
@@ -82,14 +82,14 @@ def _coarse(numbers: Array, bits: int, whole: Array) -> Array:
     return np.nan_to_num(np.rint(numbers * steps) / steps)
 
 
-def _equations_met(fitting: Fitting, branch: int, rows: Array, points: Sequence[Value]) -> dict[int, list[Term]]:
+def _equations_met(ensemble: Ensemble, branch: int, rows: Array, points: Sequence[Value]) -> dict[int, list[Term]]:
     """For each of these members that lies on equations, what they say of its parameters."""
-    landscape, shape = fitting.landscape, fitting.landscape.shape(branch)
-    place = landscape.place(fitting.points, fitting.parameters[rows])
+    landscape, shape = ensemble.landscape, ensemble.landscape.shape(branch)
+    place = landscape.place(ensemble.points, ensemble.parameters[rows])
     found: dict[int, list[Term]] = {}
-    for equation, row, _ in _zeros(shape.allowed, place, (len(rows), 1), fitting.margin / FIRMNESS):
+    for equation, row, _ in _zeros(shape.allowed, place, (len(rows), 1), ensemble.margin / FIRMNESS):
         found.setdefault(row, []).append(equation)
-    for equation, row, column in _zeros(shape.member, place, (len(rows), len(points)), fitting.margin):
+    for equation, row, column in _zeros(shape.member, place, (len(rows), len(points)), ensemble.margin):
         if not variables_of(equation).isdisjoint(landscape.parameters):
             point = dict(zip(landscape.family.point, coordinates(points[column]), strict=True))
             found.setdefault(row, []).append(substitute(equation, point))
