@@ -1,7 +1,8 @@
 """Which of many given points each of many given members holds, exactly, in arrays."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -33,8 +34,10 @@ def cut_out(
     for start in range(0, len(members), step):
         chunk = members[start : start + step]
         rows = {symbol: column[:, None] for symbol, column in _whole(chunk, branch.parameters).items()}
-        require(bool(np.all(_truths(branch.allowed, [rows], {}))), "the family does not allow these parameters")
-        inside = np.broadcast_to(_truths(branch.member, [rows, columns], {}), (len(chunk), len(points)))
+        require(
+            bool(np.all(truths(branch.allowed, partial(_values, [rows])))), "the family does not allow these parameters"
+        )
+        inside = np.broadcast_to(truths(branch.member, partial(_values, [rows, columns])), (len(chunk), len(points)))
         masks += [int.from_bytes(row.tobytes(), "little") for row in np.packbits(inside, axis=1, bitorder="little")]
     return masks
 
@@ -57,19 +60,21 @@ def _whole(vectors: Sequence[Sequence[Rational]], symbols: Sequence[Symbol]) -> 
     return dict(zip(("", *symbols), columns, strict=True))
 
 
-def _truths(formula: Truth, groups: list[dict[str, Array]], known: dict[Bit, Array]) -> Array:
+def truths(formula: Truth, value: Callable[[Poly], Array], known: dict[Bit, Array] | None = None) -> Array:
+    """Where a formula holds, given for each of its polynomials an array with the same signs."""
+    known = {} if known is None else known
     if isinstance(formula, bool):
         return np.bool_(formula)
     if not formula.positive:
-        return ~_truths(formula.negation, groups, known)
+        return ~truths(formula.negation, value, known)
     if formula not in known:
-        parts = [_truths(part, groups, known) for part in below(formula)]
+        parts = [truths(part, value, known) for part in below(formula)]
         needed = formula.need if formula.tally else len(parts)
-        known[formula] = sum(parts, np.int32(0)) >= needed if parts else _values(formula.meaning, groups) > 0
+        known[formula] = sum(parts, np.int32(0)) >= needed if parts else value(formula.meaning) > 0
     return known[formula]
 
 
-def _values(polynomial: Poly, groups: list[dict[str, Array]]) -> Array:
+def _values(groups: list[dict[str, Array]], polynomial: Poly) -> Array:
     """The polynomial times a positive power of each group's denominators: in 64 bits only if no step can overflow."""
     tick()
     terms = []

@@ -10,17 +10,32 @@ from shatterproof.kernel.goals import Realizes
 from shatterproof.kernel.rules.signs import check_argument
 from shatterproof.kernel.rules.step import Step, typed
 from shatterproof.kernel.systems import System
-from shatterproof.kernel.values import exact_set
+from shatterproof.kernel.values import Set, exact_set
 
 Pattern = tuple[Sequence[int], Sequence[int]]
 """The positions of some points inside, and of some outside."""
 
 
 def traces(step: Step) -> list[Fact]:
-    """The traces that have witnesses are all: each `pattern` is refuted, and every other labelling shows a pattern."""
+    """The traces that have witnesses are all: each `pattern` is refuted, and every other labelling shows a pattern.
+
+    A family with no real parameter needs neither: it has at most one member for each branch, and these are listed.
+    """
     family, listed = step.arguments("trace", Family)
     points = exact_set(listed)
     family.admit(points.items)
+    masks = _complete_list(step, family, points) if family.arity else _by_branch(family, points)
+    return [(("trace", family, points), System(points, dict.fromkeys(masks, True)))]
+
+
+def _by_branch(family: Family, points: Set) -> list[int]:
+    from shatterproof.kernel.members import cut_out
+
+    branches = [branch for branch in family.branches if branch.allowed is not False]
+    return sorted({mask for branch in branches for mask in cut_out(family, branch, points.items, [()])})
+
+
+def _complete_list(step: Step, family: Family, points: Set) -> list[int]:
     patterns = []
     for stored in step.field("patterns", list):
         tick()
@@ -31,7 +46,7 @@ def traces(step: Step) -> list[Fact]:
         patterns.append((inside, outside))
     masks = sorted({mask for known in step.facts.every(("cuts", family, points)) for mask in known})
     check_complete(masks, points.count, patterns)
-    return [(("trace", family, points), System(points, dict.fromkeys(masks, True)))]
+    return masks
 
 
 def check_complete(masks: Sequence[int], n: int, patterns: Iterable[Pattern]) -> None:

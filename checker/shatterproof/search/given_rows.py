@@ -1,0 +1,185 @@
+"""One branch of a family on given points, made linear by taking each monomial in the parameters as a variable."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from flint import fmpq_mat
+
+from shatterproof.kernel.circuit import Bit, below
+from shatterproof.kernel.families import Branch, Family, polynomials_of
+from shatterproof.kernel.members import Array, truths
+from shatterproof.kernel.numbers import Rational, normal
+from shatterproof.kernel.polynomials import Monomial, Poly, Symbol, Term, coefficients, collect, product, terms_of
+
+Values = Mapping[Monomial, Rational]
+"""A value for each monomial, which need not be the product of its variables' values. One that is left out is 0."""
+NO_POINT = -1
+_ROUNDING = 1e-13
+
+
+class Constraint:
+    """The product of `factors` is positive, or if not `strict`, not negative. `point` is the one that demands it."""
+
+    def __init__(self, factors: tuple[Term, ...], strict: bool, point: int = NO_POINT) -> None:
+        self.factors, self.strict, self.point = factors, strict, point
+        self.row = terms_of(factors[0] if len(factors) == 1 else product(factors))
+
+
+def as_float(number: Rational) -> float:
+    try:
+        return float(number) if type(number) is int else int(number.p) / int(number.q)
+    except OverflowError:
+        return math.inf if number > 0 else -math.inf
+
+
+class Lifted:
+    """`places` are the points' coordinates, all rational. The branch's atoms are all polynomials."""
+
+    def __init__(self, family: Family, branch: Branch, places: Sequence[Sequence[Rational]], floats: Array) -> None:
+        self.branch, self.places, self._axes, self._floats = branch, places, family.point, floats
+        self.polynomials = polynomials_of(branch.member)
+        every = polynomials_of(branch.member, branch.allowed)
+        self._parts = {polynomial: coefficients(polynomial, branch.parameters) for polynomial in every}
+        self.monomials = sorted({(), *(monomial for parts in self._parts.values() for monomial in parts)})
+        self.curved = [monomial for monomial in self.monomials if len(monomial) > 1]
+        self._terms: dict[tuple[Poly, int], Term] = {}
+        self._constraints: dict[tuple[Bit, int], Constraint] = {}
+
+    def term(self, polynomial: Poly, point: int) -> Term:
+        """One of the branch's primitive polynomials at a point."""
+        if (polynomial, point) not in self._terms:
+            x = {} if point == NO_POINT else dict(zip(self._axes, self.places[point], strict=True))
+            self._terms[polynomial, point] = collect(
+                {monomial: _value(part, x) for monomial, part in self._parts[polynomial].items()}
+            )
+        return self._terms[polynomial, point]
+
+    def constraint(self, literal: Bit, point: int) -> Constraint:
+        """What an atom or its negation says at a point."""
+        if (literal, point) not in self._constraints:
+            polynomial, sign = oriented(literal)
+            term = self.term(polynomial, point)
+            self._constraints[literal, point] = Constraint((term if sign > 0 else -term,), literal.positive, point)
+        return self._constraints[literal, point]
+
+    def breach(self, formula: Bit, point: int, values: Values) -> list[Constraint] | None:
+        """Constraints that all fail at the values, while the formula needs one of them. None if the formula holds."""
+        gate = formula if formula.positive else formula.negation
+        parts = below(gate)
+        if not parts:
+            constraint = self.constraint(formula, point)
+            value = _dot(constraint.row, values)
+            if value > 0 or (value == 0 and not constraint.strict):
+                return None
+            return [constraint] if isinstance(constraint.factors[0], Poly) else []
+        needed = gate.need if gate.tally else len(parts)
+        if not formula.positive:
+            parts, needed = tuple(part.negation for part in parts), len(parts) - needed + 1
+        failing = []
+        for count, part in enumerate(parts, 1):
+            if (found := self.breach(part, point, values)) is not None:
+                failing.append(found)
+            elif count - len(failing) == needed:
+                return None
+        return list(dict.fromkeys(c for found in sorted(failing, key=len)[: len(parts) - needed + 1] for c in found))
+
+    @cached_property
+    def tables(self) -> tuple[Array, Array]:
+        """By polynomial, point and monomial: the coefficient in floats, and the sum of the sizes of its terms."""
+        shape = len(self.polynomials), len(self.places), len(self.monomials)
+        table, sizes = np.zeros(shape), np.zeros(shape)
+        columns = dict(zip(self._axes, self._floats.T, strict=True))
+        with np.errstate(all="ignore"):
+            for j, polynomial in enumerate(self.polynomials):
+                for monomial, part in self._parts[polynomial].items():
+                    for powers, c in terms_of(part).items():
+                        column = math.prod((columns[x] for x in powers), start=as_float(c))
+                        table[j, :, self.monomials.index(monomial)] += column
+                        sizes[j, :, self.monomials.index(monomial)] += np.abs(column)
+        return table, sizes
+
+    @cached_property
+    def leanings(self) -> Array:
+        """For each polynomial, the sign that counts towards being inside; one of them if both do."""
+        signs: dict[Poly, int] = {}
+        stack, seen = [self.branch.member], set()
+        while stack:
+            if isinstance(bit := stack.pop(), Bit) and bit not in seen:
+                seen.add(bit)
+                parts = below(bit) if bit.positive else [part.negation for part in below(bit.negation)]
+                stack.extend(parts)
+                signs.update([] if parts else [oriented(bit)])
+        return np.array([signs[polynomial] for polynomial in self.polynomials])
+
+    def evaluate(self, values: Values, points: Array) -> tuple[Array, Array]:
+        """Which of the points are inside, exactly; and the polynomials' values there, roughly but with right signs."""
+        z = np.array([as_float(values.get(monomial, 0)) for monomial in self.monomials])
+        table, sizes = self.tables
+        chosen = points
+        if len(points) * 4 < len(self.places):
+            table, sizes, chosen = table[:, points], sizes[:, points], slice(None)
+        with np.errstate(all="ignore"):
+            found, error = (table @ z)[:, chosen], (sizes @ np.abs(z))[:, chosen] * _ROUNDING + 1e-100
+            unsure = ~(np.abs(found) > error)
+        for j, i in np.argwhere(unsure).tolist():
+            value = _dot(terms_of(self.term(self.polynomials[j], int(points[i]))), values)
+            found[j, i] = (int(value > 0) - int(value < 0)) * 1e-100
+        rows = dict(zip(self.polynomials, found, strict=True))
+        inside = truths(self.branch.member, lambda p: rows[p.primitive[1]] * int(p.primitive[0]))
+        return np.broadcast_to(inside, len(points)), found
+
+    def allows(self, values: Values) -> bool:
+        allowed = self.branch.allowed
+        return allowed if isinstance(allowed, bool) else self.breach(allowed, NO_POINT, values) is None
+
+    def lift(self, parameters: Sequence[Rational]) -> Values:
+        named = dict(zip(self.branch.parameters, parameters, strict=True))
+        return {monomial: math.prod(named[t] for t in monomial) for monomial in self.monomials}
+
+    def lower(self, values: Values) -> list[Rational]:
+        """Parameters that give the member's polynomials the same values, as far as `absorbed` reaches."""
+        named = {t: values.get((t,), 0) for t in self.branch.parameters}
+        for monomial, shares in self.absorbed.items():
+            excess = values.get(monomial, 0) - math.prod(named[t] for t in monomial)
+            for t, share in shares.items():
+                named[t] = normal(named[t] + share * excess)
+        return list(named.values())
+
+    @cached_property
+    def absorbed(self) -> dict[Monomial, dict[Symbol, Rational]]:
+        """The curved monomials that act on membership just as a combination of purely linear parameters does.
+
+        The square of a coordinate of a ball's centre is one: it acts as minus the squared radius.
+        """
+        free = [t for t in self.branch.parameters if not any(t in monomial for monomial in self.curved)]
+        shares = {}
+        for monomial in self.curved:
+            columns = [dict(self._column(m)) for m in [*((t,) for t in free), monomial]]
+            keys = list(dict.fromkeys(key for column in columns for key in column))
+            entries = [column.get(key, 0) for key in keys for column in columns]
+            reduced, rank = fmpq_mat(len(keys), len(columns), entries).rref()
+            pivots = [next(j for j in range(len(columns)) if reduced[i, j] != 0) for i in range(rank)]
+            if len(free) not in pivots:
+                shares[monomial] = {free[j]: normal(reduced[i, len(free)]) for i, j in enumerate(pivots)}
+        return shares
+
+    def _column(self, monomial: Monomial) -> Iterator[tuple[Any, Rational]]:
+        for j, polynomial in enumerate(self.polynomials):
+            yield from (((j, x), c) for x, c in terms_of(self._parts[polynomial].get(monomial, 0)).items())
+
+
+def oriented(literal: Bit) -> tuple[Poly, int]:
+    """The primitive polynomial of an atom or its negation, and the sign that it asks for."""
+    scale, primitive = (literal if literal.positive else literal.negation).meaning.primitive
+    return primitive, 1 if (scale > 0) == literal.positive else -1
+
+
+def _value(term: Term, x: Mapping[Symbol, Rational]) -> Rational:
+    return sum(math.prod((x[symbol] for symbol in monomial), start=c) for monomial, c in terms_of(term).items())
+
+
+def _dot(row: Values, values: Values) -> Rational:
+    return sum([c * values.get(monomial, 0) for monomial, c in row.items()])
