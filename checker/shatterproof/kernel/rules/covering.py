@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 
 from shatterproof.kernel import ranges
-from shatterproof.kernel.binders import is_small
+from shatterproof.kernel.binders import Quantified, is_small
 from shatterproof.kernel.cases import Entry
 from shatterproof.kernel.data import Json, rational
 from shatterproof.kernel.domains import Reals, Span
-from shatterproof.kernel.errors import Blocked, Rejected, require
+from shatterproof.kernel.errors import Rejected, require
 from shatterproof.kernel.facts import Fact, Quantity
 from shatterproof.kernel.numbers import INF, Extended, floor, is_infinite, rank
-from shatterproof.kernel.polynomials import variable
+from shatterproof.kernel.polynomials import Term, variable
 from shatterproof.kernel.rules.step import Step
 from shatterproof.kernel.signs import PRECISIONS
 from shatterproof.kernel.systems import System
@@ -19,6 +19,9 @@ from shatterproof.kernel.values import Collection, entries
 
 Box = Mapping[str, tuple[Extended, Extended]]
 """For some variables (a, b): the values x with a < x <= b."""
+Leaf = str | int
+"""How a piece is gone through: "bound", "list", or a modulus, for each residue of the integer variables in turn."""
+MOST_RESIDUES = 720
 
 
 def enumerate_all(step: Step) -> list[Fact]:
@@ -41,20 +44,24 @@ def enclose(step: Step) -> list[Fact]:
     unbounded, which settles a claim for all n.
     """
     goal = step.to_refute()
-    for box, listed in boxes(step.field("pieces", list)):
-        require(goal.holds(step.evaluator, partial(within, box, listed)) is False, "a piece is not ruled out")
+    names = [binder.name for binder in goal.binders] if isinstance(goal, Quantified) else []
+    require(len(set(names)) == len(names), "two variables share a name")
+    for box, leaf in boxes(step.field("pieces", list)):
+        require(goal.holds(step.evaluator, partial(within, box, leaf)) is False, "a piece is not ruled out")
     return goal.refuted()
 
 
-def boxes(pieces: list[Json]) -> Iterator[tuple[Box, bool]]:
-    """The leaves of a tree in prefix order: `[NAME, c]` cuts into x <= c and x > c, and "bound" or "list" is a leaf."""
+def boxes(pieces: list[Json]) -> Iterator[tuple[Box, Leaf]]:
+    """The leaves of a tree in prefix order: `[NAME, c]` cuts into x <= c and x > c, and anything else is a `Leaf`."""
     waiting: list[Box] = [{}]
     for piece in pieces:
         require(len(waiting) > 0, "the pieces go on after their end")
         box = waiting.pop()
         match piece:
             case "bound" | "list":
-                yield box, piece == "list"
+                yield box, piece
+            case int() if type(piece) is int and 1 < piece <= MOST_RESIDUES:
+                yield box, piece
             case [str(name), stored]:
                 waiting += reversed(halves(box, name, rational(stored)))
             case _:
@@ -81,18 +88,32 @@ def extent(box: Box, name: str, domain: Reals) -> tuple[Extended, Extended]:
     return max(low, ends[0], key=rank), min(high, ends[1], key=rank)
 
 
-def within(box: Box, listed: bool, name: str, domain: Collection) -> Iterable[Entry]:
-    """A chooser for one piece."""
+def within(box: Box, leaf: Leaf, name: str, domain: Collection) -> Iterable[Entry]:
+    """A chooser for one piece. What it gives can stand for every member of the domain that lies in the box."""
     if is_small(domain) or not isinstance(domain, Reals):
         return entries(domain)
     low, high = extent(box, name, domain)
-    if rank(low) > rank(high) or (low == high and is_infinite(low)):
-        return []
-    if low == high:
-        return [(low, domain.contains(low))]
-    if not listed:
-        symbol = variable(name, low, high, isinstance(domain, Span)).term
-        return [(symbol, domain.contains(symbol))]
     if not isinstance(domain, Span):
-        raise Blocked("real numbers cannot be listed")
-    return ((n, domain.contains(n)) for n, _ in entries(Span(low, high)))
+        values = _any_from(name, low, high, False)
+    elif leaf == "list":
+        return ((n, domain.contains(n)) for n, _ in entries(Span(low, high)))
+    else:
+        modulus = leaf if isinstance(leaf, int) else 1
+        values = [
+            quotient * modulus + residue
+            for residue in range(modulus)
+            for quotient in _any_from(
+                name, -_quotient(-low, -residue, modulus), _quotient(high, residue, modulus), True
+            )
+        ]
+    return [(value, domain.contains(value)) for value in values]
+
+
+def _quotient(end: Extended, residue: int, modulus: int) -> Extended:
+    return end if is_infinite(end) else (end - residue) // modulus
+
+
+def _any_from(name: str, low: Extended, high: Extended, integer: bool) -> list[Term]:
+    if rank(low) < rank(high):
+        return [variable(name, low, high, integer).term]
+    return [low] if low == high and not is_infinite(low) else []

@@ -1,0 +1,128 @@
+"""Statements about all integers or all reals of a range, and extrema over them."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from shatterproof.kernel.binders import Quantified, is_closed
+from shatterproof.kernel.numbers import Extended, is_infinite, rank
+from shatterproof.kernel.text import show
+from shatterproof.search.landmarks import FARTHEST, Extent, farther
+from shatterproof.search.prover import Prover, Task, Work
+from shatterproof.search.subdivision import Doubts, Subdivision, Values
+from shatterproof.search.survey import SLICE, Survey
+from shatterproof.search.trials import add_witness
+from shatterproof.search.wants import Want
+
+PATIENCE = 160 * SLICE
+"""The work after which a subdivision that might never end is given up."""
+_DOUBT_WORK = 12 * SLICE
+_PROBES_AFTER = 8 * SLICE
+_ONE_PROBE = 30_000
+_ALWAYS_FINISHED = 10**7
+"""So many integers are gone through to the end, or to the time limit."""
+
+
+def tasks(prover: Prover, want: Want) -> Iterable[Task]:
+    goal = want.goal
+    if not all(is_closed(value) for _, value in goal.env):
+        return []
+    if goal.node.name in ("forall", "exists"):
+        return [Task(("subdivide", goal), partial(_statement, prover, goal))]
+    from shatterproof.search.optimum import optimise
+
+    return [Task(("optimise", goal), partial(optimise, prover, goal, [test.threshold for test in want.tests]))]
+
+
+def _statement(prover: Prover, goal: Quantified) -> Work[None]:
+    yield from require_defined(prover, goal)
+    yield from decide(prover, goal, goal)
+
+
+def require_defined(prover: Prover, goal: Quantified) -> Work[None]:
+    """An error comes before a verdict, so this takes one slice, in which no other task can find an example."""
+    doubts = Doubts(Survey(prover, goal))
+    while doubts.active and doubts.survey.spent < _DOUBT_WORK:
+        for _ in doubts.advance():
+            pass
+    yield from ()
+
+
+def decide(prover: Prover, goal: Quantified, noted: Quantified | None, patience: int = PATIENCE) -> Work[bool | None]:
+    """Add a step that shows whether some binding makes the goal true; or note for `noted` how far the search came."""
+    search = Subdivision(survey := Survey(prover, goal))
+    example: Values | None = None
+    probed = False
+    while example is None and not search.complete:
+        going = search.active and (survey.spent < patience or _is_short(search))
+        if not probed and (survey.spent > _PROBES_AFTER or not going):
+            probed, example = True, (yield from _far_example(Survey(prover, goal), search.root.extents))
+        elif going:
+            yield from search.advance()
+            example = search.example
+            if noted and search.active + len(search.stuck):
+                _note_progress(search, noted)
+        else:
+            return None
+    if example is not None:
+        return add_witness(prover, goal, example) or None
+    pieces = search.root.stored()
+    rule, fields = ("enumerate", {}) if pieces == ["list"] else ("enclose", {"pieces": pieces})
+    return False if prover.add(rule, prover.name.about(goal) | fields) else None
+
+
+def _is_short(search: Subdivision) -> bool:
+    size = 1
+    for extent in search.root.extents.values():
+        size *= extent.high - extent.low + 1 if extent.integer and extent.bounded else _ALWAYS_FINISHED + 1
+    return size <= _ALWAYS_FINISHED
+
+
+def _note_progress(search: Subdivision, noted: Quantified) -> None:
+    name = noted.binders[0].name
+    whole = search.root.extents.get(name)
+    if whole is None or noted.node.name in ("min", "max"):
+        return
+    low, high = search.unsettled(name)
+    state = "holds" if noted.node.name == "forall" else "there is none"
+    if whole.integer and rank(low) > rank(whole.low):
+        search.survey.prover.note(noted, "range", f"{state} for {name} up to {_rounded(low - 1, False)}")
+    elif not whole.integer and (low, high) != (whole.low, whole.high):
+        ends = f"{_rounded(low, False)} to {_rounded(high, True)}"
+        search.survey.prover.note(noted, "range", f"{state} for {name} outside the range from {ends}")
+
+
+def _rounded(number: Extended, up: bool) -> str:
+    """Short, and no nearer to the other end of its range than the number is."""
+    if is_infinite(number) or len(text := show(number)) < 16:
+        return show(number)
+    from decimal import ROUND_CEILING, ROUND_FLOOR, Context
+
+    context = Context(prec=12, rounding=ROUND_CEILING if up else ROUND_FLOOR)
+    text = str(context.divide(int(number.numerator), int(number.denominator)).normalize(context))
+    return text.replace("E+", "e").replace("E", "e")
+
+
+def _far_example(survey: Survey, extents: dict[str, Extent]) -> Work[Values | None]:
+    """Try ever larger values of each variable, for as long as they are cheap, and bring an example back in."""
+    start = {name: extent.nearest for name, extent in extents.items()}
+    for name, extent in extents.items():
+        for side in (1, -1):
+            last, far = start[name], farther(abs(start[name]))
+            while far < FARTHEST and rank(extent.low) <= rank(side * far) <= rank(extent.high):
+                for value in (side * far, side * (far + 1)):
+                    view = yield from survey.point(start | {name: value}, most=_ONE_PROBE)
+                    if view.holds:
+                        return (yield from _nearer(survey, view.example, name, last))
+                if not view.clear:
+                    break
+                last, far = side * far, farther(far)
+    return None
+
+
+def _nearer(survey: Survey, example: Values, name: str, failing: Extended) -> Work[Values]:
+    """Bisect between an example and a value that is none."""
+    while abs(example[name] - failing) > 1 and type(failing) is int:
+        middle = (example[name] + failing) // 2
+        view = yield from survey.point(example | {name: middle}, most=_ONE_PROBE)
+        example, failing = (view.example, failing) if view.holds else (example, middle)
+    return example

@@ -1,0 +1,54 @@
+"""`least`, `min` and `max` over numbers: each bound that is tried is either passed by a witness or shown to hold."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from shatterproof.kernel.binders import Quantified
+from shatterproof.kernel.numbers import INF, Extended, Rational, is_infinite, rank, ratio
+from shatterproof.search.analysis import PATIENCE, decide, require_defined
+from shatterproof.search.landmarks import FARTHEST, farther, simplest
+from shatterproof.search.prover import Prover, Work
+
+_MOST_BOUNDS = 60
+_CLOSE_ENOUGH = 10**9
+_SHORT = PATIENCE // 40
+
+
+def optimise(prover: Prover, goal: Quantified, thresholds: Sequence[Rational]) -> Work[None]:
+    """Written for a maximum; for a minimum all signs are turned."""
+    side = 1 if goal.node.name == "max" else -1
+
+    def known() -> tuple[Extended, Extended]:
+        """The best value that has been reached, and the best that might be."""
+        reached, possible = prover.facts.bounds(goal)[::side]
+        return side * reached, side * possible
+
+    def attempt(bound: Extended, patience: int = PATIENCE) -> Work[bool | None]:
+        reached, possible = known()
+        if not rank(reached) <= rank(bound) < rank(possible):
+            return None
+        passed = yield from decide(prover, replace(goal, bound=side * bound), goal, patience)
+        yield
+        return passed
+
+    if goal.node.name != "least":
+        yield from require_defined(prover, replace(goal, bound=-side * INF))
+    if (yield from attempt(-INF)):
+        yield from attempt(known()[0], PATIENCE if goal.node.name == "least" else _SHORT)
+    for threshold in thresholds:
+        yield from attempt(side * threshold - (goal.node.name == "least"))
+    for _ in range(_MOST_BOUNDS):
+        reached, possible = known()
+        if reached == possible or is_infinite(reached) or (bound := _between(reached, possible)) is None:
+            return
+        if (yield from attempt(bound)) is None:
+            return
+        if known()[0] != reached:
+            yield from attempt(known()[0], _SHORT)
+
+
+def _between(reached: Rational, possible: Extended) -> Rational | None:
+    if is_infinite(possible):
+        return farther(abs(reached)) if abs(reached) < FARTHEST else None
+    third = ratio(possible - reached, 3)
+    return simplest(reached + third, possible - third) if third * _CLOSE_ENOUGH > min(1, abs(reached)) else None
