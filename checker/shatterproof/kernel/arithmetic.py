@@ -4,18 +4,20 @@ from collections.abc import Iterable, Sequence
 from functools import reduce
 from itertools import pairwise
 
-from flint import fmpz
+from flint import fmpq
 
 from shatterproof.kernel import numbers, ranges, reals
-from shatterproof.kernel.cases import Cases, Entry, Ladder, Value, choice, ladder, lift, rungs
+from shatterproof.kernel.cases import Cases, Count, Entry, Ladder, Value, choice, ladder, lift, rungs, units
 from shatterproof.kernel.circuit import Bit, Tally, Truth, all_of, any_of, is_truth, negate
+from shatterproof.kernel.clock import tick
 from shatterproof.kernel.errors import Blocked, Undefined
 from shatterproof.kernel.guards import demand
 from shatterproof.kernel.numbers import INF, afford, bits, is_extended, is_infinite, is_rational, normal, rank, ratio
-from shatterproof.kernel.polynomials import Poly, Term, is_whole, total, variables_of
+from shatterproof.kernel.polynomials import Poly, Term, height, is_whole, total, variables_of
 from shatterproof.kernel.signs import PRECISIONS, is_zero, possible_signs, sign_of
 
 _MOST_COUNTED = 100_000
+_LONG_BITS = 200_000
 
 
 def kind(value: Value) -> str:
@@ -62,6 +64,8 @@ def integer(value: Value, least: float = -INF) -> int:
 def less(left: Value, right: Value) -> Truth:
     if is_rational(left) and is_rational(right):
         return bool(left < right)
+    if isinstance(left, Count) and isinstance(right, Count):
+        return less(0, subtract(right, left))
     if isinstance(left, Ladder) and isinstance(right, Ladder):
         return any_of(all_of((reached, less(left, value))) for value, reached in rungs(right))
     if isinstance(left, Cases) or isinstance(right, Cases):
@@ -93,13 +97,14 @@ def add(left: Value, right: Value) -> Value:
 
 
 def _affordable(term: Term) -> Term:
-    if is_rational(term):
-        afford(bits(term))
+    if (size := bits(term) if is_rational(term) else height(term)) > _LONG_BITS:
+        afford(size)
+        tick()
     return normal(term)
 
 
 def negative(value: Value) -> Value:
-    return lift(lambda x: -number(x), value)
+    return value.negative() if isinstance(value, Count) else lift(lambda x: -number(x), value)
 
 
 def subtract(left: Value, right: Value) -> Value:
@@ -112,6 +117,8 @@ def multiply(left: Value, right: Value) -> Value:
         above, below = less(0, other), less(other, 0)
         demand(any_of((above, below)), "`0 * inf` has no value")
         return choice([(infinity, above), (-infinity, below)])
+    if type(left) is int is type(right) and left.bit_length() > _LONG_BITS:
+        left = fmpq(left)  # Python's own long multiplication would overrun the time limit
     return _affordable(reals.multiply(left, right))
 
 
@@ -124,7 +131,7 @@ def divide(left: Value, right: Value) -> Value:
 
 
 def modulo(left: Value, right: Value) -> Value:
-    if type(left) is int is type(right) and right:
+    if type(left) is int is type(right) and right and left.bit_length() <= _LONG_BITS:
         return left % right
     return subtract(left, multiply(right, floor(divide(real(left), real(right)))))
 
@@ -134,18 +141,26 @@ def power(base: Value, exponent: Value) -> Value:
         demand(less(1, base) if is_infinite(exponent) else base == INF, "this power has no value")
         above, below = less(0, exponent), less(exponent, 0)
         return choice([(INF, above), (0, below), (1, negate(any_of((above, below))))])
-    if type(exponent) is int:
+    if type(exponent) is int and not _is_lengthy(base, exponent):
         return reals.power(base if exponent >= 0 else divide(1, base), abs(exponent))
-    if is_rational(exponent):
+    if type(exponent) is fmpq:
         demand(at_most(0, base), "a fractional power or root needs a number that is not negative")
         return power(reals.root(base, int(exponent.q)), int(exponent.p))
     if less(base, 0) is True and is_whole(exponent):
         return multiply(1 - reals.fraction(exponent * ratio(1, 2)) * 4, power(-base, exponent))
-    if base == 0:
-        demand(at_most(0, exponent), "division by zero")
-        return choice([(0, less(0, exponent)), (1, at_most(exponent, 0))])
-    demand(less(0, base), "this power needs a positive base")
-    return reals.exp(reals.multiply(exponent, reals.ln(base)))
+    positive = less(0, base)
+    usual = positive is not False and reals.exp(reals.multiply(exponent, reals.ln(base)))
+    if positive is True:
+        return usual
+    demand(at_most(0, base), "this power needs a base that is not negative")
+    demand(any_of((positive, at_most(0, exponent))), "division by zero")
+    at_zero = choice([(0, less(0, exponent)), (1, at_most(exponent, 0))])
+    return choice([(usual, positive), (at_zero, negate(positive))])
+
+
+def _is_lengthy(base: Term, exponent: int) -> bool:
+    """Whether a power is better left as an exponential, as (1 - 1e-6)^(10^7) is: its digits are many."""
+    return type(base) is fmpq and 0 < base < 2 and bits(base) * abs(exponent) > _LONG_BITS
 
 
 def exp(value: Value) -> Value:
@@ -169,10 +184,10 @@ def floor(value: Value) -> Value:
     return value - reals.fraction(value)
 
 
-def factorial(value: Value) -> int:
-    n = integer(value, 0)
-    afford(n * (n.bit_length() - 2))
-    return int(fmpz.fac_ui(n))
+def factorial(value: Value) -> Term:
+    n = whole(value)
+    demand(at_most(0, n), "a factorial needs a whole number of at least 0")
+    return reals.factorial(n if variables_of(n) else integer(n))
 
 
 def binom(top: Value, bottom: Value) -> Value:
@@ -184,15 +199,17 @@ def binom(top: Value, bottom: Value) -> Value:
 
 
 def binomials(top: Term, last: int) -> list[Term]:
-    afford(last * last if is_rational(top) else last**3)
+    afford(last * last * (1 + height(top)) // 100 if is_rational(top) else last**3)
     row: list[Term] = [1]
     for k in range(last):
+        tick()
         row.append(multiply(row[-1], (top - k) * ratio(1, k + 1)))
     return row
 
 
 def sauer(n: Value, d: Value) -> Value:
     """binom(n, 0) + ... + binom(n, d)."""
+    d = d if is_infinite(number(d)) else whole(d)
     if d == INF or (type(n) is int and n >= 0 and at_most(n, d) is True):
         return power(2, n)
     return total(binomials(real(n), integer(d))) if less(d, 0) is not True else 0
@@ -204,13 +221,14 @@ def add_up(terms: Iterable[Entry]) -> Value:
     tables = [part for part in parts if isinstance(part, Cases)]
     result = reduce(add, (part for part in parts if not isinstance(part, Cases)), 0)
     countable = all(isinstance(table, Ladder) and all(type(v) is int for v in table.values) for table in tables)
-    if len(tables) > 1 and countable and sum(t.values[-1] - t.values[0] for t in tables) <= _MOST_COUNTED:
-        steps = [(high - low, bit) for t in tables for (low, _), (high, bit) in pairwise(rungs(t))]
-        tally = Tally.of(bit for times, bit in steps for _ in range(times) if isinstance(bit, Bit))
-        base = sum(table.values[0] for table in tables)
-        tables = [ladder((base + need, tally.at_least(need)) for need in range(len(tally.inputs) + 1))]
+    if tables and countable and sum(t.values[-1] - t.values[0] for t in tables) <= _MOST_COUNTED:
+        base, result = (result, 0) if type(result) is int else (0, result)
+        if len(tables) > 1 or isinstance(tables[0], Count):
+            tables = [Count(base + sum(t.values[0] for t in tables), (bit for t in tables for bit in units(t)))]
+        else:
+            tables = [lift(add, base, tables[0])]
     for table in tables:
-        result = lift(add, result, table)
+        result = table if result == 0 else lift(add, result, table)
     return result
 
 

@@ -84,4 +84,11 @@ def choose(n: int, k: int) -> int:
         return 0
     k = min(k, n - k)
     afford(min(n, k * n.bit_length()))
-    return int(fmpz.bin_uiui(n, k)) if 500 < k and n < 2**63 else math.comb(n, k)
+    if k < 50 and n < 2**63:
+        return math.comb(n, k)
+    return int(fmpz.bin_uiui(n, k) if n < 2**63 else fmpz(n - k + 1).rising(k) // fmpz.fac_ui(k))
+
+
+def factorial(n: int) -> int:
+    afford(n * (n.bit_length() - 2))
+    return int(fmpz.fac_ui(n))

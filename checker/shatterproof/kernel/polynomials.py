@@ -13,7 +13,7 @@ from typing import Any
 
 from shatterproof.kernel.clock import tick
 from shatterproof.kernel.errors import Blocked
-from shatterproof.kernel.numbers import INF, Extended, Rational, is_rational, normal, number_text, ratio
+from shatterproof.kernel.numbers import INF, Extended, Rational, bits, is_rational, normal, number_text, ratio
 
 Term = Any  # a rational or a Poly
 _MOST_PRODUCTS = 2_000_000
@@ -164,6 +164,11 @@ def coefficients(term: Term, symbols: Iterable[Symbol]) -> dict[Monomial, Term]:
 
 def degree(term: Term, symbols: Iterable[Symbol]) -> int:
     return max(map(len, coefficients(term, symbols)), default=0)
+
+
+def height(term: Term) -> int:
+    """The bits of its longest coefficient."""
+    return max(map(bits, terms_of(term).values()), default=0)
 
 
 def is_whole(term: Term) -> bool:

@@ -11,7 +11,7 @@ from typing import Any
 from flint import arb, ctx, fmpq
 
 from shatterproof.kernel.clock import tick
-from shatterproof.kernel.numbers import INF, bits, is_infinite, is_rational, normal, rank, ratio
+from shatterproof.kernel.numbers import INF, bits, floor, is_infinite, is_rational, normal, rank, ratio
 from shatterproof.kernel.polynomials import Symbol, Term, terms_of
 
 End = Any
@@ -104,8 +104,11 @@ def _function(symbol: Symbol, known: dict[Symbol, Range]) -> Range:
         case "sin":
             return (-1, 1) if is_infinite(low) or is_infinite(high) else _sine(low, high)
         case "fraction":
-            whole = None if is_infinite(low) or is_infinite(high) else arb(low).union(arb(high)).floor().unique_fmpz()
-            return (0, 1) if whole is None else _hull([low - int(whole), high - int(whole)])
+            first, last = exact(low), exact(high)
+            same = first is not None and last is not None and floor(first) == floor(last)
+            return (normal(first - floor(first)), normal(last - floor(first))) if same else (0, 1)
+        case "factorial":
+            return _rising(lambda x: (x + 1).gamma(), _greater(low, 1, 0), _greater(high, 1, 1), 1)
         case "max":
             return _greater(low, others[0][0], 0), _greater(high, others[0][1], 1)
         case "product":

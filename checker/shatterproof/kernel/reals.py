@@ -16,7 +16,7 @@ from shatterproof.kernel import numbers
 from shatterproof.kernel.clock import tick
 from shatterproof.kernel.errors import Blocked, Undefined
 from shatterproof.kernel.numbers import Rational, is_rational, normal, number_text, ratio
-from shatterproof.kernel.polynomials import Monomial, Poly, Symbol, Term, collect, is_whole, terms_of, total
+from shatterproof.kernel.polynomials import Monomial, Poly, Symbol, Term, collect, height, terms_of, total
 
 _MOST_EXPANDED = 3000
 _MOST_DEGREE = 2000
@@ -75,14 +75,20 @@ def power(base: Term, exponent: int) -> Term:
         return power(inverse(base), -exponent)
     if is_rational(base):
         return numbers.rational_power(base, exponent)
-    if exponent > _MOST_DEGREE and lone_symbol(base).function != "exp":
-        raise Blocked("a symbolic power is too high")
     if exponent < 2:
         return base if exponent else 1
-    if (symbol := lone_symbol(base)).function == "exp":
-        return exp(symbol.args[0] * exponent)
+    if _is_exponential(base):
+        [c] = base.terms.values()
+        return exp(ln(base if c > 0 else -base) * exponent) * (-1 if c < 0 and exponent % 2 else 1)
+    if exponent * max(map(len, base.terms)) > _MOST_DEGREE:
+        raise Blocked("a symbolic power is too high")
+    numbers.afford(height(base) * exponent)
     half = power(base, exponent // 2)
     return multiply(multiply(half, half), base if exponent % 2 else 1)
+
+
+def _is_exponential(term: Poly) -> bool:
+    return len(term.terms) == 1 and all(symbol.function == "exp" for symbol in term.symbols)
 
 
 def inverse(term: Term) -> Term:
@@ -122,9 +128,29 @@ def ln(term: Term) -> Term:
         return _ln_whole(int(term.numerator)) - _ln_whole(int(term.denominator))
     if len(term.terms) == 1:
         [(monomial, c)] = term.terms.items()
-        if c > 0 and all(s.function in ("exp", "pi") or numbers.rank(s.low) > (0, 0) for s in monomial):
-            return total([ln(c), *(s.args[0] if s.function == "exp" else apply("ln", s.term) for s in monomial)])
+        if c > 0 and sum(not _never_negative(symbol) for symbol in monomial) <= 1:
+            return total([ln(c), *map(_ln_symbol, monomial)])
+    for symbol in sorted(term.symbols):
+        if symbol.function == "inverse" and symbol.variables and _never_negative(symbol):
+            return ln(multiply(term, symbol.args[0])) - ln(symbol.args[0])
     return apply("ln", term)
+
+
+def _never_negative(symbol: Symbol) -> bool:
+    if symbol.function == "inverse":
+        return _never_negative(lone_symbol(symbol.args[0]))
+    return symbol.function in ("exp", "pi", "root") or numbers.rank(symbol.low) >= (0, 0)
+
+
+def _ln_symbol(symbol: Symbol) -> Term:
+    match symbol.function:
+        case "exp":
+            return symbol.args[0]
+        case "inverse":
+            return -ln(symbol.args[0])
+        case "root":
+            return ln(symbol.args[0]) * ratio(1, symbol.args[1])
+    return apply("ln", symbol.term)
 
 
 @lru_cache(maxsize=4096)
@@ -161,25 +187,33 @@ def root(term: Term, index: int) -> Term:
             exact = ratio(fmpz(term.numerator).root(index), fmpz(term.denominator).root(index))
             if exact == 1 == term or (exact != 1 and numbers.bits(exact) * index < 10**7 and exact**index == term):
                 return exact
-    elif len(term.terms) > 1 or not all(symbol.function == "exp" for symbol in term.symbols):
+    elif not _is_exponential(term):
         return apply("root", term, index)
     return exp(ln(term) * ratio(1, index))
 
 
 def sin(term: Term) -> Term:
-    turns: Rational = terms_of(term).get((lone_symbol(PI),), 0)
-    if term != PI * turns or type(normal(turns * 12)) is not int:
-        return apply("sin", term)
-    twelfths = int(turns * 12) % 24
-    quarters = {0: 0, 2: 1, 3: 2, 4: 3, 6: 4}.get(min(twelfths % 12, -twelfths % 12))
-    return apply("sin", term) if quarters is None else root(ratio(quarters, 4), 2) * (1 if twelfths < 12 else -1)
+    """Each half turn changes the sign, and the values at multiples of pi/4 and pi/6 are square roots."""
+    halves: Rational = terms_of(term).get((lone_symbol(PI),), 0)
+    if whole := numbers.floor(halves):
+        return sin(term - PI * whole) * (-1 if whole % 2 else 1)
+    quarters = {0: 0, 2: 1, 3: 2, 4: 3, 6: 4}.get(normal(min(halves, 1 - halves) * 12))
+    return apply("sin", term) if quarters is None or term != PI * halves else root(ratio(quarters, 4), 2)
 
 
 def fraction(term: Term) -> Term:
-    """What `term` exceeds its floor by."""
+    """What `term` exceeds its floor by. Whole multiples of products of integers make no difference to that."""
+    rest = collect({m: c - numbers.floor(c) if all(s.integer for s in m) else c for m, c in terms_of(term).items()})
+    return rest if is_rational(rest) else apply("fraction", rest)
+
+
+def factorial(term: Term) -> Term:
+    """Of a whole number that is not negative."""
     if is_rational(term):
-        return normal(term - numbers.floor(term))
-    return 0 if is_whole(term) else apply("fraction", term)
+        if type(term) is not int or term < 0:
+            raise Undefined("a factorial needs a whole number of at least 0")
+        return numbers.factorial(term)
+    return apply("factorial", term)
 
 
 def larger(left: Term, right: Term) -> Term:
@@ -189,7 +223,7 @@ def larger(left: Term, right: Term) -> Term:
 
 _FUNCTIONS: dict[str, Callable[..., Term]] = {
     **{"exp": exp, "ln": ln, "sin": sin, "root": root, "inverse": inverse},
-    **{"fraction": fraction, "max": larger, "product": multiply},
+    **{"fraction": fraction, "factorial": factorial, "max": larger, "product": multiply},
 }
 
 
@@ -207,15 +241,15 @@ def substitute(term: Term, values: Mapping[Symbol, Term]) -> Term:
     parts = []
     for monomial, c in term.terms.items():
         part = collect({tuple(symbol for symbol in monomial if symbol not in images): c})
-        for symbol in monomial:
+        for symbol in dict.fromkeys(monomial):
             if symbol in images:
-                part = multiply(part, images[symbol])
+                part = multiply(part, power(images[symbol], monomial.count(symbol)))
         parts.append(part)
     return total(parts)
 
 
 def derivative(term: Term, x: Symbol) -> Term:
-    """Of a term without `max` and `fraction`."""
+    """Of a term without `max`, `fraction` and `factorial`."""
     parts = []
     for monomial, c in terms_of(term).items():
         for symbol, times in Counter(monomial).items():

@@ -17,7 +17,7 @@ from shatterproof.kernel.rules.covering import Box, Leaf, extent, within
 from shatterproof.kernel.values import Collection, entries
 from shatterproof.language.syntax import Node
 from shatterproof.search.landmarks import Extent, zeros
-from shatterproof.search.prover import Outcome, Prover, Work, wants_of
+from shatterproof.search.prover import Outcome, Prover, Work
 
 SLICE = 4000
 """The work of one slice. A unit is one node of the claim, evaluated on exact numbers."""
@@ -52,6 +52,8 @@ class View:
     names: dict[Symbol, str] = field(default_factory=dict)
     example: dict[str, Value] = field(default_factory=dict)
     """The first binding that made the statement true."""
+    waits: bool = False
+    """Whether steps about inner goals might change it."""
 
     @property
     def clear(self) -> bool:
@@ -60,11 +62,6 @@ class View:
     @property
     def holds(self) -> bool:
         return self.value is True and self.trouble is False
-
-    @cached_property
-    def waits(self) -> bool:
-        """Whether steps about inner goals might change it."""
-        return self.value is not None and bool(wants_of((self.value, self.trouble), False).by_goal)
 
     @cached_property
     def comparisons(self) -> list[Poly]:
@@ -149,7 +146,9 @@ class Survey:
             except (TooLarge, _Exhausted):
                 view.value = Blocked("this is too large to evaluate")
             self.spent += (evaluator.nodes + 4) * (_SYMBOLIC if symbolic else 1)
-            return view.value is not None and view.value, view.trouble
+            outcome = view.value is not None and view.value, view.trouble
+            view.waits = not view.clear and bool(self.prover.wants_of(outcome, False).by_goal)
+            return outcome
 
         question()
         if rounds and views[-1].waits:
