@@ -1,99 +1,151 @@
-"""The search for points with many traces: from each start, fit members, move the points, and at last round both."""
+"""The search for points with many traces: from each start, fit members and move the points, and at last round both."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import count
 
 import numpy as np
 
-from shatterproof.kernel.cases import Value
-from shatterproof.kernel.families import Family
-from shatterproof.search.descent import float_points
-from shatterproof.search.drift import into_domain, move, spread
+from shatterproof.kernel.families import Family, polynomials_of
+from shatterproof.kernel.systems import point_of
+from shatterproof.search.drift import into_domain, move, on_a_boundary
 from shatterproof.search.ensemble import Ensemble
 from shatterproof.search.floats import Array
 from shatterproof.search.landscape import Landscape, quietly
 from shatterproof.search.layouts import layouts
+from shatterproof.search.polishing import Witness, polished
 from shatterproof.search.prover import Work
-from shatterproof.search.rounding import Member, labels_of, round_members, round_points
+from shatterproof.search.rounding import exact, labels_of, masks_of, round_members
+from shatterproof.search.sampling import in_progression, on_a_lattice
 
-_PARTS = (1, 2, 3, 4, 6, 10, 15, 25, 50, 100, 300, 1000, 10**4, 10**6)
-_DENOMINATORS = (1, 2, 4, 10, 20, 100, 1000, 10**4, 10**6, 10**9)
+_ALL_LISTED = 8
+"""On so few points every labelling is tried from the start; on more, those next to the traces found."""
+_SAMPLED_FIRST = 4
+_FRONTIER_CELLS = 40_000
+_STRETCHES = (1, 0.5, 2, 0.25, 4)
 
 
+@dataclass(frozen=True)
 class Request:
-    """For n points on which `count` of the `masks` are traces; of any masks, if none are given.
+    """For n points with `count` traces: any, or else exactly the `masks`."""
 
-    `offer` is shown exact points and members with more than `known()` traces, and says whether the search is over.
-    """
-
-    def __init__(self, n, count, masks, known, offer) -> None:
-        self.n, self.count, self.masks, self.known, self.offer = n, count, masks, known, offer
+    n: int
+    count: int
+    worth: Callable[[], int]
+    """The least number of traces that is worth an offer now."""
+    offer: Callable[[Witness], bool]
+    """True ends the search."""
+    masks: Sequence[int] = ()
 
 
 def search(family: Family, request: Request) -> Work[None]:
+    """Ends only when an offer is taken."""
     return quietly(_search(Landscape(family), request))
 
 
 def _search(landscape: Landscape, request: Request) -> Work[None]:
-    labels = labels_of(request.masks or range(2**request.n), request.n)
-    for turn, layout in enumerate(layouts(request.n, landscape.family.dimension, landscape.random)):
-        size = 1.0 if landscape.weights is not None else (1, 0.5, 2, 0.2, 5)[turn % 5]
-        margin = 0.02 * size
-        ensemble = Ensemble(landscape, into_domain(landscape, layout * size, margin), labels, margin)
-        yield from _improve(ensemble, request.count, size, 1 + turn // 4)
-        if ensemble.met.sum() > request.known() and (yield from _finish(ensemble, request)):
+    for attempt in _attempts(landscape, request):
+        witness = yield from attempt
+        if witness is not None and len(witness[1]) >= request.worth() and request.offer(witness):
             return
+        landscape.spend(100, 0)
         yield from landscape.pause()
 
 
-def _improve(ensemble: Ensemble, wanted: int, size: float, patience: int) -> Work[None]:
-    best, idle = -1, 0
-    while idle < 2 and (missing := np.flatnonzero(~ensemble.met)).size > len(ensemble.met) - wanted:
-        ensemble.retry(missing, 10)
-        idle = idle + 1 if ensemble.met.sum() - best <= len(missing) // 8 else 0
-        best = ensemble.met.sum()
+def _attempts(landscape: Landscape, request: Request) -> Iterator[Work[Witness | None]]:
+    """Descents, with samples between them: often if the family is not smooth, and first if few points are asked for."""
+    family, n = landscape.family, request.n
+    formulas = [part for branch in family.branches[:16] for part in (branch.allowed, branch.member)]
+    smooth = all(polynomial.plain for polynomial in polynomials_of(family.domain, *formulas))
+    lattices, progressions = count(), count()
+    for turn, layout in enumerate(layouts(n, family.dimension, landscape.random)):
+        if not request.masks and (not smooth or (turn % 3 == 0 and (turn or n <= _SAMPLED_FIRST))):
+            yield _sampled(on_a_lattice(landscape, n, next(lattices)), request)
+        if not request.masks and (not smooth or turn % 16 == 7):
+            yield _sampled(in_progression(landscape, n, next(progressions)), request)
+        if smooth or request.masks or turn % 2:
+            yield _descended(landscape, request, layout, turn)
+
+
+def _sampled(ensemble: Ensemble, request: Request) -> Work[Witness | None]:
+    yield from ensemble.landscape.pause()
+    if len(ensemble.met) < request.worth():
+        return None
+    points = [point_of(list(map(exact, row))) for row in ensemble.points.tolist()]
+    return points, round_members(ensemble, points)
+
+
+def _descended(landscape: Landscape, request: Request, layout: Array, turn: int) -> Work[Witness | None]:
+    size, n, random = 1.0, request.n, landscape.random
+    if landscape.weights is None and turn:
+        size = float(random.choice(landscape.sizes) * random.choice(_STRETCHES)) * (n if landscape.whole.any() else 1)
+    centre = np.zeros((1, landscape.family.dimension))
+    if landscape.weights is None and turn % 2:
+        centre = on_a_boundary(landscape, size)
+    elif turn % 3 == 2 or not landscape.admits(layout * size).all():
+        centre = into_domain(landscape, random.normal(size=centre.shape) * size * (turn % 3), size)
+    margin = 0.02 * min(size, size**2 if turn % 4 > 1 else size) / max(1, n / 8) ** 2
+    points = into_domain(landscape, centre + layout * size, margin)
+    listed = bool(request.masks) or n <= _ALL_LISTED or request.count == 2**n
+    masks = request.masks or (range(2**n) if listed else (0, 2**n - 1))
+    ensemble = Ensemble(landscape, points, labels_of(masks, n), margin)
+    yield from _fit(ensemble)
+    if not listed:
+        yield from _explore(ensemble, request.count)
+    if len(ensemble.met) >= request.count:
+        yield from _drift(ensemble, request.count, size, 5 + min(turn // 8, 10))
+    if ensemble.met.sum() < request.worth():
+        return None
+    return (yield from polished(ensemble, size))
+
+
+def _fit(ensemble: Ensemble) -> Work[None]:
+    """Try each labelling, and go on while that pays."""
+    idle, untried = 0, len(ensemble.met)
+    while (idle < 2 or untried > 0) and len(missing := ensemble.missing):
+        covered = ensemble.retry(missing, 10)
+        idle, untried = idle + 1 if len(missing) - len(ensemble.missing) <= covered // 8 else 0, untried - covered
         yield from ensemble.landscape.pause()
-    least, idle = np.inf, 0
+
+
+def _explore(ensemble: Ensemble, wanted: int) -> Work[None]:
+    """Add the labellings that differ from a trace at one point, each starting from that trace's member."""
+    n = len(ensemble.points)
+    seen, expanded = set(masks_of(ensemble.labels)), np.zeros(0, bool)
+    while ensemble.met.sum() < 4 * wanted + 2000:
+        expanded = np.concatenate([expanded, np.zeros(len(ensemble.met) - len(expanded), bool)])
+        parents = np.flatnonzero(ensemble.met & ~expanded)[: _FRONTIER_CELLS // n**2 + 1]
+        if not len(parents):
+            return
+        expanded[parents] = True
+        masks = zip(parents.tolist(), masks_of(ensemble.labels[parents]), strict=True)
+        fresh = {mask ^ 1 << i: parent for parent, mask in masks for i in range(n) if mask ^ 1 << i not in seen}
+        if fresh:
+            seen.update(fresh)
+            children = ensemble.rows(np.array(list(fresh.values())))
+            children.labels = labels_of(fresh, n)
+            children.assess()
+            children.polish(children.missing, 12)
+            ensemble.extend(children.rows(np.lexsort((children.loss, ~children.met))[: 2 * children.met.sum() + 20]))
+        yield from ensemble.landscape.pause()
+
+
+def _drift(ensemble: Ensemble, wanted: int, size: float, patience: int) -> Work[None]:
+    """Move the points for the labellings that are nearest to being met; when that stalls, ask for less margin."""
+    least, idle, narrowest = np.inf, 0, ensemble.margin / 50
     for turn in count():
         if ensemble.met.sum() >= wanted:
             return
         chosen = np.lexsort((ensemble.loss, ~ensemble.met))[:wanted]
-        loss = ensemble.loss[chosen].sum() / ensemble.margin**2
+        loss = ensemble.loss[chosen].sum()
         least, idle = (loss, 0) if loss < 0.95 * least else (least, idle + 1)
-        if idle > 5:
-            if ensemble.margin < size * 1e-3 or (~ensemble.met[chosen]).sum() > 0.1 * wanted + 2:
+        if idle > patience or turn > 40 * patience:
+            if ensemble.margin < narrowest or (~ensemble.met[chosen]).sum() > 0.1 * wanted + 2:
                 return
             ensemble.margin, least, idle = ensemble.margin / 4, np.inf, 0
             ensemble.assess()
         move(ensemble, chosen[ensemble.loss[chosen] > 0], 0.15 * size)
         ensemble.polish(np.flatnonzero(ensemble.loss > 0), 3)
-        if turn % 3 == 2 and len(missing := np.flatnonzero(~ensemble.met)):
-            ensemble.retry(missing, 10)
+        if turn % 3 == 2 and len(ensemble.missing):
+            ensemble.retry(ensemble.missing, 10)
         yield from ensemble.landscape.pause()
-
-
-def _finish(ensemble: Ensemble, request: Request) -> Work[bool]:
-    """Take the coarsest rounding of the points that loses no trace."""
-    landscape = ensemble.landscape
-    ensemble = ensemble.rows(np.flatnonzero(ensemble.met))
-    for scale, parts in _grids(ensemble):
-        points = round_points(landscape, ensemble.points, ensemble.margin, scale, parts)
-        if points is None or (len(ensemble.met) >> request.n and len(set(points)) < request.n):
-            continue
-        moved = ensemble.rows(np.arange(len(ensemble.met)))
-        moved.points, moved.margin = float_points(points, landscape.family.dimension) / scale, ensemble.margin / 2
-        moved.assess()
-        if len(missing := np.flatnonzero(~moved.met)):
-            moved.polish(missing, 8)
-        if moved.met.all() and len(members := round_members(moved, points, scale)) == len(moved.met):
-            return bool(request.offer(points, members))
-        yield from landscape.pause()
-    return False
-
-
-def _grids(ensemble: Ensemble) -> Iterator[tuple[float, int]]:
-    """Scales and denominators, coarsest first. Where the family allows scaling, the points become whole."""
-    if ensemble.landscape.weights is None:
-        return ((1.0, parts) for parts in _DENOMINATORS)
-    reach = np.abs(ensemble.points).max(initial=0) or 1.0
-    return ((parts / reach, 1) for parts in _PARTS)

@@ -1,26 +1,24 @@
 """Moves the points, so that members which nearly cut out their labellings come to do so."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from shatterproof.search.ensemble import Ensemble, member_equations
-from shatterproof.search.floats import Array
+from shatterproof.search.floats import Array, Formula
 from shatterproof.search.landscape import FIRMNESS, Landscape, by_branch, damped_solve, jacobian, normal_equations
-
-
-def spread(points: Array) -> float:
-    """The root of the mean squared distance from the centroid."""
-    return float(np.sqrt(points.var(axis=0).sum())) if len(points) else 0.0
 
 
 def move(ensemble: Ensemble, rows: Array, reach: float) -> None:
     """One Gauss-Newton step in the points and these members together, no point going farther than `reach`.
 
     Members are independent given the points, so they are eliminated first. Shrinking everything would lessen every
-    shortfall and mend none, so the step keeps the spread of the points.
+    shortfall and mend none, so the step resists a change in the spread of the points.
     """
     landscape, points = ensemble.landscape, ensemble.points
     (n, d), x, t = points.shape, landscape.family.point, landscape.parameters
-    blocks, side = _domain_equations(landscape, points, ensemble.margin)
+    domain = _point_equations(landscape, landscape.domain, None, True, points, ensemble.margin)
+    blocks, side = (part * FIRMNESS**2 for part in domain)
     matrix, followers = np.zeros((n * d, n * d)), []
     for branch, part in by_branch(ensemble.branches[rows]):
         own = rows[part]
@@ -41,8 +39,8 @@ def move(ensemble: Ensemble, rows: Array, reach: float) -> None:
         matrix[i * d : i * d + d, i * d : i * d + d] += blocks[i]
     outward = (points - points.mean(axis=0)).ravel()
     size = np.trace(matrix) / (n * d)
-    if landscape.weights is not None and outward.any():
-        matrix += 10 * size * np.outer(outward, outward) / (outward @ outward)
+    if outward.any():
+        matrix += (0.3 if landscape.weights is None else 10) * size * np.outer(outward, outward) / (outward @ outward)
     step = damped_solve(matrix, side.reshape(-1, 1), np.float64(0.02))[:, 0]
     step *= min(1, reach / (np.abs(step).max() + 1e-300))
     ensemble.points = points + step.reshape(n, d)
@@ -53,18 +51,35 @@ def move(ensemble: Ensemble, rows: Array, reach: float) -> None:
 
 def into_domain(landscape: Landscape, points: Array, margin: float) -> Array:
     """Each point, moved to a place nearby in the domain if Newton's method finds one."""
-    for _ in range(30 if landscape.family.domain is not True else 0):
-        blocks, side = _domain_equations(landscape, points, margin)
-        if np.abs(side).max(initial=0) < margin * 1e-6:
+    return _towards(landscape, landscape.domain, None, True, points, margin)
+
+
+def on_a_boundary(landscape: Landscape, size: float) -> Array:
+    """A point of the domain, and with luck near the boundary of some member: where the family has something to say."""
+    start = into_domain(landscape, landscape.random.normal(size=(1, landscape.family.dimension)) * size, size)
+    some = Ensemble(landscape, start[:0], np.zeros((1, 0), bool), size / 100)
+    some.retry(some.missing, 12)
+    member = landscape.shape(some.branches[0]).member
+    for side in True, False, True:
+        start = _towards(landscape, member, some.parameters, side, start, size / 100)
+    return into_domain(landscape, start, size)
+
+
+def _towards(landscape: Landscape, formula: Formula, member: Array, side: bool, points: Array, margin: float) -> Array:
+    for _ in range(30 if formula.polynomials else 0):
+        blocks, pull = _point_equations(landscape, formula, member, side, points, margin)
+        step = damped_solve(blocks, pull[:, :, None], 1e-6)[:, :, 0]
+        points = points + step
+        if np.abs(step).max(initial=0) < margin * 1e-6:
             break
-        points = points + damped_solve(blocks, side[:, :, None], 1e-6)[:, :, 0]
     return points
 
 
-def _domain_equations(landscape: Landscape, points: Array, margin: float) -> tuple[Array, Array]:
+def _point_equations(
+    landscape: Landscape, formula: Formula, member: Array, side: bool, points: Array, margin: float
+) -> tuple[Array, Array]:
+    """For each point, the normal equations that take it to one side of the formula."""
     x = landscape.family.point
-    strain = landscape.domain.strain(landscape.place(points, None, x), np.ones((1, len(points)), bool), margin)
-    landscape.spend(2 * landscape.domain.size + 10, len(points))
-    strain = type(strain)(strain.loss, strain.met, strain.pull.swapaxes(1, 2), strain.taut, strain.slopes)
-    blocks, side = normal_equations(strain, jacobian(strain, x).swapaxes(0, 2))
-    return blocks * FIRMNESS**2, side * FIRMNESS**2
+    strain = formula.strain(landscape.place(points, member, x), np.full((1, len(points)), side), margin)
+    landscape.spend(2 * formula.size + 10, len(points))
+    return normal_equations(replace(strain, pull=strain.pull.swapaxes(1, 2)), jacobian(strain, x).swapaxes(0, 2))

@@ -34,6 +34,10 @@ class Ensemble:
         other.parameters, other.loss, other.met = self.parameters[chosen], self.loss[chosen], self.met[chosen]
         return other
 
+    def extend(self, other: Ensemble) -> None:
+        for name in "labels", "branches", "parameters", "loss", "met":
+            setattr(self, name, np.concatenate([getattr(self, name), getattr(other, name)]))
+
     def assess(self) -> None:
         """After the points or the margin have changed."""
         for branch, rows in by_branch(self.branches):

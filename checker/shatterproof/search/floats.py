@@ -195,7 +195,7 @@ class Formula:
         needed[self._roots[0]], needed[self._roots[1]] = wanted, ~wanted
         for row in reversed(range(len(self._gates))):
             needed[self._gates[row][1]] |= needed[len(gaps) + row] & chosen[row]
-        taut = (needed[: len(gaps)] & ((gaps > 0) | self._tight)).reshape(len(gaps), -1) * 1.0
+        taut = (needed[: len(gaps)] & ((gaps > 0) | self._tight)).reshape(len(gaps), wanted.size) * 1.0
         pull = self._owner @ (taut * (gaps * self._sign).reshape(taut.shape))
         taut = np.minimum(self._owner @ taut, 1)
         taut[self._relaxed] = 0

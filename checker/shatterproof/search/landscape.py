@@ -9,10 +9,11 @@ import numpy as np
 from shatterproof.kernel.clock import tick
 from shatterproof.kernel.families import Family, polynomials_of
 from shatterproof.kernel.polynomials import Symbol
-from shatterproof.search.floats import Array, Formula, Place, Strain
+from shatterproof.search.floats import Array, Formula, Place, Strain, to_float
 from shatterproof.search.prover import T, Work
 
-_SLICE = 12_000_000
+_SLICE = 30_000_000
+_ROWS = 1024
 _OVERHEAD = 1500
 """What one NumPy call costs, in cells."""
 FIRMNESS = 10.0
@@ -94,8 +95,20 @@ class Landscape:
         return Fit(loss + FIRMNESS * constraint.loss[:, 0], met & constraint.met[:, 0], points, constraint)
 
     @cached_property
+    def sizes(self) -> list[float]:
+        """1, and the lengths that the family's constants suggest."""
+        formulas = [part for branch in self.family.branches[:16] for part in (branch.allowed, branch.member)]
+        sizes = {1.0: None}
+        for polynomial in polynomials_of(self.family.domain, *formulas):
+            low, high = min(polynomial.terms, key=len), max(polynomial.terms, key=len)
+            if len(low) < len(high):
+                bits = np.log2(abs(to_float(polynomial.terms[low]) / to_float(polynomial.terms[high])))
+                sizes[2.0 ** round(bits / (len(high) - len(low)))] = None
+        return list(sizes)
+
+    @cached_property
     def weights(self) -> Array:
-        """For each branch and parameter, a w such that scaling the points by s and it by s^w changes no sign; or None."""
+        """By branch and parameter, a w for which scaling the points by s and it by s^w changes no sign; or None."""
         family = self.family
         if len(family.branches) > 256:
             return None
@@ -117,8 +130,10 @@ class Landscape:
 
 
 def by_branch(branches: Array) -> Iterator[tuple[int, Array]]:
-    """Each branch that occurs, and where."""
-    return ((branch, np.flatnonzero(branches == branch)) for branch in sorted(set(branches.tolist())))
+    """Each branch that occurs, and where, in parts small enough to be worked on at once."""
+    for branch in sorted(set(branches.tolist())):
+        rows = np.flatnonzero(branches == branch)
+        yield from ((branch, rows[start : start + _ROWS]) for start in range(0, len(rows), _ROWS))
 
 
 def jacobian(strain: Strain, symbols: Sequence[Symbol]) -> Array:

@@ -1,29 +1,125 @@
-"""Lower bounds on the growth of a family, and so on its VC dimension and its shattering dimension."""
+"""Lower bounds on the growth of a family, and so on its VC dimension and its shattering dimension.
 
+NumPy is imported only by the routes that use it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from shatterproof.kernel.arithmetic import sauer
 from shatterproof.kernel.families import Closure, Family
 from shatterproof.kernel.growth import growth_range
+from shatterproof.kernel.rules.signs import MOST_POINTS
 from shatterproof.kernel.values import List
-from shatterproof.search.prover import Prover, Work
+from shatterproof.search.interpolation import interpolate
+from shatterproof.search.prover import Prover, Work, limited
+
+if TYPE_CHECKING:
+    from shatterproof.search.polishing import Witness
+
+_SHOWN_ONE_BY_ONE = 4
+"""Up to so many points, a member for each labelling is easier to read than a formula for all."""
+_FITTED_FIRST = 9
+_FLIP_SLICES = 40
+_MOST_CELLS = 2**21
+"""Of members times points, in one witness."""
 
 
 def many_traces(prover: Prover, space: Family | Closure, n: int, count: int) -> Work[bool]:
-    """Add steps which show that some n points, or fewer, have at least `count` traces."""
-    from shatterproof.search.configurations import Request, search
-    from shatterproof.search.descent import stored_members
-
-    def known() -> int:
-        return int(growth_range(prover.facts, space, n)[0])
-
-    def offer(points, members) -> bool:
-        about = prover.name.call("trace", space, List(points))
-        prover.add("witness", {"about": about, "members": stored_members(members)})
-        return known() >= count
-
-    if known() < count and isinstance(space, Family) and space.branches:
-        yield from search(space, Request(n, count, None, known, offer))
-    return known() >= count
+    """Add steps which show that some n points, or fewer, have at least `count` traces. This may never end."""
+    family = space.base if isinstance(space, Closure) else space
+    if _known(prover, space, n) >= count:
+        return True
+    if count > 2**n or not family.branches:
+        return False
+    if isinstance(space, Closure):
+        if not (yield from limited(many_flips(prover, space, 2, False), _FLIP_SLICES)):
+            yield from _shatter_closure(prover, space, (count - 1).bit_length())
+        return _known(prover, space, n) >= count
+    if n > _SHOWN_ONE_BY_ONE and interpolate(prover, family, (count - 1).bit_length()):
+        return True
+    if n > _FITTED_FIRST:
+        curves = ((cuts, both) for cuts in range(min(n, MOST_POINTS) + 1) for both in (False, True))
+        enough = ((d, both) for d, both in curves if (2 * sauer(n - 1, d) if both else sauer(n, d)) >= count)
+        for cuts, both in islice(enough, 1):
+            if (yield from limited(many_flips(prover, family, cuts, both), _FLIP_SLICES)):
+                return True
+    if count * n > _MOST_CELLS:
+        return False
+    yield from _witnesses(prover, family, n, count)
+    return True
 
 
 def many_flips(prover: Prover, space: Family | Closure, cuts: int, both: bool) -> Work[bool]:
-    yield
+    """Add an `alternate` step with so many cuts, and with both starts if `both`."""
+    from shatterproof.search.flips import alternation
+
+    family = space.base if isinstance(space, Closure) else space
+    plans = [(cuts, [{True, False}] if both else [{False}, {True}])]
+    if isinstance(space, Closure) and cuts >= 2:
+        plans.insert(0, (2, [{space.meet}]))
+    for d, starts in plans:
+        fields = (yield from alternation(prover, family, d, starts)) if d <= min(family.arity, MOST_POINTS) else None
+        if fields and prover.add("alternate", {"about": prover.name.call("shatter_dim", space), **fields}):
+            return True
     return False
+
+
+def _known(prover: Prover, space: Family | Closure, n: int) -> int:
+    return int(growth_range(prover.facts, space, n)[0])
+
+
+def _witnesses(prover: Prover, family: Family, n: int, count: int) -> Work[None]:
+    from shatterproof.search.configurations import Request, search
+
+    careful = False
+
+    def worth() -> int:
+        return count if count == 2**n else _known(prover, family, n) + 1
+
+    def offer(witness: Witness) -> bool:
+        """Once floats have misled, as they do at ties of irrational numbers, members are tried exactly beforehand."""
+        nonlocal careful
+        if careful:
+            witness = _confirmed(family, witness)
+        if len(witness[1]) >= worth():
+            _add_members(prover, family, witness)
+            careful |= _known(prover, family, n) < len(witness[1])
+        return _known(prover, family, n) >= count
+
+    for _ in search(family, Request(n, count, worth, offer)):
+        yield
+        if _known(prover, family, n) >= count:
+            return
+
+
+def _shatter_closure(prover: Prover, space: Closure, n: int) -> Work[None]:
+    """Intersections shatter points of which members hold all, and all but any one; unions likewise."""
+    from shatterproof.search.configurations import Request, search
+
+    def offer(witness: Witness) -> bool:
+        fields = {"about": prover.name.call("vc", space), "points": prover.name.text(List(witness[0]))}
+        distinct = len(set(witness[0])) == n
+        return distinct and _add_members(prover, space.base, witness) and prover.add("witness", fields)
+
+    if n * n <= _MOST_CELLS // 64:
+        masks: Sequence[int] = [(2**n - 1) * space.meet ^ 1 << i >> 1 for i in range(n + 1)]
+        yield from search(space.base, Request(n, n + 1, lambda: n + 1, offer, masks))
+
+
+def _confirmed(family: Family, witness: Witness) -> Witness:
+    from shatterproof.search.rounding import exact_trace
+
+    points, members = witness
+    traces = ((exact_trace(family, points, member), member) for member in members.values())
+    return points, {mask: member for mask, member in traces if mask is not None}
+
+
+def _add_members(prover: Prover, family: Family, witness: Witness) -> bool:
+    from shatterproof.search.descent import stored_members
+
+    about = prover.name.call("trace", family, List(witness[0]))
+    return prover.add("witness", {"about": about, "members": stored_members(witness[1])})

@@ -20,6 +20,8 @@ from shatterproof.kernel.systems import coordinates, point_of
 from shatterproof.kernel.values import exact_set
 
 S = variable("s")
+Flipping = tuple[int, list[Term]]
+"""A branch, and its parameters as terms in the cuts."""
 
 
 def inequality(family: Family) -> tuple[Branch, Poly]:
@@ -52,7 +54,7 @@ def interpolate(step: Step) -> list[Fact]:
     return [(("shattered", family, points), True), (("some", family), (points.count, 2**points.count))]
 
 
-def misses_a_flip(family: Family, curve: Sequence[Term], d: int, members: dict[bool, list[Term]]) -> Solvable:
+def misses_a_flip(family: Family, curve: Sequence[Term], d: int, members: dict[bool, Flipping]) -> Solvable:
     """That for some cuts 0 < c1 < ... < cd < 1 and some s between them, a member fails to have flipped at each cut."""
     cuts = numbered("c", d)
     marks = [0, *(cut.term for cut in cuts), 1]
@@ -60,9 +62,10 @@ def misses_a_flip(family: Family, curve: Sequence[Term], d: int, members: dict[b
     failures: list[Truth] = []
     for passed in range(d + 1):
         between = all_of(less(m, S.term) if i <= passed else less(S.term, m) for i, m in enumerate(marks))
-        for start, parameters in members.items():
+        for start, (index, parameters) in members.items():
+            branch = replace(family, branches=(family.branches[index],))
             sides = ([point], []) if start == (passed % 2 == 0) else ([], [point])
-            good = all_of((family.at(family.domain, point), family.realizes(parameters, *sides)))
+            good = all_of((family.at(family.domain, point), branch.realizes(parameters, *sides)))
             failures.append(all_of((between, negate(good))))
     return Solvable((S, *cuts), all_of((*(less(a, b) for a, b in combinations(marks, 2)), any_of(failures))))
 
@@ -70,18 +73,21 @@ def misses_a_flip(family: Family, curve: Sequence[Term], d: int, members: dict[b
 def alternate(step: Step) -> list[Fact]:
     """Along a `curve`, membership starts `inside` or `outside`, and flips at any d cuts, in one `branch`.
 
+    The member that starts outside may lie in an `outside_branch` instead.
     Take n points on the curve. Putting at most d cuts in the n gaps before them, and the rest after the last, gives
     sauer(n, d) traces; with both starts, there are 2 sauer(n - 1, d). If a member can leave out any one stretch, then
     intersections of members cut out every subset, and likewise for unions of members that hold one stretch.
     """
     [space] = step.arguments("shatter_dim", Family | Closure)
-    whole = space.base if isinstance(space, Closure) else space
-    d, index = step.field("cuts", int), step.field("branch", int)
-    require(0 <= d <= MOST_POINTS and 0 <= index < len(whole.branches), "the cuts or the branch are out of range")
-    family = replace(whole, branches=(whole.branches[index],))
-    starts = {start: step.stored[key] for start, key in ((True, "inside"), (False, "outside")) if key in step.stored}
-    require(len(starts) > 0, "no member is given")
-    members = {start: _terms(stored, family.arity, numbered("c", d)) for start, stored in starts.items()}
+    family, d = space.base if isinstance(space, Closure) else space, step.field("cuts", int)
+    require(0 <= d <= MOST_POINTS, "the number of cuts is out of range")
+    members: dict[bool, Flipping] = {}
+    for start, key in (True, "inside"), (False, "outside"):
+        if key in step.stored:
+            index = step.field("outside_branch" if not start and "outside_branch" in step.stored else "branch", int)
+            require(0 <= index < len(family.branches), "the family has no such branch")
+            members[start] = index, _terms(step.stored[key], family.branches[index].arity, numbered("c", d))
+    require(len(members) > 0, "no member is given")
     curve = _terms(step.stored.get("curve"), family.dimension, [S])
     check_argument(step, misses_a_flip(family, curve, d, members), step.stored)
     if isinstance(space, Closure) and d >= 2 and space.meet in members:
