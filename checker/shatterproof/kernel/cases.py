@@ -5,7 +5,7 @@ from functools import partial
 from itertools import groupby, pairwise
 from typing import Any
 
-from shatterproof.kernel.circuit import Truth, all_of, any_of, is_truth, negate
+from shatterproof.kernel.circuit import Bit, Tally, Truth, all_of, any_of, is_truth, negate
 from shatterproof.kernel.clock import tick
 from shatterproof.kernel.errors import Undefined
 from shatterproof.kernel.guards import doubt, tolerantly
@@ -34,6 +34,25 @@ class Ladder(Cases):
 
     def among(self, start: int, stop: int) -> Truth:
         return all_of((self.truths[start], stop >= len(self.truths) or negate(self.truths[stop])))
+
+
+class Count(Ladder):
+    """`base` plus how many of `bits` hold. Sums and comparisons of counts are again one count."""
+
+    def __init__(self, base: int, bits: Iterable[Bit]) -> None:
+        self.base, self.tally = base, Tally.of(bits)
+        super().__init__([(base + need, self.tally.at_least(need)) for need in range(len(self.tally.inputs) + 1)])
+
+    def negative(self) -> "Count":
+        return Count(-self.values[-1], (bit.negation for bit in self.tally.inputs))
+
+
+def units(number: Ladder) -> list[Bit]:
+    """Formulas that each add one to the least value of a ladder of integers."""
+    if isinstance(number, Count):
+        return list(number.tally.inputs)
+    steps = zip(pairwise(number.values), number.truths[1:], strict=True)
+    return [bit for (low, high), bit in steps if isinstance(bit, Bit) for _ in range(high - low)]
 
 
 def ladder(rungs: Iterable[Entry]) -> Value:

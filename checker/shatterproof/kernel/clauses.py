@@ -22,6 +22,7 @@ class Clauses:
         """The atoms that were asserted or denied, and their negations."""
         self._pending: list[Iterable[Truth]] = []
         self._defined: set[Bit] = set()
+        self._halves: dict[Tally, tuple[Tally, Tally]] = {}
 
     def value(self, truth: Truth) -> Truth:
         """The same, but a constant if it is an atom that was asserted or denied."""
@@ -91,13 +92,24 @@ class Clauses:
             smaller = at_least(need, map(self.value, tally.inputs))
             yield [smaller if reached else negate(smaller)]
             return
-        half = len(tally.inputs) // 2
-        left, right = Tally.of(tally.inputs[:half]), Tally.of(tally.inputs[half:])
-        for part in range(max(0, need - len(right.inputs) - 1), min(half, need) + 1):
+        left, right = self._halves.get(tally) or self._halves.setdefault(tally, _halves(tally))
+        for part in range(max(0, need - len(right.inputs) - 1), min(len(left.inputs), need) + 1):
             if reached:
                 yield [left.at_least(part + 1), right.at_least(need - part)]
             else:
                 yield [negate(left.at_least(part)), negate(right.at_least(need - part))]
+
+
+def _halves(tally: Tally) -> tuple[Tally, Tally]:
+    """Any cut is sound. This one keeps a small gate together with those of its inputs that are counted too."""
+    place: dict[Bit, int] = {}
+    for index, bit in enumerate(tally.inputs):
+        inputs = bit.inputs or bit.negation.inputs
+        near = [bit, *inputs] if len(inputs) <= _INLINED else [bit]
+        first = min(place.get(part, index) for part in near)
+        place.update((either, first) for part in near for either in (part, part.negation))
+    ranked = sorted(tally.inputs, key=place.__getitem__)
+    return Tally.of(ranked[: len(ranked) // 2]), Tally.of(ranked[len(ranked) // 2 :])
 
 
 class _Unit(list[Truth]):

@@ -23,7 +23,7 @@ class SparseSystem(System):
 
     def __init__(self, points: Set, listed: int, sets: Indices, held: Indices) -> None:
         self.points = points
-        self.listed, self._sets, self._held = listed, sets, held
+        self._listed, self._sets, self._held = listed, sets, held
 
     @cached_property
     def _distinct(self) -> set[tuple[int, ...]]:
@@ -42,6 +42,10 @@ class SparseSystem(System):
         return dict.fromkeys(sorted(map(mask_of, self._distinct)), True)
 
     @property
+    def listed(self) -> int:
+        return self._listed
+
+    @property
     def count(self) -> int:
         return len(self._distinct)
 
@@ -53,7 +57,7 @@ class SparseSystem(System):
 
     @cached_property
     def incidence(self) -> Incidence:
-        return Incidence.from_pairs(int(self.points.count), self.listed, self._sets, self._held)
+        return Incidence.from_pairs(int(self.points.count), self._listed, self._sets, self._held)
 
 
 class Graph:

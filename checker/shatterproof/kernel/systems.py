@@ -105,6 +105,11 @@ class System(Collection):
         return len(self.members)
 
     @property
+    def listed(self) -> int:
+        """No fewer than its members, and quick to find."""
+        return self.count
+
+    @property
     def labels(self) -> Set:
         if not isinstance(self.points, Set):
             raise Blocked("the ground set must be known exactly here", self.points)

@@ -89,24 +89,7 @@ class Draft:
 
     def needed(self) -> list[Bit]:
         """Literals of the last model that are enough to make the statement true."""
-        seen: dict[Bit, None] = {}
-        literals = []
-        stack = list(self.consequences[True])
-        while stack:
-            bit = stack.pop()
-            if isinstance(bit, bool) or bit in seen:
-                continue
-            seen[bit] = None
-            gate = bit if bit.positive else bit.negation
-            parts = [part if bit.positive else part.negation for part in below(gate)]
-            if not parts:
-                literals.append(bit)
-                stack += self.consequences.get(bit, [])
-                continue
-            need = gate.need if gate.tally else len(parts)
-            need = need if bit.positive else len(parts) - need + 1
-            stack += sorted(filter(self.holds, parts), key=lambda part: part not in seen)[:need]
-        return literals
+        return sufficient(self.consequences[True], self.holds, self.consequences)
 
     def finish(self, narrowed: Callable[[list[Lemma]], Exists] | None = None) -> Work[Argument | None]:
         """Keep the lemmas that a refutation uses, and solve afresh for exactly these."""
@@ -120,6 +103,30 @@ class Draft:
             lemmas = _with_declarations(lemmas, used)
         self._solver.close()
         return (yield from write_argument(self.prover, narrowed(lemmas) if narrowed else self.goal, lemmas))
+
+
+def sufficient(
+    formulas: Iterable[Truth], holds: Callable[[Truth], bool], consequences: dict[Truth, list[Truth]]
+) -> list[Bit]:
+    """Literals that hold, and make the formulas true together with the consequences of each."""
+    seen: dict[Bit, None] = {}
+    literals = []
+    stack = list(formulas)
+    while stack:
+        bit = stack.pop()
+        if isinstance(bit, bool) or bit in seen:
+            continue
+        seen[bit] = None
+        gate = bit if bit.positive else bit.negation
+        parts = [part if bit.positive else part.negation for part in below(gate)]
+        if not parts:
+            literals.append(bit)
+            stack += consequences.get(bit, [])
+            continue
+        need = gate.need if gate.tally else len(parts)
+        need = need if bit.positive else len(parts) - need + 1
+        stack += sorted(filter(holds, parts), key=lambda part: part not in seen)[:need]
+    return literals
 
 
 def _with_declarations(lemmas: list[Lemma], used: set[Lemma | None]) -> list[Lemma]:

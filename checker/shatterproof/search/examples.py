@@ -11,6 +11,7 @@ from shatterproof.kernel.domains import Configs, Reals, Span, Subsets, Systems
 from shatterproof.kernel.numbers import is_rational, ratio
 from shatterproof.kernel.systems import System, point_of
 from shatterproof.kernel.values import Collection, List, Set, entries, items
+from shatterproof.language.scope import QUALIFIER
 from shatterproof.search.prover import Prover, Work
 from shatterproof.search.trials import try_values
 
@@ -97,11 +98,19 @@ def _systems(n: int) -> Iterator[System]:
         yield from (System(ground, dict.fromkeys(sorted(chosen), True)) for chosen in combinations(masks, size))
 
 
+class _Named(System):
+    """A system that a step names by a term, rather than writing it out."""
+
+    text: str
+
+
 def _of_any_size() -> Iterator[System]:
-    """All on up to two points; then, for rising n, the sets up to each size and their duals; then all on three."""
+    """All on up to two points; the power sets and their duals, which are extreme; then all on three points."""
     yield from chain(_systems(1), _systems(2))
     for n in range(2, _LARGEST_DUAL + 1):
-        for most in range(n, 0, -1) if n <= 8 else [n]:
-            system = System(Set(range(1, n + 1)), {m: True for m in range(2**n) if m.bit_count() <= most})
-            yield from (system, System(Set(range(1, system.count + 1)), system.dual.members))
+        everything = _Named(Set(range(1, n + 1)), dict.fromkeys(range(2**n), True))
+        everything.text = f"{QUALIFIER}powerset({n})"
+        dual = _Named(Set(range(1, 2**n + 1)), everything.dual.members)
+        dual.text = f"{QUALIFIER}dual({everything.text})"
+        yield from (everything, dual)
     yield from _systems(3)

@@ -124,7 +124,7 @@ class Prover:
             while (task := next(pending, None)) is not None:
                 yield from self._run(task, 1 << level - task.delay if level >= task.delay else 0, want)
                 alive |= self._tasks.get(task.key, True) is not None
-                if len(self.proof.steps) > steps and self._tasks[task.key] is None:
+                if len(self.proof.steps) > steps and self._tasks.get(task.key, True) is None:
                     steps, pending = len(self.proof.steps), self._pending(want)
                     if patience == 1:
                         return True

@@ -8,9 +8,12 @@ from shatterproof.kernel.circuit import Bit
 from shatterproof.kernel.domains import Configs, Reals, Systems
 from shatterproof.kernel.goals import Exists, Realizes
 from shatterproof.kernel.values import Collection, collection
-from shatterproof.search.prover import Prover, Task, Work
+from shatterproof.search.prover import Prover, Task, Work, limited
 from shatterproof.search.trials import try_values
 from shatterproof.search.wants import Want
+
+_READABLE_SLICES = 20
+"""The time given to finding a plainer example than the solver's."""
 
 
 def first_domain(prover: Prover, goal: Quantified) -> Collection:
@@ -55,6 +58,11 @@ def by_signs(prover: Prover, goal: Exists) -> Work[bool]:
     found = None if problem is None else (yield from refute(prover, goal, problem))
     if isinstance(found, Argument):
         return prover.add("signs", prover.name.about(goal) | found.fields)
+    if found is not None and isinstance(goal, Quantified) and isinstance(first_domain(prover, goal), Configs):
+        from shatterproof.search.examples import look
+
+        if (yield from limited(look(prover, goal), _READABLE_SLICES)):
+            return True
     return found is not None and bool((yield from try_values(prover, goal, found.values)))
 
 

@@ -24,8 +24,8 @@ from shatterproof.kernel.numbers import INF
 from shatterproof.kernel.systems import AnySystem, System, gathered, mask_of
 from shatterproof.kernel.values import Set, afford_items, as_set, collection, entries, equal, exact_set, is_exact, items
 
-_AT_ONCE = 40_000
-"""A system with no more cells than this is searched by the evaluator itself; a larger one needs steps."""
+_AT_ONCE = {False: 10_000, True: 2_000_000}
+"""The evaluator itself searches a system with so many cells, by whether it has few points or sets. Others need steps."""
 
 
 @builtin("realizes(F, A, B): some member holds all of A and none of B", informed=True)
@@ -147,7 +147,7 @@ def _vc(call: Call, value: Value) -> Value:
     if not isinstance(space, System):
         return call.facts.quantity(goal, *growth.vc_range(call.facts, space), finite=False)
     points = int(space.points.count)
-    if not space.exact or (points * points <= _AT_ONCE and points * space.count <= _AT_ONCE):
+    if not space.exact or points * space.listed <= _AT_ONCE[min(points, space.listed) <= 16]:
         return space.vc
     return call.facts.quantity(goal, *call.facts.bounds(goal, -1, points))
 
