@@ -87,7 +87,9 @@ class Fitter:
 
     def clash(self, positions: Array, labels: Array) -> Work[Pattern | None]:
         """For a `single` branch: the pattern, if the inequalities at these few points contradict one another."""
-        assert self.single is not None and isinstance(member := self.single.branch.member, Bit)
+        assert self.single is not None
+        member = self.single.branch.member
+        assert isinstance(member, Bit)
         wanted = zip(positions.tolist(), labels.tolist(), strict=True)
         constraints = [self.single.constraint(member if label else member.negation, i) for i, label in wanted]
         yield from self.effort.spend()
@@ -135,17 +137,21 @@ class Fitter:
         lemmas = list(dict.fromkeys(map(identity, conflict.identities)))
         if not (self.rational or all(map(is_rational, (x for i in positions for x in coordinates(self.points[i]))))):
             return None
-        if self.single and len(lemmas) == 1 and sum(len(f) == 1 for _, f in lemmas[0].args[0]) == len(positions) > 2:
-            if self.single.branch.allowed is True:
-                return Pattern(inside, outside, _outright(lemmas[0]))
+        plain = self.single and self.single.branch.allowed is True and len(lemmas) == 1
+        if plain and sum(len(factors) == 1 for _, factors in lemmas[0].args[0]) == len(positions) > 2:
+            return Pattern(inside, outside, _outright(lemmas[0]))
         argument = yield from write_argument(self.prover, self.goal(inside, outside), lemmas)
         return argument and Pattern(inside, outside, argument)
 
     def _fallback(self, positions: Array, labels: Array) -> Work[Member | Pattern | None]:
         """The general searches, for what is not linear enough."""
+        from shatterproof.search.descent import find_members
         from shatterproof.search.refuter import refute
 
         inside, outside = positions[labels].tolist(), positions[~labels].tolist()
+        points, mask = [self.points[i] for i in inside + outside], (1 << len(inside)) - 1
+        if members := (yield from find_members(self.family, points, [mask])):
+            return Member(members[mask][0], list(members[mask][1]))
         if len(positions) > _FALLBACK_POINTS:
             return None
         found = yield from limited(refute(self.prover, self.goal(inside, outside)), _FALLBACK_SLICES)

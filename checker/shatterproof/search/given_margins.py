@@ -71,8 +71,8 @@ def _rounded(rows: Array, signs: Array, z: Array) -> Iterator[tuple[int, int, li
 def _widest(rows: Array, signs: Array, appeal: Array | None) -> tuple[Array, dict[int, list[int]]]:
     """Maximise t, where each signed row times y is at least t and each entry of y lies in -1..1, by dual simplex.
 
-    A basis is d + 1 constraints that hold with equality. `edges[b, j]` is the move of (y, t) that loosens the j-th by 1,
-    so its last entry is minus that constraint's multiplier. Once t falls to 0, the rows with multipliers clash.
+    A basis is d + 1 constraints that hold with equality. `edges[b, j]` is the move of (y, t) that loosens the j-th
+    by 1, so its last entry is minus that constraint's multiplier. Once t falls to 0, the rows with multipliers clash.
     Gives y, which is 0 where there is no answer, and the clashes.
     """
     (count, m), d = signs.shape, rows.shape[1]

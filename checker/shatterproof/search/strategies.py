@@ -12,7 +12,7 @@ from shatterproof.search.wants import Want
 
 _QUANTITIES = {
     **{"vc": "families", "growth": "families", "shatter_dim": "families", "B": "counting"},
-    **{"trace": "given", "shatters": "given"},
+    **{"trace": "given", "shatters": "given", "radius": "clustering", "outliers": "clustering"},
 }
 
 

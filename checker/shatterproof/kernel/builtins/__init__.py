@@ -1,12 +1,12 @@
 """The functions and operators that cannot be defined in the language itself."""
 
-from shatterproof.kernel.builtins import collections, combinators, geometry, numeric, reading, shattering
+from shatterproof.kernel.builtins import clustering, collections, combinators, geometry, numeric, reading, sampling, shattering
 from shatterproof.kernel.builtins.table import BUILTINS, RELATIONS, Call
 from shatterproof.language.scope import Library, standard_sources
 
 __all__ = [
     *("BUILTINS", "RELATIONS", "Call", "library"),
-    *("collections", "combinators", "geometry", "numeric", "reading", "shattering"),
+    *("clustering", "collections", "combinators", "geometry", "numeric", "reading", "sampling", "shattering"),
 ]
 
 

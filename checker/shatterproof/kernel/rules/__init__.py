@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from shatterproof.kernel.facts import Fact
-from shatterproof.kernel.rules import cite, counting, covering, curves, signs, traces, witness
+from shatterproof.kernel.rules import balls, cite, counting, covering, curves, signs, traces, witness
 from shatterproof.kernel.rules.step import Step
 
 RULES: dict[str, Callable[[Step], list[Fact]]] = {
@@ -15,6 +15,7 @@ RULES: dict[str, Callable[[Step], list[Fact]]] = {
     "enumerate": covering.enumerate_all,
     "enclose": covering.enclose,
     "traces": traces.traces,
+    "ball": balls.ball,
     "interpolate": curves.interpolate,
     "alternate": curves.alternate,
     "cite": cite.cite,
