@@ -103,7 +103,7 @@ def all_of(truths: Iterable[Truth]) -> Truth:
 
 
 def any_of(truths: Iterable[Truth]) -> Truth:
-    return negate(all_of(map(negate, truths)))
+    return negate(all_of(not truth if isinstance(truth, bool) else truth.negation for truth in truths))
 
 
 def implies(premise: Truth, conclusion: Truth) -> Truth:

@@ -49,28 +49,28 @@ class Clauses:
     def flush(self) -> list[list[int]]:
         """The clauses of what was assumed since the last call."""
         clauses: list[list[int]] = [[]] if self.contradictory else []
-        work: list[tuple[Bit | None, Iterable[Truth]]] = [(None, parts) for parts in reversed(self._pending)]
+        work: list[tuple[list[int], Iterable[Truth]]] = [([], parts) for parts in reversed(self._pending)]
         self._pending = []
+        known, defined = self.known, self._defined
         while work:
-            tick()
             premise, parts = work.pop()
-            values = list(parts if isinstance(parts, _Unit) else map(self.value, parts))
+            values = [known.get(part, part) for part in parts] if known and type(parts) is not _Unit else list(parts)  # type: ignore[arg-type]
             if True in values:
                 continue
-            bits = [value for value in values if isinstance(value, Bit)]
-            clauses.append([*([] if premise is None else [-self.numbers[premise]]), *map(self._number, bits)])
-            for bit in bits:
-                if bit not in self._defined:
-                    self._defined.add(bit)
-                    work.extend((bit, clause) for clause in self._definition(bit))
+            clauses.append(clause := premise.copy())
+            for bit in values:
+                if isinstance(bit, Bit):
+                    clause.append(number := self.numbers.get(bit) or self._number(bit))
+                    if bit not in defined:
+                        tick()
+                        defined.add(bit)
+                        work += [([-number], disjunction) for disjunction in self._definition(bit)]
         return clauses
 
     def _number(self, bit: Bit) -> int:
-        if bit not in self.numbers:
-            number = len(self.numbers) // 2 + 1
-            self.numbers[bit] = number if bit.positive else -number
-            self.numbers[bit.negation] = -self.numbers[bit]
-        return self.numbers[bit]
+        number = (len(self.numbers) // 2 + 1) * (1 if bit.positive else -1)
+        self.numbers[bit], self.numbers[bit.negation] = number, -number
+        return number
 
     def _definition(self, bit: Bit) -> Iterator[Iterable[Truth]]:
         """Disjunctions that hold whenever `bit` does."""

@@ -233,19 +233,25 @@ def substitute(term: Term, values: Mapping[Symbol, Term]) -> Term:
         return term
     tick()
     images = {}
-    for symbol in term.symbols:
+    for symbol in sorted(term.symbols):
         if symbol in values:
             images[symbol] = values[symbol]
         elif symbol.function and not symbol.variables.isdisjoint(values):
             images[symbol] = _FUNCTIONS[symbol.function](*(substitute(arg, values) for arg in symbol.args))
+    renamed = {symbol: name for symbol, image in images.items() if (name := lone_symbol(image)) and not name.function}
+    simple: dict[Monomial, Rational] = {}
     parts = []
     for monomial, c in term.terms.items():
+        if all(symbol in renamed or symbol not in images for symbol in monomial):
+            key = tuple(sorted([renamed.get(symbol, symbol) for symbol in monomial]))
+            simple[key] = simple.get(key, 0) + c
+            continue
         part = collect({tuple(symbol for symbol in monomial if symbol not in images): c})
         for symbol in dict.fromkeys(monomial):
             if symbol in images:
                 part = multiply(part, power(images[symbol], monomial.count(symbol)))
         parts.append(part)
-    return total(parts)
+    return total([collect(simple), *parts]) if parts else collect(simple)
 
 
 def derivative(term: Term, x: Symbol) -> Term:

@@ -23,8 +23,8 @@ THREADS = min(os.cpu_count() or 1, 8)
 class Incidence:
     """A finite set system on the points 0..n-1. Members may repeat or be empty.
 
-    Inside, the points are renumbered by falling degree. Any order is sound; in this one the likeliest sets come
-    first, and the root, which is the largest point of its set, has the fewest holders.
+    Inside, the points are renumbered by how evenly they split the members. Any order is sound; in this one the
+    likeliest sets come first, and in a sparse system the root, the largest point of its set, has the fewest holders.
     """
 
     def __init__(self, points: int, members: Sequence[Sequence[int]]) -> None:
@@ -35,7 +35,7 @@ class Incidence:
                 tick()
             for point in member:
                 holders[point].append(number)
-        names = sorted(holders, key=lambda point: -len(holders[point]))
+        names = sorted(holders, key=lambda point: abs(2 * len(holders[point]) - len(distinct)))
         held: list[list[int]] = [[] for _ in distinct]
         for point, name in enumerate(names):
             if not point % 64:
@@ -53,7 +53,7 @@ class Incidence:
             if len(ids) != len(point_ids) or count >> 31 or not np.all((ids >= 0) & (ids < count)):
                 raise ValueError("the pairs do not fit the points and members")
         member_ids, point_ids = member_ids.astype(np.int64, copy=False), point_ids.astype(np.int64, copy=False)
-        names = np.argsort(-np.bincount(point_ids, minlength=points), kind="stable")
+        names = np.argsort(abs(2 * np.bincount(point_ids, minlength=points) - members), kind="stable")
         renumbered = np.empty(points, np.int64)
         renumbered[names] = np.arange(points)
         point_ids = renumbered[point_ids]

@@ -55,6 +55,9 @@ class SparseSystem(System):
         held = position[self._held]
         return dict.fromkeys(sorted(map(mask_of, self._rows(self._sets[held >= 0], held[held >= 0]))), True)
 
+    def shatters(self, indices: Sequence[int]) -> Truth:
+        return len(self.cuts(indices)) == 2 ** len(indices)
+
     @cached_property
     def incidence(self) -> Incidence:
         return Incidence.from_pairs(int(self.points.count), self._listed, self._sets, self._held)

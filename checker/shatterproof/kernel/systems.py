@@ -60,7 +60,8 @@ def gathered(members: Iterable[tuple[int, Truth]]) -> dict[int, Truth]:
     for mask, truth in members:
         reasons.setdefault(mask, []).append(truth)
     tick()
-    return {mask: truth for mask in sorted(reasons) if (truth := any_of(reasons[mask])) is not False}
+    merged = ((mask, any_of(truths) if truths[1:] else truths[0]) for mask, truths in sorted(reasons.items()))
+    return {mask: truth for mask, truth in merged if truth is not False}
 
 
 class System(Collection):
@@ -129,8 +130,12 @@ class System(Collection):
         )
 
     @cached_property
+    def _in_order(self) -> list[int]:
+        return sorted(self.members, key=positions)
+
+    @cached_property
     def _entries(self) -> list[Entry]:
-        return [(self.subset(mask), self.members[mask]) for mask in sorted(self.members, key=positions)]
+        return [(self.subset(mask), self.members[mask]) for mask in self._in_order]
 
     def entries(self) -> Iterable[Entry]:
         return self._entries
@@ -162,7 +167,8 @@ class System(Collection):
         return {mask_of(i for i, index in enumerate(indices) if mask >> index & 1): t for mask, t in traces.items()}
 
     def shatters(self, indices: Sequence[int]) -> Truth:
-        traces = self.cuts(indices)
+        kept = mask_of(indices)
+        traces = gathered((mask & kept, truth) for mask, truth in self.members.items())
         return len(traces) == 2 ** len(indices) and all_of(traces.values())
 
     @cached_property
@@ -174,6 +180,8 @@ class System(Collection):
         """By going through the sets of points: directly if the system is exact, and otherwise as a formula."""
         sizes = range(min(int(self.points.count), self.count.bit_length() - 1) + 1)
         if self.exact:
+            if self.count >> int(self.points.count):
+                return self.points.count
             return next((k for k in sizes if self.incidence.shattered(k) is None), len(sizes)) - 1
         there = [present for _, present in self.points.entries()]
 
@@ -185,8 +193,7 @@ class System(Collection):
 
     @cached_property
     def dual(self) -> System:
-        listed = list(self.entries())
-        masks = sorted(self.members, key=positions)
+        listed, masks = list(self.entries()), self._in_order
         afford_bits(len(masks) * self.points.count)
         width = int(self.points.count)
         digits = [format(mask, f"0{width}b")[::-1][:width] for mask in reversed(masks)]

@@ -1,7 +1,8 @@
 """Certificates that already exist: verifying them, and exporting their SAT steps. No solver is imported here."""
 
+import gc
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from time import monotonic
@@ -22,6 +23,17 @@ from shatterproof.run.records import SUFFIXES
 from shatterproof.run.targets import files_under
 
 _SUMMARY_SECONDS = 0.3
+
+
+@contextmanager
+def patient_collector() -> Iterator[None]:
+    """Proofs make small objects by the million, and at its usual pace the garbage collector takes a third of the time."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(max(thresholds[0], 100_000) if thresholds[0] else 0)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 def timed_out(established: str, seconds: float) -> str:
@@ -56,7 +68,7 @@ def verify_all(sources: Iterable[Path | dict[str, Json]], timeout: float) -> Ite
         outcome = Outcome(path.name.partition(".")[0] if path else "certificate", "", "rejected", path=path)
         started = monotonic()
         try:
-            with time_limit(timeout):
+            with time_limit(timeout), patient_collector():
                 certificate = stored.load(path) if path else source
                 for key in ("name", "claim"):
                     if isinstance(certificate, dict) and isinstance(certificate.get(key), str):

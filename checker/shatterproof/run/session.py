@@ -17,7 +17,7 @@ from shatterproof.language.errors import InputError
 from shatterproof.language.syntax import definitions_used
 from shatterproof.result import Outcome
 from shatterproof.run import records
-from shatterproof.run.checking import describe, timed_out
+from shatterproof.run.checking import describe, patient_collector, timed_out
 from shatterproof.run.sources import Sources
 from shatterproof.run.targets import Job
 from shatterproof.search.settle import GRACE_SECONDS, Attempt, Workshop, settle
@@ -64,7 +64,7 @@ class Session:
         started = monotonic()
         self._sources.notes.clear()
         try:
-            with time_limit(self.options.timeout):
+            with time_limit(self.options.timeout), patient_collector():
                 if isinstance(found, InputError):
                     raise found
                 if found or not self._reuse(job, outcome):
@@ -124,7 +124,7 @@ class Session:
     def _current_data(self, job: Job, certificate: dict[str, Json]) -> dict[str, Json]:
         """The data as they are now, which must be those of the certificate. Only the claim says which files to open."""
         proof = Proof(job.claim.formula, {}, self._sources, self._workshop.memory)
-        proof.evaluate()
+        proof.conclude()
         stored = typed(certificate["data"], dict, "`data`")
         if any(stored[key] != data for key, data in proof.data.table.items() if key in stored):
             raise Rejected("the certificate is for other data")
@@ -134,7 +134,7 @@ class Session:
 def _search_elsewhere(options: Options, job: Job) -> tuple[Attempt | InputError, float]:
     started = monotonic()
     try:
-        with time_limit(options.timeout):
+        with time_limit(options.timeout), patient_collector():
             return Session(options).search(job), monotonic() - started
     except InputError as error:
         return error, monotonic() - started

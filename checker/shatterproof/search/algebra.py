@@ -12,6 +12,7 @@ from shatterproof.kernel.signs import sign_atoms
 from shatterproof.search import simplex
 from shatterproof.search.arguments import Lemma, identity
 from shatterproof.search.draft import Draft
+from shatterproof.search.prover import Work
 
 Inequality = tuple[tuple[Term, ...], bool]
 """Factors whose product is at least 0, and whether it is more."""
@@ -19,6 +20,7 @@ Values = dict[Monomial, Rational]
 
 _MOST_MULTIPLIED = 28
 _MOST_SQUARES = 24
+_ROWS_IN_A_SLICE = 60
 _MOST_BRANCHES = 200
 
 
@@ -62,7 +64,7 @@ def integral(draft: Draft, rows: Sequence[Inequality], values: Values) -> bool:
     return any(tightened) or draft.add(Lemma("integer", (broken[0].term - floor(values[broken[0],]),)), [True])
 
 
-def nonlinear(draft: Draft, rows: Sequence[Inequality], values: Values) -> bool:
+def nonlinear(draft: Draft, rows: Sequence[Inequality]) -> Work[bool]:
     """Add a lemma against the rows from factors, from squares, or from products of two rows."""
     factored = [_add_factors(draft, poly.primitive[1]) for (poly,), _ in rows if max(map(len, poly.terms)) > 1]
     if any(factored):
@@ -70,7 +72,7 @@ def nonlinear(draft: Draft, rows: Sequence[Inequality], values: Values) -> bool:
     symbols = sorted({symbol for (poly,), _ in rows for symbol in poly.symbols})
     even = {m[::2] for (poly,), _ in rows for m in poly.terms if m and m[::2] == m[1::2]}
     extended = [*rows, *((tuple(symbol.term for symbol in half * 2), False) for half in sorted(even))]
-    if _with_squares(draft, extended, symbols):
+    if (yield from _with_squares(draft, extended, symbols)):
         return True
     if len(rows) > _MOST_MULTIPLIED or len(symbols) > _MOST_MULTIPLIED:
         return False
@@ -78,7 +80,7 @@ def nonlinear(draft: Draft, rows: Sequence[Inequality], values: Values) -> bool:
     for ((p,), strict), ((q,), also) in combinations_with_replacement(rows, 2):
         extended += [((p, q), strict and also)] if len(p.terms) * len(q.terms) <= 200 else []
     extended += [((p, symbol.term), False) for (p,), _ in rows if p in weak and -p in weak for symbol in symbols]
-    return _with_squares(draft, extended, symbols)
+    return (yield from _with_squares(draft, extended, symbols))
 
 
 def factors_of(term: Term) -> tuple[Rational, list[Term]]:
@@ -106,9 +108,10 @@ def _add_factors(draft: Draft, poly: Poly) -> bool:
     return len(factors) > 1 and draft.add(identity([(scale, factors), (-1, [poly])]), signs)
 
 
-def _with_squares(draft: Draft, rows: list[Inequality], symbols: Sequence[Symbol]) -> bool:
+def _with_squares(draft: Draft, rows: list[Inequality], symbols: Sequence[Symbol]) -> Work[bool]:
     """Add, as rows, squares that the values of the monomials make negative."""
     for _ in range(_MOST_SQUARES):
+        yield from (None for _ in range(len(rows) // _ROWS_IN_A_SLICE))
         if (values := linear(draft, rows)) is None:
             return True
         squared = [symbol for symbol in symbols if (symbol, symbol) in values]

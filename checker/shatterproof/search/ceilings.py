@@ -18,7 +18,7 @@ from shatterproof.kernel.polynomials import Term
 from shatterproof.kernel.rules.signs import Exceeds
 from shatterproof.kernel.systems import point_of
 from shatterproof.search.arguments import Lemma
-from shatterproof.search.dependences import Renaming, Row, dependence_identities, expansion, member_atoms
+from shatterproof.search.dependences import Renaming, Row, dependence_identities, expansion, is_separable, member_atoms
 from shatterproof.search.draft import Draft
 from shatterproof.search.naming import stored_polynomial
 from shatterproof.search.prover import Prover, Work
@@ -75,12 +75,12 @@ class Theory(Protocol):
 
 def routes(family: Family, n: int, bound: int) -> list[str]:
     """The theories that apply, the likeliest first."""
-    from shatterproof.search import elimination, orientation
+    from shatterproof.search import orientation
 
     polynomials = member_atoms(family)
     ranks = [len(pairs) for h in polynomials if (pairs := expansion(family, h, False)) is not None]
     lemmas = sum(comb(n, rank + 1) for rank in ranks) << n
-    found = ["elimination"] * elimination.applies(family) + ["orientation"] * orientation.applies(family)
+    found = ["elimination"] * is_separable(family) + ["orientation"] * orientation.applies(family)
     if 0 < lemmas <= _MOST_EAGER_LEMMAS:
         found.insert(0 if len(polynomials) == 1 and bound == 2**n - 1 else len(found), "dependence")
     return found + ["general"] * (n <= 3) if n <= MOST_POINTS else []

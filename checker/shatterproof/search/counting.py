@@ -54,10 +54,7 @@ def split(prover: Prover, n: int, k: int) -> Work[None]:
 
 
 def _split_proof(n: int, k: int) -> Work[dict[str, Json]]:
-    clauses = split_clauses(n, k)
-    if clauses.contradictory:
-        return {}
-    answer = yield from solve_afresh(clauses.flush())
+    answer = yield from solve_afresh(split_clauses(n, k))
     assert isinstance(answer, Refuted)
     return {"proof": answer.proof}
 

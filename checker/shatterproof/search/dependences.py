@@ -7,7 +7,7 @@ from flint import fmpq_mat
 
 from shatterproof.kernel.families import Family, numbered, polynomials_of
 from shatterproof.kernel.numbers import is_rational, normal
-from shatterproof.kernel.polynomials import Poly, Term, coefficients, collect, terms_of, total
+from shatterproof.kernel.polynomials import Monomial, Poly, Term, coefficients, collect, terms_of, total
 from shatterproof.kernel.reals import substitute
 from shatterproof.kernel.rules.lemmas import combine_to_zero
 from shatterproof.search.arguments import Lemma, identity
@@ -25,6 +25,16 @@ def at_point(term: Term, row: Row) -> Term:
 
 def member_atoms(family: Family) -> list[Poly]:
     return polynomials_of(*(branch.member for branch in family.branches))
+
+
+def of_point(family: Family, monomial: Monomial) -> bool:
+    return all(symbol.variables <= set(family.point) for symbol in monomial)
+
+
+def is_separable(family: Family) -> bool:
+    """Whether each atom is a function of the point plus a function of the parameters."""
+    mixed = (m for h in member_atoms(family) for m in h.terms if not of_point(family, m))
+    return all(symbol.variables.isdisjoint(family.point) for monomial in mixed for symbol in monomial)
 
 
 def expansion(family: Family, h: Poly, whole: bool) -> Expansion | None:

@@ -20,24 +20,16 @@ from shatterproof.kernel.signs import sign_atoms
 from shatterproof.search import algebra
 from shatterproof.search.arguments import Lemma, identity
 from shatterproof.search.ceilings import Labellings
-from shatterproof.search.dependences import at_point, member_atoms
+from shatterproof.search.dependences import at_point, member_atoms, of_point
 from shatterproof.search.orientation import literals_of, signed
+from shatterproof.search.prover import finish
 from shatterproof.search.solver import Solver
 
 _MOST_INSTANCES = 150_000
 
 
-def _of_point(family: Family, monomial: Monomial) -> bool:
-    return all(symbol.variables <= set(family.point) for symbol in monomial)
-
-
 def _point_part(family: Family, h: Poly) -> Term:
-    return collect({monomial: c for monomial, c in h.terms.items() if _of_point(family, monomial)})
-
-
-def applies(family: Family) -> bool:
-    mixed = (m for h in member_atoms(family) for m in h.terms if not _of_point(family, m))
-    return all(symbol.variables.isdisjoint(family.point) for monomial in mixed for symbol in monomial)
+    return collect({monomial: c for monomial, c in h.terms.items() if of_point(family, monomial)})
 
 
 def _features(family: Family) -> list[Poly]:
@@ -79,7 +71,7 @@ def _circuits(family: Family, branch: Branch) -> list[dict[_Demand, int]]:
     demands = [_Demand(bit, None) for bit in literals_of(branch.allowed)]
     for bit in literals_of(branch.member):
         demands += [_Demand(bit, True), _Demand(bit.negation, False)]
-    rows = [({m: c for m, c in signed(d.literal).terms.items() if not _of_point(family, m)}, {d: 1}) for d in demands]
+    rows = [({m: c for m, c in signed(d.literal).terms.items() if not of_point(family, m)}, {d: 1}) for d in demands]
     rows = [row for row in rows if row[0]]
     while columns := sorted({monomial for vector, _ in rows for monomial in vector}):
         column = min(columns, key=lambda m: sum(m in vector for vector, _ in rows))
@@ -171,7 +163,7 @@ class Elimination:
         found = self._impossible_at(values, masks)
         if (first := next(found, None)) is not None:
             return chain([first], found)
-        return None if not algebra.are_real(rows, values) and algebra.nonlinear(self._draft, rows, values) else iter(())
+        return None if not algebra.are_real(rows, values) and finish(algebra.nonlinear(self._draft, rows)) else iter(())
 
     def _is_on_points(self, atom: Bit) -> bool:
         return isinstance(atom.meaning, Poly) and all(s.variables <= self._coordinates for s in atom.meaning.symbols)

@@ -17,7 +17,8 @@ from shatterproof.search.trials import try_values
 
 _TRIALS_IN_A_SLICE = 8
 _MOST_TRIALS = 20_000
-_LARGEST_DUAL = 15
+_POWER_SETS = (*range(2, 9), 15)
+"""The last is the largest of one fewer than a power of two, where the dimension of the dual is about to rise."""
 
 
 def look(prover: Prover, goal: Quantified) -> Work[bool]:
@@ -107,7 +108,7 @@ class _Named(System):
 def _of_any_size() -> Iterator[System]:
     """All on up to two points; the power sets and their duals, which are extreme; then all on three points."""
     yield from chain(_systems(1), _systems(2))
-    for n in range(2, _LARGEST_DUAL + 1):
+    for n in _POWER_SETS:
         everything = _Named(Set(range(1, n + 1)), dict.fromkeys(range(2**n), True))
         everything.text = f"{QUALIFIER}powerset({n})"
         dual = _Named(Set(range(1, 2**n + 1)), everything.dual.members)

@@ -15,7 +15,7 @@ from shatterproof.search.prover import Prover, Task, Work
 from shatterproof.search.wants import Want
 
 Space = Family | Closure
-_QUICK_POINTS = {True: 8, False: 4}
+_QUICK_POINTS = {True: 7, False: 4}
 """Up to here first principles come before a cited theorem: for shattering, and for counting traces."""
 _LATER = 3
 _MOST_FLIPS = 12

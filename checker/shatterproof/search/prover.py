@@ -152,13 +152,6 @@ class Prover:
                 return
             yield
 
-    def needed_steps(self) -> list[Json]:
-        """The steps that the last evaluation of the claim rests on, in order."""
-        needed = set(self.facts.used)
-        for digest, step in reversed(self.proof.steps.items()):
-            needed |= step.premises if digest in needed else set()
-        return [step.stored for digest, step in self.proof.steps.items() if digest in needed]
-
 
 def finish(work: Work[T]) -> T:
     """Do all the slices of some work."""

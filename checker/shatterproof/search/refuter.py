@@ -16,7 +16,7 @@ from shatterproof.kernel.systems import System, coordinates
 from shatterproof.kernel.values import Bag, List, Set
 from shatterproof.search import algebra
 from shatterproof.search.arguments import Argument, Lemma, identity
-from shatterproof.search.dependences import Renaming, dependence_identities, member_atoms, weighted_identity
+from shatterproof.search.dependences import Renaming, dependence_identities, is_separable, member_atoms, weighted_identity
 from shatterproof.search.draft import Draft
 from shatterproof.search.prover import Outcome, Prover, Work
 from shatterproof.search.wants import is_goal
@@ -81,10 +81,8 @@ def find_model(draft: Draft) -> Work[Model | bool | None]:
         if values is None or algebra.integral(draft, rows, values):
             continue
         real = algebra.are_real(rows, values)
-        if not real:
-            yield
-            if algebra.nonlinear(draft, rows, values):
-                continue
+        if not real and (yield from algebra.nonlinear(draft, rows)):
+            continue
         for statement in denied if real else []:
             if (yield from instantiate_by_model(draft, statement, values)):
                 break
@@ -138,7 +136,7 @@ def _relate(draft: Draft, goal: Realizes, tag: int, hulls: Sequence[tuple[HullsM
     family, points = goal.family, goal.inside + goal.outside
     renaming = Renaming(list(draft.problem.fresh[tag].values()))
     for h in member_atoms(family):
-        if anew and not hulls and len(points) <= _MOST_DEPENDENT_POINTS:
+        if anew and not hulls and not is_separable(family) and len(points) <= _MOST_DEPENDENT_POINTS:
             for lemma in dependence_identities(draft, family, h, sorted(map(coordinates, points), key=repr)):
                 draft.add(renaming.lemma(lemma))
         affine = [(c, m[0].term if m else 1) for m, c in coefficients(h, family.point).items() if len(m) <= 1]

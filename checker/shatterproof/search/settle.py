@@ -1,6 +1,7 @@
 """From a claim to a certificate."""
 
 from collections.abc import Hashable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,9 +10,10 @@ from shatterproof.kernel.certificate import FORMAT
 from shatterproof.kernel.circuit import is_truth
 from shatterproof.kernel.clock import time_limit
 from shatterproof.kernel.data import Json, Reader
-from shatterproof.kernel.errors import Blocked, OutOfTime, Undefined
+from shatterproof.kernel.errors import Blocked, OutOfTime, Rejected, Undefined
 from shatterproof.kernel.proof import Memory, Proof
 from shatterproof.kernel.verify import answer_for
+from shatterproof.language.errors import InputError
 from shatterproof.language.syntax import Claim
 from shatterproof.search.prover import Outcome, Prover, finish
 from shatterproof.search.reasons import reason
@@ -53,18 +55,43 @@ def settle(claim: Claim, reader: Reader, theorems: bool, workshop: Workshop, for
     try:
         finish(prover.settle(question, claim.expected == "proved"))
         outcome = proof.conclude()
+        steps = _pruned(claim, proof, needed_steps(proof), outcome, workshop.memory)
     except OutOfTime:
         late = True
-        try:
-            with time_limit(GRACE_SECONDS):
-                outcome = proof.conclude() if proof.steps else outcome
-        except OutOfTime:
-            pass
+        with suppress(OutOfTime), time_limit(GRACE_SECONDS):
+            outcome = proof.conclude() if proof.steps else outcome
+        steps = needed_steps(proof)
     answer = answer_for(outcome[0]) if outcome[1] is False else {"verdict": "unknown"}
     certificate = None
     if answer != {"verdict": "unknown"}:
         certificate = {"format": FORMAT, "name": claim.name, **({"title": claim.title} if claim.title else {})}
         certificate |= {"claim": claim.formula.text, "definitions": [d.text for d in proof.definitions], **answer}
-        certificate |= {"steps": prover.needed_steps()}
+        certificate |= {"steps": steps}
         certificate |= {"data": dict(sorted(proof.data.table.items()))} if proof.data.table else {}
     return Attempt(certificate, reason(prover) if answer["verdict"] == "unknown" else "", late)
+
+
+def _pruned(claim: Claim, proof: Proof, steps: list[Json], outcome: Outcome, memory: Memory) -> list[Json]:
+    """Drop each cited theorem, and the refuted tries that came before a witness, if the answer stands without them."""
+    theorems = {step["theorem"] for step in steps if step["rule"] == "cite"}
+    groups = [[step for step in steps if step.get("theorem") == theorem] for theorem in sorted(theorems, reverse=True)]
+    if any("values" in step for step in steps[-1:]):
+        groups.append([step for step in steps if step["rule"] == "signs"])
+    for group in filter(None, groups) if outcome[1] is False and answer_for(outcome[0])["verdict"] != "unknown" else []:
+        fewer = Proof(claim.formula, proof.data.table, None, memory)
+        for step in (step for step in steps if not any(step is dropped for dropped in group)):
+            with suppress(Rejected):
+                fewer.add(step)
+        with suppress(Rejected, InputError):
+            value, trouble = fewer.conclude()
+            if trouble is False and answer_for(value) == answer_for(outcome[0]):
+                steps = needed_steps(fewer)
+    return steps
+
+
+def needed_steps(proof: Proof) -> list[Json]:
+    """The steps that the last evaluation of the claim rests on, in order."""
+    needed = set(proof.facts.used)
+    for digest, step in reversed(proof.steps.items()):
+        needed |= step.premises if digest in needed else set()
+    return [step.stored for digest, step in proof.steps.items() if digest in needed]

@@ -1,5 +1,7 @@
 """The two combinatorial arguments: the recurrence for B(n, k), and the dual bound."""
 
+from functools import lru_cache
+
 from shatterproof.kernel.builtins.combinators import twins
 from shatterproof.kernel.circuit import all_of, any_of, negate
 from shatterproof.kernel.clauses import Clauses
@@ -15,18 +17,25 @@ from shatterproof.kernel.systems import System
 from shatterproof.language import limits
 
 
-def split_clauses(n: int, k: int) -> Clauses:
-    """That the projection shatters the first k points, or the twins the first k - 1, and yet S does not shatter k."""
+@lru_cache(maxsize=1)
+def _parts(n: int) -> tuple[System, System, System]:
+    """An unknown system, its projection on all points but the last, and its twins at the last."""
     system = Systems(n).fresh("S")
     assert isinstance(system, System)
-    projection, doubled = System(system.points, system.cuts(range(n - 1))), twins(system, n)
+    return system, System(system.points, system.cuts(range(n - 1))), twins(system, n)
+
+
+@lru_cache(maxsize=1)
+def split_clauses(n: int, k: int) -> list[list[int]]:
+    """That the projection shatters the first k points, or the twins the first k - 1, and yet S does not shatter k."""
+    system, projection, doubled = _parts(n)
     failures = [
         k < n and all_of((projection.shatters(range(k)), negate(system.shatters(range(k))))),
         all_of((doubled.shatters(range(k - 1)), negate(system.shatters([*range(k - 1), n - 1])))),
     ]
     clauses = Clauses()
     clauses.assume(any_of(failures))
-    return clauses
+    return clauses.flush()
 
 
 def split(step: Step) -> list[Fact]:

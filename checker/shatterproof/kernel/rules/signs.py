@@ -86,15 +86,14 @@ def check_argument(step: Step, goal: Exists, argument: dict[str, Json]) -> None:
     for lemma in typed(argument.get("lemmas", []), list, "`lemmas`"):
         apply_lemma(problem, lemma, step.term)
     require(not problem.open, "the statement depends on something that is not known")
-    check_clauses(problem.clauses, argument.get("proof"))
+    if "proof" in argument:
+        check_clauses(problem.clauses.flush(), argument["proof"])
+    else:
+        require(problem.clauses.contradictory, "the assertions do not clash by themselves, and there is no proof")
 
 
-def check_clauses(clauses: Clauses, proof: Json) -> None:
+def check_clauses(formula: list[list[int]], proof: Json) -> None:
     """The clauses are the kernel's own; none is ever read from a certificate."""
-    if proof is None:
-        require(clauses.contradictory, "the assertions do not clash by themselves, and there is no proof")
-        return
-    formula = clauses.flush()
     check_refutation(formula, proof)
     if notify := observer.get():
         notify(formula, proof)
