@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from functools import reduce
-from itertools import pairwise
 
 from flint import fmpq
 
 from shatterproof.kernel import numbers, ranges, reals
 from shatterproof.kernel.cases import Cases, Count, Entry, Ladder, Value, choice, ladder, lift, rungs, units
-from shatterproof.kernel.circuit import Bit, Tally, Truth, all_of, any_of, is_truth, negate
+from shatterproof.kernel.circuit import Bit, Truth, all_of, any_of, is_truth, negate
 from shatterproof.kernel.clock import tick
 from shatterproof.kernel.errors import Blocked, Undefined
 from shatterproof.kernel.guards import demand

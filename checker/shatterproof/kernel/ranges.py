@@ -11,7 +11,7 @@ from typing import Any
 from flint import arb, ctx, fmpq
 
 from shatterproof.kernel.clock import tick
-from shatterproof.kernel.numbers import INF, bits, floor, is_infinite, is_rational, normal, rank, ratio
+from shatterproof.kernel.numbers import INF, bits, floor, is_infinite, is_rational, normal, ratio
 from shatterproof.kernel.polynomials import Symbol, Term, terms_of
 
 End = Any
@@ -38,14 +38,16 @@ def exact(end: End) -> End:
 
 def _hull(results: Iterable[End]) -> Range:
     """Bounds on all the results."""
-    results = list(results)
-    if not any(isinstance(result, arb) for result in results):
-        return min(results, key=rank), max(results, key=rank)
-    balls = [arb(result) for result in results if not is_infinite(result)]
-    if not all(ball.is_finite() for ball in balls):
+    finite: list[End] = []
+    infinite: list[float] = []
+    for result in results:
+        (infinite if type(result) is float else finite).append(result)
+    if arb not in map(type, finite):
+        low, high = min(finite, default=INF), max(finite, default=-INF)
+    elif all(map(arb.is_finite, balls := list(map(arb, finite)))):
+        low, high = min(map(arb.lower, balls)), max(map(arb.upper, balls))
+    else:
         return EVERYTHING
-    infinite = [result for result in results if is_infinite(result)]
-    low, high = min(ball.lower() for ball in balls), max(ball.upper() for ball in balls)
     return -INF if -INF in infinite else low, INF if INF in infinite else high
 
 
@@ -56,7 +58,7 @@ def _times(a: End, b: End) -> End:
 
 
 def _product(left: Range, right: Range) -> Range:
-    return _hull(_times(a, b) for a in left for b in right)
+    return _hull([_times(a, b) for a in left[left[0] is left[1] :] for b in right])
 
 
 def _power(base: Range, times: int) -> Range:
@@ -70,7 +72,7 @@ def _power(base: Range, times: int) -> Range:
 def _enclose(term: Term, known: dict[Symbol, Range]) -> Range:
     low: End = 0
     high: End = 0
-    for monomial, c in terms_of(term).items():
+    for monomial, c in sorted(terms_of(term).items()):
         tick()
         part = (c, c)
         for symbol, times in Counter(monomial).items():

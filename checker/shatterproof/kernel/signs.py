@@ -6,9 +6,11 @@ from contextlib import suppress
 from shatterproof.kernel import reals
 from shatterproof.kernel.circuit import Bit, Truth, all_of, any_of, mark_of, negate, new_atom, replace_atoms, shared
 from shatterproof.kernel.errors import Blocked, TooLarge, Undefined
-from shatterproof.kernel.estimates import ANY, NEGATIVE, POSITIVE, cleared, line, signs_at_ends, signs_inside
 from shatterproof.kernel.estimates import PRECISIONS as PRECISIONS
 from shatterproof.kernel.estimates import possible_signs as possible_signs
+from shatterproof.kernel.estimates.estimator import ANY, NEGATIVE, POSITIVE
+from shatterproof.kernel.estimates.rewrites import cleared, line
+from shatterproof.kernel.estimates.slopes import at_ends, inside
 from shatterproof.kernel.polynomials import Poly, Symbol, Term, variables_of
 
 Sign = tuple[Truth, Truth]
@@ -72,8 +74,8 @@ def _away_from_zeros(term: Poly) -> Truth | None:
     [x, *others] = sorted(variables_of(term)) or [Symbol()]
     if x and not others and not any(x.curves):
         with suppress(Blocked, TooLarge, Undefined):
-            zeros = {end: signs for end, signs in signs_at_ends(term, x).items() if 0 in signs}
-            if zeros and all(signs == {0} for signs in zeros.values()) and 0 not in signs_inside(term, x):
+            zeros = {end: signs for end, value in at_ends(term, x).items() if 0 in (signs := possible_signs(value))}
+            if zeros and all(signs == {0} for signs in zeros.values()) and 0 not in possible_signs(inside(term, x)):
                 return all_of(sign_atoms(x.term - end)[end != x.low] for end in zeros)
     return None
 

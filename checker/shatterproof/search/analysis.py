@@ -1,13 +1,14 @@
 """Statements about all integers or all reals of a range, and extrema over them."""
 
 from collections.abc import Iterable
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from functools import partial
 
 from shatterproof.kernel.binders import Quantified, is_closed
-from shatterproof.kernel.numbers import Extended, is_infinite, rank
+from shatterproof.kernel.numbers import INF, Extended, rank
 from shatterproof.kernel.text import show
-from shatterproof.search.landmarks import FARTHEST, Extent, farther
-from shatterproof.search.prover import Prover, Task, Work
+from shatterproof.search.landmarks import FARTHEST, Extent, farther, volume
+from shatterproof.search.prover import Prover, Task, Work, finish
 from shatterproof.search.subdivision import Doubts, Subdivision, Values
 from shatterproof.search.survey import SLICE, Survey
 from shatterproof.search.trials import add_witness
@@ -34,32 +35,30 @@ def tasks(prover: Prover, want: Want) -> Iterable[Task]:
 
 
 def _statement(prover: Prover, goal: Quantified) -> Work[None]:
-    yield from require_defined(prover, goal)
+    require_defined(prover, goal)
     yield from decide(prover, goal, goal)
 
 
-def require_defined(prover: Prover, goal: Quantified) -> Work[None]:
-    """An error comes before a verdict, so this takes one slice, in which no other task can find an example."""
+def require_defined(prover: Prover, goal: Quantified) -> None:
+    """An error comes before a verdict, so no other task gets a turn, and a chance to find an example, meanwhile."""
     doubts = Doubts(Survey(prover, goal))
     while doubts.active and doubts.survey.spent < _DOUBT_WORK:
-        for _ in doubts.advance():
-            pass
-    yield from ()
+        finish(doubts.advance())
 
 
-def decide(prover: Prover, goal: Quantified, noted: Quantified | None, patience: int = PATIENCE) -> Work[bool | None]:
+def decide(prover: Prover, goal: Quantified, noted: Quantified, patience: int = PATIENCE) -> Work[bool | None]:
     """Add a step that shows whether some binding makes the goal true; or note for `noted` how far the search came."""
     search = Subdivision(survey := Survey(prover, goal))
     example: Values | None = None
     probed = False
     while example is None and not search.complete:
-        going = search.active and (survey.spent < patience or _is_short(search))
+        going = search.active and survey.spent < patience * _worth(search)
         if not probed and (survey.spent > _PROBES_AFTER or not going):
             probed, example = True, (yield from _far_example(Survey(prover, goal), search.root.extents))
         elif going:
             yield from search.advance()
             example = search.example
-            if noted and search.active + len(search.stuck):
+            if not search.complete and example is None:
                 _note_progress(search, noted)
         else:
             return None
@@ -70,11 +69,10 @@ def decide(prover: Prover, goal: Quantified, noted: Quantified | None, patience:
     return False if prover.add(rule, prover.name.about(goal) | fields) else None
 
 
-def _is_short(search: Subdivision) -> bool:
-    size = 1
-    for extent in search.root.extents.values():
-        size *= extent.high - extent.low + 1 if extent.integer and extent.bounded else _ALWAYS_FINISHED + 1
-    return size <= _ALWAYS_FINISHED
+def _worth(search: Subdivision) -> float:
+    """How much more patience a domain deserves for being bounded."""
+    extents = search.root.extents.values()
+    return INF if volume(extents) <= _ALWAYS_FINISHED else 3 if all(extent.bounded for extent in extents) else 1
 
 
 def _note_progress(search: Subdivision, noted: Quantified) -> None:
@@ -93,10 +91,8 @@ def _note_progress(search: Subdivision, noted: Quantified) -> None:
 
 def _rounded(number: Extended, up: bool) -> str:
     """Short, and no nearer to the other end of its range than the number is."""
-    if is_infinite(number) or len(text := show(number)) < 16:
-        return show(number)
-    from decimal import ROUND_CEILING, ROUND_FLOOR, Context
-
+    if len(text := show(number)) < 16:
+        return text
     context = Context(prec=12, rounding=ROUND_CEILING if up else ROUND_FLOOR)
     text = str(context.divide(int(number.numerator), int(number.denominator)).normalize(context))
     return text.replace("E+", "e").replace("E", "e")

@@ -1,14 +1,26 @@
 """Numbers worth trying in a range: the simplest ones, and those at which a comparison changes sides."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from math import prod
 
 from flint import fmpq_poly
 
 from shatterproof.kernel import ranges, reals
 from shatterproof.kernel.errors import Blocked, TooLarge, Undefined
-from shatterproof.kernel.numbers import Extended, Rational, bits, floor, is_infinite, is_rational, normal, rank, ratio
+from shatterproof.kernel.numbers import (
+    INF,
+    Extended,
+    Rational,
+    bits,
+    floor,
+    is_infinite,
+    is_rational,
+    normal,
+    rank,
+    ratio,
+)
 from shatterproof.kernel.polynomials import Poly, Symbol, Term, coefficients, variables_of
 from shatterproof.kernel.signs import PRECISIONS
 
@@ -86,9 +98,15 @@ class Extent:
         return sorted(dict.fromkeys(filter(is_rational, found)), key=plainness)
 
 
+def volume(extents: Iterable[Extent]) -> float:
+    """The number of points in a piece."""
+    wide = [extent for extent in extents if extent.low != extent.high]
+    return prod(e.high - e.low + 1 for e in wide) if all(e.integer and e.bounded for e in wide) else INF
+
+
 def plainness(number: Term) -> tuple[float, bool]:
     """A sort key: short numbers first, and irrational ones last."""
-    return (bits(number), bool(number < 0)) if is_rational(number) else (float("inf"), False)
+    return (bits(number), bool(number < 0)) if is_rational(number) else (INF, False)
 
 
 def _magnitude(number: Rational) -> int:

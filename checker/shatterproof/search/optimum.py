@@ -32,7 +32,7 @@ def optimise(prover: Prover, goal: Quantified, thresholds: Sequence[Rational]) -
         return passed
 
     if goal.node.name != "least":
-        yield from require_defined(prover, replace(goal, bound=-side * INF))
+        require_defined(prover, replace(goal, bound=-side * INF))
     if (yield from attempt(-INF)):
         yield from attempt(known()[0], PATIENCE if goal.node.name == "least" else _SHORT)
     for threshold in thresholds:

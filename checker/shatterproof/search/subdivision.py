@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import count, islice, product
-from math import prod
 from typing import Any
 
 from shatterproof.kernel.cases import Value
@@ -15,7 +14,7 @@ from shatterproof.kernel.data import Json
 from shatterproof.kernel.errors import Blocked
 from shatterproof.kernel.numbers import INF, Extended, Rational, floor, is_rational, rank
 from shatterproof.kernel.rules.covering import MOST_RESIDUES, Box, Leaf, halves
-from shatterproof.search.landmarks import Extent, plainness
+from shatterproof.search.landmarks import Extent, plainness, volume
 from shatterproof.search.naming import stored_number
 from shatterproof.search.prover import Work
 from shatterproof.search.survey import Survey, View
@@ -102,13 +101,13 @@ class Subdivision:
             if self.example is not None:
                 return
             if view.waits:
-                single = _volume(view) == 1
+                single = volume(view.extents.values()) == 1
                 rounds = _POINT_ROUNDS if single else _FIRST_ROUNDS if piece is self.root else _PIECE_ROUNDS
                 view = yield from self.survey.piece(piece.box, rounds=rounds)
         if view.clear:
             piece.leaf = "bound"
-            self._listed //= 1 if _volume(view) <= _SHORT_LIST else 2
-        elif view.holds and _volume(view) == 1:
+            self._listed //= 1 if volume(view.extents.values()) <= _SHORT_LIST else 2
+        elif view.holds and volume(view.extents.values()) == 1:
             self.example = view.example
         elif not (yield from self._other_leaf(piece, view)):
             self._split(piece, view)
@@ -132,14 +131,14 @@ class Subdivision:
 
     def _other_leaf(self, piece: Piece, view: View) -> Work[bool]:
         """Try it residue by residue, or item by item. Lists grow for as long as bounds do no better."""
-        volume, period = _volume(view), view.period()
-        leaves: list[Leaf] = [period] if 1 < period <= MOST_RESIDUES and volume > 8 * period else []
-        if 1 < volume <= max(_SHORT_LIST, min(_LONG_LIST, self._listed // 2)):
+        size, period = volume(view.extents.values()), view.period()
+        leaves: list[Leaf] = [period] if 1 < period <= MOST_RESIDUES and size > 8 * period else []
+        if 1 < size <= max(_SHORT_LIST, min(_LONG_LIST, self._listed // 2)):
             leaves.append("list")
         for leaf in leaves:
             if (yield from self.survey.piece(piece.box, leaf)).clear:
                 piece.leaf = leaf
-                self._listed += int(volume) if leaf == "list" else 0
+                self._listed += int(size) if leaf == "list" else 0
                 return True
         return False
 
@@ -177,9 +176,3 @@ class Doubts(Subdivision):
         for values in self._candidates(view):
             yield from self.survey.point(values)
         self._split(piece, view)
-
-
-def _volume(view: View) -> float:
-    """The number of points in a piece."""
-    extents = [extent for extent in view.extents.values() if extent.low != extent.high]
-    return prod(e.high - e.low + 1 for e in extents) if all(e.integer and e.bounded for e in extents) else INF

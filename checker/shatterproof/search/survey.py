@@ -24,6 +24,8 @@ SLICE = 4000
 _ONE_LOOK = 400_000
 _SYMBOLIC = 12
 """How much dearer a node is on symbols."""
+_OPEN_SIGN = 100
+"""The work of failing to find a sign, for each function in the term."""
 
 
 class _Exhausted(Exception):
@@ -146,6 +148,7 @@ class Survey:
             except (TooLarge, _Exhausted):
                 view.value = Blocked("this is too large to evaluate")
             self.spent += (evaluator.nodes + 4) * (_SYMBOLIC if symbolic else 1)
+            self.spent += _OPEN_SIGN * sum(bool(s.function) for term in view.comparisons for s in term.symbols)
             outcome = view.value is not None and view.value, view.trouble
             view.waits = not view.clear and bool(self.prover.wants_of(outcome, False).by_goal)
             return outcome

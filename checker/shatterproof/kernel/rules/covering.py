@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 
 from shatterproof.kernel import ranges
-from shatterproof.kernel.binders import Quantified, is_small
+from shatterproof.kernel.binders import is_small
 from shatterproof.kernel.cases import Entry
 from shatterproof.kernel.data import Json, rational
 from shatterproof.kernel.domains import Reals, Span
 from shatterproof.kernel.errors import Rejected, require
 from shatterproof.kernel.facts import Fact, Quantity
-from shatterproof.kernel.numbers import INF, Extended, floor, is_infinite, rank
+from shatterproof.kernel.numbers import INF, Extended, floor, is_extended, is_infinite, rank
 from shatterproof.kernel.polynomials import Term, variable
 from shatterproof.kernel.rules.step import Step
 from shatterproof.kernel.signs import PRECISIONS
@@ -44,8 +44,6 @@ def enclose(step: Step) -> list[Fact]:
     unbounded, which settles a claim for all n.
     """
     goal = step.to_refute()
-    names = [binder.name for binder in goal.binders] if isinstance(goal, Quantified) else []
-    require(len(set(names)) == len(names), "two variables share a name")
     for box, leaf in boxes(step.field("pieces", list)):
         require(goal.holds(step.evaluator, partial(within, box, leaf)) is False, "a piece is not ruled out")
     return goal.refuted()
@@ -96,7 +94,8 @@ def within(box: Box, leaf: Leaf, name: str, domain: Collection) -> Iterable[Entr
     if not isinstance(domain, Span):
         values = _any_from(name, low, high, False)
     elif leaf == "list":
-        return ((n, domain.contains(n)) for n, _ in entries(Span(low, high)))
+        exact = all(map(is_extended, domain.parts()))
+        return ((n, exact or domain.contains(n)) for n, _ in entries(Span(low, high)))
     else:
         modulus = leaf if isinstance(leaf, int) else 1
         values = [
