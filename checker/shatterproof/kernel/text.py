@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import islice
 
-from shatterproof.kernel import numbers, ranges
+from shatterproof.kernel import numbers, ranges, reals
 from shatterproof.kernel.arithmetic import kind
 from shatterproof.kernel.cases import Value
 from shatterproof.kernel.numbers import Rational, is_extended, is_rational, number_text, ratio
@@ -64,6 +64,8 @@ def formula(term: Term, prefix: str = "") -> str:
 
 
 def _symbol(symbol: Symbol, prefix: str) -> str:
+    if symbol.function == "exp" and is_rational(square := reals.power(symbol.term, 2)):
+        return f"{prefix}sqrt({number_text(square)})"
     forms = {
         **{"": str(symbol), "pi": "{p}pi", "inverse": "(1/({0}))", "root": "(({0})^(1/{1}))"},
         **{"fraction": "(({0}) mod 1)", "product": "(({0})*({1}))", "max": "{p}max({0}, {1})"},

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Mapping
 from functools import partial
 
+from shatterproof.kernel import ranges
 from shatterproof.kernel.arithmetic import binom
-from shatterproof.kernel.binders import Quantified, bindings, is_small
+from shatterproof.kernel.binders import Quantified, bindings, is_closed, is_small
 from shatterproof.kernel.builtins.shattering import shatters
 from shatterproof.kernel.cases import Entry, Value
 from shatterproof.kernel.data import rational
@@ -15,8 +16,9 @@ from shatterproof.kernel.families import Closure, Family
 from shatterproof.kernel.goals import Exists
 from shatterproof.kernel.growth import N, curve_facts
 from shatterproof.kernel.numbers import INF, is_extended
-from shatterproof.kernel.polynomials import total
+from shatterproof.kernel.polynomials import Poly, total
 from shatterproof.kernel.rules.step import Step, typed
+from shatterproof.kernel.signs import PRECISIONS
 from shatterproof.kernel.systems import System
 from shatterproof.kernel.values import Collection, Set, entries, exact_set
 
@@ -51,6 +53,8 @@ def _binding(step: Step, goal: Exists) -> list[Fact]:
         require(guard, "the witness is not known to be in range")
         require(name != "least" or step.evaluator.truth(body, env), "the witness does not meet the condition")
         reached = env[goal.binders[0].name] if name == "least" else step.evaluator.value(body, env)
+        if isinstance(reached, Poly) and is_closed(reached):  # irrational: rounded away from the extremum
+            reached = ranges.exact(ranges.enclose(reached, PRECISIONS[0])[name != "max"])
         require(is_extended(reached), "the value at the witness is not an exact number")
         return [(("at least" if name == "max" else "at most", goal), reached), (("reached", goal, reached), values)]
     raise Rejected("the witness is not in range")
