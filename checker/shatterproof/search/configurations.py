@@ -8,7 +8,7 @@ import numpy as np
 
 from shatterproof.kernel.families import Family, polynomials_of
 from shatterproof.kernel.systems import point_of
-from shatterproof.search.drift import into_domain, move, on_a_boundary
+from shatterproof.search.drift import into_domain, on_a_boundary, wander
 from shatterproof.search.ensemble import Ensemble
 from shatterproof.search.floats import Array
 from shatterproof.search.landscape import Landscape, quietly
@@ -22,6 +22,7 @@ _ALL_LISTED = 8
 """On so few points every labelling is tried from the start; on more, those next to the traces found."""
 _SAMPLED_FIRST = 4
 _FRONTIER_CELLS = 40_000
+_MARGINS = (0.02, 0.01, 0.01, 0.005, 0.01, 0.01, 0.001)
 _STRETCHES = (1, 0.5, 2, 0.25, 4)
 
 
@@ -80,11 +81,11 @@ def _descended(landscape: Landscape, request: Request, layout: Array, turn: int)
     if landscape.weights is None and turn:
         size = float(random.choice(landscape.sizes) * random.choice(_STRETCHES)) * (n if landscape.whole.any() else 1)
     centre = np.zeros((1, landscape.family.dimension))
-    if landscape.weights is None and turn % 2:
+    if landscape.weights is None and turn % 4 == 3:
         centre = on_a_boundary(landscape, size)
-    elif turn % 3 == 2 or not landscape.admits(layout * size).all():
+    elif (turn % 3 == 2 and landscape.weights is not None) or not landscape.admits(layout * size).all():
         centre = into_domain(landscape, random.normal(size=centre.shape) * size * (turn % 3), size)
-    margin = 0.02 * min(size, size**2 if turn % 4 > 1 else size) / max(1, n / 8) ** 2
+    margin = _MARGINS[turn % len(_MARGINS)] * min(size, size ** random.choice((1, 2))) / max(1, n / 8) ** 2
     points = into_domain(landscape, centre + layout * size, margin)
     listed = bool(request.masks) or n <= _ALL_LISTED or request.count == 2**n
     masks = request.masks or (range(2**n) if listed else (0, 2**n - 1))
@@ -92,8 +93,8 @@ def _descended(landscape: Landscape, request: Request, layout: Array, turn: int)
     yield from _fit(ensemble)
     if not listed:
         yield from _explore(ensemble, request.count)
-    if len(ensemble.met) >= request.count:
-        yield from _drift(ensemble, request.count, size, 5 + min(turn // 8, 10))
+    if n and len(ensemble.met) >= request.count:
+        ensemble = yield from wander(ensemble, request.count, size, min(2 * turn, 4 + min(turn // 40, 8)))
     if ensemble.met.sum() < request.worth():
         return None
     return (yield from polished(ensemble, size))
@@ -127,25 +128,4 @@ def _explore(ensemble: Ensemble, wanted: int) -> Work[None]:
             children.assess()
             children.polish(children.missing, 12)
             ensemble.extend(children.rows(np.lexsort((children.loss, ~children.met))[: 2 * children.met.sum() + 20]))
-        yield from ensemble.landscape.pause()
-
-
-def _drift(ensemble: Ensemble, wanted: int, size: float, patience: int) -> Work[None]:
-    """Move the points for the labellings that are nearest to being met; when that stalls, ask for less margin."""
-    least, idle, narrowest = np.inf, 0, ensemble.margin / 50
-    for turn in count():
-        if ensemble.met.sum() >= wanted:
-            return
-        chosen = np.lexsort((ensemble.loss, ~ensemble.met))[:wanted]
-        loss = ensemble.loss[chosen].sum()
-        least, idle = (loss, 0) if loss < 0.95 * least else (least, idle + 1)
-        if idle > patience or turn > 40 * patience:
-            if ensemble.margin < narrowest or (~ensemble.met[chosen]).sum() > 0.1 * wanted + 2:
-                return
-            ensemble.margin, least, idle = ensemble.margin / 4, np.inf, 0
-            ensemble.assess()
-        move(ensemble, chosen[ensemble.loss[chosen] > 0], 0.15 * size)
-        ensemble.polish(np.flatnonzero(ensemble.loss > 0), 3)
-        if turn % 3 == 2 and len(ensemble.missing):
-            ensemble.retry(ensemble.missing, 10)
         yield from ensemble.landscape.pause()

@@ -7,6 +7,51 @@ import numpy as np
 from shatterproof.search.ensemble import Ensemble, member_equations
 from shatterproof.search.floats import Array, Formula
 from shatterproof.search.landscape import FIRMNESS, Landscape, by_branch, damped_solve, jacobian, normal_equations
+from shatterproof.search.prover import Work
+
+_MOST_MOVES = 40
+_PROGRESS = 0.85
+
+
+def wander(ensemble: Ensemble, wanted: int, size: float, patience: int) -> Work[Ensemble]:
+    """Move the points until `wanted` labellings are met, or shaking them has been in vain `patience` times in a row.
+
+    Descent tends to end in a tie, where two labellings pull a point in opposite ways; a shake lets them choose anew.
+    """
+    best, idle, random = ensemble, 0, ensemble.landscape.random
+    least = yield from _settle(ensemble, wanted, size)
+    while idle < patience and 0 < wanted - best.met.sum() <= (0.15 * wanted + 2 if idle else wanted):
+        shaken = best.copy()
+        shaken.points = best.points + random.normal(size=best.points.shape) * 0.15 * size / max(1, len(best.points) / 8)
+        shaken.assess()
+        shaken.polish(shaken.missing, 3)
+        loss = yield from _settle(shaken, wanted, size)
+        idle = 0 if loss < 0.8 * least else idle + 1
+        if loss < 1.5 * least or shaken.met.sum() >= wanted:
+            best, least = shaken, loss
+    return best
+
+
+def _settle(ensemble: Ensemble, wanted: int, size: float) -> Work[float]:
+    """Descend for the labellings that are nearest to being met, while that pays; return their loss."""
+
+    def nearest() -> Array:
+        return np.lexsort((ensemble.loss, ~ensemble.met))[:wanted]
+
+    last = np.inf
+    for turn in range(_MOST_MOVES):
+        if ensemble.met.sum() < wanted:
+            chosen = nearest()
+            move(ensemble, chosen[ensemble.loss[chosen] > 0], 0.15 * size)
+            ensemble.polish(np.flatnonzero(ensemble.loss > 0), 2)
+        if ensemble.met.sum() < wanted and (turn % 4 == 1 or ensemble.loss[nearest()].sum() > _PROGRESS * last):
+            ensemble.retry(ensemble.missing, 6)
+        yield from ensemble.landscape.pause()
+        loss = float(ensemble.loss[nearest()].sum())
+        if ensemble.met.sum() >= wanted or not loss <= _PROGRESS * last:
+            break
+        last = loss
+    return loss
 
 
 def move(ensemble: Ensemble, rows: Array, reach: float) -> None:

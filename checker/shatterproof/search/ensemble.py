@@ -34,6 +34,9 @@ class Ensemble:
         other.parameters, other.loss, other.met = self.parameters[chosen], self.loss[chosen], self.met[chosen]
         return other
 
+    def copy(self) -> Ensemble:
+        return self.rows(np.arange(len(self.met)))
+
     def extend(self, other: Ensemble) -> None:
         for name in "labels", "branches", "parameters", "loss", "met":
             setattr(self, name, np.concatenate([getattr(self, name), getattr(other, name)]))

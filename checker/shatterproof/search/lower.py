@@ -5,7 +5,7 @@ NumPy is imported only by the routes that use it.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -23,7 +23,8 @@ if TYPE_CHECKING:
 _SHOWN_ONE_BY_ONE = 4
 """Up to so many points, a member for each labelling is easier to read than a formula for all."""
 _FITTED_FIRST = 9
-_FLIP_SLICES = 40
+_FIRST_SLICES = 6
+_FLIP_SLICES = 100
 _MOST_CELLS = 2**21
 """Of members times points, in one witness."""
 
@@ -36,21 +37,19 @@ def many_traces(prover: Prover, space: Family | Closure, n: int, count: int) -> 
     if count > 2**n or not family.branches:
         return False
     if isinstance(space, Closure):
-        if not (yield from limited(many_flips(prover, space, 2, False), _FLIP_SLICES)):
+        yield from limited(many_flips(prover, space, 2, False), _FLIP_SLICES)
+        if _known(prover, space, n) < count:
             yield from _shatter_closure(prover, space, (count - 1).bit_length())
         return _known(prover, space, n) >= count
     if n > _SHOWN_ONE_BY_ONE and interpolate(prover, family, (count - 1).bit_length()):
         return True
-    if n > _FITTED_FIRST:
-        curves = ((cuts, both) for cuts in range(min(n, MOST_POINTS) + 1) for both in (False, True))
-        enough = ((d, both) for d, both in curves if (2 * sauer(n - 1, d) if both else sauer(n, d)) >= count)
-        for cuts, both in islice(enough, 1):
-            if (yield from limited(many_flips(prover, family, cuts, both), _FLIP_SLICES)):
-                return True
-    if count * n > _MOST_CELLS:
-        return False
-    yield from _witnesses(prover, family, n, count)
-    return True
+    witnesses = _witnesses(prover, family, n, count)
+    if n <= _FITTED_FIRST and (yield from limited(witnesses, _FIRST_SLICES)):
+        return True
+    for cuts, both in islice(_enough_flips(n, count), 2):
+        if (yield from limited(many_flips(prover, family, cuts, both), _FLIP_SLICES)):
+            return True
+    return (yield from witnesses)
 
 
 def many_flips(prover: Prover, space: Family | Closure, cuts: int, both: bool) -> Work[bool]:
@@ -72,7 +71,14 @@ def _known(prover: Prover, space: Family | Closure, n: int) -> int:
     return int(growth_range(prover.facts, space, n)[0])
 
 
-def _witnesses(prover: Prover, family: Family, n: int, count: int) -> Work[None]:
+def _enough_flips(n: int, count: int) -> Iterator[tuple[int, bool]]:
+    """The numbers of cuts, with one start or both, that would give so many traces: the weakest first."""
+    for cuts in range(min(n, MOST_POINTS) + 1):
+        yield from [(cuts, False)] if sauer(n, cuts) >= count else []
+        yield from [(cuts, True)] if cuts < n and 2 * sauer(n - 1, cuts) >= count else []
+
+
+def _witnesses(prover: Prover, family: Family, n: int, count: int) -> Work[bool]:
     from shatterproof.search.configurations import Request, search
 
     careful = False
@@ -90,10 +96,11 @@ def _witnesses(prover: Prover, family: Family, n: int, count: int) -> Work[None]
             careful |= _known(prover, family, n) < len(witness[1])
         return _known(prover, family, n) >= count
 
-    for _ in search(family, Request(n, count, worth, offer)):
+    for _ in search(family, Request(n, count, worth, offer)) if count * n <= _MOST_CELLS else ():
         yield
         if _known(prover, family, n) >= count:
-            return
+            break
+    return _known(prover, family, n) >= count
 
 
 def _shatter_closure(prover: Prover, space: Closure, n: int) -> Work[None]:

@@ -21,21 +21,22 @@ _CHEAP_CELLS = 5000
 def polished(ensemble: Ensemble, size: float) -> Work[Witness | None]:
     """Exact points, and members for all the labellings that are met."""
     landscape, ensemble = ensemble.landscape, ensemble.rows(np.flatnonzero(ensemble.met))
-    everything, tried = np.arange(len(ensemble.met)), []
+    wanted = len(ensemble.met)
+    tried: list[list[Value]] = []
     cheap = ensemble.labels.size <= _CHEAP_CELLS
     for scale, parts in _grids(ensemble):
         points = round_points(landscape, ensemble.points, ensemble.margin, scale, parts)
-        if points is None or points in tried or len(set(points)) < min(len(points), len(everything).bit_length() - 1):
+        if points is None or points in tried or len(set(points)) < min(len(points), wanted.bit_length() - 1):
             continue
         tried.append(points)
-        moved = ensemble.rows(everything)
+        moved = ensemble.copy()
         moved.points, moved.margin = float_points(points, landscape.family.dimension) / scale, ensemble.margin / 2
         moved.assess()
-        if 0 < len(moved.missing) <= (len(everything) if cheap else len(everything) // 8):
+        if 0 < len(moved.missing) <= (wanted if cheap else wanted // 8):
             moved.polish(moved.missing, 8)
-        if cheap and 0 < len(moved.missing) <= len(everything) // 16 + 1:
+        if cheap and 0 < len(moved.missing) <= wanted // 16 + 1:
             moved.retry(moved.missing, 8)
-        if moved.met.all() and len(members := round_members(moved, points, scale)) == len(everything):
+        if moved.met.all() and len(members := round_members(moved, points, scale)) == wanted:
             return points, members
         if cheap and len(tried) == 4:
             ensemble = _widened(ensemble, size)
@@ -45,7 +46,7 @@ def polished(ensemble: Ensemble, size: float) -> Work[Witness | None]:
 
 def _widened(ensemble: Ensemble, size: float) -> Ensemble:
     """The same traces, with points placed so that they can be rounded more boldly."""
-    wider = ensemble.rows(np.arange(len(ensemble.met)))
+    wider = ensemble.copy()
     for _ in range(3):
         wider.margin *= 2
         wider.assess()
@@ -53,7 +54,7 @@ def _widened(ensemble: Ensemble, size: float) -> Ensemble:
             if (strained := np.flatnonzero(wider.loss > 0)).size:
                 wider.polish(strained, 2)
                 move(wider, strained, 0.1 * size)
-        kept = wider.rows(np.arange(len(wider.met)))
+        kept = wider.copy()
         kept.margin = ensemble.margin
         kept.assess()
         if not kept.met.all():

@@ -66,9 +66,10 @@ def round_members(ensemble: Ensemble, points: Sequence[Value], scale: float = 1.
                     members[wanted] = branch, solved
                     break
         left = np.array([row for row in range(len(rows)) if row not in equations], int)
-        for bits in _BITS:
+        reach = np.abs(places).max(initial=0) + 1
+        for bits, limit in (0, reach), (0, 3 * reach), *((bits, np.inf) for bits in _BITS):
             if len(left):
-                near = _coarse(parameters[left], bits, shape.whole)
+                near = _coarse(np.clip(parameters[left], -limit, limit), bits, shape.whole)
                 labels, allowed = landscape.traces(branch, places, near)
                 kept = allowed & (labels == ensemble.labels[rows[left]]).all(axis=1)
                 for mask, member in zip(masks_of(labels[kept]), near[kept, :arity].tolist(), strict=True):
@@ -104,7 +105,7 @@ def _zeros(formula: Formula, place: Place, shape: tuple[int, int], margin: float
 
 
 def round_points(landscape: Landscape, points: Array, margin: float, scale: float, parts: int) -> list[Value] | None:
-    """Points near `scale` times these: multiples of 1/parts, unless equations in the point alone hold them elsewhere."""
+    """Points near `scale` times these: multiples of 1/parts, as far as equations in the point alone allow."""
     family, place = landscape.family, landscape.place(points)
     equations: list[list[Poly]] = [[] for _ in points]
     for branch in range(min(len(family.branches), 16)):

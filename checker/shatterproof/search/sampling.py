@@ -38,9 +38,9 @@ def on_a_lattice(landscape: Landscape, n: int, effort: int) -> Ensemble:
     if len(pool) > wanted:
         pool = pool[np.sort(random.permutation(min(len(pool), wanted << effort % 3))[:wanted])]
     count = min(400 << min(effort, 5), _MOST_CELLS // (len(pool) + 1))
-    shape, top = (count, len(landscape.parameters)), np.abs(pool).max(initial=1)
+    shape, top = (count, len(landscape.parameters)), np.abs(pool).max(initial=unit)
     spreads = random.choice((1, 2, top, top * top), (count, 1)) ** random.choice((0, 1, 1, 1), shape)
-    steps = random.choice((1, 2, 2 / unit), (count, 1))
+    steps = random.choice((1, 2, 2 / unit), (count, 1)) / 2.0 ** np.floor(np.log2(np.minimum(spreads, 1)))
     return _best_points(landscape, pool, np.rint(random.normal(size=shape) * spreads * steps) / steps, n)
 
 
