@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from shatterproof.kernel.arithmetic import at_most, less, multiply
+from shatterproof.kernel.builtins.clustering import rational_points
 from shatterproof.kernel.builtins.geometry import hulls_goal
 from shatterproof.kernel.builtins.shattering import trace
 from shatterproof.kernel.cases import Value
@@ -24,9 +26,10 @@ from shatterproof.present.findings import (
     Shattered,
     Traces,
     Unshattered,
+    of_balls,
 )
 from shatterproof.present.members import Points, Space, base_of, facts_on, members_for, shattered_points, sides
-from shatterproof.present.obstacles import meeting
+from shatterproof.present.obstacles import witnessed_meeting
 
 
 @dataclass(frozen=True)
@@ -98,8 +101,22 @@ def _hulls_meet(call: Call) -> Iterator[Finding]:
     if not call.value:
         yield Apart((goal.first, goal.second))
     elif values := call.proof.facts.find(("exists", goal)):
-        weights = [values[f"w{index + 1}"] for index in range(len(goal.first + goal.second))]
-        yield from filter(None, [meeting(goal.first, goal.second, weights)])
+        yield from filter(None, [witnessed_meeting(goal, values)])
+
+
+def _balls(call: Call) -> Iterator[Finding]:
+    """For `enclosing_ball`, `radius` and `outliers`: the best cover, and what stands against a better one."""
+    points, (k, *radius) = rational_points(call.args[0]), call.args[1:] or [1]
+    k = points.count if k == INF else min(k, points.count)
+    covers, needs = (call.proof.facts.every((topic, points, k)) for topic in ("covers", "needs"))
+    if radius:
+        squared = multiply(*radius * 2)
+        covers = sorted((c for c in covers if at_most(c.squared, squared) is True), key=lambda c: len(c.missed))
+        needs = sorted((n for n in needs if less(squared, n.squared) is True), key=lambda n: -n.spared)
+    else:
+        covers = sorted((cover for cover in covers if not cover.missed), key=lambda cover: cover.squared)
+        needs = sorted(needs, key=lambda need: -need.squared)
+    yield from (of_balls(points.items, k, fact) for fact in covers[:1] + needs[:1])
 
 
 def _trace(call: Call) -> Iterator[Finding]:
@@ -129,5 +146,5 @@ def fitted(proof: Proof, name: str, space: Space, points: Points, subset: Value,
 
 CALLS: dict[str, Callable[[Call], Iterator[Finding]]] = {
     **{"vc": _vc, "shatters": _shatters, "realizes": _realizes, "hulls_meet": _hulls_meet},
-    **{"trace": _trace, "growth": _growth},
+    **{"trace": _trace, "growth": _growth, "enclosing_ball": _balls, "radius": _balls, "outliers": _balls},
 }

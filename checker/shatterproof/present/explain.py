@@ -1,8 +1,64 @@
-"""The proof, for a person to read."""
+"""The proof, for a person to read. It depends on the certificate alone, so it also serves as the recorded log."""
 
+from collections import Counter
+from collections.abc import Iterator
+
+from shatterproof.kernel.guards import attempt
+from shatterproof.kernel.proof import Proof
 from shatterproof.kernel.verify import Verified
-from shatterproof.present.summary import summarise
+from shatterproof.present.document import Block, as_latex, as_text
+from shatterproof.present.evidence import evidence
+from shatterproof.present.glossary import glossary, in_words
+from shatterproof.present.sentences import sentences
+from shatterproof.present.steps import THEOREMS, described
+from shatterproof.present.summary import enumeration, redefinitions, statement
+from shatterproof.present.words import counted, formula, joined, line
+
+_ALL_STEPS = 12
+_OF_EACH_RULE = 3
+"""In a longer proof, this many steps of each rule are shown: the first ones and the last."""
 
 
 def explain(verified: Verified, latex: bool = False) -> str:
-    return "\n".join([verified.proof.claim.text, *summarise(verified)[1], ""])
+    title = line(verified.name + f" ({verified.title})" * bool(verified.title) + f": {verified.answer['verdict']}")
+    claim = Block("display", formula(statement(verified.proof.claim.text, verified.answer, 2000), 2000))
+    return (as_latex if latex else as_text)(title, [claim, *blocks(verified)])
+
+
+def blocks(verified: Verified) -> list[Block]:
+    """All that follows the name, the verdict and the claim."""
+    found: list[Block] = attempt(lambda: [block for block in _blocks(verified) if block.text])[0]
+    return found
+
+
+def _blocks(verified: Verified) -> Iterator[Block]:
+    proof, findings = verified.proof, evidence(verified).findings
+    yield Block("paragraph", in_words(proof.claim))
+    if terms := list(glossary(proof)):
+        yield from (Block("heading", "Definitions"), *terms, Block("paragraph", redefinitions(verified.redefines)))
+    yield Block("heading", "Argument")
+    yield from (Block("paragraph", sentence) for sentence in sentences(findings, in_full=True))
+    if proof.steps:
+        yield Block("paragraph", f"This follows by exact evaluation from {counted(len(proof.steps), 'checked step')}.")
+        yield from _steps(proof)
+    else:
+        yield Block("paragraph", "This follows from the definitions by exact evaluation, with no further step.")
+    yield Block("heading", "Rests on")
+    for theorem in verified.rests_on:
+        yield Block("paragraph", f"The theorem of {theorem}, cited and not proved here: {THEOREMS[theorem]}.")
+    principles = "" if verified.rests_on else "First principles: no theorem is cited."
+    yield Block("paragraph", f"{principles} {enumeration(proof, findings)}".strip())
+
+
+def _steps(proof: Proof) -> Iterator[Block]:
+    steps = list(proof.steps.values())
+    totals, seen, hidden = Counter(step.stored["rule"] for step in steps), Counter[str](), Counter[str]()
+    for number, step in enumerate(steps, 1):
+        seen[rule := step.stored["rule"]] += 1
+        if len(steps) <= _ALL_STEPS or seen[rule] < _OF_EACH_RULE or seen[rule] == totals[rule]:
+            yield from described(proof, step, number, in_full=len(steps) <= 6 or seen[rule] in (1, totals[rule]))
+        else:
+            hidden[rule] += 1
+    if hidden:
+        others = joined(f"{count:,} by the rule {formula(rule)}" for rule, count in hidden.items())
+        yield Block("paragraph", f"The steps that are not shown are of the same kinds: {others}.")

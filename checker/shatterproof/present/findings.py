@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from shatterproof.kernel.binders import Env
+from shatterproof.kernel.builtins.clustering import Cover, Need
 from shatterproof.kernel.cases import Value
 from shatterproof.kernel.families import Closure, Family
 from shatterproof.kernel.numbers import Extended, Rational
@@ -140,17 +141,26 @@ class Marked(Finding):
 
 @dataclass(frozen=True)
 class Clustered(Finding):
-    """Balls, each a centre and a squared radius, that cover all the points but the outliers."""
+    """Balls of one squared radius that hold all the points but the outliers."""
 
     points: Points
-    balls: tuple[tuple[Value, Rational], ...]
-    outliers: Points = ()
+    centres: Points
+    squared: Rational
+    outliers: Points
 
 
 @dataclass(frozen=True)
 class Scattered(Finding):
-    """No `balls` balls of this radius cover the points."""
+    """To hold all but `spared` of these points, which are among `everything`, the balls need this squared radius."""
 
     points: Points
     balls: int
-    radius: Value
+    spared: int
+    squared: Rational
+    everything: Points
+
+
+def of_balls(points: Points, k: int, fact: Cover | Need) -> Finding:
+    if isinstance(fact, Cover):
+        return Clustered(points, fact.centres, fact.squared, tuple(points[index] for index in fact.missed))
+    return Scattered(tuple(points[index] for index in fact.among), k, fact.spared, fact.squared, points)

@@ -1,6 +1,6 @@
 """The members and the shattered points that a proof supplies, looked up in its facts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -8,11 +8,13 @@ from shatterproof.kernel.cases import Value
 from shatterproof.kernel.facts import Quantity
 from shatterproof.kernel.families import Branch, Closure, Family, numbered
 from shatterproof.kernel.goals import Realizes
+from shatterproof.kernel.numbers import ratio
 from shatterproof.kernel.polynomials import Term
 from shatterproof.kernel.proof import Accepted, Proof
 from shatterproof.kernel.reals import substitute
-from shatterproof.kernel.rules.step import polynomial
-from shatterproof.kernel.systems import System, mask_of
+from shatterproof.kernel.rules.curves import S
+from shatterproof.kernel.rules.step import Step, polynomial
+from shatterproof.kernel.systems import System, mask_of, point_of
 from shatterproof.kernel.values import Set, exact_set, is_exact
 
 Space = Family | Closure | System
@@ -23,6 +25,10 @@ Points = tuple[Value, ...]
 class Member:
     branch: Branch
     parameters: tuple[Term, ...]
+
+
+Fitter = Callable[[Points, Points], Sequence[Member]]
+"""From the points inside and outside, the members that make the shape."""
 
 
 def base_of(space: Family | Closure) -> Family:
@@ -96,3 +102,31 @@ def shattered_points(proof: Proof, space: Space, count: int) -> Points | None:
     if isinstance(space, System) and (indices := space.incidence.shattered(count)) is not None:
         return tuple(space.labels.items[index] for index in indices)
     return None
+
+
+def along_curve(step: Step, count: int) -> tuple[Closure, Points, Fitter] | None:
+    """Some points of the curve by which an `alternate` step shows that a closure shatters any number."""
+    [space], stored = step.arguments("shatter_dim"), step.stored
+    if (
+        not isinstance(space, Closure)
+        or stored["cuts"] < 2
+        or (start := ("outside", "inside")[space.meet]) not in stored
+    ):
+        return None
+    cuts, curve = numbered("c", stored["cuts"]), [polynomial(term, {S: S}) for term in stored["curve"]]
+    terms, steps = [polynomial(term, {cut: cut for cut in cuts}) for term in stored[start]], 4 * count + len(cuts)
+    points = tuple(point_of([substitute(x, {S: ratio(4 * i + 1, steps)}) for x in curve]) for i in range(count))
+
+    branch = stored["outside_branch" if not space.meet and "outside_branch" in stored else "branch"]
+
+    def flipping(index: int) -> Member:
+        """Around one point; for an index past the last, around none."""
+        marks = [8 * index + 1, 8 * index + 3] if index < count else [8 * count - 2, 8 * count - 1]
+        marks += range(8 * count, 8 * count + len(cuts) - 2)
+        values = {cut: ratio(mark, 2 * steps) for cut, mark in zip(cuts, marks, strict=True)}
+        return Member(space.base.branches[branch], tuple(substitute(term, values) for term in terms))
+
+    def fit(inside: Points, outside: Points) -> list[Member]:
+        return [flipping(points.index(point)) for point in (outside if space.meet else inside)] or [flipping(count)]
+
+    return (space, points, fit) if len(set(points)) == count else None

@@ -1,12 +1,13 @@
 """Why no member gives a labelling of a few given points, by exact linear algebra."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 
 from flint import fmpq_mat
 
 from shatterproof.kernel.errors import Rejected
 from shatterproof.kernel.families import Family
+from shatterproof.kernel.goals import HullsMeet
 from shatterproof.kernel.numbers import Rational, is_rational, normal, ratio
 from shatterproof.kernel.polynomials import Term, terms_of, total
 from shatterproof.kernel.reals import substitute
@@ -27,6 +28,10 @@ def meeting(first: Points, second: Points, weights: Sequence[Rational]) -> Meeti
     columns = zip(*map(coordinates, first), strict=True)
     point = point_of([total(x * w for w, x in zip(shares, column, strict=False)) for column in columns])
     return Meeting((first, second), (shares[: len(first)], shares[len(first) :]), point)
+
+
+def witnessed_meeting(goal: HullsMeet, values: Mapping[str, Term]) -> Meeting | None:
+    return meeting(goal.first, goal.second, [values[f"w{i + 1}"] for i in range(len(goal.first + goal.second))])
 
 
 def positive_dependence(vectors: Sequence[Sequence[Term]]) -> list[Rational] | None:

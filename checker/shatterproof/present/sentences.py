@@ -13,6 +13,7 @@ from shatterproof.present.members import Member, Points, Space, base_of
 from shatterproof.present.notation import combination, in_own_names
 from shatterproof.present.obstacles import balance, hulls_crossing, margin
 from shatterproof.present.words import (
+    as_set,
     assignment,
     brief,
     capital,
@@ -28,7 +29,7 @@ from shatterproof.present.words import (
 _RELATIONS = {"not_in": "not in"}
 
 
-def sentences(findings: Sequence[found.Finding]) -> list[str]:
+def sentences(findings: Sequence[found.Finding], in_full: bool = False) -> list[str]:
     """A binding runs on into the comparison that is made at it."""
     result: list[str] = []
     for previous, finding in zip([None, *findings], findings, strict=False):
@@ -38,6 +39,8 @@ def sentences(findings: Sequence[found.Finding]) -> list[str]:
                 result[-1] = f"{result[-1][:-1]}: {text}"
             else:
                 result.append(capital(text))
+        if isinstance(finding, found.Impossible):
+            result += reasons(finding.space, finding.inside, finding.outside)[: None if in_full else 1]
     return list(dict.fromkeys(map(without_extra_stop, result)))
 
 
@@ -50,12 +53,12 @@ def sentence(finding: found.Finding) -> str:
         case found.Compared():
             return _compared(finding)
         case found.Shattered(name, space, points, largest):
-            limit = f"; no {_points(space, len(points) + 1)} are" * (largest and not _is_all(space, points))
-            return f"{formula(name, 80)} shatters {listed(points) or 'the empty set'}{limit}."
+            limit = f", but no {_points(space, len(points) + 1)}" * (largest and not _is_all(space, points))
+            return f"{formula(name, 80)} shatters {as_set(points)}{limit}."
         case found.Unshattered(name, space, count):
             return f"{formula(name, 80)} " + (f"shatters no {_points(space, count)}." if count else "has no members.")
         case found.Traces(name, _, points, count, complete, most):
-            where = listed(points) if 0 < len(points) <= 8 else f"the {counted(len(points), 'point')}"
+            where = as_set(points) if 0 < len(points) <= 8 else f"the {counted(len(points), 'point')}"
             limit = "" if most is None else f"; no {counted(len(points), 'point')} give more than {most:,}"
             return (
                 f"{formula(name, 80)} cuts {'at least ' * (not complete)}{counted(count, 'set')} out of {where}{limit}."
@@ -66,18 +69,21 @@ def sentence(finding: found.Finding) -> str:
         case found.Picked(name, _, inside, outside, member):
             return f"the set {formula(brief(member))} of {formula(name, 80)} {labelling(inside, outside)}."
         case found.Impossible(name, space, inside, outside):
-            return f"no member of {formula(name, 80)} {labelling(inside, outside)}{_why(space, inside, outside)}."
+            return f"no member of {formula(name, 80)} {labelling(inside, outside)}."
         case found.Meeting(parts, weights, point):
             sums = (combination(w, map(_bracketed, part)) for w, part in zip(weights, parts, strict=True))
             both = " = ".join(dict.fromkeys([_bracketed(point), *sums]))
             return f"the hulls of {_hulls(parts)} meet at {formula(both)}."
         case found.Apart(parts):
             return f"the hulls of {_hulls(parts)} have no common point."
-        case found.Clustered(points, balls, outliers):
-            return _clustered(points, balls, outliers)
-        case found.Scattered(points, balls, radius):
-            cover = "covers" if balls == 1 else "cover"
-            return f"no {counted(balls, 'ball')} of radius {formula(brief(radius))} {cover} {listed(points, 8)}."
+        case found.Clustered():
+            return _clustered(finding)
+        case found.Scattered(points, balls, spared, squared):
+            held = f"all but {spared:,} of " * bool(spared) + (
+                as_set(points) if len(points) <= 8 else f"{len(points):,} chosen points"
+            )
+            radius = formula(brief(squared))
+            return f"to hold {held} in {counted(balls, 'ball')} takes a squared radius of {radius} or more."
     return ""
 
 
@@ -155,19 +161,22 @@ def _member(name: str, space: Family | Closure, members: Sequence[Member]) -> st
     return f"the member of {formula(name, 80)}" + f" with {values}" * bool(values)
 
 
-def _why(space: Space, inside: Points, outside: Points) -> str:
+def reasons(space: Space, inside: Points, outside: Points) -> list[str]:
+    """Why no member gives a labelling, as far as linear algebra tells."""
     if isinstance(space, System) or set(inside) & set(outside):
-        return ""
-    family, reasons = base_of(space), []
+        return []
+    family, result = base_of(space), []
     if crossing := hulls_crossing(inside, outside):
-        reasons.append(f"The hulls of the two parts meet at {formula(brief(crossing.point))}")
+        result.append(f"The hulls of the two parts meet at {formula(brief(crossing.point))}.")
     if (weighted := balance(family, inside, outside)) and (inequality := margin(family)):
         (weights, constant), (h, strict) = weighted, inequality
-        signed = [w if index < len(inside) else -w for index, w in enumerate(weights)]
-        identity = f"{combination(signed, map(_h_at, inside + outside))} = {brief(constant)}"
-        inside_if = formula(f"h = {in_own_names(h, family, family.branches[0])} {'>' if strict else '>='} 0", 160)
-        reasons.append(f"Inside is {inside_if}, and always {formula(identity)}, which this labelling would make larger")
-    return "".join(f". {reason}" for reason in reasons)
+        signed = [weight if index < len(inside) else -weight for index, weight in enumerate(weights)]
+        identity = formula(f"{combination(signed, map(_h_at, inside + outside))} = {brief(constant)}")
+        test = formula(f"h = {in_own_names(h, family, family.branches[0])} {'>' if strict else '>='} 0", 160)
+        result.append(
+            f"A point is inside when {test}. Whatever the parameters, {identity}, but the labelling needs more."
+        )
+    return result
 
 
 def _bracketed(point: Value) -> str:
@@ -175,17 +184,15 @@ def _bracketed(point: Value) -> str:
 
 
 def _hulls(parts: tuple[Points, Points]) -> str:
-    return joined(formula("{" + ", ".join(map(brief, part)) + "}", 160) for part in parts)
+    return joined(map(as_set, parts))
 
 
-def _clustered(points: Points, balls: Sequence[tuple[Value, Value]], outliers: Points) -> str:
-    each = [f"centre {formula(brief(centre))} and squared radius {formula(brief(r2))}" for centre, r2 in balls[:4]]
-    which = "; ".join(each + [f"and {len(balls) - 4} more"] * (len(balls) > 4))
-    left = f" but {listed(outliers, 6)}" if outliers else ""
-    covers = "covers" if len(balls) == 1 else "cover"
-    return (
-        f"{counted(len(balls), 'ball')} {covers} all {counted(len(points), 'point')}{left}{': ' * bool(balls)}{which}."
+def _clustered(finding: found.Clustered) -> str:
+    count, left = len(finding.centres), f" but {listed(finding.outliers, 6)}" * bool(finding.outliers)
+    balls = (
+        f"{counted(count, 'ball')} of squared radius {formula(brief(finding.squared))} at {listed(finding.centres, 6)}"
     )
+    return f"{balls} {'holds' if count == 1 else 'hold'} all {counted(len(finding.points), 'point')}{left}."
 
 
 def _h_at(point: Value) -> str:

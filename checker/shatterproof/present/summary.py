@@ -18,7 +18,7 @@ from shatterproof.language.resolve import QUANTIFIERS
 from shatterproof.present import findings as found
 from shatterproof.present.evidence import evidence, is_literal
 from shatterproof.present.sentences import sentences
-from shatterproof.present.words import counted, joined, plain
+from shatterproof.present.words import clipped, counted, cut_off, joined, plain
 
 _LINES = 5
 _WHOLE = 1000
@@ -30,12 +30,13 @@ _SECONDS_FOR_WORDS = 1.0
 _METHODS = {
     "signs": ("SAT refutation over sign lemmas", "SAT refutations over sign lemmas"),
     "sat": ("SAT refutation", ""),
-    "split": ("step of the recurrence, by SAT", "steps of the recurrence, each by SAT"),
+    "split": ("SAT-checked step of the recurrence", "SAT-checked steps of the recurrence"),
     "restrict": ("shattered submatrix", "shattered submatrices"),
     "enclose": ("covering by exact bounds", "coverings by exact bounds"),
     "traces": ("complete list of traces", "complete lists of traces"),
     "interpolate": ("interpolation", ""),
     "alternate": ("alternation along a curve", "alternations along curves"),
+    "ball": ("bound on a radius", "bounds on radii"),
     "witness": ("witness", "witnesses"),
 }
 
@@ -57,6 +58,21 @@ def summarise(verified: Verified) -> tuple[dict[str, str], list[str]]:
     return counterexample, [*map(plain, lines), *filter(None, [" ".join(filter(None, notes))])]
 
 
+def statement(claim: str, answer: dict[str, str], most: int = 300) -> str:
+    """The claim; or a term with its value, or with the range that is certified."""
+    claim = clipped(claim, most)
+    if "value" not in answer:
+        return f"{answer['lower']} <= {claim} <= {answer['upper']}" if "lower" in answer else claim
+    if answer["value"] in ("true", "false"):
+        return f"{claim} is {answer['value']}"
+    return f"{claim} = {answer['value'] if answer.get('lower') == answer.get('upper') else cut_off(answer['value'])}"
+
+
+def redefinitions(names: Sequence[str]) -> str:
+    verb = "is" if len(names) == 1 else "are"
+    return f"Note: {joined(names)} {verb} redefined here, in place of the standard meaning." if names else ""
+
+
 def methods(proof: Proof) -> str:
     rules = Counter(step.stored["rule"] for step in proof.steps.values())
     used = [counted(rules[rule], *names) for rule, names in _METHODS.items() if rules[rule]]
@@ -67,7 +83,7 @@ def enumeration(proof: Proof, findings: Sequence[found.Finding]) -> str:
     """A note, if some part of the proof is no shorter than going through its cases."""
     stored = [step.stored for step in proof.steps.values()]
     by_step = any(s["rule"] == "enumerate" or (s["rule"] == "enclose" and "list" in s["pieces"]) for s in stored)
-    return "Part of this is an enumeration, which `verify` repeats." * (by_step or any(map(_is_listed, findings)))
+    return "Part of this is an enumeration, which verify repeats." * (by_step or any(map(_is_listed, findings)))
 
 
 def _is_listed(finding: found.Finding) -> bool:
@@ -108,5 +124,5 @@ def _parts(finding: found.Finding) -> Iterator[tuple[str, Value]]:
             yield "point", point
         case found.Traces(points=points) | found.Scattered(points):
             yield "points", List(points)
-        case found.Clustered(balls=balls):
-            yield "balls", List(balls)
+        case found.Clustered(centres=centres):
+            yield "centres", List(centres)

@@ -1,7 +1,6 @@
 """Results on a terminal."""
 
 import os
-import re
 import sys
 from collections import Counter
 from collections.abc import Sequence
@@ -9,6 +8,7 @@ from typing import TextIO
 
 from shatterproof.kernel.values import List
 from shatterproof.present.progress import cleared, progress
+from shatterproof.present.summary import redefinitions, statement
 from shatterproof.present.tables import aligned, as_csv, table_of
 from shatterproof.present.words import capital, clipped, joined, line, safe
 from shatterproof.result import Outcome
@@ -23,27 +23,10 @@ def is_surprise(outcome: Outcome) -> bool:
     return outcome.verdict in ("proved", "refuted") and outcome.verdict != outcome.expected
 
 
-def statement(outcome: Outcome) -> str:
-    """The claim; or a term with its value, or with the range that is certified."""
-    claim, answer = clipped(outcome.claim, 300), outcome.answer
-    if "value" not in answer:
-        return f"{answer['lower']} <= {claim} <= {answer['upper']}" if "lower" in answer else claim
-    if answer["value"] in ("true", "false"):
-        return f"{claim} is {answer['value']}"
-    if answer.get("lower") != answer.get("upper"):
-        return f"{claim} = " + re.sub(r"(e.*|$)", r"...\1", answer["value"], count=1)
-    return f"{claim} = {answer['value']}"
-
-
 def basis(rests_on: Sequence[str]) -> str:
     if not rests_on:
         return "From first principles."
     return f"Rests on the cited {'theorem' if len(rests_on) == 1 else 'theorems'} of {joined(rests_on)}."
-
-
-def redefinitions(names: Sequence[str]) -> str:
-    verb = "is" if len(names) == 1 else "are"
-    return f"Note: {joined(f'`{name}`' for name in names)} {verb} redefined, and not standard." if names else ""
 
 
 def outcome_text(outcome: Outcome, colour: bool = False) -> str:
@@ -51,7 +34,11 @@ def outcome_text(outcome: Outcome, colour: bool = False) -> str:
     listed = verified and isinstance(verified.value, List) and verified.value.count > 0 and "value" in outcome.answer
     unnamed = outcome.name == "line_1" and (outcome.answer or not outcome.path)
     label = "" if unnamed else outcome.name + (f' "{verified.title}"' if verified and verified.title else "")
-    head = line(": ".join(filter(None, (label, clipped(outcome.claim, 300) if listed else statement(outcome)))))
+    head = line(
+        ": ".join(
+            filter(None, (label, clipped(outcome.claim, 300) if listed else statement(outcome.claim, outcome.answer)))
+        )
+    )
     marker = f"  <-- expected {outcome.expected}" * is_surprise(outcome)
     if verified:
         short = details and len(details[-1]) < 85 and details[-1].endswith(".")

@@ -65,11 +65,15 @@ def without_extra_stop(sentence: str) -> str:
     return sentence[:-1] if sentence.endswith(f"...{_CLOSE}.") else sentence
 
 
+def cut_off(digits: str) -> str:
+    return re.sub(r"(e.*|$)", r"...\1", digits, count=1)
+
+
 def brief(value: Value, digits: int = 6) -> str:
     """A value at a length that suits a sentence. A decimal that is cut off ends in dots."""
     long = is_rational(value) and type(value) is not int and len(number_text(value)) > _LONGEST_FRACTION
     if (long or isinstance(value, Poly)) and (text := decimal(value, digits)[0]):
-        return re.sub(r"(e.*|$)", r"...\1", text, count=1)
+        return cut_off(text)
     if isinstance(value, System) and value.points.count > 16:
         return f"a system on {counted(value.points.count, 'point')}"
     return show(value, 16 if isinstance(value, System) else 12, digits=digits)
@@ -81,6 +85,7 @@ def equation(name: str, value: Value, digits: int = 6) -> str:
     if is_closed(value):
         return formula(f"{name} = {brief(value, digits)}")
     low, high = bounds(value) if kind(value) == "a number" else (-INF, INF)
+    low = -INF if low == -1 and name.startswith("vc(") else low  # which says nothing
     if high == INF:
         return "" if low == -INF else formula(f"{name} >= {brief(low)}")
     return formula(f"{name} <= {brief(high)}" if low == -INF else f"{brief(low)} <= {name} <= {brief(high)}")
@@ -93,6 +98,11 @@ def assignment(values: Mapping[str, Value]) -> str:
 def listed(points: Sequence[Value], most: int = 12) -> str:
     shown = [formula(brief(point), 120) for point in points[:most]]
     return joined(shown + ([f"{len(points) - most:,} more"] if len(points) > most else []))
+
+
+def as_set(points: Sequence[Value], most: int = 12) -> str:
+    more = [f"... {len(points) - most:,} more"] * (len(points) > most)
+    return formula("{" + ", ".join([clipped(brief(point), 120) for point in points[:most]] + more) + "}", 800)
 
 
 def space_name(dimension: int) -> str:

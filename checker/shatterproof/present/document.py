@@ -1,0 +1,48 @@
+"""An explanation as blocks of sentences, and those as plain text or LaTeX."""
+
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from shatterproof.present.latex import typeset
+from shatterproof.present.words import pieces, plain
+
+_COLUMNS = 100
+_TIE = "\x01"
+"""Stands for a space at which a line is not broken."""
+
+
+@dataclass(frozen=True)
+class Block:
+    kind: Literal["heading", "paragraph", "display", "step", "more", "row"]
+    """`more` continues a step, and a `row` is a line of its own within one."""
+    text: str
+
+
+def as_text(title: str, blocks: Sequence[Block]) -> str:
+    lines = [plain(title)]
+    for previous, block in zip([None, *blocks], blocks, strict=False):
+        run_on = block.kind in ("more", "row") or (previous and previous.kind == "display" == block.kind)
+        lines += [] if run_on or (previous and previous.kind == "heading") else [""]
+        first, rest = {"display": (4, 8), "step": (0, 3), "more": (3, 3), "row": (7, 11)}.get(block.kind, (0, 0))
+        tied = "".join(
+            part.replace(" ", _TIE) if math and len(part) < 50 else part for part, math in pieces(block.text)
+        )
+        wrapper = textwrap.TextWrapper(
+            _COLUMNS, " " * first, " " * rest, break_long_words=False, break_on_hyphens=False
+        )
+        lines += [row.replace(_TIE, " ") for row in wrapper.wrap(tied)]
+        lines += ["-" * len(block.text)] * (block.kind == "heading")
+    return "\n".join([*lines, ""])
+
+
+def as_latex(title: str, blocks: Sequence[Block]) -> str:
+    """A fragment that needs no package."""
+    lines = [rf"\subsection*{{{typeset(title)}}}", r"\begingroup\raggedright\setlength{\parskip}{0.5ex}"]
+    for block in blocks:
+        indent = {"display": 2, "more": 1.2, "row": 3}.get(block.kind, 0)
+        hang = {"step": 1.2, "display": 2, "row": 2}.get(block.kind, 0)
+        paragraph = rf"{{\leftskip={indent}em\hangindent={hang}em\noindent {typeset(block.text)}\par}}"
+        lines.append(rf"\subsubsection*{{{typeset(block.text)}}}" if block.kind == "heading" else paragraph)
+    return "\n".join([*lines, r"\endgroup", ""])

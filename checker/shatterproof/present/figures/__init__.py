@@ -1,0 +1,1 @@
+"""Figures. Each is described once, as a `Scene`, and rendered from that to every format."""

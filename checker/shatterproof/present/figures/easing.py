@@ -1,0 +1,53 @@
+"""A witness often has points on its boundary, or no area. For a picture it is moved to the middle of its room."""
+
+from dataclasses import replace
+
+import numpy as np
+from flint import fmpq
+
+from shatterproof.kernel.circuit import atoms
+from shatterproof.kernel.families import Family
+from shatterproof.kernel.numbers import is_rational, ratio
+from shatterproof.kernel.polynomials import Poly, Symbol, Term, coefficients, symbols_of
+from shatterproof.kernel.reals import substitute
+from shatterproof.present.figures.fields import Array, heights_and_slope
+from shatterproof.present.members import Member, Points
+
+_REACH = 0.2
+"""The room is looked at up to this share of the view."""
+
+
+def eased(
+    family: Family, member: Member, sides: tuple[Points, Points], point: dict[Symbol, Term], places: Array
+) -> Member:
+    """Each parameter that is only added to polynomials goes to the middle of the interval on which no sign changes.
+
+    The kernel's definition then confirms, exactly, that the result is a member with the same labelling.
+    """
+    branch = member.branch
+    values, polynomials = (
+        dict(zip(branch.parameters, member.parameters, strict=True)),
+        [a.meaning for a in atoms(branch.member)],
+    )
+    if not all(p.plain for p in polynomials) or not all(map(is_rational, member.parameters)):
+        return member
+    for parameter in branch.parameters:
+        parts = {p: coefficients(p, [parameter]) for p in polynomials if parameter in symbols_of(p)}
+        if parts and all(set(part) <= {(), (parameter,)} and is_rational(part[parameter,]) for part in parts.values()):
+            rooms = [_room(substitute(p, values | point), part[parameter,], places) for p, part in parts.items()]
+            values[parameter] += ratio(max(low for low, _ in rooms) + min(high for _, high in rooms), 2)
+    moved = tuple(values.values())
+    fits = moved != member.parameters and replace(family, branches=(branch,)).realizes(moved, *sides) is True
+    return Member(branch, moved) if fits else member
+
+
+def _room(term: Term, weight: Term, places: Array) -> tuple[Term, Term]:
+    """How far down and up a parameter with this weight can go before the term changes sign at one of the places."""
+    if not isinstance(term, Poly):
+        return 0, 0
+    scale = max(map(abs, term.terms.values()))
+    heights, slope = heights_and_slope(term * ratio(1, scale), places)
+    positive = heights > 1e-12
+    ends = -np.min(heights[positive], initial=_REACH), np.min(-heights[~positive], initial=_REACH)
+    low, high = sorted(fmpq(round(end * slope * 2**24), 2**24) * scale / weight for end in ends)
+    return low, high

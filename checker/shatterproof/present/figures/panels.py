@@ -1,0 +1,151 @@
+"""A view of the line or the plane, placed in a scene."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from flint import fmpq
+
+from shatterproof.kernel.arithmetic import kind
+from shatterproof.kernel.cases import Value
+from shatterproof.kernel.families import Closure, Family
+from shatterproof.kernel.numbers import Rational, is_infinite, ratio
+from shatterproof.kernel.systems import coordinates
+from shatterproof.present.figures import regions
+from shatterproof.present.figures.easing import eased
+from shatterproof.present.figures.fields import Array, U, V, at_least, field_of, near, to_float
+from shatterproof.present.figures.scene import BLACK, DARK, GREY, SHADE, WHITE, XY, Dot, Pen, Polyline, Scene, box
+from shatterproof.present.members import Member, Points, base_of
+from shatterproof.present.words import brief, clipped
+
+_CROWDED = 0.025
+"""Points of the line that would be closer than this share of a panel are spaced evenly instead."""
+_THIN = 10
+"""Points that spread this much further along one axis than the other get a scale for each."""
+DASHES = (3.0, 2.0)
+_EASED = 200
+
+
+def dimension_of(points: Points) -> int | None:
+    """1 or 2, if these are some points of the line or the plane."""
+    rows = [point if type(point) is tuple else (point,) for point in points]
+    numeric = all(kind(x) == "a number" and not is_infinite(x) for row in rows for x in row)
+    lengths = {len(row) for row in rows}
+    return lengths.pop() if numeric and lengths in ({1}, {2}) else None
+
+
+class View:
+    """A rectangle around some points, as a rule at one scale on both axes. It is exact, so no digits are lost."""
+
+    def __init__(self, points: Points, padding: Rational, aspect: Rational | None = None, also: Points = ()) -> None:
+        """`aspect` is the height over the width; without one, the points decide. `also` must be in view too."""
+        self.points = points
+        columns = list(zip(*(map(near, coordinates(point)) for point in points + also), strict=True))
+        self.flat = len(columns) == 1
+        spans = [max(column) - min(column) for column in columns] + [0] * self.flat
+        self.stretched = not also and 0 < min(spans) * _THIN < max(spans)
+        wide, tall = (fmpq(span + 2 * padding * (span if self.stretched else max(spans) or 1)) for span in spans)
+        self.aspect = aspect or (fmpq(3, 5) if self.stretched else min(max(tall / wide, fmpq(2, 5)), fmpq(2, 3)))
+        width = wide if self.flat else max(wide, tall / self.aspect)
+        self.sizes = (wide, tall) if self.stretched else (width, width * self.aspect)
+        self.corner = [ratio(max(c) + min(c) - size, 2) for c, size in zip(columns, self.sizes, strict=False)]
+
+    def unit(self, point: Value) -> XY:
+        parts = zip(coordinates(point), self.corner, self.sizes, strict=False)
+        u, v, *_ = *(to_float((near(x) - start) / size) for x, start, size in parts), 0.5
+        return u, v
+
+    @cached_property
+    def places(self) -> Array:
+        return np.array([self.unit(point) for point in self.points])
+
+    @cached_property
+    def respaced(self) -> bool:
+        few = self.flat and 1 < len(self.points) <= 16
+        return few and bool(np.diff(np.sort(self.places[:, 0])).min() < _CROWDED)
+
+    @property
+    def remark(self) -> str:
+        return " The line is not drawn to scale." * self.respaced + " The axes have different scales." * self.stretched
+
+    @cached_property
+    def drawn(self) -> dict[Value, XY]:
+        """Where in the unit square each of the points is drawn."""
+        if not self.respaced:
+            return {point: (u, v) for point, (u, v) in zip(self.points, self.places.tolist(), strict=True)}
+        return {point: ((i + 1) / (len(self.points) + 1), 0.5) for i, point in enumerate(sorted(self.points, key=near))}
+
+    def outline(
+        self, space: Family | Closure, members: Sequence[Member], inside: Points, detail: int, ease: bool
+    ) -> list[Polyline]:
+        family, held, fields = base_of(space), set(inside), []
+        terms = (s.term * size + start for s, size, start in zip((U, V), self.sizes, self.corner, strict=False))
+        point = dict(zip(family.point, terms, strict=True))
+        if ease and isinstance(space, Family) and len(self.points) <= _EASED:
+            outside = tuple(p for p in self.points if p not in held)
+            members = [eased(family, member, (inside, outside), point, self.places) for member in members]
+        for member in members:
+            values = point | dict(zip(member.branch.parameters, member.parameters, strict=True))
+            formulas = [member.branch.member] + [family.domain] * (family.domain is not True and family.ground is None)
+            fields.append(at_least(len(formulas), [field_of(part, values, self.places) for part in formulas]))
+        field = at_least(len(fields) if getattr(space, "meet", True) else 1, fields)
+        labels = np.array([point in held for point in self.points])
+        if self.flat:
+            return regions.stretches(field, self.places, labels, np.array([self.drawn[p][0] for p in self.points]))
+        return regions.region(field, self.places, labels, detail)
+
+
+@dataclass(frozen=True)
+class Panel:
+    scene: Scene
+    view: View
+    x: float
+    y: float
+    width: float
+    height: float
+
+    @property
+    def dot(self) -> Dot:
+        crowding = 0.25 * self.width / len(self.view.points) ** (1 if self.view.flat else 0.5)
+        return Dot("circle", max(0.7, min(3.2, 0.4 + self.width / (60 if self.view.flat else 36), crowding)))
+
+    def placed(self, polyline: Iterable[XY]) -> Polyline:
+        return [(self.x + u * self.width, self.y + v * self.height) for u, v in polyline]
+
+    def at(self, points: Iterable[Value]) -> Polyline:
+        return self.placed(self.view.drawn.get(point) or self.view.unit(point) for point in points)
+
+    def frame(self, dashed: bool = False) -> None:
+        outline = self.placed([(0, 0.5), (1, 0.5)] if self.view.flat else box(0, 0, 1, 1))
+        self.scene.trace(Pen(2, GREY, 0.4, (1.0, 1.5) * dashed), [outline])
+
+    def shade(self, loops: Sequence[Polyline]) -> None:
+        self.scene.trace(Pen(1, SHADE), map(self.placed, loops))
+        self.scene.trace(Pen(3, DARK, 0.8 if self.width > 60 else 0.4), map(self.placed, regions.borders(loops)))
+
+    def member(self, space: Family | Closure, members: Sequence[Member], inside: Points, ease: bool = True) -> None:
+        self.shade(self.view.outline(space, members, inside, int(min(240, 90 + self.width)), ease))
+
+    def labelled(self, inside: Points, outside: Points) -> None:
+        self.scene.mark(replace(self.dot, fill=WHITE), self.at(outside))
+        self.scene.mark(self.dot, self.at(inside))
+
+    def hulls(self, inside: Points, outside: Points) -> None:
+        """Solid for the first part and dashed for the second. On the line they are drawn above and below it."""
+        for side, dashes, lift in (inside, (), 7), (outside, DASHES, -7):
+            loop = regions.hull(self.at(side))
+            if self.view.flat and len(loop) > 1:
+                (left, y), (right, _) = min(loop), max(loop)
+                loop = [(left, y), (left, y + lift), (right, y + lift), (right, y)]
+            self.scene.trace(
+                Pen(4, BLACK, 0.9 if self.width > 60 else 0.5, dashes), [loop[:2] if len(loop) == 3 else loop]
+            )
+
+    def name(self, points: Points, names: Sequence[str] = ()) -> None:
+        """Write the coordinates beside the points, on the side away from the middle."""
+        places = self.at(points)
+        middle = sum(y for _, y in places) / len(places)
+        for (x, y), text in zip(places, names or map(brief, points), strict=True):
+            lift = -self.height / 2 - 5 if self.view.flat else 12 if y >= middle else -12
+            self.scene.write((x, y + lift), clipped(text, 26), 7.5)

@@ -1,0 +1,83 @@
+"""The description of a figure: lines, dots and labels in shades of grey, measured in points, with y upwards."""
+
+import textwrap
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from shatterproof.present.words import line
+
+XY = tuple[float, float]
+Polyline = Sequence[XY]
+Align = Literal["left", "center", "right"]
+
+WIDTH = 336.0
+"""With its margins a figure fits the text of a LaTeX article."""
+MARGIN = 4.0
+BLACK, DARK, GREY, SHADE, PALE, WHITE = 0.0, 0.3, 0.6, 0.84, 0.94, 1.0
+CHARACTER_WIDTH = 0.55
+"""Of an average character, as a share of the size of the type."""
+_CAPTION_SIZE, _LEADING = 7.5, 10.0
+
+
+@dataclass(frozen=True, order=True)
+class Pen:
+    """Lower layers are drawn first. Filled outlines run anticlockwise, and their holes clockwise."""
+
+    layer: int
+    shade: float
+    width: float = 0.0
+    """Of the line; 0 fills the outline instead."""
+    dashes: tuple[float, ...] = ()
+
+
+@dataclass(frozen=True)
+class Dot:
+    form: Literal["circle", "square", "triangle", "diamond", "cross"]
+    radius: float
+    fill: float | None = BLACK
+    rim: float = BLACK
+
+    @property
+    def line_width(self) -> float:
+        return min(1.0, self.radius / 3)
+
+
+@dataclass(frozen=True)
+class Label:
+    at: XY
+    text: str
+    size: float
+    align: Align
+    angle: float
+
+
+@dataclass
+class Scene:
+    height: float
+    caption: str = ""
+    lines: dict[Pen, list[Polyline]] = field(default_factory=dict)
+    dots: dict[Dot, list[XY]] = field(default_factory=dict)
+    labels: list[Label] = field(default_factory=list)
+
+    def trace(self, pen: Pen, polylines: Iterable[Polyline]) -> None:
+        self.lines.setdefault(pen, []).extend(polyline for polyline in polylines if len(polyline) > 1)
+
+    def mark(self, dot: Dot, places: Iterable[XY]) -> None:
+        self.dots.setdefault(dot, []).extend(places)
+
+    def write(self, at: XY, text: str, size: float = 7.5, align: Align = "center", angle: float = 0.0) -> None:
+        self.labels.append(Label(at, line(text), size, align, angle))
+
+    def layers(self) -> list[tuple[Pen, list[Polyline]]]:
+        return [(pen, self.lines[pen]) for pen in sorted(self.lines) if self.lines[pen]]
+
+    def lettering(self, captioned: bool) -> tuple[list[Label], float]:
+        """The labels, with the caption set below the picture if it is wanted; and where the whole ends."""
+        rows = textwrap.wrap(line(self.caption), int(WIDTH / (_CAPTION_SIZE * CHARACTER_WIDTH))) if captioned else []
+        below = [Label((0, -_LEADING * (i + 1.2)), row, _CAPTION_SIZE, "left", 0) for i, row in enumerate(rows)]
+        return self.labels + below, -_LEADING * (len(rows) + 0.7) * bool(rows)
+
+
+def box(x: float, y: float, width: float, height: float) -> Polyline:
+    return [(x, y), (x + width, y), (x + width, y + height), (x, y + height), (x, y)]

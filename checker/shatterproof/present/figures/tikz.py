@@ -1,0 +1,64 @@
+"""A scene as a TikZ picture, which needs `\\usepackage{tikz}` and no library."""
+
+from collections.abc import Iterator
+
+from shatterproof.present.figures.scene import XY, Dot, Pen, Polyline, Scene
+from shatterproof.present.latex import escaped
+
+_ANCHORS = {"left": "west", "center": "center", "right": "east"}
+_CORNERS = {
+    "square": [(-1.0, -1.0), (1, -1), (1, 1), (-1, 1)],
+    "triangle": [(-1.0, -1.0), (1, -1), (0, 1)],
+    "diamond": [(-1.0, 0.0), (0, -1), (1, 0), (0, 1)],
+}
+
+
+def tikz(scene: Scene) -> str:
+    lines = [r"% Needs \usepackage{tikz}", r"\begin{tikzpicture}[x=1pt, y=1pt, line join=round, inner sep=0pt]"]
+    for pen, polylines in scene.layers():
+        lines += _drawn(pen, polylines)
+    for dot, places in scene.dots.items():
+        fill = "" if dot.fill is None or dot.form == "cross" else f", fill={_grey(dot.fill)}"
+        lines += [rf"\draw[{_grey(dot.rim)}, line width={dot.line_width:.2f}pt{fill}] {_dot(dot, p)};" for p in places]
+    for label in scene.lettering(captioned=True)[0]:
+        font = rf"\sffamily\fontsize{{{label.size:.1f}}}{{{label.size:.1f}}}\selectfont"
+        options = f"anchor={_ANCHORS[label.align]}, rotate={label.angle:.1f}, font={font}"
+        lines.append(rf"\node[{options}] at {_at(label.at)} {{\strut {escaped(label.text)}}};")
+    return "\n".join([*lines, r"\end{tikzpicture}", ""])
+
+
+def _drawn(pen: Pen, polylines: list[Polyline]) -> Iterator[str]:
+    if pen.width:
+        pattern = " ".join(f"{('on', 'off')[i % 2]} {length}pt" for i, length in enumerate(pen.dashes))
+        options = f"{_grey(pen.shade)}, line width={pen.width:.2f}pt" + f", dash pattern={pattern}" * bool(pattern)
+        yield from (rf"\draw[{options}] {_path(polyline)};" for polyline in polylines)
+        return
+    # A hole must share a path with its outline, and TeX is slow on long paths.
+    groups: list[list[Polyline]] = []
+    for polyline in polylines:
+        hole = sum(a[0] * b[1] - a[1] * b[0] for a, b in zip(polyline, [*polyline[1:], polyline[0]], strict=True)) < 0
+        groups += [[*groups.pop(), polyline]] if hole and groups else [[polyline]]
+    yield from (rf"\fill[{_grey(pen.shade)}] {' '.join(map(_path, group))};" for group in groups)
+
+
+def _dot(dot: Dot, place: XY) -> str:
+    def around(*corners: XY) -> str:
+        return _path([(place[0] + x * dot.radius, place[1] + y * dot.radius) for x, y in corners])
+
+    if dot.form == "circle":
+        return f"{_at(place)} circle[radius={dot.radius:.2f}]"
+    if dot.form == "cross":
+        return f"{around((-1, -1), (1, 1))} {around((-1, 1), (1, -1))}"
+    return f"{around(*_CORNERS[dot.form])}--cycle"
+
+
+def _path(polyline: Polyline) -> str:
+    return "--".join(_at(place) + "\n  " * (i % 7 == 6) for i, place in enumerate(polyline))
+
+
+def _at(place: XY) -> str:
+    return f"({place[0]:.2f},{place[1]:.2f})"
+
+
+def _grey(shade: float) -> str:
+    return f"black!{round(100 * (1 - shade))}"

@@ -1,0 +1,96 @@
+"""What a claim says: its quantifiers, its definitions and the built-in functions that it uses."""
+
+from collections.abc import Iterator
+
+from shatterproof.kernel.builtins.table import BUILTINS
+from shatterproof.kernel.circuit import Truth, below
+from shatterproof.kernel.families import Family, polynomials_of
+from shatterproof.kernel.polynomials import coefficients, degree, variables_of
+from shatterproof.kernel.proof import Proof
+from shatterproof.language.resolve import QUANTIFIERS
+from shatterproof.language.scope import QUALIFIER
+from shatterproof.language.syntax import Definition, Node
+from shatterproof.present.document import Block
+from shatterproof.present.members import base_of, facts_on
+from shatterproof.present.sentences import scope
+from shatterproof.present.words import capital, formula, joined, line
+
+_MOST_DEFINITIONS = 30
+_EVERYDAY = {
+    *("true", "false", "inf", "e", "pi", "mod", "abs", "floor", "ceil", "sqrt", "exp", "ln", "log2", "sin"),
+    *("factorial", "binom", "min", "max", "size"),
+}
+
+
+def in_words(node: Node) -> str:
+    """The leading quantifiers, read out. Empty if there are none."""
+    parts = []
+    while node.kind == "binding" and node.name in QUANTIFIERS:
+        parts.append(f"for {'every' if node.name == 'forall' else 'some'} {scope(node.args[:-1])}")
+        node = node.args[-1]
+    return f"That is, {', '.join(parts)}: {formula(node.text, 200)}." if parts else ""
+
+
+def glossary(proof: Proof) -> Iterator[Block]:
+    for definition in proof.definitions[:_MOST_DEFINITIONS]:
+        yield Block("display", formula(definition.text, 600))
+        if definition.body.kind == "family":
+            yield Block("paragraph", " ".join(_family(proof, definition)))
+    if (more := len(proof.definitions) - _MOST_DEFINITIONS) > 0:
+        yield Block("paragraph", f"The certificate has {more:,} more definitions.")
+    for name in dict.fromkeys(node.name for node in proof.claim.walk() if node.kind == "builtin"):
+        call, _, meaning = BUILTINS[name].arity.usage.partition(": ")
+        if meaning and name not in _EVERYDAY:
+            yield Block("display", f"{formula(call.replace('?', ''))}: {line(meaning).replace('`', '')}.")
+
+
+def _family(proof: Proof, definition: Definition) -> Iterator[str]:
+    _, _, membership, parameters, constraint = definition.body.args
+    names = joined(formula(variable.name) for variable in parameters.args)
+    real = "real " * all(option.name != "within" for variable in parameters.args for option in variable.args)
+    limit = "" if constraint.name == "true" else f" with {formula(constraint.text, 200)}"
+    choice = f"Each choice of {real}{names}{limit} gives a member" if names else "There is one member"
+    yield f"{choice}: the points at which {formula(membership.text, 200)}."
+    if family := _instance(proof, definition):
+        strict = {sign for branch in family.branches for sign in _strictness(branch.member)}
+        traits = [
+            {True: "members are open: no boundary belongs to them", False: "members are closed"}[s] for s in strict
+        ]
+        traits = traits if len(traits) == 1 else ["some inequalities are strict and some are not"] * bool(traits)
+        if traits := [*traits, *filter(None, [_direction(family)])]:
+            yield capital(", and ".join(traits)) + "."
+
+
+def _instance(proof: Proof, definition: Definition) -> Family | None:
+    """The family itself or, if it takes arguments, the largest instance of it in the proof."""
+    uses = (node for node in proof.claim.walk() if node.definition is definition and not node.free)
+    values = [proof.evaluate(node)[0] for node in [*uses][:1]]
+    known = (topic[0] for name in ("some", "all") for topic, _, _ in facts_on(proof, name))
+    values += [
+        base_of(s) for s in known if getattr(s, "text", "").removeprefix(QUALIFIER).startswith(f"{definition.name}(")
+    ]
+    polynomial = [f for f in values if isinstance(f, Family) and f.ground is None and f.trouble is False]
+    return max(polynomial, key=lambda family: family.dimension, default=None)
+
+
+def _strictness(truth: Truth, positive: bool = True) -> set[bool]:
+    """For each inequality that can put a point inside, whether it is strict."""
+    if isinstance(truth, bool):
+        return set()
+    if not truth.positive:
+        return _strictness(truth.negation, not positive)
+    if parts := below(truth):
+        return set().union(*(_strictness(part, positive) for part in parts))
+    jumps = any(symbol.function in ("fraction", "inverse") and symbol.variables for symbol in truth.meaning.symbols)
+    return {True, False} if jumps else {positive}
+
+
+def _direction(family: Family) -> str:
+    sides = polynomials_of(*(branch.member for branch in family.branches))
+    if family.dimension < 2 or not sides or not all(p.plain and degree(p, family.point) <= 1 for p in sides):
+        return ""
+    slopes = [[c for monomial, c in coefficients(p, family.point).items() if monomial] for p in sides]
+    if all(len(slope) <= 1 for slope in slopes):
+        return "their sides are parallel to the axes"
+    turning = any(variables_of(c) for slope in slopes for c in slope)
+    return "their sides are straight and turn with the parameters" if turning else "their sides have fixed directions"
