@@ -126,6 +126,6 @@ def _explore(ensemble: Ensemble, wanted: int) -> Work[None]:
             children = ensemble.rows(np.array(list(fresh.values())))
             children.labels = labels_of(fresh, n)
             children.assess()
-            children.polish(children.missing, 12)
+            children.mend(children.missing, 12)
             ensemble.extend(children.rows(np.lexsort((children.loss, ~children.met))[: 2 * children.met.sum() + 20]))
         yield from ensemble.landscape.pause()

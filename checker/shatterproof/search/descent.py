@@ -8,13 +8,11 @@ import numpy as np
 from shatterproof.kernel.cases import Value
 from shatterproof.kernel.data import Json
 from shatterproof.kernel.families import Family
-from shatterproof.kernel.systems import coordinates
 from shatterproof.search.ensemble import Ensemble
-from shatterproof.search.floats import Array, Place
 from shatterproof.search.landscape import Landscape, quietly
 from shatterproof.search.naming import stored_number
 from shatterproof.search.prover import Work
-from shatterproof.search.rounding import Member, exact_trace, labels_of, round_members
+from shatterproof.search.rounding import Member, exact_trace, float_points, labels_of, round_members
 
 _CELLS = 4000
 _MARGINS = (1e-2, 1e-3, 1e-2, 1e-4, 1e-1, 1e-6, 1e-3, 1e-9)
@@ -47,23 +45,18 @@ def _find_members(
         ensemble.margin = (spread or 1.0) * _MARGINS[idle % len(_MARGINS)]
         ensemble.assess()
         ensemble.met[missing] = False
-        ensemble.polish(missing[: _CELLS // (len(points) + 1) + 1], 6 if turn else 0)
+        ensemble.mend(missing[: _CELLS // (len(points) + 1) + 1], 6 if turn else 0)
         ensemble.retry(missing, 12 + 4 * min(idle, 10))
         for mask, member in round_members(ensemble.rows(missing), points, scale).items():
             landscape.spend(100, len(points))
             if exact_trace(family, points, member) == mask:
                 members[mask] = member
-        before, missing = len(missing), np.array([row for row in missing if masks[row] not in members], int)
+        before, missing = len(missing), np.array([row for row in missing.tolist() if masks[row] not in members], int)
         idle = idle + 1 if len(missing) == before else 0
         if not len(missing) or idle == rounds:
             break
         yield from landscape.pause()
     return members
-
-
-def float_points(points: Sequence[Value], dimension: int) -> Array:
-    place = Place({})
-    return np.array([[place.term(x)[0] for x in coordinates(point)] for point in points], float).reshape(-1, dimension)
 
 
 def stored_members(members: dict[int, Member]) -> Json:

@@ -24,7 +24,7 @@ def wander(ensemble: Ensemble, wanted: int, size: float, patience: int) -> Work[
         shaken = best.copy()
         shaken.points = best.points + random.normal(size=best.points.shape) * 0.15 * size / max(1, len(best.points) / 8)
         shaken.assess()
-        shaken.polish(shaken.missing, 3)
+        shaken.mend(shaken.missing, 3)
         loss = yield from _settle(shaken, wanted, size)
         idle = 0 if loss < 0.8 * least else idle + 1
         if loss < 1.5 * least or shaken.met.sum() >= wanted:
@@ -43,7 +43,7 @@ def _settle(ensemble: Ensemble, wanted: int, size: float) -> Work[float]:
         if ensemble.met.sum() < wanted:
             chosen = nearest()
             move(ensemble, chosen[ensemble.loss[chosen] > 0], 0.15 * size)
-            ensemble.polish(np.flatnonzero(ensemble.loss > 0), 2)
+            ensemble.polish(2)
         if ensemble.met.sum() < wanted and (turn % 4 == 1 or ensemble.loss[nearest()].sum() > _PROGRESS * last):
             ensemble.retry(ensemble.missing, 6)
         yield from ensemble.landscape.pause()

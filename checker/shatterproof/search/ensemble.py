@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from copy import copy
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -13,6 +14,14 @@ from shatterproof.search.landscape import FIRMNESS, Fit, Landscape, by_branch, d
 
 _BRANCHES_AT_ONCE = 6
 _CELLS = 4000
+
+
+@dataclass(frozen=True)
+class _Descent:
+    steps: int
+    wholly: bool = False
+    biased: bool = False
+    """Whether alternatives get random weights, to vary the path."""
 
 
 class Ensemble:
@@ -48,9 +57,14 @@ class Ensemble:
             fit = self.landscape.fit(branch, place, self.labels[rows], self.margin)
             self.loss[rows], self.met[rows] = fit.loss, fit.met
 
-    def polish(self, rows: Array, steps: int) -> None:
-        """Descend from where these members are."""
-        self._improve(rows, self.branches[rows], self.parameters[rows], steps, False)
+    def polish(self, steps: int) -> None:
+        """Descend from where the members are, until each has the whole margin."""
+        rows = np.flatnonzero(self.loss > 0)
+        self._improve(rows, self.branches[rows], self.parameters[rows], _Descent(steps, wholly=True))
+
+    def mend(self, rows: Array, steps: int) -> None:
+        """Descend from where these members are, until each is met."""
+        self._improve(rows, self.branches[rows], self.parameters[rows], _Descent(steps))
 
     def retry(self, rows: Array, steps: int) -> int:
         """Start anew for some of these rows, at random or from the members of like labellings; return for how many.
@@ -70,7 +84,7 @@ class Ensemble:
             kept = random.random(parameters.shape) < random.choice((1, 1, 0.7), (tries, 1))
             branches[copied] = self.branches[nearest[copied]]
             parameters = np.where(copied[:, None] & kept, self.parameters[nearest], parameters)
-        self._improve(rows, branches, parameters, steps, True)
+        self._improve(rows, branches, parameters, _Descent(steps, biased=True))
         return covered
 
     def _fresh(self, count: int) -> tuple[Array, Array]:
@@ -83,13 +97,13 @@ class Ensemble:
             sizes = sizes * reach ** random.choice((0, 0, 1, 1, 1, 2, -1), shape)
         return random.choice(choices, count), random.normal(size=shape) * sizes
 
-    def _improve(self, rows: Array, branches: Array, starts: Array, steps: int, exploring: bool) -> None:
+    def _improve(self, rows: Array, branches: Array, starts: Array, how: _Descent) -> None:
         for branch, part in by_branch(branches):
             own, ends, whole = rows[part], starts[part], self.landscape.shape(branch).whole
             if whole.any():
-                ends = self._descend(branch, self.labels[own], ends, np.zeros_like(whole), steps, exploring)
+                ends = self._descend(branch, self.labels[own], ends, np.zeros_like(whole), how)
                 ends = np.where(whole, np.rint(ends), ends)
-            ends = self._descend(branch, self.labels[own], ends, whole, steps, exploring)
+            ends = self._descend(branch, self.labels[own], ends, whole, how)
             fit = self.landscape.fit(branch, self.landscape.place(self.points, ends), self.labels[own], self.margin)
             order = np.lexsort((fit.loss, ~fit.met, own))
             best = order[np.diff(own[order], prepend=-1) > 0]
@@ -99,26 +113,27 @@ class Ensemble:
             self.branches[won], self.parameters[won] = branch, ends[best]
             self.loss[won], self.met[won] = fit.loss[best], fit.met[best]
 
-    def _descend(self, branch: int, labels: Array, starts: Array, held: Array, steps: int, exploring: bool) -> Array:
-        """Better parameters for each labelling. When exploring, alternatives get random weights, to vary the path."""
+    def _descend(self, branch: int, labels: Array, starts: Array, held: Array, how: _Descent) -> Array:
+        """Better parameters for each labelling."""
         landscape, random, columns = self.landscape, self.landscape.random, np.flatnonzero(~held)
         if not len(columns):
             return starts
         varied, count = [landscape.parameters[column] for column in columns], len(starts)
         shape = len(landscape.shape(branch).member.polynomials), *labels.shape
-        bias = np.exp(random.normal(size=shape) * random.choice((0, 1, 3), (count, 1))) if exploring else None
+        bias = np.exp(random.normal(size=shape) * random.choice((0, 1, 3), (count, 1))) if how.biased else None
         rows, trial, ends = np.arange(count), starts, starts.copy()
         loss, damping = np.full(count, np.inf), np.full(count, 0.1)
         matrices, sides = np.zeros((count, len(varied), len(varied))), np.zeros((count, len(varied)))
-        for step in range(steps + 1):
+        for step in range(how.steps + 1):
             place = landscape.place(self.points, trial, varied)
             fit = landscape.fit(branch, place, labels[rows], self.margin, None if bias is None else bias[:, rows])
-            better = (fit.loss < loss[rows]) | (fit.met & exploring)
+            done = fit.loss < self.margin**2 * 1e-5 if how.wholly else fit.met
+            stuck = (step > how.steps // 3) & (np.abs(fit.loss - loss[rows]) < 0.01 * fit.loss)
+            better, going = (fit.loss < loss[rows]) | done, ~(done | stuck)
             improved = rows[better]
             ends[improved], loss[improved] = trial[better], fit.loss[better]
             damping[rows] = np.maximum(damping[rows] * np.where(better, 0.2, 10), 1e-13)
-            going = ~fit.met if exploring else fit.loss > self.margin**2 * 1e-5
-            if step == steps or not going.any():
+            if step == how.steps or not going.any():
                 break
             matrix, side = member_equations(fit, jacobian(fit.points, varied), varied)
             matrices[improved], sides[improved] = matrix[better], side[better]

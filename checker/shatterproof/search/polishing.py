@@ -5,15 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from shatterproof.kernel.cases import Value
-from shatterproof.search.descent import float_points
 from shatterproof.search.drift import move
 from shatterproof.search.ensemble import Ensemble
 from shatterproof.search.prover import Work
-from shatterproof.search.rounding import Member, round_members, round_points
+from shatterproof.search.rounding import Member, float_points, round_members, round_points
 
 Witness = tuple[list[Value], dict[int, Member]]
 
-_LARGEST = (1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 30, 50, 100, 300, 1000, 10**4, 10**6)
+_LARGEST = (1, 2, 3, 4, 6, 8, 12, 20, 30, 50, 100, 300, 1000, 10**4, 10**6)
 _DENOMINATORS = (1, 2, 4, 5, 10, 20, 50, 100, 1000, 10**4, 10**5, 10**6, 10**9, 10**12)
 _CHEAP_CELLS = 5000
 
@@ -32,9 +31,9 @@ def polished(ensemble: Ensemble, size: float) -> Work[Witness | None]:
         moved = ensemble.copy()
         moved.points, moved.margin = float_points(points, landscape.family.dimension) / scale, ensemble.margin / 2
         moved.assess()
-        if 0 < len(moved.missing) <= (wanted if cheap else wanted // 8):
-            moved.polish(moved.missing, 8)
-        if cheap and 0 < len(moved.missing) <= wanted // 16 + 1:
+        if 0 < len(moved.missing) <= wanted * (1 if cheap or len(tried) > 8 else 0.2):
+            moved.mend(moved.missing, 8)
+        if cheap and 0 < len(moved.missing) <= wanted // 32:
             moved.retry(moved.missing, 8)
         if moved.met.all() and len(members := round_members(moved, points, scale)) == wanted:
             return points, members
@@ -52,7 +51,7 @@ def _widened(ensemble: Ensemble, size: float) -> Ensemble:
         wider.assess()
         for _ in range(3):
             if (strained := np.flatnonzero(wider.loss > 0)).size:
-                wider.polish(strained, 2)
+                wider.polish(2)
                 move(wider, strained, 0.1 * size)
         kept = wider.copy()
         kept.margin = ensemble.margin

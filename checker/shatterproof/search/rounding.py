@@ -30,6 +30,11 @@ def exact(number: float) -> Rational:
     return numerator if denominator == 1 else ratio(numerator, denominator)
 
 
+def float_points(points: Sequence[Value], dimension: int) -> Array:
+    place = Place({})
+    return np.array([[place.term(x)[0] for x in coordinates(point)] for point in points], float).reshape(-1, dimension)
+
+
 def masks_of(labels: Array) -> list[int]:
     return [int.from_bytes(row.tobytes(), "little") for row in np.packbits(labels, axis=1, bitorder="little")]
 
@@ -51,7 +56,7 @@ def round_members(ensemble: Ensemble, points: Sequence[Value], scale: float = 1.
     """By trace, the members that are met, for exact points that are `scale` times those of the ensemble."""
     landscape, members = ensemble.landscape, {}
     ensemble = ensemble.rows(np.flatnonzero(ensemble.met))
-    places = ensemble.points * scale
+    places = float_points(points, landscape.family.dimension)
     for branch, rows in by_branch(ensemble.branches):
         shape, arity = landscape.shape(branch), landscape.family.branches[branch].arity
         parameters = ensemble.parameters[rows] * (1 if scale == 1 else scale ** landscape.weights[branch])
