@@ -2,15 +2,19 @@
 
 from shatterproof.kernel.proof import Memory, Proof
 from shatterproof.run.targets import new_scope
-from shatterproof.search.prover import Prover, finish
+from shatterproof.search.prover import Prover
 from shatterproof.search.strategies import strategy
 
 
-def prover_for(family, definitions=""):
-    [claim] = new_scope().read(f"{definitions}\n{family}", "<test>")
+def prover_for(term, definitions=""):
+    """A prover with no facts, and the value of the term."""
+    [claim] = new_scope().read(f"{definitions}\n{term}", "<test>")
     proof = Proof(claim.formula, {}, None, Memory())
-    prover = Prover(proof, strategy, False, {})
-    space, trouble = proof.evaluate()
-    if trouble is not False:
-        finish(prover.settle(lambda: (True, proof.evaluate()[1])))
-    return prover, space
+    return Prover(proof, strategy, False, {}), proof.evaluate()[0]
+
+
+def checked(family, definitions, **step):
+    """The facts after one step, and the family."""
+    prover, space = prover_for(family, definitions)
+    prover.proof.add(step)
+    return prover.facts, space

@@ -19,14 +19,14 @@ def wander(ensemble: Ensemble, wanted: int, size: float, patience: int) -> Work[
     Descent tends to end in a tie, where two labellings pull a point in opposite ways; a shake lets them choose anew.
     """
     best, idle, random = ensemble, 0, ensemble.landscape.random
-    least = yield from _settle(ensemble, wanted, size)
+    least = record = yield from _settle(ensemble, wanted, size)
     while idle < patience and 0 < wanted - best.met.sum() <= (0.15 * wanted + 2 if idle else wanted):
         shaken = best.copy()
         shaken.points = best.points + random.normal(size=best.points.shape) * 0.15 * size / max(1, len(best.points) / 8)
         shaken.assess()
         shaken.mend(shaken.missing, 3)
         loss = yield from _settle(shaken, wanted, size)
-        idle = 0 if loss < 0.8 * least else idle + 1
+        idle, record = (0, loss) if loss < 0.8 * record else (idle + 1, record)
         if loss < 1.5 * least or shaken.met.sum() >= wanted:
             best, least = shaken, loss
     return best

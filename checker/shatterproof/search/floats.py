@@ -125,7 +125,6 @@ class Formula:
         self._sign *= np.where(self._strict, 1, -1)
         self._tight = ~self._strict & np.array([p in self.equations for _, p in meanings], bool)[:, None, None]
         self._relaxed = [index for p, index in self.polynomials.items() if _integer_test(p)]
-        self._owner = 1.0 * (self._index == np.arange(len(self.polynomials))[:, None])
         self.size = len(number) + sum(map(len, self._terms))
 
     def _visit(self, bit: Bit, literals: dict[Bit, int], gates: dict[Bit, tuple[int, list[Bit]]]) -> None:
@@ -195,12 +194,15 @@ class Formula:
         needed[self._roots[0]], needed[self._roots[1]] = wanted, ~wanted
         for row in reversed(range(len(self._gates))):
             needed[self._gates[row][1]] |= needed[len(gaps) + row] & chosen[row]
-        taut = (needed[: len(gaps)] & ((gaps > 0) | self._tight)).reshape(len(gaps), wanted.size) * 1.0
-        pull = self._owner @ (taut * (gaps * self._sign).reshape(taut.shape))
-        taut = np.minimum(self._owner @ taut, 1)
-        taut[self._relaxed] = 0
+        strained = needed[: len(gaps)] & ((gaps > 0) | self._tight)
+        pulls = strained * gaps * self._sign
+        pull, taut = np.zeros(values.shape), np.zeros(values.shape, bool)
+        for literal, index in enumerate(self._index.tolist()):
+            pull[index] += pulls[literal]
+            taut[index] |= strained[literal]
+        taut[self._relaxed] = False
         loss = np.where(wanted, costs[self._roots[0]], costs[self._roots[1]])
-        return Strain(loss, met, pull.reshape(values.shape), taut.reshape(values.shape), slopes)
+        return Strain(loss, met, pull, taut, slopes)
 
 
 def _cheapest(costs: Array, need: int) -> tuple[Array, Array]:

@@ -34,7 +34,7 @@ def many_traces(prover: Prover, space: Family | Closure, n: int, count: int) -> 
     family = space.base if isinstance(space, Closure) else space
     if _known(prover, space, n) >= count:
         return True
-    if count > 2**n or not family.branches:
+    if (count - 1).bit_length() > n or not family.branches:
         return False
     if isinstance(space, Closure):
         yield from limited(many_flips(prover, space, 2, False), _FLIP_SLICES)
@@ -43,13 +43,14 @@ def many_traces(prover: Prover, space: Family | Closure, n: int, count: int) -> 
         return _known(prover, space, n) >= count
     if n > _SHOWN_ONE_BY_ONE and interpolate(prover, family, (count - 1).bit_length()):
         return True
-    witnesses = _witnesses(prover, family, n, count)
+    witnesses = _witnesses(prover, family, min(n, MOST_POINTS), count)
     if n <= _FITTED_FIRST and (yield from limited(witnesses, _FIRST_SLICES)):
         return True
     for cuts, both in islice(_enough_flips(n, count), 2):
         if (yield from limited(many_flips(prover, family, cuts, both), _FLIP_SLICES)):
             return True
-    return (yield from witnesses)
+    yield from witnesses
+    return _known(prover, space, n) >= count
 
 
 def many_flips(prover: Prover, space: Family | Closure, cuts: int, both: bool) -> Work[bool]:
