@@ -5,7 +5,7 @@ from itertools import combinations, combinations_with_replacement
 
 from flint import fmpq, fmpz_mpoly_ctx
 
-from shatterproof.kernel.circuit import Bit, Truth, negate
+from shatterproof.kernel.circuit import Bit, Truth, below, negate
 from shatterproof.kernel.numbers import Rational, floor, normal, ratio
 from shatterproof.kernel.polynomials import Monomial, Poly, Symbol, Term, collect, is_whole, product, terms_of, total
 from shatterproof.kernel.signs import sign_atoms
@@ -24,9 +24,26 @@ _ROWS_IN_A_SLICE = 60
 _MOST_BRANCHES = 200
 
 
+def literals_of(formula: Truth) -> list[Bit]:
+    """The atoms that help to make the formula true, and the negations of those that hinder."""
+    seen: dict[Bit, None] = {}
+    stack = [formula] if isinstance(formula, Bit) else []
+    while stack:
+        if (bit := stack.pop()) not in seen:
+            seen[bit] = None
+            stack += below(bit) if bit.positive else [part.negation for part in below(bit.negation)]
+    return [bit for bit in seen if not below(bit) and not below(bit.negation)]
+
+
+def signed(literal: Bit) -> Poly:
+    """The polynomial that the literal wants positive, or at least not negative."""
+    poly: Poly = literal.meaning if literal.positive else -literal.negation.meaning
+    return poly
+
+
 def inequalities(literals: Sequence[Bit]) -> list[Inequality]:
-    signed = ((bit.meaning, True) if bit.positive else (bit.negation.meaning, False) for bit in literals)
-    return [((poly if strict else -poly,), strict) for poly, strict in signed if isinstance(poly, Poly)]
+    signs = (bit for bit in literals if isinstance(bit.meaning or bit.negation.meaning, Poly))
+    return [((signed(bit),), bit.positive) for bit in signs]
 
 
 def linear(draft: Draft, rows: Sequence[Inequality]) -> Values | None:
@@ -66,7 +83,7 @@ def integral(draft: Draft, rows: Sequence[Inequality], values: Values) -> bool:
 
 def nonlinear(draft: Draft, rows: Sequence[Inequality]) -> Work[bool]:
     """Add a lemma against the rows from factors, from squares, or from products of two rows."""
-    factored = [_add_factors(draft, poly.primitive[1]) for (poly,), _ in rows if max(map(len, poly.terms)) > 1]
+    factored = [add_factors(draft, poly.primitive[1]) for (poly,), _ in rows if max(map(len, poly.terms)) > 1]
     if any(factored):
         return True
     symbols = sorted({symbol for (poly,), _ in rows for symbol in poly.symbols})
@@ -102,7 +119,7 @@ def factors_of(term: Term) -> tuple[Rational, list[Term]]:
     return scale * int(unit), [sparse(factor) for factor, times in factors for _ in range(times)]
 
 
-def _add_factors(draft: Draft, poly: Poly) -> bool:
+def add_factors(draft: Draft, poly: Poly) -> bool:
     scale, factors = factors_of(poly)
     signs: list[Truth] = [*sign_atoms(poly), *map(negate, sign_atoms(poly))]
     return len(factors) > 1 and draft.add(identity([(scale, factors), (-1, [poly])]), signs)

@@ -31,6 +31,8 @@ class Lemma:
         """An identity is not expanded here. The kernel will do that for those that are kept."""
         if self.kind == "instantiate":
             return problem.instantiate(self.args[0], dict(self.args[1]))
+        if self.kind == "sizes":
+            return problem.sizes(problem.fresh[0][self.args[0]])
         return getattr(problem, "balance" if self.kind == "identity" else self.kind)(*self.args)
 
 
@@ -82,6 +84,8 @@ def replay(prover: Prover, goal: Exists, lemmas: Sequence[Lemma]) -> tuple[Probl
                 fields = {"inverse": stored_polynomial(term), "tag": tag}
             case "integer", (term,):
                 fields = {"integer": stored_polynomial(term)}
+            case "sizes", (name,):
+                fields = {"sizes": name}
             case _:
                 fields = {"swap": [index + 1 for index in lemma.args]}
         stored.append(fields)

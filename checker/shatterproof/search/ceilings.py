@@ -18,14 +18,14 @@ from shatterproof.kernel.polynomials import Term
 from shatterproof.kernel.rules.signs import Exceeds
 from shatterproof.kernel.systems import point_of
 from shatterproof.search.arguments import Lemma
-from shatterproof.search.dependences import Renaming, Row, dependence_identities, expansion, is_separable, member_atoms
+from shatterproof.search.dependences import Renaming, Row, dependence_identities, dependent_spans, is_separable, member_atoms
 from shatterproof.search.draft import Draft
 from shatterproof.search.naming import stored_polynomial
 from shatterproof.search.prover import Prover, Work
 from shatterproof.search.refuter import find_model
 
 MOST_POINTS = 12
-_MOST_EAGER_LEMMAS = 12_000
+_MOST_EAGER_LEMMAS = 20_000
 _LEMMAS_IN_A_SLICE = 300
 
 
@@ -73,26 +73,28 @@ class Theory(Protocol):
         """Those that bear on the labelling, with the parameters t1, t2, ..."""
 
 
-def routes(family: Family, n: int, bound: int) -> list[str]:
-    """The theories that apply, the likeliest first."""
-    from shatterproof.search import orientation
+def routes(family: Family, n: int, bound: int) -> list[tuple[str, Term | None]]:
+    """The theories that apply, the likeliest first, each with the key by which it sorts the points."""
+    from shatterproof.search import elimination, orientation
 
-    polynomials = member_atoms(family)
-    ranks = [len(pairs) for h in polynomials if (pairs := expansion(family, h, False)) is not None]
-    lemmas = sum(comb(n, rank + 1) for rank in ranks) << n
-    found = ["elimination"] * is_separable(family) + ["orientation"] * orientation.applies(family)
-    if 0 < lemmas <= _MOST_EAGER_LEMMAS:
-        found.insert(0 if len(polynomials) == 1 and bound == 2**n - 1 else len(found), "dependence")
-    return found + ["general"] * (n <= 3) if n <= MOST_POINTS else []
+    shattering, polynomials = bound == 2**n - 1, member_atoms(family)
+    found: list[tuple[str, Term | None]] = []
+    if is_separable(family):
+        found.append(("elimination", elimination.sort_key(family, shattering)))
+    else:
+        found += [("orientation", None)] if orientation.applies_strictly(family) else []
+        found += [] if (key := orientation.weak_key(family)) is None else [("orientation", key)]
+    lemmas = sum(comb(n, len(cancelled) + 1) for h in polynomials for _, cancelled in dependent_spans(family, h))
+    if 0 < lemmas << n <= _MOST_EAGER_LEMMAS:
+        found.insert(0 if len(polynomials) == 1 and shattering else len(found), ("dependence", 0))
+    return found + [("general", family.point[0].term)] * (n <= 3)
 
 
 def refute_growth(prover: Prover, family: Family, n: int, bound: int) -> Work[dict[str, Json] | None]:
     """The fields of a `signs` step, but for `about`."""
     from shatterproof.search import elimination, orientation
 
-    for route in routes(family, n, bound):
-        unsorted = 0 if route == "dependence" else family.point[0].term if route == "general" else None
-        key = elimination.sort_key(family, bound == 2**n - 1) if route == "elimination" else unsorted
+    for route, key in routes(family, n, bound) if n <= MOST_POINTS else []:
         goal = Exceeds(family, n, bound, tuple(range(2**n)), key)
         draft = Draft(prover, goal)
         members = Labellings(draft, goal)

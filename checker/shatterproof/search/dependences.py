@@ -10,6 +10,7 @@ from shatterproof.kernel.numbers import is_rational, normal
 from shatterproof.kernel.polynomials import Monomial, Poly, Term, coefficients, collect, terms_of, total
 from shatterproof.kernel.reals import substitute
 from shatterproof.kernel.rules.lemmas import combine_to_zero
+from shatterproof.search.algebra import factors_of
 from shatterproof.search.arguments import Lemma, identity
 from shatterproof.search.draft import Draft
 
@@ -42,17 +43,36 @@ def expansion(family: Family, h: Poly, whole: bool) -> Expansion | None:
     own = [symbol for symbol in h.symbols if not symbol.variables <= set(family.point)]
     if not all(symbol.variables.isdisjoint(family.point) for symbol in own):
         return None
-    parts = {monomial: terms_of(part) for monomial, part in coefficients(h, own).items() if whole or monomial}
-    columns = sorted({monomial for part in parts.values() for monomial in part})
+    parts = {monomial: part for monomial, part in coefficients(h, own).items() if whole or monomial}
+    return [
+        (collect({monomial: terms_of(part).get(pivot, 0) for monomial, part in parts.items()}), function)
+        for pivot, function in echelon(list(parts.values()))
+    ]
+
+
+def echelon(functions: Sequence[Term]) -> list[tuple[Monomial, Term]]:
+    """A basis of their span. Each has a monomial, its least, with coefficient 1 and in no other."""
+    columns = sorted({monomial for function in functions for monomial in terms_of(function)})
     if not columns:
         return []
-    reduced, rank = fmpq_mat([[part.get(column, 0) for column in columns] for part in parts.values()]).rref()
-    pairs = []
-    for row in reduced.tolist()[:rank]:
-        pivot = next(column for column, c in zip(columns, row, strict=True) if c)
-        function = collect(dict(zip(columns, map(normal, row), strict=True)))
-        pairs.append((collect({monomial: part.get(pivot, 0) for monomial, part in parts.items()}), function))
-    return pairs
+    reduced, rank = fmpq_mat([[terms_of(function).get(c, 0) for c in columns] for function in functions]).rref()
+    basis = [collect(dict(zip(columns, row, strict=True))) for row in reduced.tolist()[:rank]]
+    return [(min(terms_of(function)), function) for function in basis]
+
+
+def dependent_spans(family: Family, h: Poly) -> list[tuple[Expansion, Expansion]]:
+    """Expansions of h, each with the part of it that a dependence must cancel.
+
+    That is all of it; or all but one product, if the constraint or a square settles the sign of that one's factor.
+    """
+    settled = set(polynomials_of(*(branch.allowed for branch in family.branches)))
+    found = {len(pairs): pairs for whole in (True, False) if (pairs := expansion(family, h, whole)) is not None}
+    spans = [(pairs, pairs) for pairs in found.values()]
+    for pair in (pairs := found[min(found)] if found else []):
+        factors = [factor.primitive[1] for factor in factors_of(pair[0])[1]]
+        if all(factor in settled or factors.count(factor) % 2 == 0 for factor in factors):
+            return [*spans, (pairs, [other for other in pairs if other is not pair])]
+    return spans
 
 
 def multipliers_for(draft: Draft, vectors: tuple[Row, ...]) -> list[Term]:
@@ -77,15 +97,18 @@ def weighted_identity(h: Poly, pairs: Expansion, rows: Sequence[Row], weights: S
         return total(weight * at_point(function, row) for weight, row in zip(weights, rows, strict=True))
 
     terms = [(1, [weight, at_point(h, row)]) for weight, row in zip(weights, rows, strict=True)]
-    terms += [(-1, [factor, summed(function)]) for factor, function in pairs]
+    for factor, function in pairs:
+        scale, factors = factors_of(factor)
+        terms.append((-scale, [*factors, summed(function)]))
     return identity([*terms, (-1, [summed(h - total(factor * function for factor, function in pairs))])])
 
 
 def dependence_identities(draft: Draft, family: Family, h: Poly, rows: Sequence[Row]) -> Iterator[Lemma]:
     """For each choice of just enough points to be dependent. The parameters are still t1, t2, ..."""
-    for pairs in {len(p): p for whole in (True, False) if (p := expansion(family, h, whole)) is not None}.values():
-        for chosen in combinations(rows, len(pairs) + 1):
-            vectors = tuple(tuple(at_point(function, row) for _, function in pairs) for row in chosen)
+    spans = [(pairs, cancelled) for pairs, cancelled in dependent_spans(family, h) if len(cancelled) < len(rows)]
+    for pairs, cancelled in [span for span in spans if span[0] is span[1]] or spans:
+        for chosen in combinations(rows, len(cancelled) + 1):
+            vectors = tuple(tuple(at_point(function, row) for _, function in cancelled) for row in chosen)
             yield weighted_identity(h, pairs, chosen, multipliers_for(draft, vectors))
 
 

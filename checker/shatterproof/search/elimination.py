@@ -21,7 +21,7 @@ from shatterproof.search import algebra
 from shatterproof.search.arguments import Lemma, identity
 from shatterproof.search.ceilings import Labellings
 from shatterproof.search.dependences import at_point, member_atoms, of_point
-from shatterproof.search.orientation import literals_of, signed
+from shatterproof.search.algebra import literals_of, signed
 from shatterproof.search.prover import finish
 from shatterproof.search.solver import Solver
 

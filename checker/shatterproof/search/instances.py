@@ -75,6 +75,7 @@ def _by_interpolation(draft: Draft, statement: Bit, goal: Realizes) -> bool:
         if not is_rational(minor):
             scale, minor = minor.primitive
             inverse = _inverse(draft, minor)
+            algebra.add_factors(draft, minor)
         else:
             scale, inverse = 1, ratio(1, minor)
         wanted: list[Term] = [0] * len(pairs)

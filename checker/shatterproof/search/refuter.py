@@ -14,7 +14,7 @@ from shatterproof.kernel.polynomials import Poly, coefficients, total
 from shatterproof.kernel.rules.lemmas import Problem
 from shatterproof.kernel.systems import System, coordinates
 from shatterproof.kernel.values import Bag, List, Set
-from shatterproof.search import algebra
+from shatterproof.search import algebra, relations
 from shatterproof.search.arguments import Argument, Lemma, identity
 from shatterproof.search.dependences import Renaming, dependence_identities, is_separable, member_atoms, weighted_identity
 from shatterproof.search.draft import Draft
@@ -25,7 +25,6 @@ __all__ = ["Argument", "Model", "refute"]
 
 _ROUNDS_IN_A_SLICE = 10
 _MOST_ROUNDS = 5000
-_MOST_DEPENDENT_POINTS = 9
 
 
 @dataclass(frozen=True)
@@ -112,40 +111,21 @@ def concrete(draft: Draft, tag: int, values: algebra.Values) -> dict[str, Value]
 
 
 def _name_witnesses(draft: Draft, statements: Sequence[Bit]) -> bool:
+    """Name them, and add what their form says about symbolic points. True if any was new."""
     tags = {lemma.args[0]: lemma.args[1] for lemma in draft.lemmas if lemma.kind == "skolem"}
-    unnamed = [statement for statement in statements if statement not in tags]
-    for statement in unnamed:
+    new = [statement for statement in statements if statement not in tags]
+    for statement in new:
         tags[statement] = draft.new_tag()
         draft.add(Lemma("skolem", (statement, tags[statement])), [statement])
-    hulls = [statement for statement in tags if isinstance(statement.meaning, HullsMeet)]
-    for statement in tags:
-        if isinstance(statement.meaning, Realizes) and not is_goal(statement.meaning):
-            relevant = hulls if statement in unnamed else [hull for hull in hulls if hull in unnamed]
-            _relate(
-                draft,
-                statement.meaning,
-                tags[statement],
-                [(h.meaning, tags[h]) for h in relevant],
-                statement in unnamed,
-            )
-    return bool(unnamed)
-
-
-def _relate(draft: Draft, goal: Realizes, tag: int, hulls: Sequence[tuple[HullsMeet, int]], anew: bool) -> None:
-    """Add what dependences among symbolic points say about the values of a member's atoms at them."""
-    family, points = goal.family, goal.inside + goal.outside
-    renaming = Renaming(list(draft.problem.fresh[tag].values()))
-    for h in member_atoms(family):
-        if anew and not hulls and not is_separable(family) and len(points) <= _MOST_DEPENDENT_POINTS:
-            for lemma in dependence_identities(draft, family, h, sorted(map(coordinates, points), key=repr)):
-                draft.add(renaming.lemma(lemma))
-        affine = [(c, m[0].term if m else 1) for m, c in coefficients(h, family.point).items() if len(m) <= 1]
-        for hull, hull_tag in hulls:
-            if set(hull.first + hull.second) <= set(points):
-                weights = list(draft.problem.fresh[hull_tag].values())
-                weights[len(hull.first) :] = [-weight for weight in weights[len(hull.first) :]]
-                rows = [coordinates(point) for point in hull.first + hull.second]
-                draft.add(renaming.lemma(weighted_identity(h, affine, rows, weights)))
-                sides = weights[: len(hull.first)], weights[len(hull.first) :]
-                for parts in (*sides, [total(side) for side in sides]):
-                    draft.add(identity([*((1, [part]) for part in parts), (-1, [total(parts)])]))
+    named = {bit: list(draft.problem.fresh[tag].values()) for bit, tag in tags.items() if not is_goal(bit.meaning)}
+    hulls = [bit for bit in named if isinstance(bit.meaning, HullsMeet)]
+    for bit in named if new else []:
+        lemmas = list(relations.of_hulls(bit.meaning, named[bit])) if bit in hulls and bit in new else []
+        if isinstance(bit.meaning, Realizes):
+            lemmas += relations.of_member(draft, bit.meaning) if bit in new and not hulls else []
+            for hull in (hull for hull in hulls if hull in new or bit in new):
+                lemmas += relations.of_member_and_hulls(bit.meaning, hull.meaning, named[hull])
+            lemmas = list(map(Renaming(named[bit]).lemma, lemmas))
+        for lemma in lemmas:
+            draft.add(lemma)
+    return bool(new)

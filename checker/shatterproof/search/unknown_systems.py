@@ -6,6 +6,7 @@ from itertools import combinations, pairwise
 from typing import Any
 
 from shatterproof.kernel.binders import Quantified, bindings
+from shatterproof.kernel.cases import Value
 from shatterproof.kernel.circuit import Bit, Truth, atoms
 from shatterproof.kernel.domains import Systems
 from shatterproof.kernel.goals import Chooser, Exists
@@ -14,13 +15,13 @@ from shatterproof.kernel.rules.lemmas import Problem
 from shatterproof.kernel.systems import Membership, System
 from shatterproof.kernel.values import entries
 from shatterproof.language import limits
-from shatterproof.search import examples
-from shatterproof.search.arguments import Argument, Lemma, memberships, replay, solve_afresh
+from shatterproof.search import counting, examples
+from shatterproof.search.arguments import SLICE_CONFLICTS, Argument, Lemma, memberships, replay, solve_afresh
 from shatterproof.search.draft import Draft
 from shatterproof.search.naming import stored_number
 from shatterproof.search.prover import Prover, Work, limited
 from shatterproof.search.refuter import Model, concrete, prepared, refute
-from shatterproof.search.sat import Refuted
+from shatterproof.search.sat import Refuted, decide
 from shatterproof.search.trials import try_values
 
 _SHRINKING_SLICES = 2
@@ -45,6 +46,15 @@ def of_one_size(prover: Prover, goal: Quantified) -> Work[bool]:
 
 
 def _by_sat(prover: Prover, goal: Exists, problem: Problem) -> Work[Argument | Model]:
+    counted = [name for name, value in problem.fresh[0].items() if _meets_the_counting_wall(problem, value)]
+    for n in (problem.fresh[0][name].points.count for name in counted):
+        for k in range(1, n + 1):
+            yield from counting.split(prover, n, k)
+    sizes = [Lemma("sizes", (name,)) for name in counted]
+    if sizes:
+        bounded, stored = replay(prover, goal, sizes)
+        if isinstance(quick := decide(bounded.clauses.flush(), SLICE_CONFLICTS), Refuted):
+            return Argument({"lemmas": stored, "proof": quick.proof})
     swaps = [Lemma("swap", pair) for pair in _symmetries(problem)]
     problem, stored = replay(prover, goal, swaps) if swaps else (problem, [])
     fields = {"lemmas": stored} if stored else {}
@@ -58,6 +68,19 @@ def _by_sat(prover: Prover, goal: Exists, problem: Problem) -> Work[Argument | M
     return (yield from _shrunk(Draft(prover, goal), held, shrink=getattr(goal, "bound", None) is None))
 
 
+def _meets_the_counting_wall(problem: Problem, system: Value) -> bool:
+    """Whether the statement weighs a system's size against its VC dimension, with too many sets left open to count."""
+    if not isinstance(system, System) or sum(t not in problem.clauses.known for t in system.members.values()) < 64:
+        return False
+    gates, stack = set(), [problem.root] if isinstance(problem.root, Bit) else []
+    while stack:
+        bit = stack.pop()
+        if (gate := bit if bit.positive else bit.negation) not in gates:
+            gates.add(gate)
+            stack += gate.inputs
+    return all(any(t in gates or t.negation in gates for t in x.truths[2:]) for x in (system.size(), system.vc))
+
+
 def _symmetries(problem: Problem) -> Iterator[tuple[int, int]]:
     """Swaps within each run of points that the statement cannot tell apart. Small problems need none."""
     n = max((int(v.points.count) for v in problem.fresh[0].values() if isinstance(v, System)), default=0)
@@ -66,7 +89,7 @@ def _symmetries(problem: Problem) -> Iterator[tuple[int, int]]:
         if j < n and problem.is_symmetric(i, j):
             run.append(j)
         else:
-            yield from combinations(run, 2)
+            yield from sorted(combinations(run, 2), key=lambda pair: pair[1] - pair[0])
             run = [j]
 
 

@@ -9,7 +9,7 @@ from shatterproof.kernel.cases import Value
 from shatterproof.kernel.circuit import Bit, Truth, below
 from shatterproof.kernel.errors import Blocked
 from shatterproof.kernel.facts import Infinite, Quantity
-from shatterproof.kernel.goals import Exists
+from shatterproof.kernel.goals import Exists, Troubled
 from shatterproof.kernel.numbers import Rational, floor, is_rational, ratio
 from shatterproof.kernel.polynomials import Poly, coefficients, variables_of
 from shatterproof.kernel.values import unknowns
@@ -127,4 +127,4 @@ class Wants:
 
 def is_goal(meaning: Any) -> bool:
     """Whether an atom stands for something that a step can be about: not for something that depends on variables."""
-    return isinstance(meaning, Quantity) or (isinstance(meaning, Exists) and is_closed(tuple(vars(meaning).values())))
+    return isinstance(meaning, Quantity | Troubled) or (isinstance(meaning, Exists) and is_closed(tuple(vars(meaning).values())))

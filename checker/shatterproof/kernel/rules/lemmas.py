@@ -7,7 +7,7 @@ may mention a variable before it is made.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import partial, reduce
+from functools import cached_property, partial, reduce
 from typing import Any
 
 from shatterproof.kernel.arithmetic import at_most, less, power
@@ -19,12 +19,13 @@ from shatterproof.kernel.domains import Domain, membership
 from shatterproof.kernel.errors import require
 from shatterproof.kernel.evaluate import Evaluator
 from shatterproof.kernel.goals import Chooser, Exists
+from shatterproof.kernel.growth import growth_range
 from shatterproof.kernel.guards import tolerantly
 from shatterproof.kernel.numbers import Rational
 from shatterproof.kernel.polynomials import Poly, Symbol, Term, is_whole, product, symbols_of, total, variable
 from shatterproof.kernel.rules.witness import given
 from shatterproof.kernel.signs import Sign, product_sign, sign_atoms
-from shatterproof.kernel.systems import AnySystem, Membership
+from shatterproof.kernel.systems import AnySystem, Membership, System
 from shatterproof.kernel.values import Collection, entries, unknowns
 
 Identity = Sequence[tuple[Rational, Sequence[Term]]]
@@ -47,6 +48,7 @@ class Problem:
         """For each tag, the symbolic values made for it."""
         self.open: list[Bit] = []
         """Atoms for quantities not yet known, and for what could not be evaluated. No proof may rest on these."""
+        self._alike: dict[int, set[int]] = {}
         self.root = self._assert(self._skolem(goal, 0))
 
     def skolem(self, statement: Bit, tag: int) -> Truth:
@@ -87,6 +89,13 @@ class Problem:
         require(is_whole(term), "the term is not known to be an integer")
         return self._assert(negate(all_of((sign_atoms(term)[0], sign_atoms(term - 1)[1]))))
 
+    def sizes(self, system: System) -> Truth:
+        """A system on n points that shatters no k has at most B(n, k) sets: that is what B means."""
+        n = system.labels.count
+        most = [growth_range(self.evaluator.facts, ("B", k), n)[1] for k in range(1, n + 1)]
+        vc, size = system.vc, system.size()
+        return self._assert(all_of(implies(less(vc, k), at_most(size, b)) for k, b in enumerate(most, 1)))
+
     def swap(self, first: int, second: int) -> None:
         """Swapping two points leaves the statement as it is, so it has a model that the swap does not make greater.
 
@@ -102,9 +111,19 @@ class Problem:
                 tied = all_of((tied, implies(own, other)))
 
     def is_symmetric(self, first: int, second: int) -> bool:
-        if not all(isinstance(atom.meaning, Membership) for atom in atoms(self.root)):
-            return False
-        return replace_atoms(self.root, partial(_swapped, first, second)) is replace_atoms(self.root, lambda atom: atom)
+        """Swaps that keep the formula, and link some points, together give every permutation of those points."""
+        if second not in self._alike.get(first, ()):
+            if self._rebuilt is None or replace_atoms(self.root, partial(_swapped, first, second)) is not self._rebuilt:
+                return False
+            alike = self._alike.get(first, {first}) | self._alike.get(second, {second})
+            self._alike.update(dict.fromkeys(alike, alike))
+        return True
+
+    @cached_property
+    def _rebuilt(self) -> Truth | None:
+        """The root as `replace_atoms` gives it back, if all its atoms are memberships."""
+        only_memberships = all(isinstance(atom.meaning, Membership) for atom in atoms(self.root))
+        return replace_atoms(self.root, lambda atom: atom) if only_memberships else None
 
     def declare(self, term: Term) -> None:
         self._register(sign_atoms(term)[0])

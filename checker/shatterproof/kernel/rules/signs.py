@@ -19,7 +19,7 @@ from shatterproof.kernel.reals import power, substitute
 from shatterproof.kernel.refutation import check_refutation
 from shatterproof.kernel.rules.lemmas import Problem
 from shatterproof.kernel.rules.step import Step, polynomial, typed
-from shatterproof.kernel.systems import point_of
+from shatterproof.kernel.systems import System, point_of
 from shatterproof.language import limits
 
 MOST_POINTS = 64
@@ -127,6 +127,8 @@ def apply_lemma(problem: Problem, lemma: Json, term: Callable[[str], Any]) -> No
             problem.inverse(read(stored), int(tag))
         case {"integer": stored}:
             problem.integer(read(stored))
+        case {"sizes": str(name)} if isinstance(problem.fresh[0].get(name), System):
+            problem.sizes(problem.fresh[0][name])
         case {"swap": [int(i), int(j)]} if 1 <= i < j <= limits.SYSTEM_POINTS:
             problem.swap(i - 1, j - 1)
         case _:
