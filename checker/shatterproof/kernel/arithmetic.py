@@ -25,7 +25,9 @@ def kind(value: Value) -> str:
         return "a number"
     if isinstance(value, Cases):
         return kind(value.values[0])
-    return "a formula" if is_truth(value) else {str: "a text", tuple: "a point"}.get(type(value)) or str(value.kind)
+    if is_truth(value):
+        return "a formula"
+    return "a text" if type(value) is str else "a point" if type(value) is tuple else str(value.kind)
 
 
 def number(value: Value) -> Value:
@@ -217,8 +219,8 @@ def sauer(n: Value, d: Value) -> Value:
 def add_up(terms: Iterable[Entry]) -> Value:
     """The sum of the terms whose truths hold. Tables of integers are counted as one tally, in no order."""
     parts = [term if present is True else choice([(term, present), (0, negate(present))]) for term, present in terms]
-    tables = [part for part in parts if isinstance(part, Cases)]
-    result = reduce(add, (part for part in parts if not isinstance(part, Cases)), 0)
+    tables: list[Value] = [part for part in parts if isinstance(part, Cases)]
+    result: Value = reduce(add, (part for part in parts if not isinstance(part, Cases)), 0)
     countable = all(isinstance(table, Ladder) and all(type(v) is int for v in table.values) for table in tables)
     if tables and countable and sum(t.values[-1] - t.values[0] for t in tables) <= _MOST_COUNTED:
         base, result = (result, 0) if type(result) is int else (0, result)

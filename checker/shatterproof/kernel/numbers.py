@@ -86,9 +86,9 @@ def choose(n: int, k: int) -> int:
     afford(min(n, k * n.bit_length()))
     if k < 50 and n < 2**63:
         return math.comb(n, k)
-    return int(fmpz.bin_uiui(n, k) if n < 2**63 else fmpz(n - k + 1).rising(k) // fmpz.fac_ui(k))
+    return int(fmpz.bin_uiui(n, k) if n < 2**63 else fmpz(n - k + 1).rising(k) // factorial(k))
 
 
 def factorial(n: int) -> int:
     afford(n * (n.bit_length() - 2))
-    return int(fmpz.fac_ui(n))
+    return int(fmpz(1).rising(n))

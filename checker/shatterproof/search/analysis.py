@@ -36,7 +36,7 @@ def tasks(prover: Prover, want: Want) -> Iterable[Task]:
 
 def _statement(prover: Prover, goal: Quantified) -> Work[None]:
     require_defined(prover, goal)
-    yield from decide(prover, goal, goal)
+    yield from decide(prover, goal, goal, PATIENCE)
 
 
 def require_defined(prover: Prover, goal: Quantified) -> None:
@@ -46,7 +46,7 @@ def require_defined(prover: Prover, goal: Quantified) -> None:
         finish(doubts.advance())
 
 
-def decide(prover: Prover, goal: Quantified, noted: Quantified, patience: int = PATIENCE) -> Work[bool | None]:
+def decide(prover: Prover, goal: Quantified, noted: Quantified, patience: int) -> Work[bool | None]:
     """Add a step that shows whether some binding makes the goal true; or note for `noted` how far the search came."""
     search = Subdivision(survey := Survey(prover, goal))
     example: Values | None = None

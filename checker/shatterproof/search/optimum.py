@@ -23,28 +23,31 @@ def optimise(prover: Prover, goal: Quantified, thresholds: Sequence[Rational]) -
         reached, possible = prover.facts.bounds(goal)[::side]
         return side * reached, side * possible
 
+    tried: set[Extended] = set()
+
     def attempt(bound: Extended, patience: int = PATIENCE) -> Work[bool | None]:
         reached, possible = known()
-        if not rank(reached) <= rank(bound) < rank(possible):
+        if bound in tried or not rank(reached) <= rank(bound) < rank(possible):
             return None
+        tried.add(bound)
         passed = yield from decide(prover, replace(goal, bound=side * bound), goal, patience)
         yield
         return passed
 
-    if goal.node.name != "least":
+    first = goal.node.name == "least"
+    if not first:
         require_defined(prover, replace(goal, bound=-side * INF))
-    if (yield from attempt(-INF)):
-        yield from attempt(known()[0], PATIENCE if goal.node.name == "least" else _SHORT)
+    yield from attempt(-INF)
+    yield from attempt(known()[0], PATIENCE if first else _SHORT)
     for threshold in thresholds:
-        yield from attempt(side * threshold - (goal.node.name == "least"))
+        yield from attempt(side * threshold - first)
     for _ in range(_MOST_BOUNDS):
+        yield from attempt(known()[0], _SHORT)
         reached, possible = known()
         if reached == possible or is_infinite(reached) or (bound := _between(reached, possible)) is None:
             return
         if (yield from attempt(bound)) is None:
             return
-        if known()[0] != reached:
-            yield from attempt(known()[0], _SHORT)
 
 
 def _between(reached: Rational, possible: Extended) -> Rational | None:

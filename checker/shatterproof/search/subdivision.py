@@ -121,6 +121,8 @@ class Subdivision:
 
     def _candidates(self, view: View) -> Iterator[Values]:
         options = {name: extent.points() for name, extent in view.extents.items()}
+        if self.survey.goal.node.name == "least":
+            options |= {name: [e.low] for name, e in view.extents.items() if e.integer and is_rational(e.low)}
         for name, value in view.landmarks:
             options[name] += [] if view.extents[name].integer or value in options[name] else [value]
         choices = islice(product(*(sorted(points, key=plainness) for points in options.values())), 500)

@@ -98,10 +98,10 @@ def _by_known_bounds(term: Poly, signs_of: Estimator) -> Iterator[Signs]:
 
 def _on_open_ranges(term: Poly, variables: list[Symbol], signs_of: Estimator) -> Iterator[Signs]:
     moving = [symbol for symbol in sorted(term.symbols) if symbol.function and (symbol.variables or not variables)]
-    plain = [symbol for symbol in moving if symbol.function == "exp" and slopes.is_linear(symbol.args[0])]
+    plain = [symbol for symbol in moving if variables and symbol.function == "exp" and slopes.is_linear(symbol.args[0])]
     if variables and (parts := factors(term)):
         yield reduce(times, (raised(signs_of(part), exponent) for part, exponent in parts))
-    for symbol in moving:
+    for symbol in sorted(moving, key=lambda symbol: symbol.function == "exp" and not variables):
         if not _is_kept(term, symbol, plain) and (simpler := rewrites.without(term, symbol, signs_of)) is not None:
             yield signs_of.deeper(0 if symbol.function == "inverse" else COSTLY)(simpler)
             return
