@@ -84,7 +84,7 @@ def _add_pattern(fitter: Fitter, pattern: Pattern) -> None:
 
 def _side(prover: Prover, points: Sequence[Value]) -> str:
     """The claim's own term for the points, if it has one as a list or as a set."""
-    text = prover.name._known(List(points)) or prover.name._known(Set(points))
+    text = prover.name.known(List(points)) or prover.name.known(Set(points))
     return f"({text})" if text and len(points) > 4 else prover.name.text(List(points))
 
 

@@ -59,7 +59,8 @@ def solve(constraints: Sequence[Constraint]) -> Values | Conflict:
     scale = math.lcm(*(int(c.denominator) for c, _ in used))
     identity = [(c * scale, constraint.factors) for c, constraint in used]
     identity += [(-found.constant * scale, ())] if found.constant != 0 else []
-    return Conflict(frozenset(constraint for _, constraint in used), frozenset(), (tuple(identity),))
+    assumed = frozenset(each for _, constraint in used for each in (constraint, *constraint.premises))
+    return Conflict(assumed, frozenset(), (tuple(identity),))
 
 
 class Cells:

@@ -82,7 +82,10 @@ class Fitter:
             found = yield from self._smallest(found, positions, labels)
             chosen = np.isin(positions, list(found.points))
             positions, labels = positions[chosen], labels[chosen]
-            found = yield from self._pattern(found, positions, labels)
+            pattern = (yield from self._pattern(found, positions, labels)) or (
+                yield from self._fallback(positions, labels)
+            )
+            return pattern if isinstance(pattern, Pattern) else None
         return found or (yield from self._fallback(positions, labels))
 
     def clash(self, positions: Array, labels: Array) -> Work[Pattern | None]:

@@ -3,24 +3,21 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from flint import fmpq
 
 from shatterproof.kernel.numbers import Rational, floor, normal, ratio
-from shatterproof.kernel.polynomials import Monomial, Symbol, Term
+from shatterproof.kernel.polynomials import Monomial, Symbol
 from shatterproof.search.given_rows import Constraint, Values
 
 
-class Bound(NamedTuple):
+class Bound:
     """The variable is above (side 1), below (-1) or at (0) the value."""
 
-    variable: Symbol
-    value: Rational
-    side: int
-
-    def factors(self) -> list[Term]:
-        return [(self.variable.term - self.value) * sign for sign in ((self.side,) if self.side else (1, -1))]
+    def __init__(self, variable: Symbol, value: Rational, side: int) -> None:
+        self.variable, self.value, self.side = variable, value, side
+        signs = (side,) if side else (1, -1)
+        self.constraints = [Constraint(((variable.term - value) * sign,), side != 0) for sign in signs]
 
 
 Box = tuple[Bound, ...]
@@ -105,9 +102,12 @@ def _consequences(curved: Sequence[Monomial], box: Box) -> list[Constraint]:
     """The last bound, and its products with the tightest bounds on the variables that it multiplies."""
     new = box[-1]
     partners = [m[1] if m[0] == new.variable else m[0] for m in curved if len(m) == 2 and new.variable in m]
-    found = [Constraint((factor,), new.side != 0) for factor in new.factors()]
+    found = list(new.constraints)
     if new.side == 0:
-        return found + [Constraint((factor, u.term), False) for factor in new.factors() for u in partners]
+        return found + [
+            Constraint((*c.factors, u.term), False, premises=new.constraints) for c in found for u in partners
+        ]
+    [own] = new.constraints
     for old in {(bound.variable, bound.side): bound for bound in box if bound.variable in partners}.values():
-        found += [Constraint((*new.factors(), factor), old.side != 0) for factor in old.factors()]
+        found += [Constraint(own.factors + c.factors, c.strict, premises=(own, c)) for c in old.constraints]
     return found

@@ -21,10 +21,15 @@ _ROUNDING = 1e-13
 
 
 class Constraint:
-    """The product of `factors` is positive, or if not `strict`, not negative. `point` is the one that demands it."""
+    """The product of `factors` is positive, or if not `strict`, not negative. `point` is the one that demands it.
 
-    def __init__(self, factors: tuple[Term, ...], strict: bool, point: int = NO_POINT) -> None:
-        self.factors, self.strict, self.point = factors, strict, point
+    A product of other constraints has them as its `premises`.
+    """
+
+    def __init__(
+        self, factors: tuple[Term, ...], strict: bool, point: int = NO_POINT, premises: Sequence["Constraint"] = ()
+    ) -> None:
+        self.factors, self.strict, self.point, self.premises = factors, strict, point, premises
         self.row = terms_of(factors[0] if len(factors) == 1 else product(factors))
 
 

@@ -38,7 +38,7 @@ class Namer:
 
     def text(self, value: Value) -> str:
         """A term for the value: where it is large, a term of the claim that has this value."""
-        if not hasattr(value, "text") and _is_large(value) and (known := self._known(value)):
+        if not hasattr(value, "text") and _is_large(value) and (known := self.known(value)):
             return known
         if not hasattr(value, "text") and not isinstance(value, Collection) and hasattr(value, "kind"):
             raise Blocked(f"{value.kind} that the claim does not name cannot be put into a step")
@@ -76,7 +76,7 @@ class Namer:
 
         return re.sub(rf'"[^"]*"|{re.escape(QUALIFIER)}(\w+)', plain, text)
 
-    def _known(self, value: Value) -> str | None:
+    def known(self, value: Value) -> str | None:
         for key, known in list(self._proof.constants.items()):
             as_set = isinstance(known, List) and isinstance(value, Set) and _same_points(known, value)
             if known is value or as_set or (isinstance(known, List | Set) and known == value):
