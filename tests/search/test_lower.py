@@ -36,6 +36,11 @@ family multiples = { x in 1..inf : x mod m = 0 } for m in 1..inf
 family whole_boxes = { (x in 0..inf, y in 0..inf) : a <= x <= b and c <= y <= d } for a in 0..inf, b in 0..inf, c, d
 family exponentials = { (x, y) : y >= a*exp(b*x) + c } for a, b, c
 family waves = { x : sin(pi*w*x) > 0 } for w
+family caps = { (x, y, z) where x^2 + y^2 + z^2 = 49 and z > 0 : a*x + b*y + c*z >= d } for a, b, c, d
+family thirds = { x where 9*x^2 = 1 or 7*x = 1 : a <= x <= b } for a, b
+family floors = { x : floor(a*x + b) mod 3 = 0 } for a, b
+family stretched = { (x, y) : 10^9*a <= x <= 10^9*b and c <= 10^9*y <= d } for a, b, c, d
+    where forall t in [a, b, c, d]: 0 <= t <= 1
 family vote = { (x, y) : count(i in 1..3: a[i]*x + b[i]*y >= c[i]) >= 2 } for a[3], b[3], c[3]
 """
 
@@ -57,6 +62,7 @@ SHATTERED = {
     **{"pole": 2, "two": 1, "fixed": 0, "up": 3, "even": 1, "redundant": 1, "open_disks": 3, "diamonds": 3},
     **{"lines": 2, "circles": 3, "cubics": 4, "double_roots": 2, "arcs": 3, "two_arcs": 5, "strips": 4, "far": 3},
     **{"narrow": 2, "multiples": 3, "whole_boxes": 4, "exponentials": 3, "waves": 5, "vote": 7},
+    **{"caps": 4, "thirds": 2, "floors": 6, "stretched": 4},
 }
 
 

@@ -14,7 +14,8 @@ from shatterproof.search.floats import Place
 from shatterproof.search.landscape import Landscape
 from shatterproof.search.lifting import interpolating, solve
 from shatterproof.search.prover import finish
-from shatterproof.search.rounding import exact, labels_of, masks_of, on_equations
+from shatterproof.search.rational_points import on_equations
+from shatterproof.search.rounding import exact, labels_of, masks_of
 
 A, B, U, V = map(variable, "abuv")
 a, b, u, v = (symbol.term for symbol in (A, B, U, V))

@@ -16,13 +16,13 @@ from shatterproof.search.layouts import layouts
 from shatterproof.search.polishing import Witness, polished
 from shatterproof.search.prover import Work
 from shatterproof.search.rounding import exact, labels_of, masks_of, round_members
-from shatterproof.search.sampling import in_progression, on_a_lattice
+from shatterproof.search.sampling import among_members, in_progression, on_a_lattice
 
 _ALL_LISTED = 8
 """On so few points every labelling is tried from the start; on more, those next to the traces found."""
 _SAMPLED_FIRST = 4
 _FRONTIER_CELLS = 40_000
-_MARGINS = (0.02, 0.01, 0.01, 0.005, 0.01, 0.01, 0.001)
+_MARGINS = (0.02, 0.01, 0.005, 0.004, 0.005, 0.004, 0.003)
 _STRETCHES = (1, 0.5, 2, 0.25, 4)
 
 
@@ -64,6 +64,8 @@ def _attempts(landscape: Landscape, request: Request) -> Iterator[Work[Witness |
             yield _sampled(on_a_lattice(landscape, n, next(lattices)), request)
         if not request.masks and (not smooth or turn % 16 == 7):
             yield _sampled(in_progression(landscape, n, next(progressions)), request)
+        if not request.masks and landscape.weights is None and turn % 8 == 4:
+            yield _sampled(among_members(landscape, n, turn // 8), request)
         if smooth or request.masks or turn % 2:
             yield _descended(landscape, request, layout, turn)
 
@@ -82,7 +84,7 @@ def _descended(landscape: Landscape, request: Request, layout: Array, turn: int)
         size = float(random.choice(landscape.sizes) * random.choice(_STRETCHES)) * (n if landscape.whole.any() else 1)
     centre = np.zeros((1, landscape.family.dimension))
     if landscape.weights is None and turn % 4 == 3:
-        centre = on_a_boundary(landscape, size)
+        centre = on_a_boundary(landscape, size)[0]
     elif (turn % 3 == 2 and landscape.weights is not None) or not landscape.admits(layout * size).all():
         centre = into_domain(landscape, random.normal(size=centre.shape) * size * (turn % 3), size)
     margin = _MARGINS[turn % len(_MARGINS)] * min(size, size ** random.choice((1, 2))) / max(1, n / 8) ** 2
@@ -94,7 +96,7 @@ def _descended(landscape: Landscape, request: Request, layout: Array, turn: int)
     if not listed:
         yield from _explore(ensemble, request.count)
     if n and len(ensemble.met) >= request.count:
-        ensemble = yield from wander(ensemble, request.count, size, min(2 * turn, 4 + min(turn // 40, 8)))
+        ensemble = yield from wander(ensemble, request.count, size, 4 + turn // 100 if turn % 5 == 1 else min(turn, 1))
     if ensemble.met.sum() < request.worth():
         return None
     return (yield from polished(ensemble, size))

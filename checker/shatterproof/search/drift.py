@@ -99,15 +99,15 @@ def into_domain(landscape: Landscape, points: Array, margin: float) -> Array:
     return _towards(landscape, landscape.domain, None, True, points, margin)
 
 
-def on_a_boundary(landscape: Landscape, size: float) -> Array:
-    """A point of the domain, and with luck near the boundary of some member: where the family has something to say."""
+def on_a_boundary(landscape: Landscape, size: float) -> tuple[Array, Array]:
+    """A point of the domain and a member, with luck close to each other: there the family has something to say."""
     start = into_domain(landscape, landscape.random.normal(size=(1, landscape.family.dimension)) * size, size)
-    some = Ensemble(landscape, start[:0], np.zeros((1, 0), bool), size / 100)
+    some = Ensemble(landscape, start[:0], np.zeros((1, 0), bool), min(size, 1) / 100)
     some.retry(some.missing, 12)
     member = landscape.shape(some.branches[0]).member
     for side in True, False, True:
         start = _towards(landscape, member, some.parameters, side, start, size / 100)
-    return into_domain(landscape, start, size)
+    return into_domain(landscape, start, size), some.parameters
 
 
 def _towards(landscape: Landscape, formula: Formula, member: Array, side: bool, points: Array, margin: float) -> Array:

@@ -22,6 +22,8 @@ Dual = tuple[Array, Slopes]
 """A value, and its derivatives by the variables that it depends on."""
 
 HUGE = 1e150
+_TIE = 1e-11
+"""Where functions are involved, what is so close to zero is taken to be zero."""
 ON_EQUATION = 0.05
 """The share of the margin within which an equation counts as met."""
 
@@ -32,11 +34,15 @@ _FUNCTIONS: dict[str, Callable[..., tuple[Array, ...]]] = {
     "sin": lambda a: (np.sin(a), np.cos(a)),
     "root": lambda a, k: (value := np.power(a, 1 / k), value / (k * a + 1e-12), 0.0),
     "inverse": lambda a: (value := np.reciprocal(a), -value * value),
-    "fraction": lambda a: (a - np.floor(a), 1.0),
+    "fraction": lambda a: (_snapped(a - np.floor(a + _TIE)), 1.0),
     "max": lambda a, b: (np.maximum(a, b), 1.0 * (a >= b), 1.0 * (a < b)),
     "product": lambda a, b: (a * b, b, a),
 }
 """From the arguments: the value, and then the derivative by each."""
+
+
+def _snapped(values: Array) -> Array:
+    return np.where(np.abs(values) < _TIE, 0.0, values)
 
 
 def to_float(number: Rational) -> float:
@@ -124,6 +130,7 @@ class Formula:
         self._sign = np.array([1.0 if scale > 0 else -1.0 for scale, _ in meanings])[:, None, None]
         self._sign *= np.where(self._strict, 1, -1)
         self._tight = ~self._strict & np.array([p in self.equations for _, p in meanings], bool)[:, None, None]
+        self._inexact = [index for p, index in self.polynomials.items() if not p.plain]
         self._relaxed = [index for p, index in self.polynomials.items() if _integer_test(p)]
         self.size = len(number) + sum(map(len, self._terms))
 
@@ -163,7 +170,9 @@ class Formula:
         """Exact for polynomials at small dyadic numbers. As in the kernel, an atom with no value is false."""
         if self._constant is not None:
             return np.full(shape, self._constant)
-        values = self._values(place, shape)[0][self._index] * self._sign
+        values = self._values(place, shape)[0]
+        values[self._inexact] = _snapped(values[self._inexact])
+        values = values[self._index] * self._sign
         return self._decide(np.where(self._strict, values > 0, ~(values < 0)))[0]
 
     def _decide(self, literals: Array) -> tuple[Array, Array]:

@@ -103,7 +103,9 @@ class Landscape:
             low, high = min(polynomial.terms, key=len), max(polynomial.terms, key=len)
             if len(low) < len(high):
                 bits = np.log2(abs(to_float(polynomial.terms[low]) / to_float(polynomial.terms[high])))
-                sizes[2.0 ** round(bits / (len(high) - len(low)))] = None
+                # A constraint may be on a length, or on an area.
+                for power in (1, 2) if polynomial.symbols <= {*self.parameters} else (1,):
+                    sizes[2.0 ** round(bits / (len(high) - len(low)) / power)] = None
         return list(sizes)
 
     @cached_property

@@ -33,8 +33,8 @@ def layouts(n: int, d: int, random: np.random.Generator) -> Iterator[Array]:
         cloud = random.normal(size=(n, d))
         if turn % 4 == 0:
             yield on_a_curve(even, d) + cloud * random.choice((0.05, 0.1, 0.2))
-        elif turn % 2 and d > 1:
-            uneven = even + random.uniform(-0.6, 0.6, n) / max(n, 1) + random.random()
+        elif turn % 4 < 3 and d > 1:
+            uneven = even + random.uniform(-0.55, 0.55, n) / max(n, 1) + random.random()
             yield on_a_curve(uneven, d) if d == 2 else cloud / np.linalg.norm(cloud, axis=1, keepdims=True)
         else:
             yield cloud / np.sqrt(d)

@@ -1,7 +1,6 @@
 """From floats to short rationals that meet the same equations and cut out the same traces."""
 
 from collections.abc import Iterable, Sequence
-from itertools import islice, product
 
 import numpy as np
 
@@ -9,20 +8,19 @@ from shatterproof.kernel.cases import Value
 from shatterproof.kernel.errors import Blocked, Rejected, Undefined
 from shatterproof.kernel.families import Family
 from shatterproof.kernel.members import cut_out
-from shatterproof.kernel.numbers import Rational, is_rational, ratio
-from shatterproof.kernel.polynomials import Poly, Symbol, Term, coefficients, degree, variable, variables_of
+from shatterproof.kernel.numbers import Rational, ratio
+from shatterproof.kernel.polynomials import Poly, Term, variables_of
 from shatterproof.kernel.reals import substitute
 from shatterproof.kernel.systems import coordinates, mask_of, point_of
 from shatterproof.search.ensemble import Ensemble
 from shatterproof.search.floats import ON_EQUATION, Array, Formula, Place
 from shatterproof.search.landscape import FIRMNESS, Landscape, by_branch
-from shatterproof.search.lifting import Assignment, eliminate, most_tangled
+from shatterproof.search.rational_points import on_equations
 
 Member = tuple[int, list[Rational]]
 """A branch, and its parameters."""
 
 _BITS = (0, 1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 26, 34, 44, 60)
-_ALONG = variable("along")
 
 
 def exact(number: float) -> Rational:
@@ -124,51 +122,9 @@ def round_points(landscape: Landscape, points: Array, margin: float, scale: floa
     rounded = []
     for point, own in zip(np.nan_to_num(points * scale).tolist(), equations, strict=True):
         near = {x: ratio(round(c * step), step) for x, c, step in zip(family.point, point, steps, strict=True)}
+        landscape.spend(10 + 300 * len(own), 0)
         solved = on_equations(own, near)
         if solved is None or family.at(family.domain, point_of(solved)) is not True:
             return None
         rounded.append(point_of(solved))
     return rounded
-
-
-def on_equations(equations: Sequence[Term], near: Assignment) -> list[Rational] | None:
-    """A rational solution, with luck close to `near`."""
-
-    def guess(left: Sequence[Poly], unknowns: frozenset[Symbol]) -> Assignment:
-        own = {unknown: near[unknown] for unknown in sorted(unknowns)}
-        if all(substitute(equation, own) == 0 for equation in left):
-            return own
-        chord = next(filter(None, (_chord(equation, own) for equation in left)), None)
-        return chord or {(unknown := most_tangled(left, unknowns)): near[unknown]}
-
-    solved = eliminate(equations, list(near), guess)
-    try:
-        values = [None] if solved is None else [substitute(solved.get(x, x.term), near) for x in near]
-    except Undefined:
-        return None
-    return values if all(map(is_rational, values)) else None
-
-
-def _chord(equation: Term, near: Assignment) -> Assignment | None:
-    """The line from a rational point of a quadric towards `near` meets it again in a rational point."""
-    own = sorted(variables_of(equation))
-    if not isinstance(equation, Poly) or not equation.plain or degree(equation, own) != 2:
-        return None
-    if not any(x == y for monomial in equation.terms if len(monomial) == 2 for x, y in [monomial]):
-        return None
-    found = []
-    for base in islice(sorted(product((0, 1, -1, 2, -2, 3, -3, 4, 5, -5), repeat=min(len(own), 2)), key=_size), 100):
-        start = dict(zip(own, [*base, *[0] * len(own)], strict=False))
-        if substitute(equation, start) == 0:
-            line = {x: _ALONG.term * (near[x] - start[x]) + start[x] for x in own}
-            parts = coefficients(substitute(equation, line), [_ALONG])
-            if square := parts.get((_ALONG, _ALONG)):
-                along = ratio(-parts.get((_ALONG,), 0), square)
-                found.append((abs(along - 1), {x: substitute(line[x], {_ALONG: along}) for x in own}))
-            if len(found) == 2:
-                break
-    return min(found, key=lambda pair: pair[0])[1] if found else None
-
-
-def _size(numbers: Sequence[int]) -> int:
-    return sum(map(abs, numbers))

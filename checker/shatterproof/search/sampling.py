@@ -29,7 +29,7 @@ def on_a_lattice(landscape: Landscape, n: int, effort: int) -> Ensemble:
     unit = 1.0
     if effort > 1 and landscape.weights is None:
         unit = random.choice(landscape.sizes) * random.choice((1, 1, 0.5, 0.25))
-        pool = (pool + np.rint(on_a_boundary(landscape, unit) / unit) * random.integers(2)) * unit
+        pool = (pool + np.rint(on_a_boundary(landscape, unit)[0] / unit) * random.integers(2)) * unit
     if landscape.family.domain is not True:
         pool = np.concatenate([pool, np.rint(into_domain(landscape, pool, unit) * 4 / unit) * unit / 4])
     pool = pool[np.isfinite(pool).all(axis=1) & landscape.admits(pool)]
@@ -53,6 +53,22 @@ def in_progression(landscape: Landscape, n: int, effort: int) -> Ensemble:
     count = min(24 << min(n + effort // 4, 20), _MOST_CELLS // (n + 1))
     widths = random.choice((4, 4, 4 / pool.min(initial=1), 4.0 * count), (count, 1))
     return _best_points(landscape, pool, random.uniform(-1, 1, (count, len(landscape.parameters))) * widths, n)
+
+
+def among_members(landscape: Landscape, n: int, effort: int) -> Ensemble:
+    """In the ranges that a few members and their boundaries span, however unlike these are from axis to axis."""
+    random, size = landscape.random, min(landscape.sizes)
+
+    def spanned(rows: Array, count: int, steps: int) -> Array:
+        low, high = np.nan_to_num(rows.min(axis=0)), np.nan_to_num(rows.max(axis=0))
+        unit = 2.0 ** np.floor(np.log2(np.where(high > low, high - low, 1) / steps))
+        return np.rint((low + (high - low) * random.uniform(-0.2, 1.2, (count, len(low)))) / unit) * unit
+
+    points, members = zip(*(on_a_boundary(landscape, size) for _ in range(8)), strict=True)
+    pool = spanned(np.concatenate(points), 2 * n + 40, 8)
+    pool = pool[landscape.admits(pool)]
+    count = min(4000 << min(effort, 3), _MOST_CELLS // (len(pool) + 1))
+    return _best_points(landscape, pool[_first_of_each(pool + 0.0)], spanned(np.concatenate(members), count, 16), n)
 
 
 def _best_points(landscape: Landscape, pool: Array, parameters: Array, n: int) -> Ensemble:
