@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from shatterproof.kernel.binders import Quantified
 from shatterproof.kernel.data import Json
+from shatterproof.kernel.domains import Configs
 from shatterproof.kernel.errors import Rejected
 from shatterproof.kernel.facts import Quantity
 from shatterproof.kernel.families import Family, numbered
@@ -91,13 +92,20 @@ def _of_own_point(vector: Sequence[Json], number: int) -> list[Term] | None:
     return [polynomial(entry, symbols) for entry in vector]
 
 
-def affine_dependence(stored: Json) -> tuple[int, int] | None:
-    """The number of points and the dimension, if the step takes an affine dependence of its points."""
-    if lifting := _lifting(stored):
+def affine_dependence(step: Step) -> tuple[int, int] | None:
+    """The number of points and their dimension, if the step takes an affine dependence of its points."""
+    if (lifting := _lifting(step.stored)) and (dimension := _dimension(step)):
         count, image = lifting
-        if set(image) == {1, *(x.term for x in numbered("x", len(image) - 1))}:
-            return count, len(image) - 1
+        if set(image) == {1, *(x.term for x in numbered("x", dimension))}:
+            return count, dimension
     return None
+
+
+def _dimension(step: Step) -> int | None:
+    if isinstance(step.subject, Quantified):
+        domain = step.evaluator.value(step.subject.binders[0].args[0], dict(step.subject.env))
+        return domain.d if isinstance(domain, Configs) else None
+    return family.dimension if (family := _family(step)) else None
 
 
 def _dependence(step: Step) -> Iterator[str]:
@@ -109,7 +117,7 @@ def _dependence(step: Step) -> Iterator[str]:
     radon = " The points with positive and with negative multipliers are a Radon partition: their hulls meet."
     yield (
         f"The dependence. {lifted}, so some multipliers {formula(f'm1, ..., m{n}')},"
-        " not all zero, combine them to zero." + radon * bool(affine_dependence(step.stored))
+        " not all zero, combine them to zero." + radon * bool(affine_dependence(step))
     )
     if family:
         with suppress(Rejected):

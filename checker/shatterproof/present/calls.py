@@ -42,7 +42,8 @@ class Call:
     @property
     def name(self) -> str:
         """What the first argument is called."""
-        return show(self.args[0]) if isinstance(self.args[0], Family | Closure) else self.node.args[0].text
+        term, value = self.node.args[0], self.args[0]
+        return show(value) if term.free and isinstance(value, Family | Closure) else term.text
 
     def points(self, index: int) -> Points:
         return tuple(items(self.args[index], ordered=False))
@@ -85,7 +86,7 @@ def _realizes(call: Call) -> Iterator[Finding]:
     space, inside, outside = call.args[0], call.points(1), call.points(2)
     points = tuple(dict.fromkeys(inside + outside))
     if not call.value:
-        shared = tuple(point for point in inside if point in outside)[:1]
+        shared = tuple(filter(set(outside).__contains__, inside))[:1]
         fewer = None if shared or isinstance(space, System) else _ruled_out(call, space, inside, outside, points)
         yield fewer or Impossible(call.name, space, shared or inside, shared or outside, points)
     elif isinstance(space, System):

@@ -159,7 +159,10 @@ class _Walk:
                 self._decided(Decided(node, inner, None if name == "least" else self.evaluator.value(body, inner)))
                 self.enter(body, inner, True if name == "least" else None)
         elif name not in ("forall", "exists") or isinstance(value, bool):
-            self.findings.append(Throughout(node, env, is_small(self._domain(binder, env))))
+            domain = self._domain(binder, env)
+            self.findings.append(
+                Throughout(node, env, domain.count if is_small(domain) else 0, node is self.proof.claim)
+            )
             self._mark(binder, env, bound=False)
         return value
 

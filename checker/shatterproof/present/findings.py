@@ -37,8 +37,9 @@ class Throughout(Finding):
 
     node: Node
     env: Env
-    listed: bool
-    """Whether the evaluator goes through the values of the first variable."""
+    listed: float
+    """How many values of the first variable the evaluator goes through; 0 if it leaves them to a step."""
+    is_claim: bool
 
 
 @dataclass(frozen=True)

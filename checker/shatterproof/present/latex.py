@@ -89,6 +89,8 @@ def _token(token: str) -> str:
         return _MATH[token]
     if not token.isascii() or not re.fullmatch(r"[\w.+-]+", token):
         return rf"\mbox{{{escaped(token)}}}"
+    if token.replace(".", "").isdigit():
+        return token
     if indexed := re.fullmatch(r"([A-Za-z])(\d*)", token):
         return f"{{{indexed[1]}_{{{indexed[2]}}}}}" if indexed[2] else f"{token} "
     return rf"\mathrm{{{token.replace('_', _TEXT['_'])}}}"

@@ -114,16 +114,15 @@ def along_curve(step: Step, count: int) -> tuple[Closure, Points, Fitter] | None
     ):
         return None
     cuts, curve = numbered("c", stored["cuts"]), [polynomial(term, {S: S}) for term in stored["curve"]]
-    terms, steps = [polynomial(term, {cut: cut for cut in cuts}) for term in stored[start]], 4 * count + len(cuts)
-    points = tuple(point_of([substitute(x, {S: ratio(4 * i + 1, steps)}) for x in curve]) for i in range(count))
-
+    terms, steps = [polynomial(term, {cut: cut for cut in cuts}) for term in stored[start]], 20 * count + len(cuts) + 1
+    points = tuple(point_of([substitute(x, {S: ratio(20 * i + 10, steps)}) for x in curve]) for i in range(count))
     branch = stored["outside_branch" if not space.meet and "outside_branch" in stored else "branch"]
 
     def flipping(index: int) -> Member:
         """Around one point; for an index past the last, around none."""
-        marks = [8 * index + 1, 8 * index + 3] if index < count else [8 * count - 2, 8 * count - 1]
-        marks += range(8 * count, 8 * count + len(cuts) - 2)
-        values = {cut: ratio(mark, 2 * steps) for cut, mark in zip(cuts, marks, strict=True)}
+        marks = [20 * index + 1, 20 * index + 19] if index < count else [20 * count - 1, 20 * count]
+        marks += range(20 * count + 1, 20 * count + len(cuts) - 1)
+        values = {cut: ratio(mark, steps) for cut, mark in zip(cuts, marks, strict=True)}
         return Member(space.base.branches[branch], tuple(substitute(term, values) for term in terms))
 
     def fit(inside: Points, outside: Points) -> list[Member]:

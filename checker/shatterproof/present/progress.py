@@ -18,6 +18,7 @@ class _Ticker:
         self.lock = threading.RLock()
         self.name, self.number, self.since = "", 0, monotonic()
         self._live: Any = None
+        self._spinner: Any = None
 
     def starting(self, name: str) -> None:
         self.name, self.number, self.since = name, self.number + 1, monotonic()
@@ -36,10 +37,11 @@ class _Ticker:
         with self.lock:
             if self._live is None:
                 options = dict.fromkeys(("auto_refresh", "redirect_stdout", "redirect_stderr"), False)
-                self._live = Live(Spinner("line"), console=Console(stderr=True), transient=True, **options)  # type: ignore[arg-type]
+                self._spinner = Spinner("line")
+                self._live = Live(self._spinner, console=Console(stderr=True), transient=True, **options)  # type: ignore[arg-type]
                 self._live.start()
                 self._live.console.show_cursor()  # a killed process could not bring it back
-            self._live.renderable.update(text=Text(message))
+            self._spinner.update(text=Text(message))
             self._live.refresh()
 
     def hide(self) -> None:

@@ -41,15 +41,17 @@ def sentences(findings: Sequence[found.Finding], in_full: bool = False) -> list[
                 result.append(capital(text))
         if isinstance(finding, found.Impossible):
             result += reasons(finding.space, finding.inside, finding.outside)[: None if in_full else 1]
-    return list(dict.fromkeys(map(without_extra_stop, result)))
+    new = (text for text in result if not any(other.startswith(f"{text[:-1]},") for other in result))
+    return list(dict.fromkeys(map(without_extra_stop, new)))
 
 
 def sentence(finding: found.Finding) -> str:
     match finding:
         case found.Decided():
             return _decided(finding)
-        case found.Throughout(node) if node.name in ("forall", "exists"):
-            return f"{'true' if node.name == 'forall' else 'false'} for every {scope(node.args[:-1])}."
+        case found.Throughout(node, is_claim=is_claim) if node.name in ("forall", "exists"):
+            body = "" if is_claim else f"{formula(node.args[-1].text, 120)} is "
+            return f"{body}{'true' if node.name == 'forall' else 'false'} for every {scope(node.args[:-1])}."
         case found.Compared():
             return _compared(finding)
         case found.Shattered(name, space, points, largest):
@@ -96,7 +98,10 @@ def scope(binders: Sequence[Node]) -> str:
 
 
 def labelling(inside: Points, outside: Points) -> str:
-    parts = [f"{verb} {listed(side, 6)}" for verb, side in (("holds", inside), ("misses", outside)) if side]
+    both = ("holds", inside), ("misses", outside)
+    parts = [
+        f"{verb} {listed(side) if len(side) <= 6 else f'{len(side):,} given points'}" for verb, side in both if side
+    ]
     return " but ".join(parts) or "exists"
 
 
@@ -121,7 +126,7 @@ def _compared(finding: found.Compared) -> str:
     (left, right), closed = finding.values, all(map(is_closed, finding.values))
     relation = _RELATIONS.get(finding.relation, finding.relation)
     terms = [(node, value) for node, value in zip(finding.sides, finding.values, strict=True) if not is_literal(node)]
-    if finding.holds and (not terms or (relation == "=" and len(terms) == 1 and not terms[0][0].free)):
+    if finding.holds and (not terms or ((relation == "=" or not closed) and len(terms) == 1 and not terms[0][0].free)):
         return ""
     digits = _telling(left, right) if closed else 6
     known = joined(filter(None, (equation(node.text, value, digits) for node, value in terms if node.kind != "local")))
@@ -144,7 +149,7 @@ def _telling(left: Value, right: Value) -> int:
 
 def _points(space: Space, count: int) -> str:
     if isinstance(space, System):
-        return f"{count:,} of its points"
+        return f"{count:,} of its points" if count > 1 else "point"
     family = base_of(space)
     return f"{counted(count, 'point')} of {space_name(family.dimension) if family.domain is True else 'its domain'}"
 

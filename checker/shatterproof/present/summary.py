@@ -21,6 +21,8 @@ from shatterproof.present.sentences import sentences
 from shatterproof.present.words import clipped, counted, cut_off, joined, plain
 
 _LINES = 5
+_FEW_CASES = 20
+"""So many values of a variable, each with its own steps, are not worth calling an enumeration."""
 _WHOLE = 1000
 """A counterexample shows this many items of each collection."""
 _SECONDS_IF_PROVED = 1.0
@@ -83,13 +85,14 @@ def enumeration(proof: Proof, findings: Sequence[found.Finding]) -> str:
     """A note, if some part of the proof is no shorter than going through its cases."""
     stored = [step.stored for step in proof.steps.values()]
     by_step = any(s["rule"] == "enumerate" or (s["rule"] == "enclose" and "list" in s["pieces"]) for s in stored)
-    return "Part of this is an enumeration, which verify repeats." * (by_step or any(map(_is_listed, findings)))
+    listed = any(_is_listed(finding, _FEW_CASES if stored else 0) for finding in findings)
+    return "Part of this is an enumeration, which verify repeats." * (by_step or listed)
 
 
-def _is_listed(finding: found.Finding) -> bool:
+def _is_listed(finding: found.Finding, few: int) -> bool:
     match finding:
         case found.Throughout(node, listed=listed):
-            return listed and node.name in QUANTIFIERS
+            return listed > few and node.name in QUANTIFIERS
         case found.Shattered(space=System(), largest=True) | found.Unshattered(space=System()):
             return True
     return False

@@ -18,6 +18,7 @@ from shatterproof.kernel.verify import bounds
 
 _OPEN, _CLOSE = "\x02", "\x03"
 _LONGEST_FRACTION = 24
+_MOST_ITEMS = 32
 
 
 def safe(text: str) -> str:
@@ -74,16 +75,16 @@ def brief(value: Value, digits: int = 6) -> str:
     long = is_rational(value) and type(value) is not int and len(number_text(value)) > _LONGEST_FRACTION
     if (long or isinstance(value, Poly)) and (text := decimal(value, digits)[0]):
         return cut_off(text)
-    if isinstance(value, System) and value.points.count > 16:
+    if isinstance(value, System) and value.points.count > _MOST_ITEMS:
         return f"a system on {counted(value.points.count, 'point')}"
-    return show(value, 16 if isinstance(value, System) else 12, digits=digits)
+    return show(value, _MOST_ITEMS, digits=0 if type(value) is tuple else digits)
 
 
 def equation(name: str, value: Value, digits: int = 6) -> str:
     """`name = value`, or the range of a number that is known only by its bounds. Empty if nothing is known."""
     name = clipped(name, 100)
     if is_closed(value):
-        return formula(f"{name} = {brief(value, digits)}")
+        return formula(f"{name} = {brief(value, digits)}", 800)
     low, high = bounds(value) if kind(value) == "a number" else (-INF, INF)
     low = -INF if low == -1 and name.startswith("vc(") else low  # which says nothing
     if high == INF:

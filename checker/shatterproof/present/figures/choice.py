@@ -147,7 +147,7 @@ def _shattered_in_steps(proof: Proof) -> Iterator[found.Finding]:
 def _argument(proof: Proof, _: found.Finding) -> Scene | None:
     """An instance of a general step."""
     steps = [proof.step(accepted.stored) for accepted in proof.steps.values()]
-    if any(affine_dependence(step.stored) == (4, 2) for step in steps):
+    if any(affine_dependence(step) == (4, 2) for step in steps):
         return points.radon_cases(
             "An illustration of the dependence in the proof. The signs of its multipliers part any four points of the"
             " plane into black and white, and the hulls of the two parts meet, in the ring."

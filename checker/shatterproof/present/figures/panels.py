@@ -25,6 +25,8 @@ _THIN = 10
 """Points that spread this much further along one axis than the other get a scale for each."""
 DASHES = (3.0, 2.0)
 _EASED = 200
+_BORDERED = 6
+"""The borders of a member in more pieces than this would blot it out."""
 
 
 def dimension_of(points: Points) -> int | None:
@@ -45,7 +47,7 @@ class View:
         self.flat = len(columns) == 1
         spans = [max(column) - min(column) for column in columns] + [0] * self.flat
         self.stretched = not also and 0 < min(spans) * _THIN < max(spans)
-        wide, tall = (fmpq(span + 2 * padding * (span if self.stretched else max(spans) or 1)) for span in spans)
+        wide, tall = (fmpq(span + 2 * padding * (span if self.stretched else max(spans) or 8)) for span in spans)
         self.aspect = aspect or (fmpq(3, 5) if self.stretched else min(max(tall / wide, fmpq(2, 5)), fmpq(2, 3)))
         width = wide if self.flat else max(wide, tall / self.aspect)
         self.sizes = (wide, tall) if self.stretched else (width, width * self.aspect)
@@ -122,7 +124,9 @@ class Panel:
 
     def shade(self, loops: Sequence[Polyline]) -> None:
         self.scene.trace(Pen(1, SHADE), map(self.placed, loops))
-        self.scene.trace(Pen(3, DARK, 0.8 if self.width > 60 else 0.4), map(self.placed, regions.borders(loops)))
+        if len(loops) <= _BORDERED:
+            pen = Pen(3, DARK, 0.8 if self.width > 60 else 0.4)
+            self.scene.trace(pen, map(self.placed, regions.borders(loops)))
 
     def member(self, space: Family | Closure, members: Sequence[Member], inside: Points, ease: bool = True) -> None:
         self.shade(self.view.outline(space, members, inside, int(min(240, 90 + self.width)), ease))

@@ -1,5 +1,6 @@
 """The description of a figure: lines, dots and labels in shades of grey, measured in points, with y upwards."""
 
+import re
 import textwrap
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -74,7 +75,8 @@ class Scene:
 
     def lettering(self, captioned: bool) -> tuple[list[Label], float]:
         """The labels, with the caption set below the picture if it is wanted; and where the whole ends."""
-        rows = textwrap.wrap(line(self.caption), int(WIDTH / (_CAPTION_SIZE * CHARACTER_WIDTH))) if captioned else []
+        tied = re.sub(r"\([^()]{,30}\)", lambda point: point[0].replace(" ", "\0"), line(self.caption) * captioned)
+        rows = [row.replace("\0", " ") for row in textwrap.wrap(tied, int(WIDTH / (_CAPTION_SIZE * CHARACTER_WIDTH)))]
         below = [Label((0, -_LEADING * (i + 1.2)), row, _CAPTION_SIZE, "left", 0) for i, row in enumerate(rows)]
         return self.labels + below, -_LEADING * (len(rows) + 0.7) * bool(rows)
 

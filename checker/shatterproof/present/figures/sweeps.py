@@ -64,7 +64,7 @@ def sweep(evaluator: Evaluator, finding: Decided | Throughout) -> Sweep | None:
             curves.setdefault(title, [(to_float(n), to_float(sauer(n, d))) for n in ns])
     fixed = {other: env[other] for other in domains if other != name}
     discrete = type(domains[name]) is not Reals and len(places) <= 30
-    return Sweep(name, fixed, focus, curves, discrete, bool(growths))
+    return Sweep(name, fixed, focus, curves, discrete, any(node.name == "growth" for t in terms for node in t.walk()))
 
 
 def _values(domain: Collection, focus: Value) -> list[Rational]:

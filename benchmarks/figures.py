@@ -1,0 +1,75 @@
+"""The 128-panel sheet against one matplotlib subplot for each panel; the size of the report; what `check` loads.
+
+python benchmarks/figures.py [FOLDER OF CERTIFICATES]
+"""
+
+import io
+import subprocess
+import sys
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from time import perf_counter
+
+from flint import fmpq
+from matplotlib.figure import Figure
+
+import shatterproof as sp
+from shatterproof.kernel.verify import Verified, verify
+from shatterproof.present.draw import draw
+from shatterproof.present.evidence import evidence
+from shatterproof.present.figures.panels import View
+from shatterproof.present.findings import Shattered
+from shatterproof.present.members import members_for, sides
+from shatterproof.present.report import report
+from shatterproof.run.checking import certificate_files, verify_all
+
+HEAVY = ("matplotlib", "contourpy", "jinja2", "rich", "sympy")
+
+
+def with_subplots(verified: Verified, suffix: str) -> bytes:
+    """The same outlines and points, at the same size and resolution."""
+    [found] = [finding for finding in evidence(verified).findings if isinstance(finding, Shattered)]
+    view, figure = View(found.points, fmpq(2, 5), 1), Figure(figsize=(4.8, 4.8))
+    for mask in range(2 ** len(found.points)):
+        axes = figure.add_subplot(11, 12, mask + 1, xlim=(0, 1), ylim=(0, 1), xticks=[], yticks=[], aspect=1)
+        inside, outside = sides(found.points, mask)
+        members = members_for(verified.proof, found.space, inside, outside)  # type: ignore[arg-type]
+        for loop in view.outline(found.space, members, inside, 116, ease=True):  # type: ignore[arg-type]
+            axes.fill(*zip(*loop, strict=True), facecolor="0.84", edgecolor="0.3", linewidth=0.4)
+        for side, shade in (inside, "black"), (outside, "white"):
+            axes.plot(*zip(*map(view.unit, side), strict=True), "o", color="black", markerfacecolor=shade, markersize=2)
+    output = io.BytesIO()
+    figure.savefig(output, format=suffix[1:], dpi=300)
+    return output.getvalue()
+
+
+def best_seconds(work: Callable[[], object]) -> float:
+    times = []
+    for _ in range(3):
+        started = perf_counter()
+        work()
+        times.append(perf_counter() - started)
+    return min(times)
+
+
+def loaded_by_check() -> list[str]:
+    command = [sys.executable, "-X", "importtime", "-m", "shatterproof", "check", "vc(disks) = 3"]
+    lines = subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()
+    return sorted({line.rpartition("|")[2].strip() for line in lines} & set(HEAVY))
+
+
+def main() -> None:
+    folder = Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).parents[1] / "proofs" / "lectures"
+    verified = verify(sp.assert_proved("vc(triangles) >= 7").certificate)
+    print("| work | Shatterproof | one subplot for each panel | ratio |\n|---|---|---|---|")
+    for suffix in (".svg", ".pdf", ".png"):
+        ours, theirs = (best_seconds(partial(way, verified, suffix)) for way in (draw, with_subplots))
+        print(f"| 128 triangles, `{suffix}` | {ours:.2f} s | {theirs:.2f} s | {theirs / ours:.1f} |")
+    outcomes = list(verify_all(certificate_files([folder]), 600))
+    print(f"| report of {len(outcomes)} claims | {len(report(outcomes).encode()) / 1e6:.2f} MB | | |")
+    print(f"| of {', '.join(HEAVY)}, `check` loads | {', '.join(loaded_by_check()) or 'none'} | | |")
+
+
+if __name__ == "__main__":
+    main()

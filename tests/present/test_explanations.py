@@ -1,0 +1,57 @@
+import pytest
+
+from shatterproof.kernel.rules import RULES
+from shatterproof.kernel.rules.cite import THEOREMS
+from shatterproof.kernel.verify import verify
+from shatterproof.present import steps
+from shatterproof.present.explain import explain
+from shatterproof.present.latex import mathematics
+
+EXPLAINED = {
+    "vc(disks) = 3": ["Members are closed", "(1, x, y)", "Radon partition", "parameters cancel", "at most one of"],
+    "vc(halfplanes) < 4": ["R = 0", "neither of these", "turn with the parameters"],
+    "vc(rectangles) >= 2": ["parallel to the axes", "left = "],
+    "family f = { x : x > a } for a\nvc(f) = 1": ["Members are open"],
+    "not realizes(disks, [(0, 0), (1, 1)], [(1, 0), (0, 1)])": ["h(0, 0) + h(1, 1) - h(1, 0) - h(0, 1) = 0"],
+    "B(3, 2) = 4": ["B(3, 2) <= B(2, 2) + B(2, 1)", "all sets of size 0 or 1"],
+    "forall S in systems where vc(S) <= 1: vc(dual(S)) < 4": ["vc(dual(S)) >= 4 implies vc(S) >= 2"],
+    "forall S in systems(4): size(S) = size(complements(S))": ["for every S in systems(4)"],
+    "forall n in 22..inf: sauer(n, 3)^2 < 2^n": ["exact bounds"],
+    "size(trace(disks, grid(2, 2))) = 14": ["and no others", "patterns"],
+    "vc(convex_sets) = inf": ["on the curve", ">= 2^n"],
+    "vc(halfspaces(6)) >= 7": ["takes any signs"],
+    "vc(symdiffs(disks, disks)) < inf": ["Warren, cited and not proved here"],
+    "radius([(0, 0), (6, 0), (3, 4)], 1) = 25/8": ["variance", "(3, 7/8)"],
+    "radon([(0, 0), (4, 0), (0, 4), (1, 1)])": ["meet at (1, 1)"],
+    'claim a_b "<b> & \\input{x} 5% $ # _ ^ ~ \x1b é 中": "\\end{document}%$" in {"}", "\\end{document}%$"}': ["5%"],
+}
+
+
+@pytest.mark.parametrize("claim", EXPLAINED)
+def test_the_argument_is_in_words(settled, claim):
+    text = " ".join(explain(settled(claim).verified).split())
+    assert [words for words in EXPLAINED[claim] if words not in text] == []
+
+
+def test_every_rule_and_theorem_has_words():
+    assert steps._HOW.keys() == RULES.keys() and steps.THEOREMS.keys() == THEOREMS.keys()
+
+
+@pytest.mark.parametrize("claim", EXPLAINED)
+def test_the_log_depends_on_the_certificate_alone(settled, claim):
+    assert explain(verify(settled(claim).certificate)) == explain(settled(claim).verified)
+
+
+def test_many_steps_make_a_short_log(settled):
+    outcome = settled("forall n in 1..7, k in 1..n: B(n, k) = sauer(n, k - 1)")
+    assert len(outcome.certificate["steps"]) > 25 and len(explain(outcome.verified)) < 3000
+
+
+def test_the_latex_compiles(settled, compiles):
+    broken = [f"${mathematics(text)}$" for text in ("a^", "2^(n ...", "a^b^c^", "x'^2'", '"open', "{{", "é^_x")]
+    compiles([explain(settled(claim).verified, latex=True) for claim in EXPLAINED] + broken)
+
+
+def test_powers_keep_their_meaning():
+    typeset = mathematics("2^(d + 1) <= n^vc(S) + a^b^c*2").replace(" ", "")
+    assert typeset == r"2^{d+1}\len^{\mathrm{vc}(S)}+a^{b^{c}}\cdot2"
