@@ -63,7 +63,9 @@ def _need(step: Step, points: Points, k: int) -> Need:
         variances.append(variance([(coordinates(chosen[j]), weight) for j, weight in group]))
         sharing.split(j for j, _ in group)
     require(len(variances) > 0, "there is no group")
-    check_clauses(sharing.clauses, step.stored.get("proof"))
+    if not sharing.clauses.contradictory:
+        require("proof" in step.stored, "the groups do not clash by themselves, and there is no proof")
+        check_clauses(sharing.clauses.flush(), step.stored["proof"])
     return Need(tuple(among), spared, min(variances))
 
 

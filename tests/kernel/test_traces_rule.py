@@ -1,0 +1,69 @@
+import random
+from copy import deepcopy
+
+import pytest
+
+import shatterproof as sp
+from shatterproof.kernel.errors import Rejected
+from shatterproof.kernel.rules.traces import check_complete
+from shatterproof.kernel.verify import verify
+
+
+@pytest.fixture(scope="module")
+def certificate():
+    return sp.assert_proved("size(trace(halfplanes, grid(2, 2))) = 14").certificate
+
+
+def pattern(steps):
+    return steps[1]["patterns"][0]
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        (lambda steps: steps[0]["members"].pop(), "neither listed nor ruled out"),
+        (lambda steps: steps[1]["patterns"].pop(), "neither listed nor ruled out"),
+        (lambda steps: steps.pop(0), "no trace is listed"),
+        (lambda steps: pattern(steps)["in"].append(4), "no such point"),
+        (lambda steps: pattern(steps)["in"].append(-1), "no such point"),
+        (lambda steps: pattern(steps)["in"].append(pattern(steps)["out"][0]), "repeats a point"),
+        (lambda steps: pattern(steps).pop("lemmas"), "there is no proof"),
+        (lambda steps: pattern(steps).pop("out"), "out should be of type list"),
+        (lambda steps: pattern(steps)["out"].append(pattern(steps)["in"].pop()), "there is no proof"),
+        (lambda steps: steps[1]["patterns"].append([]), "a pattern should be of type dict"),
+        (lambda steps: steps[1].pop("patterns"), "`patterns` should be of type list"),
+        (lambda steps: steps[1].update(about="vc(halfplanes)"), "should be about `trace`"),
+    ],
+)
+def test_rejections(certificate, change, reason):
+    changed = deepcopy(certificate)
+    change(changed["steps"])
+    with pytest.raises(Rejected, match=reason):
+        verify(changed)
+
+
+def test_a_list_that_passes_as_complete_leaves_no_labelling_out():
+    rng, passed = random.Random(0), 0
+    for _ in range(2000):
+        n, patterns = rng.randrange(5), []
+        for _ in range(rng.randrange(4)):
+            chosen, cut = rng.sample(range(n), rng.randint(min(n, 1), n)), rng.randint(0, n)
+            patterns.append((chosen[:cut], chosen[cut:]))
+        free = {
+            mask
+            for mask in range(2**n)
+            if not any(all(mask >> i & 1 for i in a) and not any(mask >> i & 1 for i in b) for a, b in patterns)
+        }
+        listed = sorted(mask for mask in free if rng.random() < 0.9)
+        try:
+            check_complete(listed, n, patterns)
+        except Rejected:
+            continue
+        passed += 1
+        assert set(listed) == free
+    assert passed > 500
+
+
+def test_a_family_without_real_parameters_is_listed_by_the_kernel():
+    result = sp.assert_proved("family up = { x : x >= a } for a in 1..4 where a != 2\nsize(trace(up, 1..3)) = 3")
+    assert all("patterns" not in step for step in result.certificate["steps"])

@@ -1,0 +1,116 @@
+"""Traces on small sets of points, against what can be listed by hand."""
+
+import random
+from fractions import Fraction
+from itertools import combinations, product
+
+import pytest
+
+import shatterproof as sp
+
+POINTS = [(0, 0), (1, 0), (2, 0), (0, 1), (1, 1), (2, 2)]
+HALVES = [Fraction(n, 2) for n in range(-1, 6)]
+SMALL = range(-6, 7)
+
+
+def cuts(holds, members, points=POINTS):
+    return {frozenset(p for p in points if holds(*p, *member)) for member in members}
+
+
+LISTED = {
+    "halfplanes": lambda: cuts(lambda x, y, a, b, c: a * x + b * y + c >= 0, product(SMALL, repeat=3)),
+    "linear(2)": lambda: cuts(lambda x, y, a, b: a * x + b * y >= 0, product(SMALL, repeat=2)),
+    "disks": lambda: cuts(
+        lambda x, y, a, b, u, v: 2 * (x * x + y * y) + a * x + b * y <= 2 * (u * u + v * v) + a * u + b * v,
+        ((a, b, *rim) for a, b in product(range(-30, 31), repeat=2) for rim in [*POINTS, (-1, -1)]),
+    ),
+    "rectangles": lambda: cuts(lambda x, y, a, b, c, d: a <= x <= b and c <= y <= d, product(range(3), repeat=4)),
+    "squares": lambda: cuts(
+        lambda x, y, a, b, s: a <= 2 * x <= a + s and b <= 2 * y <= b + s, product(SMALL, SMALL, range(9))
+    ),
+    "stumps(2)": lambda: cuts(lambda x, y, i, s, t: s * ((x, y)[i] - t) >= 0, product((0, 1), (-1, 1), HALVES)),
+}
+
+
+@pytest.mark.parametrize("family", LISTED)
+def test_traces_are_those_of_listed_members(family):
+    sp.assert_proved(f"trace({family}, P) = system(P, T)", P=POINTS, T=[set(cut) for cut in LISTED[family]()])
+
+
+def test_unions_of_intervals_cut_out_at_most_so_many_runs():
+    sp.assert_proved("size(trace(unions(intervals, 2), 1..6)) = 1 + binom(7, 2) + binom(7, 4)")
+
+
+def test_threshold_functions():
+    sp.assert_proved("list(d in 1..4: size(trace(halfspaces(d), grid(2, d)))) = [4, 14, 104, 1882]")
+
+
+def test_points_in_general_position_have_covers_count():
+    rng = random.Random(1)
+    points = [(rng.randrange(10**9), Fraction(rng.randrange(10**9), 7)) for _ in range(12)]
+    sp.assert_proved("general(P) and size(trace(halfplanes, P)) = 2 * sauer(11, 2)", P=points)
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "size(trace(halfplanes, [])) = 1",
+        "size(trace(halfplanes, [(1, 1), (1, 1)])) = 2",
+        "size(trace(parities(3), grid(2, 3))) = 8",
+        "size(trace(halfplanes, [(0, 0), (1e400, 0), (1, 1e-400), (2, 0)])) = 12",
+        "family none = { x : x >= a } for a where a^2 < 0\nsize(trace(none, [1, 2])) = 0",
+        "family dots = { x : x = a } for a\nsize(trace(dots, [1/3, 1, 2])) = 4",
+        "family most = { x : count(i in 1..3: x >= a[i]) >= 2 } for a[3]\nsize(trace(most, 1..4)) = 5",
+        "shatters(disks, [(0, 0), (1, 0), (1/2, sqrt(3)/2)])",
+        "not shatters(disks, grid(7, 2))",
+        "shatters(triangles, [(0, 0), (2, 0), (3, 2), (1, 3)])",
+        "realizes(small_balls(2, 1), [(0, 0), (2, 0)], [(1, 1.01)])",
+        "not realizes(small_balls(2, 1), [(0, 0), (2, 0)], [(1, 1)])",
+        "not realizes(small_balls(2, 1), [(0, 0), (2.001, 0)], [])",
+        "realizes(unit_disks, [(0, 0), (2, 0)], [(1, 2)])",
+        "not realizes(unit_disks, [(0, 0)], [(1/2, 0), (-1/2, 1/2), (-1/2, -1/2)])",
+        "not realizes(ellipses, [(0, 0), (2, 0)], [(1, 0)])",
+        "not realizes(ellipses, [(0, 0), (4, 0), (0, 4)], [(1, 1)])",
+        "realizes(disks, [(0, 0), (sqrt(2), pi)], [(5, 0), (0, -1)])",
+    ],
+)
+def test_awkward_cases(claim):
+    sp.assert_proved(claim, timeout=20)
+
+
+def test_many_points_are_fitted_or_refuted_by_a_few():
+    rng = random.Random(2)
+    points = {(rng.randrange(-999, 999), rng.randrange(-999, 999)) for _ in range(3000)} - {(0, 0)}
+    inside = sorted(p for p in points if p[0] ** 2 + p[1] ** 2 <= 500**2)
+    outside = sorted(points.difference(inside))
+    sp.assert_proved("realizes(disks, A, C)", A=inside, C=outside)
+    [step] = sp.assert_refuted("realizes(disks, A, C)", A=inside, C=[*outside, (0, 0)]).certificate["steps"]
+    assert step["rule"] == "signs"
+    assert step["about"].count("(") <= 1 + 5
+
+
+def test_a_rerun_gives_the_same_certificate():
+    first, second = (sp.check("size(trace(disks, P)) > 1", P=POINTS).certificate for _ in range(2))
+    assert first == second
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_nets_and_samples_count_repeats(seed):
+    rng = random.Random(seed)
+    points, sample = rng.choices(range(6), k=9), rng.choices(range(7), k=3)
+    members = [range(a, b) for a in range(8) for b in range(a, 8)]
+
+    def share(member, listed):
+        return Fraction(sum(p in member for p in listed), len(listed))
+
+    def is_net(net):
+        return all(any(p in m for p in net) for m in members if share(m, points) >= Fraction(1, 3))
+
+    sp.assert_proved(
+        "sample_error(N, intervals, P) = gap and min_net(intervals, P, 1/3) = fewest"
+        f" and {'' if is_net(sample) else 'not'} is_net(N, intervals, P, 1/3)",
+        N=sample,
+        P=points,
+        gap=max(abs(share(m, points) - share(m, sample)) for m in members),
+        fewest=next(k for k in range(7) if any(map(is_net, combinations(set(points), k)))),
+    )
