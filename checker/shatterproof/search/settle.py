@@ -8,7 +8,7 @@ from typing import Any
 from shatterproof.kernel.arithmetic import kind
 from shatterproof.kernel.certificate import FORMAT
 from shatterproof.kernel.circuit import is_truth
-from shatterproof.kernel.clock import time_limit
+from shatterproof.kernel.clock import remaining, time_limit
 from shatterproof.kernel.data import Json, Reader
 from shatterproof.kernel.errors import Blocked, OutOfTime, Rejected, Undefined
 from shatterproof.kernel.proof import Memory, Proof
@@ -61,7 +61,8 @@ def settle(claim: Claim, reader: Reader, theorems: bool, workshop: Workshop, for
         with suppress(OutOfTime), time_limit(GRACE_SECONDS):
             outcome = proof.conclude() if proof.steps else outcome
         steps = needed_steps(proof)
-    answer = answer_for(outcome[0]) if outcome[1] is False else {"verdict": "unknown"}
+    with time_limit(max(remaining(), GRACE_SECONDS)):
+        answer = answer_for(outcome[0]) if outcome[1] is False else {"verdict": "unknown"}
     certificate = None
     if answer != {"verdict": "unknown"}:
         certificate = {"format": FORMAT, "name": claim.name, **({"title": claim.title} if claim.title else {})}
