@@ -63,13 +63,14 @@ def settle(claim: Claim, reader: Reader, theorems: bool, workshop: Workshop, for
         steps = needed_steps(proof)
     with time_limit(max(remaining(), GRACE_SECONDS)):
         answer = answer_for(outcome[0]) if outcome[1] is False else {"verdict": "unknown"}
+        why = reason(prover) if answer["verdict"] == "unknown" else ""
     certificate = None
     if answer != {"verdict": "unknown"}:
         certificate = {"format": FORMAT, "name": claim.name, **({"title": claim.title} if claim.title else {})}
         certificate |= {"claim": claim.formula.text, "definitions": [d.text for d in proof.definitions], **answer}
         certificate |= {"steps": steps}
         certificate |= {"data": dict(sorted(proof.data.table.items()))} if proof.data.table else {}
-    return Attempt(certificate, reason(prover) if answer["verdict"] == "unknown" else "", late)
+    return Attempt(certificate, why, late)
 
 
 def _pruned(claim: Claim, proof: Proof, steps: list[Json], outcome: Outcome, memory: Memory) -> list[Json]:
