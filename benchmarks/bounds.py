@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 from time import perf_counter
 
-import mpmath
+import mpmath  # type: ignore[import-untyped]
 
 ROOT = Path(__file__).resolve().parent.parent
 LEAST = "least(n in 1..inf: vc_bound((2*n)^10, n, 0.05) <= 0.05)"

@@ -64,6 +64,10 @@ def test_a_broken_cover_is_rejected(pieces, reason):
         ("forall n in 1..inf: n != 3", [["n", 3], "list", "bound"]),
         *((f"forall n in -7..9000: n != {end}", [["n", 0], 5, 5]) for end in (-7, 0, 1, 9000)),
         ("forall n in 0..inf: n^2 mod 4 = 0", [2]),
+        ("forall x in reals(0, pi): x < pi", ["bound"]),
+        ("forall x in reals(0, pi): x > 0", ["bound"]),
+        ("forall x in reals(e, pi): x != 3", [["x", 3], "bound", "bound"]),
+        ("forall x in reals(e, inf): x > e", ["bound"]),
     ],
 )
 def test_no_point_slips_between_the_pieces(claim, pieces):

@@ -64,6 +64,8 @@ def formula(term: Term, prefix: str = "") -> str:
 
 
 def _symbol(symbol: Symbol, prefix: str) -> str:
+    if symbol.function == "exp" and symbol.args == (1,):
+        return f"{prefix}e"
     if symbol.function == "exp" and is_rational(square := reals.power(symbol.term, 2)):
         return f"{prefix}sqrt({number_text(square)})"
     forms = {

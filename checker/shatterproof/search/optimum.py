@@ -1,15 +1,19 @@
 """`least`, `min` and `max` over numbers: each bound that is tried is either passed by a witness or shown to hold."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from shatterproof.kernel.binders import Quantified
+from shatterproof.kernel.errors import Blocked
 from shatterproof.kernel.numbers import INF, Extended, Rational, is_infinite, rank, ratio
 from shatterproof.search.analysis import PATIENCE, decide, require_defined
 from shatterproof.search.landmarks import FARTHEST, farther, simplest
-from shatterproof.search.prover import Prover, Work
+from shatterproof.search.prover import Prover, Work, limited
+from shatterproof.search.statements import by_signs
 
 _MOST_BOUNDS = 60
+_ALGEBRA_SLICES = 10
 _CLOSE_ENOUGH = 10**9
 _SHORT = PATIENCE // 40
 
@@ -30,7 +34,11 @@ def optimise(prover: Prover, goal: Quantified, thresholds: Sequence[Rational]) -
         if bound in tried or not rank(reached) <= rank(bound) < rank(possible):
             return None
         tried.add(bound)
-        passed = yield from decide(prover, replace(goal, bound=side * bound), goal, patience)
+        past = replace(goal, bound=side * bound)
+        passed = yield from decide(prover, past, goal, patience)
+        if passed is None and bound == reached:  # the value may be exact, by algebra that subdivision does not see
+            with suppress(Blocked):
+                yield from limited(by_signs(prover, past), _ALGEBRA_SLICES)
         yield
         return passed
 

@@ -24,6 +24,8 @@ _DEEPEST = 120
 """Cuts of one real variable. A tie at an irrational point would go on for ever."""
 _SHORT_LIST, _LONG_LIST = 8, 1024
 _POINTS_A_PIECE = 9
+_RATIONALS_FIRST = 12
+"""Cuts after which an irrational example will do."""
 _FIRST_ROUNDS, _PIECE_ROUNDS, _POINT_ROUNDS = 6, 2, 7
 
 
@@ -97,7 +99,7 @@ class Subdivision:
         view = yield from self.survey.piece(piece.box)
         piece.extents = view.extents
         if not view.clear:
-            yield from self._sample(view)
+            yield from self._sample(view, piece.cuts.total() >= _RATIONALS_FIRST)
             if self.example is not None:
                 return
             if view.waits:
@@ -112,19 +114,20 @@ class Subdivision:
         elif not (yield from self._other_leaf(piece, view)):
             self._split(piece, view)
 
-    def _sample(self, view: View) -> Work[None]:
-        for values in self._candidates(view):
+    def _sample(self, view: View, irrational: bool) -> Work[None]:
+        for values in self._candidates(view, irrational):
             seen = yield from self.survey.point(values, _PIECE_ROUNDS)
             if seen.holds:
                 self.example = seen.example
                 return
 
-    def _candidates(self, view: View) -> Iterator[Values]:
+    def _candidates(self, view: View, irrational: bool) -> Iterator[Values]:
         options = {name: extent.points() for name, extent in view.extents.items()}
         if self.survey.goal.node.name == "least":
             options |= {name: [e.low] for name, e in view.extents.items() if e.integer and is_rational(e.low)}
         for name, value in view.landmarks:
-            options[name] += [] if view.extents[name].integer or value in options[name] else [value]
+            if not view.extents[name].integer and value not in options[name] and (irrational or is_rational(value)):
+                options[name].append(value)
         choices = islice(product(*(sorted(points, key=plainness) for points in options.values())), 500)
         fresh = (key for choice in choices if (key := tuple(zip(options, choice, strict=True))) not in self._tried)
         for key in islice(fresh, _POINTS_A_PIECE):
@@ -175,6 +178,6 @@ class Doubts(Subdivision):
             piece.leaf = "bound"
             return
         view.value = False
-        for values in self._candidates(view):
+        for values in self._candidates(view, True):
             yield from self.survey.point(values)
         self._split(piece, view)

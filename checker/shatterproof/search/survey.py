@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from itertools import chain
 from math import lcm
 
 from shatterproof.kernel.binders import Env, Quantified, at, bindings, is_closed, is_small
@@ -13,6 +14,7 @@ from shatterproof.kernel.errors import Blocked, TooLarge, Undefined
 from shatterproof.kernel.evaluate import Evaluator
 from shatterproof.kernel.goals import Chooser
 from shatterproof.kernel.polynomials import Poly, Symbol, Term, symbols_of, terms_of, variables_of
+from shatterproof.kernel.reals import substitute
 from shatterproof.kernel.rules.covering import Box, Leaf, extent, within
 from shatterproof.kernel.values import Collection, entries
 from shatterproof.language.syntax import Node
@@ -24,6 +26,8 @@ SLICE = 4000
 _ONE_LOOK = 400_000
 _SYMBOLIC = 12
 """How much dearer a node is on symbols."""
+_HARD_POINT = 6 * SLICE
+"""Charged for a point with inner goals, whose slices tend to grow with it."""
 _OPEN_SIGN = 100
 """The work of failing to find a sign, for each function in the term."""
 
@@ -52,6 +56,8 @@ class View:
     extents: dict[str, Extent] = field(default_factory=dict)
     """The variables that ranged over too many numbers to list."""
     names: dict[Symbol, str] = field(default_factory=dict)
+    terms: dict[str, Term] = field(default_factory=dict)
+    """What stood for each variable: its symbol, or an end of its range and a symbol for the distance from that."""
     example: dict[str, Value] = field(default_factory=dict)
     """The first binding that made the statement true."""
     waits: bool = False
@@ -74,7 +80,9 @@ class View:
     @cached_property
     def landmarks(self) -> list[tuple[str, Term]]:
         found = (zero for term in self.comparisons[:8] for zero in zeros(term))
-        return [(self.names[x], value) for x, value in found if x in self.names]
+        ends = ((x, 0) for x, name in self.names.items() if self.terms[name] != x.term)
+        marks = ((self.names[x], {x: value}) for x, value in chain(found, ends) if x in self.names)
+        return [(name, mark) for name, at in marks if is_closed(mark := substitute(self.terms[name], at))]
 
     def involved(self) -> list[str]:
         """The variables on which the open comparisons depend; all of them, if that cannot be told."""
@@ -107,6 +115,10 @@ class Survey:
             self._paid += SLICE
             yield
 
+    def _charge(self, work: int) -> None:
+        """Work that ends no slice of its own."""
+        self.spent, self._paid = self.spent + work, self._paid + work
+
     def piece(self, box: Box, leaf: Leaf = "bound", rounds: int = 0) -> Work[View]:
         """A term that is undefined on symbols is only in doubt: a point must confirm it."""
 
@@ -117,8 +129,9 @@ class Survey:
             options = within(box, leaf, name, domain)
             if options != []:
                 view.extents.setdefault(name, Extent(low, high, isinstance(domain, Span)))
-            if isinstance(options, list):
-                view.names |= {symbol: name for value, _ in options for symbol in symbols_of(value)}
+            for value, _ in options if isinstance(options, list) else ():
+                view.names = dict.fromkeys(variables_of(value), name) | view.names
+                view.terms[name] = value
             return options
 
         return (yield from self._look(choose, rounds, leaf != "list"))
@@ -155,8 +168,9 @@ class Survey:
 
         question()
         if rounds and views[-1].waits:
+            self._charge(0 if symbolic else _HARD_POINT)
             for _ in self.prover.settle(question, not symbolic, rounds):
-                self.spent, self._paid = self.spent + SLICE, self._paid + SLICE
+                self._charge(SLICE)
                 yield
         yield from self.pause()
         return views[-1]

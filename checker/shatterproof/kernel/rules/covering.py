@@ -10,8 +10,8 @@ from shatterproof.kernel.data import Json, rational
 from shatterproof.kernel.domains import Reals, Span
 from shatterproof.kernel.errors import Rejected, require
 from shatterproof.kernel.facts import Fact, Quantity
-from shatterproof.kernel.numbers import INF, Extended, floor, is_extended, is_infinite, rank
-from shatterproof.kernel.polynomials import Term, variable
+from shatterproof.kernel.numbers import INF, Extended, floor, is_extended, is_infinite, normal, rank
+from shatterproof.kernel.polynomials import Poly, Term, variable, variables_of
 from shatterproof.kernel.rules.step import Step
 from shatterproof.kernel.signs import PRECISIONS
 from shatterproof.kernel.systems import System
@@ -91,21 +91,31 @@ def within(box: Box, leaf: Leaf, name: str, domain: Collection) -> Iterable[Entr
     if is_small(domain) or not isinstance(domain, Reals):
         return entries(domain)
     low, high = extent(box, name, domain)
-    if not isinstance(domain, Span):
-        values = _any_from(name, low, high, False)
-    elif leaf == "list":
+    integer = isinstance(domain, Span)
+    if integer and leaf == "list":
         exact = all(map(is_extended, domain.parts()))
         return ((n, exact or domain.contains(n)) for n, _ in entries(Span(low, high)))
+    if integer and isinstance(leaf, int):
+        spans = ((r, -_quotient(-low, -r, leaf), _quotient(high, r, leaf)) for r in range(leaf))
+        values = [k * leaf + r for r, first, last in spans for k in _any_from(name, first, last, True)]
     else:
-        modulus = leaf if isinstance(leaf, int) else 1
-        values = [
-            quotient * modulus + residue
-            for residue in range(modulus)
-            for quotient in _any_from(
-                name, -_quotient(-low, -residue, modulus), _quotient(high, residue, modulus), True
-            )
-        ]
+        values = _from_an_end(name, low, high, domain) or _any_from(name, low, high, integer)
     return [(value, domain.contains(value)) for value in values]
+
+
+def _from_an_end(name: str, low: Extended, high: Extended, domain: Reals) -> list[Term]:
+    """A piece that holds an end of the domain which is not rational, as that end plus or minus a distance.
+
+    A tie at the end is then exact. The end lies from `low` to `high` on its side, so no distance exceeds their gap.
+    """
+    ends, outer = (domain.low, domain.high), extent({}, name, domain)
+    for side, edge in enumerate((low, high)):
+        end, other = ends[side], ends[1 - side]
+        worthwhile = isinstance(end, Poly) and (is_infinite(other) or not variables_of(end))
+        if worthwhile and edge == outer[side] and not is_infinite(edge) and rank(low) < rank(high):
+            gap = INF if is_infinite(low) or is_infinite(high) else normal(high - low)
+            return [end + variable(name, 0, gap, isinstance(domain, Span)).term * (1 - 2 * side)]
+    return []
 
 
 def _quotient(end: Extended, residue: int, modulus: int) -> Extended:
