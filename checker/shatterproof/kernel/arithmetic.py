@@ -1,6 +1,6 @@
 """Arithmetic and order on every kind of number: rationals, infinities, real terms and tables of cases."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 
 from flint import fmpq
@@ -12,7 +12,7 @@ from shatterproof.kernel.clock import tick
 from shatterproof.kernel.errors import Blocked, Undefined
 from shatterproof.kernel.guards import demand
 from shatterproof.kernel.numbers import INF, afford, bits, is_extended, is_infinite, is_rational, normal, rank, ratio
-from shatterproof.kernel.polynomials import Poly, Term, height, is_whole, total, variables_of
+from shatterproof.kernel.polynomials import Poly, Symbol, Term, height, is_whole, symbols_of, total, variables_of
 from shatterproof.kernel.signs import PRECISIONS, is_zero, possible_signs, sign_of
 
 _MOST_COUNTED = 100_000
@@ -21,10 +21,12 @@ _LONG_BITS = 200_000
 
 def kind(value: Value) -> str:
     """What a value is, in the words of error messages."""
-    if is_extended(value) or isinstance(value, Poly):
+    if is_extended(value) or isinstance(value, Poly | Ladder):
         return "a number"
     if isinstance(value, Cases):
-        return kind(value.values[0])
+        if len(kinds := set(map(kind, value.values))) > 1:
+            raise Blocked("the kind of a value must be known here", value)
+        return kinds.pop()
     if is_truth(value):
         return "a formula"
     return "a text" if type(value) is str else "a point" if type(value) is tuple else str(value.kind)
@@ -78,6 +80,21 @@ def less(left: Value, right: Value) -> Truth:
 
 def at_most(left: Value, right: Value) -> Truth:
     return negate(less(right, left))
+
+
+def is_defined(term: Term) -> Truth:
+    """Whether each function in the term has its argument in its domain."""
+
+    def conditions(symbol: Symbol) -> Iterator[Truth]:
+        yield from map(is_defined, symbol.args)
+        if symbol.function in ("ln", "root", "factorial"):
+            yield at_most(0, symbol.args[0])
+        if symbol.function in ("ln", "inverse"):
+            yield negate(is_zero(symbol.args[0]))
+        if symbol.function == "factorial":
+            yield is_zero(reals.fraction(symbol.args[0]))
+
+    return all_of(condition for symbol in symbols_of(term) for condition in conditions(symbol))
 
 
 def truth(value: Value) -> Truth:

@@ -12,7 +12,7 @@ from typing import Any, Protocol
 from shatterproof.kernel import arithmetic
 from shatterproof.kernel.arithmetic import add_up, at_most, greatest, least, less
 from shatterproof.kernel.cases import Entry, Value, choice, lift
-from shatterproof.kernel.circuit import Bit, Truth, all_of, any_of, atoms, implies, negate
+from shatterproof.kernel.circuit import Bit, Truth, all_of, any_of, atoms, implies, is_truth, negate
 from shatterproof.kernel.clock import tick
 from shatterproof.kernel.domains import LISTED, Domain, Span, Systems
 from shatterproof.kernel.errors import Blocked, TooLarge, Undefined
@@ -51,11 +51,14 @@ class Quantified(Exists):
     left: int
     env: tuple[tuple[str, Value], ...]
     bound: Extended | None = None
+    formulas: tuple[bool, ...] = ()
+    """Which values in `env` are formulas; to Python, `true` is 1."""
 
     @staticmethod
     def of(node: Node, left: int, env: Env) -> Quantified:
         rest = replace(node, args=node.args[-1 - left :])
-        return Quantified(node, node.digest, left, tuple((name, env[name]) for name in sorted(rest.free)))
+        used = tuple((name, env[name]) for name in sorted(rest.free))
+        return Quantified(node, node.digest, left, used, formulas=tuple(is_truth(value) for _, value in used))
 
     @property
     def binders(self) -> Sequence[Node]:
@@ -176,7 +179,7 @@ def _goal(node: Node, left: int, env: Env) -> Quantified:
 
 
 def _some(evaluator: Evaluating, node: Node, outer: Env, found: Iterator[tuple[Env, Truth, int]]) -> Truth:
-    """Whether a binding decides the quantifier. Once one does, only a certain error at another still matters."""
+    """Whether a binding decides the quantifier. Once one does, only a certain error at a later one still matters."""
     decides = partial(Quantified(node, "", 0, ()).decides, evaluator)
 
     def outcomes() -> Iterator[Truth]:
@@ -186,13 +189,12 @@ def _some(evaluator: Evaluating, node: Node, outer: Env, found: Iterator[tuple[E
             yield outcome if guard is True else all_of((guard, outcome))
 
     stream = outcomes()
-    result, trouble = attempt(lambda: any_of(stream))
+    result = any_of(stream)
     if result is True and may_fail(node):
         with suppress(Blocked, TooLarge):
-            trouble = any_of((trouble, attempt(lambda: list(islice(stream, _LOOKED_PAST)))[1]))
-    if trouble is not False and not (result is True and all(is_closed(outer[name]) for name in node.free)):
-        doubt(trouble)
-    return arithmetic.truth(result)
+            _, later = attempt(lambda: list(islice(stream, _LOOKED_PAST)))
+            doubt(not all(is_closed(outer[name]) for name in node.free) and later)
+    return result
 
 
 @lru_cache(maxsize=4096)
@@ -225,7 +227,8 @@ def _series(evaluator: Evaluating, node: Node, left: int, env: Env) -> Value:
     index = variable(f"{binder.name}@{node.digest}", integer=True)
     if left == len(binder.args) == 1 and length != INF and at_most(0, length) is True:
         term, trouble = attempt(lambda: arithmetic.real(evaluator.value(body, {**env, binder.name: index.term})))
-        if trouble is False and not any(s.goal or (s != index and index in s.variables) for s in symbols_of(term)):
+        in_index = (s != index and index in s.variables for s in symbols_of(term))
+        if trouble is False and not any(in_index) and not any(s.goal for s in variables_of(term)):
             row = [substitute(term, {index: integers.low + i}) for i in range(degree(term, [index]) + 1)]
             terms = []
             for weight in arithmetic.binomials(length, len(row))[1:]:

@@ -8,7 +8,7 @@ from shatterproof.kernel.clock import tick
 from shatterproof.kernel.errors import Rejected, require
 from shatterproof.kernel.numbers import INF, Rational, parse_number
 from shatterproof.kernel.systems import point_of
-from shatterproof.kernel.values import List, is_exact, make_set
+from shatterproof.kernel.values import List, is_exact, make_point, make_set
 from shatterproof.language.errors import InputError, Place
 
 Json = Any
@@ -54,7 +54,7 @@ def decode(stored: Json) -> Value:
         case {"text": str(text)}:
             return text
         case {"point": list(parts)} if len(parts) > 1:
-            return tuple(map(decode, parts))
+            return make_point(*map(decode, parts))
         case {"list": list(parts)}:
             return List(map(decode, parts))
         case {"set": list(parts)}:

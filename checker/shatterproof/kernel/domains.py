@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from shatterproof.kernel import numbers
-from shatterproof.kernel.arithmetic import add, at_most, greatest, kind, whole
-from shatterproof.kernel.cases import Cases, Entry, Value
+from shatterproof.kernel.arithmetic import add, at_most, greatest, kind, truth, whole
+from shatterproof.kernel.cases import Cases, Entry, Value, lift
 from shatterproof.kernel.circuit import Bit, Truth, all_of, any_of, implies, mark_of, negate, new_atom, shared
 from shatterproof.kernel.errors import Blocked, TooLarge, Undefined
 from shatterproof.kernel.numbers import INF, is_infinite
@@ -69,7 +69,7 @@ class Span(Reals):
 
     def contains(self, value: Value) -> Truth:
         if isinstance(value, Cases):
-            return any_of(all_of((truth, self.contains(case))) for case, truth in value.table())
+            return truth(lift(self.contains, value))
         between = super().contains(value)
         return between is not False and all_of((between, is_zero(fraction(value))))
 
@@ -188,6 +188,8 @@ class Systems(Domain):
         return ((System(ground, {m: True for m in masks if chosen >> m & 1}), True) for chosen in choices)
 
     def contains(self, value: Value) -> Truth:
+        if isinstance(value, Cases):
+            return truth(lift(self.contains, value))
         if kind(value) != "a set system":
             raise Undefined(f"a set system should stand here, not {kind(value)}")
         n = exact_set(value.ground()).count

@@ -105,7 +105,8 @@ class Realizes(Exists):
         return self.family.realizes(parameters, self.inside, self.outside)
 
     def refuted(self) -> list[Fact]:
-        return [*super().refuted(), (("impossible", self.family), self)]
+        is_labelling = set(self.inside).isdisjoint(self.outside)
+        return super().refuted() + [(("impossible", self.family), self)] * is_labelling
 
 
 def labelling(family: Family, points: Sequence[Value], mask: int) -> Realizes:

@@ -8,7 +8,7 @@ from typing import Any
 
 from shatterproof.kernel.arithmetic import add_up, at_most, kind
 from shatterproof.kernel.cases import Cases, Entry, Value, lift
-from shatterproof.kernel.circuit import Bit, Truth, all_of, any_of, iff, implies, negate
+from shatterproof.kernel.circuit import Bit, Truth, all_of, any_of, iff, implies, is_truth, negate
 from shatterproof.kernel.clock import tick
 from shatterproof.kernel.errors import Blocked, TooLarge, Undefined
 from shatterproof.kernel.numbers import INF, is_extended, rank
@@ -111,6 +111,16 @@ class List(_Items):
     distinct = False
     """Whether its items are known to differ, where that cannot be seen from them."""
 
+    def __eq__(self, other: Any) -> bool:
+        return super().__eq__(other) and self._traits == other._traits
+
+    __hash__ = _Items.__hash__
+
+    @cached_property
+    def _traits(self) -> tuple[Any, ...]:
+        """What Python's equality of the items overlooks; to Python, `true` is 1."""
+        return () if self.exact else (self.distinct, *map(type, self.items))
+
     @cached_property
     def exact(self) -> bool:  # type: ignore[override]
         return all(map(is_exact, self.items))
@@ -124,7 +134,10 @@ class List(_Items):
 
 
 class Bag(Collection):
-    """A list or set of which it is open what is there, or a set of values that are not exact."""
+    """A list or set of which it is open what is there, or a set of values that are not exact.
+
+    If it is a set and `ordered`, its items are exact and differ.
+    """
 
     def __init__(self, entries: Iterable[Entry], kind: str, ordered: bool) -> None:
         self._entries = [entry for entry in entries if entry[1] is not False]
@@ -139,7 +152,7 @@ class Bag(Collection):
 
     @cached_property
     def _lookup(self) -> dict[Value, Truth] | None:
-        return dict(self._entries) if self.kind == "a set" and all(is_exact(v) for v, _ in self._entries) else None
+        return dict(self._entries) if self.kind == "a set" and self.ordered else None
 
     def contains(self, value: Value) -> Truth:
         if self._lookup is not None and is_exact(value) and value in self._lookup:
@@ -197,6 +210,12 @@ def items(value: Value, ordered: bool = True) -> Sequence[Value]:
     if any(present is not True for _, present in listed) or (ordered and not collection(value).ordered):
         raise Blocked("the items of a set or list must be known here", value)
     return [item for item, _ in listed]
+
+
+def make_point(*parts: Value) -> tuple[Value, ...]:
+    if any(map(is_truth, parts)):
+        raise Undefined("a point cannot hold formulas; a list can")
+    return parts
 
 
 def make_list(listed: Iterable[Entry]) -> Collection:

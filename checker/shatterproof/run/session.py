@@ -115,6 +115,8 @@ class Session:
         certificate = {"format": certificate.get("format"), "name": claim.name}
         certificate |= ({"title": claim.title} if claim.title else {}) | named
         verified = verify(certificate, self._workshop.memory)
+        if verified.proof.claim.digest != claim.formula.digest:
+            raise Rejected("the certificate's text does not mean what the claim does")
         if verified.rests_on and not self.options.theorems:
             raise Rejected("the certificate cites a theorem")
         if job.formula and not isinstance(verified.value, bool):

@@ -13,10 +13,21 @@ from shatterproof.kernel.errors import TooLarge, Undefined
 from shatterproof.kernel.guards import demand
 from shatterproof.kernel.numbers import number_text, rational_power
 from shatterproof.kernel.systems import point_of
-from shatterproof.kernel.values import Collection, List, Set, afford_items, as_set, collection, entries, items, make_set
+from shatterproof.kernel.values import (
+    Collection,
+    List,
+    Set,
+    afford_items,
+    as_set,
+    collection,
+    entries,
+    items,
+    make_point,
+    make_set,
+)
 from shatterproof.language import limits
 
-builtin("<tuple>(...)")(lambda *parts: parts)
+builtin("<tuple>(...)")(make_point)
 builtin("<list>(...)", by_cases=False)(lambda *parts: List(parts))
 builtin("<set>(...)")(lambda *parts: make_set((part, True) for part in parts))
 builtin("..(a, b)")(lambda low, high: span(number(low), number(high)))

@@ -10,9 +10,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, partial, reduce
 from typing import Any
 
-from shatterproof.kernel.arithmetic import at_most, less, power
+from shatterproof.kernel.arithmetic import at_most, is_defined, less, power
 from shatterproof.kernel.binders import is_small
-from shatterproof.kernel.cases import Entry, Value
+from shatterproof.kernel.cases import Cases, Entry, Value
 from shatterproof.kernel.circuit import Bit, Truth, all_of, any_of, atoms, iff, implies, negate, replace_atoms
 from shatterproof.kernel.clauses import Clauses
 from shatterproof.kernel.domains import Domain, membership
@@ -56,11 +56,10 @@ class Problem:
         return self._assert(implies(statement, self._skolem(statement.meaning, tag)))
 
     def instantiate(self, statement: Bit, values: Mapping[str, Value]) -> Truth:
-        """If these values will do, something exists."""
-        functions = [s for value in values.values() for part in unknowns(value) for s in symbols_of(part) if s.function]
-        require(not any(symbol.variables for symbol in functions), "an instance should be made of polynomials")
+        """If these values will do, something exists. Behind a guard, the statement's own values may be undefined."""
         holds, trouble = self._holds(statement.meaning, partial(given, values))
-        return self._assert(implies(all_of((holds, negate(trouble))), statement))
+        defined = _has_value((*values.values(), *vars(statement.meaning).values()))
+        return self._assert(implies(all_of((defined, holds, negate(trouble))), statement))
 
     def identity(self, terms: Identity) -> Truth:
         """Terms that add up to zero: if one is positive then one is negative, and conversely."""
@@ -138,15 +137,15 @@ class Problem:
             # One symbolic value may serve under several bindings of earlier variables: only one of them need succeed.
             value = made[name] = domain.fresh(f"{name}#{tag}" if tag else name)
             self.symbols.update((s, s) for part in unknowns(value) for s in symbols_of(part))
-            return [(value, self._laws(value) if isinstance(value, AnySystem) else domain.contains(value))]
+            return [(value, self._laws(value, domain) if isinstance(value, AnySystem) else domain.contains(value))]
 
         return any_of(self._holds(goal, choose))
 
-    def _laws(self, system: AnySystem) -> Truth:
-        """What the facts say of every non-empty system on one or more points, and so also of its dual."""
-        laws = []
+    def _laws(self, system: AnySystem, domain: Domain) -> Truth:
+        """What the facts say of every non-empty system, and of its dual, which is empty if there are no points."""
+        has_points = all_of(at_most(1, n) for n in domain.parts())
+        laws = [at_most(0, system.vc), at_most(-1, system.dual_vc), implies(has_points, at_most(0, system.dual_vc))]
         for own, dual in (system.vc, system.dual_vc), (system.dual_vc, system.vc):
-            laws.append(at_most(0, own))
             laws += [implies(at_most(k, dual), at_most(j, own)) for k, j in self.evaluator.facts.every("restrict")]
             if self.evaluator.facts.find("dual bound"):
                 laws += [less(dual, power(2, own + 1)), at_most(dual + 1, power(2, own + 1))]
@@ -200,6 +199,13 @@ def balanced(terms: Identity, clauses: Clauses) -> Truth:
 def combine_to_zero(vectors: Sequence[Sequence[Term]], multipliers: Sequence[Term]) -> Truth:
     sums = (total(m * x for m, x in zip(multipliers, column, strict=True)) for column in zip(*vectors, strict=True))
     return all_of((any_of(map(_nonzero, multipliers)), *(negate(_nonzero(s)) for s in sums)))
+
+
+def _has_value(value: Value) -> Truth:
+    if isinstance(value, Cases):
+        return all_of((any_of(value.truths), _has_value(tuple(value.values))))
+    parts = value if type(value) is tuple else value.parts() if isinstance(value, Collection) else ()
+    return all_of((is_defined(value), *map(_has_value, parts)))
 
 
 def _nonzero(term: Term) -> Truth:

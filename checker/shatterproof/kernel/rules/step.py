@@ -63,13 +63,17 @@ class Step:
         return self._closed(self._scope.term(Source(typed(text, str, "a term"), "<step>")))
 
     def _closed(self, node: Node) -> Value:
-        """Doubts are dropped: a fact is about the value, and a claim that uses the value raises them again."""
-        value, _ = attempt(lambda: self.evaluator.value(node, {}))
+        value = self.evaluator.value(node, {})
         require(is_closed(value), "a term in the step is not known exactly")
         return value
 
     @cached_property
     def subject(self) -> Quantity | Exists:
+        """Its doubts are dropped: a fact is about these values, and a claim that uses them raises the doubts again."""
+        subject: Quantity | Exists = attempt(self._read_subject)[0]
+        return subject
+
+    def _read_subject(self) -> Quantity | Exists:
         """What the step is `about`: a quantifier `with` values for its free variables, a built-in call, or a family."""
         about = self.field("about", str)
         if "with" in self.stored:

@@ -9,7 +9,7 @@ from shatterproof.kernel.binders import Quantified, bindings, is_closed, is_smal
 from shatterproof.kernel.builtins.shattering import shatters
 from shatterproof.kernel.cases import Entry, Value
 from shatterproof.kernel.data import rational
-from shatterproof.kernel.domains import Systems
+from shatterproof.kernel.domains import Subsets, Systems
 from shatterproof.kernel.errors import Rejected, require
 from shatterproof.kernel.facts import Fact
 from shatterproof.kernel.families import Closure, Family
@@ -20,7 +20,7 @@ from shatterproof.kernel.polynomials import Poly, total
 from shatterproof.kernel.rules.step import Step, typed
 from shatterproof.kernel.signs import PRECISIONS
 from shatterproof.kernel.systems import System
-from shatterproof.kernel.values import Collection, Set, entries, exact_set
+from shatterproof.kernel.values import Collection, Set, as_set, entries, exact_set
 
 
 def witness(step: Step) -> list[Fact]:
@@ -39,6 +39,8 @@ def given(values: Mapping[str, Value], name: str, domain: Collection) -> Iterabl
     value = values[name]
     if isinstance(domain, Systems) and isinstance(value, System):
         value = System(Set(range(1, value.labels.count + 1)), value.members)
+    elif isinstance(domain, Subsets | System):
+        value = as_set(value)  # these would take a list for a member
     return [(value, domain.contains(value))]
 
 
