@@ -29,8 +29,12 @@ def interpolate(prover: Prover, family: Family, n: int) -> bool:
         return False
     if n > min(family.arity, span_dimension(functions)) or len(chosen := _independent(family, functions, n)) < n:
         return False
-    points = Set.of(chosen)
-    parameters = interpolating(family, points.items, [y.term for y in numbered("y", n)])
+    return interpolate_at(prover, family, Set.of(chosen))
+
+
+def interpolate_at(prover: Prover, family: Family, points: Set) -> bool:
+    """Whether a step was added that shows these points to be shattered. The family is one inequality."""
+    parameters = interpolating(family, points.items, [y.term for y in numbered("y", points.count)])
     if parameters is None:
         return False
     about = prover.name.call("shatters", family, points)
