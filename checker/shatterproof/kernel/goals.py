@@ -100,6 +100,10 @@ class Realizes(Exists):
     inside: tuple[Value, ...]
     outside: tuple[Value, ...]
 
+    def __hash__(self) -> int:
+        """Of the first points only: there may be very many, and a fraction is slow to hash."""
+        return hash((self.family, len(self.inside), self.inside[:32], self.outside[:32]))
+
     def holds(self, evaluator: Any, choose: Chooser) -> Truth:
         parameters = choose_reals(choose, (f"t{index + 1}" for index in range(self.family.arity)))
         return self.family.realizes(parameters, self.inside, self.outside)

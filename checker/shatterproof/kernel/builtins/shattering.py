@@ -5,6 +5,7 @@ For exact points the topics are ("cuts", family, points), a set of masks that me
 """
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import combinations
 
 from shatterproof.kernel import growth
@@ -65,6 +66,7 @@ def realizes(facts: Facts, family: Family | Closure, inside: Sequence[Value], ou
     return goal.truth(facts)
 
 
+@lru_cache(maxsize=4)
 def given_points(goal: Realizes) -> Set | None:
     points = goal.inside + goal.outside
     return Set.of(points) if is_exact(points) else None
