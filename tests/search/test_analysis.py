@@ -113,6 +113,12 @@ def test_a_point_without_a_value_is_an_error(claim, place):
     assert raised.value.message.endswith(f"at {place}")
 
 
+def test_a_pole_that_cannot_be_written_is_named_by_its_range():
+    with pytest.raises(Undefined) as raised:
+        sp.check("forall x in reals(0, 3): 1/(exp(x) - x - 2) > 0")
+    assert "division by zero, at some x between" in raised.value.message
+
+
 @pytest.mark.parametrize(
     ("claim", "words"),
     [

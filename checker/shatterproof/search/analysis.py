@@ -1,22 +1,20 @@
 """Statements about all integers or all reals of a range, and extrema over them."""
 
 from collections.abc import Iterable
-from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from functools import partial
 
 from shatterproof.kernel.binders import Quantified, is_closed
 from shatterproof.kernel.numbers import INF, Extended, rank
-from shatterproof.kernel.text import show
-from shatterproof.search.landmarks import FARTHEST, Extent, farther, volume
-from shatterproof.search.prover import Prover, Task, Work, finish
-from shatterproof.search.subdivision import Doubts, Subdivision, Values
+from shatterproof.search.doubts import require_defined
+from shatterproof.search.landmarks import FARTHEST, Extent, farther, rounded, volume
+from shatterproof.search.prover import Prover, Task, Work
+from shatterproof.search.subdivision import Subdivision, Values
 from shatterproof.search.survey import SLICE, Survey
 from shatterproof.search.trials import add_witness
 from shatterproof.search.wants import Want
 
 PATIENCE = 160 * SLICE
 """The work after which a subdivision that might never end is given up."""
-_DOUBT_WORK = 12 * SLICE
 _PROBES_AFTER = 8 * SLICE
 _ONE_PROBE = 30_000
 _ALWAYS_FINISHED = 10**7
@@ -37,13 +35,6 @@ def tasks(prover: Prover, want: Want) -> Iterable[Task]:
 def _statement(prover: Prover, goal: Quantified) -> Work[None]:
     require_defined(prover, goal)
     yield from decide(prover, goal, goal, PATIENCE)
-
-
-def require_defined(prover: Prover, goal: Quantified) -> None:
-    """An error comes before a verdict, so no other task gets a turn, and a chance to find an example, meanwhile."""
-    doubts = Doubts(Survey(prover, goal))
-    while doubts.active and doubts.survey.spent < _DOUBT_WORK:
-        finish(doubts.advance())
 
 
 def decide(prover: Prover, goal: Quantified, noted: Quantified, patience: int) -> Work[bool | None]:
@@ -83,19 +74,10 @@ def _note_progress(search: Subdivision, noted: Quantified) -> None:
     low, high = search.unsettled(name)
     state = "holds" if noted.node.name == "forall" else "there is none"
     if whole.integer and rank(low) > rank(whole.low):
-        search.survey.prover.note(noted, "range", f"{state} for {name} up to {_rounded(low - 1, False)}")
+        search.survey.prover.note(noted, "range", f"{state} for {name} up to {rounded(low - 1, False)}")
     elif not whole.integer and (low, high) != (whole.low, whole.high):
-        ends = f"{_rounded(low, False)} to {_rounded(high, True)}"
+        ends = f"{rounded(low, False)} to {rounded(high, True)}"
         search.survey.prover.note(noted, "range", f"{state} for {name} outside the range from {ends}")
-
-
-def _rounded(number: Extended, up: bool) -> str:
-    """Short, and no nearer to the other end of its range than the number is."""
-    if len(text := show(number)) < 16:
-        return text
-    context = Context(prec=12, rounding=ROUND_CEILING if up else ROUND_FLOOR)
-    text = str(context.divide(int(number.numerator), int(number.denominator)).normalize(context))
-    return text.replace("E+", "e").replace("E", "e")
 
 
 def _far_example(survey: Survey, extents: dict[str, Extent]) -> Work[Values | None]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from math import prod
 
 from flint import fmpq_poly
@@ -23,6 +24,7 @@ from shatterproof.kernel.numbers import (
 )
 from shatterproof.kernel.polynomials import Poly, Symbol, Term, coefficients, variables_of
 from shatterproof.kernel.signs import PRECISIONS
+from shatterproof.kernel.text import show
 
 FARTHEST = 10**384
 _FACTORED_DEGREE = 40
@@ -107,6 +109,15 @@ def volume(extents: Iterable[Extent]) -> float:
 def plainness(number: Term) -> tuple[float, bool]:
     """A sort key: short numbers first, and irrational ones last."""
     return (bits(number), bool(number < 0)) if is_rational(number) else (INF, False)
+
+
+def rounded(number: Extended, up: bool) -> str:
+    """The number in few characters, rounded up or down."""
+    if len(text := show(number)) < 16:
+        return text
+    context = Context(prec=12, rounding=ROUND_CEILING if up else ROUND_FLOOR)
+    text = str(context.divide(int(number.numerator), int(number.denominator)).normalize(context))
+    return text.replace("E+", "e").replace("E", "e")
 
 
 def _magnitude(number: Rational) -> int:

@@ -7,7 +7,8 @@ from dataclasses import replace
 from shatterproof.kernel.binders import Quantified
 from shatterproof.kernel.errors import Blocked
 from shatterproof.kernel.numbers import INF, Extended, Rational, is_infinite, rank, ratio
-from shatterproof.search.analysis import PATIENCE, decide, require_defined
+from shatterproof.search.analysis import PATIENCE, decide
+from shatterproof.search.doubts import require_defined
 from shatterproof.search.landmarks import FARTHEST, farther, simplest
 from shatterproof.search.prover import Prover, Work, limited
 from shatterproof.search.statements import by_signs

@@ -167,17 +167,3 @@ class Subdivision:
                         for box, side in zip(halves(piece.box, name, cut), sides, strict=True)
                     )
                     return
-
-
-class Doubts(Subdivision):
-    """Looks only for a point at which the statement has no value, and raises the error that names it."""
-
-    def _examine(self, piece: Piece) -> Work[None]:
-        view = yield from self.survey.piece(piece.box)
-        if view.trouble is False:
-            piece.leaf = "bound"
-            return
-        view.value = False
-        for values in self._candidates(view, True):
-            yield from self.survey.point(values)
-        self._split(piece, view)
