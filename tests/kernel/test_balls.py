@@ -90,7 +90,7 @@ def test_a_step_written_by_hand(certificate):
         ({"about": "radius([], 1)"}, "some balls and some points"),
         ({"about": "radius([0, pi], 1)"}, "rational coordinates"),
         ({"about": "radius([0, 2, 2], 2)"}, "there is no proof"),
-        ({"about": "vc(rays)"}, "should be about `radius`"),
+        ({"about": "size([1])"}, "should be about `radius`"),
         ({"centres": None, "groups": None}, "neither centres nor groups"),
         ({"centres": [[0], [2]]}, "too many centres"),
         ({"centres": []}, "too many centres, or none"),

@@ -21,7 +21,7 @@ LISTED = {
     "halfplanes": lambda: cuts(lambda x, y, a, b, c: a * x + b * y + c >= 0, product(SMALL, repeat=3)),
     "linear(2)": lambda: cuts(lambda x, y, a, b: a * x + b * y >= 0, product(SMALL, repeat=2)),
     "disks": lambda: cuts(
-        lambda x, y, a, b, u, v: 2 * (x * x + y * y) + a * x + b * y <= 2 * (u * u + v * v) + a * u + b * v,
+        lambda x, y, a, b, u, v: 3 * (x * x + y * y) + a * x + b * y <= 3 * (u * u + v * v) + a * u + b * v,
         ((a, b, *rim) for a, b in product(range(-30, 31), repeat=2) for rim in [*POINTS, (-1, -1)]),
     ),
     "rectangles": lambda: cuts(lambda x, y, a, b, c, d: a <= x <= b and c <= y <= d, product(range(3), repeat=4)),
@@ -63,6 +63,7 @@ def test_points_in_general_position_have_covers_count():
         "family most = { x : count(i in 1..3: x >= a[i]) >= 2 } for a[3]\nsize(trace(most, 1..4)) = 5",
         "shatters(disks, [(0, 0), (1, 0), (1/2, sqrt(3)/2)])",
         "not shatters(disks, grid(7, 2))",
+        "shatters(polynomials(24), 1..25) and not shatters(polynomials(5), 1..25)",
         "shatters(triangles, [(0, 0), (2, 0), (3, 2), (1, 3)])",
         "realizes(small_balls(2, 1), [(0, 0), (2, 0)], [(1, 1.01)])",
         "not realizes(small_balls(2, 1), [(0, 0), (2, 0)], [(1, 1)])",

@@ -82,7 +82,7 @@ def _values(groups: list[dict[str, Array]], polynomial: Poly) -> Array:
         factors = []
         for group in groups:
             own = [symbol for symbol in monomial if symbol in group]
-            padded = own + [""] * (degree(polynomial, group) - len(own))  # type: ignore[arg-type]
+            padded: list[str] = [*own, *[""] * (degree(polynomial, group) - len(own))]  # type: ignore[arg-type]
             factors.append(math.prod((group[symbol] for symbol in padded), start=np.ones(1, dtype=object)))
         terms.append([factors[0] * c, *factors[1:]])
     bound = sum(math.prod(np.abs(factor).max(initial=1) for factor in factors) for factors in terms)

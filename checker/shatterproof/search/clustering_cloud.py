@@ -58,7 +58,7 @@ class Cloud:
         tick()
         rough = self.distances(centres, points).min(axis=0)
         order = np.argsort(-rough, kind="stable") if spared else rough.argmax(keepdims=True)
-        last = np.searchsorted(np.cumsum(self.repeats[points[order]]), spared, side="right")
+        last = int(np.searchsorted(np.cumsum(self.repeats[points[order]]), spared, side="right"))
         edge = rough[order[min(last, len(order) - 1)]]
         spared -= int(self.repeats[points[rough > edge + self._blur]].sum())
         close = points[np.abs(rough - edge) <= self._blur].tolist()

@@ -46,7 +46,7 @@ class Sharer:
             balls = yield from self._share(fits)
             if balls is None:
                 return None
-            centres = [ball.centre for ball in balls] or cloud.places[:1]
+            centres = [ball.centre for ball in balls] or [cloud.places[0]]
             squared, edge = cloud.reach(centres, cloud.all, self._spared)
             if fits(squared):
                 return centres

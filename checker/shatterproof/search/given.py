@@ -20,6 +20,9 @@ from shatterproof.search.given_walk import Walk
 from shatterproof.search.prover import Prover, Task, Work
 from shatterproof.search.wants import Want
 
+_MOST_LISTED = 10
+"""Past this many points, a formula for the members is tried before a list of them."""
+
 
 def tasks(prover: Prover, want: Want) -> Iterable[Task]:
     goal = want.goal
@@ -48,6 +51,11 @@ def _realizes(prover: Prover, goal: Any) -> Work[None]:
 def _shatters(prover: Prover, goal: Any) -> Work[None]:
     family, points = goal.args
     walk = Walk(Fitter(prover, family, points.items), until_pattern=True)
+    if _MOST_LISTED < points.count <= family.arity and walk.fitter.single:
+        from shatterproof.search.interpolation import interpolate_at
+
+        if interpolate_at(prover, family, points):
+            return
     yield from walk.run()
     if walk.patterns:
         _add_pattern(walk.fitter, walk.patterns[0])

@@ -110,8 +110,8 @@ class Cells:
                 return member
             elif self._pinned:
                 return None
-            elif member := (yield from self._near(active, found)):
-                return member
+            elif near := (yield from self._near(active, found)):
+                return near
             elif (cuts := relaxation.tangents(self._lifted.curved, found)) and rounds < _CUT_ROUNDS >> len(box) * 2 | 1:
                 active, rounds = active + cuts, rounds + 1
                 continue

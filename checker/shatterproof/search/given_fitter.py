@@ -144,7 +144,7 @@ class Fitter:
         if plain and sum(len(factors) == 1 for _, factors in lemmas[0].args[0]) == len(positions) > 2:
             return Pattern(inside, outside, _outright(lemmas[0]))
         argument = yield from write_argument(self.prover, self.goal(inside, outside), lemmas)
-        return argument and Pattern(inside, outside, argument)
+        return Pattern(inside, outside, argument) if argument else None
 
     def _fallback(self, positions: Array, labels: Array) -> Work[Member | Pattern | None]:
         """The general searches, for what is not linear enough."""

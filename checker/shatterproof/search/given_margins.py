@@ -76,7 +76,7 @@ def _widest(rows: Array, signs: Array, appeal: Array | None) -> tuple[Array, dic
     Gives y, which is 0 where there is no answer, and the clashes.
     """
     (count, m), d = signs.shape, rows.shape[1]
-    solutions, clashes = np.zeros((count, d)), {}
+    solutions, clashes = np.zeros((count, d)), dict[int, list[int]]()
     normals = np.vstack([rows, np.eye(d), -np.eye(d)])
     first = signs[:, -1:] * rows[-1]
     corner = np.where(first >= 0, 1.0, -1.0)

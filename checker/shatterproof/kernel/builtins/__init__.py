@@ -1,6 +1,15 @@
 """The functions and operators that cannot be defined in the language itself."""
 
-from shatterproof.kernel.builtins import clustering, collections, combinators, geometry, numeric, reading, sampling, shattering
+from shatterproof.kernel.builtins import (
+    clustering,
+    collections,
+    combinators,
+    geometry,
+    numeric,
+    reading,
+    sampling,
+    shattering,
+)
 from shatterproof.kernel.builtins.table import BUILTINS, RELATIONS, Call
 from shatterproof.language.scope import Library, standard_sources
 

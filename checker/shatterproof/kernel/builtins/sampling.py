@@ -1,6 +1,7 @@
 """How much of a list a set holds, which is what nets and samples are measured by."""
 
 from collections import Counter
+from collections.abc import Callable
 from functools import lru_cache
 
 from shatterproof.kernel.arithmetic import add_up
@@ -9,16 +10,31 @@ from shatterproof.kernel.cases import Value
 from shatterproof.kernel.circuit import all_of
 from shatterproof.kernel.values import List, Set, collection, entries
 
+_MOST_REMEMBERED = 100_000
+
 
 @builtin("held(A, P): how many items of P are in A, repeats included; that is, `count(p in P: p in A)`")
 def _held(subset: Value, listed: Value) -> Value:
-    if isinstance(subset, Set) and isinstance(listed, List | Set) and listed.exact:
-        repeats = _repeats(listed)
-        if len({type(item) for item in (*subset.items[:1], *listed.items[:1])}) < 2:
-            return sum(repeats.get(item, 0) for item in subset.items)
+    plain = isinstance(subset, Set) and isinstance(listed, List | Set) and listed.exact
+    if plain and len({type(item) for item in (*subset.items[:1], *listed.items[:1])}) < 2:
+        return sum(map(_counter(listed), subset.items))
     return add_up((1, all_of((present, collection(subset).contains(item)))) for item, present in entries(listed))
 
 
 @lru_cache(maxsize=4)
-def _repeats(listed: List | Set) -> Counter[Value]:
-    return Counter(listed.items)
+def _counter(listed: List | Set) -> Callable[[Value], int]:
+    """How often an item occurs. The sets of a system share their items, which are slow to hash if they hold fractions.
+
+    So the answer is remembered by identity, along with the item, which keeps that identity from being reused.
+    """
+    repeats = Counter(listed.items)
+    seen: dict[int, tuple[int, Value]] = {}
+
+    def count(item: Value) -> int:
+        if id(item) not in seen:
+            if len(seen) > _MOST_REMEMBERED:
+                seen.clear()
+            seen[id(item)] = repeats[item], item
+        return seen[id(item)][0]
+
+    return count
