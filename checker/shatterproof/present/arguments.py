@@ -70,7 +70,7 @@ def _supposition(n: int, stored: Json) -> str:
     few = sorted(map(positions, masks), key=lambda inside: (len(inside), inside)) if len(masks) <= 8 else []
     shown = joined(formula("{" + ", ".join(f"p{i + 1}" for i in inside) + "}") for inside in few)
     cases = f"It is enough to look at {len(masks):,} of the {2**n:,} labellings{f', {shown}' * bool(few)}"
-    return f"{text}{order} {cases}, each with parameters of its own."
+    return f"{text}{order} {cases}{', each with parameters of its own' * (len(masks) > 1)}."
 
 
 def _lifting(stored: Json) -> tuple[int, list[Term]] | None:

@@ -15,6 +15,7 @@ from shatterproof.present.summary import enumeration, redefinitions, statement
 from shatterproof.present.words import counted, formula, joined, line
 
 _ALL_STEPS = 12
+_VARIED = ("signs", "sat", "witness", "cite", "ball")
 _OF_EACH_RULE = 3
 """In a longer proof, this many steps of each rule are shown: the first ones and the last."""
 
@@ -37,12 +38,16 @@ def _blocks(verified: Verified) -> Iterator[Block]:
     if terms := list(glossary(proof)):
         yield from (Block("heading", "Definitions"), *terms, Block("paragraph", redefinitions(verified.redefines)))
     yield Block("heading", "Argument")
-    yield from (Block("paragraph", sentence) for sentence in sentences(findings, in_full=True))
-    if proof.steps:
-        yield Block("paragraph", f"This follows by exact evaluation from {counted(len(proof.steps), 'checked step')}.")
-        yield from _steps(proof)
+    steps = list(_steps(proof))
+    later = {block.text.partition(" ")[2] for block in steps if block.kind == "step"}
+    said = [sentence for sentence in sentences(findings, in_full=True) if sentence not in later]
+    yield from (Block("paragraph", sentence) for sentence in said)
+    if steps:
+        checked = counted(len(proof.steps), "checked step")
+        yield Block("paragraph", f"The answer follows by exact evaluation from {checked}.")
+        yield from steps
     else:
-        yield Block("paragraph", "This follows from the definitions by exact evaluation, with no further step.")
+        yield Block("paragraph", "The answer follows from the definitions by exact evaluation, with no further step.")
     yield Block("heading", "Rests on")
     for theorem in verified.rests_on:
         yield Block("paragraph", f"The theorem of {theorem}, cited and not proved here: {THEOREMS[theorem]}.")
@@ -56,7 +61,12 @@ def _steps(proof: Proof) -> Iterator[Block]:
     for number, step in enumerate(steps, 1):
         seen[rule := step.stored["rule"]] += 1
         if len(steps) <= _ALL_STEPS or seen[rule] < _OF_EACH_RULE or seen[rule] == totals[rule]:
-            yield from described(proof, step, number, in_full=len(steps) <= 6 or seen[rule] in (1, totals[rule]))
+            yield from described(
+                proof,
+                step,
+                number,
+                in_full=len(steps) <= 6 or seen[rule] == totals[rule] or (rule in _VARIED and seen[rule] == 1),
+            )
         else:
             hidden[rule] += 1
     if hidden:

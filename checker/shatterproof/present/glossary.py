@@ -28,7 +28,7 @@ def in_words(node: Node) -> str:
     while node.kind == "binding" and node.name in QUANTIFIERS:
         parts.append(f"for {'every' if node.name == 'forall' else 'some'} {scope(node.args[:-1])}")
         node = node.args[-1]
-    return f"That is, {', '.join(parts)}: {formula(node.text, 200)}." if parts else ""
+    return f"The claim is that {', '.join(parts)}, we have {formula(node.text, 200)}." if parts else ""
 
 
 def glossary(proof: Proof) -> Iterator[Block]:

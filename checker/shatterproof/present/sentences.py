@@ -5,7 +5,10 @@ from collections.abc import Sequence
 from shatterproof.kernel.binders import is_closed
 from shatterproof.kernel.cases import Value
 from shatterproof.kernel.families import Closure, Family
+from shatterproof.kernel.numbers import is_rational
+from shatterproof.kernel.polynomials import Poly
 from shatterproof.kernel.systems import System
+from shatterproof.kernel.text import decimal
 from shatterproof.language.syntax import Node
 from shatterproof.present import findings as found
 from shatterproof.present.evidence import is_literal
@@ -60,7 +63,7 @@ def sentence(finding: found.Finding) -> str:
         case found.Unshattered(name, space, count):
             return f"{formula(name, 80)} " + (f"shatters no {_points(space, count)}." if count else "has no members.")
         case found.Traces(name, _, points, count, complete, most):
-            where = as_set(points) if 0 < len(points) <= 8 else f"the {counted(len(points), 'point')}"
+            where = as_set(points) if len(points) <= 8 else f"the {counted(len(points), 'point')}"
             limit = "" if most is None else f"; no {counted(len(points), 'point')} give more than {most:,}"
             return (
                 f"{formula(name, 80)} cuts {'at least ' * (not complete)}{counted(count, 'set')} out of {where}{limit}."
@@ -80,10 +83,9 @@ def sentence(finding: found.Finding) -> str:
             return f"the hulls of {_hulls(parts)} have no common point."
         case found.Clustered():
             return _clustered(finding)
-        case found.Scattered(points, balls, spared, squared):
-            held = f"all but {spared:,} of " * bool(spared) + (
-                as_set(points) if len(points) <= 8 else f"{len(points):,} chosen points"
-            )
+        case found.Scattered(points, balls, spared, squared, everything):
+            many = f"{len(points):,} of " * (len(points) < len(everything)) + f"the {len(everything):,} points"
+            held = f"all but {spared:,} of " * bool(spared) + (as_set(points) if len(points) <= 8 else many)
             radius = formula(brief(squared))
             return f"to hold {held} in {counted(balls, 'ball')} takes a squared radius of {radius} or more."
     return ""
@@ -133,18 +135,17 @@ def _compared(finding: found.Compared) -> str:
     if finding.holds:
         return known and f"{known}."
     texts = [brief(v, digits) if is_closed(v) else n.text for n, v in zip(finding.sides, finding.values, strict=True)]
+    texts = texts if len("".join(texts)) < 100 else [node.text for node in finding.sides]
     verdict = f"{formula(f' {relation} '.join(texts), 160)} is false."
     return f"{known}; {verdict}" if known else verdict
 
 
 def _telling(left: Value, right: Value) -> int:
     """Enough digits to show that two numbers differ."""
-    for digits in (6, 12, 24, 36):
-        first, second = (brief(side, digits) for side in (left, right))
-        cut = [text.partition("...")[0] for text in (first, second)]
-        if "..." not in first + second or (not ("...e" in first + second and digits < 24) and cut[0] != cut[1]):
-            return digits
-    return 6
+    numbers = all(isinstance(side, Poly) or (is_rational(side) and side != 0) for side in (left, right))
+    if not numbers or "..." not in brief(left) + brief(right):
+        return 6
+    return next((n for n in (6, 12, 20, 30) if decimal(left, n)[0] != decimal(right, n)[0]), 6)
 
 
 def _points(space: Space, count: int) -> str:
@@ -193,11 +194,11 @@ def _hulls(parts: tuple[Points, Points]) -> str:
 
 
 def _clustered(finding: found.Clustered) -> str:
-    count, left = len(finding.centres), f" but {listed(finding.outliers, 6)}" * bool(finding.outliers)
+    count, left = len(finding.centres), f", except {listed(finding.outliers, 6)}" * bool(finding.outliers)
     balls = (
         f"{counted(count, 'ball')} of squared radius {formula(brief(finding.squared))} at {listed(finding.centres, 6)}"
     )
-    return f"{balls} {'holds' if count == 1 else 'hold'} all {counted(len(finding.points), 'point')}{left}."
+    return f"{balls} {'holds' if count == 1 else 'hold'} the {counted(len(finding.points), 'point')}{left}."
 
 
 def _h_at(point: Value) -> str:

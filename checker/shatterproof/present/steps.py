@@ -188,10 +188,12 @@ def _interpolate(step: Step) -> Iterator[str]:
 def _alternate(step: Step) -> Iterator[str]:
     curve = _terms(step.stored["curve"], (S,))
     point = formula(curve[0] if len(curve) == 1 else f"({', '.join(curve)})")
+    cuts = step.stored["cuts"]
+    flips = f"For any {counted(cuts, 'cut')} of it, the step gives a member that changes sides there and nowhere else."
     yield (
         f"Take the points on the curve {point}, for {formula('0 < s < 1')}."
-        f" For any {counted(step.stored['cuts'], 'cut')} of it, the step gives a member that changes sides at each cut"
-        f" and nowhere else. {refutation(step.stored.get('proof'))}"
+        f" {flips if cuts else 'The step gives a member that has them all on one side.'}"
+        f" {refutation(step.stored.get('proof'))}"
     )
 
 

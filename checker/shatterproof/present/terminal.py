@@ -1,6 +1,7 @@
 """Results on a terminal."""
 
 import os
+import re
 import sys
 from collections import Counter
 from collections.abc import Sequence
@@ -32,7 +33,7 @@ def basis(rests_on: Sequence[str]) -> str:
 def outcome_text(outcome: Outcome, colour: bool = False) -> str:
     verified, details = outcome.verified, list(outcome.details)
     listed = verified and isinstance(verified.value, List) and verified.value.count > 0 and "value" in outcome.answer
-    unnamed = outcome.name == "line_1" and (outcome.answer or not outcome.path)
+    unnamed = re.fullmatch(r"line_\d+", outcome.name) and outcome.answer
     label = "" if unnamed else outcome.name + (f' "{verified.title}"' if verified and verified.title else "")
     head = line(
         ": ".join(

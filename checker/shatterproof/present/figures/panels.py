@@ -46,7 +46,7 @@ class View:
         columns = list(zip(*(map(near, coordinates(point)) for point in points + also), strict=True))
         self.flat = len(columns) == 1
         spans = [max(column) - min(column) for column in columns] + [0] * self.flat
-        self.stretched = not also and 0 < min(spans) * _THIN < max(spans)
+        self.stretched: bool = 0 < min(spans) * _THIN < max(spans)
         wide, tall = (fmpq(span + 2 * padding * (span if self.stretched else max(spans) or 8)) for span in spans)
         self.aspect = aspect or (fmpq(3, 5) if self.stretched else min(max(tall / wide, fmpq(2, 5)), fmpq(2, 3)))
         width = wide if self.flat else max(wide, tall / self.aspect)

@@ -18,7 +18,7 @@ _STYLES = [
     (Pen(3, GREY, 1.0), Dot("diamond", 2.8, GREY)),
     (Pen(4, BLACK, 0.6, (8.0, 3.0)), Dot("circle", 2.6, WHITE)),
 ]
-_LEFT, _HEIGHT, _ROW = 38.0, 180.0, 12.0
+_LEFT, _HEIGHT, _ROW = 44.0, 180.0, 13.0
 
 
 class _Axis:
@@ -56,16 +56,16 @@ def plot(sweep: Sweep, decides: str) -> Scene | None:
     if not curves:
         return None
     bottom, (xs, ys) = _ROW * len(curves) + 28, zip(*(place for _, curve in curves for place in curve), strict=True)
-    x, y = _Axis(xs, _LEFT, WIDTH - _LEFT - 8, 1000), _Axis(ys, bottom, _HEIGHT, 100)
-    scene, right, top = Scene(bottom + _HEIGHT + 2), WIDTH - 8, bottom + _HEIGHT
+    x, y = _Axis(xs, _LEFT, WIDTH - _LEFT - 14, 1000), _Axis(ys, bottom, _HEIGHT, 100)
+    scene, right, top = Scene(bottom + _HEIGHT + 2), WIDTH - 14, bottom + _HEIGHT
     scene.trace(Pen(2, BLACK, 0.6), [[(_LEFT, top), (_LEFT, bottom), (right, bottom)]])
     for place, text in x.ticks:
         scene.trace(Pen(2, BLACK, 0.6), [[(place, bottom), (place, bottom - 3)]])
-        scene.write((place, bottom - 9), text, 7)
+        scene.write((place, bottom - 9), text, 8)
     for place, text in y.ticks:
         scene.trace(Pen(0, PALE - 0.04, 0.5), [[(_LEFT, place), (right, place)]])
-        scene.write((_LEFT - 4, place), text, 7, "right")
-    scene.write(((_LEFT + right) / 2, bottom - 20), clipped(sweep.variable, 40), 8)
+        scene.write((_LEFT - 4, place), text, 8, "right")
+    scene.write(((_LEFT + right) / 2, bottom - 20), clipped(sweep.variable, 40), 9)
     for index, ((title, curve), (pen, dot)) in enumerate(zip(curves, _STYLES, strict=False)):
         row, places = _ROW * (len(curves) - index - 0.5), [(x(a), y(b)) for a, b in curve]
         scene.trace(
@@ -73,7 +73,7 @@ def plot(sweep: Sweep, decides: str) -> Scene | None:
             [places, [(_LEFT, row), (_LEFT + 26, row)]],
         )
         scene.mark(dot, [*places, (_LEFT + 13, row)] if sweep.discrete else [])
-        scene.write((_LEFT + 32, row), clipped(title, 60), 7.5, "left")
+        scene.write((_LEFT + 32, row), clipped(title, 56), 8.5, "left")
     scene.caption = f"Values against {sweep.variable}" + f", at {plain(assignment(sweep.fixed))}" * bool(sweep.fixed)
     scene.caption += ", on a logarithmic scale." if y.logarithmic else "."
     if sweep.focus is not None and min(xs) <= (focus := to_float(sweep.focus)) <= max(xs):

@@ -144,4 +144,4 @@ def _spacing(panel: Panel) -> float:
     """A usual distance from a point to its nearest neighbour, but no less than keeps a dot visible."""
     places = panel.at(panel.view.points[:200])
     gaps = sorted(min((math.dist(p, q) for q in places if q != p), default=WIDTH) for p in places)
-    return max(gaps[len(gaps) // 2], 2.4)
+    return max(gaps[len(gaps) // 2], 4.5)
