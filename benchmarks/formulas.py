@@ -4,7 +4,19 @@ from collections.abc import Iterator
 from itertools import combinations, count, pairwise
 
 
-def frankl_pach(points: int, size: int) -> tuple[list[list[int]], list[int]]:
+def many_sets(points: int, k: int, size: int) -> list[list[int]]:
+    """Some `size` subsets of `points` points shatter no k points."""
+    fresh = count(1)
+    member = {mask: next(fresh) for mask in range(2**points)}
+    clauses = []
+    for part in (sum(1 << i for i in chosen) for chosen in combinations(range(points), k)):
+        missed = {trace: next(fresh) for trace in member if trace & part == trace}
+        clauses += [list(missed.values()), *([-missed[mask & part], -member[mask]] for mask in member)]
+    clauses.append([_totalizer(list(member.values()), size, fresh, clauses)[size - 1]])
+    return clauses
+
+
+def frankl_pach(points: int, size: int, break_symmetry: bool = True) -> tuple[list[list[int]], list[int]]:
     """Some `size` triples of `points` points shatter no triple. Gives the clauses and the membership variables."""
     fresh = count(1)
     member = {frozenset(triple): next(fresh) for triple in combinations(range(points), 3)}
@@ -14,7 +26,7 @@ def frankl_pach(points: int, size: int) -> tuple[list[list[int]], list[int]]:
         clauses.append(list(missed.values()))
         clauses += [[-missed[other & triple], -member[other]] for other in member]
     clauses.append([_totalizer(list(member.values()), size, fresh, clauses)[size - 1]])
-    for a, b in pairwise(range(points)):
+    for a, b in pairwise(range(points)) if break_symmetry else ():
         equal: list[int] = []
         for triple in member:
             if a in triple and b not in triple:

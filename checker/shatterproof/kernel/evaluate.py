@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable
 from functools import lru_cache, partial
 
 from shatterproof.kernel import arithmetic
-from shatterproof.kernel.binders import Env, evaluate_binding
+from shatterproof.kernel.binders import Env, at, evaluate_binding
 from shatterproof.kernel.builtins import BUILTINS, RELATIONS, Call
 from shatterproof.kernel.cases import Value, lift
 from shatterproof.kernel.circuit import Truth, all_of, iff, mark_of, negate, new_atom
@@ -109,7 +109,7 @@ class Evaluator:
         env = dict(zip(definition.arguments, args, strict=True))
         key = definition, args, tuple(map(type, args))
         if definition.body.kind != "family":
-            return self._once(key, partial(self.value, definition.body, env))
+            return self._once(key, partial(at, env, True, partial(self.value, definition.body), None))
         name = QUALIFIER * definition.standard + definition.name
         return self._once(key, lambda: make_family(self, definition.body, env, applied(name, *args)))
 

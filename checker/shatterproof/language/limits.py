@@ -7,6 +7,7 @@ CERTIFICATE_BYTES = 2_000_000_000
 """After decompression."""
 NAME_CHARACTERS = 100
 NESTING = 100
+NESTING_THROUGH_DEFINITIONS = 500
 NUMBER_BITS = 4_000_000
 LITERAL_DIGITS = 100_000
 """The digits of a typed number, and the size of its decimal exponent."""

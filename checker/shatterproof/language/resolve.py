@@ -186,7 +186,10 @@ class Resolver:
         return tuple(map(self._new_name, names))
 
     def _make(self, kind: Kind, name: str, args: list[Node], tree: Parsed, used: Definition | None = None) -> Node:
-        return Node(kind, name, tuple(args), self.source, (tree.meta.start_pos, tree.meta.end_pos), used)
+        depth = 1 + max((below.depth for below in (*args, *([used.body] if used else []))), default=0)
+        if depth > limits.NESTING_THROUGH_DEFINITIONS:
+            raise self._error(f"terms and definitions may nest {limits.NESTING_THROUGH_DEFINITIONS} deep", tree)
+        return Node(kind, name, tuple(args), self.source, (tree.meta.start_pos, tree.meta.end_pos), used, depth)
 
     def _error(self, message: str, tree: Parsed) -> InputError:
         return InputError(message, self.source.place(tree.meta.start_pos))

@@ -37,6 +37,8 @@ class Node:
     source: Source
     span: tuple[int, int]
     definition: Definition | None = None
+    depth: int = 1
+    """Of the tree, through the definitions that it uses."""
 
     @property
     def place(self) -> Place:
@@ -63,15 +65,16 @@ class Node:
                 free |= arg.free
         return frozenset(free)
 
-    def walk(self, seen: set[Definition] | None = None) -> Iterator[Node]:
+    def walk(self) -> Iterator[Node]:
         """This node and all below it, parents first, entering each definition once."""
-        seen = set() if seen is None else seen
-        yield self
-        for arg in self.args:
-            yield from arg.walk(seen)
-        if self.definition and self.definition not in seen:
-            seen.add(self.definition)
-            yield from self.definition.body.walk(seen)
+        seen: set[Definition] = set()
+        stack = [self]
+        while stack:
+            yield (node := stack.pop())
+            if node.definition and node.definition not in seen:
+                seen.add(node.definition)
+                stack.append(node.definition.body)
+            stack += reversed(node.args)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,7 @@
 """Certificates that already exist: verifying them, and exporting their SAT steps. No solver is imported here."""
 
 import gc
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -16,6 +17,7 @@ from shatterproof.kernel.proof import Memory
 from shatterproof.kernel.refutation import exported
 from shatterproof.kernel.rules.signs import observer
 from shatterproof.kernel.verify import Verified, verify
+from shatterproof.language import limits
 from shatterproof.language.errors import InputError
 from shatterproof.present.summary import summarise
 from shatterproof.result import Outcome
@@ -26,14 +28,16 @@ _SUMMARY_SECONDS = 0.3
 
 
 @contextmanager
-def patient_collector() -> Iterator[None]:
-    """Proofs make small objects by the million, and at its usual pace the garbage collector takes a third of the time."""
-    thresholds = gc.get_threshold()
+def room_to_work() -> Iterator[None]:
+    """Room for the deepest term allowed. And the garbage collector, at its usual pace, takes a third of the time."""
+    thresholds, depth = gc.get_threshold(), sys.getrecursionlimit()
     gc.set_threshold(max(thresholds[0], 100_000) if thresholds[0] else 0)
+    sys.setrecursionlimit(max(depth, 20 * limits.NESTING_THROUGH_DEFINITIONS))
     try:
         yield
     finally:
         gc.set_threshold(*thresholds)
+        sys.setrecursionlimit(depth)
 
 
 def timed_out(established: str, seconds: float) -> str:
@@ -68,7 +72,7 @@ def verify_all(sources: Iterable[Path | dict[str, Json]], timeout: float) -> Ite
         outcome = Outcome(path.name.partition(".")[0] if path else "certificate", "", "rejected", path=path)
         started = monotonic()
         try:
-            with time_limit(timeout), patient_collector():
+            with time_limit(timeout), room_to_work():
                 certificate = stored.load(path) if path else source
                 for key in ("name", "claim"):
                     if isinstance(certificate, dict) and isinstance(certificate.get(key), str):

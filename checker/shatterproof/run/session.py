@@ -17,7 +17,7 @@ from shatterproof.language.errors import InputError
 from shatterproof.language.syntax import definitions_used
 from shatterproof.result import Outcome
 from shatterproof.run import records
-from shatterproof.run.checking import describe, patient_collector, timed_out
+from shatterproof.run.checking import describe, room_to_work, timed_out
 from shatterproof.run.sources import Sources
 from shatterproof.run.targets import Job
 from shatterproof.search.settle import GRACE_SECONDS, Attempt, Workshop, settle
@@ -64,7 +64,7 @@ class Session:
         started = monotonic()
         self._sources.notes.clear()
         try:
-            with time_limit(self.options.timeout), patient_collector():
+            with time_limit(self.options.timeout), room_to_work():
                 if isinstance(found, InputError):
                     raise found
                 if found or not self._reuse(job, outcome):
@@ -72,7 +72,10 @@ class Session:
             if outcome.verified and outcome.certificate and self.options.proofs:
                 from shatterproof.present.explain import explain
 
-                outcome.path = records.record(self.options.proofs, job, outcome.certificate, explain(outcome.verified))
+                with room_to_work():
+                    outcome.path = records.record(
+                        self.options.proofs, job, outcome.certificate, explain(outcome.verified)
+                    )
         except InputError as error:
             error.place = error.place or claim.formula.place
             outcome.error, outcome.reason = error, error.message
@@ -96,7 +99,7 @@ class Session:
         return outcome.verified is not None
 
     def _conclude(self, job: Job, attempt: Attempt, outcome: Outcome, foreign: bool) -> None:
-        reason = attempt.reason or "nothing more could be established"
+        reason = attempt.reason or "the claim was not evaluated to the end"
         if attempt.certificate is None or attempt.certificate["verdict"] == "unknown":
             outcome.reason = timed_out(reason, self.options.timeout) if attempt.out_of_time else reason
         if attempt.certificate is not None:
@@ -136,7 +139,7 @@ class Session:
 def _search_elsewhere(options: Options, job: Job) -> tuple[Attempt | InputError, float]:
     started = monotonic()
     try:
-        with time_limit(options.timeout), patient_collector():
+        with time_limit(options.timeout), room_to_work():
             return Session(options).search(job), monotonic() - started
     except InputError as error:
         return error, monotonic() - started

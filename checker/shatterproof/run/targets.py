@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from hashlib import sha256
 from pathlib import Path
 
 from shatterproof.kernel.builtins import library
@@ -12,7 +13,7 @@ from shatterproof.language import limits
 from shatterproof.language.errors import InputError, Place
 from shatterproof.language.scope import Scope
 from shatterproof.language.source import Source
-from shatterproof.language.syntax import Claim
+from shatterproof.language.syntax import Claim, definitions_used
 
 TYPED = "<command line>"
 _LOOKS_LIKE_A_PATH = re.compile(r'[^\s"=<>()]*(\.claims|[/\\])|(~|\.{0,2})/[^\s"=<>()]*|[\w.-]*[^\W\d][\w.-]*/[\w./-]+')
@@ -63,7 +64,7 @@ def new_scope(using: Iterable[Path] = (), given: Iterable[str] = ()) -> Scope:
 
 def claim_jobs(targets: Sequence[str], using: Sequence[Path] = ()) -> list[Job]:
     """Every file is parsed before anything is searched for, so that a slip in the last one costs no time."""
-    groups = []
+    groups: list[tuple[str | None, list[Claim]]] = []
     seen: set[Path] = set()
     for target in targets:
         if target != "-" and os.path.exists(target):
@@ -75,8 +76,8 @@ def claim_jobs(targets: Sequence[str], using: Sequence[Path] = ()) -> list[Job]:
             raise InputError(f"there is no file or folder `{target}`")
         else:
             text, name = (read_text(None), "<stdin>") if target == "-" else (target, TYPED)
-            groups.append(("stdin" if target == "-" else "typed", new_scope(using).read(text, name)))
-    jobs = [Job(claim, folder) for folder, claims in groups for claim in claims]
+            groups.append((None, new_scope(using).read(text, name)))
+    jobs = [Job(claim, folder or _typed_folder(claim)) for folder, claims in groups for claim in claims]
     if not jobs:
         raise InputError("no claim was found")
     return list(_apart(jobs))
@@ -96,13 +97,15 @@ def _apart(jobs: Iterable[Job]) -> Iterator[Job]:
         yield replace(job, folder=candidate)
 
 
-def single_job(text: str, file: str, scope: Scope, formula: bool) -> Job:
-    """The one claim or term of a text, which may begin with definitions.
+def _typed_folder(claim: Claim, data: str = "") -> str:
+    """A claim that is in no file is recorded by its content, so that separate calls can record into one folder."""
+    content = [claim.formula.text, *(definition.text for definition in definitions_used(claim.formula)), data]
+    return "typed-" + sha256(ascii(content).encode()).hexdigest()[:10]
 
-    If it has no name it gets one from its content, so that separate calls can record into one folder.
-    """
+
+def single_job(text: str, file: str, scope: Scope, formula: bool, data: str = "") -> Job:
+    """The one claim or term of a text, which may begin with definitions."""
     claims = scope.read(text, file)
     if len(claims) != 1:
         raise InputError(f"one {'claim' if formula else 'term'} should be given, not {len(claims)}")
-    [claim] = claims
-    return Job(claim, f"{'typed' if formula else 'eval'}-{claim.formula.digest[:8]}", formula)
+    return Job(claims[0], _typed_folder(claims[0], data), formula)

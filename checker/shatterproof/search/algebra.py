@@ -48,7 +48,7 @@ def inequalities(literals: Sequence[Bit]) -> list[Inequality]:
 
 def linear(draft: Draft, rows: Sequence[Inequality]) -> Values | None:
     """Take each monomial for a variable. Values for these, or None once the lemma against the rows is added."""
-    answer = simplex.solve([(terms_of(product(factors) if factors[1:] else factors[0]), s) for factors, s in rows])
+    answer = simplex.solve([(dict(sorted(terms_of(product(factors)).items())), strict) for factors, strict in rows])
     if isinstance(answer, simplex.Solution):
         return answer.values
     terms = [(c, rows[index][0]) for index, c in sorted(answer.multipliers.items())]

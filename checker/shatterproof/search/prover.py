@@ -145,7 +145,7 @@ class Prover:
                 return
             try:
                 next(work)
-            except (StopIteration, Blocked) as stop:
+            except (StopIteration, Blocked, Rejected) as stop:
                 if isinstance(stop, Blocked):
                     self.note(want.goal, "blocked", stop.reason)
                 self._tasks[task.key] = None

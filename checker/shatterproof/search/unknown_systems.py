@@ -27,6 +27,7 @@ from shatterproof.search.trials import try_values
 _SHRINKING_SLICES = 2
 _MOST_COLUMNS = 14
 _MOST_CHECKED = 5
+_MANY_SETS = 32
 
 
 def of_one_size(prover: Prover, goal: Quantified) -> Work[bool]:
@@ -70,7 +71,10 @@ def _by_sat(prover: Prover, goal: Exists, problem: Problem) -> Work[Argument | M
 
 def _meets_the_counting_wall(problem: Problem, system: Value) -> bool:
     """Whether the statement weighs a system's size against its VC dimension, with too many sets left open to count."""
-    if not isinstance(system, System) or sum(t not in problem.clauses.known for t in system.members.values()) < 64:
+    if (
+        not isinstance(system, System)
+        or sum(t not in problem.clauses.known for t in system.members.values()) < _MANY_SETS
+    ):
         return False
     gates, stack = set(), [problem.root] if isinstance(problem.root, Bit) else []
     while stack:
@@ -129,15 +133,12 @@ def _one_by_one(prover: Prover, goal: Quantified) -> Work[bool]:
 
 
 def of_any_size(prover: Prover, goal: Quantified) -> Work[bool]:
-    """By the dual bound for each dimension that the statement mentions; failing that, size by size."""
+    """By the dual bound, up to the numbers that the statement mentions; failing that, size by size."""
     problem = yield from prepared(prover, goal)
     if problem is not None:
-        constants = [
-            abs(atom.meaning.terms.get((), 0)) for atom in atoms(problem.root) if isinstance(atom.meaning, Poly)
-        ]
-        for columns in sorted(
-            {j for c in constants for j in (int(c), int(c) + 1, int(c).bit_length()) if 0 < j <= _MOST_COLUMNS}
-        ):
+        signs = (atom.meaning for atom in atoms(problem.root) if isinstance(atom.meaning, Poly))
+        largest = max((int(abs(poly.terms.get((), 0))) for poly in signs), default=0)
+        for columns in range(1, min(largest.bit_length(), _MOST_COLUMNS) + 1):
             _restrict(prover, columns)
         for cited in (False, True) if prover.theorems else (False,):
             if cited:

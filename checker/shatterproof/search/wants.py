@@ -15,7 +15,7 @@ from shatterproof.kernel.polynomials import Poly, coefficients, variables_of
 from shatterproof.kernel.values import unknowns
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, order=True)
 class Test:
     """A comparison that waits for a quantity: whether it is above `threshold` (or below it, if not `above`)."""
 
@@ -60,6 +60,8 @@ class Wants:
     def sort(self, met: Mapping[Any, int]) -> None:
         """Into the order of evaluation, so that the first counterexample found is the first that there is."""
         self.by_goal = dict(sorted(self.by_goal.items(), key=lambda item: met.get(item[0], len(met))))
+        for want in self:
+            want.tests = sorted(set(want.tests))
 
     def value(self, value: Value) -> None:
         """Ask for a value exactly."""
@@ -80,8 +82,8 @@ class Wants:
         while stack:
             bit, hoped = stack.pop()
             bit, hoped = (bit, hoped) if bit.positive else (bit.negation, not hoped)
-            if (bit.tally or bit) not in seen:
-                seen.add(bit.tally or bit)
+            if (bit.tally or bit, hoped) not in seen:
+                seen.add((bit.tally or bit, hoped))
                 stack.extend((part, hoped) for part in reversed(below(bit)))
                 if not below(bit):
                     self._atom(bit.meaning, hoped)
@@ -122,9 +124,13 @@ class Wants:
             self.obstacles.append(f"`{blocked.part[:120]}`: {blocked.reason}" if blocked.part else blocked.reason)
 
     def _want(self, goal: Any, hoped: bool = True) -> Want:
-        return self.by_goal.setdefault(goal, Want(goal, hoped))
+        want = self.by_goal.setdefault(goal, Want(goal, hoped))
+        want.hoped |= hoped
+        return want
 
 
 def is_goal(meaning: Any) -> bool:
     """Whether an atom stands for something that a step can be about: not for something that depends on variables."""
-    return isinstance(meaning, Quantity | Troubled) or (isinstance(meaning, Exists) and is_closed(tuple(vars(meaning).values())))
+    return isinstance(meaning, Quantity | Troubled) or (
+        isinstance(meaning, Exists) and is_closed(tuple(vars(meaning).values()))
+    )

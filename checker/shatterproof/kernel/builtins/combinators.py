@@ -11,7 +11,7 @@ from shatterproof.kernel.cases import Value
 from shatterproof.kernel.circuit import Truth, all_of, any_of, iff, negate
 from shatterproof.kernel.clock import tick
 from shatterproof.kernel.errors import Blocked, Undefined
-from shatterproof.kernel.families import Closure, Family
+from shatterproof.kernel.families import Closure, Family, numbered
 from shatterproof.kernel.numbers import INF, rational_power
 from shatterproof.kernel.systems import AnySystem, System, gathered, make_system, mask_of, positions
 from shatterproof.kernel.text import applied
@@ -120,6 +120,8 @@ def combine(name: str, first: Value, second: Value) -> Value:
     if second == INF and name == "symdiffs":
         raise Undefined("`symdiffs` takes a second family, or a finite number")
     result, rounds = first, int(first.points.count) if second == INF else integer(second, 1) - 1
+    if isinstance(first, Family):
+        numbered("t", first.arity * (rounds + 1))  # refuses too many parameters
     while rounds:
         earlier, result, rounds = result, _pairs(name, result, first, text), rounds - 1
         if result == earlier:

@@ -1,0 +1,69 @@
+"""The hypotheses of each theorem, and that citations are reported."""
+
+import pytest
+
+import shatterproof as sp
+from forging import forged, genuine, rejection
+
+
+def cited(theorem, family, claim="vc(f) < 1", **fields):
+    step = {"rule": "cite", "theorem": theorem, "about": "vc(f)", **fields}
+    return forged(claim, step, definitions=[f"family f = {family}"])
+
+
+@pytest.mark.parametrize(
+    ("theorem", "family", "reason"),
+    [
+        ("Dudley", "{ x[3] : x[i] >= t } for i in 1..3, t", "without finite parameters"),
+        ("Dudley", "{ x : a <= x <= b } for a, b", "one inequality"),
+        ("Dudley", "{ x : x = a } for a", "one inequality"),
+        ("Dudley", "{ x : sin(w*x) >= 0 } for w", "mixes point and parameters"),
+        ("Cover", "{ (x, y) : a*x + b*y >= 0 } for a, b", "constants are not in the span"),
+        ("Warren", "{ x : sin(w*x) >= 0 } for w", "not a polynomial"),
+        ("Warren", "{ x : x mod a = 0 } for a where a > 1", "not a polynomial"),
+        ("Fermat", "{ x : x > a } for a", "no such theorem"),
+    ],
+)
+def test_a_hypothesis_fails(theorem, family, reason):
+    assert reason in rejection(cited(theorem, family))
+
+
+def test_sauer_needs_an_upper_bound():
+    assert "not known to be within" in rejection(cited("Sauer-Shelah", "{ x : x > a } for a", bound=1))
+
+
+@pytest.mark.parametrize("about", ["B(-1, 2)", "B(3, 0)"])
+def test_sauer_for_b_needs_its_range(about):
+    assert "out of range" in rejection(forged("true", {"rule": "cite", "theorem": "Sauer-Shelah", "about": about}))
+
+
+DISKS = "{ (x, y) : (x - a)^2 + (y - b)^2 <= r } for a, b, r"
+
+
+@pytest.mark.parametrize(
+    ("theorem", "family", "true", "false"),
+    [
+        ("Dudley", DISKS, "vc(f) <= 3", "vc(f) <= 2"),
+        ("Cover", DISKS, "growth(f, 5) <= 30", "growth(f, 4) <= 14"),
+        ("Cover", "{ x : a*x + b > 0 } for a, b", "growth(f, 9) <= 18", "growth(f, 0) < 1"),
+        ("Warren", DISKS, "shatter_dim(f) <= 3 and vc(f) < inf", "shatter_dim(f) <= 2"),
+    ],
+)
+def test_a_theorem_gives_its_bound_and_no_more(theorem, family, true, false):
+    assert sp.verify(cited(theorem, family, true)).rests_on == [theorem]
+    assert sp.verify(cited(theorem, family, false)).verdict == "rejected"
+
+
+def test_citations_are_recomputed():
+    certificate = genuine("vc(halfspaces(12)) <= 13", theorems=True) | {"rests_on": []}
+    assert sp.verify(certificate).rests_on == ["Dudley"]
+
+
+def test_first_principles_come_first_and_needless_citations_go():
+    assert sp.assert_proved("vc(balls(3)) = 4").rests_on == []
+    assert sp.assert_proved("forall n in 1..inf: growth(intervals, n) <= n^2 + 1").rests_on == ["Sauer-Shelah"]
+
+
+def test_no_theorem_is_cited_if_none_may_be():
+    assert sp.check("B(40, 3) <= 821", theorems=False).verdict == "unknown"
+    assert sp.assert_proved("B(40, 3) <= 821").rests_on == ["Sauer-Shelah"]

@@ -1,0 +1,102 @@
+"""What finite terms mean, as docs/language.md states it."""
+
+import pytest
+
+import shatterproof as sp
+
+S = "system(1..3, {{}, {1}, {1, 2}, {3}, {1, 3}})"
+
+
+@pytest.mark.parametrize(
+    ("term", "value"),
+    [
+        ("[-2^2, 0^0, binom(2, 5), 0.1 + 0.2, 1e-3, 7 mod -2, -7 mod 2, 2^-2]", "[-4, 1, 0, 3/10, 1/1000, -1, 1, 1/4]"),
+        ("[floor(-1/2), ceil(-1/2), abs(-3), factorial(5), sauer(5, 2), sauer(3, inf)]", "[-1, 0, 3, 120, 16, 8]"),
+        ("[min(i in {}: i), max(i in {}: i), least(i in 1..3: i > 5), 1/inf, inf + 1]", "[inf, -inf, inf, 0, inf]"),
+        ("list(i in 1..2, j in i..3 where j != 2: (i, j))", "[(1, 1), (1, 3), (2, 3)]"),
+        ("[argmin(i in [3, 1, 2]: 0), argmax(i in 1..5: -abs(i - 5/2)), least(i in [5, 2, 3]: i > 2)]", "[3, 2, 3]"),
+        ("[size([1, 1]), size([1, 1] | {}), count(x in [1, 1]: true), size(subsets([1, 1]))]", "[2, 1, 2, 2]"),
+        (
+            "[sum(i in 3..1: i), prod(i in 1..4: i), size(1..10^12), size(subsets(1..40, 2))]",
+            "[0, 24, 1000000000000, 780]",
+        ),
+        ("[{3, 1, 2}[1], (4, 5)[2], (7)[1], [(1, 2)][1][2]]", "[1, 5, 7, 2]"),
+        ("list(A in subsets({2, 1}): A)", "[{}, {1}, {1, 2}, {2}]"),
+        ("[1..5 & 4..inf, (1..4) \\ [2, 9], {1} | [0]]", "[{4, 5}, {1, 3, 4}, {0, 1}]"),
+        ("grid(2, 2)", "[(0, 0), (0, 1), (1, 0), (1, 1)]"),
+        ("sample(1..10, 5, 1)", "[10, 6, 8, 9, 7]"),
+        (f"[size({S}), vc({S}), growth({S}, 2), shatter_dim({S}), vc(system({{}}, {{}}))]", "[5, 2, 4, 0, -1]"),
+        (f"twins({S}, 1)", "system({2, 3}, {{}, {3}})"),
+        (f"trace({S}, [2, 3, 2])", "system({2, 3}, {{}, {2}, {3}})"),
+        ("dual(system(1..3, {{1, 2}}))", "system({{1, 2}}, {{}, {{1, 2}}})"),
+        ("complements(system(1..2, {{1}}))", "system({1, 2}, {{2}})"),
+        ("unions(system(1..3, {{1}, {2}, {3}}), 2)", "system({1, 2, 3}, {{1}, {1, 2}, {1, 3}, {2}, {2, 3}, {3}})"),
+        ("size(intersections(complements(system(1..4, set(i in 1..4: {i}))), inf))", "15"),
+        ("symdiffs(system({1}, {{1}}), system({2}, {{2}}))", "system({1, 2}, {{1, 2}})"),
+        ("[size(conjunctions(2)), size(parities(3)), count(S in systems(2): vc(S) = 1)]", "[10, 8, 10]"),
+        ("[general([(0, 0), (1, 1), (2, 2)]), general([(0, 0), (1, 1)]), general([1, 1])]", "[false, true, false]"),
+        (f"[realizes({S}, [1], [2, 3]), realizes({S}, [2], [1]), [3, 1] in {S}]", "[true, false, true]"),
+    ],
+)
+def test_value(term, value):
+    assert sp.evaluate(term).certificate["value"] == value
+
+
+@pytest.mark.parametrize(
+    ("claim", "words"),
+    [
+        ("forall n in 0..3: 1/(n - 2) > 0", "division by zero, at n = 2"),
+        ("exists n in 0..3: 1/(n - 2) < 0", "division by zero, at n = 2"),
+        ("let f(k) = ln(k)\nforall n in 1..2: f(n - 1) < 5", "at n = 1, k = 0"),
+        ("inf - inf = 0", "has no value"),
+        ("[1] = {1}", "cannot be compared"),
+        ("[1][0] = 1", "items count from 1"),
+        ("shatters(disks, [(0, 0), (0, 0)])", "repeated"),
+        ("shatters(disks, [1, 2])", "should have 2 coordinates"),
+        ("shatters(powerset(2), [3])", "not in the ground set"),
+        ("family f = { x where x > 0 : x > a } for a\nshatters(f, [0])", "outside the domain"),
+        ("family f = { x : x / a > 1 } for a\nvc(f) = 1", "has no value at"),
+        ("forall S in systems(2): 1/vc(S) >= 0", "division by zero, at S = system("),
+        ("vc({{1}}) = 0", "write `system(X, SETS)`"),
+        ("vc(unions(rays, disks)) = 1", "dimensions"),
+        ("1 + 1", "a claim is a formula"),
+        ("1 and true", "a formula should stand here"),
+    ],
+)
+def test_a_term_without_a_value_is_an_error(claim, words):
+    with pytest.raises(sp.InputError) as error:
+        sp.check(claim)
+    assert words in error.value.message
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "forall n in 0..3: n = 0 or 1/n > 0",
+        "forall n in 0..3: n != 0 implies 1/n > 0",
+        "forall n in 0..3 where n > 0: 1/n > 0",
+        "not exists n in 0..3: n > 0 and 1/n < 0",
+        "forall S in systems(3) where vc(S) > 0: 1/vc(S) > 0",
+        "family f = { x : x / a > 1 } for a where a > 1\nvc(f) = 1",
+    ],
+)
+def test_a_guard_protects_what_follows(claim):
+    sp.assert_proved(claim)
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "vc(sine) < inf",
+        "count(n in 1..100: vc(sine) >= n) < 100",
+        "vc(sine) + 1 > vc(sine)",
+        "vc(sine) = vc(complements(sine)) + 1",
+        "exists n in 1..3 where vc(sine) < inf: true",
+    ],
+)
+def test_what_is_not_known_is_not_taken_for_false(claim):
+    assert sp.check(claim, timeout=0.3).verdict == "unknown"
+
+
+def test_what_is_not_known_need_not_matter():
+    assert sp.assert_proved("vc(sine) < inf or 1 < 2").certificate["steps"] == []

@@ -1,0 +1,107 @@
+"""Claims about all configurations and all systems. Each certificate must verify on its own, in a fresh run."""
+
+import pytest
+
+import shatterproof as sp
+
+FAMILIES = """
+family lines = { (x, y) : a*x + b*y = c } for a, b, c where a != 0 or b != 0
+family circles = { (x, y) : (x - a)^2 + (y - b)^2 = r } for a, b, r
+family nothing = { x : x >= a } for a where a^2 < 0
+family everything = { x : true }
+family two = { x where x^2 = 1 : x >= a } for a
+family annuli = { (x, y) : r <= x^2 + y^2 <= s } for r, s
+family pole = { (x, y, z) : x = 0 and y = 0 and a <= z <= b } for a, b
+family up = { x[3] : x[i] >= t } for i in 1..3, t
+family even = { x : a^2*x + b >= 0 } for a, b
+family wedges = { (x, y) : y >= a*x + b and y >= c*x + d } for a, b, c, d
+family centred = { (x, y) : x^2/a + y^2/b <= 1 } for a, b where a > 0 and b > 0
+family upright = { (x, y) : a*(x - c)^2 + b*(y - d)^2 <= 1 } for a, b, c, d where a > 0 and b > 0
+family corners = { (x, y) : x >= a and y >= b and x + y <= c } for a, b, c
+family diamonds = { (x, y) : abs(x - a) + abs(y - b) <= r } for a, b, r
+family logs = { x where x > 0 : ln(x) >= a } for a
+family whole = { x in 0..inf : x >= k } for k in 0..inf
+family gates = { x[3] in 0..1 : sum(i in 1..3: w[i]*x[i]) >= t } for w[3], t
+family between = { x : (x - a)*(x - b) <= 0 } for a, b
+family comb = { x : a <= x <= a + 1 or a + 2 <= x <= a + 3 } for a
+family redundant = { x : x >= a*b*c } for a, b, c
+"""
+DIMENSIONS = {
+    **{"lines": 2, "circles": 3, "nothing": -1, "everything": 0, "two": 1, "annuli": 2, "pole": 2, "up": 3},
+    **{"even": 1, "wedges": 4, "centred": 2, "upright": 4, "corners": 3, "diamonds": 3, "logs": 1, "whole": 1},
+    **{"gates": 4, "between": 2, "comb": 3, "redundant": 1},
+    **{"rectangles": 4, "slabs": 5, "signed(disks)": 4, "dual(disks)": 3, "stumps(2)": 3, "unions(intervals, 3)": 6},
+    **{"symdiffs(rays, rays)": 2, "either(rays, intervals)": 2, "complements(squares)": 3, "dual(intervals)": 2},
+}
+
+
+def settled(claim, expected="proved"):
+    result = sp.check(FAMILIES + claim, theorems=False)
+    assert (result.verdict, sp.verify(result.certificate).verdict) == (expected, expected)
+    return result
+
+
+@pytest.mark.parametrize("family", DIMENSIONS)
+def test_both_bounds_meet(family):
+    settled(f"vc({family}) = {DIMENSIONS[family]}")
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "vc(triangles) < 8",
+        "growth(halfplanes, 5) = 22 and growth(rectangles, 5) = 28",
+        "growth(two, 3) = 3 and growth(annuli, 4) = 11",
+        "growth(intervals, 9) = 46",
+        "forall P in configs(2, 2): shatters(rectangles, P)",
+        "forall P in configs(3, 1): shatters(polynomials(2), P)",
+        "forall P in configs(4, 3) where general(P): shatters(halfspaces(3), P)",
+        "forall P in configs(5, 2): not shatters(rectangles, P)",
+        "forall P in configs(3, 2) where general(P): not radon(P)",
+        "forall P in configs(3, 2) where not general(P): not shatters(halfplanes, P)",
+        "forall P in configs(4, 2): size(trace(halfplanes, P)) <= 14",
+        "forall P in configs(3, 2) where hulls_meet([P[1]], [P[2], P[3]]): not realizes(disks, [P[2], P[3]], [P[1]])",
+        "forall x in reals: exists y in reals: x < y < x + 1",
+        "forall S in systems(5): size(S) = size(trace(S, 1..4)) + size(twins(S, 5))",
+        "forall S in systems(7): size(S) <= sauer(7, vc(S))",
+        "forall S in systems(4): vc(dual(S)) < 2^(vc(S) + 1)",
+        "forall S in systems(2): exists T in systems(4): size(T) = 4 * size(S)",
+        "forall S in systems where vc(dual(S)) <= 2: vc(S) <= 7",
+        "max(S in systems(5) where (forall A in S, C in S where A != C: A & C != A): size(S)) = 10",
+        "max(S in systems(6) where (forall A in S: size(A) = 3) and vc(S) <= 2: size(S)) = 13",
+        "min(S in systems(4) where vc(S) = 5: size(S)) = inf",
+    ],
+)
+def test_proved(claim):
+    settled(claim)
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "forall P in configs(3, 1): not realizes(intervals, [P[1], P[3]], [P[2]])",
+        "forall P in configs(1, 1): shatters(nothing, P)",
+        "growth(linear(2), 3) <= 6",
+        "forall S in systems where vc(S) = 2: vc(dual(S)) < 2",
+        "forall S in systems(3) where not shatters(S, [1, 2]): vc(S) <= 1",
+        "forall S in systems(2): size(trace(S, [1])) = size(S)",
+        "B(2, 5) < 4",
+    ],
+)
+def test_refuted(claim):
+    assert settled(claim, "refuted").counterexample
+
+
+def test_a_counterexample_is_shrunk():
+    result = settled("forall S in systems(5): vc(S) < 1", "refuted")
+    assert sp.evaluate(f"size({result.counterexample['S']})").value == 2
+
+
+def test_a_family_that_cannot_be_handled_is_told_why():
+    result = sp.check("family f = { x : exists y in reals: x = a*y^2 } for a\nvc(f) = 1")
+    assert "exists y in reals" in result.reason
+    assert "`sin(" in sp.check("vc(sine) < 3 or vc(sine) < 12", timeout=3).reason
+
+
+def test_a_rerun_finds_the_same_certificate():
+    assert settled("vc(slabs) = 5").certificate == settled("vc(slabs) = 5").certificate
