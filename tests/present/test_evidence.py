@@ -27,6 +27,7 @@ def found(outcome, kind):
         ("shatters(intervals, [1, 2, 3])", {"inside": "[1, 3]", "outside": "[2]"}),
         ("1 <= sauer(4, 2) <= 10", {"sauer(4, 2)": "11"}),
         ("forall A in [1..100]: size(A) < 3", {"A": "{" + ", ".join(map(str, range(1, 101))) + "}"}),
+        ("least(n in 1..inf: n = 777 or n > 10^6) > 777", {"n": "777"}),
         ("1 = 2", {"1 = 2": "false"}),
         ("exists n in 1..3: n > 3", {"exists n in 1..3: n > 3": "false"}),
     ],

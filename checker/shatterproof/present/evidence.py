@@ -154,9 +154,11 @@ class _Walk:
                 self.enter(body, best.env, best.value)
         elif name in ("least", "argmin", "argmax"):
             value = self._value(node, env, value)
-            if is_closed(value) and self._domain(binder, env).contains(value) is True:
-                inner = {**env, binder.name: value}
-                self._decided(Decided(node, inner, None if name == "least" else self.evaluator.value(body, inner)))
+            place = value if is_closed(value) or name != "least" else self._least_witness(node, env)
+            if place is not None and is_closed(place) and self._domain(binder, env).contains(place) is True:
+                inner = {**env, binder.name: place}
+                term = None if name == "least" else self.evaluator.value(body, inner)
+                self._decided(Decided(node, inner, term, reached=is_closed(value)))
                 self.enter(body, inner, True if name == "least" else None)
         elif name not in ("forall", "exists") or isinstance(value, bool):
             domain = self._domain(binder, env)
@@ -188,7 +190,10 @@ class _Walk:
         facts = self.proof.facts
         if goal.node.name in ("forall", "exists"):
             return facts.find(("exists", goal))
-        return facts.find(("reached", goal, facts.bounds(goal)[goal.node.name == "min"]))
+        return facts.find(("reached", goal, facts.bounds(goal)[goal.node.name != "max"]))
+
+    def _least_witness(self, node: Node, env: Env) -> Value:
+        return (self._witness(Quantified.of(node, 1, env)) or {}).get(node.args[0].name)
 
     def _deciding(self, node: Node, env: Env) -> Env | None:
         body, wanted = node.args[-1], node.name == "exists"

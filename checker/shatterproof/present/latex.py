@@ -36,7 +36,7 @@ _MATH = {
     },
     **{"inf": r"\infty ", "eps": r"\varepsilon ", "log2": r"\log_2 ", "implies": r"\Rightarrow "},
     **{"iff": r"\Leftrightarrow ", "&": r"\cap ", "|": r"\cup ", "\\": r"\setminus ", "{": r"\{", "}": r"\}"},
-    **{",": r",\allowbreak ", "'": r"{}^\prime "},
+    **{",": r",\allowbreak ", "'": r"{{}^\prime}"},
     **{character: character for character in "+-/=<>()[]:;."},
 }
 _TOKEN = re.compile(r'"[^"]*"|\d+(?:\.\d+)?(?:e[-+]?\d+)?|\w+|\*\*|[<>!=]=|\.\.\.?|\S')

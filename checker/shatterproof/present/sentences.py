@@ -117,7 +117,7 @@ def _decided(finding: found.Decided) -> str:
     if name in ("forall", "exists"):
         return f"{'fails' if name == 'forall' else 'holds'} at {at}."
     if name == "least":
-        return f"{formula(body.text, 100)} first holds at {at}."
+        return f"{formula(body.text, 100)} {'first ' * finding.reached}holds at {at}."
     extreme = "greatest" if name.endswith("max") else "least"
     value = f"is {formula(brief(finding.value))}" if is_closed(finding.value) else "is taken"
     term = formula(body.text, 100)

@@ -25,7 +25,12 @@ from shatterproof.present.sentences import sentence
 from shatterproof.present.words import as_set, capital, counted, formula, plain
 
 _KEY = " Black points are inside."
-_DECIDES = {"forall": "the claim fails", "exists": "the condition holds", "least": "the condition first holds"}
+_DECIDES = {
+    "witness": "the proof has a witness",
+    "forall": "the claim fails",
+    "exists": "the condition holds",
+    "least": "the condition first holds",
+}
 Maker = Callable[[Proof, found.Finding], Scene | None]
 
 
@@ -133,7 +138,8 @@ def _plot(proof: Proof, finding: found.Finding, only_telling: bool = False) -> S
         return None
     from shatterproof.present.figures.plots import plot
 
-    return plot(swept, _DECIDES.get(finding.node.name, "the extremum is reached"))
+    name = finding.node.name if getattr(finding, "reached", True) else "witness"
+    return plot(swept, _DECIDES.get(name, "the extremum is reached"))
 
 
 def _shattered_in_steps(proof: Proof) -> Iterator[found.Finding]:
