@@ -25,7 +25,7 @@ class Data:
         self._decoded = decoded
 
     def load(self, key: str, function: str, path: str, options: dict[str, Value], place: Place) -> Value:
-        if self._reader:
+        if self._reader and place.file != "<step>":  # a step has no folder, and may only name what the claim read
             read = self._reader(function, path, options, place)
             if self.table.setdefault(key, read) is not read:
                 raise InputError(f"`{key}` names two files in one claim; spell one of the paths differently")
