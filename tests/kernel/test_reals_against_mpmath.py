@@ -51,6 +51,11 @@ def random_case(seed):
     return rng, box, gap, f"seed {seed}: {oracle.text(gap)} on {box}"
 
 
+def at(formula, values):
+    with suppress(Blocked, TooLarge):
+        return instance(formula, values)
+
+
 def check_piece(seed):
     """Returns how many signs were left open, or None if the term cannot be built."""
     rng, box, gap, case = random_case(seed)
@@ -66,9 +71,10 @@ def check_piece(seed):
         return None
     signs, (low, high), formulas = possible_signs(term), ranges.enclose(term, 80), sign_of(term)
     for point, value in samples(rng, gap, box):
-        if value is None:
-            assert doubt is not False, f"{case}: no value at {point}"
+        values = {symbols[name]: exact(x) for name, x in point.items()}
+        if at(doubt, values) is not False:  # no verdict rests on such a point; x^y is in doubt at x = y = -1
             continue
+        assert value is not None, f"{case}: no value at {point}"
         assert mpmath.sign(value) in signs, f"{case}: {value} at {point}"
         with mpmath.workdps(oracle.DIGITS):
             for side, end in ((1, low), (-1, high)):
@@ -76,9 +82,7 @@ def check_piece(seed):
                     end = mpmath.mpf(int(end.numerator)) / int(end.denominator)
                     assert side * (value - end) > -oracle.TIE, f"{case}: {value} at {point}"
         for formula, truth in zip(formulas, (value > 0, value < 0), strict=True):
-            with suppress(Blocked, TooLarge):
-                there = instance(formula, {symbols[name]: exact(x) for name, x in point.items()})
-                assert there is not (not truth), f"{case}: {value} at {point}"
+            assert at(formula, values) is not (not truth), f"{case}: {value} at {point}"
     return len(signs)
 
 

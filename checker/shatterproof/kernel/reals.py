@@ -20,6 +20,7 @@ from shatterproof.kernel.polynomials import Monomial, Poly, Symbol, Term, collec
 
 _MOST_EXPANDED = 3000
 _MOST_DEGREE = 2000
+_MOST_SCALED_BITS = 100_000
 
 
 def apply(function: str, *args: Term) -> Poly:
@@ -97,7 +98,7 @@ def inverse(term: Term) -> Term:
             raise Undefined("division by zero")
         return ratio(1, term)
     if len(term.terms) > 1:
-        scale, primitive = term.primitive
+        scale, primitive = term.primitive if height(term) < _MOST_SCALED_BITS else (1, term)
         return apply("inverse", primitive) * ratio(1, scale)
     [(monomial, result)] = term.terms.items()
     result = ratio(1, result)
