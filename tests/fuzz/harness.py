@@ -1,0 +1,83 @@
+"""Coverage-guided fuzzing. Needs `pip install atheris`; other arguments go to libFuzzer.
+
+    python tests/fuzz/harness.py claims|readers|certificates -max_total_time=120
+
+Bad input may be refused. Any other exception is a fault, and so is a certificate that proves a false claim.
+"""
+
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import atheris
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+
+with atheris.instrument_imports(include=["shatterproof"]):
+    import shatterproof as sp
+    from shatterproof import readers
+    from shatterproof.kernel import certificate
+    from shatterproof.kernel.builtins import library
+    from shatterproof.kernel.clock import time_limit
+    from shatterproof.kernel.data import decode
+    from shatterproof.kernel.errors import OutOfTime, Rejected
+    from shatterproof.kernel.proof import Memory, Proof
+    from shatterproof.language.errors import InputError
+    from shatterproof.language.scope import Scope
+    from shatterproof.readers import graph, matrix, points, sets  # noqa: F401
+    from tampering import PAIRS, pointed
+
+FILES = [
+    ("points", ".csv", {}, b'id,x,y,kind\n1,0.5,"2",a\n2,1e3,-1/2,b\n'),
+    ("points", ".csv", {"columns": ["x", 3], "kind": "a"}, b"x;y;z;kind\n1.234,5;2;3;a\n"),
+    ("points", ".tsp", {}, b"NAME: a\nDIMENSION: 2\nNODE_COORD_SECTION\n1 0 0\n2 1.5 2\nEOF\n"),
+    ("sets", ".txt", {}, b"{1, 2, 3}\nB = {2, a}\n1 4\n{}\n"),
+    ("matrix", ".csv", {"rows": "sets"}, b",a,b\nA,1,0\nB,0,1\n"),
+    ("graph", ".txt", {}, b"# edges\n1 2\n2 3 0.5\n"),
+    ("graph", ".col", {}, b"c a\np edge 3 2\ne 1 2\ne 2 3\n"),
+    ("graph", ".mtx", {}, b"%%MatrixMarket matrix coordinate pattern symmetric\n3 3 2\n2 1\n3 2\n"),
+    ("graph", ".g6", {}, b"DQc\n"),
+    ("graph", ".s6", {}, b":Fa@x^\n"),
+    ("graph", ".gml", {}, b'graph [ node [ id 1 label "a" ] node [ id 2 label "b" ] edge [ source 1 target 2 ] ]'),
+    ("graph", ".graphml", {}, b'<graphml><graph><node id="a"/><edge source="a" target="b"/></graph></graphml>'),
+]
+
+
+def claims(data, _):
+    with suppress(InputError, Rejected, OutOfTime), time_limit(0.2):
+        for claim in Scope(library()).read(data.decode(errors="replace"), "<fuzz>"):
+            Proof(claim.formula, {}, None, Memory()).evaluate()
+
+
+def files(data, folder):
+    """The first byte chooses the reader."""
+    kind, suffix, options, _ = FILES[sum(data[:1]) % len(FILES)]
+    (path := folder / f"data{suffix}").write_bytes(data[1:])
+    with suppress(InputError):
+        decode(readers.read(kind, path, dict(options)).data)
+
+
+def certificates(data, folder):
+    (path := folder / "certificate.json").write_bytes(data)
+    result = sp.verify(path, timeout=0.5)
+    if result.verdict == "proved":
+        statement = result.certificate["claim"], result.certificate["definitions"]
+        assert statement not in [(false["claim"], false["definitions"]) for false in map(pointed, PAIRS)]
+
+
+TARGETS = {
+    "claims": (claims, lambda: [pair[0].encode() for pair in PAIRS]),
+    "readers": (files, lambda: [bytes([index]) + row[-1] for index, row in enumerate(FILES)]),
+    "certificates": (certificates, lambda: [certificate.encode(pointed(pair))[0] for pair in PAIRS]),
+}
+
+if __name__ == "__main__":
+    target, seeds = TARGETS[sys.argv[1]]
+    with tempfile.TemporaryDirectory() as scratch:
+        (corpus := Path(scratch, "corpus")).mkdir()
+        for number, seed in enumerate(seeds()):
+            (corpus / str(number)).write_bytes(seed)
+        options = ["-max_len=3000", f"-artifact_prefix={tempfile.gettempdir()}/", *sys.argv[2:], str(corpus)]
+        atheris.Setup([sys.argv[0], *options], lambda data: target(data, Path(scratch)))
+        atheris.Fuzz()

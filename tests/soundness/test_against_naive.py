@@ -1,0 +1,72 @@
+"""Random claims about finite things get the verdict of the naive evaluator."""
+
+import pytest
+
+import naive
+import shatterproof as sp
+from effort import cases
+from random_claims import Claims, all_systems, many_subsets, meaning
+from shatterproof.kernel.builtins import library
+from shatterproof.kernel.circuit import atoms, is_truth, replace_atoms
+from shatterproof.kernel.clock import time_limit
+from shatterproof.kernel.domains import Systems
+from shatterproof.kernel.errors import OutOfTime, TooLarge, Undefined
+from shatterproof.kernel.proof import Memory, Proof
+from shatterproof.kernel.systems import Membership
+from shatterproof.language.scope import Scope
+from shatterproof.language.source import Source
+
+KINDS = {
+    "listed": (500, lambda claims: claims.term("formula", 4, {})),
+    "systems": (100, lambda claims: claims.unlisted(3, all_systems(claims.random.choice([0, 1, 2, 2, 2, 3])))),
+    "subsets": (8, lambda claims: claims.unlisted(2, many_subsets())),
+}
+
+
+def compare(kind, random):
+    """Half of the claims are negated, so a claim and its negation are held to the one answer."""
+    claims, negated = Claims(random), random.random() < 0.5
+    formula = KINDS[kind][1](claims)
+    text = claims.text(f"not ({formula.text})" if negated else formula.text)
+    truth, defined = meaning(formula)
+    try:
+        verdict = sp.check(text, timeout=3).verdict
+    except Undefined:
+        assert not defined, text
+        return "error", text
+    except TooLarge:
+        return "unknown", text
+    assert verdict in ("unknown", None if truth is None else "proved" if truth != negated else "refuted"), text
+    return verdict, text
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_verdicts(kind):
+    verdicts = [compare(kind, random)[0] for random in cases(KINDS[kind][0])]
+    assert verdicts.count("unknown") <= len(verdicts) / 8
+
+
+def compare_encoding(random):
+    claims, n = Claims(random), random.choice([1, 2, 2, 2, 3])
+    formula = claims.term("formula", 3, {"S": "system"})
+    scope = Scope(library())
+    scope.read(claims.text(""), "<test>")
+    node = scope.term(Source(formula.text, "<test>"), ["S"])
+    text = f"{claims.text(formula.text)} on {n} points"
+    try:
+        with time_limit(1):
+            encoded, doubt = Proof(node, {}, None, Memory()).evaluate(node, {"S": Systems(n).fresh("S")})
+    except (Undefined, TooLarge, OutOfTime):
+        return "error", text
+    if not is_truth(encoded) or not all(isinstance(atom.meaning, Membership) for atom in atoms(encoded, doubt)):
+        return "unknown", text
+    for system in naive.systems(n):
+        masks = {sum(1 << x - 1 for x in member) for member in system.sets}
+        value, doubted = (replace_atoms(f, lambda atom, m=masks: atom.meaning.index in m) for f in (encoded, doubt))
+        assert doubted or value is meaning(formula, {"S": system})[0], f"{text}, at {system}"
+    return "encoded", text
+
+
+def test_the_encoding_of_an_unknown_system_is_right_for_every_system():
+    results = [compare_encoding(random)[0] for random in cases(150)]
+    assert results.count("encoded") > len(results) / 2
