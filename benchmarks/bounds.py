@@ -1,9 +1,10 @@
 """Time `least` against a loop with mpmath, and verifying the lectures against finding their proofs.
 
-Run as `python benchmarks/bounds.py`. Each row for Shatterproof is a whole process, start-up included.
+Run as `python benchmarks/bounds.py`. Times of Shatterproof include its certificates.
 """
 
 import argparse
+import json
 import resource
 import subprocess
 import sys
@@ -25,12 +26,13 @@ def least_by_loop() -> int:
         return n
 
 
-def seconds(*arguments: str | Path) -> float:
+def seconds(*arguments: str | Path) -> tuple[float, float]:
+    """The time of the whole process, and the part of it that went into the claims."""
     started = perf_counter()
-    done = subprocess.run([sys.executable, "-m", "shatterproof", *arguments], capture_output=True, text=True)
+    done = subprocess.run([sys.executable, "-m", "shatterproof", *arguments, "--json"], capture_output=True, text=True)
     if done.returncode:
         sys.exit(f"`shatterproof {arguments[0]}` ended with {done.returncode}:\n{done.stdout}{done.stderr}")
-    return perf_counter() - started
+    return perf_counter() - started, sum(result["seconds"] for result in json.loads(done.stdout)["results"])
 
 
 def row(work: str, slow: str, slow_seconds: float, fast: str, fast_seconds: float) -> None:
@@ -47,12 +49,13 @@ def main() -> None:
         started = perf_counter()
         answer = least_by_loop()
         loop = perf_counter() - started
-        ours = seconds("check", f"{LEAST} = {answer}", "--proofs", Path(folder, "least"))
-        row(f"`least` = {answer:,}", "mpmath loop at 50 digits", loop, "with certificate", ours)
+        process, claim = seconds("check", f"{LEAST} = {answer}", "--proofs", Path(folder, "least"))
+        for label, ours in (("find, verify and record", claim), ("the same, with start-up", process)):
+            row(f"`least` = {answer:,}", "mpmath loop at 50 digits", loop, label, ours)
         if not options.no_lectures:
             found, recorded = Path(folder, "lectures"), ROOT / "proofs" / "lectures"
-            finding = seconds("check", ROOT / "encodings" / "lectures", "--proofs", found)
-            checking = seconds("verify", recorded if recorded.exists() else found)
+            finding, _ = seconds("check", ROOT / "encodings" / "lectures", "--proofs", found)
+            checking, _ = seconds("verify", recorded if recorded.exists() else found)
             row("the five lectures", "`check`", finding, "`verify`", checking)
     peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     print(f"\nPeak memory of a Shatterproof process: {peak:.0f} MB")

@@ -12,7 +12,7 @@ from time import perf_counter
 from formulas import frankl_pach
 
 from shatterproof.kernel.refutation import check_refutation, exported
-from shatterproof.search.sat import Refuted, decide
+from shatterproof.search.sat.decide import Refuted, decide
 
 GOALS = [(8, 25), (8, 24), (8, 23), (9, 36)]
 CHECK = """

@@ -8,8 +8,8 @@ from itertools import combinations, product
 from pathlib import Path
 
 from shatterproof.language.errors import InputError, Place
-from shatterproof.search import cubes
-from shatterproof.search.sat import decide
+from shatterproof.search.sat import cubes
+from shatterproof.search.sat.decide import decide
 
 
 def pigeons(holes, birds=None):

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
-    from shatterproof.run.session import Session
     from shatterproof.run.targets import Job
 
 _SESSION = pytest.StashKey["Session"]()

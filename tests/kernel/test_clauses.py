@@ -7,7 +7,7 @@ import pytest
 
 from shatterproof.kernel.circuit import all_of, any_of, at_least, iff, negate, new_atom, replace_atoms
 from shatterproof.kernel.clauses import Clauses
-from shatterproof.search.solver import Solver
+from shatterproof.search.sat.solver import Solver
 
 ATOMS = [new_atom(index, index, index) for index in range(5)]
 

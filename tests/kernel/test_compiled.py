@@ -79,7 +79,7 @@ def test_small_proofs_import_neither_numba_nor_numpy():
     script = """
 import sys
 from shatterproof.kernel.refutation import check_refutation
-from shatterproof.search.sat import decide
+from shatterproof.search.sat.decide import decide
 check_refutation([[1], [-1]], decide([[1], [-1]]).proof)
 sys.exit(bool({"numba", "numpy", "distributed"} & set(sys.modules)))
 """

@@ -6,7 +6,7 @@ from clause_sets import random_clauses, satisfiable
 from shatterproof.kernel import lrat
 from shatterproof.kernel.clock import time_limit
 from shatterproof.kernel.errors import OutOfTime, Rejected
-from shatterproof.search.sat import Refuted, decide
+from shatterproof.search.sat.decide import Refuted, decide
 
 SQUARE = [[1, 2], [1, -2], [-1, 2], [-1, -2]]
 PROOF = "5 1 0 1 2 0\n5 d 1 2 0\n6 0 5 3 4 0\n"

@@ -3,7 +3,7 @@
 import pytest
 
 from forging import forged, genuine, rejection
-from shatterproof.search.sat import decide
+from shatterproof.search.sat.decide import decide
 
 RAYS = "family rays = { x : x >= a } for a"
 FALSE = "forall x in reals, y in reals: x < y"

@@ -8,9 +8,9 @@ from clause_sets import pigeons, satisfies
 from shatterproof.kernel.errors import OutOfTime
 from shatterproof.kernel.refutation import check_refutation, size
 from shatterproof.language.errors import InputError
-from shatterproof.search import cubes
-from shatterproof.search.sat import Refuted, decide
-from shatterproof.search.workers import workers
+from shatterproof.search.sat import cubes
+from shatterproof.search.sat.decide import Refuted, decide
+from shatterproof.search.sat.workers import workers
 
 HARD = pigeons(7)
 

@@ -15,9 +15,9 @@ from shatterproof.kernel.clock import time_limit
 from shatterproof.kernel.compiled import in_background
 from shatterproof.kernel.refutation import check_refutation
 from shatterproof.language.errors import InputError
-from shatterproof.search import cubes, pools
-from shatterproof.search.sat import decide
-from shatterproof.search.workers import run_all, workers
+from shatterproof.search.sat import cubes, pools
+from shatterproof.search.sat.decide import decide
+from shatterproof.search.sat.workers import run_all, workers
 
 pytest.importorskip("distributed")
 
@@ -26,7 +26,10 @@ CLIENT = """
 import sys
 from pathlib import Path
 from clause_sets import pigeons
-from shatterproof.search import cubes, sat, shelf, workers
+from shatterproof.search.sat import cubes
+from shatterproof.search.sat import decide as sat
+from shatterproof.search.sat import shelf
+from shatterproof.search.sat import workers
 cubes.EASY_CONFLICTS = 1
 save, saved = shelf.Shelf.save, []
 def save_and_wait(*arguments):

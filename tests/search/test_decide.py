@@ -6,9 +6,9 @@ import pytest
 from clause_sets import pigeons, random_clauses, satisfiable, satisfies
 from shatterproof.kernel.refutation import Lrat, check_refutation
 from shatterproof.language.errors import InputError
-from shatterproof.search import trim
-from shatterproof.search.sat import Refuted, decide
-from shatterproof.search.solver import Prover
+from shatterproof.search.sat import trim
+from shatterproof.search.sat.decide import Refuted, decide
+from shatterproof.search.sat.solver import Prover
 
 
 def test_agrees_with_truth_tables():

@@ -9,13 +9,13 @@ from shatterproof.kernel.numbers import ratio
 from shatterproof.kernel.polynomials import variable
 from shatterproof.kernel.reals import substitute
 from shatterproof.kernel.rules.curves import inequality
-from shatterproof.search.descent import find_members
-from shatterproof.search.floats import Place
-from shatterproof.search.landscape import Landscape
 from shatterproof.search.lifting import interpolating, solve
+from shatterproof.search.lower.descent import find_members
+from shatterproof.search.lower.floats import Place
+from shatterproof.search.lower.landscape import Landscape
+from shatterproof.search.lower.rational_points import on_equations
+from shatterproof.search.lower.rounding import exact, labels_of, masks_of
 from shatterproof.search.prover import finish
-from shatterproof.search.rational_points import on_equations
-from shatterproof.search.rounding import exact, labels_of, masks_of
 
 A, B, U, V = map(variable, "abuv")
 a, b, u, v = (symbol.term for symbol in (A, B, U, V))

@@ -10,7 +10,7 @@ import pytest
 from clause_sets import pigeons, satisfies
 from shatterproof.kernel.clock import time_limit
 from shatterproof.kernel.errors import OutOfTime
-from shatterproof.search.solver import Prover, Solver
+from shatterproof.search.sat.solver import Prover, Solver
 
 
 def test_clauses_are_added_between_solves():
@@ -90,7 +90,7 @@ def test_ctrl_c_stops_it_every_time():
 def test_no_proof_spills_into_a_later_file(tmp_path):
     script = """
 import os, sys
-from shatterproof.search.solver import Prover
+from shatterproof.search.sat.solver import Prover
 with Prover([[1], [-1]]) as prover:
     prover.solve()
 os.open(sys.argv[1], os.O_WRONLY | os.O_CREAT)

@@ -11,9 +11,9 @@ from shatterproof.kernel.clock import time_limit
 from shatterproof.kernel.errors import OutOfTime
 from shatterproof.kernel.refutation import check_refutation
 from shatterproof.language.errors import InputError
-from shatterproof.search import cubes
-from shatterproof.search.sat import decide
-from shatterproof.search.workers import run_all, workers
+from shatterproof.search.sat import cubes
+from shatterproof.search.sat.decide import decide
+from shatterproof.search.sat.workers import run_all, workers
 
 
 def alive(process):
@@ -85,7 +85,7 @@ CLIENT = """
 import sys
 from pathlib import Path
 from clause_sets import hang
-from shatterproof.search.workers import run_all, workers
+from shatterproof.search.sat.workers import run_all, workers
 try:
     with workers(2):
         list(run_all(hang, map(Path, sys.argv[1:])))

@@ -2,7 +2,8 @@
 
 from difflib import get_close_matches
 
-from shatterproof.kernel.builtins import BUILTINS, library
+from shatterproof.kernel.builtins import library
+from shatterproof.kernel.builtins.table import BUILTINS
 from shatterproof.language.errors import InputError
 from shatterproof.language.scope import encodings, standard_sources
 

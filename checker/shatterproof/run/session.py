@@ -20,8 +20,8 @@ from shatterproof.run import records
 from shatterproof.run.checking import describe, room_to_work, timed_out
 from shatterproof.run.sources import Sources
 from shatterproof.run.targets import Job
+from shatterproof.search.sat.workers import run_all, workers
 from shatterproof.search.settle import GRACE_SECONDS, Attempt, Workshop, settle
-from shatterproof.search.workers import run_all, workers
 
 UNFINISHED = ".cubes"
 """The folder, under `--proofs`, of the finished parts of unfinished searches."""

@@ -10,9 +10,9 @@ from shatterproof.kernel.rules.counting import split_clauses
 from shatterproof.kernel.systems import System
 from shatterproof.kernel.values import Set
 from shatterproof.language import limits
-from shatterproof.search.arguments import solve_afresh
 from shatterproof.search.prover import Prover, Task, Work
-from shatterproof.search.sat import Refuted
+from shatterproof.search.sat.decide import Refuted
+from shatterproof.search.signs.arguments import solve_afresh
 from shatterproof.search.wants import Want
 
 _QUICK_POINTS = 12

@@ -81,7 +81,7 @@ def _delayed(later: Any, rounds: int = 2) -> list[Task]:
 
 def _at_least(prover: Prover, want: Want, space: Space, n: int, count: int) -> list[Task]:
     def work() -> Work[None]:
-        from shatterproof.search.lower import many_traces
+        from shatterproof.search.lower.bounds import many_traces
 
         asked = f"{n} shattered points" if count == 2**n else f"{n} points with {count} traces"
         prover.note(want.goal, "below", f"from below, the search has found no {asked}")
@@ -104,7 +104,7 @@ def _at_most(prover: Prover, want: Want, space: Space, n: int, bound: int | None
 
 
 def _exclude(prover: Prover, goal: Any, family: Family, n: int, bound: int) -> Work[bool]:
-    from shatterproof.search.ceilings import refute_growth
+    from shatterproof.search.signs.ceilings import refute_growth
 
     asked = f"{n} shattered points" if bound == 2**n - 1 else f"{bound + 1} traces on {n} points"
     prover.note(goal, "above", f"from above, the attempt to rule out {asked} has not finished")
@@ -121,7 +121,7 @@ def _exclude(prover: Prover, goal: Any, family: Family, n: int, bound: int) -> W
 def _obstacle(family: Family) -> str:
     """The part of the family's formula that no theory can take apart."""
     from shatterproof.kernel.text import formula
-    from shatterproof.search.dependences import member_atoms
+    from shatterproof.search.signs.dependences import member_atoms
 
     for h in member_atoms(family):
         for symbol in sorted(h.symbols):
@@ -138,7 +138,7 @@ def exclude_shattering(prover: Prover, family: Family, n: int) -> Work[bool]:
 
 def _any_bound(prover: Prover, want: Want, space: Space) -> Work[None]:
     """Some number of points that is not shattered."""
-    from shatterproof.search.ceilings import MOST_POINTS
+    from shatterproof.search.signs.ceilings import MOST_POINTS
 
     for n in range(1, MOST_POINTS + 1) if isinstance(space, Family) else []:
         if (yield from _exclude(prover, want.goal, space, n, 2**n - 1)):  # type: ignore[arg-type]
@@ -165,7 +165,7 @@ def _from_vc(prover: Prover, space: Family, n: int | None) -> Work[None]:
 
 
 def _flips(prover: Prover, want: Want, space: Space, cuts: int, both: bool) -> Work[bool]:
-    from shatterproof.search.lower import many_flips
+    from shatterproof.search.lower.bounds import many_flips
 
     return (yield from many_flips(prover, space, cuts, both))
 

@@ -47,7 +47,7 @@ def tasks(prover: Prover, want: Want) -> Iterator[Task]:
 
 def by_signs(prover: Prover, goal: Exists) -> Work[bool]:
     """True if that settles the goal."""
-    from shatterproof.search.refuter import Argument, prepared, refute
+    from shatterproof.search.signs.refuter import Argument, prepared, refute
 
     problem = yield from prepared(prover, goal)
     if problem is not None and (shattering := _asks_for_shattering(problem.root)):

@@ -12,7 +12,7 @@ from shatterproof.search.wants import Want
 
 _QUANTITIES = {
     **{"vc": "families", "growth": "families", "shatter_dim": "families", "B": "counting"},
-    **{"trace": "given", "shatters": "given", "radius": "clustering", "outliers": "clustering"},
+    **{"trace": "given.tasks", "shatters": "given.tasks", "radius": "clustering.tasks", "outliers": "clustering.tasks"},
 }
 
 
@@ -23,6 +23,6 @@ def strategy(prover: Prover, want: Want) -> Iterable[Task]:
     elif isinstance(goal, Quantified) and goal.node.name not in ("forall", "exists"):
         module = "extrema"
     else:
-        module = "given" if isinstance(goal, Realizes) else "statements"
+        module = "given.tasks" if isinstance(goal, Realizes) else "statements"
     tasks: Iterable[Task] = import_module(f"shatterproof.search.{module}").tasks(prover, want)
     return tasks

@@ -16,12 +16,12 @@ from shatterproof.kernel.systems import Membership, System
 from shatterproof.kernel.values import entries
 from shatterproof.language import limits
 from shatterproof.search import counting, examples
-from shatterproof.search.arguments import SLICE_CONFLICTS, Argument, Lemma, memberships, replay, solve_afresh
-from shatterproof.search.draft import Draft
 from shatterproof.search.naming import stored_number
 from shatterproof.search.prover import Prover, Work, limited
-from shatterproof.search.refuter import Model, concrete, prepared, refute
-from shatterproof.search.sat import Refuted, decide
+from shatterproof.search.sat.decide import Refuted, decide
+from shatterproof.search.signs.arguments import SLICE_CONFLICTS, Argument, Lemma, memberships, replay, solve_afresh
+from shatterproof.search.signs.draft import Draft
+from shatterproof.search.signs.refuter import Model, concrete, prepared, refute
 from shatterproof.search.trials import try_values
 
 _SHRINKING_SLICES = 2

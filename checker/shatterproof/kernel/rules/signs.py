@@ -8,7 +8,6 @@ from typing import Any
 
 from shatterproof.kernel.arithmetic import at_most, less
 from shatterproof.kernel.circuit import Bit, Truth, all_of, at_least
-from shatterproof.kernel.clauses import Clauses
 from shatterproof.kernel.data import Json, rational
 from shatterproof.kernel.errors import Rejected, require
 from shatterproof.kernel.facts import Fact, Quantity

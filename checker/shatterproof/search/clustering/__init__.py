@@ -1,0 +1,1 @@
+"""Balls that cover given points, and the reasons why smaller ones cannot."""

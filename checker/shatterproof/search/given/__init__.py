@@ -1,0 +1,1 @@
+"""Members, impossible labellings and all the traces, on points that are given."""

@@ -1,0 +1,101 @@
+"""`realizes`, `shatters` and `trace` on given points.
+
+To use these from another search, settle the kernel's functions of those names with `Prover.settle`.
+"""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from shatterproof.kernel.cases import Value
+from shatterproof.kernel.families import Family
+from shatterproof.kernel.goals import Realizes
+from shatterproof.kernel.members import Array
+from shatterproof.kernel.text import show
+from shatterproof.kernel.values import List, Set, is_exact
+from shatterproof.search.given.fitter import Fitter, Member, Pattern
+from shatterproof.search.given.walk import Walk
+from shatterproof.search.prover import Prover, Task, Work
+from shatterproof.search.wants import Want
+
+_MOST_LISTED = 10
+"""Past this many points, a formula for the members is tried before a list of them."""
+
+
+def tasks(prover: Prover, want: Want) -> Iterable[Task]:
+    goal = want.goal
+    work = _realizes if isinstance(goal, Realizes) else _shatters if goal.name == "shatters" else _trace
+    return [Task(("given", goal), partial(work, prover, goal))]
+
+
+def _realizes(prover: Prover, goal: Any) -> Work[None]:
+    points = goal.inside + goal.outside
+    fitter = Fitter(prover, goal.family, points)
+    labelling = np.arange(len(points)), np.arange(len(points)) < len(goal.inside)
+    found = yield from fitter.fit(*labelling)
+    if isinstance(found, Pattern):
+        _add_pattern(fitter, found)
+    elif found is None:
+        prover.note(goal, "given", "no member was found, and no proof that there is none")
+    elif is_exact(points):
+        union = " | ".join(_side(prover, side) for side in (goal.inside, goal.outside))
+        _add_members(prover, goal.family, union, [found])
+    else:
+        parameters = [*found.parameters, *[0] * goal.family.arity][: goal.family.arity]
+        values = {f"t{index + 1}": value for index, value in enumerate(parameters)}
+        prover.add("witness", prover.name.about(goal) | {"values": prover.name.values(values)})
+
+
+def _shatters(prover: Prover, goal: Any) -> Work[None]:
+    family, points = goal.args
+    walk = Walk(Fitter(prover, family, points.items), until_pattern=True)
+    if _MOST_LISTED < points.count <= family.arity and walk.fitter.single:
+        from shatterproof.search.lower.interpolation import interpolate_at
+
+        if interpolate_at(prover, family, points):
+            return
+    yield from walk.run()
+    if walk.patterns:
+        _add_pattern(walk.fitter, walk.patterns[0])
+    elif walk.undecided:
+        _note_undecided(walk.fitter, goal, *walk.undecided[0])
+    else:
+        _add_members(prover, family, prover.name.text(points), walk.members)
+
+
+def _trace(prover: Prover, goal: Any) -> Work[None]:
+    family, points = goal.args
+    if not family.arity:
+        prover.add("traces", prover.name.about(goal))
+        return
+    walk = Walk(Fitter(prover, family, points.items))
+    prover.note(goal, "given", "the list of traces is not finished")
+    yield from walk.run()
+    if walk.undecided:
+        _note_undecided(walk.fitter, goal, *walk.undecided[0])
+    else:
+        _add_members(prover, family, prover.name.text(points), walk.members)
+        prover.add("traces", prover.name.about(goal) | {"patterns": [pattern.stored() for pattern in walk.patterns]})
+
+
+def _add_members(prover: Prover, family: Family, points: str, members: Sequence[Member]) -> None:
+    about = f"{prover.name.call('trace', family)[:-1]}, {points})"
+    prover.add("witness", {"about": about, "members": [member.stored() for member in members]})
+
+
+def _add_pattern(fitter: Fitter, pattern: Pattern) -> None:
+    about = fitter.prover.name.about(fitter.goal(pattern.inside, pattern.outside))
+    fitter.prover.add("signs", about | pattern.argument.fields)
+
+
+def _side(prover: Prover, points: Sequence[Value]) -> str:
+    """The claim's own term for the points, if it has one as a list or as a set."""
+    text = prover.name.known(List(points)) or prover.name.known(Set(points))
+    return f"({text})" if text and len(points) > 4 else prover.name.text(List(points))
+
+
+def _note_undecided(fitter: Fitter, goal: Any, positions: Array, labels: Array) -> None:
+    inside, outside = (show(List(fitter.points[i] for i in positions[side]), 6) for side in (labels, ~labels))
+    fitter.prover.note(goal, "given", f"it is open whether some member holds {inside} and none of {outside}")

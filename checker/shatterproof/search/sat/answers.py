@@ -1,0 +1,49 @@
+"""One run of the SAT solver, and what comes of it."""
+
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import overload
+
+from shatterproof.kernel.lrat import Clause
+from shatterproof.language.errors import InputError
+from shatterproof.search.sat.solver import Prover
+from shatterproof.search.sat.trim import BrokenTrace, stored, trimmed
+
+
+@dataclass(frozen=True)
+class Refuted:
+    proof: dict[str, object]
+    """For `check_refutation`, with the whole list of clauses."""
+    core: list[int]
+    """The indices of the clauses that the proof uses, rising."""
+
+
+@dataclass(frozen=True)
+class Satisfied:
+    model: list[int]
+    """The true literal of each variable, from 1 to the highest in the clauses."""
+
+
+@overload
+def attempt(clauses: Sequence[Clause], conflicts: None) -> Refuted | Satisfied: ...
+@overload
+def attempt(clauses: Sequence[Clause], conflicts: int | None) -> Refuted | Satisfied | None: ...
+def attempt(clauses: Sequence[Clause], conflicts: int | None) -> Refuted | Satisfied | None:
+    """Solve `clauses` afresh, in this process. None if that takes more than `conflicts`."""
+    if not all(clauses):
+        empty = [len(clause) for clause in clauses].index(0)
+        return Refuted(stored([b"%d 0 %d 0\n" % (len(clauses) + 1, empty + 1)]), [empty])
+    with Prover(clauses) as prover:
+        answer = prover.solve(conflicts)
+        if answer is None:
+            return None
+        if answer:
+            return Satisfied(prover.model())
+        trace = prover.trace()
+    try:
+        return Refuted(*trimmed(trace, len(clauses)))
+    except BrokenTrace as error:
+        raise InputError(
+            f"a proof was cut short in {tempfile.gettempdir()}: is the disk full? Set TMPDIR to a folder with room"
+        ) from error

@@ -1,0 +1,1 @@
+"""Finds the lemmas with which a SAT solver refutes a statement about real numbers."""

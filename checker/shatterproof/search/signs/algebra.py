@@ -1,0 +1,180 @@
+"""Whether real numbers can have some signs: lemmas that say they cannot, or values that may do."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, combinations_with_replacement
+
+from flint import fmpq, fmpz_mpoly_ctx
+
+from shatterproof.kernel.circuit import Bit, Truth, below, negate
+from shatterproof.kernel.numbers import Rational, floor, normal, ratio
+from shatterproof.kernel.polynomials import Monomial, Poly, Symbol, Term, collect, is_whole, product, terms_of, total
+from shatterproof.kernel.signs import sign_atoms
+from shatterproof.search import simplex
+from shatterproof.search.prover import Work
+from shatterproof.search.signs.arguments import Lemma, identity
+from shatterproof.search.signs.draft import Draft
+
+Inequality = tuple[tuple[Term, ...], bool]
+"""Factors whose product is at least 0, and whether it is more."""
+Values = dict[Monomial, Rational]
+
+_MOST_MULTIPLIED = 28
+_MOST_SQUARES = 24
+_ROWS_IN_A_SLICE = 60
+_MOST_BRANCHES = 200
+
+
+def literals_of(formula: Truth) -> list[Bit]:
+    """The atoms that help to make the formula true, and the negations of those that hinder."""
+    seen: dict[Bit, None] = {}
+    stack = [formula] if isinstance(formula, Bit) else []
+    while stack:
+        if (bit := stack.pop()) not in seen:
+            seen[bit] = None
+            stack += below(bit) if bit.positive else [part.negation for part in below(bit.negation)]
+    return [bit for bit in seen if not below(bit) and not below(bit.negation)]
+
+
+def signed(literal: Bit) -> Poly:
+    """The polynomial that the literal wants positive, or at least not negative."""
+    poly: Poly = literal.meaning if literal.positive else -literal.negation.meaning
+    return poly
+
+
+def inequalities(literals: Sequence[Bit]) -> list[Inequality]:
+    signs = (bit for bit in literals if isinstance(bit.meaning or bit.negation.meaning, Poly))
+    return [((signed(bit),), bit.positive) for bit in signs]
+
+
+def linear(draft: Draft, rows: Sequence[Inequality]) -> Values | None:
+    """Take each monomial for a variable. Values for these, or None once the lemma against the rows is added."""
+    answer = simplex.solve([(dict(sorted(terms_of(product(factors)).items())), strict) for factors, strict in rows])
+    if isinstance(answer, simplex.Solution):
+        return answer.values
+    terms = [(c, rows[index][0]) for index, c in sorted(answer.multipliers.items())]
+    if not draft.add(identity([*terms, (-answer.constant, ())])):
+        raise AssertionError("a model breaks a lemma")
+    return None
+
+
+def value_of(term: Term, values: Values) -> Rational:
+    return normal(sum(c * values.get(monomial, 0) if monomial else c for monomial, c in terms_of(term).items()))
+
+
+def are_real(rows: Sequence[Inequality], values: Values) -> bool:
+    """Whether the values of the variables alone satisfy the rows."""
+    for (poly,), strict in rows:
+        value = sum(c * product(values.get((s,), 0) for s in monomial) for monomial, c in poly.terms.items())
+        if value < 0 or (strict and value == 0) or any(symbol.function for symbol in poly.symbols):
+            return False
+    return True
+
+
+def integral(draft: Draft, rows: Sequence[Inequality], values: Values) -> bool:
+    """If an integer has a value that is not whole, add lemmas that cut it off."""
+    broken = [
+        monomial[0] for monomial, v in values.items() if len(monomial) == 1 and monomial[0].integer and v != floor(v)
+    ]
+    if not broken or sum(lemma.kind == "integer" for lemma in draft.lemmas) > _MOST_BRANCHES:
+        return False
+    tightened = [draft.add(Lemma("integer", (poly,)), [True]) for (poly,), strict in rows if strict and is_whole(poly)]
+    return any(tightened) or draft.add(Lemma("integer", (broken[0].term - floor(values[broken[0],]),)), [True])
+
+
+def nonlinear(draft: Draft, rows: Sequence[Inequality]) -> Work[bool]:
+    """Add a lemma against the rows from factors, from squares, or from products of two rows."""
+    factored = [add_factors(draft, poly.primitive[1]) for (poly,), _ in rows if max(map(len, poly.terms)) > 1]
+    if any(factored):
+        return True
+    symbols = sorted({symbol for (poly,), _ in rows for symbol in poly.symbols})
+    even = {m[::2] for (poly,), _ in rows for m in poly.terms if m and m[::2] == m[1::2]}
+    extended = [*rows, *((tuple(symbol.term for symbol in half * 2), False) for half in sorted(even))]
+    if (yield from _with_squares(draft, extended, symbols)):
+        return True
+    if len(rows) > _MOST_MULTIPLIED or len(symbols) > _MOST_MULTIPLIED:
+        return False
+    weak = {poly for (poly,), strict in rows if not strict}
+    for ((p,), strict), ((q,), also) in combinations_with_replacement(rows, 2):
+        extended += [((p, q), strict and also)] if len(p.terms) * len(q.terms) <= 200 else []
+    extended += [((p, symbol.term), False) for (p,), _ in rows if p in weak and -p in weak for symbol in symbols]
+    return (yield from _with_squares(draft, extended, symbols))
+
+
+def factors_of(term: Term) -> tuple[Rational, list[Term]]:
+    """A constant and irreducible polynomials, with repeats, whose product is the term."""
+    if not isinstance(term, Poly):
+        return term, []
+    scale, primitive = term.primitive
+    symbols = sorted(term.symbols)
+    ring = fmpz_mpoly_ctx.get(("v", len(symbols)), "lex")
+    dense = ring.from_dict({tuple(map(monomial.count, symbols)): c for monomial, c in primitive.terms.items()})
+    unit, factors = dense.factor()
+
+    def sparse(factor: object) -> Term:
+        terms = factor.to_dict().items()  # type: ignore[attr-defined]
+        return collect(
+            {tuple(s for s, k in zip(symbols, powers, strict=True) for _ in range(k)): int(c) for powers, c in terms}
+        )
+
+    return scale * int(unit), [sparse(factor) for factor, times in factors for _ in range(times)]
+
+
+def add_factors(draft: Draft, poly: Poly) -> bool:
+    scale, factors = factors_of(poly)
+    signs: list[Truth] = [*sign_atoms(poly), *map(negate, sign_atoms(poly))]
+    return len(factors) > 1 and draft.add(identity([(scale, factors), (-1, [poly])]), signs)
+
+
+def _with_squares(draft: Draft, rows: list[Inequality], symbols: Sequence[Symbol]) -> Work[bool]:
+    """Add, as rows, squares that the values of the monomials make negative."""
+    for _ in range(_MOST_SQUARES):
+        yield from (None for _ in range(len(rows) // _ROWS_IN_A_SLICE))
+        if (values := linear(draft, rows)) is None:
+            return True
+        squared = [symbol for symbol in symbols if (symbol, symbol) in values]
+        cuts = list(_negative_squares(squared, values))
+        if not cuts:
+            break
+        rows += [((form, form), False) for form in cuts]
+    return False
+
+
+def _negative_squares(symbols: Sequence[Symbol], values: Values) -> Iterator[Term]:
+    """Linear forms, as simple as can be found, in variables all of whose products have values."""
+    groups: list[list[Symbol]] = []
+    for symbol in symbols:
+        groups.append([symbol])
+        for group in groups[:-1]:
+            group += [symbol] if all((other, symbol) in values for other in group) else []
+    for group in groups:
+        basis: list[Term] = [symbol.term for symbol in group]
+        basis += [1] if all((symbol,) in values for symbol in group) else []
+        simple = (a + b * sign for a, b in combinations(basis, 2) for sign in (1, -1))
+        exact = _negative_direction(basis, values)
+        if exact is not None:
+            rounded = (total(collect({m: _near(c, bound)}) for m, c in exact.terms.items()) for bound in (4, 64, 4096))
+            yield next(form for form in (*simple, *rounded, exact) if value_of(form * form, values) < 0)
+
+
+def _negative_direction(basis: list[Term], values: Values) -> Term | None:
+    """By Gram-Schmidt, in the form that the values define."""
+    while basis:
+        first, *basis = basis
+        norm = value_of(first * first, values)
+        crossing = [value_of(first * other, values) for other in basis]
+        if norm < 0:
+            return first
+        if norm == 0:
+            for other, cross in zip(basis, crossing, strict=True):
+                if cross:
+                    return other - first * ratio(abs(value_of(other * other, values)) + 1, 2 * cross)
+        else:
+            basis = [other - first * ratio(cross, norm) for other, cross in zip(basis, crossing, strict=True)]
+    return None
+
+
+def _near(number: Rational, denominator: int) -> Rational:
+    from fractions import Fraction
+
+    close = Fraction(int(number.numerator), int(number.denominator)).limit_denominator(denominator)
+    return normal(fmpq(close.numerator, close.denominator))

@@ -1,0 +1,120 @@
+"""Lemmas as the search holds them, and how a list of them becomes the `lemmas` and `proof` of a step."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from shatterproof.kernel.circuit import atoms
+from shatterproof.kernel.data import Json
+from shatterproof.kernel.goals import Exists
+from shatterproof.kernel.numbers import Rational, is_rational, normal
+from shatterproof.kernel.polynomials import Poly, Term
+from shatterproof.kernel.rules.lemmas import Problem, name_of
+from shatterproof.kernel.signs import sign_atoms
+from shatterproof.kernel.systems import Membership
+from shatterproof.search.naming import stored_number, stored_polynomial
+from shatterproof.search.prover import Prover, Work
+from shatterproof.search.sat.decide import Refuted, Satisfied, decide
+
+SLICE_CONFLICTS = 2000
+
+
+@dataclass(frozen=True)
+class Lemma:
+    """A method of `Problem`, and its arguments."""
+
+    kind: str
+    args: tuple[Any, ...]
+
+    def apply(self, problem: Problem) -> Any:
+        """An identity is not expanded here. The kernel will do that for those that are kept."""
+        if self.kind == "instantiate":
+            return problem.instantiate(self.args[0], dict(self.args[1]))
+        if self.kind == "sizes":
+            return problem.sizes(problem.fresh[0][self.args[0]])
+        return getattr(problem, "balance" if self.kind == "identity" else self.kind)(*self.args)
+
+
+@dataclass(frozen=True)
+class Argument:
+    fields: dict[str, Json]
+
+
+def identity(terms: Iterable[tuple[Rational, Iterable[Term]]]) -> Lemma:
+    """The lemma that the terms, each a coefficient times factors, add up to zero."""
+    tidy = []
+    for c, factors in terms:
+        primitives = []
+        for factor in factors:
+            scale, primitive = factor.primitive if isinstance(factor, Poly) else (factor, None)
+            c *= scale
+            primitives += [] if primitive is None else [primitive]
+        tidy += [(normal(c), tuple(primitives))] if c else []
+    return Lemma("identity", (tuple(tidy),))
+
+
+def replay(prover: Prover, goal: Exists, lemmas: Sequence[Lemma]) -> tuple[Problem, list[Json]]:
+    """The problem that the kernel will build from the lemmas, and their stored form."""
+    problem = Problem(prover.proof.evaluator(), goal)
+    uses = Counter(f for lemma in lemmas if lemma.kind == "identity" for _, factors in lemma.args[0] for f in factors)
+    stored: list[Json] = []
+
+    def reference(poly: Poly) -> Json:
+        name = name_of(sign_atoms(poly)[0])  # type: ignore[arg-type]
+        if name not in problem.named and uses[poly] > 1:
+            problem.declare(poly)
+            stored.append({"declare": stored_polynomial(poly)})
+        return name if problem.named.get(name) == poly else stored_polynomial(poly)
+
+    def value(term: Any) -> Json:
+        return stored_polynomial(term) if is_rational(term) or isinstance(term, Poly) else prover.name.text(term)
+
+    for lemma in lemmas:
+        match lemma.kind, lemma.args:
+            case "identity", (terms,):
+                fields = {"identity": [[stored_number(c), *map(reference, factors)] for c, factors in terms]}
+            case "skolem", (statement, tag):
+                fields = {"skolem": name_of(statement), "tag": tag}
+            case "instantiate", (statement, values):
+                fields = {"instantiate": name_of(statement), "values": {name: value(v) for name, v in values}}
+            case "dependence", (vectors, tag):
+                fields = {"dependence": [list(map(stored_polynomial, vector)) for vector in vectors], "tag": tag}
+            case "inverse", (term, tag):
+                fields = {"inverse": stored_polynomial(term), "tag": tag}
+            case "integer", (term,):
+                fields = {"integer": stored_polynomial(term)}
+            case "sizes", (name,):
+                fields = {"sizes": name}
+            case _:
+                fields = {"swap": [index + 1 for index in lemma.args]}
+        stored.append(fields)
+        lemma.apply(problem)
+    return problem, stored
+
+
+def write_argument(prover: Prover, goal: Exists, lemmas: Sequence[Lemma]) -> Work[Argument | None]:
+    """None if the lemmas do not refute the goal."""
+    problem, stored = replay(prover, goal, lemmas)
+    fields = {"lemmas": stored} if stored else {}
+    if problem.clauses.contradictory:
+        return Argument(fields)
+    answer = yield from solve_afresh(problem.clauses.flush(), memberships(problem))
+    return Argument(fields | {"proof": answer.proof}) if isinstance(answer, Refuted) else None
+
+
+def memberships(problem: Problem) -> list[int]:
+    """The variables on which a hard goal is best split, in the order that symmetry breaking uses."""
+    numbers = problem.clauses.numbers
+    chosen = [atom for atom in atoms(problem.root) if isinstance(atom.meaning, Membership) and atom in numbers]
+    return [numbers[atom] for atom in sorted(chosen, key=lambda atom: (atom.meaning.name, atom.meaning.index))]
+
+
+def solve_afresh(clauses: Sequence[Sequence[int]], branch: Sequence[int] = ()) -> Work[Refuted | Satisfied]:
+    """A solver that logs a proof cannot take turns, so a hard formula lets the other tasks go first."""
+    answer = decide(clauses, 10 * SLICE_CONFLICTS)
+    if answer is None:
+        yield from (None for _ in range(30))
+        answer = decide(clauses, None, branch)
+    assert answer is not None
+    return answer

@@ -1,0 +1,151 @@
+"""An argument under way: the kernel's problem, an incremental solver, and the lemmas so far."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from shatterproof.kernel.circuit import Bit, Truth, below
+from shatterproof.kernel.goals import Exists
+from shatterproof.kernel.polynomials import symbols_of
+from shatterproof.kernel.rules.lemmas import Problem
+from shatterproof.search.prover import Prover, Work
+from shatterproof.search.sat.decide import Refuted
+from shatterproof.search.sat.solver import Solver
+from shatterproof.search.signs.arguments import SLICE_CONFLICTS, Argument, Lemma, solve_afresh, write_argument
+
+_FEW_LEMMAS = 3
+
+
+class Draft:
+    def __init__(self, prover: Prover, goal: Exists, problem: Problem | None = None) -> None:
+        self.prover, self.goal = prover, goal
+        self.problem = problem or Problem(prover.proof.evaluator(), goal)
+        self.lemmas: dict[Lemma, Any] = {}
+        """Each with what the kernel's method returned for it."""
+        self.consequences: dict[Truth, list[Truth]] = {True: [self.problem.root]}
+        """For a literal, the formulas that a real model must satisfy if it needs that literal."""
+        self._solver = Solver()
+        self._clauses: list[list[int]] = []
+        self._owners: list[Lemma | None] = []
+        self._deciding: set[Lemma] = set()
+        self._values: dict[Bit, bool] = {}
+        self._model: list[int] = []
+        self._tags = 0
+        self._flush(None)
+
+    def new_tag(self) -> int:
+        self._tags += 1
+        return self._tags
+
+    def add(self, lemma: Lemma, when: Iterable[Truth] = ()) -> bool:
+        """False if it is there already. Its formula is to be satisfied by a real model that needs one of `when`."""
+        if lemma in self.lemmas:
+            return False
+        clauses = self.problem.clauses
+        before = len(clauses.known), clauses.contradictory
+        self.lemmas[lemma] = result = lemma.apply(self.problem)
+        if before != (len(clauses.known), clauses.contradictory):
+            self._deciding.add(lemma)
+        for literal in when:
+            self.consequences.setdefault(literal, []).append(result)
+        self._flush(lemma)
+        return True
+
+    def _flush(self, owner: Lemma | None) -> None:
+        clauses = self.problem.clauses.flush()
+        self._solver.add(clauses)
+        self._clauses += clauses
+        self._owners += [owner] * len(clauses)
+
+    def solve(self, assumed: Iterable[Bit] = ()) -> Work[bool]:
+        """Whether the lemmas still leave a model."""
+        numbers = self.problem.clauses.numbers
+        assumptions = [numbers[bit] for bit in assumed if bit in numbers]
+        if self.problem.clauses.contradictory:
+            return False
+        while (answer := self._solver.solve(SLICE_CONFLICTS, assumptions)) is None:
+            yield
+        if answer:
+            self._model, self._values = self._solver.model(), {}
+        return answer
+
+    def holds(self, truth: Truth) -> bool:
+        """In the last model, by its atoms alone. An atom that no clause mentions is false."""
+        truth = self.problem.clauses.value(truth)
+        if isinstance(truth, bool):
+            return truth
+        if not truth.positive:
+            return not self.holds(truth.negation)
+        if truth not in self._values:
+            if truth.tally:
+                value = sum(map(self.holds, truth.tally.inputs)) >= truth.need
+            elif truth.inputs:
+                value = all(map(self.holds, truth.inputs))
+            else:
+                number = self.problem.clauses.numbers.get(truth, 0)
+                value = 0 < number <= len(self._model) and self._model[number - 1] > 0
+            self._values[truth] = value
+        return self._values[truth]
+
+    def needed(self) -> list[Bit]:
+        """Literals of the last model that are enough to make the statement true."""
+        return sufficient(self.consequences[True], self.holds, self.consequences)
+
+    def finish(self, narrowed: Callable[[list[Lemma]], Exists] | None = None) -> Work[Argument | None]:
+        """Keep the lemmas that a refutation uses, and solve afresh for exactly these."""
+        lemmas = list(self.lemmas)
+        if len(lemmas) > _FEW_LEMMAS:
+            used: set[Lemma | None] = set(self._deciding)
+            if not self.problem.clauses.contradictory:
+                answer = yield from solve_afresh(self._clauses)
+                assert isinstance(answer, Refuted)
+                used.update(self._owners[index] for index in answer.core)
+            lemmas = _with_declarations(lemmas, used)
+        self._solver.close()
+        return (yield from write_argument(self.prover, narrowed(lemmas) if narrowed else self.goal, lemmas))
+
+
+def sufficient(
+    formulas: Iterable[Truth], holds: Callable[[Truth], bool], consequences: dict[Truth, list[Truth]]
+) -> list[Bit]:
+    """Literals that hold, and make the formulas true together with the consequences of each."""
+    seen: dict[Bit, None] = {}
+    literals = []
+    stack = list(formulas)
+    while stack:
+        bit = stack.pop()
+        if isinstance(bit, bool) or bit in seen:
+            continue
+        seen[bit] = None
+        gate = bit if bit.positive else bit.negation
+        parts = [part if bit.positive else part.negation for part in below(gate)]
+        if not parts:
+            literals.append(bit)
+            stack += consequences.get(bit, [])
+            continue
+        need = gate.need if gate.tally else len(parts)
+        need = need if bit.positive else len(parts) - need + 1
+        stack += sorted(filter(holds, parts), key=lambda part: part not in seen)[:need]
+    return literals
+
+
+def _with_declarations(lemmas: list[Lemma], used: set[Lemma | None]) -> list[Lemma]:
+    """The used lemmas, and those that make the variables and statements which these mention."""
+    kept, tags, nested = [], set(), False
+    for lemma in reversed(lemmas):
+        makes = lemma.kind in ("skolem", "dependence", "inverse") and str(lemma.args[1]) in tags
+        if lemma in used or makes or (nested and lemma.kind in ("skolem", "instantiate")):
+            kept.append(lemma)
+            tags.update(tag for symbol in _symbols(lemma.args) for tag in _tags_in(symbol))
+            nested |= lemma.kind in ("skolem", "instantiate") and hasattr(lemma.args[0].meaning, "env")
+    return kept[::-1]
+
+
+def _symbols(value: Any) -> Iterable[str]:
+    if isinstance(value, tuple):
+        return {symbol for part in value for symbol in _symbols(part)}
+    return _symbols(tuple(vars(value.meaning).values())) if isinstance(value, Bit) else symbols_of(value)
+
+
+def _tags_in(symbol: str) -> list[str]:
+    return re.findall(r"#(\d+)", symbol)

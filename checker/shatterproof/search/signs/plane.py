@@ -1,0 +1,76 @@
+"""Identities among points of a plane, their turns, and the values of an affine function at them."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from shatterproof.kernel.families import Family
+from shatterproof.kernel.polynomials import Poly, Term, coefficients, terms_of
+from shatterproof.search.signs.algebra import factors_of
+from shatterproof.search.signs.arguments import Lemma, identity
+from shatterproof.search.signs.dependences import echelon, expansion, member_atoms
+
+
+def axes_of(family: Family) -> list[Term]:
+    """Two functions of the point in which every atom is affine, if there are such."""
+    expansions = [expansion(family, h, True) for h in member_atoms(family)]
+    functions = [f - terms_of(f).get((), 0) for pairs in expansions for _, f in pairs or []]
+    axes = [function for _, function in echelon(functions)]
+    return axes if len(axes) == 2 and None not in expansions else []
+
+
+def slopes(family: Family, h: Poly, axes: Sequence[Term]) -> list[Term]:
+    """The coefficients of h along axes that are in echelon form."""
+    parts = coefficients(h, [symbol for symbol in h.symbols if symbol.variables <= set(family.point)])
+    return [parts.get(min(axis.terms), 0) for axis in axes]
+
+
+class Plane:
+    """Points (x, y), read along the key x + slope * y."""
+
+    def __init__(self, points: Sequence[tuple[Term, Term]], slope: Term) -> None:
+        self._points, self._slope = points, slope
+        self.keys = [x + slope * y for x, y in points]
+        self._gaps = [[b - a for b in self.keys] for a in self.keys]
+        self.turns = {triple: self._turn(*triple) for triple in combinations(range(len(points)), 3)}
+
+    def _turn(self, a: int, b: int, c: int) -> Term:
+        return self._gaps[a][b] * self._rise(a, c) - self._gaps[a][c] * self._rise(a, b)
+
+    def _rise(self, a: int, b: int) -> Term:
+        return self._points[b][1] - self._points[a][1]
+
+    def differences(self) -> list[Term]:
+        pairs = combinations(range(len(self._points)), 2)
+        return [difference for a, b in pairs for difference in (self._gaps[a][b], self._rise(a, b))]
+
+    def relations(self) -> Iterator[Lemma]:
+        """Seen from each of four points, the other three directions are dependent (Grassmann and Pluecker)."""
+        for four in combinations(range(len(self._points)), 4):
+            for p in four:
+                others, terms = [i for i in four if i != p], []
+                for position, left_out in enumerate(others):
+                    a, b, c = (i for i in four if i != left_out)
+                    terms.append(((-1) ** (position + (b == p)), [self.turns[a, b, c], self._gaps[p][left_out]]))
+                yield identity(terms)
+
+    def tie_relations(self) -> Iterator[Lemma]:
+        """Where keys may tie or are not sorted: differences add up, and give the turns."""
+        for (a, b, c), turn in self.turns.items():
+            for step in (self._rise, lambda i, j: self._gaps[i][j]):
+                yield identity([(1, [step(a, b)]), (1, [step(b, c)]), (-1, [step(a, c)])])
+            for p, q, r in (a, b, c), (b, c, a), (c, a, b):
+                crossed = [(1, [self._gaps[p][q], self._rise(p, r)]), (-1, [self._gaps[p][r], self._rise(p, q)])]
+                yield identity([*crossed, (-1, [turn])])
+
+    def of_triples(self, values: Sequence[Term], along: Sequence[Term]) -> Iterator[tuple[Sequence[int], Lemma]]:
+        """The second difference of the function over three points is their turn times its slope across the key."""
+        scale, factors = factors_of(along[1] - along[0] * self._slope)
+        for (a, b, c), turn in self.turns.items():
+            terms = [(1, [values[p], self._gaps[q][r]]) for p, q, r in ((a, b, c), (b, c, a), (c, a, b))]
+            yield (a, b, c), identity([*terms, (-scale, [*factors, turn])])
+
+    def of_pairs(self, values: Sequence[Term], along: Sequence[Term]) -> Iterator[Lemma]:
+        (run, runs), (rise, rises) = factors_of(along[0]), factors_of(along[1] - along[0] * self._slope)
+        for a, b in combinations(range(len(values)), 2):
+            steps = [(run, [*runs, self._gaps[a][b]]), (rise, [*rises, self._rise(a, b)])]
+            yield identity([(1, [values[a]]), (-1, [values[b]]), *steps])
