@@ -127,7 +127,7 @@ def verify(path: Sequence[Path], as_json: bool, timeout: float) -> int:
     """Recheck certificates, with no solver and no search. A PATH is a file or a folder."""
     files = checking.certificate_files(path)
     with terminal.progress(len(files)) as starting:
-        outcomes = checking.verify_all((starting(file.name) or file for file in files), timeout)  # type: ignore[func-returns-value]
+        outcomes = checking.verify_all((starting(file.name) or file for file in files), timeout)
         return _report(outcomes, None if as_json else terminal.print_outcome)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from shatterproof.search.sat import Refuted, decide
+from shatterproof.search.sat.decide import Refuted, decide
 
 CLAIMS = 'claim a "A title": vc(intervals) = 2\nrefute b: forall n in 1..9: n^2 < 2^n\n'
 

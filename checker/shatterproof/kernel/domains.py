@@ -98,7 +98,7 @@ class Subsets(Domain):
     @property
     def count(self) -> float:
         n = int(self.base.count)
-        return numbers.rational_power(2, n) if self.chosen is None else numbers.choose(n, self.chosen)  # type: ignore[no-any-return]
+        return numbers.rational_power(2, n) if self.chosen is None else numbers.choose(n, self.chosen)
 
     @property
     def ordered(self) -> bool:  # type: ignore[override]
@@ -176,7 +176,7 @@ class Systems(Domain):
 
     @property
     def count(self) -> float:
-        return 2**2**self.n - 1 if type(self.n) is int else INF  # type: ignore[no-any-return]
+        return 2**2**self.n - 1 if type(self.n) is int else INF
 
     ordered = False
 

@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 
 from shatterproof.kernel import arithmetic
 from shatterproof.kernel.binders import Env, at, evaluate_binding
-from shatterproof.kernel.builtins import BUILTINS, RELATIONS, Call
+from shatterproof.kernel.builtins.table import BUILTINS, RELATIONS, Call
 from shatterproof.kernel.cases import Value, lift
 from shatterproof.kernel.circuit import Truth, all_of, iff, mark_of, negate, new_atom
 from shatterproof.kernel.clock import tick

@@ -32,7 +32,7 @@ def growth_range(facts: Facts, subject: Hashable, n: int) -> tuple[Extended, Ext
     def on_curve(curve: Term, sign: int) -> Extended | None:
         return sign * floor(value) if n >= 1 and is_rational(value := value_at(curve, n)) else None
 
-    low = facts.best(("some", subject), lambda fact: _restricted(*fact, n), 0)
+    low = facts.best(("some", subject), lambda fact: _restricted(fact[0], fact[1], n), 0)
     low = facts.best(("under", subject), lambda curve: on_curve(curve, 1), low)
     high = -(2**n) if n < _LARGE else -INF
     high = facts.best(("all", subject), lambda fact: -fact[1] << max(0, n - fact[0]) if n < _LARGE else None, high)

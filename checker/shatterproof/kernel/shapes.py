@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
 
 from shatterproof.kernel.arithmetic import integer
@@ -77,9 +78,7 @@ def make_family(evaluator: Evaluating, node: Node, env: Env, text: str) -> Famil
         for row in _rows(finite):
             slots, values = finite + free, [*row, *t]
             allowed = restricted(constraint, slots, values)
-            member = under(
-                all_of((inside, allowed)), lambda s=slots, v=values: truth(membership, point + s, x + v), False
-            )  # type: ignore[misc]
+            member = under(all_of((inside, allowed)), partial(truth, membership, point + slots, x + values), False)
             label = ", ".join(f"{slot.title} = {show(value)}" for slot, value in zip(finite, row, strict=True))
             branches += (
                 [] if allowed is False else [Branch(len(t), allowed, member, tuple(s.title for s in free), label)]

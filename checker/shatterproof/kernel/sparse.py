@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -33,7 +34,7 @@ class SparseSystem(System):
         order = np.lexsort((held, sets))
         cuts = np.flatnonzero(np.diff(sets[order], prepend=-1, append=-1)).tolist()
         flat = held[order].tolist()
-        rows = [tuple(flat[start:stop]) for start, stop in zip(cuts, cuts[1:], strict=False)]
+        rows = [tuple(flat[start:stop]) for start, stop in pairwise(cuts)]
         return set(rows) | ({()} if len(rows) < self.listed else set())
 
     @cached_property
@@ -56,7 +57,7 @@ class SparseSystem(System):
         return dict.fromkeys(sorted(map(mask_of, self._rows(self._sets[held >= 0], held[held >= 0]))), True)
 
     def shatters(self, indices: Sequence[int]) -> Truth:
-        return len(self.cuts(indices)) == 2 ** len(indices)
+        return len(self.cuts(indices)) == 1 << len(indices)
 
     @cached_property
     def incidence(self) -> Incidence:

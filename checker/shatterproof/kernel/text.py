@@ -88,9 +88,8 @@ def decimal(term: Term, digits: int = DIGITS) -> tuple[str | None, Rational | No
             scale = numbers.rational_power(10, places)
             [first, last] = (numbers.floor(abs(end) * scale) for end in (low, high))
             if first == last:
-                return "-" * (sign < 0) + _digits(first, places), *sorted(
-                    ratio(sign * n, scale) for n in (first, first + 1)
-                )
+                low, high = sorted(ratio(sign * n, scale) for n in (first, first + 1))
+                return "-" * (sign < 0) + _digits(first, places), low, high
     return None, low, high
 
 

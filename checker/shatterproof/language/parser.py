@@ -53,7 +53,7 @@ def parse(source: Source) -> Tree[Token]:
             if token in _CLOSERS.values():
                 opened.pop()
             last = token
-        tree: Tree[Token] = parser.feed_eof(last)
+        tree: Tree[Token] = parser.feed_eof(last)  # type: ignore[no-untyped-call]
     except UnexpectedToken as error:
         raise _misplaced(source, error, last, opened) from None
     return tree

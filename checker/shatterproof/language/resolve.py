@@ -59,7 +59,7 @@ class Resolver:
             return names, self.node(rest[0], frozenset(names))
         point, domain, membership, parameters, constraint = rest
         outer = frozenset(names)
-        groups = [group.children if group else [] for group in (point, parameters)]
+        groups: list[list[Parsed]] = [group.children if group else [] for group in (point, parameters)]
         self._distinct([*(arguments.children if arguments else []), *(v.children[0] for g in groups for v in g)])
         points, variables = (self._make("variables", "", [self._variable(v, outer) for v in g], tree) for g in groups)
         with_point, with_parameters = (outer | {v.name for v in group.args} for group in (points, variables))

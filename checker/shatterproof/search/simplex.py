@@ -47,8 +47,8 @@ def solve(rows: Sequence[Row[Key]]) -> Solution[Key] | Farkas:
     units = fmpq_mat(n + 2, n + 2, [int(i == j) for i in range(n + 2) for j in range(n + 2)]).tolist()
     while True:
         tick()
-        i = next((i for i in range(m) if (tableau[i, n] or tableau[i, n + 1]) < 0), None)
-        if i is None:
+        i = next((i for i in range(m) if (tableau[i, n] or tableau[i, n + 1]) < 0), m)
+        if i == m:
             return Solution(dict(zip(keys, _real_values(tableau, m, n), strict=True)))
         entries = [tableau[i, j] for j in range(n + 2)]
         usable = [j for j in range(n) if entries[j] > 0 or (held[j] < 0 and entries[j] != 0)]

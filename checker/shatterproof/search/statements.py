@@ -6,6 +6,7 @@ from functools import partial
 from shatterproof.kernel.binders import Quantified
 from shatterproof.kernel.circuit import Bit
 from shatterproof.kernel.domains import Configs, Reals, Systems
+from shatterproof.kernel.families import Family
 from shatterproof.kernel.goals import Exists, Realizes
 from shatterproof.kernel.values import Collection, collection
 from shatterproof.search.prover import Prover, Task, Work, limited
@@ -66,7 +67,7 @@ def by_signs(prover: Prover, goal: Exists) -> Work[bool]:
     return found is not None and bool((yield from try_values(prover, goal, found.values)))
 
 
-def _asks_for_shattering(root: bool | Bit) -> tuple[object, int] | None:
+def _asks_for_shattering(root: bool | Bit) -> tuple[Family, int] | None:
     """A family and a number of points, if the statement needs every labelling of them."""
     stack, needed = [root] if isinstance(root, Bit) else [], []
     while stack:

@@ -35,6 +35,7 @@ def of_one_size(prover: Prover, goal: Quantified) -> Work[bool]:
     problem = yield from prepared(prover, goal)
     if problem is None:
         return (yield from _one_by_one(prover, goal))
+    found: Argument | Model | None
     if all(isinstance(atom.meaning, Membership) for atom in atoms(problem.root)):
         found = yield from _by_sat(prover, goal, problem)
     else:

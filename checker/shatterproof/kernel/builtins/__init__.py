@@ -1,6 +1,6 @@
 """The functions and operators that cannot be defined in the language itself."""
 
-from shatterproof.kernel.builtins import (
+from shatterproof.kernel.builtins import (  # noqa: F401  (each enters its functions in the table)
     clustering,
     collections,
     combinators,
@@ -10,13 +10,8 @@ from shatterproof.kernel.builtins import (
     sampling,
     shattering,
 )
-from shatterproof.kernel.builtins.table import BUILTINS, RELATIONS, Call
+from shatterproof.kernel.builtins.table import BUILTINS
 from shatterproof.language.scope import Library, standard_sources
-
-__all__ = [
-    *("BUILTINS", "RELATIONS", "Call", "library"),
-    *("clustering", "collections", "combinators", "geometry", "numeric", "reading", "sampling", "shattering"),
-]
 
 
 def library(standard: bool = True) -> Library:

@@ -26,7 +26,7 @@ from shatterproof.kernel.systems import AnySystem, System, gathered, mask_of
 from shatterproof.kernel.values import Set, afford_items, as_set, collection, entries, equal, exact_set, is_exact, items
 
 _AT_ONCE = {False: 10_000, True: 2_000_000}
-"""The evaluator itself searches a system with so many cells, by whether it has few points or sets. Others need steps."""
+"""The evaluator itself searches a system of so many cells, by whether it has few points or sets."""
 
 
 @builtin("realizes(F, A, B): some member holds all of A and none of B", informed=True)

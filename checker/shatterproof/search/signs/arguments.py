@@ -70,6 +70,7 @@ def replay(prover: Prover, goal: Exists, lemmas: Sequence[Lemma]) -> tuple[Probl
     def value(term: Any) -> Json:
         return stored_polynomial(term) if is_rational(term) or isinstance(term, Poly) else prover.name.text(term)
 
+    fields: dict[str, Json]
     for lemma in lemmas:
         match lemma.kind, lemma.args:
             case "identity", (terms,):
@@ -96,7 +97,7 @@ def replay(prover: Prover, goal: Exists, lemmas: Sequence[Lemma]) -> tuple[Probl
 def write_argument(prover: Prover, goal: Exists, lemmas: Sequence[Lemma]) -> Work[Argument | None]:
     """None if the lemmas do not refute the goal."""
     problem, stored = replay(prover, goal, lemmas)
-    fields = {"lemmas": stored} if stored else {}
+    fields: dict[str, Json] = {"lemmas": stored} if stored else {}
     if problem.clauses.contradictory:
         return Argument(fields)
     answer = yield from solve_afresh(problem.clauses.flush(), memberships(problem))

@@ -159,4 +159,4 @@ def _written(members: Labellings, goal: Exceeds) -> Work[dict[str, Json] | None]
 
     argument = yield from members.draft.finish(narrowed)
     key = {} if goal.key is None else {"key": stored_polynomial(goal.key)}
-    return argument and {"bound": goal.bound, **key, "labellings": listed, **argument.fields}
+    return None if argument is None else {"bound": goal.bound, **key, "labellings": listed, **argument.fields}

@@ -131,7 +131,8 @@ def sufficient(
 
 def _with_declarations(lemmas: list[Lemma], used: set[Lemma | None]) -> list[Lemma]:
     """The used lemmas, and those that make the variables and statements which these mention."""
-    kept, tags, nested = [], set(), False
+    kept, nested = [], False
+    tags: set[str] = set()
     for lemma in reversed(lemmas):
         makes = lemma.kind in ("skolem", "dependence", "inverse") and str(lemma.args[1]) in tags
         if lemma in used or makes or (nested and lemma.kind in ("skolem", "instantiate")):

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, combinations, product
 from operator import mul
+from typing import Any
 
 from shatterproof.kernel.circuit import Bit, negate
 from shatterproof.kernel.clock import tick
@@ -110,9 +111,9 @@ class Elimination:
                 self._draft.add(identity([(1, [b - a]), (1, [c - b]), (-1, [c - a])]))
 
     def _at_points(self, circuit: dict[_Demand, int]) -> Iterator[_Instance]:
-        options = []
+        options: list[list[tuple[int, int, Any, Poly, int, int]]] = []
         for demand, weight in circuit.items():
-            options.append(own := [])  # type: ignore[var-annotated]
+            options.append([])
             for i, row in enumerate(self._members.rows) if demand.inside is not None else [(None, ())]:
                 poly = at_point(signed(demand.literal), row)
                 part = self._parts.setdefault(
@@ -120,7 +121,9 @@ class Elimination:
                 )
                 literal = sign_atoms(poly)[0] if demand.literal.positive else negate(sign_atoms(poly)[1])
                 bit = 0 if i is None else 1 << i
-                own.append((bit * (demand.inside is True), bit * (demand.inside is False), literal, poly, weight, part))
+                options[-1].append(
+                    (bit * (demand.inside is True), bit * (demand.inside is False), literal, poly, weight, part)
+                )
         strict = any(demand.literal.positive for demand in circuit)
         for choice in product(*options):
             insides, outsides, literals, polynomials, weights, parts = zip(*choice, strict=True)

@@ -168,8 +168,10 @@ def _between_bounds(rows: list[Term], unknowns: Sequence[Symbol], numbers: dict[
             low, high = ends
             if low is not None and high is not None:
                 term = low if unknown.integer else (low + high) * ratio(1, 2)
-            elif ends != [None, None]:
-                term = high - 1 if low is None else low + 1
+            elif low is not None:
+                term = low + 1
+            elif high is not None:
+                term = high - 1
         rows = [substitute(row, {unknown: term}) for row in rows]
         terms = {symbol: substitute(earlier, {unknown: term}) for symbol, earlier in terms.items()} | {unknown: term}
     return terms

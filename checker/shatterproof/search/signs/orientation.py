@@ -74,7 +74,7 @@ class Orientation:
     def impossible(self, masks: Iterable[int]) -> Iterator[int]:
         numbers, holds = self._clauses.numbers, self._draft.holds
         atoms = (atom for term in self._on_points for atom in sign_atoms(term) if atom in numbers)
-        signs = [numbers[atom] if holds(atom) else -numbers[atom] for atom in atoms]  # type: ignore[index]
+        signs = [numbers[atom] if holds(atom) else -numbers[atom] for atom in atoms]
         for mask in masks:
             if self._solver.solve(None, signs + self._members.assumptions(self._clauses, mask)) is False:
                 yield mask

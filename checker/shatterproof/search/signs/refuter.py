@@ -6,6 +6,7 @@ gets an instance. Then its signs are put to real algebra.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from shatterproof.kernel.cases import Value
 from shatterproof.kernel.circuit import Bit, all_of
@@ -63,7 +64,7 @@ def refute(prover: Prover, goal: Exists, problem: Problem | None = None) -> Work
     return (yield from draft.finish()) if found is False else found
 
 
-def find_model(draft: Draft) -> Work[Model | bool | None]:
+def find_model(draft: Draft) -> Work[Model | Literal[False] | None]:
     """False if there is none, and None if the search can go no further."""
     from shatterproof.search.signs.instances import instantiate_by_form, instantiate_by_model
 
@@ -75,7 +76,7 @@ def find_model(draft: Draft) -> Work[Model | bool | None]:
         literals = draft.needed()
         affirmed = [bit for bit in literals if isinstance(bit.meaning, Exists)]
         denied = [bit.negation for bit in literals if isinstance(bit.negation.meaning, Exists)]
-        if _name_witnesses(draft, affirmed) or any([instantiate_by_form(draft, bit) for bit in denied]):
+        if _name_witnesses(draft, affirmed) or sum(instantiate_by_form(draft, bit) for bit in denied):
             continue
         rows = algebra.inequalities(literals)
         values = algebra.linear(draft, rows)

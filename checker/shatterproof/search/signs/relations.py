@@ -53,7 +53,7 @@ def of_member(draft: Draft, goal: Realizes) -> Iterator[Lemma]:
     for h in member_atoms(family) if len(rows) <= _MOST_DEPENDENT_POINTS else []:
         yield from dependence_identities(draft, family, h, rows)
         for way in (1, -1) if axes else ():
-            plane = Plane([tuple(at_point(axis, row) for axis in axes[::way]) for row in rows], 0)  # type: ignore[misc]
+            plane = Plane([tuple(at_point(axis, row) for axis in axes[::way]) for row in rows], 0)
             values, along = [at_point(h, row) for row in rows], slopes(family, h, axes)[::way]
             yield from (*plane.relations(), *plane.tie_relations(), *plane.of_pairs(values, along))
             yield from (lemma for _, lemma in plane.of_triples(values, along))
