@@ -104,7 +104,9 @@ def _run(
         raise InputError("`timeout` should be a positive number of seconds")
     files = [Path(using)] if isinstance(using, str | os.PathLike) else list(map(Path, using))
     given = {name: _converted(name, value) for name, value in values.items()}
-    job = targets.single_job(text, _TYPED, targets.new_scope(files, given), formula, str(given) if proofs else "")
+    job = targets.single_job(
+        text, _TYPED, targets.new_scope(files, given), formula, str(given) if proofs and given else ""
+    )
     options = Options(timeout, theorems, None if proofs is None else Path(proofs), jobs, scheduler, given)
     [outcome] = Session(options).run([job])
     return Result(outcome)

@@ -98,7 +98,9 @@ def _apart(jobs: Iterable[Job]) -> Iterator[Job]:
 
 
 def _typed_folder(claim: Claim, data: str = "") -> str:
-    """A claim that is in no file is recorded by its content, so that separate calls can record into one folder."""
+    """A claim in no file is told apart by its name, or else by its content, so that calls can share a folder."""
+    if claim.name != f"line_{claim.formula.source.line}" and not data:
+        return "typed"
     content = [claim.formula.text, *(definition.text for definition in definitions_used(claim.formula)), data]
     return "typed-" + sha256(ascii(content).encode()).hexdigest()[:10]
 

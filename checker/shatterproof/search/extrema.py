@@ -13,7 +13,7 @@ from shatterproof.search.wants import Want
 def tasks(prover: Prover, want: Want) -> Iterator[Task]:
     goal = want.goal
     if isinstance(statements.first_domain(prover, goal), Reals):
-        from shatterproof.search import analysis
+        from shatterproof.search.analysis import tasks as analysis
 
         yield from analysis.tasks(prover, want)
         return

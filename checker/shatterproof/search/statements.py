@@ -28,7 +28,7 @@ def tasks(prover: Prover, want: Want) -> Iterator[Task]:
         return
     domain = first_domain(prover, goal)
     if isinstance(domain, Reals):
-        from shatterproof.search import analysis
+        from shatterproof.search.analysis import tasks as analysis
 
         yield from analysis.tasks(prover, want)
         yield Task(("signs", goal), partial(by_signs, prover, goal), delay=1)

@@ -1,0 +1,1 @@
+"""Statements and extrema over ranges of integers and reals."""

@@ -1,0 +1,181 @@
+"""Numbers worth trying in a range: the simplest ones, and those at which a comparison changes sides."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context
+from math import prod
+
+from flint import fmpq_poly
+
+from shatterproof.kernel import ranges, reals
+from shatterproof.kernel.errors import Blocked, TooLarge, Undefined
+from shatterproof.kernel.numbers import (
+    INF,
+    Extended,
+    Rational,
+    bits,
+    floor,
+    is_infinite,
+    is_rational,
+    normal,
+    rank,
+    ratio,
+)
+from shatterproof.kernel.polynomials import Poly, Symbol, Term, coefficients, variables_of
+from shatterproof.kernel.signs import PRECISIONS
+from shatterproof.kernel.text import show
+
+FARTHEST = 10**384
+_FACTORED_DEGREE = 40
+_FACTORED_BITS = 4000
+
+
+def simplest(low: Rational, high: Rational) -> Rational:
+    """The number with the least denominator from `low` to `high`, by continued fractions."""
+    if low <= 0 <= high:
+        return 0
+    if high < 0:
+        return -simplest(-high, -low)
+    wholes = []
+    while (last := -floor(-low)) > high:
+        wholes.append(last - 1)
+        low, high = ratio(1, high - last + 1), ratio(1, low - last + 1)
+    for whole in reversed(wholes):
+        last = whole + ratio(1, last)
+    return last
+
+
+def farther(number: Rational) -> int:
+    """The next stop on the way out from a number that is not negative: a power of ten."""
+    stop = 1
+    while stop <= number:
+        stop *= 10 if stop < 10**12 else stop
+    return stop
+
+
+@dataclass(frozen=True)
+class Extent:
+    """The closed range of a variable on a piece."""
+
+    low: Extended
+    high: Extended
+    integer: bool
+
+    @property
+    def bounded(self) -> bool:
+        return not (is_infinite(self.low) or is_infinite(self.high))
+
+    @property
+    def nearest(self) -> Rational:
+        """Its point that is nearest to zero."""
+        return sorted((self.low, 0, self.high), key=rank)[1]
+
+    def can_cut(self, at: Rational) -> bool:
+        return rank(self.low) < rank(at) < rank(self.high) or (self.integer and self.low == at != self.high)
+
+    def middle(self) -> Rational | None:
+        """A readable place to cut: in the middle of the magnitudes if they are far apart. None if there is none."""
+        low, high = self.low, self.high
+        if low == high or abs(self.nearest) >= FARTHEST:
+            return None
+        if rank(low) < rank(0) < rank(high):
+            return 0
+        if rank(high) <= rank(0):
+            mirrored = Extent(-high, -low, self.integer).middle()
+            return -mirrored - self.integer  # type: ignore[operator]
+        if is_infinite(high):
+            return farther(low)
+        digits = [_magnitude(end) if end else min(0, 2 * _magnitude(high) - 4) for end in (low, high)]
+        if digits[1] - digits[0] > 2 and self.can_cut(cut := normal(ratio(10, 1) * _ten_to(sum(digits) // 2 - 1))):
+            return floor(cut) if self.integer else cut
+        third = ratio(high - low, 3)
+        return _roundest(low + third, high - third) if self.integer else simplest(low + third, high - third)
+
+    def points(self) -> list[Rational]:
+        """Integers are gone through in order, so they offer only their first."""
+        if self.integer or self.low == self.high:
+            return [self.nearest]
+        found = [simplest(self.low, self.high) if self.bounded else self.nearest, self.middle(), self.low, self.high]
+        return sorted(dict.fromkeys(filter(is_rational, found)), key=plainness)
+
+
+def volume(extents: Iterable[Extent]) -> float:
+    """The number of points in a piece."""
+    wide = [extent for extent in extents if extent.low != extent.high]
+    return prod(e.high - e.low + 1 for e in wide) if all(e.integer and e.bounded for e in wide) else INF
+
+
+def plainness(number: Term) -> tuple[float, bool]:
+    """A sort key: short numbers first, and irrational ones last."""
+    return (bits(number), bool(number < 0)) if is_rational(number) else (INF, False)
+
+
+def rounded(number: Extended, up: bool) -> str:
+    """The number in few characters, rounded up or down."""
+    if len(text := show(number)) < 16:
+        return text
+    context = Context(prec=12, rounding=ROUND_CEILING if up else ROUND_FLOOR)
+    text = str(context.divide(int(number.numerator), int(number.denominator)).normalize(context))
+    return text.replace("E+", "e").replace("E", "e")
+
+
+def _magnitude(number: Rational) -> int:
+    return (int(number.numerator).bit_length() - int(number.denominator).bit_length()) * 30103 // 100000
+
+
+def _ten_to(exponent: int) -> Rational:
+    return 10**exponent if exponent >= 0 else ratio(1, 10**-exponent)
+
+
+def _roundest(low: Rational, high: Rational) -> int:
+    step = 10 ** max(0, _magnitude(high - low + 1) - 1)
+    return int(floor((low + high) * ratio(1, 2 * step)) * step)
+
+
+def zeros(term: Term) -> Iterator[tuple[Symbol, Term]]:
+    """Exact values of a term's one variable at which it, or an argument inside it, may be zero."""
+    if isinstance(term, Poly) and len(variables_of(term)) == 1:
+        [x] = variables_of(term)
+        with suppress(Blocked, TooLarge, Undefined):
+            yield from ((x, value) for value in _solutions(term))
+        for symbol in sorted(term.symbols):
+            if symbol.function in ("inverse", "ln", "root", "max"):
+                yield from zeros(symbol.args[0] - symbol.args[1] if symbol.function == "max" else symbol.args[0])
+
+
+def _solutions(term: Term) -> Iterator[Term]:
+    """Where the term is a polynomial in one symbol: solve for that, and undo its function."""
+    moving = [symbol for symbol in term.symbols if symbol.variables] if isinstance(term, Poly) else []
+    if len(moving) != 1:
+        return
+    [symbol] = moving
+    for value in _roots({len(monomial): c for monomial, c in coefficients(term, moving).items()}):
+        positive = ranges.sign(ranges.enclose(value, PRECISIONS[0])[0]) > 0
+        match symbol.function:
+            case "":
+                yield value
+            case "ln":
+                yield from _solutions(symbol.args[0] - reals.exp(value))
+            case "exp" if positive:
+                yield from _solutions(symbol.args[0] - reals.ln(value))
+            case "root" if positive:
+                yield from _solutions(symbol.args[0] - reals.power(value, symbol.args[1]))
+            case "sin" if value in (-1, 0, 1):
+                for halves in range(value - 4, value + 5, 4 if value else 2):
+                    yield from _solutions(symbol.args[0] - reals.PI * ratio(halves, 2))
+
+
+def _roots(by_degree: dict[int, Term]) -> Iterator[Term]:
+    """The real roots of linear and quadratic factors, and of those with two terms."""
+    row = [by_degree.get(power, 0) for power in range(max(by_degree) + 1)]
+    if len(row) == 2:
+        yield reals.multiply(-row[0], reals.inverse(row[1]))
+    elif len(row) <= _FACTORED_DEGREE and all(is_rational(c) and bits(c) < _FACTORED_BITS for c in row):
+        for factor, _ in fmpq_poly(row).factor()[1]:
+            c, *middle, a = map(normal, factor.coeffs())
+            if len(middle) == 1 and (gap := middle[0] ** 2 - 4 * a * c) > 0:
+                yield from ((reals.root(gap, 2) * side - middle[0]) * ratio(1, 2 * a) for side in (1, -1))
+            elif not any(middle) and (len(middle) % 2 == 0 or a * c < 0):
+                size = reals.root(abs(ratio(c, a)), len(middle) + 1)
+                yield from [size, -size] if len(middle) % 2 else [size if a * c < 0 else -size]

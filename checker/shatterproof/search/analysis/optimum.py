@@ -1,0 +1,66 @@
+"""`least`, `min` and `max` over numbers: each bound that is tried is either passed by a witness or shown to hold."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from shatterproof.kernel.binders import Quantified
+from shatterproof.kernel.errors import Blocked
+from shatterproof.kernel.numbers import INF, Extended, Rational, is_infinite, rank, ratio
+from shatterproof.search.analysis.doubts import require_defined
+from shatterproof.search.analysis.landmarks import FARTHEST, farther, simplest
+from shatterproof.search.analysis.tasks import PATIENCE, decide
+from shatterproof.search.prover import Prover, Work, limited
+from shatterproof.search.statements import by_signs
+
+_MOST_BOUNDS = 60
+_ALGEBRA_SLICES = 10
+_CLOSE_ENOUGH = 10**9
+_SHORT = PATIENCE // 40
+
+
+def optimise(prover: Prover, goal: Quantified, thresholds: Sequence[Rational]) -> Work[None]:
+    """Written for a maximum; for a minimum all signs are turned."""
+    side = 1 if goal.node.name == "max" else -1
+
+    def known() -> tuple[Extended, Extended]:
+        """The best value that has been reached, and the best that might be."""
+        reached, possible = prover.facts.bounds(goal)[::side]
+        return side * reached, side * possible
+
+    tried: set[Extended] = set()
+
+    def attempt(bound: Extended, patience: int = PATIENCE) -> Work[bool | None]:
+        reached, possible = known()
+        if bound in tried or not rank(reached) <= rank(bound) < rank(possible):
+            return None
+        tried.add(bound)
+        past = replace(goal, bound=side * bound)
+        passed = yield from decide(prover, past, goal, patience)
+        if passed is None and bound == reached:  # the value may be exact, by algebra that subdivision does not see
+            with suppress(Blocked):
+                yield from limited(by_signs(prover, past), _ALGEBRA_SLICES)
+        yield
+        return passed
+
+    first = goal.node.name == "least"
+    if not first:
+        require_defined(prover, replace(goal, bound=-side * INF))
+    yield from attempt(-INF)
+    yield from attempt(known()[0], PATIENCE if first else _SHORT)
+    for threshold in thresholds:
+        yield from attempt(side * threshold - first)
+    for _ in range(_MOST_BOUNDS):
+        yield from attempt(known()[0], _SHORT)
+        reached, possible = known()
+        if reached == possible or is_infinite(reached) or (bound := _between(reached, possible)) is None:
+            return
+        if (yield from attempt(bound)) is None:
+            return
+
+
+def _between(reached: Rational, possible: Extended) -> Rational | None:
+    if is_infinite(possible):
+        return farther(abs(reached)) if abs(reached) < FARTHEST else None
+    third = ratio(possible - reached, 3)
+    return simplest(reached + third, possible - third) if third * _CLOSE_ENOUGH > min(1, abs(reached)) else None

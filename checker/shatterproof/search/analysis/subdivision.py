@@ -1,0 +1,169 @@
+"""Cutting a domain into pieces, until each is ruled out or a point in one makes the statement true."""
+
+from __future__ import annotations
+
+import heapq
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import count, islice, product
+from typing import Any
+
+from shatterproof.kernel.cases import Value
+from shatterproof.kernel.data import Json
+from shatterproof.kernel.errors import Blocked
+from shatterproof.kernel.numbers import INF, Extended, Rational, floor, is_rational, rank
+from shatterproof.kernel.rules.covering import MOST_RESIDUES, Box, Leaf, halves
+from shatterproof.search.analysis.landmarks import Extent, plainness, volume
+from shatterproof.search.analysis.survey import Survey, View
+from shatterproof.search.naming import stored_number
+from shatterproof.search.prover import Work
+
+Values = dict[str, Value]
+_DEEPEST = 120
+"""Cuts of one real variable. A tie at an irrational point would go on for ever."""
+_SHORT_LIST, _LONG_LIST = 8, 1024
+_POINTS_A_PIECE = 9
+_RATIONALS_FIRST = 12
+"""Cuts after which an irrational example will do."""
+_FIRST_ROUNDS, _PIECE_ROUNDS, _POINT_ROUNDS = 6, 2, 7
+
+
+@dataclass
+class Piece:
+    box: Box
+    cuts: Counter[str] = field(default_factory=Counter)
+    extents: dict[str, Extent] = field(default_factory=dict)
+    leaf: Leaf | None = None
+    cut: tuple[str, Rational] | None = None
+    parts: tuple[Piece, ...] = ()
+
+    def stored(self) -> list[Json]:
+        """In prefix order. Two halves that are both listed are listed as one."""
+        pieces: list[Json] = []
+        waiting = [self]
+        while waiting:
+            piece = waiting.pop()
+            pieces.append(piece.leaf if piece.cut is None else [piece.cut[0], stored_number(piece.cut[1])])
+            waiting += reversed(piece.parts)
+            while len(pieces) > 2 and pieces[-2:] == ["list", "list"] and isinstance(pieces[-3], list):
+                pieces[-3:] = ["list"]
+        return pieces
+
+
+class Subdivision:
+    """Integers are gone through outwards from zero, and reals from coarse to fine, so examples come out small."""
+
+    def __init__(self, survey: Survey) -> None:
+        self.survey = survey
+        self.root = Piece({})
+        self.example: Values | None = None
+        self.stuck: list[Piece] = []
+        """Pieces that are neither ruled out nor worth cutting."""
+        self._serials = count()
+        self._open: list[tuple[Any, int, Piece]] = [((), next(self._serials), self.root)]
+        self._tried: set[tuple[tuple[str, Value], ...]] = set()
+        self._listed = 0
+
+    @property
+    def complete(self) -> bool:
+        return not (self._open or self.stuck) and self.example is None
+
+    @property
+    def active(self) -> bool:
+        return bool(self._open) and len(self.stuck) < 3 and self.example is None
+
+    def unsettled(self, name: str) -> tuple[Extended, Extended]:
+        """A range that holds every value of a variable that is not ruled out."""
+        pieces = [*self.stuck, *(piece for *_, piece in self._open)]
+        extents = [piece.extents.get(name, Extent(-INF, INF, False)) for piece in pieces]
+        return min((e.low for e in extents), key=rank), max((e.high for e in extents), key=rank)
+
+    def advance(self) -> Work[None]:
+        """Deal with one piece. It stays among the open ones meanwhile."""
+        piece = self._open[0][-1]
+        yield from self._examine(piece)
+        heapq.heappop(self._open)
+        if piece.leaf is None and not piece.parts:
+            self.stuck.append(piece)
+        for part in piece.parts:
+            heapq.heappush(self._open, (self._urgency(part), next(self._serials), part))
+
+    def _urgency(self, piece: Piece) -> tuple[Any, ...]:
+        integers = [extent for extent in piece.extents.values() if extent.integer]
+        if self.survey.goal.node.name == "least" and integers:
+            return rank(integers[0].low)
+        return max((abs(extent.nearest) for extent in integers), default=0), piece.cuts.total()
+
+    def _examine(self, piece: Piece) -> Work[None]:
+        view = yield from self.survey.piece(piece.box)
+        piece.extents = view.extents
+        if not view.clear:
+            yield from self._sample(view, piece.cuts.total() >= _RATIONALS_FIRST)
+            if self.example is not None:
+                return
+            if view.waits:
+                single = volume(view.extents.values()) == 1
+                rounds = _POINT_ROUNDS if single else _FIRST_ROUNDS if piece is self.root else _PIECE_ROUNDS
+                view = yield from self.survey.piece(piece.box, rounds=rounds)
+        if view.clear:
+            piece.leaf = "bound"
+            self._listed //= 1 if volume(view.extents.values()) <= _SHORT_LIST else 2
+        elif view.holds and volume(view.extents.values()) == 1:
+            self.example = view.example
+        elif not (yield from self._other_leaf(piece, view)):
+            self._split(piece, view)
+
+    def _sample(self, view: View, irrational: bool) -> Work[None]:
+        for values in self._candidates(view, irrational):
+            seen = yield from self.survey.point(values, _PIECE_ROUNDS)
+            if seen.holds:
+                self.example = seen.example
+                return
+
+    def _candidates(self, view: View, irrational: bool) -> Iterator[Values]:
+        options = {name: extent.points() for name, extent in view.extents.items()}
+        if self.survey.goal.node.name == "least":
+            options |= {name: [e.low] for name, e in view.extents.items() if e.integer and is_rational(e.low)}
+        for name, value in view.landmarks:
+            if not view.extents[name].integer and value not in options[name] and (irrational or is_rational(value)):
+                options[name].append(value)
+        choices = islice(product(*(sorted(points, key=plainness) for points in options.values())), 500)
+        fresh = (key for choice in choices if (key := tuple(zip(options, choice, strict=True))) not in self._tried)
+        for key in islice(fresh, _POINTS_A_PIECE):
+            self._tried.add(key)
+            yield dict(key)
+
+    def _other_leaf(self, piece: Piece, view: View) -> Work[bool]:
+        """Try it residue by residue, or item by item. Lists grow for as long as bounds do no better."""
+        size, period = volume(view.extents.values()), view.period()
+        leaves: list[Leaf] = [period] if 1 < period <= MOST_RESIDUES and size > 8 * period else []
+        if 1 < size <= max(_SHORT_LIST, min(_LONG_LIST, self._listed // 2)):
+            leaves.append("list")
+        for leaf in leaves:
+            if (yield from self.survey.piece(piece.box, leaf)).clear:
+                piece.leaf = leaf
+                self._listed += int(size) if leaf == "list" else 0
+                return True
+        return False
+
+    def _split(self, piece: Piece, view: View) -> None:
+        blocked = isinstance(view.value, Blocked) or not view.comparisons
+        for name in sorted(view.involved(), key=lambda name: piece.cuts[name]):
+            extent = view.extents[name]
+            if extent.integer or piece.cuts[name] < (3 if blocked and view.trouble is False else _DEEPEST):
+                marks = [value for marked, value in view.landmarks if marked == name and is_rational(value)]
+                marks = [cut for x in marks for cut in ((floor(x), floor(x) - 1) if extent.integer else (x,))]
+                cut = next(filter(extent.can_cut, marks), None)
+                cut = extent.middle() if cut is None else cut
+                if cut is not None:
+                    sides = (
+                        Extent(extent.low, cut, extent.integer),
+                        Extent(cut + extent.integer, extent.high, extent.integer),
+                    )
+                    piece.cut = name, cut
+                    piece.parts = tuple(
+                        Piece(box, piece.cuts + Counter([name]), view.extents | {name: side})
+                        for box, side in zip(halves(piece.box, name, cut), sides, strict=True)
+                    )
+                    return
