@@ -238,7 +238,7 @@ class Claims:
         return Term(f"{left.at(binds_left)} {name} {right.at(binds_right)}", value, min(binds_left, binds_right))
 
     def binders(self, depth, scope, domains):
-        """Their text, the inner scope, and the environments that they run through (NoValue where that is unclear)."""
+        """Their text, the inner scope, their environments (each with whether it surely counts), and the last name."""
         texts, levels = [], []
         for name, domain in zip(self.random.sample("abcv", len(domains)), domains, strict=True):
             if isinstance(domain, str):
@@ -248,17 +248,18 @@ class Claims:
             texts.append(f"{name} in {domain[0].at(JOIN)}" + (f" where {where.at(1)}" if where else ""))
             levels.append((name, domain[0], where))
 
-        def run(env, levels=levels):
+        def run(env, levels=levels, sure=True):
             if not levels:
-                yield env
+                yield env, sure
                 return
             name, domain, where = levels[0]
             [items] = outcomes(env, [lambda: listed(domain.value(env))])
-            for inner in [NoValue] if items is NoValue else (env | {name: item} for item in items):
-                [counts] = (
-                    [inner] if inner is NoValue else outcomes(env, [partial(where.value, inner) if where else object])
-                )
-                yield from [NoValue] if counts is NoValue else run(inner, levels[1:]) if counts else []
+            if items is NoValue:
+                yield NoValue, False
+                return
+            for inner in (env | {name: item} for item in items):
+                [counts] = outcomes(env, [lambda inner=inner: not where or where.value(inner)])
+                yield from run(inner, levels[1:], sure and counts is True) if counts else []
 
         return ", ".join(texts), scope, run, levels[-1][0]
 
@@ -270,12 +271,14 @@ class Claims:
         text, inner, run, _ = self.binders(depth, scope, domains or self.some_domains())
         body = self.term("formula", depth - 1, inner)
 
-        def at(env):
+        def at(env, sure):
             naive.need(env is not NoValue)
-            return body.value(env)
+            holds = body.value(env)
+            naive.need(sure or holds != by)
+            return holds
 
         def value(env):
-            return decided(list(outcomes(env, (partial(at, binding) for binding in run(env)))), by)
+            return decided(list(outcomes(env, (partial(at, *binding) for binding in run(env)))), by)
 
         return Term(f"{'exists' if by else 'forall'} {text}: {body.text}", value, 0)
 
@@ -290,8 +293,8 @@ class Claims:
 
         def value(env):
             rows = []
-            for binding in run(env):
-                [term] = [NoValue] if binding is NoValue else outcomes(env, [partial(body.value, binding)])
+            for binding, sure in run(env):
+                [term] = outcomes(env, [partial(body.value, binding)]) if sure else [NoValue]
                 naive.need(term is not NoValue or tolerant)
                 rows += [] if term is NoValue else [(binding[last], term)]
                 if name == "least" and LENIENT in env and term and domains != ["list"]:

@@ -2,7 +2,7 @@
 
 import pytest
 
-import shatterproof as sp
+from forging import forged, rejection
 from shatterproof.kernel.builtins import library
 from shatterproof.kernel.circuit import Bit, implies, negate
 from shatterproof.kernel.proof import Memory, Proof
@@ -13,44 +13,34 @@ from shatterproof.language.scope import Scope
 HIDDEN = "(sin(1 + 1e-20000) - sin(1))"  # positive, but by less than the kernel can see
 
 
-def forged(claim, *steps, verdict="proved", definitions=()):
-    certificate = {"format": 1, "name": "forged", "claim": claim, "definitions": list(definitions)}
-    return sp.verify(certificate | {"verdict": verdict, "steps": list(steps)})
-
-
 def about(rule, text, env=None, **fields):
     return {"rule": rule, "about": text, "with": env or {}, "left": 1, **fields}
-
-
-def assert_rejected(result, reason):
-    assert result.verdict == "rejected"
-    assert reason in result.reason
 
 
 def test_a_witness_must_have_a_value():
     claim = "exists x in reals: x^2 = -1"
     step = about("witness", claim, values={"x": f"sqrt(-{HIDDEN}) / sqrt({HIDDEN})"})
-    assert_rejected(forged(claim, step), "may be undefined")
+    assert "may be undefined" in rejection(forged(claim, step))
 
 
 @pytest.mark.parametrize("domain", ["subsets(1..20)", "powerset(2)"])
 def test_a_list_with_repeats_is_no_subset(domain):
     claim = f"exists S in systems(3), A in {domain}: size(A) > 20"
     step = about("witness", claim, left=2, values={"S": "powerset(3)", "A": str([1] * 21)})
-    assert_rejected(forged(claim, step), "does not do what it should")
+    assert "does not do what it should" in rejection(forged(claim, step))
 
 
 def test_a_point_on_both_sides_says_nothing_about_shattering():
     step = {"rule": "signs", "about": "realizes(rays, [0], [0])"}
-    result = forged("not shatters(rays, [0])", step, definitions=["family rays = { x : x >= a } for a"])
-    assert_rejected(result, "do not settle")
+    certificate = forged("not shatters(rays, [0])", step, definitions=["family rays = { x : x >= a } for a"])
+    assert "do not settle" in rejection(certificate)
 
 
 @pytest.mark.parametrize(("typed", "given", "item"), [("1", "true", "b"), ("[1]", "[true]", "b[1]")])
 def test_true_is_not_one(typed, given, item):
     inner = f"exists x in reals: {item} in reals"
-    result = forged(f"forall b in [{typed}]: not {inner}", about("signs", inner, {"b": given}))
-    assert_rejected(result, "do not settle")
+    certificate = forged(f"forall b in [{typed}]: not {inner}", about("signs", inner, {"b": given}))
+    assert "do not settle" in rejection(certificate)
 
 
 def test_a_statement_about_an_undefined_term_does_not_imply_its_own_guard():
@@ -66,10 +56,12 @@ def test_a_statement_about_an_undefined_term_does_not_imply_its_own_guard():
 
 def test_a_system_on_no_points_has_an_empty_dual():
     claim = "forall n in 0..inf, S in systems(n): vc(dual(S)) >= 0"
-    assert_rejected(forged(claim, about("signs", claim, left=2)), "do not clash")
+    assert "do not clash" in rejection(forged(claim, about("signs", claim, left=2)))
 
 
 def test_a_quantity_inside_a_function_is_no_constant_of_a_sum():
     claim = "forall n in 1..inf: s(1, n) = s(n + 1, 2*n)"
     definitions = ["family rays = { x : x >= a } for a", "let s(a, b) = sum(i in a..b: 2^growth(rays, i))"]
-    assert_rejected(forged(claim, about("enclose", claim, pieces=["bound"]), definitions=definitions), "not ruled out")
+    assert "not ruled out" in rejection(
+        forged(claim, about("enclose", claim, pieces=["bound"]), definitions=definitions)
+    )

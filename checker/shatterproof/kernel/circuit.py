@@ -97,8 +97,9 @@ def all_of(truths: Iterable[Truth]) -> Truth:
     gate: Bit | None = _shared.get(inputs)
     if gate is None:
         tick()
-        gate = _shared[inputs] = Bit(_blend(0, inputs))
+        gate = Bit(_blend(0, inputs))
         gate.inputs = inputs
+        _shared[inputs] = gate  # last, so that an interrupt leaves no half-made gate
     return gate
 
 

@@ -1,13 +1,16 @@
 """The time limit. Every long loop calls `tick`, so work stops without signals, threads or child processes."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from itertools import islice
 from time import monotonic
+from typing import TypeVar
 
 from shatterproof.kernel.errors import OutOfTime
 
+T = TypeVar("T")
 _deadline: ContextVar[float] = ContextVar("deadline", default=math.inf)
 
 
@@ -28,3 +31,11 @@ def remaining() -> float:
 def tick() -> None:
     if monotonic() > _deadline.get():
         raise OutOfTime
+
+
+def ticking(items: Iterable[T]) -> Iterator[T]:
+    """The same items, with a look at the clock now and then."""
+    rest = iter(items)
+    while batch := list(islice(rest, 1024)):
+        tick()
+        yield from batch

@@ -6,6 +6,7 @@ from typing import Any
 
 from flint import fmpq, fmpz
 
+from shatterproof.kernel.clock import tick
 from shatterproof.kernel.errors import TooLarge, Undefined
 from shatterproof.language import limits
 
@@ -59,6 +60,7 @@ def parse_number(text: str) -> Rational:
     sign, whole, denominator, decimals, exponent = match.groups("")
     if len(text) > limits.LITERAL_DIGITS or len(exponent) > 9 or abs(int(exponent or 0)) > limits.LITERAL_DIGITS:
         raise TooLarge(f"a number may have {limits.LITERAL_DIGITS:,} digits, and an exponent of that size")
+    tick()
     digits, shift = fmpz(sign + whole + decimals), int(exponent or 0) - len(decimals)
     return normal(fmpq(digits * 10**shift, fmpz(denominator or 1)) if shift >= 0 else fmpq(digits, 10**-shift))
 

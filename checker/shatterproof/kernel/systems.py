@@ -11,7 +11,7 @@ from typing import Any
 from shatterproof.kernel.arithmetic import kind, real
 from shatterproof.kernel.cases import Entry, Value, ladder
 from shatterproof.kernel.circuit import Truth, all_of, any_of, iff, implies
-from shatterproof.kernel.clock import tick
+from shatterproof.kernel.clock import tick, ticking
 from shatterproof.kernel.errors import Blocked, TooLarge, Undefined
 from shatterproof.kernel.polynomials import Term
 from shatterproof.kernel.shatter import Incidence
@@ -131,11 +131,11 @@ class System(Collection):
 
     @cached_property
     def _in_order(self) -> list[int]:
-        return sorted(self.members, key=positions)
+        return [mask for _, mask in sorted((positions(mask), mask) for mask in ticking(self.members))]
 
     @cached_property
     def _entries(self) -> list[Entry]:
-        return [(self.subset(mask), self.members[mask]) for mask in self._in_order]
+        return [(self.subset(mask), self.members[mask]) for mask in ticking(self._in_order)]
 
     def entries(self) -> Iterable[Entry]:
         return self._entries

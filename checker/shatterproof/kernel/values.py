@@ -9,11 +9,13 @@ from typing import Any
 from shatterproof.kernel.arithmetic import add_up, at_most, kind
 from shatterproof.kernel.cases import Cases, Entry, Value, lift
 from shatterproof.kernel.circuit import Bit, Truth, all_of, any_of, iff, implies, is_truth, negate
-from shatterproof.kernel.clock import tick
+from shatterproof.kernel.clock import tick, ticking
 from shatterproof.kernel.errors import Blocked, TooLarge, Undefined
 from shatterproof.kernel.numbers import INF, is_extended, rank
 from shatterproof.kernel.polynomials import Poly
 from shatterproof.language import limits
+
+_MANY = 10_000
 
 
 class Collection:
@@ -197,9 +199,9 @@ def collection(value: Value) -> Collection:
 
 def entries(value: Value) -> Iterable[Entry]:
     listed = collection(value)
-    if listed.count != INF:
-        afford_items(listed.count)
-    return listed.entries()
+    if (count := listed.count) != INF:
+        afford_items(count)
+    return ticking(listed.entries()) if _MANY < count < INF else listed.entries()
 
 
 def items(value: Value, ordered: bool = True) -> Sequence[Value]:
@@ -215,7 +217,14 @@ def items(value: Value, ordered: bool = True) -> Sequence[Value]:
 def make_point(*parts: Value) -> tuple[Value, ...]:
     if any(map(is_truth, parts)):
         raise Undefined("a point cannot hold formulas; a list can")
+    afford_items(_leaves(parts))
     return parts
+
+
+def _leaves(value: Value) -> int:
+    """Python hashes a point in one go, which takes this many steps."""
+    tick()
+    return sum(_leaves(part) if type(part) is tuple else 1 for part in value)
 
 
 def make_list(listed: Iterable[Entry]) -> Collection:

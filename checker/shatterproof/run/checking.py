@@ -23,8 +23,10 @@ from shatterproof.present.summary import summarise
 from shatterproof.result import Outcome
 from shatterproof.run.records import SUFFIXES
 from shatterproof.run.targets import files_under
+from shatterproof.run.watchdog import watchdog
 
 _SUMMARY_SECONDS = 0.3
+_OVERRUN_SECONDS = 0.5
 
 
 @contextmanager
@@ -47,6 +49,7 @@ def timed_out(established: str, seconds: float) -> str:
 def describe(outcome: Outcome, certificate: dict[str, Json], verified: Verified, as_term: bool) -> None:
     """Fill in an outcome from the kernel's answer. As a term, a false formula has been found to have a value."""
     outcome.certificate, outcome.verified, outcome.verdict = certificate, verified, verified.answer["verdict"]
+    outcome.claim = verified.proof.claim.text  # without comments, in which a stranger could show another claim
     outcome.answer = {key: text for key, text in verified.answer.items() if key != "verdict"}
     if as_term and isinstance(verified.value, bool):
         outcome.verdict, outcome.answer = "proved", {"value": str(verified.value).lower()}
@@ -72,7 +75,7 @@ def verify_all(sources: Iterable[Path | dict[str, Json]], timeout: float) -> Ite
         outcome = Outcome(path.name.partition(".")[0] if path else "certificate", "", "rejected", path=path)
         started = monotonic()
         try:
-            with time_limit(timeout), room_to_work():
+            with room_to_work(), time_limit(timeout), watchdog(timeout + _OVERRUN_SECONDS):
                 certificate = stored.load(path) if path else source
                 for key in ("name", "claim"):
                     if isinstance(certificate, dict) and isinstance(certificate.get(key), str):

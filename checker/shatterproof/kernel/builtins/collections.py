@@ -7,7 +7,7 @@ from shatterproof.kernel.arithmetic import at_most, integer, kind, number, whole
 from shatterproof.kernel.builtins.table import builtin
 from shatterproof.kernel.cases import Value
 from shatterproof.kernel.circuit import all_of, negate
-from shatterproof.kernel.clock import tick
+from shatterproof.kernel.clock import tick, ticking
 from shatterproof.kernel.domains import Configs, Reals, Subsets, Systems, span
 from shatterproof.kernel.errors import TooLarge, Undefined
 from shatterproof.kernel.guards import demand
@@ -102,7 +102,7 @@ def _systems(n: Value = None) -> Systems:
 def _grid(n: Value, d: Value) -> List:
     side, dimension = integer(n, 0), integer(d, 1)
     afford_items(max(rational_power(side, dimension), dimension))
-    return List(map(point_of, product(range(side), repeat=dimension)))
+    return List(map(point_of, ticking(product(range(side), repeat=dimension))))
 
 
 @builtin("sample(P, m, seed): m draws from P with replacement, the same on every machine and in every release")
