@@ -20,26 +20,34 @@ Array = Any
 _CELLS = 200_000
 
 
+class Cutter:
+    def __init__(self, family: Family, points: Sequence[Value]) -> None:
+        self._family, self._points = family, points
+        places = [coordinates(point, family.dimension) for point in points]
+        rational = all(is_rational(x) for place in places for x in place)
+        self._columns = _whole(places, family.point) if rational else None
+
+    def masks(self, branch: Branch, members: Sequence[Sequence[Rational]]) -> list[int]:
+        """The trace of each member, as a mask over the points. Parameters that are not allowed are rejected."""
+        points, columns = self._points, self._columns
+        if columns is None or not all(p.plain for p in polynomials_of(branch.allowed, branch.member)):
+            return [_one_by_one(self._family, branch, points, member) for member in members]
+        masks: list[int] = []
+        step = _CELLS // (len(points) + 1) + 1
+        for start in range(0, len(members), step):
+            chunk = members[start : start + step]
+            rows = {symbol: column[:, None] for symbol, column in _whole(chunk, branch.parameters).items()}
+            allowed = truths(branch.allowed, partial(_values, [rows]))
+            require(bool(np.all(allowed)), "the family does not allow these parameters")
+            held = np.broadcast_to(truths(branch.member, partial(_values, [rows, columns])), (len(chunk), len(points)))
+            masks += [int.from_bytes(row.tobytes(), "little") for row in np.packbits(held, axis=1, bitorder="little")]
+        return masks
+
+
 def cut_out(
     family: Family, branch: Branch, points: Sequence[Value], members: Sequence[Sequence[Rational]]
 ) -> list[int]:
-    """The trace of each member, as a mask over the points. Parameters that the family does not allow are rejected."""
-    places = [coordinates(point, family.dimension) for point in points]
-    polynomial = all(p.plain for p in polynomials_of(branch.allowed, branch.member))
-    if not (polynomial and all(is_rational(x) for place in places for x in place)):
-        return [_one_by_one(family, branch, points, member) for member in members]
-    columns = _whole(places, family.point)
-    masks: list[int] = []
-    step = _CELLS // (len(points) + 1) + 1
-    for start in range(0, len(members), step):
-        chunk = members[start : start + step]
-        rows = {symbol: column[:, None] for symbol, column in _whole(chunk, branch.parameters).items()}
-        require(
-            bool(np.all(truths(branch.allowed, partial(_values, [rows])))), "the family does not allow these parameters"
-        )
-        inside = np.broadcast_to(truths(branch.member, partial(_values, [rows, columns])), (len(chunk), len(points)))
-        masks += [int.from_bytes(row.tobytes(), "little") for row in np.packbits(inside, axis=1, bitorder="little")]
-    return masks
+    return Cutter(family, points).masks(branch, members)
 
 
 def _one_by_one(family: Family, branch: Branch, points: Sequence[Value], member: Sequence[Rational]) -> int:

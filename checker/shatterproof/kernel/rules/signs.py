@@ -88,7 +88,7 @@ def check_argument(step: Step, goal: Exists, argument: dict[str, Json]) -> None:
     if "proof" in argument:
         check_clauses(problem.clauses.flush(), argument["proof"])
     else:
-        require(problem.clauses.contradictory, "the assertions do not clash by themselves, and there is no proof")
+        require([] in problem.clauses.flush(), "the assertions do not clash by themselves, and there is no proof")
 
 
 def check_clauses(formula: list[list[int]], proof: Json) -> None:

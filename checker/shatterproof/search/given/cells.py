@@ -6,6 +6,7 @@ A constraint enters only once the present solution breaks it, so the programs st
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice, product
 
 import numpy as np
@@ -19,6 +20,7 @@ from shatterproof.search import simplex
 from shatterproof.search.given import relaxation
 from shatterproof.search.given.rows import NO_POINT, Constraint, Lifted, Values
 from shatterproof.search.prover import Work
+from shatterproof.search.signs.arguments import Lemma, identity
 
 Parameters = list[Rational]
 _FEW = 8
@@ -29,13 +31,25 @@ _CURVED_NODES = 400
 _SLICE = 60
 
 
+@dataclass(frozen=True, eq=False)
+class Clash:
+    """Constraints that contradict one another, by the `lemma`."""
+
+    constraints: tuple[Constraint, ...]
+    terms: Identity
+
+    @cached_property
+    def lemma(self) -> Lemma:
+        return identity(self.terms)
+
+
 @dataclass(frozen=True)
 class Conflict:
-    """By the `identities`, no member meets the `assumed` constraints and has the right labels on the `points`."""
+    """By the `clashes`, no member meets the `assumed` constraints and has the right labels on the `points`."""
 
     assumed: frozenset[Constraint]
     points: frozenset[int]
-    identities: tuple[Identity, ...] = ()
+    clashes: tuple[Clash, ...] = ()
 
 
 class Effort:
@@ -57,10 +71,10 @@ def solve(constraints: Sequence[Constraint]) -> Values | Conflict:
         return {**found.values, (): 1}
     used = [(c, constraints[i]) for i, c in sorted(found.multipliers.items())]
     scale = math.lcm(*(int(c.denominator) for c, _ in used))
-    identity = [(c * scale, constraint.factors) for c, constraint in used]
-    identity += [(-found.constant * scale, ())] if found.constant != 0 else []
+    terms = [(c * scale, constraint.factors) for c, constraint in used]
+    terms += [(-found.constant * scale, ())] if found.constant != 0 else []
     assumed = frozenset(each for _, constraint in used for each in (constraint, *constraint.premises))
-    return Conflict(assumed, frozenset(), (tuple(identity),))
+    return Conflict(assumed, frozenset(), (Clash(tuple(each for _, each in used), terms),))
 
 
 class Cells:
@@ -126,7 +140,7 @@ class Cells:
             found = outcome
             break
         points = {constraint.point for constraint in found.assumed - given}
-        conflict = Conflict(found.assumed & given, (found.points | points) - {NO_POINT}, found.identities)
+        conflict = Conflict(found.assumed & given, (found.points | points) - {NO_POINT}, found.clashes)
         self._learned += [conflict] if given else []
         return conflict
 
@@ -142,7 +156,7 @@ class Cells:
             elif not isinstance(found, Conflict) or found.assumed.isdisjoint(added):
                 return found
             else:
-                conflicts.append(Conflict(found.assumed.difference(added), found.points, found.identities))
+                conflicts.append(Conflict(found.assumed.difference(added), found.points, found.clashes))
         return joined([*conflicts, Conflict(frozenset(), frozenset([point]))]) if complete else None
 
     def _breaches(self, values: Values) -> list[tuple[int, list[Constraint]]]:
@@ -178,9 +192,8 @@ class Cells:
 
 
 def joined(conflicts: Sequence[Conflict]) -> Conflict:
-    identities = {id(identity): identity for conflict in conflicts for identity in conflict.identities}
     return Conflict(
         frozenset().union(*(conflict.assumed for conflict in conflicts)),
         frozenset().union(*(conflict.points for conflict in conflicts)) - {NO_POINT},
-        tuple(identities.values()),
+        tuple(dict.fromkeys(clash for conflict in conflicts for clash in conflict.clashes)),
     )

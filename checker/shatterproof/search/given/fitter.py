@@ -13,7 +13,7 @@ from shatterproof.kernel.data import Json
 from shatterproof.kernel.errors import Rejected
 from shatterproof.kernel.families import Family, polynomials_of
 from shatterproof.kernel.goals import Realizes
-from shatterproof.kernel.members import Array, cut_out
+from shatterproof.kernel.members import Array, Cutter
 from shatterproof.kernel.numbers import Rational, is_rational
 from shatterproof.kernel.polynomials import Term
 from shatterproof.kernel.rules.lemmas import name_of
@@ -21,10 +21,11 @@ from shatterproof.kernel.signs import sign_atoms
 from shatterproof.kernel.systems import coordinates
 from shatterproof.search.given import margins
 from shatterproof.search.given.cells import Cells, Conflict, Effort, Parameters, joined, solve
+from shatterproof.search.given.precedents import Precedents
 from shatterproof.search.given.rows import Lifted, as_float
 from shatterproof.search.naming import stored_number
 from shatterproof.search.prover import Prover, Work, limited
-from shatterproof.search.signs.arguments import Argument, Lemma, identity, write_argument
+from shatterproof.search.signs.arguments import Argument, Lemma, write_argument
 
 _FALLBACK_SLICES = 200
 _FALLBACK_POINTS = 40
@@ -61,6 +62,7 @@ class Fitter:
         self.rational = all(is_rational(x) for place in exact for x in place)
         places = exact if self.rational else [tuple(map(_nearby, place)) for place in exact]
         floats = np.array([as_float(x) for place in places for x in place]).reshape(len(places), family.dimension)
+        self._precedents = Precedents(floats)
         self.branches = {
             number: Lifted(family, branch, places, floats)
             for number, branch in enumerate(family.branches)
@@ -75,6 +77,10 @@ class Fitter:
         member = (lifted := self.branches[0]).branch.member
         lone = isinstance(member, Bit) and not below(member) and not below(member.negation)
         return lifted if lone and margins.is_flat(lifted) else None
+
+    @cached_property
+    def _cutter(self) -> Cutter:
+        return Cutter(self.family, self.points)
 
     def fit(self, positions: Array, labels: Array) -> Work[Member | Pattern | None]:
         found = yield from self._search(positions, labels)
@@ -99,8 +105,20 @@ class Fitter:
         found = solve(constraints)
         return (yield from self._pattern(found, positions, labels)) if isinstance(found, Conflict) else None
 
+    def rule_out(self, positions: Array, labels: Array) -> Work[Pattern | None]:
+        """The pattern of just these few points, if no member has their labels."""
+        for conflict in self._precedents.recall(positions, labels):
+            yield from self.effort.spend()
+            if pattern := (yield from self._pattern(conflict, positions, labels)):
+                return pattern
+        found = yield from self._search(positions, labels, polish=False)
+        if not isinstance(found, Conflict):
+            return None
+        self._precedents.remember(positions, labels, found)
+        return (yield from self._pattern(found, positions, labels))
+
     def masks(self, branch: int, members: Sequence[Parameters]) -> list[int]:
-        return cut_out(self.family, self.family.branches[branch], self.points, members)
+        return self._cutter.masks(self.family.branches[branch], members)
 
     def goal(self, inside: Sequence[int], outside: Sequence[int]) -> Realizes:
         return Realizes(self.family, *(tuple(self.points[i] for i in side) for side in (inside, outside)))
@@ -129,7 +147,7 @@ class Fitter:
     def _smallest(self, conflict: Conflict, positions: Array, labels: Array) -> Work[Conflict]:
         """Drop the points that can be spared. A single identity has none."""
         for point in sorted(conflict.points):
-            if point in conflict.points and len(conflict.identities) != 1:
+            if point in conflict.points and len(conflict.clashes) != 1:
                 chosen = np.isin(positions, list(conflict.points - {point}))
                 smaller = yield from self._search(positions[chosen], labels[chosen], polish=False)
                 conflict = smaller if isinstance(smaller, Conflict) else conflict
@@ -137,7 +155,7 @@ class Fitter:
 
     def _pattern(self, conflict: Conflict, positions: Array, labels: Array) -> Work[Pattern | None]:
         inside, outside = positions[labels].tolist(), positions[~labels].tolist()
-        lemmas = list(dict.fromkeys(map(identity, conflict.identities)))
+        lemmas = list(dict.fromkeys(clash.lemma for clash in conflict.clashes))
         if not (self.rational or all(map(is_rational, (x for i in positions for x in coordinates(self.points[i]))))):
             return None
         plain = self.single and self.single.branch.allowed is True and len(lemmas) == 1

@@ -28,7 +28,7 @@ def is_flat(lifted: Lifted) -> bool:
 
 
 def guess(lifted: Lifted, rows: Array, signs: Array, appeal: Array | None = None) -> Guesses:
-    """Each line of `signs` asks for those signs of the `rows`, which are lines of the lifted table.
+    """Each line of `signs` asks for those signs of the `rows`, which are lines of the lifted table; 0 is for any.
 
     Rows with a greater `appeal`, by problem, are preferred in a clash.
     """
@@ -62,7 +62,8 @@ def _rounded(rows: Array, signs: Array, z: Array) -> Iterator[tuple[int, int, li
             return
         tick()
         whole = np.rint(z[waiting] * scale)
-        good = np.all(whole @ rows.T * signs[waiting] > np.abs(whole) @ np.abs(rows).T * 1e-13, axis=1)
+        asked = signs[waiting]
+        good = np.all((whole @ rows.T * asked > np.abs(whole) @ np.abs(rows).T * 1e-13) | (asked == 0), axis=1)
         for index, numbers in zip(waiting[good].tolist(), whole[good].tolist(), strict=True):
             yield index, scale, list(map(int, numbers))
         waiting = waiting[~good]
@@ -78,18 +79,19 @@ def _widest(rows: Array, signs: Array, appeal: Array | None) -> tuple[Array, dic
     (count, m), d = signs.shape, rows.shape[1]
     solutions, clashes = np.zeros((count, d)), dict[int, list[int]]()
     normals = np.vstack([rows, np.eye(d), -np.eye(d)])
-    first = signs[:, -1:] * rows[-1]
+    last = m - 1 - np.argmax(signs[:, ::-1] != 0, axis=1)
+    first = signs[np.arange(count), last, None] * rows[last]
+    weights = np.abs(signs) if appeal is None else appeal
     corner = np.where(first >= 0, 1.0, -1.0)
     at = np.hstack([corner, np.abs(first).sum(axis=1, keepdims=True)])
-    basis = np.hstack([m + np.arange(d) + d * (corner > 0), np.full((count, 1), m - 1)])
+    basis = np.hstack([m + np.arange(d) + d * (corner > 0), last[:, None]])
     edges = np.zeros((count, d + 1, d + 1))
     edges[:, np.arange(d), np.arange(d)], edges[:, :d, d], edges[:, d, d] = -corner, -np.abs(first), -1
     alive = np.arange(count)
     for _ in range(40 + 20 * d):
         tick()
         slack = np.hstack([at[:, :d] @ rows.T * signs - at[:, d:], 1 + at[:, :d], 1 - at[:, :d]])
-        if appeal is not None:
-            slack[:, :m] *= appeal
+        slack[:, :m] *= weights
         entering, each = slack.argmin(axis=1), np.arange(len(alive))
         worst = slack[each, entering]
         clashing = at[:, d] < _TINY
@@ -101,7 +103,7 @@ def _widest(rows: Array, signs: Array, appeal: Array | None) -> tuple[Array, dic
         if not going.any():
             break
         alive, at, basis, edges, signs, entering = (a[going] for a in (alive, at, basis, edges, signs, entering))
-        appeal = None if appeal is None else appeal[going]
+        weights = weights[going]
         each, is_row = np.arange(len(alive)), entering < m
         sign = np.where(is_row, signs[each, np.minimum(entering, m - 1)], 1)
         normal = np.hstack([normals[entering] * sign[:, None], -1.0 * is_row[:, None]])

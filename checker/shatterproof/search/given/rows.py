@@ -1,8 +1,8 @@
 """One branch of a family on given points, made linear by taking each monomial in the parameters as a variable."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -25,6 +25,9 @@ class Constraint:
 
     A product of other constraints has them as its `premises`.
     """
+
+    at: "Callable[[int], Constraint] | None" = None
+    """If it is an atom of the family at a point: the same atom at any point."""
 
     def __init__(
         self, factors: tuple[Term, ...], strict: bool, point: int = NO_POINT, premises: Sequence["Constraint"] = ()
@@ -68,6 +71,7 @@ class Lifted:
             polynomial, sign = oriented(literal)
             term = self.term(polynomial, point)
             self._constraints[literal, point] = Constraint((term if sign > 0 else -term,), literal.positive, point)
+            self._constraints[literal, point].at = partial(self.constraint, literal)
         return self._constraints[literal, point]
 
     def breach(self, formula: Bit, point: int, values: Values) -> list[Constraint] | None:

@@ -6,23 +6,30 @@ member or a pattern. So the work follows the number of traces, and each pattern 
 
 import heapq
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
+from operator import and_
 
 import numpy as np
 
+from shatterproof.kernel.circuit import Bit
 from shatterproof.kernel.clock import tick
 from shatterproof.kernel.members import Array
-from shatterproof.search.given import margins
+from shatterproof.search.given import margins, sides
 from shatterproof.search.given.cells import Parameters
 from shatterproof.search.given.fitter import Fitter, Member, Pattern
+from shatterproof.search.given.rows import Lifted, as_float
 from shatterproof.search.prover import Work
 
-_FIRST_BATCH = 256
+_FIRST_CELLS = 8_000
 _BATCH_CELLS = 200_000
 _GUESSES_IN_A_PROGRAM = 20
 
 
 class Walk:
-    """With `until_pattern`, it stops as soon as the points are known not to be shattered."""
+    """With `until_pattern`, it stops as soon as the points are known not to be shattered.
+
+    A set of members is an integer, with a bit for each.
+    """
 
     def __init__(self, fitter: Fitter, until_pattern: bool = False) -> None:
         self.fitter, self._until_pattern = fitter, until_pattern
@@ -30,81 +37,111 @@ class Walk:
         self.patterns: list[Pattern] = []
         self.undecided: list[tuple[Array, Array]] = []
         """The labellings with neither a member nor a pattern."""
-        self._width = len(fitter.points)
-        self._labels = np.zeros((0, self._width), dtype=bool)
-        self._fresh: list[int] = []
-        self._holding: list[int] = []
-        """For each point so far, with a bit for each trace to extend: whether the extension holds the point."""
+        self._masks: list[int] = []
+        self._floats: list[list[float]] = []
+        self._holding = [0] * len(fitter.points)
+        """For each point, the members that hold it, among the first `_indexed`."""
+        self._indexed = 0
+        self._point = 0
         self._open = 0
+        """The members for which the other label of `_point` is not settled."""
+        self._random = np.random.RandomState(0)
 
     def run(self) -> Work[None]:
         yield from self._fit(np.zeros(0, dtype=bool))
-        for k in range(self._width):
+        flat = {
+            number: lifted
+            for number, lifted in self.fitter.branches.items()
+            if isinstance(lifted.branch.member, Bit) and margins.is_flat(lifted)
+        }
+        for k in range(len(self.fitter.points)):
             if self._stopped() or not self.members:
                 return
-            size = (self._width + 7) // 8
-            packed = np.frombuffer(b"".join(mask.to_bytes(size, "little") for mask in self._fresh), dtype=np.uint8)
-            fresh = np.unpackbits(packed.reshape(-1, size), axis=1, count=self._width, bitorder="little")
-            self._labels, self._fresh = np.vstack([self._labels, fresh.view(bool)]), []
-            wanted = self._labels[:, : k + 1].copy()
-            wanted[:, k] ^= True
-            yield from self._level(wanted)
+            self._index()
+            self._point, self._open = k, (1 << len(self.members)) - 1
+            if self.fitter.single:
+                yield from self._guess_all(self.fitter.single)
+            else:
+                for number, lifted in flat.items():
+                    yield from self._guess_members(number, lifted)
+            yield from self._settle(bool(flat) and self.fitter.rational)
 
     def _stopped(self) -> bool:
         return bool(self.patterns if self._until_pattern else self.undecided)
 
-    def _level(self, wanted: Array) -> Work[None]:
-        wanted = wanted[np.random.RandomState(0).permutation(len(wanted))]
-        columns = np.packbits(wanted, axis=0, bitorder="little").T
-        self._holding = [int.from_bytes(column.tobytes(), "little") for column in columns]
-        self._open = (1 << len(wanted)) - 1
-        batch, doubtful = _FIRST_BATCH, 0
-        while self.fitter.single and (waiting := self._open & ~doubtful) and not self._stopped():
-            chosen = _first(waiting, batch)
-            yield from self._guess(wanted[chosen], chosen)
-            doubtful = (2 << int(chosen[-1])) - 1
-            batch = max(batch, min(2 * batch, _BATCH_CELLS // wanted.shape[1]))
-        while self._open and not self._stopped():
-            lowest = self._open & -self._open
-            self._open ^= lowest
-            yield from self._fit(wanted[lowest.bit_length() - 1])
+    def _index(self) -> None:
+        if fresh := self._masks[self._indexed :]:
+            columns = _packed(_unpacked(fresh, len(self._holding)).T) if fresh[1:] else None
+            bits = columns or _unpacked(fresh, len(self._holding))[0].tolist()
+            self._holding = [old | new << self._indexed for old, new in zip(self._holding, bits, strict=True)]
+            self._indexed = len(self._masks)
+
+    def _wanted(self, numbers: Iterable[int]) -> Array:
+        """The labellings that these members leave open."""
+        masks = [self._masks[i] ^ 1 << self._point for i in numbers]
+        return _unpacked(masks, len(self._holding))[:, : self._point + 1]
 
     def _fit(self, labels: Array) -> Work[None]:
         labelling = np.arange(len(labels)), labels
         found = yield from self.fitter.fit(*labelling)
         if isinstance(found, Member):
             self.members.append(found)
-            self._fresh += self.fitter.masks(found.branch, [found.parameters])
+            self._masks += self.fitter.masks(found.branch, [found.parameters])
         elif found is None:
             self.undecided.append(labelling)
         else:
             self._learn(found)
 
-    def _guess(self, wanted: Array, numbers: Array) -> Work[None]:
-        """Settle in floats what can be, and confirm it exactly. The rest stays open."""
-        lifted = self.fitter.single
-        assert lifted is not None
-        share = wanted.mean(axis=0)
-        appeal = np.where(wanted, share, 1 - share) ** 4 + 0.01
-        signs = np.where(wanted, 1.0, -1.0) * lifted.leanings[0]
-        guesses = margins.guess(lifted, lifted.tables[0][0, : wanted.shape[1]], signs, appeal)
-        yield from self.fitter.effort.spend(len(wanted) // _GUESSES_IN_A_PROGRAM)
-        free = lifted.branch.allowed is True
-        allowed = {i: member for i, member in guesses.members.items() if free or lifted.allows(lifted.lift(member))}
-        self._confirm(list(allowed.values()), wanted[list(allowed)], numbers[list(allowed)])
-        clashes = {(rows, tuple(wanted[i, rows].tolist())) for i, rows in guesses.supports.items()}
-        yield from self._cover(clashes)
+    def _guess_all(self, lifted: Lifted) -> Work[None]:
+        """For one inequality: settle in floats what can be, and confirm it exactly. The rest stays open."""
+        width, tried = self._point + 1, 0
+        batch = _FIRST_CELLS // width + 1
+        while (waiting := self._open & ~tried) and not self._stopped():
+            numbers = self._random.permutation(_numbers(waiting))[:batch]
+            wanted = self._wanted(numbers.tolist())
+            share = wanted.mean(axis=0)
+            appeal = np.where(wanted, share, 1 - share) ** 4 + 0.01
+            signs = np.where(wanted, 1.0, -1.0) * lifted.leanings[0]
+            guesses = margins.guess(lifted, lifted.tables[0][0, :width], signs, appeal)
+            yield from self.fitter.effort.spend(1 + len(wanted) // _GUESSES_IN_A_PROGRAM)
+            self._confirm(0, guesses.members, numbers)
+            yield from self._cover({(rows, tuple(wanted[i, rows].tolist())) for i, rows in guesses.supports.items()})
+            tried |= _set_of(numbers)
+            batch = min(2 * batch, _BATCH_CELLS // width + 1)
 
-    def _confirm(self, members: Sequence[Parameters], wanted: Array, numbers: Array) -> None:
-        low = (1 << wanted.shape[1]) - 1
-        settled = np.zeros(self._open.bit_length(), dtype=bool)
-        rows = np.packbits(wanted, axis=1, bitorder="little")
-        for member, mask, row, number in zip(members, self.fitter.masks(0, members), rows, numbers, strict=True):
-            if mask & low == int.from_bytes(row.tobytes(), "little"):
-                self.members.append(Member(0, member))
-                self._fresh.append(mask)
-                settled[number] = True
-        self._open &= ~int.from_bytes(np.packbits(settled, bitorder="little").tobytes(), "little")
+    def _guess_members(self, branch: int, lifted: Lifted) -> Work[None]:
+        """For several inequalities: look in floats for a member near each one that is open."""
+        formula, arity = lifted.branch.member, self.fitter.family.arity
+        assert isinstance(formula, Bit)
+        fresh = self.members[len(self._floats) :]
+        self._floats += [[*map(as_float, m.parameters), *[0.0] * (arity - len(m.parameters))] for m in fresh]
+        rows = lifted.tables[0][:, : self._point + 1].reshape(-1, len(lifted.monomials))
+        batch, holding = _BATCH_CELLS // len(rows) + 1, self._holding[self._point]
+        for goal, among in (formula, ~holding), (formula.negation, holding):
+            for turn in range(sides.turns(goal)):
+                waiting = _numbers(self._open & among)
+                for start in range(0, len(waiting), batch):
+                    numbers = waiting[start : start + batch]
+                    near = np.array([self._floats[i] for i in numbers.tolist()])
+                    with np.errstate(all="ignore"):
+                        hopeful, signs = sides.choose(lifted, near, self._wanted(numbers.tolist()), turn)
+                    if len(hopeful):
+                        self._confirm(branch, margins.guess(lifted, rows, signs).members, numbers[hopeful])
+                    yield from self.fitter.effort.spend(1 + len(numbers) // _GUESSES_IN_A_PROGRAM)
+
+    def _confirm(self, branch: int, guessed: dict[int, Parameters], numbers: Array) -> None:
+        """Keep each guess that has exactly the labelling that the member at its place in `numbers` leaves open."""
+        lifted = self.fitter.branches[branch]
+        if lifted.branch.allowed is not True:
+            guessed = {i: member for i, member in guessed.items() if lifted.allows(lifted.lift(member))}
+        low, settled = (2 << self._point) - 1, []
+        masks = self.fitter.masks(branch, list(guessed.values()))
+        for number, member, mask in zip(numbers[list(guessed)].tolist(), guessed.values(), masks, strict=True):
+            if (mask ^ self._masks[number]) & low == 1 << self._point:
+                self.members.append(Member(branch, member))
+                self._masks.append(mask)
+                settled.append(number)
+        self._open &= ~_set_of(settled)
 
     def _cover(self, clashes: Iterable[tuple[tuple[int, ...], tuple[bool, ...]]]) -> Work[None]:
         """Make patterns of the clashes that rule out the most, for as long as they rule out anything."""
@@ -119,18 +156,71 @@ class Walk:
             elif gain and (pattern := (yield from self.fitter.clash(*map(np.array, clash)))):
                 self._learn(pattern)
 
+    def _settle(self, guessed: bool) -> Work[None]:
+        """Decide exactly what is open. Where the members have been `guessed`, what none of them does is suspect."""
+        k, suspects, known = self._point, None, 0
+        while self._open and not self._stopped():
+            number = (self._open & -self._open).bit_length() - 1
+            [labels] = self._wanted([number])
+            if guessed:
+                if suspects is None or known < len(self.members):
+                    self._index()
+                    known, suspects = len(self.members), _Suspects(self._holding[: k + 1], self._indexed, self._open)
+                positions = suspects.within(labels.tolist())
+                if pattern := (yield from self.fitter.rule_out(positions, labels[positions])):
+                    self._learn(pattern)
+                    continue
+            self._open ^= 1 << number
+            yield from self._fit(labels)
+
     def _learn(self, pattern: Pattern) -> None:
         self.patterns.append(pattern)
-        if self._open:
-            self._open &= ~self._showing([(i, i in pattern.inside) for i in pattern.inside + pattern.outside])
+        self._open ^= self._showing([(i, i in pattern.inside) for i in pattern.inside + pattern.outside])
 
     def _showing(self, labels: Iterable[tuple[int, bool]]) -> int:
         showing = self._open
         for i, inside in labels:
-            showing = showing & self._holding[i] if inside else showing ^ (showing & self._holding[i])
+            held = showing & self._holding[i]
+            showing = held if inside != (i == self._point) else showing ^ held
         return showing
 
 
-def _first(bits: int, count: int) -> Array:
-    packed = np.frombuffer(bits.to_bytes((bits.bit_length() + 7) // 8, "little"), dtype=np.uint8)
-    return np.flatnonzero(np.unpackbits(packed, bitorder="little"))[:count]
+class _Suspects:
+    """Parts of labellings that no member has. `holding` is of `count` members, and ends with the newest point."""
+
+    def __init__(self, holding: Sequence[int], count: int, waiting: int) -> None:
+        everyone = (1 << count) - 1
+        self._having = [(everyone ^ members, members) for members in holding]
+        shares = [[(members & waiting).bit_count() for members in pair] for pair in self._having[:-1]]
+        self._order = sorted((share, i, label) for i, pair in enumerate(shares) for label, share in enumerate(pair))
+
+    def within(self, labels: Sequence[bool]) -> Array:
+        """Drop each label that can be spared, the rarest among the open labellings first, so that many show the rest."""
+        order = [i for _, i, label in self._order if labels[i] == label]
+        having = [self._having[i][labels[i]] for i in order]
+        tails = list(accumulate(reversed(having), and_, initial=self._having[-1][labels[-1]]))
+        kept, members = [len(labels) - 1], tails[0]
+        tails.pop()
+        for i, own in zip(order, having, strict=True):
+            if members & tails.pop():
+                kept.append(i)
+                members &= own
+        return np.array(sorted(kept))
+
+
+def _unpacked(masks: Sequence[int], width: int) -> Array:
+    size = (width + 7) // 8
+    packed = np.frombuffer(b"".join([mask.to_bytes(size, "little") for mask in masks]), dtype=np.uint8)
+    return np.unpackbits(packed.reshape(len(masks), size), axis=1, count=width, bitorder="little").view(bool)
+
+
+def _packed(rows: Array) -> list[int]:
+    return [int.from_bytes(row.tobytes(), "little") for row in np.packbits(rows, axis=1, bitorder="little")]
+
+
+def _numbers(members: int) -> Array:
+    return np.flatnonzero(_unpacked([members], members.bit_length()))
+
+
+def _set_of(numbers: Array) -> int:
+    return _packed(np.bincount(np.asarray(numbers, dtype=int), minlength=1)[None] > 0)[0]

@@ -98,9 +98,9 @@ def write_argument(prover: Prover, goal: Exists, lemmas: Sequence[Lemma]) -> Wor
     """None if the lemmas do not refute the goal."""
     problem, stored = replay(prover, goal, lemmas)
     fields: dict[str, Json] = {"lemmas": stored} if stored else {}
-    if problem.clauses.contradictory:
+    if [] in (clauses := problem.clauses.flush()):
         return Argument(fields)
-    answer = yield from solve_afresh(problem.clauses.flush(), memberships(problem))
+    answer = yield from solve_afresh(clauses, memberships(problem))
     return Argument(fields | {"proof": answer.proof}) if isinstance(answer, Refuted) else None
 
 

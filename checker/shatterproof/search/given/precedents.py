@@ -1,0 +1,40 @@
+"""Points that lie alike are mostly ruled out alike: the same atoms clash, with other numbers."""
+
+from collections.abc import Hashable, Iterator
+
+from shatterproof.kernel.members import Array
+from shatterproof.search.given.cells import Conflict, joined, solve
+from shatterproof.search.given.rows import Constraint
+
+_KEPT = 6
+
+
+class Precedents:
+    """Conflicts, filed by the labels of their points and by the order of these along each axis."""
+
+    def __init__(self, floats: Array) -> None:
+        self._floats = floats
+        self._filed: dict[Hashable, list[tuple[list[int], Conflict]]] = {}
+        self._solved: dict[tuple[Constraint, ...], Conflict | None] = {}
+
+    def remember(self, positions: Array, labels: Array, conflict: Conflict) -> None:
+        filed = self._filed.setdefault(self._shape(positions, labels), [])
+        filed[:] = [(positions.tolist(), conflict), *filed[: _KEPT - 1]]
+
+    def recall(self, positions: Array, labels: Array) -> Iterator[Conflict]:
+        """The earlier conflicts whose clashes all carry over to these points."""
+        for earlier, conflict in self._filed.get(self._shape(positions, labels), []):
+            moved, parts = dict(zip(earlier, positions.tolist(), strict=True)), []
+            for clash in conflict.clashes:
+                there = tuple(c.at(moved[c.point]) if c.at and c.point in moved else c for c in clash.constraints)
+                if there not in self._solved:
+                    self._solved[there] = found if isinstance(found := solve(there), Conflict) else None
+                if (part := self._solved[there]) is None:
+                    break
+                parts.append(part)
+            else:
+                yield joined(parts)
+
+    def _shape(self, positions: Array, labels: Array) -> Hashable:
+        places = self._floats[positions]
+        return labels.tobytes(), (places[:, None] < places).tobytes()

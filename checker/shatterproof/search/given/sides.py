@@ -1,0 +1,96 @@
+"""Guesses, for many labellings at once, on which side of which atoms each point is to lie.
+
+A point outside a box is beyond one of its walls. Once the wall is chosen for each, a linear program is all that is left.
+"""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from shatterproof.kernel.circuit import Bit, below
+from shatterproof.kernel.members import Array
+from shatterproof.kernel.polynomials import Poly
+from shatterproof.search.given.rows import Lifted, oriented
+
+_FAR = 1e200
+Side = tuple[Poly, int]
+"""A polynomial and a sign of it."""
+
+
+def choose(lifted: Lifted, parameters: Array, wanted: Array, turn: int) -> tuple[Array, Array]:
+    """The labellings that stand a chance, and for each the signs to ask of the polynomials at the points, or 0.
+
+    A labelling comes with the `parameters` of a member that has it but for the last point. The points inside choose
+    the atoms that suit that member best. Each atom is then shifted to the points that chose it, and those outside
+    choose. The last point makes its choice number `turn`.
+    """
+    formula, count = lifted.branch.member, wanted.shape[1]
+    assert isinstance(formula, Bit)
+    place = {t: i for i, t in enumerate(lifted.branch.parameters)}
+    z = np.array([parameters[:, [place[t] for t in monomial]].prod(axis=1) for monomial in lifted.monomials]).T
+    tables = dict(zip(lifted.polynomials, lifted.tables[0][:, :count], strict=True))
+    values = {p: z @ table.T for p, table in tables.items()}
+    held = _asked(formula, wanted, {(p, s): s * v for p, v in values.items() for s in (1, -1)}, turn)
+    scores = {}
+    for p, sign in _sides(formula.negation):
+        score = sign * values[p]
+        if (opposed := held.get((p, -sign))) is not None:
+            edge = np.where(opposed, score, -np.inf).max(axis=1, keepdims=True)
+            score = score - np.where(edge > -np.inf, edge, -_FAR)
+            if np.all(tables[p][:, 1:] == tables[p][:1, 1:]):  # no other parameters would change the order
+                score[score <= 0] = -np.inf
+        scores[p, sign] = score
+    hopeful = np.flatnonzero(np.all(wanted | (_score(formula.negation, scores) > -np.inf), axis=1))
+    missed = _asked(formula.negation, ~wanted[hopeful], {side: s[hopeful] for side, s in scores.items()}, turn)
+    signs = {p: np.zeros((len(hopeful), count)) for p in tables}
+    for (p, sign), where in [*((side, where[hopeful]) for side, where in held.items()), *missed.items()]:
+        signs[p][where] = sign
+    return hopeful, np.hstack(list(signs.values()))
+
+
+def turns(formula: Bit) -> int:
+    """The most choices at any gate of the formula."""
+    parts, needed = _parts(formula)
+    return max([len(parts) - needed + 1, *map(turns, parts)])
+
+
+def _parts(formula: Bit) -> tuple[Sequence[Bit], int]:
+    """Formulas, of which so many must hold. An atom has none."""
+    gate = formula if formula.positive else formula.negation
+    parts = below(gate)
+    needed = gate.need if gate.tally else len(parts)
+    return (parts, needed) if formula.positive or not parts else ([p.negation for p in parts], len(parts) - needed + 1)
+
+
+def _sides(formula: Bit) -> Iterator[Side]:
+    parts, _ = _parts(formula)
+    yield from dict.fromkeys(side for part in parts for side in _sides(part)) if parts else [oriented(formula)]
+
+
+def _score(formula: Bit, scores: dict[Side, Array]) -> Array:
+    """By how much the formula holds."""
+    parts, needed = _parts(formula)
+    if not parts:
+        return scores[oriented(formula)]
+    each = np.array([_score(part, scores) for part in parts])
+    return each.max(axis=0) if needed == 1 else each.min(axis=0) if needed == len(parts) else np.sort(each, 0)[-needed]
+
+
+def _asked(formula: Bit, where: Array, scores: dict[Side, Array], turn: int) -> dict[Side, Array]:
+    """Where each side is needed, for the formula to hold at `where`."""
+    parts, needed = _parts(formula)
+    if not parts:
+        return {oriented(formula): where}
+    chosen = [where] * len(parts)
+    if needed < len(parts):
+        each = [_score(part, scores) for part in parts]
+        chosen = []
+        for i, own in enumerate(each):
+            rank = sum((other >= own if j < i else other > own for j, other in enumerate(each)), np.int16(0))
+            rank[:, -1] = (rank[:, -1] - turn) % len(parts)
+            chosen.append(where & (rank < needed))
+    asked: dict[Side, Array] = {}
+    for part, there in zip(parts, chosen, strict=True):
+        for side, found in _asked(part, there, scores, turn).items():
+            asked[side] = asked.get(side, False) | found
+    return asked
