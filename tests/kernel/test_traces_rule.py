@@ -67,3 +67,24 @@ def test_a_list_that_passes_as_complete_leaves_no_labelling_out():
 def test_a_family_without_real_parameters_is_listed_by_the_kernel():
     result = sp.assert_proved("family up = { x : x >= a } for a in 1..4 where a != 2\nsize(trace(up, 1..3)) = 3")
     assert all("patterns" not in step for step in result.certificate["steps"])
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        (lambda patterns: patterns.pop(), "neither listed nor ruled out"),
+        (
+            lambda patterns: [patterns.remove(p) for p in patterns[:] if p["branch"] == 1],
+            "neither listed nor ruled out",
+        ),
+        (lambda patterns: patterns[0].update(branch=1), "names nothing|there is no proof"),
+        (lambda patterns: patterns[0].pop("branch"), "there is no proof"),
+        (lambda patterns: patterns[0].update(branch=2), "no such branch"),
+        (lambda patterns: patterns[0].update(branch=False), "a branch should be of type int"),
+    ],
+)
+def test_each_branch_needs_its_own_patterns(change, reason):
+    certificate = sp.assert_proved("size(trace(stumps(1), 1..4)) = 8").certificate
+    change(certificate["steps"][1]["patterns"])
+    with pytest.raises(Rejected, match=reason):
+        verify(certificate)

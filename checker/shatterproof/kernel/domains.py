@@ -12,7 +12,7 @@ from shatterproof.kernel.cases import Cases, Entry, Value, lift
 from shatterproof.kernel.circuit import Bit, Truth, all_of, any_of, implies, mark_of, negate, new_atom, shared
 from shatterproof.kernel.errors import Blocked, TooLarge, Undefined
 from shatterproof.kernel.numbers import INF, is_infinite
-from shatterproof.kernel.polynomials import Term, variable, variables_of
+from shatterproof.kernel.polynomials import Poly, Term, variable, variables_of
 from shatterproof.kernel.reals import fraction
 from shatterproof.kernel.signs import is_zero
 from shatterproof.kernel.systems import AnySystem, Membership, System, coordinates, point_of
@@ -42,6 +42,8 @@ class Reals(Domain):
     def contains(self, value: Value) -> Truth:
         if kind(value) != "a number":
             return False
+        if isinstance(value, Poly) and self == Reals():
+            return True
         finite = negate(any_of((equal(value, INF), equal(value, -INF))))
         return all_of((finite, at_most(self.low, value), at_most(value, self.high)))
 

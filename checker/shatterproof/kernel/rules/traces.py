@@ -1,15 +1,18 @@
 """That a list of traces on given points is complete."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import reduce
+from operator import and_
 
-from shatterproof.kernel.clock import tick
+from shatterproof.kernel.clock import tick, ticking
 from shatterproof.kernel.errors import require
 from shatterproof.kernel.facts import Fact
 from shatterproof.kernel.families import Family
 from shatterproof.kernel.goals import Realizes
 from shatterproof.kernel.rules.signs import check_argument
 from shatterproof.kernel.rules.step import Step, typed
-from shatterproof.kernel.systems import System
+from shatterproof.kernel.systems import System, positions
 from shatterproof.kernel.values import Set, exact_set
 
 Pattern = tuple[Sequence[int], Sequence[int]]
@@ -19,6 +22,7 @@ Pattern = tuple[Sequence[int], Sequence[int]]
 def traces(step: Step) -> list[Fact]:
     """The traces that have witnesses are all: each `pattern` is refuted, and every other labelling shows a pattern.
 
+    A pattern that names a `branch` is refuted for that branch alone, and then each branch is checked by itself.
     A family with no real parameter needs neither: it has at most one member for each branch, and these are listed.
     """
     family, listed = step.arguments("trace", Family)
@@ -36,17 +40,37 @@ def _by_branch(family: Family, points: Set) -> list[int]:
 
 
 def _complete_list(step: Step, family: Family, points: Set) -> list[int]:
-    patterns = []
+    alone = {number: replace(family, branches=(branch,)) for number, branch in enumerate(family.branches)}
+    patterns: dict[int | None, list[Pattern]] = {None: []}
     for stored in step.field("patterns", list):
         tick()
         inside, outside = (typed(typed(stored, dict, "a pattern").get(side), list, side) for side in ("in", "out"))
         require(all(type(i) is int and 0 <= i < points.count for i in inside + outside), "a pattern has no such point")
         require(len({*inside, *outside}) == len(inside + outside), "a pattern repeats a point")
-        check_argument(step, Realizes(family, *(tuple(points.items[i] for i in s) for s in (inside, outside))), stored)
-        patterns.append((inside, outside))
+        branch = stored.get("branch")
+        require(branch is None or typed(branch, int, "a branch") in alone, "the family has no such branch")
+        sides = (tuple(points.items[i] for i in side) for side in (inside, outside))
+        check_argument(step, Realizes(family if branch is None else alone[branch], *sides), stored)
+        patterns.setdefault(branch, []).append((inside, outside))
     masks = sorted({mask for known in step.facts.every(("cuts", family, points)) for mask in known})
-    check_complete(masks, points.count, patterns)
+    shared = patterns.pop(None)
+    for own in [patterns.get(number, []) for number in alone] if patterns else [[]]:
+        check_complete(_showing_none(masks, points.count, own), points.count, shared + own)
     return masks
+
+
+def _showing_none(masks: list[int], n: int, patterns: Sequence[Pattern]) -> list[int]:
+    """Some of the masks. Any choice would be sound; these are the ones that a branch with these patterns can have."""
+    holding, left = _columns(masks, n) if patterns else [], (1 << len(masks)) - 1
+    for inside, outside in ticking(patterns if masks else []):
+        left &= ~reduce(and_, [*(holding[i] for i in inside), *(~holding[i] for i in outside)], -1)
+    return [masks[-1 - bit] for bit in positions(left)]
+
+
+def _columns(masks: Sequence[int], n: int) -> list[int]:
+    """For each point, the masks that hold it: a bit for each, the first mask highest."""
+    digits = [format(mask, f"0{n}b")[::-1][:n] for mask in ticking(masks)]
+    return [int("".join(column), 2) for column in zip(*digits, strict=True)]
 
 
 def check_complete(masks: Sequence[int], n: int, patterns: Iterable[Pattern]) -> None:
@@ -59,8 +83,7 @@ def check_complete(masks: Sequence[int], n: int, patterns: Iterable[Pattern]) ->
     for pattern in patterns:
         ending.setdefault(max([*pattern[0], *pattern[1]], default=-1), []).append(pattern)
     require(len(masks) > 0 or -1 in ending, "no trace is listed, but the family is not shown to be empty")
-    digits = [format(mask, f"0{n}b")[::-1][:n] for mask in masks]
-    holding = [int("".join(column), 2) for column in zip(*digits, strict=True)]
+    holding = _columns(masks, n)
     for k in range(len(holding)):
         tick()
         low, bit = (2 << k) - 1, 1 << k

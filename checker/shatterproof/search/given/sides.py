@@ -17,12 +17,12 @@ Side = tuple[Poly, int]
 """A polynomial and a sign of it."""
 
 
-def choose(lifted: Lifted, parameters: Array, wanted: Array, turn: int) -> tuple[Array, Array]:
+def choose(lifted: Lifted, parameters: Array, wanted: Array, banned: Array, turn: int) -> tuple[Array, Array]:
     """The labellings that stand a chance, and for each the signs to ask of the polynomials at the points, or 0.
 
     A labelling comes with the `parameters` of a member that has it but for the last point. The points inside choose
     the atoms that suit that member best. Each atom is then shifted to the points that chose it, and those outside
-    choose. The last point makes its choice number `turn`.
+    choose, but none of the `banned`, which is laid out as the signs are. The last point makes its choice number `turn`.
     """
     formula, count = lifted.branch.member, wanted.shape[1]
     assert isinstance(formula, Bit)
@@ -31,7 +31,7 @@ def choose(lifted: Lifted, parameters: Array, wanted: Array, turn: int) -> tuple
     tables = dict(zip(lifted.polynomials, lifted.tables[0][:, :count], strict=True))
     values = {p: z @ table.T for p, table in tables.items()}
     held = _asked(formula, wanted, {(p, s): s * v for p, v in values.items() for s in (1, -1)}, turn)
-    scores = {}
+    scores, bans = {}, dict(zip(tables, np.hsplit(banned, len(tables)), strict=True))
     for p, sign in _sides(formula.negation):
         score = sign * values[p]
         if (opposed := held.get((p, -sign))) is not None:
@@ -39,7 +39,7 @@ def choose(lifted: Lifted, parameters: Array, wanted: Array, turn: int) -> tuple
             score = score - np.where(edge > -np.inf, edge, -_FAR)
             if np.all(tables[p][:, 1:] == tables[p][:1, 1:]):  # no other parameters would change the order
                 score[score <= 0] = -np.inf
-        scores[p, sign] = score
+        scores[p, sign] = np.where(bans[p], -np.inf, score)
     hopeful = np.flatnonzero(np.all(wanted | (_score(formula.negation, scores) > -np.inf), axis=1))
     missed = _asked(formula.negation, ~wanted[hopeful], {side: s[hopeful] for side, s in scores.items()}, turn)
     signs = {p: np.zeros((len(hopeful), count)) for p in tables}

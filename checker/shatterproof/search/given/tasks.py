@@ -4,12 +4,14 @@ To use these from another search, settle the kernel's functions of those names w
 """
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from shatterproof.kernel.cases import Value
+from shatterproof.kernel.data import Json
 from shatterproof.kernel.families import Family
 from shatterproof.kernel.goals import Realizes
 from shatterproof.kernel.members import Array
@@ -70,14 +72,22 @@ def _trace(prover: Prover, goal: Any) -> Work[None]:
     if not family.arity:
         prover.add("traces", prover.name.about(goal))
         return
-    walk = Walk(Fitter(prover, family, points.items))
     prover.note(goal, "given", "the list of traces is not finished")
-    yield from walk.run()
-    if walk.undecided:
-        _note_undecided(walk.fitter, goal, *walk.undecided[0])
-    else:
-        _add_members(prover, family, prover.name.text(points), walk.members)
-        prover.add("traces", prover.name.about(goal) | {"patterns": [pattern.stored() for pattern in walk.patterns]})
+    members: dict[int, Member] = {}
+    patterns: list[Json] = []
+    for number, branch in enumerate(family.branches):
+        walk = Walk(Fitter(prover, replace(family, branches=(branch,)), points.items))
+        yield from walk.run()
+        if walk.undecided:
+            _note_undecided(walk.fitter, goal, *walk.undecided[0])
+            return
+        for mask, member in zip(walk.masks, walk.members, strict=True):
+            members.setdefault(mask, Member(number, member.parameters))
+        patterns += [
+            pattern.stored() | ({"branch": number} if family.branches[1:] else {}) for pattern in walk.patterns
+        ]
+    _add_members(prover, family, prover.name.text(points), list(members.values()))
+    prover.add("traces", prover.name.about(goal) | {"patterns": patterns})
 
 
 def _add_members(prover: Prover, family: Family, points: str, members: Sequence[Member]) -> None:

@@ -23,6 +23,7 @@ from shatterproof.search.prover import Work
 _FIRST_CELLS = 8_000
 _BATCH_CELLS = 200_000
 _GUESSES_IN_A_PROGRAM = 20
+_CHOICES = 4
 
 
 class Walk:
@@ -37,7 +38,7 @@ class Walk:
         self.patterns: list[Pattern] = []
         self.undecided: list[tuple[Array, Array]] = []
         """The labellings with neither a member nor a pattern."""
-        self._masks: list[int] = []
+        self.masks: list[int] = []
         self._floats: list[list[float]] = []
         self._holding = [0] * len(fitter.points)
         """For each point, the members that hold it, among the first `_indexed`."""
@@ -70,15 +71,15 @@ class Walk:
         return bool(self.patterns if self._until_pattern else self.undecided)
 
     def _index(self) -> None:
-        if fresh := self._masks[self._indexed :]:
+        if fresh := self.masks[self._indexed :]:
             columns = _packed(_unpacked(fresh, len(self._holding)).T) if fresh[1:] else None
             bits = columns or _unpacked(fresh, len(self._holding))[0].tolist()
             self._holding = [old | new << self._indexed for old, new in zip(self._holding, bits, strict=True)]
-            self._indexed = len(self._masks)
+            self._indexed = len(self.masks)
 
     def _wanted(self, numbers: Iterable[int]) -> Array:
         """The labellings that these members leave open."""
-        masks = [self._masks[i] ^ 1 << self._point for i in numbers]
+        masks = [self.masks[i] ^ 1 << self._point for i in numbers]
         return _unpacked(masks, len(self._holding))[:, : self._point + 1]
 
     def _fit(self, labels: Array) -> Work[None]:
@@ -86,7 +87,7 @@ class Walk:
         found = yield from self.fitter.fit(*labelling)
         if isinstance(found, Member):
             self.members.append(found)
-            self._masks += self.fitter.masks(found.branch, [found.parameters])
+            self.masks += self.fitter.masks(found.branch, [found.parameters])
         elif found is None:
             self.undecided.append(labelling)
         else:
@@ -115,33 +116,52 @@ class Walk:
         assert isinstance(formula, Bit)
         fresh = self.members[len(self._floats) :]
         self._floats += [[*map(as_float, m.parameters), *[0.0] * (arity - len(m.parameters))] for m in fresh]
-        rows = lifted.tables[0][:, : self._point + 1].reshape(-1, len(lifted.monomials))
-        batch, holding = _BATCH_CELLS // len(rows) + 1, self._holding[self._point]
-        for goal, among in (formula, ~holding), (formula.negation, holding):
+        batch = _BATCH_CELLS // (len(lifted.polynomials) * (self._point + 1)) + 1
+        for goal, among in (formula, ~self._holding[self._point]), (formula.negation, self._holding[self._point]):
             for turn in range(sides.turns(goal)):
                 waiting = _numbers(self._open & among)
                 for start in range(0, len(waiting), batch):
-                    numbers = waiting[start : start + batch]
-                    near = np.array([self._floats[i] for i in numbers.tolist()])
-                    with np.errstate(all="ignore"):
-                        hopeful, signs = sides.choose(lifted, near, self._wanted(numbers.tolist()), turn)
-                    if len(hopeful):
-                        self._confirm(branch, margins.guess(lifted, rows, signs).members, numbers[hopeful])
-                    yield from self.fitter.effort.spend(1 + len(numbers) // _GUESSES_IN_A_PROGRAM)
+                    yield from self._guess_sides(branch, waiting[start : start + batch], turn)
 
-    def _confirm(self, branch: int, guessed: dict[int, Parameters], numbers: Array) -> None:
+    def _guess_sides(self, branch: int, numbers: Array, turn: int) -> Work[None]:
+        """Where the sides that were chosen clash, each point outside that has a part in it chooses again."""
+        lifted, width = self.fitter.branches[branch], self._point + 1
+        rows = lifted.tables[0][:, :width].reshape(-1, len(lifted.monomials))
+        near, wanted = np.array([self._floats[i] for i in numbers.tolist()]), self._wanted(numbers.tolist())
+        tries, banned = np.arange(len(numbers)), np.zeros((len(numbers), len(rows)), dtype=bool)
+        for _ in range(_CHOICES):
+            yield from self.fitter.effort.spend(1 + len(tries) // _GUESSES_IN_A_PROGRAM)
+            with np.errstate(all="ignore"):
+                hopeful, signs = sides.choose(lifted, near[tries], wanted[tries], banned, turn)
+            if not len(hopeful):
+                return
+            tries, banned, guesses = tries[hopeful], banned[hopeful], margins.guess(lifted, rows, signs)
+            settled = self._confirm(branch, guesses.members, numbers[tries])
+            again = np.array(
+                [(i, row) for i, clash in guesses.supports.items() for row in clash] or np.zeros((0, 2), int)
+            )
+            owners = tries[again[:, 0]]
+            again = again[~wanted[owners, again[:, 1] % width] & ~np.isin(numbers[owners], list(settled))]
+            again = again[: _CHOICES * len(numbers)]
+            if not len(again):
+                return
+            tries, banned = tries[again[:, 0]], banned[again[:, 0]]
+            banned[np.arange(len(again)), again[:, 1]] = True
+
+    def _confirm(self, branch: int, guessed: dict[int, Parameters], numbers: Array) -> set[int]:
         """Keep each guess that has exactly the labelling that the member at its place in `numbers` leaves open."""
         lifted = self.fitter.branches[branch]
         if lifted.branch.allowed is not True:
             guessed = {i: member for i, member in guessed.items() if lifted.allows(lifted.lift(member))}
-        low, settled = (2 << self._point) - 1, []
+        low, settled = (2 << self._point) - 1, set[int]()
         masks = self.fitter.masks(branch, list(guessed.values()))
         for number, member, mask in zip(numbers[list(guessed)].tolist(), guessed.values(), masks, strict=True):
-            if (mask ^ self._masks[number]) & low == 1 << self._point:
+            if (mask ^ self.masks[number]) & low == 1 << self._point and number not in settled:
                 self.members.append(Member(branch, member))
-                self._masks.append(mask)
-                settled.append(number)
-        self._open &= ~_set_of(settled)
+                self.masks.append(mask)
+                settled.add(number)
+        self._open &= ~_set_of(list(settled))
+        return settled
 
     def _cover(self, clashes: Iterable[tuple[tuple[int, ...], tuple[bool, ...]]]) -> Work[None]:
         """Make patterns of the clashes that rule out the most, for as long as they rule out anything."""
