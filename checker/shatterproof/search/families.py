@@ -19,6 +19,8 @@ _QUICK_POINTS = {True: 7, False: 4}
 """Up to here first principles come before a cited theorem: for shattering, and for counting traces."""
 _LATER = 3
 _MOST_FLIPS = 12
+_MOST_POINTS = 12
+"""First principles look at every labelling, and stop here."""
 
 
 def tasks(prover: Prover, want: Want) -> Iterator[Task]:
@@ -29,7 +31,17 @@ def tasks(prover: Prover, want: Want) -> Iterator[Task]:
         yield from _vc_tasks(prover, want, space)
     elif rest and type(rest[0]) is int:
         yield from _growth_tasks(prover, want, space, rest[0])
+    elif rest:
+        yield from _curve_tasks(prover, want, space)
     else:
+        yield from _exponent_tasks(prover, want, space)
+
+
+def _exponent_tasks(prover: Prover, want: Want, space: Space) -> Iterator[Task]:
+    """Every bound from above rests on some theorem, so the cheapest come first."""
+    low, high = growth.exponent_range(prover.facts, space)
+    if want.exact or (want.finite and high == INF) or any(low <= test.cut < high for test in want.tests):
+        yield from _cited(prover, space, 0, ("Warren", "Cover"))
         yield from _curve_tasks(prover, want, space)
 
 
@@ -39,14 +51,17 @@ def _vc_tasks(prover: Prover, want: Want, space: Space) -> Iterator[Task]:
     for cut, hopes_low in cuts:
         below, above = _at_least(prover, want, space, cut + 1, 2 ** (cut + 1)), _at_most(prover, want, space, cut + 1)
         yield from [*above, *_delayed(below)] if hopes_low else [*below, *_delayed(above)]
-    if low < high and (want.exact or (want.finite and not want.tests)):
-        # Going up one point at a time, the first size that is not soon shattered is the one to try from above.
-        yield from _at_least(prover, want, space, low + 1, 2 ** (low + 1)) if want.exact else []
-        for n in range(low + 1, min(high, low + 3) + 1) if want.exact else []:
-            yield from _delayed(_at_most(prover, want, space, n), 1 + 2 * (n - low - 1))
-        if not want.exact and high == INF:
-            yield from _cited(prover, space, 0)
-            yield Task(("any bound", space), partial(_any_bound, prover, want, space), delay=1)
+    if low < high and want.exact:
+        # The first size that is not soon shattered is the one to try from above, and failing that the next.
+        yield from _at_least(prover, want, space, low + 1, 2 ** (low + 1))
+        for n in range(low + 1, min(high, max(low + 1, _MOST_POINTS)) + 1):
+            above = _at_most(prover, want, space, n)
+            yield from _delayed(above, 1)
+            if not all(prover.has_ended(task) for task in above if task.key[0] == "at most"):  # type: ignore[index]
+                break
+    elif want.finite and not want.tests and low < high == INF:
+        yield from _cited(prover, space, 0)
+        yield Task(("any bound", space), partial(_any_bound, prover, want, space), delay=1)
 
 
 def _growth_tasks(prover: Prover, want: Want, space: Space, n: int) -> Iterator[Task]:
@@ -100,7 +115,7 @@ def _at_most(prover: Prover, want: Want, space: Space, n: int, bound: int | None
     proving = Task(("at most", space, n, bound), partial(_exclude, prover, want.goal, space, n, bound))
     cited = list(_cited(prover, space, 0, ("Dudley",))) if bound == 2**n - 1 else []
     early, late = ([], cited) if quick else (cited, [])
-    return [*early, proving, *_delayed(late, _LATER + 2), *_cited(prover, space, _LATER + 2, ("Warren",))]
+    return [*early, proving, *_delayed(late, _LATER + 2), *_cited(prover, space, _LATER, ("Warren",))]
 
 
 def _exclude(prover: Prover, goal: Any, family: Family, n: int, bound: int) -> Work[bool]:
@@ -109,7 +124,7 @@ def _exclude(prover: Prover, goal: Any, family: Family, n: int, bound: int) -> W
     asked = f"{n} shattered points" if bound == 2**n - 1 else f"{bound + 1} traces on {n} points"
     prover.note(goal, "above", f"from above, the attempt to rule out {asked} has not finished")
     fields = None
-    if bound >= min(n, 1):
+    if bound >= min(n, 1) and n <= _MOST_POINTS:
         fields = yield from prover.once(("at most", family, n, bound), partial(refute_growth, prover, family, n, bound))
     if fields and prover.add("signs", {"about": prover.name.call("growth", family, n), **fields}):
         prover.notes[goal].pop("above", None)
@@ -138,9 +153,7 @@ def exclude_shattering(prover: Prover, family: Family, n: int) -> Work[bool]:
 
 def _any_bound(prover: Prover, want: Want, space: Space) -> Work[None]:
     """Some number of points that is not shattered."""
-    from shatterproof.search.signs.ceilings import MOST_POINTS
-
-    for n in range(1, MOST_POINTS + 1) if isinstance(space, Family) else []:
+    for n in range(1, _MOST_POINTS + 1) if isinstance(space, Family) else []:
         if (yield from _exclude(prover, want.goal, space, n, 2**n - 1)):  # type: ignore[arg-type]
             return
 

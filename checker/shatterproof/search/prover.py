@@ -65,6 +65,9 @@ class Prover:
             return False
         return True
 
+    def has_ended(self, task: Task) -> bool:
+        return self._tasks.get(task.key, True) is None
+
     def note(self, goal: Any, topic: str, words: str) -> None:
         self.notes.setdefault(goal, {})[topic] = words
 
@@ -123,8 +126,8 @@ class Prover:
             pending = self._pending(want)
             while (task := next(pending, None)) is not None:
                 yield from self._run(task, 1 << level - task.delay if level >= task.delay else 0, want)
-                alive |= self._tasks.get(task.key, True) is not None
-                if len(self.proof.steps) > steps and self._tasks.get(task.key, True) is None:
+                alive |= not self.has_ended(task)
+                if len(self.proof.steps) > steps and self.has_ended(task):
                     steps, pending = len(self.proof.steps), self._pending(want)
                     if patience == 1:
                         return True
@@ -134,7 +137,7 @@ class Prover:
 
     def _pending(self, want: Want) -> Iterator[Task]:
         if self.facts.find(("exists", want.goal)) is None:
-            yield from (task for task in self._strategy(self, want) if self._tasks.get(task.key, True) is not None)
+            yield from (task for task in self._strategy(self, want) if not self.has_ended(task))
 
     def _run(self, task: Task, slices: int, want: Want) -> Work[None]:
         for _ in range(slices):

@@ -74,9 +74,11 @@ def settle(claim: Claim, reader: Reader, theorems: bool, workshop: Workshop, for
 
 
 def _pruned(claim: Claim, proof: Proof, steps: list[Json], outcome: Outcome, memory: Memory) -> list[Json]:
-    """Drop each cited theorem, and the refuted tries that came before a witness, if the answer stands without them."""
+    """Drop each theorem, earlier flips, and the refuted tries before a witness, if the answer stands without them."""
     theorems = {step["theorem"] for step in steps if step["rule"] == "cite"}
     groups = [[step for step in steps if step.get("theorem") == theorem] for theorem in sorted(theorems, reverse=True)]
+    flips = [step for step in steps if step["rule"] == "alternate"]
+    groups.append([step for i, step in enumerate(flips) if any(step["about"] == s["about"] for s in flips[i + 1 :])])
     if any("values" in step for step in steps[-1:]):
         groups.append([step for step in steps if step["rule"] == "signs"])
     for group in filter(None, groups) if outcome[1] is False and answer_for(outcome[0])["verdict"] != "unknown" else []:

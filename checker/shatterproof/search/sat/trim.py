@@ -14,8 +14,10 @@ from shatterproof.kernel.clock import tick
 from shatterproof.kernel.compiled import compiled
 from shatterproof.kernel.lrat import Numbers
 
-LARGE_BYTES = 2_000_000
+LARGE_BYTES = 5_000_000
 """The interpreter trims about this much of a trace in the time that it takes to load the compiled passes."""
+_traced = 0
+"""The bytes of all traces so far: many middling ones also make it worth loading."""
 PLAIN_BYTES = 20_000
 """A longer proof is compressed."""
 
@@ -33,7 +35,9 @@ class BrokenTrace(Exception):
 
 def trimmed(trace: bytes, inputs: int) -> tuple[dict[str, object], list[int]]:
     """The JSON form of the refutation in `trace`, and the indices of those of the `inputs` clauses that it uses."""
-    large = len(trace) > LARGE_BYTES
+    global _traced
+    _traced += len(trace)
+    large = _traced > LARGE_BYTES and len(trace) > LARGE_BYTES // 50
 
     def zeros(length: int) -> Numbers:
         if not large:

@@ -31,7 +31,6 @@ from shatterproof.search.signs.dependences import (
 from shatterproof.search.signs.draft import Draft
 from shatterproof.search.signs.refuter import find_model
 
-MOST_POINTS = 12
 _MOST_EAGER_LEMMAS = 20_000
 _LEMMAS_IN_A_SLICE = 300
 
@@ -101,7 +100,7 @@ def refute_growth(prover: Prover, family: Family, n: int, bound: int) -> Work[di
     """The fields of a `signs` step, but for `about`."""
     from shatterproof.search.signs import elimination, orientation
 
-    for route, key in routes(family, n, bound) if n <= MOST_POINTS else []:
+    for route, key in routes(family, n, bound):
         goal = Exceeds(family, n, bound, tuple(range(2**n)), key)
         draft = Draft(prover, goal)
         members = Labellings(draft, goal)
