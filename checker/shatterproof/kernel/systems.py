@@ -13,6 +13,7 @@ from shatterproof.kernel.cases import Entry, Value, ladder
 from shatterproof.kernel.circuit import Truth, all_of, any_of, iff, implies
 from shatterproof.kernel.clock import tick, ticking
 from shatterproof.kernel.errors import Blocked, TooLarge, Undefined
+from shatterproof.kernel.numbers import is_rational
 from shatterproof.kernel.polynomials import Term
 from shatterproof.kernel.shatter import Incidence
 from shatterproof.kernel.text import show
@@ -30,6 +31,8 @@ class Membership:
 
 
 def coordinates(point: Value, dimension: int | None = None) -> tuple[Term, ...]:
+    if type(point) is tuple and dimension in (None, len(point)) and all(map(is_rational, point)):
+        return point
     if kind(point) not in ("a point", "a number"):
         raise Undefined(f"a point should stand here, not {kind(point)}")
     result = tuple(map(real, point if type(point) is tuple else (point,)))

@@ -59,7 +59,8 @@ class _Items(Collection):
 
     @cached_property
     def _hash(self) -> int:
-        return hash(self.items)
+        """Of a long one, only some items count: a fraction is slow to hash."""
+        return hash(self.items[:: len(self.items) // 2000 + 1])
 
     @cached_property
     def key(self) -> tuple[Any, ...]:

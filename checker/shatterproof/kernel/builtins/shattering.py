@@ -4,7 +4,7 @@ For exact points the topics are ("cuts", family, points), a set of masks that me
 ("trace", family, points), the system of all of them.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations
 
@@ -14,7 +14,7 @@ from shatterproof.kernel.builtins.combinators import combine, range_space
 from shatterproof.kernel.builtins.table import Call, builtin
 from shatterproof.kernel.cases import Entry, Value
 from shatterproof.kernel.circuit import Truth, all_of, any_of, implies
-from shatterproof.kernel.clock import tick
+from shatterproof.kernel.clock import tick, ticking
 from shatterproof.kernel.domains import Subsets
 from shatterproof.kernel.errors import Blocked
 from shatterproof.kernel.facts import Facts, Quantity
@@ -56,20 +56,21 @@ def realizes(facts: Facts, family: Family | Closure, inside: Sequence[Value], ou
         return all_of([realizes(facts, family.base, *part) for part in parts])
     family.admit([*inside, *outside])
     goal = Realizes(family, tuple(inside), tuple(outside))
-    held, missed = set(inside), set(outside)
+    held, missed, points = _as_sets(goal)
     if held & missed or facts.find(("impossible", family), lambda f: {*f.inside} <= held and {*f.outside} <= missed):
         return False
-    if (points := given_points(goal)) is not None:
-        mask = mask_of(map(points.index.__getitem__, held))
-        if facts.find(("cuts", family, points), lambda masks: mask in masks) is not None:
-            return True
-    return goal.truth(facts)
+
+    def listed(masks: Container[int]) -> bool:
+        return points is not None and mask_of(i for i, p in enumerate(ticking(points.items)) if p in held) in masks
+
+    return facts.find(("cuts", family, points), listed) is not None or goal.truth(facts)
 
 
 @lru_cache(maxsize=4)
-def given_points(goal: Realizes) -> Set | None:
-    points = goal.inside + goal.outside
-    return Set.of(points) if is_exact(points) else None
+def _as_sets(goal: Realizes) -> tuple[set[Value], set[Value], Set | None]:
+    """The points inside, those outside, and all of them if they are exact. A set remembers its items' hashes."""
+    held, missed = set(ticking(goal.inside)), set(ticking(goal.outside))
+    return held, missed, Set.of(held | missed) if is_exact(goal.inside + goal.outside) else None
 
 
 @builtin("trace(F, P): the finite system that F cuts out of the points P", informed=True)

@@ -24,6 +24,8 @@ _FIRST_CELLS = 8_000
 _BATCH_CELLS = 200_000
 _GUESSES_IN_A_PROGRAM = 20
 _CHOICES = 4
+Labels = tuple[tuple[int, ...], tuple[bool, ...]]
+"""Positions in ascending order, and which of them are inside."""
 
 
 class Walk:
@@ -46,6 +48,8 @@ class Walk:
         self._point = 0
         self._open = 0
         """The members for which the other label of `_point` is not settled."""
+        self._leading: list[Pattern] = []
+        """The patterns that ruled out the most at the point before."""
         self._random = np.random.RandomState(0)
 
     def run(self) -> Work[None]:
@@ -96,7 +100,8 @@ class Walk:
     def _guess_all(self, lifted: Lifted) -> Work[None]:
         """For one inequality: settle in floats what can be, and confirm it exactly. The rest stays open."""
         width, tried = self._point + 1, 0
-        batch = _FIRST_CELLS // width + 1
+        batch, earlier = _FIRST_CELLS // width + 1, len(self.patterns)
+        yield from self._cover(clash for pattern in self._leading for clash in _sequels(pattern))
         while (waiting := self._open & ~tried) and not self._stopped():
             numbers = self._random.permutation(_numbers(waiting))[:batch]
             wanted = self._wanted(numbers.tolist())
@@ -109,6 +114,7 @@ class Walk:
             yield from self._cover({(rows, tuple(wanted[i, rows].tolist())) for i, rows in guesses.supports.items()})
             tried |= _set_of(numbers)
             batch = min(2 * batch, _BATCH_CELLS // width + 1)
+        self._leading = self.patterns[earlier : earlier + 2]
 
     def _guess_members(self, branch: int, lifted: Lifted) -> Work[None]:
         """For several inequalities: look in floats for a member near each one that is open."""
@@ -163,7 +169,7 @@ class Walk:
         self._open &= ~_set_of(list(settled))
         return settled
 
-    def _cover(self, clashes: Iterable[tuple[tuple[int, ...], tuple[bool, ...]]]) -> Work[None]:
+    def _cover(self, clashes: Iterable[Labels]) -> Work[None]:
         """Make patterns of the clashes that rule out the most, for as long as they rule out anything."""
         heap = [(-self._showing(zip(*clash, strict=True)).bit_count(), clash) for clash in clashes if clash[0]]
         heapq.heapify(heap)
@@ -226,6 +232,13 @@ class _Suspects:
                 kept.append(i)
                 members &= own
         return np.array(sorted(kept))
+
+
+def _sequels(pattern: Pattern) -> list[Labels]:
+    """The same labels, with all the points or just the last moved on by one."""
+    points = sorted(pattern.inside + pattern.outside)
+    labels, later = tuple(i in pattern.inside for i in points), [i + 1 for i in points]
+    return [(tuple(later), labels), ((*points[:-1], *later[-1:]), labels)]
 
 
 def _unpacked(masks: Sequence[int], width: int) -> Array:
