@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from shatterproof.kernel.cases import Value
-from shatterproof.kernel.clock import tick
+from shatterproof.kernel.clock import tick, ticking
 from shatterproof.kernel.errors import Rejected, require
 from shatterproof.kernel.numbers import INF, Rational, parse_number
 from shatterproof.kernel.systems import point_of
@@ -56,7 +56,7 @@ def decode(stored: Json) -> Value:
         case {"point": list(parts)} if len(parts) > 1:
             return make_point(*map(decode, parts))
         case {"list": list(parts)}:
-            return List(map(decode, parts))
+            return List(map(decode, ticking(parts)))
         case {"set": list(parts)}:
             return make_set((decode(part), True) for part in parts)
         case {"table": list(rows)}:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
@@ -88,6 +89,9 @@ class Set(_Items):
     @staticmethod
     def of(items: Iterable[Value]) -> Set:
         distinct = list(dict.fromkeys(items))
+        if len(distinct) > 1000:  # a rough order spares the exact sort most of its comparisons
+            with suppress(ArithmeticError, LookupError, TypeError, ValueError):
+                distinct.sort(key=lambda item: float(item[0] if type(item) is tuple else item))
         try:
             return Set(sorted(distinct))
         except TypeError:

@@ -67,7 +67,8 @@ def _by_sat(prover: Prover, goal: Exists, problem: Problem) -> Work[Argument | M
         return Argument(fields | {"proof": answer.proof})
     numbers, true = problem.clauses.numbers, set(answer.model)
     held = {atom: problem.clauses.known.get(atom, numbers.get(atom) in true) for atom in atoms(problem.root)}
-    return (yield from _shrunk(Draft(prover, goal), held, shrink=getattr(goal, "bound", None) is None))
+    growing = isinstance(goal, Quantified) and goal.bound is not None and goal.node.name == "max"
+    return (yield from _shrunk(Draft(prover, goal), held, shrink=not growing))
 
 
 def _meets_the_counting_wall(problem: Problem, system: Value) -> bool:

@@ -9,6 +9,7 @@ import numpy as np
 from shatterproof.kernel import ranges
 from shatterproof.kernel.cases import Value
 from shatterproof.kernel.circuit import Bit, below
+from shatterproof.kernel.clock import ticking
 from shatterproof.kernel.data import Json
 from shatterproof.kernel.errors import Rejected
 from shatterproof.kernel.families import Family, polynomials_of
@@ -58,10 +59,10 @@ class Fitter:
     def __init__(self, prover: Prover, family: Family, points: Sequence[Value]) -> None:
         self.prover, self.family, self.points = prover, family, points
         self.effort = Effort()
-        exact = [coordinates(point) for point in points]
+        exact = [coordinates(point) for point in ticking(points)]
         self.rational = all(is_rational(x) for place in exact for x in place)
         places = exact if self.rational else [tuple(map(_nearby, place)) for place in exact]
-        floats = np.array([as_float(x) for place in places for x in place]).reshape(len(places), family.dimension)
+        floats = np.array([as_float(x) for place in ticking(places) for x in place]).reshape(len(places), family.dimension)
         self._precedents = Precedents(floats)
         self.branches = {
             number: Lifted(family, branch, places, floats)
