@@ -19,6 +19,7 @@ def cited(theorem, family, claim="vc(f) < 1", **fields):
         ("Dudley", "{ x : x = a } for a", "one inequality"),
         ("Dudley", "{ x : sin(w*x) >= 0 } for w", "mixes point and parameters"),
         ("Cover", "{ (x, y) : a*x + b*y >= 0 } for a, b", "constants are not in the span"),
+        ("Cover", "{ x : x >= a and (i = 1 or x <= b) } for i in 1..2, a, b", "one inequality"),
         ("Warren", "{ x : sin(w*x) >= 0 } for w", "not a polynomial"),
         ("Warren", "{ x : x mod a = 0 } for a where a > 1", "not a polynomial"),
         ("Fermat", "{ x : x > a } for a", "no such theorem"),
@@ -46,6 +47,7 @@ DISKS = "{ (x, y) : (x - a)^2 + (y - b)^2 <= r } for a, b, r"
         ("Dudley", DISKS, "vc(f) <= 3", "vc(f) <= 2"),
         ("Cover", DISKS, "growth(f, 5) <= 30", "growth(f, 4) <= 14"),
         ("Cover", "{ x : a*x + b > 0 } for a, b", "growth(f, 9) <= 18", "growth(f, 0) < 1"),
+        ("Cover", "{ x : s*(x - a) >= 0 } for s in {-1, 1}, a", "growth(f, 9) <= 18", "growth(f, 9) <= 17"),
         ("Warren", DISKS, "shatter_dim(f) <= 3 and vc(f) < inf", "shatter_dim(f) <= 2"),
     ],
 )

@@ -50,6 +50,7 @@ def test_both_bounds_meet(family):
     "claim",
     [
         "vc(triangles) < 8",
+        "shatters(sine, list(i in 1..5: 10^-i))",
         "growth(halfplanes, 5) = 22 and growth(rectangles, 5) = 28",
         "growth(two, 3) = 3 and growth(annuli, 4) = 11",
         "growth(intervals, 9) = 46",
@@ -81,6 +82,7 @@ def test_proved(claim):
     [
         "forall P in configs(3, 1): not realizes(intervals, [P[1], P[3]], [P[2]])",
         "forall P in configs(1, 1): shatters(nothing, P)",
+        "forall P in configs(5, 2): not shatters(ellipses, P)",
         "growth(linear(2), 3) <= 6",
         "forall S in systems where vc(S) = 2: vc(dual(S)) < 2",
         "forall S in systems(3) where not shatters(S, [1, 2]): vc(S) <= 1",

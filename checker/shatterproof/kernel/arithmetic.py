@@ -237,7 +237,9 @@ def add_up(terms: Iterable[Entry]) -> Value:
     """The sum of the terms whose truths hold. Tables of integers are counted as one tally, in no order."""
     parts = [term if present is True else choice([(term, present), (0, negate(present))]) for term, present in terms]
     tables: list[Value] = [part for part in parts if isinstance(part, Cases)]
-    result: Value = reduce(add, (part for part in parts if not isinstance(part, Cases)), 0)
+    symbolic = _affordable(total(part for part in parts if isinstance(part, Poly)))
+    result: Value = reduce(add, (part for part in parts if not isinstance(part, Cases | Poly)), 0)
+    result = add(result, symbolic)
     countable = all(isinstance(table, Ladder) and all(type(v) is int for v in table.values) for table in tables)
     if tables and countable and sum(t.values[-1] - t.values[0] for t in tables) <= _MOST_COUNTED:
         base, result = (result, 0) if type(result) is int else (0, result)

@@ -19,7 +19,7 @@ _QUICK_POINTS = {True: 7, False: 4}
 """Up to here first principles come before a cited theorem: for shattering, and for counting traces."""
 _LATER = 3
 _MOST_FLIPS = 12
-_MOST_POINTS = 12
+_MOST_POINTS = 13
 """First principles look at every labelling, and stop here."""
 
 

@@ -8,7 +8,7 @@ from shatterproof.kernel.circuit import Bit
 from shatterproof.kernel.domains import Configs, Reals, Systems
 from shatterproof.kernel.families import Family
 from shatterproof.kernel.goals import Exists, Realizes
-from shatterproof.kernel.values import Collection, collection
+from shatterproof.kernel.values import Collection, List, collection
 from shatterproof.search.prover import Prover, Task, Work, limited
 from shatterproof.search.trials import try_values
 from shatterproof.search.wants import Want
@@ -38,6 +38,7 @@ def tasks(prover: Prover, want: Want) -> Iterator[Task]:
     looking = Task(("examples", goal), partial(examples.look, prover, goal), delay=0 if want.hoped else 2)
     if isinstance(domain, Configs):
         proving = [Task(("signs", goal), partial(by_signs, prover, goal))]
+        yield Task(("shattered", goal), partial(_by_shattering, prover, goal), delay=0 if want.hoped else 2)
     elif isinstance(domain, Systems) and domain.n is None:
         proving = [Task(("any size", goal), partial(unknown_systems.of_any_size, prover, goal))]
     else:
@@ -65,6 +66,21 @@ def by_signs(prover: Prover, goal: Exists) -> Work[bool]:
         if (yield from limited(look(prover, goal), _READABLE_SLICES)):
             return True
     return found is not None and bool((yield from try_values(prover, goal, found.values)))
+
+
+def _by_shattering(prover: Prover, goal: Quantified) -> Work[None]:
+    """If the statement needs shattered points, try those that the search for lower bounds finds."""
+    from shatterproof.search.signs.refuter import prepared
+
+    problem = yield from prepared(prover, goal)
+    if problem is not None and (shattering := _asks_for_shattering(problem.root)):
+        from shatterproof.search.lower.bounds import many_traces
+
+        family, n = shattering
+        yield from many_traces(prover, family, n, 2**n)
+        topics = [topic for step in prover.proof.steps.values() for topic, _ in step.facts if isinstance(topic, tuple)]
+        for *_, points in (topic for topic in topics if topic[:2] == ("shattered", family) and topic[2].count == n):
+            yield from try_values(prover, goal, {goal.binders[0].name: List(points.items)})
 
 
 def _asks_for_shattering(root: bool | Bit) -> tuple[Family, int] | None:

@@ -1,6 +1,7 @@
 """Cited theorems. Each gives an upper bound, once the kernel has checked its hypotheses."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 from flint import fmpq_mat
 
@@ -55,10 +56,11 @@ def dudley(step: Step) -> list[Fact]:
 def cover(step: Step) -> list[Fact]:
     """Functions in a space of dimension m have at most 2 sauer(n - 1, m - 1) patterns of strict signs on n points.
 
-    If the constants are in the space, a small one can be added, so that every trace is such a pattern.
+    If the constants are in the space, a small one can be added, so that every trace is such a pattern. The space is
+    spanned by all the branches, each of which is one inequality.
     """
     [family] = step.arguments("vc", Family)
-    functions = list(features(family).values())
+    functions = [f for branch in family.branches for f in features(replace(family, branches=(branch,))).values()]
     m = span_dimension(functions)
     require(span_dimension([*functions, 1]) == m, "the constants are not in the span")
     return curve_facts(family, "over", sauer(N.term - 1, m - 1) * 2)

@@ -7,10 +7,11 @@ import numpy as np
 
 from shatterproof.kernel.cases import Value
 from shatterproof.kernel.data import Json
-from shatterproof.kernel.families import Family
+from shatterproof.kernel.families import Family, polynomials_of
 from shatterproof.search.lower.ensemble import Ensemble
 from shatterproof.search.lower.landscape import Landscape, quietly
 from shatterproof.search.lower.rounding import Member, exact_trace, float_points, labels_of, round_members
+from shatterproof.search.lower.sampling import scanned
 from shatterproof.search.naming import stored_number
 from shatterproof.search.prover import Work
 
@@ -40,16 +41,20 @@ def _find_members(
     scale = 2.0 ** round(np.log2(reach)) if reach > 1e-100 and landscape.weights is not None else 1.0
     spread = np.ptp(places / scale, axis=0).max() if len(places) else 0
     ensemble = Ensemble(landscape, places / scale, labels_of(masks, len(points)), 1.0)
-    missing, idle = np.arange(len(masks)), 0
+    missing, idle, wanted = np.arange(len(masks)), 0, set(masks)
+    oscillates = any(s.function for h in polynomials_of(*(b.member for b in family.branches)) for s in h.symbols)
     for turn in count():
         ensemble.margin = (spread or 1.0) * _MARGINS[idle % len(_MARGINS)]
         ensemble.assess()
         ensemble.met[missing] = False
         ensemble.mend(missing[: _CELLS // (len(points) + 1) + 1], 6 if turn else 0)
         ensemble.retry(missing, 12 + 4 * min(idle, 10))
-        for mask, member in round_members(ensemble.rows(missing), points, scale).items():
+        found = round_members(ensemble.rows(missing), points, scale)
+        if oscillates:
+            found |= round_members(scanned(landscape, places, len(points), turn), points, 1.0)
+        for mask, member in found.items():
             landscape.spend(100, len(points))
-            if exact_trace(family, points, member) == mask:
+            if mask in wanted and mask not in members and exact_trace(family, points, member) == mask:
                 members[mask] = member
         before, missing = len(missing), np.array([row for row in missing.tolist() if masks[row] not in members], int)
         idle = idle + 1 if len(missing) == before else 0

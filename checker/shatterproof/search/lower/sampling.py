@@ -46,12 +46,16 @@ def on_a_lattice(landscape: Landscape, n: int, effort: int) -> Ensemble:
 
 def in_progression(landscape: Landscape, n: int, effort: int) -> Ensemble:
     """Points in geometric progression, which a scan of the parameters can label digit by digit."""
-    random = landscape.random
     quotient = (2.0, 0.5, 3.0, 4.0)[effort % 4]
     pool = np.repeat(quotient ** np.arange(min(n + effort // 4 % 3, 60))[:, None], landscape.family.dimension, axis=1)
-    pool = pool[landscape.admits(pool)]
+    return scanned(landscape, pool[landscape.admits(pool)], n, effort)
+
+
+def scanned(landscape: Landscape, pool: Array, n: int, effort: int) -> Ensemble:
+    """Parameters drawn evenly, from ranges wide enough for an atom that oscillates to do so at the smallest point."""
+    random = landscape.random
     count = min(24 << min(n + effort // 4, 20), _MOST_CELLS // (n + 1))
-    widths = random.choice((4, 4, 4 / pool.min(initial=1), 4.0 * count), (count, 1))
+    widths = random.choice((4, 4, 4 / np.abs(pool[pool != 0]).min(initial=1), 4.0 * count), (count, 1))
     return _best_points(landscape, pool, random.uniform(-1, 1, (count, len(landscape.parameters))) * widths, n)
 
 
