@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Timer
 
 ROOT = Path(__file__).parents[1]
 COMMAND = [sys.executable, "-m", "shatterproof"]
@@ -20,14 +21,16 @@ class Run:
     output: str
 
 
-def timed(command: Sequence[object], repeats: int = 1) -> Run:
-    """The quickest of some runs, with its peak memory."""
+def timed(command: Sequence[object], repeats: int = 1, limit: float = 3600) -> Run:
+    """The quickest of some runs, with its peak memory. A run is killed after `limit` seconds."""
     runs = []
     for _ in range(repeats):
         started = time.perf_counter()
         with subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, text=True) as process:
             assert process.stdout
+            (alarm := Timer(limit, process.kill)).start()
             output = process.stdout.read()
+            alarm.cancel()
             _, status, usage = os.wait4(process.pid, 0)
             process.returncode = os.waitstatus_to_exitcode(status)
         runs.append(Run(time.perf_counter() - started, usage.ru_maxrss / 1000, process.returncode, output))
