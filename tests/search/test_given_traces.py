@@ -41,6 +41,31 @@ def test_unions_of_intervals_cut_out_at_most_so_many_runs():
     sp.assert_proved("size(trace(unions(intervals, 2), 1..6)) = 1 + binom(7, 2) + binom(7, 4)")
 
 
+@pytest.mark.parametrize(
+    ("family", "most"),
+    [("rays", 39), ("stumps(1)", 78), ("intervals", 39 * 38 // 2)],
+)
+def test_no_more_patterns_than_needed(family, most):
+    steps = sp.evaluate(f"size(trace({family}, list(i in 1..40: i^2 / 7)))").certificate["steps"]
+    assert len(steps[1]["patterns"]) <= most
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_boxes_on_points_with_ties(seed):
+    rng = random.Random(seed)
+    points = [(rng.randrange(6), rng.randrange(6)) for _ in range(14)]
+    rectangles = cuts(lambda x, y, a, b, c, d: a <= x <= b and c <= y <= d, product(range(6), repeat=4), points)
+    corners = product(range(-12, 12), range(-12, 12), range(14))
+    squares = cuts(lambda x, y, a, b, s: a <= 2 * x <= a + s and b <= 2 * y <= b + s, corners, points)
+    claim = f"size(trace(rectangles, P)) = {len(rectangles)} and size(trace(squares, P)) = {len(squares)}"
+    sp.assert_proved(claim, P=points)
+
+
+def test_a_smallest_net_is_not_approached_point_by_point():
+    steps = sp.assert_proved("list(i in [1]: min_net(intervals, 1..30, 1/3)) = [3]").certificate["steps"]
+    assert len(steps) <= 6
+
+
 def test_threshold_functions():
     sp.assert_proved("list(d in 1..4: size(trace(halfspaces(d), grid(2, d)))) = [4, 14, 104, 1882]")
 

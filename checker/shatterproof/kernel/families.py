@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 
 from shatterproof.kernel.cases import Value
 from shatterproof.kernel.circuit import Truth, all_of, any_of, atoms, mark_of, negate
+from shatterproof.kernel.clock import ticking
 from shatterproof.kernel.errors import TooLarge, Undefined
 from shatterproof.kernel.guards import demand
 from shatterproof.kernel.polynomials import Poly, Symbol, Term, variable
@@ -84,7 +85,7 @@ class Family:
         return _instance(formula, () if point is None else coordinates(point, self.dimension), tuple(parameters))
 
     def admit(self, points: Iterable[Value]) -> None:
-        for point in points:
+        for point in ticking(points):
             coordinates(point, self.dimension)
             if self.domain is not True:
                 demand(self.at(self.domain, point), f"{show(point)} is outside the domain of the family")

@@ -2,6 +2,7 @@
 
 import re
 
+from shatterproof.kernel.clock import tick
 from shatterproof.language.errors import InputError
 from shatterproof.readers.numerals import Number, number, plain_numbers
 from shatterproof.readers.source import quoted
@@ -56,6 +57,7 @@ def _decimal_mark(table: Table, columns: list[list[str]]) -> str:
 def _numbers(table: Table, index: int, cells: list[str], mark: str) -> list[Number]:
     values: list[Number] = []
     for start in range(0, len(cells), _BATCH):
+        tick()
         batch = cells[start : start + _BATCH]
         if _OTHER[mark] not in "".join(batch):
             values += plain_numbers(batch if mark == "." else [cell.replace(",", ".") for cell in batch]) or []

@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import partial
 from itertools import compress
 
+from shatterproof.kernel.clock import ticking
 from shatterproof.readers.decimals import read_columns
 from shatterproof.readers.numerals import ratio, short_number
 from shatterproof.readers.source import Reading, Source, counted, listed, quoted
@@ -28,7 +29,7 @@ def read(source: Source) -> Reading:
     for index, value in filters:
         _keep(table, index, value)
     _refuse_total(table)
-    rows = list(map(list, zip(*read_columns(table, indices), strict=True)))
+    rows = list(map(list, ticking(zip(*read_columns(table, indices), strict=True))))
     summary = f"{counted(len(rows), 'point')} in {counted(len(indices), 'dimension')}"
     if table.header or len(indices) < table.width or "columns" in source.options:
         summary += f", from column{'s' * (len(indices) > 1)} {listed(map(table.name, indices))}"

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from itertools import compress
 from operator import itemgetter
 
+from shatterproof.kernel.clock import tick, ticking
 from shatterproof.readers.numerals import MISSING, short_number
 from shatterproof.readers.source import Source, counted, listed, quoted, suggestion
 
@@ -46,6 +47,7 @@ class Table:
         self.header_line = 0
         self.separator = self._separator(lines)
         rows = self._split(lines)
+        tick()
         kept = list(map(any, rows))
         self.rows, self.lines = list(compress(rows, kept)), list(compress(range(1, len(rows) + 1), kept))
         if not self.rows:
@@ -83,9 +85,9 @@ class Table:
         separator, text = self.separator, self.source.text
         if separator == " ":
             if '"' not in text:
-                return list(map(str.split, lines))
+                return list(map(str.split, ticking(lines)))
             return [[a.strip() or b for a, b in _SPACED_CELL.findall(line)] for line in lines]
-        rows = self._unquoted(lines) if '"' in text else [line.split(separator) for line in lines]
+        rows = self._unquoted(lines) if '"' in text else [line.split(separator) for line in ticking(lines)]
         if not text.isascii() or any(space in text for space in {" ", "\t"} - {separator}):
             rows = [list(map(str.strip, row)) for row in rows]
         if separator == "\t" and " " in text:  # typed tables mix tabs with spaces
@@ -96,7 +98,7 @@ class Table:
 
     def _unquoted(self, lines: list[str]) -> list[Row]:
         padded = re.compile(rf'" +(?={re.escape(self.separator)}|$)')
-        tidy = (padded.sub('"', line) + "\n" if '" ' in line else line + "\n" for line in lines)
+        tidy = (padded.sub('"', line) + "\n" if '" ' in line else line + "\n" for line in ticking(lines))
         reader = csv.reader(tidy, delimiter=self.separator, skipinitialspace=True, strict=True)
         rows: list[Row] = []
         try:
@@ -161,7 +163,7 @@ class Table:
             del row[self.width :]
 
     def column(self, index: int) -> list[str]:
-        return list(map(itemgetter(index), self.rows))
+        return list(map(itemgetter(index), ticking(self.rows)))
 
     def name(self, index: int) -> str:
         return " ".join(self.header[index].split()) if self.header and self.header[index] else str(index + 1)

@@ -78,19 +78,22 @@ def solve(constraints: Sequence[Constraint]) -> Values | Conflict:
 
 
 class Cells:
-    """The search in one branch. `labels` says which of the `points` are to be inside."""
+    """The search in one branch. `labels` says which of the `points` are to be inside.
 
-    def __init__(self, lifted: Lifted, points: Array, labels: Array, effort: Effort) -> None:
+    If it is `linear`, it gives up where the values of the monomials do not fit together.
+    """
+
+    def __init__(self, lifted: Lifted, points: Array, labels: Array, effort: Effort, linear: bool = False) -> None:
         self._lifted, self._points, self._labels, self._effort = lifted, points, labels, effort
         self._learned: list[Conflict] = []
         self._nodes_left = 0
-        self._pinned = False
+        self._linear = linear
 
     def search(self) -> Work[Parameters | Conflict | None]:
         """None if the monomials' values could not be reconciled with one another, nor shown to be irreconcilable."""
         if self._lifted.branch.allowed is False:
             return Conflict(frozenset(), frozenset())
-        if (found := (yield from self._explore([], ()))) is not None:
+        if (found := (yield from self._explore([], ()))) is not None or self._linear:
             return found
         pivots = relaxation.pivots(self._lifted.curved)
         for signs in islice(product((1, -1), repeat=len(pivots)), _SIGN_CHOICES):
@@ -122,7 +125,7 @@ class Cells:
                 outcome = yield from self._split(active, point, [([option], box) for option in options])
             elif self.fits(member := self._lifted.lower(found)):
                 return member
-            elif self._pinned:
+            elif self._linear:
                 return None
             elif near := (yield from self._near(active, found)):
                 return near
@@ -185,8 +188,7 @@ class Cells:
             rest = tuple(t for t in monomial if t not in pins)
             gap = collect({monomial: 1, rest: -math.prod(pins[t] for t in monomial if t in pins)})
             active = [*active, Constraint((gap,), False), Constraint((-gap,), False)]
-        inner = Cells(self._lifted, self._points, self._labels, self._effort)
-        inner._pinned = True
+        inner = Cells(self._lifted, self._points, self._labels, self._effort, linear=True)
         found = yield from inner._explore(active, ())
         return found if isinstance(found, list) else None
 

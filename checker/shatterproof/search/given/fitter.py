@@ -62,7 +62,9 @@ class Fitter:
         exact = [coordinates(point) for point in ticking(points)]
         self.rational = all(is_rational(x) for place in exact for x in place)
         places = exact if self.rational else [tuple(map(_nearby, place)) for place in exact]
-        floats = np.array([as_float(x) for place in ticking(places) for x in place]).reshape(len(places), family.dimension)
+        floats = np.array([as_float(x) for place in ticking(places) for x in place]).reshape(
+            len(places), family.dimension
+        )
         self._precedents = Precedents(floats)
         self.branches = {
             number: Lifted(family, branch, places, floats)
@@ -107,14 +109,18 @@ class Fitter:
         return (yield from self._pattern(found, positions, labels)) if isinstance(found, Conflict) else None
 
     def rule_out(self, positions: Array, labels: Array) -> Work[Pattern | None]:
-        """The pattern of just these few points, if no member has their labels."""
+        """The pattern of just these few points, if linear programs show that no member has their labels."""
         for conflict in self._precedents.recall(positions, labels):
             yield from self.effort.spend()
             if pattern := (yield from self._pattern(conflict, positions, labels)):
                 return pattern
-        found = yield from self._search(positions, labels, polish=False)
-        if not isinstance(found, Conflict):
-            return None
+        conflicts = []
+        for lifted in self.branches.values():
+            part = yield from Cells(lifted, positions, labels, self.effort, linear=True).search()
+            if not isinstance(part, Conflict):
+                return None
+            conflicts.append(part)
+        found = joined(conflicts)
         self._precedents.remember(positions, labels, found)
         return (yield from self._pattern(found, positions, labels))
 

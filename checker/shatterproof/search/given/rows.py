@@ -148,6 +148,11 @@ class Lifted:
         named = dict(zip(self.branch.parameters, parameters, strict=True))
         return {monomial: math.prod(named[t] for t in monomial) for monomial in self.monomials}
 
+    def lift_floats(self, parameters: Array) -> Array:
+        """For each line of parameters, a line with the values of the monomials."""
+        place = {t: i for i, t in enumerate(self.branch.parameters)}
+        return np.array([parameters[:, [place[t] for t in monomial]].prod(axis=1) for monomial in self.monomials]).T
+
     def lower(self, values: Values) -> list[Rational]:
         """Parameters that give the member's polynomials the same values, as far as `absorbed` reaches."""
         named = {t: values.get((t,), 0) for t in self.branch.parameters}

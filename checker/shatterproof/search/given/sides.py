@@ -1,6 +1,6 @@
 """Guesses, for many labellings at once, on which side of which atoms each point is to lie.
 
-A point outside a box is beyond one of its walls. Once the wall is chosen for each, a linear program is all that is left.
+A point outside a box is beyond one of its walls. With a wall chosen for each, only a linear program is left.
 """
 
 from collections.abc import Iterator, Sequence
@@ -26,8 +26,7 @@ def choose(lifted: Lifted, parameters: Array, wanted: Array, banned: Array, turn
     """
     formula, count = lifted.branch.member, wanted.shape[1]
     assert isinstance(formula, Bit)
-    place = {t: i for i, t in enumerate(lifted.branch.parameters)}
-    z = np.array([parameters[:, [place[t] for t in monomial]].prod(axis=1) for monomial in lifted.monomials]).T
+    z = lifted.lift_floats(parameters)
     tables = dict(zip(lifted.polynomials, lifted.tables[0][:, :count], strict=True))
     values = {p: z @ table.T for p, table in tables.items()}
     held = _asked(formula, wanted, {(p, s): s * v for p, v in values.items() for s in (1, -1)}, turn)
@@ -86,7 +85,7 @@ def _asked(formula: Bit, where: Array, scores: dict[Side, Array], turn: int) -> 
         each = [_score(part, scores) for part in parts]
         chosen = []
         for i, own in enumerate(each):
-            rank = sum((other >= own if j < i else other > own for j, other in enumerate(each)), np.int16(0))
+            rank = np.sum([other >= own if j < i else other > own for j, other in enumerate(each)], axis=0)
             rank[:, -1] = (rank[:, -1] - turn) % len(parts)
             chosen.append(where & (rank < needed))
     asked: dict[Side, Array] = {}

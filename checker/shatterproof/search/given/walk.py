@@ -221,7 +221,7 @@ class _Suspects:
         self._order = sorted((share, i, label) for i, pair in enumerate(shares) for label, share in enumerate(pair))
 
     def within(self, labels: Sequence[bool]) -> Array:
-        """Drop each label that can be spared, the rarest among the open labellings first, so that many show the rest."""
+        """Drop the labels that can be spared, first those that are rare among the open labellings."""
         order = [i for _, i, label in self._order if labels[i] == label]
         having = [self._having[i][labels[i]] for i in order]
         tails = list(accumulate(reversed(having), and_, initial=self._having[-1][labels[-1]]))
