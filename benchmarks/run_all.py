@@ -1,4 +1,4 @@
-"""Reruns the benchmarks, and puts their tables into docs/performance.md. One whose peer is not given is left as it is."""
+"""Reruns the benchmarks, and puts their tables into docs/performance.md. One whose peer is not given is skipped."""
 
 import argparse
 import re

@@ -5,7 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from shatterproof.kernel.errors import OutOfTime
 from shatterproof.run import session
+from shatterproof.search.sat.shelf import Shelf
 
 
 @pytest.fixture
@@ -80,3 +82,24 @@ def test_a_folder_that_cannot_be_written_is_an_error(shatterproof):
     Path("p").write_text("a file")
     run = shatterproof("check", "true", "--proofs", "p")
     assert (run.code, "cannot write" in run.err) == (2, True)
+
+
+def test_a_search_that_ran_out_of_time_resumes_from_its_cubes(shatterproof, monkeypatch):
+    claim = "claim c: max(S in systems(6) where (forall A in S: size(A) = 3) and vc(S) <= 2: size(S)) < 14"
+    save, saved = Shelf.save, []
+
+    def save_some(shelf, cube, outcome):
+        if len(saved) == 3:
+            saved.append(None)
+            raise OutOfTime
+        saved.append(cube)
+        save(shelf, cube, outcome)
+
+    monkeypatch.setattr(Shelf, "save", save_some)
+    monkeypatch.setattr("shatterproof.search.sat.cubes.EASY_CONFLICTS", 1)
+    monkeypatch.setattr("shatterproof.search.signs.arguments.SLICE_CONFLICTS", 0)
+    assert check(shatterproof, claim)[0]["verdict"] == "unknown"
+    assert len(list(Path("p").rglob("*.cube"))) == 3
+    assert check(shatterproof, claim)[0]["verdict"] == "proved"
+    assert len(saved) == len(set(saved)) > 4
+    assert [path.name for path in Path("p").iterdir()] == ["a"]

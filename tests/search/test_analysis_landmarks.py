@@ -4,7 +4,8 @@ from fractions import Fraction
 from flint import fmpq
 
 from shatterproof.kernel.numbers import INF, normal
-from shatterproof.search.analysis.landmarks import Extent, simplest
+from shatterproof.search.analysis.landmarks import Extent
+from shatterproof.search.simplest import simplest
 
 
 def test_simplest_has_the_least_denominator():

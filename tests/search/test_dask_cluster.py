@@ -129,3 +129,10 @@ def test_dask_is_optional(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(InputError, match=r"shatterproof\[cluster\]"), workers(1, "unused"):
         pass
+
+
+def test_claims_are_settled_on_the_cluster_through_the_command_line(cluster, shatterproof, tmp_path):
+    (tmp_path / "p.csv").write_text("1,2\n")
+    claims = 'vc(disks) = 3\nrefute few: B(4, 2) < 5\nsize(points("p.csv")) = 1'
+    assert shatterproof("check", claims, "--scheduler", cluster.address, "--proofs", "p").code == 0
+    assert shatterproof("verify", "p").code == 0

@@ -1,5 +1,6 @@
 """The folder of recorded certificates and their logs."""
 
+import shutil
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,6 +15,17 @@ SUFFIXES = (".json", ".json.gz")
 
 def paths(proofs: Path, job: Job) -> list[Path]:
     return [proofs / job.folder / (job.claim.name + suffix) for suffix in SUFFIXES]
+
+
+def unfinished(proofs: Path, job: Job) -> Path:
+    """Where the finished cubes of the claim are kept until it has its certificate."""
+    return proofs / ".cubes" / f"{job.folder}.{job.claim.name}"
+
+
+def clear(cubes: Path) -> None:
+    shutil.rmtree(cubes, ignore_errors=True)
+    with suppress(OSError):
+        cubes.parent.rmdir()
 
 
 def recorded(proofs: Path, job: Job) -> Json | None:

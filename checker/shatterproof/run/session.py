@@ -20,11 +20,8 @@ from shatterproof.run import records
 from shatterproof.run.checking import describe, room_to_work, timed_out
 from shatterproof.run.sources import Sources
 from shatterproof.run.targets import Job
-from shatterproof.search.sat.workers import run_all, workers
+from shatterproof.search.sat.workers import current, run_all, workers
 from shatterproof.search.settle import GRACE_SECONDS, Attempt, Workshop, settle
-
-UNFINISHED = ".cubes"
-"""The folder, under `--proofs`, of the finished parts of unfinished searches."""
 
 
 @dataclass(frozen=True)
@@ -46,16 +43,23 @@ class Session:
     def run(self, jobs: Sequence[Job], starting: Callable[[Job], None] = lambda _: None) -> Iterator[Outcome]:
         """The outcomes, in order. An error in one claim is part of its outcome, and the others still run."""
         options = self.options
-        with workers(options.jobs, options.scheduler, options.proofs and options.proofs / UNFINISHED):
-            shared = options.jobs > 1 or options.scheduler is not None
-            away = [job for job in jobs if shared and len(jobs) > 1 and not self._has_record(job)]
+        with workers(options.jobs, options.scheduler):
+            shared = len(jobs) > 1 and (options.jobs > 1 or options.scheduler is not None)
+            away = [job for job in jobs if shared and self._may_travel(job)]
             searches, sent = run_all(partial(_search_elsewhere, options), away), set(map(id, away))
             for job in jobs:
                 starting(job)
-                yield self._outcome(job, partial(next, searches) if id(job) in sent else None)
+                current.get().folder = unfinished = options.proofs and records.unfinished(options.proofs, job)
+                outcome = self._outcome(job, partial(next, searches) if id(job) in sent else None)
+                if unfinished and outcome.path and outcome.verdict != "unknown":
+                    records.clear(unfinished)
+                yield outcome
 
-    def _has_record(self, job: Job) -> bool:
-        return self.options.proofs is not None and any(map(Path.exists, records.paths(self.options.proofs, job)))
+    def _may_travel(self, job: Job) -> bool:
+        """A record is rechecked here; and a cluster's workers may not see this machine's files."""
+        if self.options.proofs and any(map(Path.exists, records.paths(self.options.proofs, job))):
+            return False
+        return self.options.scheduler is None or not any(node.kind == "text" for node in job.claim.formula.walk())
 
     def _outcome(self, job: Job, elsewhere: Callable[[], tuple[Attempt | InputError, float]] | None) -> Outcome:
         claim = job.claim

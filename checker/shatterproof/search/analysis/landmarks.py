@@ -25,25 +25,11 @@ from shatterproof.kernel.numbers import (
 from shatterproof.kernel.polynomials import Poly, Symbol, Term, coefficients, variables_of
 from shatterproof.kernel.signs import PRECISIONS
 from shatterproof.kernel.text import show
+from shatterproof.search.simplest import simplest
 
 FARTHEST = 10**384
 _FACTORED_DEGREE = 40
 _FACTORED_BITS = 4000
-
-
-def simplest(low: Rational, high: Rational) -> Rational:
-    """The number with the least denominator from `low` to `high`, by continued fractions."""
-    if low <= 0 <= high:
-        return 0
-    if high < 0:
-        return -simplest(-high, -low)
-    wholes = []
-    while (last := -floor(-low)) > high:
-        wholes.append(last - 1)
-        low, high = ratio(1, high - last + 1), ratio(1, low - last + 1)
-    for whole in reversed(wholes):
-        last = whole + ratio(1, last)
-    return last
 
 
 def farther(number: Rational) -> int:

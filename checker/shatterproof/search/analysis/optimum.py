@@ -8,9 +8,10 @@ from shatterproof.kernel.binders import Quantified
 from shatterproof.kernel.errors import Blocked
 from shatterproof.kernel.numbers import INF, Extended, Rational, is_infinite, rank, ratio
 from shatterproof.search.analysis.doubts import require_defined
-from shatterproof.search.analysis.landmarks import FARTHEST, farther, simplest
+from shatterproof.search.analysis.landmarks import FARTHEST, farther
 from shatterproof.search.analysis.tasks import PATIENCE, decide
 from shatterproof.search.prover import Prover, Work, limited
+from shatterproof.search.simplest import simplest
 from shatterproof.search.statements import by_signs
 
 _MOST_BOUNDS = 60

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 
 from flint import fmpq
 
-from shatterproof.kernel.numbers import Rational, floor, normal, ratio
+from shatterproof.kernel.numbers import Rational, floor, ratio
 from shatterproof.kernel.polynomials import Monomial, Symbol
 from shatterproof.search.given.rows import Constraint, Values
+from shatterproof.search.simplest import simplest
 
 
 class Bound:
@@ -21,22 +22,6 @@ class Bound:
 
 
 Box = tuple[Bound, ...]
-
-
-def simplest(low: Rational, high: Rational) -> Rational:
-    """The rational of least denominator, and then of least size, from `low` to `high`."""
-    if low <= 0 <= high:
-        return 0
-    if high < 0:
-        return -simplest(-high, -low)
-    wholes = []
-    while (ceiling := -floor(-low)) > high:
-        wholes.append(ceiling - 1)
-        low, high = ratio(1, high - ceiling + 1), ratio(1, low - ceiling + 1)
-    result = fmpq(ceiling)
-    for whole in reversed(wholes):
-        result = whole + 1 / result
-    return normal(result)
 
 
 def pivots(curved: Sequence[Monomial]) -> list[Symbol]:

@@ -1,0 +1,18 @@
+"""The most readable number in a range."""
+
+from shatterproof.kernel.numbers import Rational, floor, ratio
+
+
+def simplest(low: Rational, high: Rational) -> Rational:
+    """The number with the least denominator from `low` to `high`, by continued fractions."""
+    if low <= 0 <= high:
+        return 0
+    if high < 0:
+        return -simplest(-high, -low)
+    wholes = []
+    while (last := -floor(-low)) > high:
+        wholes.append(last - 1)
+        low, high = ratio(1, high - last + 1), ratio(1, low - last + 1)
+    for whole in reversed(wholes):
+        last = whole + ratio(1, last)
+    return last
