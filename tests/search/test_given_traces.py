@@ -104,6 +104,16 @@ def test_awkward_cases(claim):
     sp.assert_proved(claim, timeout=20)
 
 
+HEXAGON = "[(2, 0), (1, sqrt(3)), (-1, sqrt(3)), (-2, 0), (-1, -sqrt(3)), (1, -sqrt(3))]"
+PENTAGON = """[(4, 0), (sqrt(5) - 1, sqrt(10 + 2*sqrt(5))), (-sqrt(5) - 1, sqrt(10 - 2*sqrt(5))),
+    (-sqrt(5) - 1, -sqrt(10 - 2*sqrt(5))), (sqrt(5) - 1, -sqrt(10 + 2*sqrt(5)))]"""
+
+
+@pytest.mark.parametrize(("family", "polygon"), [("halfplanes", HEXAGON), ("halfplanes", PENTAGON), ("disks", HEXAGON)])
+def test_the_diagonals_of_a_regular_polygon_cross(family, polygon):
+    sp.assert_refuted(f"let P = {polygon}\nrealizes({family}, [P[1], P[3]], [P[2], P[4], P[5]])", timeout=20)
+
+
 def test_many_points_are_fitted_or_refuted_by_a_few():
     rng = random.Random(2)
     points = {(rng.randrange(-999, 999), rng.randrange(-999, 999)) for _ in range(3000)} - {(0, 0)}

@@ -22,9 +22,19 @@ from shatterproof.kernel.goals import Chooser, Exists
 from shatterproof.kernel.growth import growth_range
 from shatterproof.kernel.guards import tolerantly
 from shatterproof.kernel.numbers import Rational
-from shatterproof.kernel.polynomials import Poly, Symbol, Term, is_whole, product, symbols_of, total, variable
+from shatterproof.kernel.polynomials import (
+    Poly,
+    Symbol,
+    Term,
+    is_whole,
+    product,
+    symbols_of,
+    total,
+    variable,
+    variables_of,
+)
 from shatterproof.kernel.rules.witness import given
-from shatterproof.kernel.signs import Sign, product_sign, sign_atoms
+from shatterproof.kernel.signs import Sign, product_sign, sign_atoms, sign_of
 from shatterproof.kernel.systems import AnySystem, Membership, System
 from shatterproof.kernel.values import Collection, entries, unknowns
 
@@ -189,6 +199,10 @@ def balanced(terms: Identity, clauses: Clauses) -> Truth:
     """That some term is positive just if some term is negative, with the signs that `clauses` knows filled in."""
 
     def sign(term: Term) -> Sign:
+        if isinstance(term, Poly) and not variables_of(term) and is_defined(term) is True:
+            decided = sign_of(term)  # a number, such as sqrt(3) - 1
+            if all(isinstance(side, bool) for side in decided):
+                return decided
         positive, negative = sign_atoms(term)
         return clauses.value(positive), clauses.value(negative)
 

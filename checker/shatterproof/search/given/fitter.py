@@ -22,6 +22,7 @@ from shatterproof.kernel.signs import sign_atoms
 from shatterproof.kernel.systems import coordinates
 from shatterproof.search.given import margins
 from shatterproof.search.given.cells import Cells, Conflict, Effort, Parameters, joined, solve
+from shatterproof.search.given.minors import eliminations
 from shatterproof.search.given.precedents import Precedents
 from shatterproof.search.given.rows import Lifted, as_float
 from shatterproof.search.naming import stored_number
@@ -86,6 +87,11 @@ class Fitter:
         return Cutter(self.family, self.points)
 
     def fit(self, positions: Array, labels: Array) -> Work[Member | Pattern | None]:
+        if self.single and not self.rational and len(positions):
+            signs = np.where(labels, 1.0, -1.0)[None] * self.single.leanings[0]
+            for rows in margins.guess(self.single, self.single.tables[0][0, positions], signs).supports.values():
+                if direct := (yield from self.clash(positions[list(rows)], labels[list(rows)])):
+                    return direct
         found = yield from self._search(positions, labels)
         if isinstance(found, Conflict):
             found = yield from self._smallest(found, positions, labels)
@@ -102,6 +108,8 @@ class Fitter:
         assert self.single is not None
         member = self.single.branch.member
         assert isinstance(member, Bit)
+        if not self.rational:
+            return (yield from self._by_minors(member, positions, labels))
         wanted = zip(positions.tolist(), labels.tolist(), strict=True)
         constraints = [self.single.constraint(member if label else member.negation, i) for i, label in wanted]
         yield from self.effort.spend()
@@ -170,6 +178,18 @@ class Fitter:
             return Pattern(inside, outside, _outright(lemmas[0]))
         argument = yield from write_argument(self.prover, self.goal(inside, outside), lemmas)
         return Pattern(inside, outside, argument) if argument else None
+
+    def _by_minors(self, member: Bit, positions: Array, labels: Array) -> Work[Pattern | None]:
+        """For irrational points, whose multipliers are irrational too."""
+        parameters = self.family.branches[0].parameters
+        terms = [t.term for t in parameters]
+        rows = polynomials_of(*(self.family.at(member, self.points[i], terms) for i in positions.tolist()))
+        inside, outside = positions[labels].tolist(), positions[~labels].tolist()
+        for lemma in eliminations(rows, parameters):
+            yield from self.effort.spend()
+            if argument := (yield from write_argument(self.prover, self.goal(inside, outside), [lemma])):
+                return Pattern(inside, outside, argument)
+        return None
 
     def _fallback(self, positions: Array, labels: Array) -> Work[Member | Pattern | None]:
         """The general searches, for what is not linear enough."""
