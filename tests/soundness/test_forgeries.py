@@ -3,12 +3,6 @@
 import pytest
 
 from forging import forged, rejection
-from shatterproof.kernel.builtins import library
-from shatterproof.kernel.circuit import Bit, implies, negate
-from shatterproof.kernel.proof import Memory, Proof
-from shatterproof.kernel.rules.lemmas import Problem
-from shatterproof.kernel.signs import is_zero
-from shatterproof.language.scope import Scope
 
 HIDDEN = "(sin(1 + 1e-20000) - sin(1))"  # positive, but by less than the kernel can see
 
@@ -41,17 +35,6 @@ def test_true_is_not_one(typed, given, item):
     inner = f"exists x in reals: {item} in reals"
     certificate = forged(f"forall b in [{typed}]: not {inner}", about("signs", inner, {"b": given}))
     assert "do not settle" in rejection(certificate)
-
-
-def test_a_statement_about_an_undefined_term_does_not_imply_its_own_guard():
-    """g(1/y) follows from w = y, and implies that y is not 0."""
-    text = "forall y in reals: y != 0 and g(1/y)"
-    [claim] = Scope(library()).read(f"let g(x) = exists w in reals: w*x > 0\n{text}", "<test>")
-    step = Proof(claim.formula, {}, None, Memory()).step(about("signs", text))
-    problem = Problem(step.evaluator, step.subject)
-    [statement] = [named for named in problem.named.values() if isinstance(named, Bit)]
-    y = problem.symbols["y"].term
-    assert problem.instantiate(statement, {"w": y}) is implies(negate(is_zero(y)), statement)
 
 
 def test_a_system_on_no_points_has_an_empty_dual():

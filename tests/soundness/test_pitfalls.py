@@ -5,6 +5,17 @@ import pytest
 import shatterproof as sp
 from shatterproof.language.errors import InputError
 
+NOTHING = "family nothing = { x : x >= a } for a where a^2 < 0\n"
+HALVES = "family up = { x where x > 0 : x >= a } for a\nfamily down = { x where x < 0 : x <= a } for a\n"
+TRUE = [
+    "forall S in systems(2): count(A in S: true) = size(S) and count(A in S, C in S: true) = size(S)^2",
+    "forall S in systems(1): argmax(A in S: size(A)) = {1} iff {1} in S",
+    "forall S in systems(1): argmin(A in S: 0) = {} iff {} in S",
+    "forall x in reals where x in 1..inf: x >= 1",
+    "not (-inf in reals or {4} in subsets(1..3) or {1} in subsets(1..3, 2))",
+    NOTHING + "not (realizes(unions(nothing, rays), [], []) or realizes(unions(rays, nothing), [], []))",
+    HALVES + "realizes(either(up, down), [1], [-1, 1/2]) and not realizes(either(up, down), [-1, 1], [])",
+]
 FALSE = [
     "let f(L) = L[1]\nf([1]) in reals and f([true]) in reals",
     "forall S in systems(1): not [(1, 2), 1][size(S)] in reals",
@@ -20,12 +31,23 @@ UNDEFINED = [
     "forall S in systems(2): 1/vc(S) >= 0",
     "forall x in reals(-1, 1): x/x = 1",
     "(true, 1) = (1, 1)",
+    "let f(S) = 0 * (1 / vc(S))\nforall S in systems(2): f(S) = 0",
+    "forall S in systems(1): exists i in 1..2: i = 1 or 1 / (size(S) - 1) > 0",
+    "forall S in systems(1): argmin(A in S where size(A) = 1: 0) = {1}",
+    "family F = { x[0] : a > 0 } for a\nvc(F) < 5",
+    *("0 * inf = 0", "inf / inf = 0", "(1/2)^inf > 0", "1 in reals(0)", "sample([], 1, 1) = []"),
+    *("growth(rays, -1) < 5", "B(-1, 1) < 5", "forall S in systems(-1): true"),
 ]
 NOT_PROVED = [
     "vc(sine) < inf",
     "count(n in 1..100: vc(sine) >= n) < 100",
     "exists m in 1..inf: forall n in 1..inf: m > n",
 ]
+
+
+@pytest.mark.parametrize("claim", TRUE)
+def test_is_proved(claim):
+    sp.assert_proved(claim)
 
 
 @pytest.mark.parametrize("claim", FALSE)

@@ -1,0 +1,89 @@
+"""What each lemma asserts is true of the real objects, and so rules none of them out."""
+
+from itertools import combinations, permutations
+
+import pytest
+from flint import fmpq
+from pysat.solvers import Cadical195
+
+from shatterproof.kernel.builtins import library
+from shatterproof.kernel.circuit import Bit, implies, negate
+from shatterproof.kernel.domains import membership
+from shatterproof.kernel.proof import Memory, Proof
+from shatterproof.kernel.rules.lemmas import Problem
+from shatterproof.kernel.signs import instance, is_zero
+from shatterproof.language.scope import Scope
+
+
+def problem_for(text, *earlier):
+    [claim] = Scope(library()).read(text, "<test>")
+    proof = Proof(claim.formula, {}, None, Memory())
+    for stored in earlier:
+        proof.add(stored)
+    step = proof.step({"about": claim.formula.text, "with": {}, "left": 1})
+    return Problem(step.evaluator, step.subject)
+
+
+def inner_statement(problem):
+    [statement] = [named for named in problem.named.values() if isinstance(named, Bit)]
+    return statement
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "forall y in reals: y = 1 or exists w in reals: w != 0 * y",
+        "forall y in reals: y = 1 or exists w in reals: 0 * (y / w) = 0",
+        "let g(x) = exists w in reals: w*x > 0\nforall y in reals: y != 0 and g(1/y)",
+        "let g(L) = exists w in reals: size(L) = 1\nforall y in reals: y != 0 and g([1/y])",
+    ],
+)
+def test_an_instance_counts_only_where_it_holds_and_all_is_defined(text):
+    problem = problem_for(text)
+    statement, y = inner_statement(problem), problem.symbols["y"]
+    lemma = problem.instantiate(statement, {"w": y.term})
+    assert lemma is implies(negate(is_zero(y.term)), statement)
+
+
+def test_an_instance_counts_only_where_some_case_applies():
+    text = "let g(L) = exists w in reals: size(L) = 1\nforall S in systems(2): size(S) > 2 or g([[{1}, {2}][size(S)]])"
+    problem = problem_for(text)
+    statement = inner_statement(problem)
+    assert problem.instantiate(statement, {"w": 0}) is not statement
+
+
+def test_the_integer_lemma_rules_out_only_what_lies_between():
+    problem = problem_for("forall n in -inf..inf: n > 7")
+    [n] = problem.symbols.values()
+    lemma = problem.integer(n.term)
+    assert [instance(lemma, {n: value}) for value in (-1, 0, fmpq(1, 2), 1, 2)] == [True, True, False, True, True]
+
+
+def test_the_inverse_lemma_speaks_of_a_product_of_one():
+    problem = problem_for("forall y in reals: y = 0")
+    y = problem.symbols["y"].term
+    inverse = problem.inverse(y, 1)
+    assert inverse * y - 1 in problem.named.values()
+
+
+def test_the_cited_dual_bound_is_the_sharp_one():
+    problem = problem_for("forall S in systems: false", {"rule": "cite", "theorem": "Assouad"})
+    system = problem.fresh[0]["S"]
+    symbols = (*system.vc.symbols, *system.dual_vc.symbols)
+    allowed = [instance(problem.root, dict(zip(symbols, pair, strict=True))) for pair in [(1, 3), (3, 1), (1, 4)]]
+    assert allowed == [True, True, False]
+
+
+def test_swaps_keep_a_renaming_of_every_system():
+    problem = problem_for("forall S in systems(3): false")
+    for pair in combinations(range(3), 2):
+        problem.swap(*pair)
+    solver = Cadical195(bootstrap_with=problem.clauses.flush())
+    numbers = [problem.clauses.numbers[membership("S", mask)] for mask in range(8)]
+    renamings = [[sum((m >> i & 1) << p[i] for i in range(3)) for m in range(8)] for p in permutations(range(3))]
+
+    def kept(system, renaming):
+        return solver.solve([n if system >> m & 1 else -n for n, m in zip(numbers, renaming, strict=True)])
+
+    assert all(any(kept(system, renaming) for renaming in renamings) for system in range(1, 256))
+    assert not all(kept(system, range(8)) for system in range(1, 256))
