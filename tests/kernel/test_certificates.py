@@ -24,7 +24,7 @@ DISKS = "vc(disks) = 3"
         ({"value": "4"}, "another answer"),
         ({"steps": []}, "do not settle"),
         ({"steps": None}, "should be of type list"),
-        ({"definitions": ["family disks = { (x, y) : x <= r2 } for a, b, r2"]}, "step 1"),
+        ({"definitions": ["family disks = { (x, y) : x <= r2 } for a, b, r2"]}, "a lemma names nothing"),
         ({"definitions": ["true"]}, "a definition should stand here"),
         ({"definitions": []}, "unknown name"),
         ({"format": 2}, "format 1 only"),

@@ -70,4 +70,4 @@ def test_the_matrix_is_not_put_for_the_system():
     true, false = (f"forall S in systems where vc(S) <= 1: vc(dual(S)) < {bound}" for bound in (4, 3))
     certificate = genuine(true)
     certificate["claim"] = certificate["steps"][-1]["about"] = false
-    assert "LRAT" in rejection(certificate)
+    assert rejection(certificate).startswith(f"step {len(certificate['steps'])}:")
