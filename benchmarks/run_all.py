@@ -1,7 +1,6 @@
 """Reruns the benchmarks, and puts their tables into docs/performance.md. One whose peer is not given is skipped."""
 
 import argparse
-import re
 import subprocess
 import sys
 
@@ -28,5 +27,5 @@ if __name__ == "__main__":
         if None not in (paths := [getattr(options, peer) for peer in PEERS[name]]):
             tables = subprocess.check_output([sys.executable, ROOT / "benchmarks" / f"{name}.py", *paths], text=True)
             print(tables, flush=True)
-            head, _, tail = re.split(rf"(?s)(?<=<!-- {name} -->\n)(.*?)(?=<!-- end -->)", page.read_text())
-            page.write_text(f"{head}\n{tables.strip()}\n\n{tail}")
+            head, start, rest = page.read_text().partition(f"<!-- {name} -->")
+            page.write_text(f"{head}{start}\n\n{tables.strip()}\n\n{rest[rest.index('<!-- end -->') :]}")

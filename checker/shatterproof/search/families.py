@@ -85,8 +85,8 @@ def _curve_tasks(prover: Prover, want: Want, space: Space, n: int | None = None)
     yield from _cited(prover, space, 1, ("Warren",))
     most = min(growth.exponent_range(prover.facts, space)[1], _MOST_FLIPS)
     reached = prover.facts.best(("under", space), lambda curve: degree(curve, [growth.N]), -1)
-    for cuts in range(max(reached, 0), int(most) + 1):
-        for both in (True, False):
+    for cuts in range(max(reached, min(1, int(most))), int(most) + 1):
+        for both in (True, False) if cuts > reached else (True,):
             yield Task(("flips", space, cuts, both), partial(_flips, prover, want, space, cuts, both), delay=1)
 
 

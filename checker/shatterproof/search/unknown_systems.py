@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations, pairwise
+from math import inf
 from typing import Any
 
 from shatterproof.kernel.binders import Quantified, bindings
 from shatterproof.kernel.cases import Value
-from shatterproof.kernel.circuit import Bit, Truth, atoms
+from shatterproof.kernel.circuit import Bit, Truth, atoms, below
 from shatterproof.kernel.domains import Systems
 from shatterproof.kernel.goals import Chooser, Exists
 from shatterproof.kernel.polynomials import Poly
@@ -78,13 +79,19 @@ def _meets_the_counting_wall(problem: Problem, system: Value) -> bool:
         or sum(t not in problem.clauses.known for t in system.members.values()) < _MANY_SETS
     ):
         return False
-    gates, stack = set(), [problem.root] if isinstance(problem.root, Bit) else []
-    while stack:
-        bit = stack.pop()
-        if (gate := bit if bit.positive else bit.negation) not in gates:
-            gates.add(gate)
-            stack += gate.inputs
-    return all(any(t in gates or t.negation in gates for t in x.truths[2:]) for x in (system.size(), system.vc))
+    mentioned = _gates(problem.root)
+    return all(any(_gates(rung, 1) & mentioned for rung in x.truths[2:]) for x in (system.size(), system.vc))
+
+
+def _gates(formula: Truth, depth: float = inf) -> set[Bit]:
+    """Those at most so far below the top. A small gate may have been merged into the one above it."""
+    gates: set[Bit] = set()
+    level = {formula} if isinstance(formula, Bit) else set()
+    while level and depth >= 0:
+        level = {bit if bit.positive else bit.negation for bit in level} - gates
+        gates |= {gate for gate in level if below(gate)}
+        level, depth = {part for gate in level for part in gate.inputs}, depth - 1
+    return gates
 
 
 def _symmetries(problem: Problem) -> Iterator[tuple[int, int]]:
