@@ -12,6 +12,7 @@ TRUE = [
     "forall S in systems(1): argmax(A in S: size(A)) = {1} iff {1} in S",
     "forall S in systems(1): argmin(A in S: 0) = {} iff {} in S",
     "forall x in reals where x in 1..inf: x >= 1",
+    "let f(v) = exists v in trace(v, {2}): size(v) = 1\nf(powerset(3))",
     "not (-inf in reals or {4} in subsets(1..3) or {1} in subsets(1..3, 2))",
     NOTHING + "not (realizes(unions(nothing, rays), [], []) or realizes(unions(rays, nothing), [], []))",
     HALVES + "realizes(either(up, down), [1], [-1, 1/2]) and not realizes(either(up, down), [-1, 1], [])",

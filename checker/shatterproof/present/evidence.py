@@ -213,8 +213,10 @@ class _Walk:
 
     def _decided(self, finding: Decided) -> None:
         self.findings.append(finding)
-        for binder in finding.node.args[:-1]:
-            self._mark(binder, finding.env, bound=True)
+        binders = finding.node.args[:-1]
+        for index, binder in enumerate(binders):
+            if binder.args[0].free.isdisjoint(later.name for later in binders[index:]):  # or `env` hides what it used
+                self._mark(binder, finding.env, bound=True)
 
     def _mark(self, binder: Node, env: Env, bound: bool) -> None:
         """A variable over `subsets(P)` picks out points; one over `trace(F, P)` or `trace(F, P | N)` is a member."""
