@@ -114,6 +114,10 @@ def test_the_diagonals_of_a_regular_polygon_cross(family, polygon):
     sp.assert_refuted(f"let P = {polygon}\nrealizes({family}, [P[1], P[3]], [P[2], P[4], P[5]])", timeout=20)
 
 
+def test_a_regular_hexagon_is_cut_into_arcs():
+    sp.assert_proved(f"let P = {HEXAGON}\nsize(trace(halfplanes, P)) = 32 and not shatters(disks, P)", timeout=20)
+
+
 def test_many_points_are_fitted_or_refuted_by_a_few():
     rng = random.Random(2)
     points = {(rng.randrange(-999, 999), rng.randrange(-999, 999)) for _ in range(3000)} - {(0, 0)}

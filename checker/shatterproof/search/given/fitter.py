@@ -49,6 +49,7 @@ class Pattern:
     inside: list[int]
     outside: list[int]
     argument: Argument
+    lemmas: Sequence[Lemma] = ()
 
     def stored(self) -> Json:
         return {"in": self.inside, "out": self.outside, **self.argument.fields}
@@ -175,9 +176,9 @@ class Fitter:
             return None
         plain = self.single and self.single.branch.allowed is True and len(lemmas) == 1
         if plain and sum(len(factors) == 1 for _, factors in lemmas[0].args[0]) == len(positions) > 2:
-            return Pattern(inside, outside, _outright(lemmas[0]))
+            return Pattern(inside, outside, _outright(lemmas[0]), lemmas)
         argument = yield from write_argument(self.prover, self.goal(inside, outside), lemmas)
-        return Pattern(inside, outside, argument) if argument else None
+        return Pattern(inside, outside, argument, lemmas) if argument else None
 
     def _by_minors(self, member: Bit, positions: Array, labels: Array) -> Work[Pattern | None]:
         """For irrational points, whose multipliers are irrational too."""
@@ -188,7 +189,7 @@ class Fitter:
         for lemma in eliminations(rows, parameters):
             yield from self.effort.spend()
             if argument := (yield from write_argument(self.prover, self.goal(inside, outside), [lemma])):
-                return Pattern(inside, outside, argument)
+                return Pattern(inside, outside, argument, [lemma])
         return None
 
     def _fallback(self, positions: Array, labels: Array) -> Work[Member | Pattern | None]:

@@ -20,6 +20,7 @@ from shatterproof.kernel.values import List, Set, is_exact
 from shatterproof.search.given.fitter import Fitter, Member, Pattern
 from shatterproof.search.given.walk import Walk
 from shatterproof.search.prover import Prover, Task, Work
+from shatterproof.search.signs.arguments import write_argument
 from shatterproof.search.wants import Want
 
 _MOST_LISTED = 10
@@ -39,6 +40,9 @@ def _realizes(prover: Prover, goal: Any) -> Work[None]:
     found = yield from fitter.fit(*labelling)
     if isinstance(found, Pattern):
         _add_pattern(fitter, found)
+        # The kernel looks up each labelling of irrational points by itself, and not by its parts.
+        if not is_exact(points) and (argument := (yield from write_argument(prover, goal, found.lemmas))):
+            prover.add("signs", prover.name.about(goal) | argument.fields)
     elif found is None:
         prover.note(goal, "given", "no member was found, and no proof that there is none")
     elif is_exact(points):
