@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from shatterproof.kernel.domains import Reals
-from shatterproof.kernel.numbers import Extended, floor, rank
+from shatterproof.kernel.numbers import Extended, floor, is_rational, rank
 from shatterproof.search import statements
-from shatterproof.search.prover import Prover, Task
+from shatterproof.search.prover import Prover, Task, Work, limited
 from shatterproof.search.wants import Want
+
+_LOOSE_SLICES = 4
 
 
 def tasks(prover: Prover, want: Want) -> Iterator[Task]:
@@ -24,6 +27,15 @@ def tasks(prover: Prover, want: Want) -> Iterator[Task]:
         if rank(reached) <= rank(bound) < rank(limit):
             past = Want(replace(goal, bound=sign * bound), hoped)
             yield from (replace(task, delay=task.delay + delay) for task in statements.tasks(prover, past))
+    # If the exact value is hard, looser bounds that come quickly still give a time-out a range to report.
+    for share in (1, 2, 4, 8) if want.exact and is_rational(reached) else ():
+        if rank(bound := reached + 1 + floor(abs(reached)) // share) < rank(limit):
+            for task in statements.tasks(prover, Want(replace(goal, bound=sign * bound), False)):
+                yield Task(("loosely", task.key), partial(_briefly, task), task.delay + 2)
+
+
+def _briefly(task: Task) -> Work[None]:
+    yield from limited(task.start(), _LOOSE_SLICES)
 
 
 def _bounds(want: Want, sign: int, reached: Extended) -> Iterator[tuple[Extended, bool, int]]:

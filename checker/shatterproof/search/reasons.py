@@ -26,7 +26,10 @@ def _account(prover: Prover, goal: Any) -> str:
     low, high = known_range(prover.facts, goal)
     notes = ", ".join(prover.notes.get(goal, {}).values())
     bounded = f"{show(low)} <= {_title(goal)} <= {show(high)}" if (low, high) != (-INF, INF) else None
-    return (bounded or f"`{_title(goal)}` is not settled") + (f" ({notes})" if notes else "")
+    at = ", ".join(f"{name} = {_brief(value)}" for name, value in getattr(goal, "env", ()))
+    return (
+        (bounded or f"`{_title(goal)}` is not settled") + (f" at {at}" if at else "") + (f" ({notes})" if notes else "")
+    )
 
 
 def known_range(facts: Facts, goal: Any) -> tuple[Extended, Extended]:
@@ -45,8 +48,7 @@ def known_range(facts: Facts, goal: Any) -> tuple[Extended, Extended]:
 def _title(goal: Any) -> str:
     match goal:
         case Quantified():
-            at = ", ".join(f"{name} = {_brief(value)}" for name, value in goal.env)
-            return goal.node.text[:160] + (f", at {at}" if at else "")
+            return goal.node.text[:160]
         case Troubled(family):
             return f"{_brief(family)} has a value everywhere"
         case Realizes(family, inside, outside):
