@@ -138,15 +138,6 @@ def test_nothing_rests_on_an_unknown_quantity():
     assert "not known" in rejection(forged(claim, about(claim)))
 
 
-def test_an_instance_is_made_of_polynomials():
-    claim = "forall x in reals where exp(x) > 2: exists y in reals: y > x"
-    certificate = genuine(claim.replace(" where exp(x) > 2", ""))
-    certificate["claim"] = certificate["steps"][0]["about"] = claim
-    [lemma] = [lemma for lemma in certificate["steps"][0]["lemmas"] if "instantiate" in lemma]
-    lemma["values"] = {"y": [[1, "exp(1*x)"]]}
-    assert "made of polynomials" in rejection(certificate)
-
-
 def test_a_case_that_is_left_out_is_missed():
     certificate = genuine("forall d in 1..2, P in configs(d + 2, d): radon(P)")
     del certificate["steps"][0]

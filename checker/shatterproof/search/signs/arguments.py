@@ -18,6 +18,7 @@ from shatterproof.search.prover import Prover, Work
 from shatterproof.search.sat.decide import Refuted, Satisfied, decide
 
 SLICE_CONFLICTS = 2000
+FIRST_CONFLICTS = 10 * SLICE_CONFLICTS
 
 
 @dataclass(frozen=True)
@@ -113,7 +114,7 @@ def memberships(problem: Problem) -> list[int]:
 
 def solve_afresh(clauses: Sequence[Sequence[int]], branch: Sequence[int] = ()) -> Work[Refuted | Satisfied]:
     """A solver that logs a proof cannot take turns, so a hard formula lets the other tasks go first."""
-    answer = decide(clauses, 10 * SLICE_CONFLICTS)
+    answer = decide(clauses, FIRST_CONFLICTS)
     if answer is None:
         yield from (None for _ in range(30))
         answer = decide(clauses, None, branch)
