@@ -5,7 +5,7 @@ import pytest
 import naive
 import shatterproof as sp
 from effort import cases
-from random_claims import Claims, all_systems, many_subsets, meaning
+from random_claims import Claims, Term, all_systems, many_subsets, meaning
 from shatterproof.kernel.builtins import library
 from shatterproof.kernel.circuit import atoms, is_truth, replace_atoms
 from shatterproof.kernel.clock import time_limit
@@ -48,7 +48,10 @@ def test_verdicts(kind):
 
 def compare_encoding(random):
     claims, n = Claims(random), random.choice([1, 2, 2, 2, 3])
-    formula = claims.term("formula", 3, {"S": "system"})
+    return check_encoding(claims, claims.term("formula", 3, {"S": "system"}), n)
+
+
+def check_encoding(claims, formula, n):
     scope = Scope(library())
     scope.read(claims.text(""), "<test>")
     node = scope.term(Source(formula.text, "<test>"), ["S"])
@@ -70,3 +73,16 @@ def compare_encoding(random):
 def test_the_encoding_of_an_unknown_system_is_right_for_every_system():
     results = [compare_encoding(random)[0] for random in cases(150)]
     assert results.count("encoded") > len(results) / 2
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        Term("count(A in S: true) = 2", lambda env: len(env["S"].sets) == 2),
+        Term("sum(A in S, C in S: 1) = 4", lambda env: len(env["S"].sets) == 2),
+        Term("argmax(A in S: size(A)) = {1}", lambda env: max(naive.listed(env["S"]), key=len) == {1}),
+    ],
+    ids=lambda formula: formula.text,
+)
+def test_aggregates_count_only_the_sets_that_are_there(formula):
+    assert check_encoding(Claims(None), formula, 2)[0] == "encoded"

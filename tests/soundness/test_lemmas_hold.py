@@ -36,6 +36,8 @@ def inner_statement(problem):
         "forall y in reals: y = 1 or exists w in reals: 0 * (y / w) = 0",
         "let g(x) = exists w in reals: w*x > 0\nforall y in reals: y != 0 and g(1/y)",
         "let g(L) = exists w in reals: size(L) = 1\nforall y in reals: y != 0 and g([1/y])",
+        "let g(L) = exists w in reals: size(L) = 1\n"
+        "forall y in reals: y != 0 and g([[{1/y}, {1}][max(1, min(2, y*inf))]])",
     ],
 )
 def test_an_instance_counts_only_where_it_holds_and_all_is_defined(text):
@@ -75,15 +77,15 @@ def test_the_cited_dual_bound_is_the_sharp_one():
 
 
 def test_swaps_keep_a_renaming_of_every_system():
-    problem = problem_for("forall S in systems(3): false")
-    for pair in combinations(range(3), 2):
+    problem = problem_for("forall S in systems(4): false")
+    for pair in combinations(range(4), 2):
         problem.swap(*pair)
     solver = Cadical195(bootstrap_with=problem.clauses.flush())
-    numbers = [problem.clauses.numbers[membership("S", mask)] for mask in range(8)]
-    renamings = [[sum((m >> i & 1) << p[i] for i in range(3)) for m in range(8)] for p in permutations(range(3))]
+    numbers = [problem.clauses.numbers[membership("S", mask)] for mask in range(16)]
+    renamings = [[sum((m >> i & 1) << p[i] for i in range(4)) for m in range(16)] for p in permutations(range(4))]
 
     def kept(system, renaming):
         return solver.solve([n if system >> m & 1 else -n for n, m in zip(numbers, renaming, strict=True)])
 
-    assert all(any(kept(system, renaming) for renaming in renamings) for system in range(1, 256))
-    assert not all(kept(system, range(8)) for system in range(1, 256))
+    assert all(any(kept(system, renaming) for renaming in renamings) for system in range(1, 2**16, 97))
+    assert not all(kept(system, range(16)) for system in range(1, 2**16, 97))

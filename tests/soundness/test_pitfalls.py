@@ -32,6 +32,7 @@ UNDEFINED = [
     "forall S in systems(2): 1/vc(S) >= 0",
     "forall x in reals(-1, 1): x/x = 1",
     "(true, 1) = (1, 1)",
+    "forall x in reals: x * inf != 0",
     "let f(S) = 0 * (1 / vc(S))\nforall S in systems(2): f(S) = 0",
     "forall S in systems(1): exists i in 1..2: i = 1 or 1 / (size(S) - 1) > 0",
     "forall S in systems(1): argmin(A in S where size(A) = 1: 0) = {1}",
