@@ -7,8 +7,8 @@ import pytest
 import z3
 
 import shatterproof as sp
+from claim_forms import RELATIONS
 from effort import cases
-from random_claims import RELATIONS
 
 DOMAINS = {  # the sort of the variable, and its bounds
     "reals": (z3.Real, None, None),

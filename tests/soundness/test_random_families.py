@@ -5,8 +5,8 @@ from fractions import Fraction
 from itertools import product
 
 import shatterproof as sp
+from claim_forms import RELATIONS
 from effort import cases
-from random_claims import RELATIONS
 
 VALUES = [Fraction(n, 2) for n in (-6, -3, -2, -1, 0, 1, 2, 3, 4, 7)]
 OF_POINT = {"1": lambda x, y: 1, "x": lambda x, y: x, "x^2": lambda x, y: x * x, "abs(x)": lambda x, y: abs(x)}
