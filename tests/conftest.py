@@ -24,13 +24,11 @@ class Run:
 def shatterproof(capsys, monkeypatch, tmp_path):
     """Runs the command line in this process, in an empty folder."""
     monkeypatch.chdir(tmp_path)
-    limit = sys.getrecursionlimit()
 
     def run(*arguments):
         monkeypatch.setattr(sys, "argv", ["shatterproof", *map(str, arguments)])
         with pytest.raises(SystemExit) as stop:
             cli.main()
-        sys.setrecursionlimit(limit)
         return Run(stop.value.code, *capsys.readouterr())
 
     return run

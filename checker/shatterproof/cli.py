@@ -207,10 +207,10 @@ def list_standard(name: str | None) -> int:
 
 
 def main() -> None:
-    sys.setrecursionlimit(10_000)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-    sys.exit(_run(sys.argv[1:]))
+    with checking.room_to_work():
+        sys.exit(_run(sys.argv[1:]))
 
 
 def _run(arguments: list[str]) -> int:

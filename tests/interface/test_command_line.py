@@ -163,3 +163,12 @@ def test_jobs_change_no_certificate(shatterproof):
     one, two = ({file.name: file.read_bytes() for file in Path(jobs).glob("*/*")} for jobs in "12")
     assert one == two
     assert len(one) == 6
+
+
+def test_one_call_cannot_read_two_files(shatterproof):
+    formula = 'forall x in reals: x^2 >= points("p.csv")[1]'
+    Path("notes").mkdir()
+    for path, text in {"notes/p.csv": "0", "p.csv": "1", "notes/a.claims": f"let there = {formula}"}.items():
+        Path(path).write_text(text)
+    run = shatterproof("check", f"there and ({formula})", "--using", "notes/a.claims")
+    assert (run.code, "two folders" in run.err) == (2, True)

@@ -104,8 +104,8 @@ def truth(value: Value) -> Truth:
 
 
 def add(left: Value, right: Value) -> Value:
-    if type(left) is int is type(right):
-        return left + right
+    if is_rational(left) and is_rational(right):
+        return _affordable(left + right)
     if isinstance(left, Cases) or isinstance(right, Cases):
         return add_up([(left, True), (right, True)])
     if is_infinite(number(left)) | is_infinite(number(right)):
@@ -126,17 +126,17 @@ def negative(value: Value) -> Value:
 
 
 def subtract(left: Value, right: Value) -> Value:
-    return left - right if type(left) is int is type(right) else add(left, negative(right))
+    return add(left, -right if is_rational(right) else negative(right))
 
 
 def multiply(left: Value, right: Value) -> Value:
+    if is_rational(left) and is_rational(right):
+        return _affordable(fmpq(left) * right)  # Python's own long multiplication would overrun the time limit
     if is_infinite(number(left)) | is_infinite(number(right)):
         infinity, other = (left, right) if is_infinite(left) else (right, left)
         above, below = less(0, other), less(other, 0)
         demand(any_of((above, below)), "`0 * inf` has no value")
         return choice([(infinity, above), (-infinity, below)])
-    if type(left) is int is type(right) and left.bit_length() > _LONG_BITS:
-        left = fmpq(left)  # Python's own long multiplication would overrun the time limit
     return _affordable(reals.multiply(left, right))
 
 

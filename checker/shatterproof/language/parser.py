@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
@@ -36,6 +36,7 @@ def _grammar() -> Lark:
     return Lark(text, parser="lalr", lexer="basic", propagate_positions=True)
 
 
+@lru_cache(maxsize=64)
 def parse(source: Source) -> Tree[Token]:
     if len(source.text) > limits.STATEMENT_CHARACTERS:
         limit = f"{limits.STATEMENT_CHARACTERS:,}"

@@ -18,7 +18,7 @@ from shatterproof.language.syntax import definitions_used
 from shatterproof.result import Outcome
 from shatterproof.run import records
 from shatterproof.run.checking import describe, room_to_work, timed_out
-from shatterproof.run.sources import Sources
+from shatterproof.run.sources import Sources, refuse_namesakes
 from shatterproof.run.targets import Job
 from shatterproof.search.sat.workers import current, run_all, workers
 from shatterproof.search.settle import GRACE_SECONDS, Attempt, Workshop, settle
@@ -69,6 +69,7 @@ class Session:
         self._sources.notes.clear()
         try:
             with time_limit(self.options.timeout), room_to_work():
+                refuse_namesakes(claim.formula)
                 if isinstance(found, InputError):
                     raise found
                 if found or not self._reuse(job, outcome):

@@ -4,11 +4,13 @@ from collections.abc import Mapping
 from fractions import Fraction
 from pathlib import Path
 
+from shatterproof.kernel.builtins.table import BUILTINS
 from shatterproof.kernel.cases import Value
 from shatterproof.kernel.data import Json
 from shatterproof.kernel.numbers import is_rational
 from shatterproof.kernel.values import Collection, items
 from shatterproof.language.errors import InputError, Place
+from shatterproof.language.syntax import Node
 
 
 class Sources:
@@ -26,7 +28,7 @@ class Sources:
             return self.given[path]
         from shatterproof.readers import read
 
-        file = (Path() if place.file.startswith("<") else Path(place.file).parent) / path
+        file = _folder(place) / path
         plain = {name: _plain(value) for name, value in options.items()}
         key = function, str(file), repr(sorted(plain.items()))
         if key not in self._read:
@@ -35,6 +37,19 @@ class Sources:
         data, note = self._read[key]
         self.notes[note] = None
         return data
+
+
+def refuse_namesakes(claim: Node) -> None:
+    """A certificate knows data by the text of the call that reads them, so one text cannot mean two files."""
+    folders: dict[str, Path] = {}
+    for node in claim.walk():
+        reads = node.kind == "builtin" and BUILTINS[node.name].arity.options
+        if reads and folders.setdefault(node.digest, _folder(node.place)) != _folder(node.place):
+            raise InputError(f"`{node.text}` stands in files of two folders; spell one path differently", node.place)
+
+
+def _folder(place: Place) -> Path:
+    return Path() if place.file.startswith("<") else Path(place.file).parent
 
 
 def _plain(value: Value) -> object:
