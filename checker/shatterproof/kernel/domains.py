@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import combinations
 
 from shatterproof.kernel import numbers
@@ -201,7 +202,13 @@ class Systems(Domain):
     def fresh(self, name: str) -> System | AnySystem:
         if type(self.n) is not int:
             return AnySystem(*(variable(f"vc({term})", integer=True).term for term in (name, f"dual({name})")))
-        return System(Set(range(1, self.n + 1)), {mask: membership(name, mask) for mask in range(2**self.n)})
+        return _unknown_system(name, self.n)
 
     def parts(self) -> Iterable[Value]:
         return [] if self.n is None else [self.n]
+
+
+@lru_cache(maxsize=2)
+def _unknown_system(name: str, n: int) -> System:
+    """Kept, because the formula for its VC dimension is long, and the search and the kernel each need it."""
+    return System(Set(range(1, n + 1)), {mask: membership(name, mask) for mask in range(2**n)})

@@ -8,7 +8,7 @@ from shatterproof.kernel.domains import Reals
 from shatterproof.kernel.numbers import Extended, floor, is_rational, rank
 from shatterproof.search import statements
 from shatterproof.search.prover import Prover, Task, Work, limited
-from shatterproof.search.wants import Want
+from shatterproof.search.wants import Test, Want
 
 _LOOSE_SLICES = 4
 
@@ -23,28 +23,29 @@ def tasks(prover: Prover, want: Want) -> Iterator[Task]:
     sign = 1 if goal.node.name == "max" else -1
     low, high = prover.facts.bounds(goal)
     reached, limit = (low, high) if sign > 0 else (-high, -low)
-    for bound, hoped, delay in _bounds(want, sign, reached):
-        if rank(reached) <= rank(bound) < rank(limit):
-            past = Want(replace(goal, bound=sign * bound), hoped)
-            yield from (replace(task, delay=task.delay + delay) for task in statements.tasks(prover, past))
+
+    def past(bound: Extended, hoped: bool) -> list[Task]:
+        is_open = rank(reached) <= rank(bound) < rank(limit)
+        return list(statements.tasks(prover, Want(replace(goal, bound=sign * bound), hoped))) if is_open else []
+
+    asked = [task for test in want.tests for task in past(*_bound(test, sign))]
+    yield from asked
+    if want.exact or all(map(prover.has_ended, asked)):
+        yield from past(reached, True)  # improving on the best so far always ends in the exact value
     # If the exact value is hard, looser bounds that come quickly still give a time-out a range to report.
     for share in (1, 2, 4, 8) if want.exact and is_rational(reached) else ():
-        if rank(bound := reached + 1 + floor(abs(reached)) // share) < rank(limit):
-            for task in statements.tasks(prover, Want(replace(goal, bound=sign * bound), False)):
-                yield Task(("loosely", task.key), partial(_briefly, task), task.delay + 2)
+        for task in past(reached + 1 + floor(abs(reached)) // share, False):
+            yield Task(("loosely", task.key), partial(_briefly, task), task.delay + 2)
 
 
 def _briefly(task: Task) -> Work[None]:
     yield from limited(task.start(), _LOOSE_SLICES)
 
 
-def _bounds(want: Want, sign: int, reached: Extended) -> Iterator[tuple[Extended, bool, int]]:
-    """For a maximum: the bounds to try, whether a binding past each is hoped for, and how late.
+def _bound(test: Test, sign: int) -> tuple[Extended, bool]:
+    """For a maximum: the bound to try, and whether a binding past it is hoped for.
 
-    To reach a threshold is, for whole numbers, to go past the integer below it. Improving on the best so far always
-    ends in the exact value.
+    To reach a threshold is, for whole numbers, to go past the integer below it.
     """
-    for test in sorted(want.tests, key=lambda test: test.above == (sign > 0)):
-        threshold, strictly_past = sign * test.threshold, test.above == (sign > 0)
-        yield (threshold, test.hoped, 0) if strictly_past else (-floor(-threshold) - 1, not test.hoped, 0)
-    yield reached, True, 0 if want.exact or not want.tests else 3
+    threshold = sign * test.threshold
+    return (threshold, test.hoped) if test.above == (sign > 0) else (-floor(-threshold) - 1, not test.hoped)
