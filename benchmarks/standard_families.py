@@ -6,7 +6,7 @@ from harness import ROOT
 
 import shatterproof as sp
 
-SECONDS = 30
+SECONDS = 60
 FAMILIES = {
     "rays": "`[a, inf)`",
     "intervals": "`[a, b]`",
