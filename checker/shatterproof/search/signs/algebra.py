@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations, combinations_with_replacement
 
-from flint import fmpq, fmpz_mpoly_ctx
+from flint import fmpq
 
 from shatterproof.kernel.circuit import Bit, Truth, below, negate
+from shatterproof.kernel.estimates.factors import factorised
 from shatterproof.kernel.numbers import Rational, floor, normal, ratio
 from shatterproof.kernel.polynomials import Monomial, Poly, Symbol, Term, collect, is_whole, product, terms_of, total
 from shatterproof.kernel.signs import sign_atoms
@@ -104,19 +105,8 @@ def factors_of(term: Term) -> tuple[Rational, list[Term]]:
     """A constant and irreducible polynomials, with repeats, whose product is the term."""
     if not isinstance(term, Poly):
         return term, []
-    scale, primitive = term.primitive
-    symbols = sorted(term.symbols)
-    ring = fmpz_mpoly_ctx.get(("v", len(symbols)), "lex")
-    dense = ring.from_dict({tuple(map(monomial.count, symbols)): c for monomial, c in primitive.terms.items()})
-    unit, factors = dense.factor()
-
-    def sparse(factor: object) -> Term:
-        terms = factor.to_dict().items()  # type: ignore[attr-defined]
-        return collect(
-            {tuple(s for s, k in zip(symbols, powers, strict=True) for _ in range(k)): int(c) for powers, c in terms}
-        )
-
-    return scale * int(unit), [sparse(factor) for factor, times in factors for _ in range(times)]
+    scale, parts = factorised(term)
+    return scale, [factor for factor, times in parts for _ in range(times)]
 
 
 def add_factors(draft: Draft, poly: Poly) -> bool:
