@@ -34,6 +34,7 @@ class Workshop:
 @dataclass(frozen=True)
 class Attempt:
     certificate: dict[str, Json] | None
+    """Without its name and title, which are put on when it is accepted."""
     reason: str = ""
     out_of_time: bool = False
 
@@ -66,9 +67,14 @@ def settle(claim: Claim, reader: Reader, theorems: bool, workshop: Workshop, for
         why = reason(prover) if answer["verdict"] == "unknown" else ""
     certificate = None
     if answer != {"verdict": "unknown"}:
-        certificate = {"format": FORMAT, "name": claim.name, **({"title": claim.title} if claim.title else {})}
-        certificate |= {"claim": claim.formula.text, "definitions": [d.text for d in proof.definitions], **answer}
-        certificate |= {"steps": steps}
+        definitions = [definition.text for definition in proof.definitions]
+        certificate = {
+            "format": FORMAT,
+            "claim": claim.formula.text,
+            "definitions": definitions,
+            **answer,
+            "steps": steps,
+        }
         certificate |= {"data": dict(sorted(proof.data.table.items()))} if proof.data.table else {}
     return Attempt(certificate, why, late)
 

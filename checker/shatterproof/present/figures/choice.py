@@ -1,6 +1,6 @@
 """Which figure suits a certificate: the first that its evidence, or failing that its steps, can fill."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -31,7 +31,6 @@ _DECIDES = {
     "exists": "the condition holds",
     "least": "the condition first holds",
 }
-Maker = Callable[[Proof, found.Finding], Scene | None]
 
 
 def figure(verified: Verified) -> Scene | None:
