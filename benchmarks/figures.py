@@ -17,10 +17,10 @@ from matplotlib.figure import Figure
 import shatterproof as sp
 from shatterproof.kernel.verify import Verified, verify
 from shatterproof.present.draw import draw
-from shatterproof.present.evidence import evidence
+from shatterproof.present.evidence.findings import Shattered
+from shatterproof.present.evidence.members import members_for, sides
+from shatterproof.present.evidence.walk import evidence
 from shatterproof.present.figures.panels import View
-from shatterproof.present.findings import Shattered
-from shatterproof.present.members import members_for, sides
 from shatterproof.present.report import report
 from shatterproof.run.checking import certificate_files, verify_all
 

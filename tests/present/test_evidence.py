@@ -6,8 +6,8 @@ import shatterproof as sp
 from shatterproof.kernel.clock import time_limit
 from shatterproof.kernel.evaluate import Evaluator
 from shatterproof.kernel.verify import verify
-from shatterproof.present import findings
-from shatterproof.present.evidence import evidence
+from shatterproof.present.evidence import findings
+from shatterproof.present.evidence.walk import evidence
 from shatterproof.present.summary import summarise
 
 

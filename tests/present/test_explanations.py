@@ -3,9 +3,9 @@ import pytest
 from shatterproof.kernel.rules import RULES
 from shatterproof.kernel.rules.cite import THEOREMS
 from shatterproof.kernel.verify import verify
-from shatterproof.present import steps
 from shatterproof.present.explain import explain
-from shatterproof.present.latex import mathematics
+from shatterproof.present.prose import steps
+from shatterproof.present.prose.latex import mathematics
 
 EXPLAINED = {
     "vc(disks) = 3": ["Members are closed", "(1, x, y)", "Radon partition", "parameters cancel", "at most one of"],

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from shatterproof.kernel.guards import attempt
 from shatterproof.kernel.proof import Proof
 from shatterproof.kernel.verify import Verified
-from shatterproof.present.document import Block, as_latex, as_text
-from shatterproof.present.evidence import evidence
-from shatterproof.present.glossary import glossary, in_words
-from shatterproof.present.sentences import sentences
-from shatterproof.present.steps import THEOREMS, described
+from shatterproof.present.evidence.walk import evidence
+from shatterproof.present.prose.document import Block, as_latex, as_text
+from shatterproof.present.prose.glossary import glossary, in_words
+from shatterproof.present.prose.sentences import sentences
+from shatterproof.present.prose.steps import THEOREMS, described
+from shatterproof.present.prose.words import counted, formula, joined, line
 from shatterproof.present.summary import enumeration, redefinitions, statement
-from shatterproof.present.words import counted, formula, joined, line
 
 _ALL_STEPS = 12
 _VARIED = ("signs", "sat", "witness", "cite", "ball")

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from time import monotonic
 from typing import Any
 
-from shatterproof.present.words import line
+from shatterproof.present.prose.words import line
 
 PATIENCE_SECONDS = 1.0
 _REFRESH_SECONDS = 0.1

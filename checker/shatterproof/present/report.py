@@ -8,13 +8,13 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
-from shatterproof.present.document import Block
 from shatterproof.present.explain import blocks
 from shatterproof.present.figures.choice import figure
 from shatterproof.present.figures.images import image
+from shatterproof.present.prose.document import Block
+from shatterproof.present.prose.words import line, pieces
 from shatterproof.present.summary import redefinitions, statement
 from shatterproof.present.terminal import basis, is_surprise, totals
-from shatterproof.present.words import line, pieces
 from shatterproof.result import Outcome
 
 

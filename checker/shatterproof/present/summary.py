@@ -15,10 +15,10 @@ from shatterproof.kernel.text import DIGITS, show
 from shatterproof.kernel.values import List
 from shatterproof.kernel.verify import Verified
 from shatterproof.language.resolve import QUANTIFIERS
-from shatterproof.present import findings as found
-from shatterproof.present.evidence import evidence, is_literal
-from shatterproof.present.sentences import sentences
-from shatterproof.present.words import clipped, counted, cut_off, joined, plain
+from shatterproof.present.evidence import findings as found
+from shatterproof.present.evidence.walk import evidence, is_literal
+from shatterproof.present.prose.sentences import sentences
+from shatterproof.present.prose.words import clipped, counted, cut_off, joined, plain
 
 _LINES = 5
 _FEW_CASES = 20

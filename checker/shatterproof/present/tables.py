@@ -14,9 +14,9 @@ from shatterproof.kernel.numbers import INF, is_rational
 from shatterproof.kernel.text import DIGITS, decimal, show
 from shatterproof.kernel.values import Collection, entries, items
 from shatterproof.kernel.verify import Verified
-from shatterproof.present.evidence import NO_VALUE, evidence
-from shatterproof.present.findings import Throughout
-from shatterproof.present.words import clipped, line
+from shatterproof.present.evidence.findings import Throughout
+from shatterproof.present.evidence.walk import NO_VALUE, evidence
+from shatterproof.present.prose.words import clipped, line
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 

@@ -9,9 +9,9 @@ from typing import TextIO
 
 from shatterproof.kernel.values import List
 from shatterproof.present.progress import cleared, progress
+from shatterproof.present.prose.words import capital, clipped, joined, line, safe
 from shatterproof.present.summary import redefinitions, statement
 from shatterproof.present.tables import aligned, as_csv, table_of
-from shatterproof.present.words import capital, clipped, joined, line, safe
 from shatterproof.result import Outcome
 
 __all__ = ["outcome_text", "print_csv", "print_error", "print_outcome", "print_totals", "progress", "safe"]

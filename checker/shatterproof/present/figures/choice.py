@@ -12,17 +12,17 @@ from shatterproof.kernel.systems import System, mask_of
 from shatterproof.kernel.text import show
 from shatterproof.kernel.values import List, Set
 from shatterproof.kernel.verify import Verified
-from shatterproof.present import findings as found
-from shatterproof.present.arguments import affine_dependence
-from shatterproof.present.evidence import NO_VALUE, evidence
+from shatterproof.present.evidence import findings as found
+from shatterproof.present.evidence.members import Points, along_curve, facts_on, members_for
+from shatterproof.present.evidence.walk import NO_VALUE, evidence
 from shatterproof.present.figures import points, systems
 from shatterproof.present.figures.panels import dimension_of
 from shatterproof.present.figures.scene import Scene
 from shatterproof.present.figures.sheets import MOST_PANELS, sheet
 from shatterproof.present.figures.sweeps import sweep
-from shatterproof.present.members import Points, along_curve, facts_on, members_for
-from shatterproof.present.sentences import sentence
-from shatterproof.present.words import as_set, capital, counted, formula, plain
+from shatterproof.present.prose.arguments import affine_dependence
+from shatterproof.present.prose.sentences import sentence
+from shatterproof.present.prose.words import as_set, capital, counted, formula, plain
 
 _KEY = " Black points are inside."
 _DECIDES = {

@@ -10,8 +10,8 @@ from shatterproof.kernel.families import Family
 from shatterproof.kernel.numbers import is_rational, ratio
 from shatterproof.kernel.polynomials import Poly, Symbol, Term, coefficients, symbols_of
 from shatterproof.kernel.reals import substitute
+from shatterproof.present.evidence.members import Member, Points
 from shatterproof.present.figures.fields import Array, heights_and_slope
-from shatterproof.present.members import Member, Points
 
 _REACH = 0.2
 """The room is looked at up to this share of the view."""

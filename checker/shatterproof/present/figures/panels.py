@@ -12,12 +12,12 @@ from shatterproof.kernel.cases import Value
 from shatterproof.kernel.families import Closure, Family
 from shatterproof.kernel.numbers import Rational, is_infinite, ratio
 from shatterproof.kernel.systems import coordinates
+from shatterproof.present.evidence.members import Member, Points, base_of
 from shatterproof.present.figures import regions
 from shatterproof.present.figures.easing import eased
 from shatterproof.present.figures.fields import Array, U, V, at_least, field_of, near, to_float
 from shatterproof.present.figures.scene import BLACK, DARK, GREY, SHADE, WHITE, XY, Dot, Pen, Polyline, Scene, box
-from shatterproof.present.members import Member, Points, base_of
-from shatterproof.present.words import brief, clipped
+from shatterproof.present.prose.words import brief, clipped
 
 _CROWDED = 0.025
 """Points of the line that would be closer than this share of a panel are spaced evenly instead."""

@@ -9,14 +9,14 @@ from shatterproof.kernel.cases import Value
 from shatterproof.kernel.reals import root
 from shatterproof.kernel.systems import System, coordinates, point_of
 from shatterproof.kernel.verify import bounds
-from shatterproof.present import findings as found
+from shatterproof.present.evidence import findings as found
+from shatterproof.present.evidence.members import Points, sides
+from shatterproof.present.evidence.obstacles import hulls_crossing
 from shatterproof.present.figures.fields import to_float
 from shatterproof.present.figures.panels import Panel, View
 from shatterproof.present.figures.scene import DARK, GREY, SHADE, WIDTH, Dot, Pen, Scene, box
-from shatterproof.present.members import Points, sides
-from shatterproof.present.obstacles import hulls_crossing
-from shatterproof.present.sentences import labelling, sentence
-from shatterproof.present.words import brief, capital, counted, formula, plain
+from shatterproof.present.prose.sentences import labelling, sentence
+from shatterproof.present.prose.words import brief, capital, counted, formula, plain
 
 _NAMED = 12
 _MOST_DOTS = 3000

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from shatterproof.present.words import line
+from shatterproof.present.prose.words import line
 
 XY = tuple[float, float]
 Polyline = Sequence[XY]

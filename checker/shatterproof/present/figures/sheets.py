@@ -6,9 +6,9 @@ from flint import fmpq
 
 from shatterproof.kernel.families import Closure, Family
 from shatterproof.kernel.systems import positions
+from shatterproof.present.evidence.members import Fitter, Points, sides
 from shatterproof.present.figures.panels import Panel, View
 from shatterproof.present.figures.scene import WIDTH, Scene
-from shatterproof.present.members import Fitter, Points, sides
 
 MOST_PANELS = 512
 _COLUMNS = {16: 4, 24: 6, 64: 8, 144: 12, 256: 16, MOST_PANELS: 20}

@@ -18,9 +18,9 @@ from shatterproof.kernel.numbers import INF, Rational, is_rational, normal
 from shatterproof.kernel.values import Collection, List, Set, collection
 from shatterproof.kernel.verify import bounds
 from shatterproof.language.syntax import Node
-from shatterproof.present.evidence import NO_VALUE
+from shatterproof.present.evidence.findings import Decided, Throughout
+from shatterproof.present.evidence.walk import NO_VALUE
 from shatterproof.present.figures.fields import near, to_float
-from shatterproof.present.findings import Decided, Throughout
 
 _ALL, _FIRST, _SAMPLED = 200, 12, 60
 

@@ -8,6 +8,7 @@ import numpy as np
 from shatterproof.kernel.cases import Value
 from shatterproof.kernel.sparse import Graph
 from shatterproof.kernel.systems import System, positions
+from shatterproof.present.evidence.members import Points
 from shatterproof.present.figures.scene import (
     BLACK,
     CHARACTER_WIDTH,
@@ -22,8 +23,7 @@ from shatterproof.present.figures.scene import (
     Scene,
     box,
 )
-from shatterproof.present.members import Points
-from shatterproof.present.words import brief, clipped, counted
+from shatterproof.present.prose.words import brief, clipped, counted
 
 MOST_SHATTERED = 8
 _ROWS, _COLUMNS = 41, 64

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from shatterproof.present.figures.scene import XY, Dot, Pen, Polyline, Scene
-from shatterproof.present.latex import escaped
+from shatterproof.present.prose.latex import escaped
 
 _ANCHORS = {"left": "west", "center": "center", "right": "east"}
 _CORNERS = {

@@ -10,10 +10,10 @@ from shatterproof.kernel.proof import Proof
 from shatterproof.language.resolve import QUANTIFIERS
 from shatterproof.language.scope import QUALIFIER
 from shatterproof.language.syntax import Definition, Node
-from shatterproof.present.document import Block
-from shatterproof.present.members import base_of, facts_on
-from shatterproof.present.sentences import scope
-from shatterproof.present.words import capital, formula, joined, line
+from shatterproof.present.evidence.members import base_of, facts_on
+from shatterproof.present.prose.document import Block
+from shatterproof.present.prose.sentences import scope
+from shatterproof.present.prose.words import capital, formula, joined, line
 
 _MOST_DEFINITIONS = 30
 _EVERYDAY = {

@@ -7,7 +7,7 @@ from shatterproof.kernel.families import Branch, Family
 from shatterproof.kernel.numbers import Rational
 from shatterproof.kernel.polynomials import Symbol, Term, variable
 from shatterproof.kernel.reals import substitute
-from shatterproof.present.words import brief
+from shatterproof.present.prose.words import brief
 
 
 def renamed(term: Term, symbols: Iterable[Symbol], names: Iterable[str]) -> str:

@@ -15,13 +15,13 @@ from shatterproof.kernel.rules.curves import S
 from shatterproof.kernel.rules.step import Step, polynomial
 from shatterproof.kernel.systems import positions
 from shatterproof.kernel.values import Set
-from shatterproof.present import findings as found
-from shatterproof.present.arguments import argument, refutation
-from shatterproof.present.document import Block
-from shatterproof.present.members import Member, member_for, sides
-from shatterproof.present.obstacles import witnessed_meeting
-from shatterproof.present.sentences import parameters, scope, sentence
-from shatterproof.present.words import brief, capital, counted, formula, joined
+from shatterproof.present.evidence import findings as found
+from shatterproof.present.evidence.members import Member, member_for, sides
+from shatterproof.present.evidence.obstacles import witnessed_meeting
+from shatterproof.present.prose.arguments import argument, refutation
+from shatterproof.present.prose.document import Block
+from shatterproof.present.prose.sentences import parameters, scope, sentence
+from shatterproof.present.prose.words import brief, capital, counted, formula, joined
 
 _ROWS = 16
 THEOREMS = {

@@ -24,8 +24,8 @@ from shatterproof.kernel.values import Collection, collection, entries, equal, e
 from shatterproof.kernel.verify import Verified
 from shatterproof.language.errors import InputError
 from shatterproof.language.syntax import Node
-from shatterproof.present.calls import CALLS, Call, fitted
-from shatterproof.present.findings import Compared, Decided, Finding, Marked, Throughout
+from shatterproof.present.evidence.calls import CALLS, Call, fitted
+from shatterproof.present.evidence.findings import Compared, Decided, Finding, Marked, Throughout
 
 NO_VALUE = (Blocked, InputError, Rejected)
 """A part that the verdict does not need may have no value, or none that the facts give."""

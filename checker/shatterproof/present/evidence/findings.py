@@ -8,7 +8,7 @@ from shatterproof.kernel.cases import Value
 from shatterproof.kernel.families import Closure, Family
 from shatterproof.kernel.numbers import Extended, Rational
 from shatterproof.language.syntax import Node
-from shatterproof.present.members import Member, Points, Space
+from shatterproof.present.evidence.members import Member, Points, Space
 
 
 class Finding:

@@ -17,11 +17,11 @@ from shatterproof.kernel.refutation import size
 from shatterproof.kernel.rules.cite import features, span_dimension
 from shatterproof.kernel.rules.step import Step, polynomial
 from shatterproof.kernel.systems import positions
-from shatterproof.present.evidence import NO_VALUE
-from shatterproof.present.notation import combination, in_own_names
-from shatterproof.present.obstacles import margin
-from shatterproof.present.sentences import reasons
-from shatterproof.present.words import counted, formula, joined
+from shatterproof.present.evidence.obstacles import margin
+from shatterproof.present.evidence.walk import NO_VALUE
+from shatterproof.present.prose.notation import combination, in_own_names
+from shatterproof.present.prose.sentences import reasons
+from shatterproof.present.prose.words import counted, formula, joined
 
 _LEMMAS = {
     "skolem": ("choice of unknown parameters or weights", "choices of unknown parameters or weights"),

@@ -10,12 +10,12 @@ from shatterproof.kernel.polynomials import Poly
 from shatterproof.kernel.systems import System
 from shatterproof.kernel.text import decimal
 from shatterproof.language.syntax import Node
-from shatterproof.present import findings as found
-from shatterproof.present.evidence import is_literal
-from shatterproof.present.members import Member, Points, Space, base_of
-from shatterproof.present.notation import combination, in_own_names
-from shatterproof.present.obstacles import balance, hulls_crossing, margin
-from shatterproof.present.words import (
+from shatterproof.present.evidence import findings as found
+from shatterproof.present.evidence.members import Member, Points, Space, base_of
+from shatterproof.present.evidence.obstacles import balance, hulls_crossing, margin
+from shatterproof.present.evidence.walk import is_literal
+from shatterproof.present.prose.notation import combination, in_own_names
+from shatterproof.present.prose.words import (
     as_set,
     assignment,
     brief,

@@ -13,8 +13,8 @@ from shatterproof.kernel.polynomials import Term, terms_of, total
 from shatterproof.kernel.reals import substitute
 from shatterproof.kernel.rules.curves import inequality
 from shatterproof.kernel.systems import coordinates, point_of
-from shatterproof.present.findings import Meeting
-from shatterproof.present.members import Points
+from shatterproof.present.evidence.findings import Meeting
+from shatterproof.present.evidence.members import Points
 
 _FEW = 9
 

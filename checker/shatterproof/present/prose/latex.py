@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from shatterproof.present.words import pieces
+from shatterproof.present.prose.words import pieces
 
 _TEXT = {
     **{character: f"\\{character}" for character in "#$%&{}"},

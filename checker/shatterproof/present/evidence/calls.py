@@ -17,7 +17,7 @@ from shatterproof.kernel.text import show
 from shatterproof.kernel.values import exact_set, items
 from shatterproof.kernel.verify import bounds
 from shatterproof.language.syntax import Node
-from shatterproof.present.findings import (
+from shatterproof.present.evidence.findings import (
     Apart,
     Finding,
     Fitted,
@@ -28,8 +28,8 @@ from shatterproof.present.findings import (
     Unshattered,
     of_balls,
 )
-from shatterproof.present.members import Points, Space, base_of, facts_on, members_for, shattered_points, sides
-from shatterproof.present.obstacles import witnessed_meeting
+from shatterproof.present.evidence.members import Points, Space, base_of, facts_on, members_for, shattered_points, sides
+from shatterproof.present.evidence.obstacles import witnessed_meeting
 
 
 @dataclass(frozen=True)

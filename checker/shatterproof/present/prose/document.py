@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from shatterproof.present.latex import typeset
-from shatterproof.present.words import pieces, plain
+from shatterproof.present.prose.latex import typeset
+from shatterproof.present.prose.words import pieces, plain
 
 _COLUMNS = 100
 _TIE = "\x01"

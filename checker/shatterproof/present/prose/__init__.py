@@ -1,0 +1,1 @@
+"""Findings, definitions and steps in words, and those words as plain text or LaTeX."""
