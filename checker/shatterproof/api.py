@@ -12,6 +12,7 @@ from shatterproof.kernel.data import Json
 from shatterproof.language.errors import InputError
 from shatterproof.result import Outcome
 from shatterproof.run import checking, targets
+from shatterproof.run.encoding import in_memory
 
 Pathlike = str | os.PathLike[str]
 _TYPED = "<text>"
@@ -28,7 +29,7 @@ class Result:
         self.verdict, self.expected, self.reason = outcome.verdict, outcome.expected, outcome.reason or None
         self.rests_on, self.redefines = outcome.rests_on, outcome.redefines
         self.counterexample = outcome.counterexample or None
-        self.certificate, self.path = outcome.certificate, outcome.path
+        self.path = outcome.path
 
     def __bool__(self) -> bool:
         raise TypeError('a result has three answers; compare its verdict, as in `result.verdict == "proved"`')
@@ -42,6 +43,10 @@ class Result:
         from shatterproof.present.report import fragment
 
         return fragment(self._outcome)
+
+    @cached_property
+    def certificate(self) -> dict[str, Json] | None:
+        return self._outcome.certificate and in_memory(self._outcome.certificate)
 
     @cached_property
     def value(self) -> Any:

@@ -17,7 +17,6 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 with atheris.instrument_imports(include=["shatterproof"]):
     import shatterproof as sp
     from shatterproof import readers
-    from shatterproof.kernel import certificate
     from shatterproof.kernel.builtins import library
     from shatterproof.kernel.clock import time_limit
     from shatterproof.kernel.data import decode
@@ -26,6 +25,7 @@ with atheris.instrument_imports(include=["shatterproof"]):
     from shatterproof.language.errors import InputError
     from shatterproof.language.scope import Scope
     from shatterproof.readers import graph, matrix, points, sets  # noqa: F401
+    from shatterproof.run.encoding import encode
     from tampering import PAIRS, pointed
 
 FILES = [
@@ -69,7 +69,7 @@ def certificates(data, folder):
 TARGETS = {
     "claims": (claims, lambda: [pair[0].encode() for pair in PAIRS]),
     "readers": (files, lambda: [bytes([index]) + row[-1] for index, row in enumerate(FILES)]),
-    "certificates": (certificates, lambda: [certificate.encode(pointed(pair))[0] for pair in PAIRS]),
+    "certificates": (certificates, lambda: [b"".join(encode(pointed(pair))[0]) for pair in PAIRS]),
 }
 
 if __name__ == "__main__":

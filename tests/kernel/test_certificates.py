@@ -7,7 +7,7 @@ import pytest
 
 import shatterproof as sp
 from forging import forged, genuine, rejection
-from shatterproof.kernel import certificate as stored
+from shatterproof.run.encoding import encode
 
 DISKS = "vc(disks) = 3"
 
@@ -102,6 +102,6 @@ def test_a_file_that_inflates_without_end_is_rejected(tmp_path):
 
 def test_a_large_certificate_is_compressed_and_the_same_each_time(tmp_path):
     certificate = forged("true") | {"title": str(list(range(20_000)))}
-    data, suffix = stored.encode(certificate)
+    [data], suffix = encode(certificate)
     assert (suffix, json.loads(gzip.decompress(data))) == (".json.gz", certificate)
     assert data[4:8] == bytes(4)

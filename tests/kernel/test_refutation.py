@@ -6,7 +6,7 @@ import pytest
 from shatterproof.kernel import refutation
 from shatterproof.kernel.clock import time_limit
 from shatterproof.kernel.errors import OutOfTime, Rejected
-from shatterproof.kernel.refutation import check_refutation, exported, size
+from shatterproof.kernel.refutation import check_refutation, exported
 from shatterproof.language import limits
 
 SQUARE = [[1, 2], [1, -2], [-1, 2], [-1, -2]]
@@ -21,22 +21,21 @@ def packed(data):
     return {"zlib": base64.b64encode(data).decode()}
 
 
-@pytest.fixture(params=["small", "large"], autouse=True)
-def either_way(request, monkeypatch):
-    if request.param == "large":
+@pytest.fixture(params=[("small", 2), ("large", 1), ("large", 2)], autouse=True, ids=str)
+def every_way(request, monkeypatch):
+    if request.param[0] == "large":
         monkeypatch.setattr(refutation, "LARGE_BYTES", -1)
         monkeypatch.setattr(refutation, "CHUNK_BYTES", 8)
-    outer = refutation.threads.set(2)
+    outer = refutation.threads.set(request.param[1])
     yield
     refutation.threads.reset(outer)
 
 
-@pytest.mark.parametrize(
-    ("proof", "counts"), [({"lrat": TEXT.decode()}, (2, 0)), (packed(zlib.compress(TEXT)), (2, 0)), (CUBES, (3, 2))]
-)
-def test_accepts(proof, counts):
+@pytest.mark.parametrize("proof", [{"lrat": TEXT.decode()}, packed(zlib.compress(TEXT)), CUBES])
+def test_accepts_for_its_own_formula_alone(proof):
     check_refutation(SQUARE, proof)
-    assert size(proof) == counts
+    with pytest.raises(Rejected, match="without a conflict"):
+        check_refutation([*SQUARE[:3], [-1, 2]], proof)
 
 
 @pytest.mark.parametrize(
@@ -68,11 +67,6 @@ def test_accepts(proof, counts):
 def test_rejects(proof, reason):
     with pytest.raises(Rejected, match=reason):
         check_refutation(SQUARE, proof)
-
-
-def test_a_proof_serves_for_no_other_formula():
-    with pytest.raises(Rejected, match="without a conflict"):
-        check_refutation([*SQUARE[:3], [-1, 2]], CUBES)
 
 
 def test_decompression_is_limited(monkeypatch):

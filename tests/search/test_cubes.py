@@ -1,13 +1,15 @@
 import errno
 import os
 import random
+from dataclasses import replace
 
 import pytest
 
 from clause_sets import pigeons, satisfies
 from shatterproof.kernel.errors import OutOfTime
-from shatterproof.kernel.refutation import check_refutation, size
+from shatterproof.kernel.refutation import check_refutation
 from shatterproof.language.errors import InputError
+from shatterproof.run.encoding import in_memory
 from shatterproof.search.sat import cubes
 from shatterproof.search.sat.decide import Refuted, decide
 from shatterproof.search.sat.workers import workers
@@ -31,7 +33,8 @@ def solved(monkeypatch):
 
 def run(jobs=1, folder=None, clauses=HARD, branch=()):
     with workers(jobs, None, folder):
-        return decide(clauses, branch=branch)
+        answer = decide(clauses, branch=branch)
+    return replace(answer, proof=in_memory(answer.proof)) if isinstance(answer, Refuted) else answer
 
 
 def kept(folder):
@@ -40,7 +43,7 @@ def kept(folder):
 
 def test_hard_cubes_are_split_again_and_jobs_change_nothing():
     answer = run()
-    assert size(answer.proof)[1] > 8
+    assert len(answer.proof["cubes"]) > 8
     check_refutation(HARD, answer.proof)
     assert run(jobs=2) == answer
 

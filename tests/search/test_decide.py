@@ -44,7 +44,7 @@ def test_a_long_proof_is_compressed_and_the_same_when_trimmed_by_compiled_code(m
 
 def test_every_lemma_is_used_and_few_outlive_their_use():
     clauses = pigeons(7)
-    lines = [line.split() for line in b"".join(Lrat.read(decide(clauses).proof)).splitlines()]
+    lines = [line.split() for line in b"".join(Lrat.read(decide(clauses).proof).text()).splitlines()]
     lemmas = [line for line in lines if line[1] != b"d"]
     assert [int(line[0]) for line in lemmas] == list(range(len(clauses) + 1, len(clauses) + len(lemmas) + 1))
     hints = {hint for line in lemmas for hint in line[line.index(b"0") :]}

@@ -1,62 +1,57 @@
-"""The file format: one JSON object, compressed when large. Reading it opens no other file and runs nothing."""
+"""Reads the file of a certificate: one JSON object, perhaps compressed. No other file is opened, and nothing is run."""
 
 import gzip
-import json
+import re
 import zlib
 from pathlib import Path
 
 from shatterproof.kernel.clock import tick
 from shatterproof.kernel.data import Json
 from shatterproof.kernel.errors import Rejected, require
+from shatterproof.kernel.spans import GAP, SharedFile, Span, loads
 from shatterproof.language import limits
 
 FORMAT = 1
-_PLAIN_BYTES = 50_000
-_MOST_INFLATION = 200
-_ALWAYS_INFLATED = 50_000_000
+HELD_BYTES = 8_000_000
+"""This much of a file is read into memory. In the rest, a compressed proof that runs past a block is left on disk."""
+BLOCK_BYTES = 1 << 16
+
+_UNFINISHED_PROOF = re.compile(rb'"zlib": ?"([^"\\]*+)\Z')
+_TOO_LARGE = "the certificate is past the limit on its size"
 
 
-def encode(certificate: dict[str, Json]) -> tuple[bytes, str]:
-    """The bytes and the file suffix. Each definition and each step has a line of its own, for the sake of diffs."""
-
-    def field(key: str, value: Json) -> str:
-        if key in ("definitions", "steps") and value:
-            return f' "{key}": [\n  ' + ",\n  ".join(json.dumps(item, separators=(",", ":")) for item in value) + "\n ]"
-        return f' "{key}": {json.dumps(value, separators=(",", ":"))}'
-
-    text = ("{\n" + ",\n".join(field(key, value) for key, value in certificate.items()) + "\n}\n").encode()
-    if len(text) > _PLAIN_BYTES:
-        packed = gzip.compress(text, 6 if len(text) < 10_000_000 else 1, mtime=0)
-        if len(text) <= _most_bytes(len(packed)):
-            return packed[:9] + b"\xff" + packed[10:], ".json.gz"  # byte 9 would name the operating system
-    return text, ".json"
-
-
-def _most_bytes(compressed: int) -> int:
-    return min(limits.CERTIFICATE_BYTES, max(_ALWAYS_INFLATED, _MOST_INFLATION * compressed))
+def most_inflated(compressed: int) -> int:
+    """The bytes to which a compressed file of this size may inflate."""
+    return max(50_000_000, 200 * compressed)
 
 
 def load(path: Path) -> Json:
-    zipped = path.suffix == ".gz"
-    most = _most_bytes(path.stat().st_size) if zipped else limits.CERTIFICATE_BYTES
-    require(path.stat().st_size <= most, "the certificate is past the limit on its size")
-    data = bytearray()
+    size, zipped = path.stat().st_size, path.suffix == ".gz"
+    require(zipped or size <= limits.CERTIFICATE_BYTES, _TOO_LARGE)
+    source = SharedFile(gzip.open(path) if zipped else path.open("rb"))  # noqa: SIM115
     try:
-        with gzip.open(path) if zipped else path.open("rb") as file:
-            while chunk := file.read(1 << 22):
-                tick()
-                data += chunk
-                require(len(data) <= most, "the certificate is past the limit on its size")
-        return json.loads(data, object_pairs_hook=_object, parse_float=_refuse, parse_constant=_refuse)
+        return loads(*_with_gaps(source, most_inflated(size) if zipped else limits.CERTIFICATE_BYTES))
     except (gzip.BadGzipFile, EOFError, zlib.error, ValueError, RecursionError) as error:
         raise Rejected(f"the file is not a certificate: {str(error)[:200]}") from error
 
 
-def _object(pairs: list[tuple[str, Json]]) -> dict[str, Json]:
-    result = dict(pairs)
-    require(len(result) == len(pairs), "a key is repeated")
-    return result
-
-
-def _refuse(text: str) -> None:
-    raise Rejected(f"{text[:40]} is not an exact number")
+def _with_gaps(source: SharedFile, most: int) -> tuple[bytearray, list[Span]]:
+    """The text of the file without its long proofs, and where these lie."""
+    text, spans, position = bytearray(), [], 0
+    start = None  # of the proof that is being passed over
+    while block := source.file.read(BLOCK_BYTES):
+        tick()
+        position += len(block)
+        require(position <= most and len(text) <= limits.CERTIFICATE_BYTES, _TOO_LARGE)
+        if start is not None:
+            passed, quote, block = block.partition(b'"')
+            require(b"\\" not in passed, "a compressed LRAT proof has a backslash")
+            if quote:
+                spans.append(Span(source, start, position - len(block) - 1))
+                start = None
+        text += block
+        if position > HELD_BYTES and source.file.seekable() and (proof := _UNFINISHED_PROOF.search(block)):
+            start = position - len(proof[1])
+            text[-len(proof[0]) :] = GAP.encode()
+    require(start is None, "the file is not a certificate: it ends inside a proof")
+    return text, spans

@@ -3,8 +3,8 @@
 import hashlib
 import inspect
 import threading
-from collections.abc import Callable
-from concurrent.futures import Future, wait
+from collections.abc import Callable, Collection
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextvars import copy_context
 from functools import cache, partial
 from types import FunctionType
@@ -53,12 +53,17 @@ def in_background(work: Callable[[], T]) -> Future[T]:
     return future
 
 
-def awaited(future: Future[T]) -> T:
-    """The result of `future`, unless the time limit or Ctrl-C comes first."""
-    tick()
-    while not wait([future], PATIENCE).done:
+def first_done(futures: Collection[Future[T]], meanwhile: Callable[[], None] = lambda: None) -> Future[T]:
+    """One of `futures` that has ended, unless the time limit or Ctrl-C comes first."""
+    while not (done := wait(futures, PATIENCE, FIRST_COMPLETED).done):
         tick()
-    return future.result()
+        meanwhile()
+    return done.pop()
+
+
+def awaited(future: Future[T]) -> T:
+    tick()
+    return first_done([future]).result()
 
 
 @cache

@@ -1,6 +1,5 @@
 """A claim with the steps accepted so far. Facts enter only here, and only through a rule."""
 
-import json
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from hashlib import sha256
@@ -16,6 +15,7 @@ from shatterproof.kernel.facts import Fact, Facts
 from shatterproof.kernel.guards import attempt
 from shatterproof.kernel.rules import RULES
 from shatterproof.kernel.rules.step import Step
+from shatterproof.kernel.spans import Span, dumps
 from shatterproof.language.errors import InputError
 from shatterproof.language.scope import Scope
 from shatterproof.language.syntax import Node, definitions_used
@@ -70,7 +70,8 @@ class Proof:
 
     def add(self, stored: Json) -> None:
         """Check a step, and take in its facts."""
-        digest = sha256(json.dumps(stored).encode()).hexdigest()
+        spans: list[Span] = []  # they are told apart by identity, and an accepted step keeps its own alive
+        digest = sha256(f"{dumps(stored, spans)} {list(map(id, spans))}".encode()).hexdigest()
         if digest in self.steps:
             return
         accepted = self._memory.accepted.get((digest, self._context()))

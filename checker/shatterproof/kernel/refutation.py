@@ -10,16 +10,18 @@ lies in no cube. The cover refutes the negated cubes, so every assignment lies i
 import binascii
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future
 from contextvars import ContextVar
 from dataclasses import dataclass
+from functools import partial
 
 from shatterproof.kernel.clock import tick
-from shatterproof.kernel.compiled import awaited, in_background
+from shatterproof.kernel.compiled import awaited, first_done, in_background
 from shatterproof.kernel.errors import Rejected, require
 from shatterproof.kernel.lrat import Clause, check_lrat
+from shatterproof.kernel.spans import CHUNK_BYTES, Span
 from shatterproof.language import limits
 
-CHUNK_BYTES = 1 << 20
 LARGE_BYTES = 4_000_000
 """The interpreter checks about this much of a proof in the time that it takes to load the compiled checker."""
 
@@ -29,9 +31,9 @@ threads: ContextVar[int] = ContextVar("threads", default=1)
 
 @dataclass(frozen=True)
 class Lrat:
-    """One LRAT proof as it is stored. Iterating gives its text, in chunks."""
+    """One LRAT proof as it is stored, in memory or on disk."""
 
-    stored: str
+    stored: str | Span
     compressed: bool
 
     @staticmethod
@@ -39,61 +41,46 @@ class Lrat:
         match proof:
             case {"lrat": str(text), **others} if not others and text.isascii():
                 return Lrat(text, compressed=False)
-            case {"zlib": str(text), **others} if not others and text.isascii():
+            case {"zlib": text, **others} if not others and (
+                type(text) is Span or (type(text) is str and text.isascii())
+            ):
                 return Lrat(text, compressed=True)
         raise Rejected('an LRAT proof must be {"lrat": text} or {"zlib": text}, in ASCII')
 
-    def __iter__(self) -> Iterator[bytes]:
-        chunks = (self.stored[at : at + CHUNK_BYTES].encode() for at in range(0, len(self.stored), CHUNK_BYTES))
-        length = 0
-        for chunk in _inflated(chunks) if self.compressed else chunks:
-            tick()
-            length += len(chunk)
-            require(length <= limits.CERTIFICATE_BYTES, "an LRAT proof is past the limit on its size")
-            yield chunk
+    def chunks(self) -> Iterable[bytes]:
+        if isinstance(text := self.stored, Span):
+            return text
+        return (text[at : at + CHUNK_BYTES].encode() for at in range(0, len(text), CHUNK_BYTES))
+
+    def text(self, read_now: bool = False) -> Iterator[bytes]:
+        """In chunks. What is stored is read as they are needed, or else now."""
+        chunks = list(self.chunks()) if read_now else self.chunks()
+        return _inflated(chunks) if self.compressed else iter(chunks)
 
 
 def check_refutation(clauses: Sequence[Clause], proof: object) -> None:
     """Require that the untrusted `proof` shows `clauses` to be unsatisfiable."""
     parts = _parts(clauses, proof)
     large = sum(len(lrat.stored) * (2 if lrat.compressed else 1) for _, _, lrat in parts) > LARGE_BYTES
-    waiting = iter(parts)
-
-    def check_waiting() -> None:
-        for formula, units, lrat in waiting:
-            check_lrat([*formula, *units], lrat, large=large)
-
-    def check_share() -> None:
-        try:
-            check_waiting()
-        finally:
-            abandon()
-
-    def abandon() -> None:
-        for _ in waiting:
-            pass
-
-    if not large:
-        return check_waiting()
-    # A part is abandoned only on the way to an exception, and every thread's exception is raised here.
-    try:
-        for share in [in_background(check_share) for _ in range(max(1, threads.get()))]:
-            awaited(share)
-    finally:
-        abandon()
+    if not large or threads.get() == 1:
+        for formula, units, lrat in parts:
+            check_lrat([*formula, *units], lrat.text(), large=large)
+        return
+    running: set[Future[None]] = set()
+    for formula, units, lrat in parts:
+        text = lrat.text(read_now=True)  # a compressed file is quick to read only in order
+        running.add(in_background(partial(check_lrat, [*formula, *units], text, large=True)))
+        if len(running) == threads.get():
+            running.remove(done := first_done(running))
+            done.result()
+    for future in running:
+        awaited(future)
 
 
 def exported(clauses: Sequence[Clause], proof: object) -> Iterator[tuple[list[Clause], Iterable[bytes]]]:
     """Each formula that `proof` refutes, with its LRAT text: the only one, or each cube's and then the cover."""
     for formula, units, lrat in _parts(clauses, proof):
-        yield [*formula, *units], lrat
-
-
-def size(proof: object) -> tuple[int, int]:
-    """The lemmas and the cubes in a proof that has been checked."""
-    parts = _parts([], proof)
-    lemmas = sum(chunk.count(b"\n") - chunk.count(b"d") for _, _, lrat in parts for chunk in lrat)
-    return lemmas, len(parts) - 1
+        yield [*formula, *units], lrat.text()
 
 
 def _parts(clauses: Sequence[Clause], proof: object) -> list[tuple[Sequence[Clause], Sequence[Clause], Lrat]]:
@@ -119,14 +106,17 @@ def _cube(entry: object) -> tuple[list[int], Lrat]:
 
 
 def _inflated(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    stream = zlib.decompressobj()
+    stream, length = zlib.decompressobj(), 0
     try:
         for chunk in chunks:
+            tick()
             data = binascii.a2b_base64(chunk, strict_mode=True)
             while text := stream.decompress(data, CHUNK_BYTES):
+                length += len(text)
+                require(length <= limits.CERTIFICATE_BYTES, "an LRAT proof is past the limit on its size")
                 yield text
                 data = stream.unconsumed_tail
             require(not stream.unused_data, "a compressed LRAT proof goes on after its end")
-    except (binascii.Error, zlib.error) as error:
+    except (binascii.Error, zlib.error, EOFError) as error:
         raise Rejected("a compressed LRAT proof is damaged") from error
     require(stream.eof, "a compressed LRAT proof is cut short")

@@ -106,5 +106,5 @@ def export(path: Path, folder: Path, timeout: float) -> tuple[Outcome, int]:
             number, variables = next(numbers), max((abs(x) for clause in formula for x in clause), default=0)
             lines = [f"p cnf {variables} {len(formula)}", *(" ".join(map(str, (*clause, 0))) for clause in formula)]
             write_atomically(folder / f"{number}.cnf", ("\n".join(lines) + "\n").encode())
-            write_atomically(folder / f"{number}.lrat", b"".join(lrat))
+            write_atomically(folder / f"{number}.lrat", lrat)
     return outcome, next(numbers) - 1

@@ -5,9 +5,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from shatterproof.files import write_atomically
-from shatterproof.kernel import certificate as stored
+from shatterproof.kernel.certificate import load
 from shatterproof.kernel.data import Json
 from shatterproof.kernel.errors import Rejected
+from shatterproof.run.encoding import encode
 from shatterproof.run.targets import Job
 
 SUFFIXES = (".json", ".json.gz")
@@ -28,28 +29,29 @@ def clear(cubes: Path) -> None:
         cubes.parent.rmdir()
 
 
-def recorded(proofs: Path, job: Job) -> Json | None:
-    """What is on record under the claim's name, unchecked."""
+def recorded(proofs: Path, job: Job) -> tuple[Path, Json] | tuple[None, None]:
+    """What is on record under the claim's name, unchecked, and where."""
     for path in paths(proofs, job):
         with suppress(OSError, Rejected):
-            return stored.load(path)
-    return None
+            return path, load(path)
+    return None, None
 
 
-def record(proofs: Path, job: Job, certificate: dict[str, Json], log: str) -> Path:
-    """Each file is replaced whole or not at all, and one that is already right is left alone."""
-    data, suffix = stored.encode(certificate)
+def record(proofs: Path, job: Job, certificate: dict[str, Json]) -> Path:
+    """The file is replaced whole or not at all."""
+    chunks, suffix = encode(certificate)
     path = paths(proofs, job)[SUFFIXES.index(suffix)]
-    for file, content in (path, data), (path.with_name(job.claim.name + ".txt"), log.encode(errors="replace")):
-        if not _holds(file, content):
-            write_atomically(file, content)
+    write_atomically(path, chunks)
     for other in paths(proofs, job):
         if other != path:
             other.unlink(missing_ok=True)
     return path
 
 
-def _holds(file: Path, content: bytes) -> bool:
+def record_log(proofs: Path, job: Job, log: str) -> None:
+    """A log that is already right is left alone."""
+    path, content = proofs / job.folder / f"{job.claim.name}.txt", log.encode(errors="replace")
     with suppress(OSError):
-        return file.stat().st_size == len(content) and file.read_bytes() == content
-    return False
+        if path.read_bytes() == content:
+            return
+    write_atomically(path, content)

@@ -74,13 +74,7 @@ class Session:
                     raise found
                 if found or not self._reuse(job, outcome):
                     self._conclude(job, found or self.search(job), outcome, foreign=found is not None)
-            if outcome.verified and outcome.certificate and self.options.proofs:
-                from shatterproof.present.explain import explain
-
-                with room_to_work():
-                    outcome.path = records.record(
-                        self.options.proofs, job, outcome.certificate, explain(outcome.verified)
-                    )
+            self._record(job, outcome)
         except InputError as error:
             error.place = error.place or claim.formula.place
             outcome.error, outcome.reason = error, error.message
@@ -97,11 +91,20 @@ class Session:
 
     def _reuse(self, job: Job, outcome: Outcome) -> bool:
         """A record that does not fit, or does not verify, is simply searched for again."""
-        stored = records.recorded(self.options.proofs, job) if self.options.proofs else None
+        path, stored = records.recorded(self.options.proofs, job) if self.options.proofs else (None, None)
         if isinstance(stored, dict) and stored.get("verdict") != "unknown":
             with suppress(Rejected):
                 self._conclude(job, Attempt(stored), outcome, foreign=True)
+                outcome.path = path if outcome.certificate == stored else None
         return outcome.verified is not None
+
+    def _record(self, job: Job, outcome: Outcome) -> None:
+        if outcome.verified and outcome.certificate and (proofs := self.options.proofs):
+            from shatterproof.present.explain import explain
+
+            with room_to_work():
+                outcome.path = outcome.path or records.record(proofs, job, outcome.certificate)
+                records.record_log(proofs, job, explain(outcome.verified))
 
     def _conclude(self, job: Job, attempt: Attempt, outcome: Outcome, foreign: bool) -> None:
         reason = attempt.reason or "the claim was not evaluated to the end"

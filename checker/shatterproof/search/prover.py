@@ -6,7 +6,6 @@ the clock, so that a rerun finds the same certificate; the time limit only ever 
 
 from __future__ import annotations
 
-import json
 import logging
 from collections.abc import Callable, Generator, Hashable, Iterable, Iterator
 from dataclasses import dataclass
@@ -20,6 +19,7 @@ from shatterproof.kernel.data import Json
 from shatterproof.kernel.errors import Blocked, Rejected
 from shatterproof.kernel.guards import attempt
 from shatterproof.kernel.proof import Proof
+from shatterproof.kernel.spans import Span, dumps, loads
 from shatterproof.search.naming import Namer
 from shatterproof.search.wants import Want, Wants
 
@@ -58,8 +58,9 @@ class Prover:
 
     def add(self, rule: str, fields: dict[str, Json]) -> bool:
         """Offer a step to the kernel, exactly as it would be read from a file."""
+        spans: list[Span] = []
         try:
-            self.proof.add(json.loads(json.dumps({"rule": rule, **fields})))
+            self.proof.add(loads(dumps({"rule": rule, **fields}, spans), spans))
         except Rejected as rejection:
             log.debug("a `%s` step about %.200s was rejected: %s", rule, fields.get("about"), rejection)
             return False

@@ -13,7 +13,7 @@ from shatterproof.kernel.facts import Quantity
 from shatterproof.kernel.families import Family, numbered
 from shatterproof.kernel.goals import Realizes
 from shatterproof.kernel.polynomials import Term
-from shatterproof.kernel.refutation import size
+from shatterproof.kernel.refutation import Lrat
 from shatterproof.kernel.rules.cite import features, span_dimension
 from shatterproof.kernel.rules.step import Step, polynomial
 from shatterproof.kernel.systems import positions
@@ -38,9 +38,11 @@ _COORDINATE = re.compile(r".*\[(\d+)\]\[(\d+)\]")
 def refutation(proof: Json) -> str:
     if proof is None:
         return "The conditions contradict each other outright."
-    clauses, cubes = size(proof)
-    cases = f", in {counted(cubes, 'part')} that cover all assignments" * bool(cubes)
-    return f"A SAT proof shows that no case is left: the kernel has checked its {counted(clauses, 'step')}{cases}."
+    if "cubes" in proof:
+        checked = f"{counted(len(proof['cubes']), 'part')}, and that they cover all assignments"
+    else:
+        checked = counted(sum(chunk.count(b"\n") - chunk.count(b"d") for chunk in Lrat.read(proof).text()), "step")
+    return f"A SAT proof shows that no case is left: the kernel has checked its {checked}."
 
 
 def argument(step: Step) -> Iterator[str]:

@@ -19,6 +19,7 @@ from shatterproof.kernel.lrat import Clause
 from shatterproof.search.sat.answers import Refuted, Satisfied, attempt
 from shatterproof.search.sat.shelf import Cube, Shelf
 from shatterproof.search.sat.solver import Solver
+from shatterproof.search.sat.spool import Spool
 from shatterproof.search.sat.workers import Workers
 
 EASY_CONFLICTS = 50_000
@@ -47,19 +48,20 @@ def conquer(clauses: Sequence[Clause], branch: Sequence[int], workers: Workers) 
         if len(first) == 1:
             return attempt(clauses, None)
         shelf.save((), first)
-    leaves: dict[Cube, Refuted] = {}
+    spool, proofs, core = Spool(), {}, set()
     with closing(_leaves(zlib.compress(text, level=1), first, workers, shelf)) as answers:
         for cube, answer in answers:
             if isinstance(answer, Satisfied):
                 return answer
-            leaves[cube] = answer
-    cubes = sorted(leaves)
+            proofs[cube] = spool.kept(answer.proof)
+            core.update(answer.core)
+    cubes = sorted(proofs)
     cover = attempt([[-literal for literal in cube] for cube in cubes], None)
     if not isinstance(cover, Refuted):
         raise RuntimeError("the cubes do not cover every assignment")
     return Refuted(
-        {"cubes": [{"assume": list(cube), "proof": leaves[cube].proof} for cube in cubes], "cover": cover.proof},
-        sorted({index for leaf in leaves.values() for index in leaf.core if index < len(clauses)}),
+        {"cubes": [{"assume": list(cube), "proof": proofs[cube]} for cube in cubes], "cover": cover.proof},
+        sorted(index for index in core if index < len(clauses)),
     )
 
 

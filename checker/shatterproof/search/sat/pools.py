@@ -7,12 +7,11 @@ import pickle
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection
-from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPoolExecutor, wait
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from typing import Any
 
-from shatterproof.kernel.clock import tick
-from shatterproof.kernel.compiled import PATIENCE, in_background
+from shatterproof.kernel.compiled import first_done, in_background
 from shatterproof.language.errors import InputError
 from shatterproof.search.sat.child import Child, Died, unpacked
 
@@ -32,15 +31,11 @@ class Pool(ABC):
     @abstractmethod
     def close(self) -> None: ...
 
-    def lost(self) -> bool:
-        return False
+    def require_connection(self) -> None:
+        return
 
     def first_done(self, futures: Collection[Future[bytes]]) -> Future[bytes]:
-        while not (done := wait(futures, PATIENCE, FIRST_COMPLETED).done):
-            tick()
-            if self.lost():
-                raise InputError(_LOST)
-        return done.pop()
+        return first_done(futures, self.require_connection)
 
     def result(self, future: Future[bytes]) -> Any:
         """Wait for a task. Return what it returned, or raise what it raised."""
@@ -132,16 +127,16 @@ class DaskPool(Pool):
             raise InputError(f"cannot reach a Dask scheduler at {address}: {str(error) or 'no answer'}") from error
         self._executor = self._client.get_executor(pure=False)
 
-    def lost(self) -> bool:
-        return bool(self._client.status != "running")
+    def require_connection(self) -> None:
+        if self._client.status != "running":
+            raise InputError(_LOST)
 
     def submit(self, task: Callable[[], object]) -> Future[bytes]:
         data = pickle.dumps(task)
         try:
             future: Future[bytes] = self._executor.submit(_on_worker, data)
-        except Exception as error:
-            if self.lost():
-                raise InputError(_LOST) from error
+        except Exception:
+            self.require_connection()
             raise
         return future
 

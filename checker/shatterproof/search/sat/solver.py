@@ -8,7 +8,8 @@
 """
 
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Self
 
 import pysolvers
@@ -22,8 +23,20 @@ from shatterproof.language.errors import InputError
 _NO_SIGNAL_HANDLER = 0
 
 
+@contextmanager
+def no_room() -> Iterator[None]:
+    """Say what to do if a temporary file fails."""
+    try:
+        yield
+    except OSError as error:
+        cause = error.strerror or error
+        raise InputError(f"cannot write a temporary file: {cause}. Set TMPDIR to a folder with room") from error
+
+
 class Solver:
     """An incremental SAT solver."""
+
+    _cadical: object = None
 
     def __init__(self, clauses: Iterable[Clause] = ()) -> None:
         self._cadical = pysolvers.cadical195_new()
@@ -121,16 +134,15 @@ class Solver:
 class Prover(Solver):
     """A solver that writes binary LRAT to a nameless file. Give it all clauses at once, and no assumptions."""
 
+    def __init__(self, clauses: Iterable[Clause]) -> None:
+        with no_room():
+            self._file = tempfile.TemporaryFile()  # noqa: SIM115
+        super().__init__(clauses)
+
     def _start(self) -> None:
         super()._start()
         pysolvers.cadical195_set(self._open, "lrat", 1)
         pysolvers.cadical195_set(self._open, "binary", 1)
-        try:
-            self._file = tempfile.TemporaryFile()  # noqa: SIM115
-        except OSError as error:
-            super()._delete(self._cadical)
-            self._cadical = None
-            raise InputError(f"cannot make a temporary file: {error}. Set TMPDIR to a folder with room") from error
         self._stream = pysolvers.cadical195_tracepr(self._open, self._file)
 
     def _delete(self, cadical: object) -> None:

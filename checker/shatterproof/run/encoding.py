@@ -1,0 +1,61 @@
+"""A certificate as the bytes of its file, or as plain JSON values."""
+
+import gzip
+import zlib
+from collections.abc import Iterable, Iterator
+
+from shatterproof.kernel.certificate import most_inflated
+from shatterproof.kernel.data import Json
+from shatterproof.kernel.spans import GAP, Span, dumps, loads
+
+_PLAIN_BYTES = 50_000
+_CAREFUL_BYTES = 10_000_000
+_GZIP = 16 + zlib.MAX_WBITS
+
+
+def encode(certificate: dict[str, Json]) -> tuple[Iterable[bytes], str]:
+    """The bytes, in chunks, and the suffix. Each definition and each step has its own line, for the sake of diffs."""
+    spans: list[Span] = []
+
+    def field(key: str, value: Json) -> str:
+        if key in ("definitions", "steps") and value:
+            return f' "{key}": [\n  ' + ",\n  ".join(dumps(item, spans) for item in value) + "\n ]"
+        return f' "{key}": {dumps(value, spans)}'
+
+    text = "{\n" + ",\n".join(field(key, value) for key, value in certificate.items()) + "\n}\n"
+    if spans:
+        return _entropy_coded(_filled(text, spans)), ".json.gz"
+    if len(text) > _PLAIN_BYTES:
+        packed = gzip.compress(text.encode(), 6 if len(text) < _CAREFUL_BYTES else 1, mtime=0)
+        if len(text) <= most_inflated(len(packed)):
+            return [_portable(packed)], ".json.gz"
+    return [text.encode()], ".json"
+
+
+def in_memory(certificate: dict[str, Json]) -> dict[str, Json]:
+    """The same, with the proofs that were left on disk read in."""
+    spans: list[Span] = []
+    text = dumps(certificate, spans)
+    return loads(bytearray().join(_filled(text, spans)), []) if spans else certificate
+
+
+def _filled(text: str, spans: list[Span]) -> Iterator[bytes]:
+    first, *rest = text.split(GAP)
+    yield first.encode()
+    for span, after in zip(spans, rest, strict=True):
+        yield b'"zlib":"'
+        yield from span
+        yield f'"{after}'.encode()
+
+
+def _entropy_coded(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """Compressed proofs have no repeats to look for; all there is to gain is the quarter that base 64 has added."""
+    stream = zlib.compressobj(1, wbits=_GZIP, memLevel=9, strategy=zlib.Z_HUFFMAN_ONLY)
+    yield _portable(stream.compress(b""))
+    yield from map(stream.compress, chunks)
+    yield stream.flush()
+
+
+def _portable(packed: bytes) -> bytes:
+    """Byte 9 of a gzip file would name the operating system."""
+    return packed[:9] + b"\xff" + packed[10:]

@@ -1,0 +1,32 @@
+"""Where the proofs of cubes wait, until they have been checked and recorded."""
+
+import os
+import tempfile
+from contextlib import suppress
+
+from shatterproof.kernel.spans import SharedFile, Span
+from shatterproof.search.sat.solver import no_room
+
+
+class Spool:
+    """A nameless file, which lasts for as long as a proof in it is in use."""
+
+    def __init__(self) -> None:
+        with no_room():
+            self._shared = SharedFile(tempfile.TemporaryFile())  # noqa: SIM115
+
+    def kept(self, proof: dict[str, object]) -> dict[str, object]:
+        """The same proof, on disk if it is long enough to be compressed."""
+        if not isinstance(text := proof.get("zlib"), str):
+            return proof
+        file = self._shared.file
+        with no_room():
+            try:
+                start = file.seek(0, os.SEEK_END)
+                file.write(text.encode())
+                file.flush()
+            except OSError:
+                with suppress(OSError):  # or what is in its buffer would fail again at exit
+                    file.close()
+                raise
+        return {"zlib": Span(self._shared, start, start + len(text))}
