@@ -59,6 +59,11 @@ def test_value(term, value):
         ("forall S in systems(2): 1/vc(S) >= 0", "division by zero, at S = system("),
         ("vc({{1}}) = 0", "write `system(X, SETS)`"),
         ("vc(unions(rays, disks)) = 1", "dimensions"),
+        ("family f = { x : x in P } for P in configs(2, 1)\nvc(f) = -1", "`P` should range over numbers"),
+        ("family f = { P in configs(2, 1) : P[1] > a } for a\nvc(f) = 0", "`P` should range over numbers"),
+        ('family f = { s in {"a"} : t > 0 } for t\nvc(dual(f)) = -1', "`s` should range over numbers"),
+        ("{1, 2} in configs(2, 1)", "a configuration is a list"),
+        ("sauer(-1, inf) = 1/2", "has no value"),
         ("1 + 1", "a claim is a formula"),
         ("1 and true", "a formula should stand here"),
     ],
@@ -96,6 +101,11 @@ def test_a_guard_protects_what_follows(claim):
 )
 def test_what_is_not_known_is_not_taken_for_false(claim):
     assert sp.check(claim, timeout=0.3).verdict == "unknown"
+
+
+def test_a_variable_of_length_one_is_indexed_like_a_longer_one():
+    family = "family f(k) = { x in 1..2 : exists i in 1..k: size(A[i]) = x } for A[k] in {[[1]], [[1], [2]]}"
+    sp.assert_proved(f"{family}\nsize(f(1)) = 2 and size(f(2)) = 3")
 
 
 def test_what_is_not_known_need_not_matter():

@@ -229,6 +229,7 @@ def sauer(n: Value, d: Value) -> Value:
     """binom(n, 0) + ... + binom(n, d)."""
     d = d if is_infinite(number(d)) else whole(d)
     if d == INF or (type(n) is int and n >= 0 and at_most(n, d) is True):
+        demand(less(-1, n), "this sum of binomials has no value")
         return power(2, n)
     return total(binomials(real(n), integer(d))) if less(d, 0) is not True else 0
 

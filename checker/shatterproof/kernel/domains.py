@@ -153,6 +153,8 @@ class Configs(Domain):
     d: int
 
     def contains(self, value: Value) -> Truth:
+        if kind(value) == "a set":
+            raise Undefined("a configuration is a list, not a set; write `list(p in A: p)`")
         if kind(value) != "a list" or len(points := items(value)) != self.n:
             return False
         for point in points:

@@ -18,7 +18,12 @@ from shatterproof.kernel.text import show
 from shatterproof.kernel.values import Set
 from shatterproof.language import limits
 
-MOST_BRANCHES = 100_000
+_MOST_BRANCHES = 100_000
+
+
+def afford_branches(count: float) -> None:
+    if count > _MOST_BRANCHES:
+        raise TooLarge(f"a family may have {_MOST_BRANCHES:,} choices of its finite parameters")
 
 
 @lru_cache(maxsize=256)
@@ -131,8 +136,7 @@ def either(first: Family, second: Family, text: str) -> Family:
 def combined(first: Family, second: Family, connective: Callable[[Truth, Truth], Truth], text: str) -> Family:
     """One member of each. The parameters of the second are numbered after those of the first."""
     first, second = _on_one_domain(first, second)
-    if len(first.branches) * len(second.branches) > MOST_BRANCHES:
-        raise TooLarge(f"a family may have {MOST_BRANCHES:,} choices of its finite parameters")
+    afford_branches(len(first.branches) * len(second.branches))
     branches = []
     for left in first.branches:
         for right in second.branches:

@@ -6,17 +6,17 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import product
 
-from shatterproof.kernel.arithmetic import integer
+from shatterproof.kernel.arithmetic import integer, kind
 from shatterproof.kernel.binders import Env, Evaluating, at, is_closed
 from shatterproof.kernel.cases import Value
 from shatterproof.kernel.circuit import Bit, Truth, all_of, atoms, negate
 from shatterproof.kernel.clock import tick
 from shatterproof.kernel.domains import Reals
-from shatterproof.kernel.errors import Blocked, TooLarge
-from shatterproof.kernel.families import MOST_BRANCHES, Branch, Family, numbered
+from shatterproof.kernel.errors import Blocked, Undefined
+from shatterproof.kernel.families import Branch, Family, afford_branches, numbered
 from shatterproof.kernel.goals import Troubled
 from shatterproof.kernel.guards import attempt, demand, under
-from shatterproof.kernel.numbers import INF
+from shatterproof.kernel.numbers import INF, is_extended
 from shatterproof.kernel.polynomials import Poly, variables_of
 from shatterproof.kernel.systems import System, gathered, mask_of, point_of
 from shatterproof.kernel.text import show
@@ -40,71 +40,92 @@ class _Slot:
     def finite(self) -> bool:
         return self.within.count != INF
 
+    @property
+    def numeric(self) -> bool:
+        """Whether a real variable can stand for it."""
+        return isinstance(self.within, Reals) or (self.finite and all(map(is_extended, exact_set(self.within).items)))
+
 
 def make_family(evaluator: Evaluating, node: Node, env: Env, text: str) -> Family | System:
     if not all(map(is_closed, env.values())):
         raise Blocked("the arguments of a family must be known exactly", *env.values())
-    declared, domain, membership, variables, constraint = node.args
-    point, parameters = (list(_slots(evaluator, group, env)) for group in (declared, variables))
-    demand(bool(point), "a point needs at least one coordinate")
-    env = env | {v.name: List(()) for group in (declared, variables) for v in group.args}
+    shape = _Shape(evaluator, node, env)
+    return shape.system() if all(slot.finite for slot in shape.point + shape.parameters) else shape.family(text)
 
-    def truth(part: Node, slots: Sequence[_Slot], values: Sequence[Value]) -> Truth:
-        result: Truth = at(env | _bound(slots, values), True, lambda env: evaluator.truth(part, env), False)
+
+class _Shape:
+    """The parts of a family's definition, with values for its arguments."""
+
+    def __init__(self, evaluator: Evaluating, node: Node, env: Env) -> None:
+        point, self.domain, self.membership, parameters, self.constraint = node.args
+        self.point, self.parameters = (list(_slots(evaluator, group, env)) for group in (point, parameters))
+        demand(bool(self.point), "a point needs at least one coordinate")
+        self._evaluator = evaluator
+        self._env = env | {variable.name: List(()) for variable in point.args + parameters.args}  # if of length 0
+
+    def system(self) -> System:
+        ground = self._ground()
+        places = [point if len(self.point) > 1 else (point,) for point in ground.items]
+        rows = [row for row in _rows(self.parameters) if self._decided(self.constraint, self.parameters, row)]
+        afford_items(len(rows) * len(places) / 10)
+        held = partial(self._decided, self.membership, self.point + self.parameters)
+        masks = (mask_of(index for index, place in enumerate(places) if held(place + row)) for row in rows)
+        return System(ground, gathered((mask, True) for mask in masks))
+
+    def family(self, text: str) -> Family:
+        finite = [slot for slot in self.parameters if slot.finite]
+        real = [slot for slot in self.parameters if not slot.finite]
+        for slot in self.point + real:
+            if not slot.numeric:
+                raise Undefined(f"`{slot.name}` should range over numbers, since the family has an infinite range")
+        afford_branches(math.prod(slot.within.count for slot in finite))
+        ground = self._ground() if all(slot.finite for slot in self.point) else None
+        (domain, branches), trouble = attempt(lambda: self._formulas(finite, real))
+        for atom in atoms(domain, trouble, *(part for branch in branches for part in (branch.allowed, branch.member))):
+            if not isinstance(atom.meaning, Poly) or any(symbol.goal for symbol in variables_of(atom.meaning)):
+                why = getattr(atom.meaning, "reason", "it has a quantifier over an infinite range, or a hard quantity")
+                part = getattr(atom.meaning, "part", self.membership.text)
+                raise Blocked(f"the family `{text}` cannot be handled because of `{part}`: {why}", atom)
+        names = tuple(slot.title for slot in self.point)
+        family = Family(len(names), domain, branches, text, names, ground, trouble)
+        if trouble is not False:
+            goal, facts = Troubled(family, trouble), self._evaluator.facts
+            witness = zip(self.point + real, (facts.find(("exists", goal)) or {}).values(), strict=False)
+            where = ", ".join(f"{slot.title} = {show(value)}" for slot, value in witness)
+            demand(negate(goal.truth(facts)), f"the family `{text}` has no value at {where}")
+        return family
+
+    def _formulas(self, finite: list[_Slot], real: list[_Slot]) -> tuple[Truth, tuple[Branch, ...]]:
+        """The domain, and a branch for each choice of the finite parameters that may be allowed."""
+        x = [symbol.term for symbol in numbered("x", len(self.point))]
+        t = [symbol.term for symbol in numbered("t", len(real))]
+        domain, branches = self._restricted(self.domain, self.point, x), []
+        for row in _rows(finite):
+            slots, values = finite + real, [*row, *t]
+            allowed = self._restricted(self.constraint, slots, values)
+            if allowed is not False:
+                holds = partial(self._truth, self.membership, self.point + slots, x + values)
+                member = under(all_of((domain, allowed)), holds, False)
+                label = ", ".join(f"{slot.title} = {show(value)}" for slot, value in zip(finite, row, strict=True))
+                branches.append(Branch(len(t), allowed, member, tuple(slot.title for slot in real), label))
+        return domain, tuple(branches)
+
+    def _ground(self) -> Set:
+        return Set.of(point_of(row) for row in _rows(self.point) if self._decided(self.domain, self.point, row))
+
+    def _truth(self, part: Node, slots: Sequence[_Slot], values: Sequence[Value]) -> Truth:
+        result: Truth = at(self._env | _bound(slots, values), True, partial(self._evaluator.truth, part), False)
         return result
 
-    ground = None
-    if all(slot.finite for slot in point):
-        ground = Set.of(point_of(row) for row in _rows(point) if _decided(truth(domain, point, row)))
-        if all(slot.finite for slot in parameters):
-            places = [p if len(point) > 1 else (p,) for p in ground.items]
-            rows = [row for row in _rows(parameters) if _decided(truth(constraint, parameters, row))]
-            afford_items(len(rows) * len(places) / 10)
-            held = ([_decided(truth(membership, point + parameters, p + row)) for p in places] for row in rows)
-            return System(ground, gathered((mask_of(i for i, x in enumerate(row) if x), True) for row in held))
+    def _decided(self, part: Node, slots: Sequence[_Slot], values: Sequence[Value]) -> bool:
+        if isinstance(truth := self._truth(part, slots, values), Bit):
+            raise Blocked("a finite family must be known exactly", truth)
+        return truth
 
-    def restricted(part: Node, slots: Sequence[_Slot], values: Sequence[Value]) -> Truth:
+    def _restricted(self, part: Node, slots: Sequence[_Slot], values: Sequence[Value]) -> Truth:
+        """That the values are in their ranges, and then satisfy `part`."""
         within = all_of(slot.within.contains(value) for slot, value in zip(slots, values, strict=True))
-        return all_of((within, under(within, lambda: truth(part, slots, values), False)))
-
-    x = [symbol.term for symbol in numbered("x", len(point))]
-    finite, free = ([slot for slot in parameters if slot.finite == wanted] for wanted in (True, False))
-    t = [symbol.term for symbol in numbered("t", len(free))]
-    if math.prod(slot.within.count for slot in finite) > MOST_BRANCHES:
-        raise TooLarge(f"a family may have {MOST_BRANCHES:,} choices of its finite parameters")
-
-    def build() -> tuple[Truth, list[Branch]]:
-        inside, branches = restricted(domain, point, x), []
-        for row in _rows(finite):
-            slots, values = finite + free, [*row, *t]
-            allowed = restricted(constraint, slots, values)
-            member = under(all_of((inside, allowed)), partial(truth, membership, point + slots, x + values), False)
-            label = ", ".join(f"{slot.title} = {show(value)}" for slot, value in zip(finite, row, strict=True))
-            branches += (
-                [] if allowed is False else [Branch(len(t), allowed, member, tuple(s.title for s in free), label)]
-            )
-        return inside, branches
-
-    (inside, branches), trouble = attempt(build)
-    for atom in atoms(inside, trouble, *(part for branch in branches for part in (branch.allowed, branch.member))):
-        if not isinstance(atom.meaning, Poly) or any(symbol.goal for symbol in variables_of(atom.meaning)):
-            reason = getattr(atom.meaning, "reason", "it has a quantifier over an infinite range, or a hard quantity")
-            part = getattr(atom.meaning, "part", membership.text)
-            raise Blocked(f"the family `{text}` cannot be handled because of `{part}`: {reason}", atom)
-    family = Family(len(point), inside, tuple(branches), text, tuple(slot.title for slot in point), ground, trouble)
-    if trouble is not False:
-        goal = Troubled(family, trouble)
-        witness = evaluator.facts.find(("exists", goal)) or {}
-        titles = [*family.names, *(slot.title for slot in free)]
-        where = ", ".join(f"{title} = {show(value)}" for title, value in zip(titles, witness.values(), strict=False))
-        demand(negate(goal.truth(evaluator.facts)), f"the family `{text}` has no value at {where}")
-    return family
-
-
-def _decided(truth: Truth) -> bool:
-    if isinstance(truth, Bit):
-        raise Blocked("a finite family must be known exactly", truth)
-    return truth
+        return all_of((within, under(within, lambda: self._truth(part, slots, values), False)))
 
 
 def _slots(evaluator: Evaluating, group: Node, env: Env) -> Iterator[_Slot]:
@@ -123,8 +144,14 @@ def _rows(slots: Sequence[_Slot]) -> Iterator[tuple[Value, ...]]:
 
 
 def _bound(slots: Sequence[_Slot], values: Sequence[Value]) -> Env:
-    """A variable with a length is a point; on the line that is a number."""
-    parts: dict[str, list[Value]] = {}
+    """A variable with a length is a point. One coordinate is a number, or if it is not a number, a list of one item."""
+    env: Env = {}
+    indexed: dict[str, list[Value]] = {}
     for slot, value in zip(slots, values, strict=True):
-        parts.setdefault(slot.name, []).append(value)
-    return {name: point_of(part) for name, part in parts.items()}
+        if slot.index:
+            indexed.setdefault(slot.name, []).append(value)
+        else:
+            env[slot.name] = value
+    for name, parts in indexed.items():
+        env[name] = point_of(parts) if len(parts) > 1 or kind(parts[0]) == "a number" else List(parts)
+    return env
