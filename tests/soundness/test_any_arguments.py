@@ -4,7 +4,7 @@ import shatterproof as sp
 from effort import cases
 from shatterproof.kernel.builtins import library
 from shatterproof.language.errors import InputError
-from shatterproof.language.resolve import AGGREGATES, Arity
+from shatterproof.language.syntax import AGGREGATES, Arity
 
 NUMBERS = ["0", "1", "2", "3", "-1", "1/2", "inf", "-inf", "pi", "sqrt(2)", "10^30", "vc(rays)", "growth(rays, 2)"]
 COLLECTIONS = [

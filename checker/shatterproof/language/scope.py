@@ -11,9 +11,9 @@ from pathlib import Path
 
 from shatterproof.language.errors import InputError
 from shatterproof.language.parser import parse
-from shatterproof.language.resolve import Arity, Resolver
+from shatterproof.language.resolve import Resolver
 from shatterproof.language.source import Source, statements
-from shatterproof.language.syntax import Claim, Definition, Node
+from shatterproof.language.syntax import Arity, Claim, Definition, Node
 
 QUALIFIER = "standard."
 STANDARD = "<standard>/"
@@ -102,10 +102,10 @@ class Scope:
 
     def _statement(self, source: Source) -> Claim | Definition:
         tree, resolver = parse(source), self._resolver(source)
-        if tree.data not in ("let", "family"):
+        if tree.rule not in ("let", "family"):
             return resolver.claim(tree)
         arguments, body = resolver.definition(tree)
-        return Definition(str(tree.children[0]), arguments, body, source.excerpt(), False, next(_positions))
+        return Definition(str(tree.parts[0]), arguments, body, source.excerpt(), False, next(_positions))
 
     def _resolver(self, source: Source) -> Resolver:
         return Resolver(source, self.lookup, lambda: [*self._last, *self.library.names()])

@@ -27,6 +27,8 @@ Kind = Literal[
     "variables",  # args: variables
     "variable",  # name: a family's variable; args: options `length` and `within`, if it has them
 ]
+QUANTIFIERS = ("forall", "exists")
+AGGREGATES = ("sum", "prod", "min", "max", "argmin", "argmax", "set", "list", "count", "least")
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,6 +94,16 @@ class Definition:
     @cached_property
     def digest(self) -> str:
         return sha256(ascii((self.arguments, self.body.digest)).encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class Arity:
+    """How a built-in function may be called. `usage` is its manual line."""
+
+    least: int
+    most: float
+    options: bool
+    usage: str
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from shatterproof.kernel.systems import System
 from shatterproof.kernel.text import DIGITS, show
 from shatterproof.kernel.values import List
 from shatterproof.kernel.verify import Verified
-from shatterproof.language.resolve import QUANTIFIERS
+from shatterproof.language.syntax import QUANTIFIERS
 from shatterproof.present.evidence import findings as found
 from shatterproof.present.evidence.walk import evidence, is_literal
 from shatterproof.present.prose.sentences import sentences

@@ -12,8 +12,7 @@ from shatterproof.kernel.data import Data
 from shatterproof.kernel.facts import Facts
 from shatterproof.kernel.numbers import INF
 from shatterproof.kernel.values import collection, equal
-from shatterproof.language.resolve import Arity
-from shatterproof.language.syntax import Node
+from shatterproof.language.syntax import Arity, Node
 
 Function = TypeVar("Function", bound=Callable[..., Value])
 

@@ -7,9 +7,8 @@ from shatterproof.kernel.circuit import Truth, below
 from shatterproof.kernel.families import Family, polynomials_of
 from shatterproof.kernel.polynomials import coefficients, degree, variables_of
 from shatterproof.kernel.proof import Proof
-from shatterproof.language.resolve import QUANTIFIERS
 from shatterproof.language.scope import QUALIFIER
-from shatterproof.language.syntax import Definition, Node
+from shatterproof.language.syntax import QUANTIFIERS, Definition, Node
 from shatterproof.present.evidence.members import base_of, facts_on
 from shatterproof.present.prose.document import Block
 from shatterproof.present.prose.sentences import scope
