@@ -88,6 +88,41 @@ def test_a_term_shows_its_evidence(settled, term, words):
     assert words in " ".join(settled(term, term=True).details)
 
 
+@pytest.mark.parametrize(
+    ("claim", "words"),
+    [
+        ("not (forall n in 1..9: n^2 < 50)", "n^2 < 50 fails at n = 8"),
+        ("1/3 = 0.3333333333333333333333333333", "1/3 = 0.3333333333333333333333333333 is false"),
+        ("max(x in reals(0, 2): x*(2 - x)) >= 1/2", "The greatest x*(2 - x) is at least"),
+        ("let P = [7]\nclusterable([0, 5, 10], 2, 1)", "Here clusterable has P = [0, 5, 10], k = 2 and b = 1."),
+        ("realizes(convex_sets, [(0, 0), (2, 0)], [(1, 1)])", "The member of halfplanes with"),
+        ("realizes(signed(rays), [1], [2])", "with alternative 2, a = "),
+        ("shatters(polynomials(2), [1, 2, 3, 4])", "this labelling would make the sum positive"),
+    ],
+)
+def test_a_sentence_says_what_it_is_about(settled, claim, words):
+    assert words in " ".join(settled(claim).details)
+
+
+def test_what_one_member_cannot_do_is_not_said_of_intersections(settled):
+    crossed = "realizes(halfplanes, [(0, 0), (6, 6)], [(6, 0), (0, 6)])"
+    outcome = settled(f"not {crossed} and not shatters(convex_sets, [(0, 0), (6, 0), (6, 6), (0, 6), (3, 2)])")
+    for finding in found(outcome, findings.Impossible):
+        sp.assert_refuted(f"realizes({finding.name}, A, C)", A=list(finding.inside), C=list(finding.outside))
+    assert len(found(outcome, findings.Impossible)) == 2
+
+
+def test_repeats_count_among_the_points_that_need_larger_balls(settled):
+    [need] = found(settled("outliers([0, 0, 0, 5, 5, 9], 1, 1) >= 3"), findings.Scattered)
+    sp.assert_proved("outliers(P, 1, 1) > spared", P=list(need.points), spared=need.spared)
+
+
+def test_a_long_evaluation_is_named_even_out_of_time(settled):
+    verified = verify(settled("vc(powerset(3)) = 3").certificate)
+    with time_limit(-1):
+        assert "verify repeats" in summarise(verified)[1][-1]
+
+
 def test_a_clustering_holds_its_points(settled):
     [cover] = found(settled("outliers([1, 2, 3, 10, 11, 20], 2, 1) <= 1"), findings.Clustered)
     far = [p for p in cover.points if all((p - centre) ** 2 > cover.squared for centre in cover.centres)]

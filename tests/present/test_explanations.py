@@ -1,9 +1,14 @@
+from pathlib import Path
+
 import pytest
 
+from shatterproof.kernel.certificate import load
+from shatterproof.kernel.errors import Rejected
 from shatterproof.kernel.rules import RULES
 from shatterproof.kernel.rules.cite import THEOREMS
 from shatterproof.kernel.verify import verify
 from shatterproof.present.explain import explain
+from shatterproof.present.figures.choice import figure
 from shatterproof.present.prose import steps
 from shatterproof.present.prose.latex import mathematics
 
@@ -22,6 +27,10 @@ EXPLAINED = {
     "vc(halfspaces(6)) >= 7": ["takes any signs"],
     "vc(symdiffs(disks, disks)) < inf": ["Warren, cited and not proved here"],
     "radius([(0, 0), (6, 0), (3, 4)], 1) = 25/8": ["variance", "(3, 7/8)"],
+    "family f = { x : s*x >= 1 } for s in {-1, 1}\nsize(trace(f, [-1, 1])) = 2": ["finitely many members"],
+    "family f = { (x, y) : a*(x + y) >= b } for a, b\nvc(f) >= 1": ["sides have fixed directions"],
+    "family f = { x : h*x >= R } for h, R\nvc(f) < 3": ["h' = h*x - R >= 0", "R' = m1*h'(p1)"],
+    "vc(rectangles) < 5": ["They may be taken sorted"],
     "radon([(0, 0), (4, 0), (0, 4), (1, 1)])": ["meet at (1, 1)"],
     'claim a_b "<b> & \\input{x} 5% $ # _ ^ ~ \x1b é 中": "\\end{document}%$" in {"}", "\\end{document}%$"}': ["5%"],
 }
@@ -40,6 +49,24 @@ def test_every_rule_and_theorem_has_words():
 @pytest.mark.parametrize("claim", EXPLAINED)
 def test_the_log_depends_on_the_certificate_alone(settled, claim):
     assert explain(verify(settled(claim).certificate)) == explain(settled(claim).verified)
+
+
+def test_a_kink_is_not_taken_for_a_strict_inequality(settled):
+    claim = "family f = { (x, y) : y >= a*abs(x - b) } for a, b\nvc(f) >= 1"
+    assert "strict" not in explain(settled(claim).verified)
+
+
+@pytest.mark.parametrize("path", sorted((Path(__file__).parents[1] / "format1").glob("*.json")), ids=lambda p: p.stem)
+def test_a_field_that_the_rule_does_not_read_is_not_shown(path):
+    stored = load(path)
+    plain = verify(stored)
+    expected = explain(plain), figure(plain)
+    for field in "about", "values", "points", "members", "sizes", "patterns", "lemmas", "proof", "labellings":
+        try:
+            edited = verify({**stored, "steps": [{field: "unchecked", **step} for step in stored["steps"]]})
+        except Rejected:
+            continue
+        assert (explain(edited), figure(edited)) == expected, field
 
 
 def test_many_steps_make_a_short_log(settled):

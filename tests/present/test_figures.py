@@ -1,3 +1,4 @@
+import math
 from xml.etree import ElementTree
 
 import matplotlib
@@ -8,8 +9,10 @@ from matplotlib.path import Path
 import shatterproof as sp
 from shatterproof.language.errors import InputError
 from shatterproof.present.draw import draw
+from shatterproof.present.evidence.walk import evidence
 from shatterproof.present.figures.choice import figure
 from shatterproof.present.figures.scene import BLACK, SHADE, WHITE, Pen
+from shatterproof.present.figures.sweeps import sweep
 
 SHEETS = {
     "shatters(disks, [(0, 0), (2, 0), (1, 2)])": 8,
@@ -23,6 +26,8 @@ SHEETS = {
     "shatters(rings, [(0, 0), (1, 0), (2, 0)])": 8,
     "shatters(unions(intervals, 2), [1, 2, 3, 1000])": 16,
     "vc(sine) >= 3": 8,
+    "size(trace(unions(intervals, inf), [1, 2, 3])) = 8": 8,
+    "family f = { x : s*x >= k } for s in {-1, 1}, k in {-2, 1/2, 2}\nsize(trace(f, [-1, 1])) = 4": 4,
     "family f = { (x, y) : abs(x - a) + abs(y - b) < r } for a, b, r\nvc(f) >= 3": 8,
     "family f = { (x, y) : y = a*x + b } for a, b\nshatters(f, [(0, 0), (1, 1)])": 4,
 }
@@ -85,6 +90,40 @@ def test_each_kind(settled, claim):
 def test_a_growth_function_is_set_against_its_bounds(settled):
     scene = figure(settled("forall n in 1..inf: growth(intervals, n) = binom(n + 1, 2) + 1").verified)
     assert {"sauer(n, 2)", "2^n"} <= {label.text for label in scene.labels}
+
+
+def test_balls_on_a_line_that_is_not_to_scale_hold_their_points(settled):
+    scene = figure(settled("outliers([1, 2, 3, 50, 51, 100], 2, 1.25) <= 1").verified)
+    assert "not drawn to scale" in scene.caption and len(dots(scene, BLACK)) == 5
+    stretches = [(min(loop)[0], max(loop)[0]) for loop in scene.lines[Pen(1, SHADE)]]
+    assert all(any(left <= x <= right for left, right in stretches) for x, _ in dots(scene, BLACK))
+
+
+def test_a_shape_keeps_its_corner_where_the_slope_vanishes(settled):
+    claim = "family f = { (x, y) : x*y > a } for a where a = 0\nrealizes(f, [(1, 1), (-1, -1)], [(1, -1)])"
+    scene = figure(settled(claim).verified)
+    (left, bottom), (right, top) = sorted(dots(scene, BLACK))
+    assert holds(scene.lines[Pen(1, SHADE)], ((left + right) / 2 + 4, (bottom + top) / 2 + 4))
+
+
+@pytest.mark.parametrize(
+    ("claim", "words"),
+    [
+        ("forall x in reals(1, 2): 1/x <= sqrt(x) and x^2 < 3", "x^2"),
+        ("forall n in 3..6: growth(halfplanes, n) >= n", "growth(halfplanes, n) (lower bound)"),
+        ("not (forall n in 1..9: n^2 < 50)", "where the condition fails"),
+        ("let small(n) = forall k in 1..n: k < 2*n\nsmall(5)", "at n = 5"),
+    ],
+)
+def test_a_plot_shows_what_decides(settled, claim, words):
+    scene = figure(settled(claim).verified)
+    assert words in scene.caption or words in {label.text for label in scene.labels}
+
+
+def test_a_curve_passes_through_the_counterexample_and_not_across_a_gap(settled):
+    verified = settled("forall x in reals(-1, 1) where x != 0: 1/x < 100").verified
+    [curve, _] = sweep(verified.proof.evaluator(), evidence(verified).findings[0]).curves.values()
+    assert math.isnan(dict(curve)[0]) and max(height for _, height in curve) >= 100
 
 
 def awkward_graph():

@@ -44,7 +44,7 @@ def test_values_and_ranges(settled):
     assert terminal.outcome_text(settled("1/2 + 1/3", term=True)).startswith("proved   1/2 + 1/3 = 5/6\n")
     assert "sqrt(2) = 1.41421356237309504880168872420" in terminal.outcome_text(settled("sqrt(2)", term=True))
     assert "1 > 2 is false" in terminal.outcome_text(settled("1 > 2", term=True))
-    bounded = Outcome("line_1", "vc(F)", "unknown", answer={"lower": "7", "upper": "9"})
+    bounded = Outcome("line_1", "vc(F)", "unknown", reason="7 <= vc(F) <= 9", answer={"lower": "7", "upper": "9"})
     assert terminal.outcome_text(bounded) == "unknown  7 <= vc(F) <= 9"
 
 

@@ -11,17 +11,19 @@ from shatterproof.present.prose.document import Block, as_latex, as_text
 from shatterproof.present.prose.glossary import glossary, in_words
 from shatterproof.present.prose.sentences import sentences
 from shatterproof.present.prose.steps import THEOREMS, described
-from shatterproof.present.prose.words import counted, formula, joined, line
-from shatterproof.present.summary import enumeration, redefinitions, statement
+from shatterproof.present.prose.verdicts import enumeration, redefinitions, statement
+from shatterproof.present.prose.words import counted, formula, joined, line, spaced
 
-_ALL_STEPS = 12
+_ALL_IN_FULL = 6
+"""In a longer proof, only the last step of each rule is argued in full, and the first of these varied rules."""
 _VARIED = ("signs", "sat", "witness", "cite", "ball")
+_ALL_STEPS = 12
 _OF_EACH_RULE = 3
 """In a longer proof, this many steps of each rule are shown: the first ones and the last."""
 
 
 def explain(verified: Verified, latex: bool = False) -> str:
-    title = line(verified.name + f" ({verified.title})" * bool(verified.title) + f": {verified.answer['verdict']}")
+    title = line(spaced(verified.name, verified.title and f"({verified.title})") + f": {verified.answer['verdict']}")
     claim = Block("display", formula(statement(verified.proof.claim.text, verified.answer, 2000), 2000))
     return (as_latex if latex else as_text)(title, [claim, *blocks(verified)])
 
@@ -39,9 +41,8 @@ def _blocks(verified: Verified) -> Iterator[Block]:
         yield from (Block("heading", "Definitions"), *terms, Block("paragraph", redefinitions(verified.redefines)))
     yield Block("heading", "Argument")
     steps = list(_steps(proof))
-    later = {block.text.partition(" ")[2] for block in steps if block.kind == "step"}
-    said = [sentence for sentence in sentences(findings, in_full=True) if sentence not in later]
-    yield from (Block("paragraph", sentence) for sentence in said)
+    later = " ".join(block.text for block in steps)
+    yield from (Block("paragraph", text) for text in sentences(findings, in_full=True) if f". {text}" not in later)
     if steps:
         checked = counted(len(proof.steps), "checked step")
         yield Block("paragraph", f"The answer follows by exact evaluation from {checked}.")
@@ -52,21 +53,19 @@ def _blocks(verified: Verified) -> Iterator[Block]:
     for theorem in verified.rests_on:
         yield Block("paragraph", f"The theorem of {theorem}, cited and not proved here: {THEOREMS[theorem]}.")
     principles = "" if verified.rests_on else "First principles: no theorem is cited."
-    yield Block("paragraph", f"{principles} {enumeration(proof, findings)}".strip())
+    yield Block("paragraph", spaced(principles, enumeration(proof, findings)))
 
 
 def _steps(proof: Proof) -> Iterator[Block]:
     steps = list(proof.steps.values())
     totals, seen, hidden = Counter(step.stored["rule"] for step in steps), Counter[str](), Counter[str]()
     for number, step in enumerate(steps, 1):
-        seen[rule := step.stored["rule"]] += 1
-        if len(steps) <= _ALL_STEPS or seen[rule] < _OF_EACH_RULE or seen[rule] == totals[rule]:
-            yield from described(
-                proof,
-                step,
-                number,
-                in_full=len(steps) <= 6 or seen[rule] == totals[rule] or (rule in _VARIED and seen[rule] == 1),
-            )
+        rule = step.stored["rule"]
+        seen[rule] += 1
+        first, last = seen[rule] == 1, seen[rule] == totals[rule]
+        if len(steps) <= _ALL_STEPS or seen[rule] < _OF_EACH_RULE or last:
+            in_full = len(steps) <= _ALL_IN_FULL or last or (first and rule in _VARIED)
+            yield from described(proof, step, number, in_full)
         else:
             hidden[rule] += 1
     if hidden:

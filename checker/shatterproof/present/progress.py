@@ -26,7 +26,8 @@ class _Ticker:
     def run(self, total: int, done: threading.Event) -> None:
         while not done.wait(_REFRESH_SECONDS):
             if (seconds := monotonic() - self.since) >= PATIENCE_SECONDS:
-                self._show(f"{line(self.name)}{f' ({self.number} of {total})' * (total > 1)}, {seconds:.0f} s")
+                place = f" ({self.number} of {total})" if total > 1 else ""
+                self._show(f"{line(self.name)}{place}, {seconds:.0f} s")
 
     def _show(self, message: str) -> None:
         from rich.console import Console
@@ -36,9 +37,15 @@ class _Ticker:
 
         with self.lock:
             if self._live is None:
-                options = dict.fromkeys(("auto_refresh", "redirect_stdout", "redirect_stderr"), False)
                 self._spinner = Spinner("line")
-                self._live = Live(self._spinner, console=Console(stderr=True), transient=True, **options)  # type: ignore[arg-type]
+                self._live = Live(
+                    self._spinner,
+                    console=Console(stderr=True),
+                    transient=True,
+                    auto_refresh=False,
+                    redirect_stdout=False,
+                    redirect_stderr=False,
+                )
                 self._live.start()
                 self._live.console.show_cursor()  # a killed process could not bring it back
             self._spinner.update(text=Text(message))

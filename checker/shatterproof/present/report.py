@@ -12,9 +12,8 @@ from shatterproof.present.explain import blocks
 from shatterproof.present.figures.choice import figure
 from shatterproof.present.figures.images import image
 from shatterproof.present.prose.document import Block
+from shatterproof.present.prose.verdicts import basis, is_surprise, redefinitions, statement, totals
 from shatterproof.present.prose.words import line, pieces
-from shatterproof.present.summary import redefinitions, statement
-from shatterproof.present.terminal import basis, is_surprise, totals
 from shatterproof.result import Outcome
 
 

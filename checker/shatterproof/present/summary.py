@@ -10,7 +10,6 @@ from shatterproof.kernel.clock import remaining, time_limit
 from shatterproof.kernel.errors import OutOfTime
 from shatterproof.kernel.numbers import is_extended
 from shatterproof.kernel.proof import Proof
-from shatterproof.kernel.systems import System
 from shatterproof.kernel.text import DIGITS, show
 from shatterproof.kernel.values import List
 from shatterproof.kernel.verify import Verified
@@ -18,11 +17,10 @@ from shatterproof.language.syntax import QUANTIFIERS
 from shatterproof.present.evidence import findings as found
 from shatterproof.present.evidence.walk import evidence, is_literal
 from shatterproof.present.prose.sentences import sentences
-from shatterproof.present.prose.words import clipped, counted, cut_off, joined, plain
+from shatterproof.present.prose.verdicts import enumeration
+from shatterproof.present.prose.words import counted, joined, plain, spaced
 
 _LINES = 5
-_FEW_CASES = 20
-"""So many values of a variable, each with its own steps, are not worth calling an enumeration."""
 _WHOLE = 1000
 """A counterexample shows this many items of each collection."""
 _SECONDS_IF_PROVED = 1.0
@@ -46,56 +44,32 @@ _METHODS = {
 def summarise(verified: Verified) -> tuple[dict[str, str], list[str]]:
     """The counterexample by name, and the lines."""
     with time_limit(min(remaining(), _SECONDS_IF_PROVED) if verified.value is True else remaining()):
-        findings = evidence(verified).findings
-    lines: list[str] = []
-    counterexample = {verified.proof.claim.text: "false"} if verified.value is False else {}
+        walked = evidence(verified)
+    proof, findings, lines = verified.proof, walked.findings, list[str]()
+    counterexample = {proof.claim.text: "false"} if verified.value is False else {}
     with suppress(OutOfTime), time_limit(max(remaining(), _SECONDS_FOR_WORDS)):
-        counterexample = counterexample and (_counterexample(findings) or counterexample)
+        if verified.value is False:
+            counterexample = _counterexample(findings) or counterexample
         lines = sentences(findings)
     if len(lines) > _LINES:
         lines[_LINES - 1 :] = [f"{len(lines) - _LINES + 1} more parts are left to `shatterproof explain`."]
-    vague = not lines or any(isinstance(f, found.Throughout) and f.node.name in QUANTIFIERS for f in findings)
-    repeated = enumeration(verified.proof, findings)
-    notes = [methods(verified.proof) if vague and (verified.proof.steps or not repeated) else "", repeated]
-    return counterexample, [*map(plain, lines), *filter(None, [" ".join(filter(None, notes))])]
+    note = enumeration(proof, findings)
+    if not lines or any(map(_leaves_the_reason_open, findings)):
+        evaluated = "By exact evaluation." if walked.complete else "By a long evaluation, which verify repeats."
+        note = spaced(_methods(proof), note) if proof.steps else note or evaluated
+    return counterexample, list(filter(None, [*map(plain, lines), note]))
 
 
-def statement(claim: str, answer: dict[str, str], most: int = 300) -> str:
-    """The claim; or a term with its value, or with the range that is certified."""
-    claim = clipped(claim, most)
-    if "value" not in answer:
-        return f"{answer['lower']} <= {claim} <= {answer['upper']}" if "lower" in answer else claim
-    if answer["value"] in ("true", "false"):
-        return f"{claim} is {answer['value']}"
-    return f"{claim} = {answer['value'] if answer.get('lower') == answer.get('upper') else cut_off(answer['value'])}"
+def _leaves_the_reason_open(finding: found.Finding) -> bool:
+    if isinstance(finding, found.Decided):
+        return not finding.reached
+    return isinstance(finding, found.Throughout) and finding.node.name in QUANTIFIERS
 
 
-def redefinitions(names: Sequence[str]) -> str:
-    verb = "is" if len(names) == 1 else "are"
-    return f"Note: {joined(names)} {verb} redefined here, in place of the standard meaning." if names else ""
-
-
-def methods(proof: Proof) -> str:
+def _methods(proof: Proof) -> str:
     rules = Counter(step.stored["rule"] for step in proof.steps.values())
     used = [counted(rules[rule], *names) for rule, names in _METHODS.items() if rules[rule]]
-    return f"Shown by {joined(used)}." if used else "" if rules else "By exact evaluation."
-
-
-def enumeration(proof: Proof, findings: Sequence[found.Finding]) -> str:
-    """A note, if some part of the proof is no shorter than going through its cases."""
-    stored = [step.stored for step in proof.steps.values()]
-    by_step = any(s["rule"] == "enumerate" or (s["rule"] == "enclose" and "list" in s["pieces"]) for s in stored)
-    listed = any(_is_listed(finding, _FEW_CASES if stored else 0) for finding in findings)
-    return "Part of this is an enumeration, which verify repeats." * (by_step or listed)
-
-
-def _is_listed(finding: found.Finding, few: int) -> bool:
-    match finding:
-        case found.Throughout(node, listed=listed):
-            return listed > few and node.name in QUANTIFIERS
-        case found.Shattered(space=System(), largest=True) | found.Unshattered(space=System()):
-            return True
-    return False
+    return f"Shown by {joined(used)}." if used else ""
 
 
 def _counterexample(findings: Sequence[found.Finding]) -> dict[str, str]:

@@ -5,6 +5,7 @@ import io
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 from shatterproof.kernel.arithmetic import kind
 from shatterproof.kernel.binders import bindings
@@ -14,6 +15,7 @@ from shatterproof.kernel.numbers import INF, is_rational
 from shatterproof.kernel.text import DIGITS, decimal, show
 from shatterproof.kernel.values import Collection, entries, items
 from shatterproof.kernel.verify import Verified
+from shatterproof.language.syntax import Node
 from shatterproof.present.evidence.findings import Throughout
 from shatterproof.present.evidence.walk import NO_VALUE, evidence
 from shatterproof.present.prose.words import clipped, line
@@ -35,14 +37,7 @@ def table_of(verified: Verified) -> Table:
     if not isinstance(value, Collection) or value.count == INF:
         return Table([node.text], [[value]])
     listed = items(value, ordered=False)
-    names, keys = [], [[] for _ in listed]  # type: list[str], list[list[Value]]
-    body = None
-    while node.kind == "use" and node.definition:
-        node = node.definition.body
-    for finding in evidence(verified).findings if (node.kind, node.name) == ("binding", "list") else []:
-        if isinstance(finding, Throughout) and finding.node is node:
-            with suppress(*NO_VALUE):
-                keys, names, body = _keys(verified, finding), [binder.name for binder in node.args[:-1]], node.args[-1]
+    names, keys, body = _variables(verified) or ([], [[] for _ in listed], None)
     shapes = {(kind(item), len(_cells(item))) for item in listed}
     width = len(_cells(listed[0])) if len(shapes) == 1 else 1
     columns = [body.text if body else "value"]
@@ -53,11 +48,21 @@ def table_of(verified: Verified) -> Table:
     return Table([*names, *columns], rows, len(names))
 
 
-def _keys(verified: Verified, finding: Throughout) -> list[list[Value]]:
-    binders = finding.node.args[:-1]
-    found = bindings(verified.proof.evaluator(), binders, finding.env, lambda _, domain: entries(domain))
-    keys: list[list[Value]] = attempt(lambda: [[env[binder.name] for binder in binders] for env, _, _ in found])[0]
-    return keys
+def _variables(verified: Verified) -> tuple[list[str], list[list[Value]], Node] | None:
+    """If the claim is a `list(...)`: the names of its variables, their values in each row, and its term."""
+    node = verified.proof.claim
+    while node.kind == "use" and node.definition:
+        node = node.definition.body
+    if (node.kind, node.name) != ("binding", "list"):
+        return None
+    binders, names = node.args[:-1], [binder.name for binder in node.args[:-1]]
+    for finding in evidence(verified).findings:
+        if isinstance(finding, Throughout) and finding.node is node:
+            with suppress(*NO_VALUE):
+                found = bindings(verified.proof.evaluator(), binders, finding.env, lambda _, domain: entries(domain))
+                rows = ([env[name] for name in names] for env, _, _ in found)
+                return names, attempt(partial(list, rows))[0], node.args[-1]
+    return None
 
 
 def _cells(item: Value) -> Sequence[Value]:
@@ -83,7 +88,7 @@ def _field(value: Value) -> str:
     if kind(value) == "a number" and value != -INF:
         return _decimal(value) if is_rational(value) and type(value) is not int else show(value, None, digits=DIGITS)
     text = line(value if type(value) is str else show(value, None, digits=DIGITS))
-    return "'" * text.lstrip().startswith(_FORMULA_STARTS) + text
+    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
 
 
 def _decimal(number: Value) -> str:

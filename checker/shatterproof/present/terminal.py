@@ -3,14 +3,12 @@
 import os
 import re
 import sys
-from collections import Counter
-from collections.abc import Sequence
 from typing import TextIO
 
 from shatterproof.kernel.values import List
 from shatterproof.present.progress import cleared, progress
-from shatterproof.present.prose.words import capital, clipped, joined, line, safe
-from shatterproof.present.summary import redefinitions, statement
+from shatterproof.present.prose.verdicts import basis, is_surprise, redefinitions, statement, totals
+from shatterproof.present.prose.words import capital, clipped, line, safe
 from shatterproof.present.tables import aligned, as_csv, table_of
 from shatterproof.result import Outcome
 
@@ -20,36 +18,33 @@ _INDENT = " " * 9
 _GREEN, _RED, _YELLOW = 32, 31, 33
 
 
-def is_surprise(outcome: Outcome) -> bool:
-    return outcome.verdict in ("proved", "refuted") and outcome.verdict != outcome.expected
-
-
-def basis(rests_on: Sequence[str]) -> str:
-    if not rests_on:
-        return "From first principles."
-    return f"Rests on the cited {'theorem' if len(rests_on) == 1 else 'theorems'} of {joined(rests_on)}."
-
-
 def outcome_text(outcome: Outcome, colour: bool = False) -> str:
-    verified, details = outcome.verified, list(outcome.details)
-    listed = verified and isinstance(verified.value, List) and verified.value.count > 0 and "value" in outcome.answer
-    unnamed = re.fullmatch(r"line_\d+", outcome.name) and outcome.answer
-    label = "" if unnamed else outcome.name + (f' "{verified.title}"' if verified and verified.title else "")
-    head = line(
-        ": ".join(
-            filter(None, (label, clipped(outcome.claim, 300) if listed else statement(outcome.claim, outcome.answer)))
-        )
-    )
-    marker = f"  <-- expected {outcome.expected}" * is_surprise(outcome)
-    if verified:
-        short = details and len(details[-1]) < 85 and details[-1].endswith(".")
-        details.append(f"{details.pop()} {basis(outcome.rests_on)}" if short else basis(outcome.rests_on))
-    notes = [capital(outcome.reason) if outcome.verdict == "rejected" else outcome.reason, *details]
-    notes += [redefinitions(outcome.redefines), *outcome.readings]
-    lines = [*(aligned(table_of(verified)) if verified and listed else []), *map(line, filter(None, notes))]
+    """The verdict and the claim on one line. Below it come the table, if the value is a list, and the notes."""
+    verified, table = outcome.verified, []
+    if verified and "value" in outcome.answer and isinstance(verified.value, List) and verified.value.count:
+        table = aligned(table_of(verified))
+    said = clipped(outcome.claim, 300) if table else statement(outcome.claim, outcome.answer)
+    head = line(": ".join(filter(None, (_label(outcome), said))))
+    marker = f"  <-- expected {outcome.expected}" if is_surprise(outcome) else ""
     hue = _GREEN if outcome.verdict == outcome.expected else _YELLOW if outcome.verdict == "unknown" else _RED
     first = f"{_painted(f'{outcome.verdict:8}', hue, colour)} {head}{_painted(marker, _RED, colour)}"
-    return f"\n{_INDENT}".join([first, *lines])
+    notes = [line(note) for note in _notes(outcome) if note and note != said]
+    return f"\n{_INDENT}".join([first, *table, *notes])
+
+
+def _label(outcome: Outcome) -> str:
+    if outcome.answer and re.fullmatch(r"line_\d+", outcome.name):
+        return ""
+    return f'{outcome.name} "{outcome.verified.title}"' if outcome.verified and outcome.verified.title else outcome.name
+
+
+def _notes(outcome: Outcome) -> list[str]:
+    details = list(outcome.details)
+    if outcome.verified:
+        has_room = details and len(details[-1]) < 85 and details[-1].endswith(".")
+        details.append(f"{details.pop()} {basis(outcome.rests_on)}" if has_room else basis(outcome.rests_on))
+    reason = capital(outcome.reason) if outcome.verdict == "rejected" else outcome.reason
+    return [reason, *details, redefinitions(outcome.redefines), *outcome.readings]
 
 
 def _painted(text: str, hue: int, colour: bool) -> str:
@@ -67,16 +62,6 @@ def _print(text: str, stream: TextIO) -> None:
 
 def print_outcome(outcome: Outcome) -> None:
     _print(outcome_text(outcome, _has_colour(sys.stdout)), sys.stdout)
-
-
-def totals(outcomes: Sequence[Outcome]) -> str:
-    counts = Counter("with an error" if outcome.error else outcome.verdict for outcome in outcomes)
-    kinds = ("proved", "refuted", "unknown", "rejected", "with an error")
-    text = ", ".join(f"{counts[kind]:,} {kind}" for kind in kinds if counts[kind])
-    if surprises := [outcome.name for outcome in outcomes if is_surprise(outcome)]:
-        more = [f"{len(surprises) - 8:,} more"] * (len(surprises) > 8)
-        return line(f"{text}. Not as expected: {joined(surprises[:8] + more)}.")
-    return f"{text}."
 
 
 def print_totals(outcomes: list[Outcome]) -> None:

@@ -28,8 +28,22 @@ from shatterproof.present.evidence.findings import (
     Unshattered,
     of_balls,
 )
-from shatterproof.present.evidence.members import Points, Space, base_of, facts_on, members_for, shattered_points, sides
+from shatterproof.present.evidence.members import (
+    Points,
+    Space,
+    base_of,
+    decided_by_base,
+    facts_on,
+    members_for,
+    shattered_points,
+    sides,
+)
 from shatterproof.present.evidence.obstacles import witnessed_meeting
+
+
+def name_of(term: Node, space: Space) -> str:
+    """What to call a family or a system: as the claim does, but a family not by a variable."""
+    return show(space) if term.free and isinstance(space, Family | Closure) else term.text
 
 
 @dataclass(frozen=True)
@@ -41,9 +55,7 @@ class Call:
 
     @property
     def name(self) -> str:
-        """What the first argument is called."""
-        term, value = self.node.args[0], self.args[0]
-        return show(value) if term.free and isinstance(value, Family | Closure) else term.text
+        return name_of(self.node.args[0], self.args[0])
 
     def points(self, index: int) -> Points:
         return tuple(items(self.args[index], ordered=False))
@@ -56,7 +68,9 @@ def _vc(call: Call) -> Iterator[Finding]:
     points = shattered_points(call.proof, space, low) if type(low) is int and low > 0 else None
     if points:
         yield Shattered(call.name, space, points, largest=low == high)
-    if high != INF and not (points and low == high) and not (isinstance(space, System) and high == space.points.count):
+    said_already = points and low == high
+    says_nothing = high == INF or (isinstance(space, System) and high == space.points.count)
+    if not (said_already or says_nothing):
         yield Unshattered(call.name, space, high + 1)
 
 
@@ -76,7 +90,8 @@ def _shatters(call: Call) -> Iterator[Finding]:
 
 def _ruled_out(call: Call, space: Family | Closure, inside: Points, outside: Points, points: Points) -> Finding | None:
     """The fewest points among these whose labelling the proof rules out."""
-    known = call.proof.facts.every(("impossible", base_of(space)))
+    ruled_out = call.proof.facts.every(("impossible", base_of(space)))
+    known = [goal for goal in ruled_out if decided_by_base(space, goal.inside, goal.outside)]
     fitting = [goal for goal in known if {*goal.inside} <= {*inside} and {*goal.outside} <= {*outside}]
     goal = min(fitting, key=lambda goal: len(goal.inside + goal.outside), default=None)
     return goal and Impossible(call.name, space, goal.inside, goal.outside, points)
@@ -86,9 +101,10 @@ def _realizes(call: Call) -> Iterator[Finding]:
     space, inside, outside = call.args[0], call.points(1), call.points(2)
     points = tuple(dict.fromkeys(inside + outside))
     if not call.value:
-        shared = tuple(filter(set(outside).__contains__, inside))[:1]
-        fewer = None if shared or isinstance(space, System) else _ruled_out(call, space, inside, outside, points)
-        yield fewer or Impossible(call.name, space, shared or inside, shared or outside, points)
+        if on_both_sides := tuple(filter(set(outside).__contains__, inside)):
+            inside = outside = on_both_sides[:1]
+        fewer = None if isinstance(space, System) else _ruled_out(call, space, inside, outside, points)
+        yield fewer or Impossible(call.name, space, inside, outside, points)
     elif isinstance(space, System):
         held, missed = (mask_of(space.indices(side)) for side in (inside, outside))
         mask = next(mask for mask in space.members if mask & held == held and not mask & missed)
@@ -101,17 +117,17 @@ def _hulls_meet(call: Call) -> Iterator[Finding]:
     goal = hulls_goal(*call.args)
     if not call.value:
         yield Apart((goal.first, goal.second))
-    elif values := call.proof.facts.find(("exists", goal)):
-        yield from filter(None, [witnessed_meeting(goal, values)])
+    elif (values := call.proof.facts.find(("exists", goal))) and (meeting := witnessed_meeting(goal, values)):
+        yield meeting
 
 
 def _balls(call: Call) -> Iterator[Finding]:
     """For `enclosing_ball`, `radius` and `outliers`: the best cover, and what stands against a better one."""
-    points, (k, *radius) = rational_points(call.args[0]), call.args[1:] or [1]
-    k = points.count if k == INF else min(k, points.count)
+    points = rational_points(call.args[0])
+    k = 1 if call.node.name == "enclosing_ball" else min(call.args[1], points.count)
     covers, needs = (call.proof.facts.every((topic, points, k)) for topic in ("covers", "needs"))
-    if radius:
-        squared = multiply(*radius * 2)
+    if call.node.name == "outliers":
+        squared = multiply(call.args[2], call.args[2])
         covers = sorted((c for c in covers if at_most(c.squared, squared) is True), key=lambda c: len(c.missed))
         needs = sorted((n for n in needs if less(squared, n.squared) is True), key=lambda n: -n.spared)
     else:
@@ -121,8 +137,8 @@ def _balls(call: Call) -> Iterator[Finding]:
 
 
 def _trace(call: Call) -> Iterator[Finding]:
-    if isinstance(call.args[0], Family):
-        yield Traces(call.name, call.args[0], exact_set(call.args[1]).items, call.value.count, complete=True)
+    if isinstance(call.args[0], Family | Closure):
+        yield Traces(call.name, call.args[0], exact_set(call.args[1]).items, call.value.members, complete=True)
 
 
 def _growth(call: Call) -> Iterator[Finding]:
@@ -131,7 +147,7 @@ def _growth(call: Call) -> Iterator[Finding]:
         low, high = growth_range(call.proof.facts, family, n)
         for (subject, points), masks, _ in facts_on(call.proof, "cuts"):
             if (subject, points.count, len(masks)) == (family, n, low):
-                yield Traces(call.name, family, points.items, low, low == high, high if high < 2**n else None)
+                yield Traces(call.name, family, points.items, masks, low == high, high if high < 2**n else None)
                 return
 
 
@@ -146,6 +162,13 @@ def fitted(proof: Proof, name: str, space: Space, points: Points, subset: Value,
 
 
 CALLS: dict[str, Callable[[Call], Iterator[Finding]]] = {
-    **{"vc": _vc, "shatters": _shatters, "realizes": _realizes, "hulls_meet": _hulls_meet},
-    **{"trace": _trace, "growth": _growth, "enclosing_ball": _balls, "radius": _balls, "outliers": _balls},
+    "vc": _vc,
+    "shatters": _shatters,
+    "realizes": _realizes,
+    "hulls_meet": _hulls_meet,
+    "trace": _trace,
+    "growth": _growth,
+    "enclosing_ball": _balls,
+    "radius": _balls,
+    "outliers": _balls,
 }

@@ -1,5 +1,7 @@
-"""The decisive parts of a claim. `evidence` finds them; sentences and figures are made from them."""
+"""The decisive parts of a claim. `walk` finds them; sentences and figures are made from them."""
 
+from collections import Counter
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from shatterproof.kernel.binders import Env
@@ -7,12 +9,27 @@ from shatterproof.kernel.builtins.clustering import Cover, Need
 from shatterproof.kernel.cases import Value
 from shatterproof.kernel.families import Closure, Family
 from shatterproof.kernel.numbers import Extended, Rational
-from shatterproof.language.syntax import Node
+from shatterproof.language.syntax import QUANTIFIERS, Node
 from shatterproof.present.evidence.members import Member, Points, Space
 
 
 class Finding:
-    pass
+    @property
+    def quoted(self) -> Sequence[Node]:
+        """The parts of the claim whose text stands in its sentence."""
+        return ()
+
+
+@dataclass(frozen=True)
+class Within(Finding):
+    """The findings before this one quote the body of a definition, whose arguments stand for these terms."""
+
+    name: str
+    arguments: dict[str, Node]
+
+    @property
+    def quoted(self) -> Sequence[Node]:
+        return list(self.arguments.values())
 
 
 @dataclass(frozen=True)
@@ -25,6 +42,12 @@ class Decided(Finding):
     """For an extremum, the term there."""
     reached: bool = True
     """False if that term is only known to be a bound on the extremum."""
+    as_claim: bool = False
+    """Whether the quantifier is true or false as the claim is, so that "holds" or "fails" needs no subject."""
+
+    @property
+    def quoted(self) -> Sequence[Node]:
+        return () if self.as_claim else self.node.args[-1:]
 
     @property
     def values(self) -> Env:
@@ -41,6 +64,10 @@ class Throughout(Finding):
     """How many values of the first variable the evaluator goes through; 0 if it leaves them to a step."""
     is_claim: bool
 
+    @property
+    def quoted(self) -> Sequence[Node]:
+        return [self.node] if self.node.name in QUANTIFIERS else ()
+
 
 @dataclass(frozen=True)
 class Compared(Finding):
@@ -48,6 +75,10 @@ class Compared(Finding):
     values: tuple[Value, Value]
     relation: str
     holds: bool
+
+    @property
+    def quoted(self) -> Sequence[Node]:
+        return self.sides
 
 
 @dataclass(frozen=True)
@@ -70,12 +101,12 @@ class Unshattered(Finding):
 
 @dataclass(frozen=True)
 class Traces(Finding):
-    """The family cuts at least `count` subsets out of these points."""
+    """The family cuts these subsets out of the points and, if `complete`, no others."""
 
     name: str
-    family: Family
+    space: Family | Closure
     points: Points
-    count: int
+    masks: Collection[int]
     complete: bool
     most: Extended | None = None
     """For a growth function, the bound on any such number of points."""
@@ -164,4 +195,6 @@ class Scattered(Finding):
 def of_balls(points: Points, k: int, fact: Cover | Need) -> Finding:
     if isinstance(fact, Cover):
         return Clustered(points, fact.centres, fact.squared, tuple(points[index] for index in fact.missed))
-    return Scattered(tuple(points[index] for index in fact.among), k, fact.spared, fact.squared, points)
+    repeats = Counter(points if fact.spared else set(points))  # each copy of a point counts against those spared
+    among = tuple(points[index] for index in fact.among for _ in range(repeats[points[index]]))
+    return Scattered(among, k, fact.spared, fact.squared, points)

@@ -35,7 +35,7 @@ def witnessed_meeting(goal: HullsMeet, values: Mapping[str, Term]) -> Meeting | 
 
 
 def positive_dependence(vectors: Sequence[Sequence[Term]]) -> list[Rational] | None:
-    """Whole weights >= 0, as few as can be not zero, that combine the vectors to zero."""
+    """Weights >= 0, as few as can be not zero and the least of those 1, that combine the vectors to zero."""
     if len(vectors) > _FEW or not all(is_rational(x) for vector in vectors for x in vector):
         return None
     for size in range(2, len(vectors) + 1):

@@ -4,7 +4,7 @@ The walk knows the truth of each part that it enters, so it evaluates only to ch
 through the bindings of a quantifier that all of them decide.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -23,9 +23,9 @@ from shatterproof.kernel.rules.witness import given
 from shatterproof.kernel.values import Collection, collection, entries, equal, exact_set, items
 from shatterproof.kernel.verify import Verified
 from shatterproof.language.errors import InputError
-from shatterproof.language.syntax import Node
-from shatterproof.present.evidence.calls import CALLS, Call, fitted
-from shatterproof.present.evidence.findings import Compared, Decided, Finding, Marked, Throughout
+from shatterproof.language.syntax import Definition, Node
+from shatterproof.present.evidence.calls import CALLS, Call, fitted, name_of
+from shatterproof.present.evidence.findings import Compared, Decided, Finding, Marked, Throughout, Within
 
 NO_VALUE = (Blocked, InputError, Rejected)
 """A part that the verdict does not need may have no value, or none that the facts give."""
@@ -46,7 +46,7 @@ def evidence(verified: Verified) -> Evidence:
     """If the time limit passes, what was found until then."""
     proof = verified.proof
     if proof not in _found:
-        walk = _Walk(proof)
+        walk = _Walk(proof, verified.value)
         try:
             attempt(partial(walk.enter, proof.claim, {}, verified.value))
         except OutOfTime:
@@ -65,8 +65,8 @@ def is_literal(node: Node) -> bool:
 
 
 class _Walk:
-    def __init__(self, proof: Proof) -> None:
-        self.proof, self.evaluator = proof, proof.evaluator()
+    def __init__(self, proof: Proof, answer: Value) -> None:
+        self.proof, self.evaluator, self.answer = proof, proof.evaluator(), answer
         self.findings: list[Finding] = []
         self._entered: set[Node] = set()
         self._partial = False
@@ -81,9 +81,7 @@ class _Walk:
         with suppress(*NO_VALUE):
             match node.kind:
                 case "use" if node.definition and node.definition.body.kind != "family":
-                    inner = dict(zip(node.definition.arguments, self._values(node.args, env), strict=True))
-                    if all(map(is_closed, inner.values())):
-                        return self.enter(node.definition.body, inner, value)
+                    return self._use(node.definition, node.args, env, value)
                 case "logic" if isinstance(value, bool):
                     self._logic(node, env, value)
                 case "chain" if isinstance(value, bool):
@@ -104,6 +102,17 @@ class _Walk:
     def _values(self, nodes: Iterable[Node], env: Env) -> list[Value]:
         return [self.evaluator.value(node, env) for node in nodes]
 
+    def _use(self, definition: Definition, args: Sequence[Node], env: Env, value: Value) -> Value:
+        inner, start = dict(zip(definition.arguments, self._values(args, env), strict=True)), len(self.findings)
+        if not all(map(is_closed, inner.values())):
+            return value
+        value = self.enter(definition.body, inner, value)
+        quoted = {name for finding in self.findings[start:] for node in finding.quoted for name in node.free}
+        renamed = {name: arg for name, arg in zip(inner, args, strict=True) if name in quoted and name != arg.text}
+        if renamed:
+            self.findings.append(Within(definition.name, renamed))
+        return value
+
     def _logic(self, node: Node, env: Env, holds: bool) -> None:
         name, args = node.name, node.args
         if name == "not":
@@ -113,20 +122,23 @@ class _Walk:
                 self.enter(args[0], env, first)
                 self.enter(args[1], env, first == holds)
         else:
-            deciding = (
-                [True] * len(args) if name == "or" else [False, True] if name == "implies" else [False] * len(args)
-            )
+            # For each operand, the truth with which it would settle the whole by itself.
+            settling = [False, True] if name == "implies" else [name == "or"] * len(args)
             if holds == (name == "and"):
-                for arg, truth in zip(args, deciding, strict=True):
+                for arg, truth in zip(args, settling, strict=True):
                     self.enter(arg, env, not truth)
+            else:
+                self._first_settling(args, settling, env)
+
+    def _first_settling(self, args: Sequence[Node], settling: Sequence[bool], env: Env) -> None:
+        """Some operand settles the whole. If the others are known not to, the last needs no evaluation."""
+        others_known = True
+        for arg, truth in zip(args, settling, strict=True):
+            found = truth if others_known and arg is args[-1] else self.evaluator.truth(arg, env)
+            if found is truth:
+                self.enter(arg, env, truth)
                 return
-            others_known = True
-            for arg, truth in zip(args, deciding, strict=True):
-                found = truth if others_known and arg is args[-1] else self.evaluator.truth(arg, env)
-                if found is truth:
-                    self.enter(arg, env, truth)
-                    return
-                others_known &= isinstance(found, bool)
+            others_known &= isinstance(found, bool)
 
     def _chain(self, node: Node, env: Env, holds: bool) -> None:
         relations, start = node.name.split(), len(self.findings)
@@ -144,7 +156,7 @@ class _Walk:
         name, binder, body = node.name, node.args[0], node.args[-1]
         if name in ("forall", "exists") and value is (name == "exists"):
             if (inner := self._deciding(node, env)) is not None:
-                self._decided(Decided(node, inner))
+                self._decided(Decided(node, inner, as_claim=value is self.answer))
                 self.enter(body, inner, value)
         elif name in ("min", "max"):
             self._partial = False
@@ -190,7 +202,8 @@ class _Walk:
         facts = self.proof.facts
         if goal.node.name in ("forall", "exists"):
             return facts.find(("exists", goal))
-        return facts.find(("reached", goal, facts.bounds(goal)[goal.node.name != "max"]))
+        low, high = facts.bounds(goal)
+        return facts.find(("reached", goal, low if goal.node.name == "max" else high))
 
     def _least_witness(self, node: Node, env: Env) -> Value:
         return (self._witness(Quantified.of(node, 1, env)) or {}).get(node.args[0].name)
@@ -205,7 +218,7 @@ class _Walk:
         for inner in self._candidates(node, env):
             term = self.evaluator.value(node.args[-1], inner)
             self._partial |= not is_closed(term)
-            if best is None or less(*(best.value, term)[:: 1 if node.name == "max" else -1]) is True:
+            if best is None or (less(best.value, term) if node.name == "max" else less(term, best.value)) is True:
                 best = Decided(node, inner, term)
             if value is not None and equal(term, value) is True:
                 break
@@ -230,9 +243,10 @@ class _Walk:
             return
         where = domain.args[1]
         points = exact_set(self.evaluator.value(where, env)).items
-        name = Call(self.proof, domain, [first], None).name
+        name = name_of(domain.args[0], first)
         member = fitted(self.proof, name, first, points, env[binder.name], binder.name) if bound else None
         if (where.kind, where.name) == ("fold", "|"):
             marked = exact_set(self.evaluator.value(where.args[1], env)).items
             self.findings.append(Marked(where.args[1].text, points, marked, member))
-        self.findings += [member] if member else []
+        if member:
+            self.findings.append(member)

@@ -25,10 +25,8 @@ def eased(
     The kernel's definition then confirms, exactly, that the result is a member with the same labelling.
     """
     branch = member.branch
-    values, polynomials = (
-        dict(zip(branch.parameters, member.parameters, strict=True)),
-        [a.meaning for a in atoms(branch.member)],
-    )
+    values = dict(zip(branch.parameters, member.parameters, strict=True))
+    polynomials = [atom.meaning for atom in atoms(branch.member)]
     if not all(p.plain for p in polynomials) or not all(map(is_rational, member.parameters)):
         return member
     for parameter in branch.parameters:

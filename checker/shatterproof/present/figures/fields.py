@@ -22,6 +22,7 @@ U, V = variable("u"), variable("v")
 
 _THICKNESS = 0.004
 """A closed member grows by up to this share of the view, so that one without area shows. An open one shrinks."""
+_STEP = 1e-6
 _FUNCTIONS: dict[str, Callable[..., Array]] = {
     **{"pi": lambda: np.pi, "exp": np.exp, "ln": np.log, "sin": np.sin, "root": lambda x, n: np.power(x, 1 / n)},
     **{"inverse": np.reciprocal, "fraction": lambda x: x % 1, "max": np.maximum, "product": np.multiply},
@@ -84,13 +85,22 @@ def heights_and_slope(term: Poly, places: Array) -> tuple[Array, float]:
 
 
 def _atom(term: Poly, places: Array) -> Field:
-    heights, slope = heights_and_slope(term, places)
+    """The distance from where the term is zero, less a margin that leaves each of the places on its side."""
+    heights = _distances(term, *places.T)
     shift = float(np.min(heights[heights > 1e-12] / 2, initial=_THICKNESS))
-    line = None
-    if set(term.terms) <= {(), (U,), (V,)}:
-        a, b, c = (to_float(term.terms.get(monomial, 0)) / slope for monomial in ((U,), (V,), ()))
-        line = [(a, b, c - shift)]
-    return Field(lambda u, v: _floats(term, u, v) / slope - shift, line)
+    if not set(term.terms) <= {(), (U,), (V,)}:
+        return Field(lambda u, v: _distances(term, u, v) - shift, None)
+    a, b, c = (to_float(term.terms.get(monomial, 0)) for monomial in ((U,), (V,), ()))
+    slope = float(np.hypot(a, b)) or 1.0
+    a, b, c = a / slope, b / slope, c / slope - shift
+    return Field(lambda u, v: a * u + b * v + c, [(a, b, c)])
+
+
+def _distances(term: Poly, u: Array, v: Array) -> Array:
+    """Its value over its slope, which close to where it is zero is the distance from there. Far off, it is 1 or -1."""
+    here = _floats(term, u, v)
+    slope = np.hypot(_floats(term, u + _STEP, v) - here, _floats(term, u, v + _STEP) - here) / _STEP
+    return here / np.maximum(np.maximum(slope, np.abs(here)), 1e-300)
 
 
 def _floats(term: Poly, u: Array, v: Array) -> Array:

@@ -1,5 +1,6 @@
 """A view of the line or the plane, placed in a scene."""
 
+from bisect import bisect
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -23,8 +24,11 @@ _CROWDED = 0.025
 """Points of the line that would be closer than this share of a panel are spaced evenly instead."""
 _THIN = 10
 """Points that spread this much further along one axis than the other get a scale for each."""
-DASHES = (3.0, 2.0)
+KEY = "Black points are inside."
+_DASHES = (3.0, 2.0)
+_CROSSING = Dot("circle", 6.0, None)
 _EASED = 200
+"""Among more points than this, a member is drawn just as the proof has it."""
 _BORDERED = 6
 """The borders of a member in more pieces than this would blot it out."""
 
@@ -43,9 +47,10 @@ class View:
     def __init__(self, points: Points, padding: Rational, aspect: Rational | None = None, also: Points = ()) -> None:
         """`aspect` is the height over the width; without one, the points decide. `also` must be in view too."""
         self.points = points
+        self._drawn: dict[Value, XY] = {}
         columns = list(zip(*(map(near, coordinates(point)) for point in points + also), strict=True))
         self.flat = len(columns) == 1
-        spans = [max(column) - min(column) for column in columns] + [0] * self.flat
+        spans = [max(column) - min(column) for column in columns] + ([0] if self.flat else [])
         self.stretched: bool = 0 < min(spans) * _THIN < max(spans)
         wide, tall = (fmpq(span + 2 * padding * (span if self.stretched else max(spans) or 8)) for span in spans)
         self.aspect = aspect or (fmpq(3, 5) if self.stretched else min(max(tall / wide, fmpq(2, 5)), fmpq(2, 3)))
@@ -54,6 +59,7 @@ class View:
         self.corner = [ratio(max(c) + min(c) - size, 2) for c, size in zip(columns, self.sizes, strict=False)]
 
     def unit(self, point: Value) -> XY:
+        """Where a point lies in the unit square, to scale."""
         parts = zip(coordinates(point), self.corner, self.sizes, strict=False)
         u, v, *_ = *(to_float((near(x) - start) / size) for x, start, size in parts), 0.5
         return u, v
@@ -69,14 +75,21 @@ class View:
 
     @property
     def remark(self) -> str:
-        return " The line is not drawn to scale." * self.respaced + " The axes have different scales." * self.stretched
+        if self.respaced:
+            return "The line is not drawn to scale."
+        return "The axes have different scales." if self.stretched else ""
 
-    @cached_property
-    def drawn(self) -> dict[Value, XY]:
-        """Where in the unit square each of the points is drawn."""
-        if not self.respaced:
-            return {point: (u, v) for point, (u, v) in zip(self.points, self.places.tolist(), strict=True)}
-        return {point: ((i + 1) / (len(self.points) + 1), 0.5) for i, point in enumerate(sorted(self.points, key=near))}
+    def drawn(self, point: Value) -> XY:
+        """Where a point is drawn. On a respaced line, any other point keeps its place among those of the view."""
+        if point not in self._drawn:
+            self._drawn[point] = self._evenly(point) if self.respaced else self.unit(point)
+        return self._drawn[point]
+
+    def _evenly(self, point: Value) -> XY:
+        marks = [self.corner[0], *sorted(map(near, self.points)), self.corner[0] + self.sizes[0]]
+        index = bisect(marks, near(point), 1, len(marks) - 1) - 1
+        share = to_float(ratio(near(point) - marks[index], marks[index + 1] - marks[index]))
+        return (index + share) / (len(marks) - 1), 0.5
 
     def outline(
         self, space: Family | Closure, members: Sequence[Member], inside: Points, detail: int, ease: bool
@@ -89,12 +102,14 @@ class View:
             members = [eased(family, member, (inside, outside), point, self.places) for member in members]
         for member in members:
             values = point | dict(zip(member.branch.parameters, member.parameters, strict=True))
-            formulas = [member.branch.member] + [family.domain] * (family.domain is not True and family.ground is None)
+            formulas = [member.branch.member]
+            if family.domain is not True and family.ground is None:
+                formulas.append(family.domain)
             fields.append(at_least(len(formulas), [field_of(part, values, self.places) for part in formulas]))
-        field = at_least(len(fields) if getattr(space, "meet", True) else 1, fields)
+        field = at_least(1 if isinstance(space, Closure) and not space.meet else len(fields), fields)
         labels = np.array([point in held for point in self.points])
         if self.flat:
-            return regions.stretches(field, self.places, labels, np.array([self.drawn[p][0] for p in self.points]))
+            return regions.stretches(field, self.places, labels, np.array([self.drawn(p)[0] for p in self.points]))
         return regions.region(field, self.places, labels, detail)
 
 
@@ -116,11 +131,11 @@ class Panel:
         return [(self.x + u * self.width, self.y + v * self.height) for u, v in polyline]
 
     def at(self, points: Iterable[Value]) -> Polyline:
-        return self.placed(self.view.drawn.get(point) or self.view.unit(point) for point in points)
+        return self.placed(map(self.view.drawn, points))
 
     def frame(self, dashed: bool = False) -> None:
         outline = self.placed([(0, 0.5), (1, 0.5)] if self.view.flat else box(0, 0, 1, 1))
-        self.scene.trace(Pen(2, GREY, 0.4, (1.0, 1.5) * dashed), [outline])
+        self.scene.trace(Pen(2, GREY, 0.4, (1.0, 1.5) if dashed else ()), [outline])
 
     def shade(self, loops: Sequence[Polyline]) -> None:
         self.scene.trace(Pen(1, SHADE), map(self.placed, loops))
@@ -135,9 +150,9 @@ class Panel:
         self.scene.mark(replace(self.dot, fill=WHITE), self.at(outside))
         self.scene.mark(self.dot, self.at(inside))
 
-    def hulls(self, inside: Points, outside: Points) -> None:
+    def _hulls(self, inside: Points, outside: Points) -> None:
         """Solid for the first part and dashed for the second. On the line they are drawn above and below it."""
-        for side, dashes, lift in (inside, (), 7), (outside, DASHES, -7):
+        for side, dashes, lift in (inside, (), 7), (outside, _DASHES, -7):
             loop = regions.hull(self.at(side))
             if self.view.flat and len(loop) > 1:
                 (left, y), (right, _) = min(loop), max(loop)
@@ -146,10 +161,17 @@ class Panel:
                 Pen(4, BLACK, 0.9 if self.width > 60 else 0.5, dashes), [loop[:2] if len(loop) == 3 else loop]
             )
 
-    def name(self, points: Points, names: Sequence[str] = ()) -> None:
+    def parted(self, parts: tuple[Points, Points], crossing: Value = None) -> None:
+        """A labelling with the hulls of its parts, and a ring around their common point if that is given."""
+        self._hulls(*parts)
+        if crossing is not None:
+            self.scene.mark(_CROSSING, self.at([crossing]))
+        self.labelled(*parts)
+
+    def name(self, points: Points) -> None:
         """Write the coordinates beside the points, on the side away from the middle."""
         places = self.at(points)
         middle = sum(y for _, y in places) / len(places)
-        for (x, y), text in zip(places, names or map(brief, points), strict=True):
+        for (x, y), text in zip(places, map(brief, points), strict=True):
             lift = -self.height / 2 - 5 if self.view.flat else 12 if y >= middle else -12
             self.scene.write((x, y + lift), clipped(text, 26), 7.5)

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
 
 from matplotlib.ticker import MaxNLocator
 
 from shatterproof.present.figures.fields import to_float
 from shatterproof.present.figures.scene import BLACK, DARK, GREY, PALE, WHITE, WIDTH, Dot, Pen, Scene
-from shatterproof.present.figures.sweeps import Sweep
+from shatterproof.present.figures.sweeps import Curve, Sweep
 from shatterproof.present.prose.words import assignment, brief, clipped, plain
 
 _STYLES = [
@@ -19,6 +21,8 @@ _STYLES = [
     (Pen(4, BLACK, 0.6, (8.0, 3.0)), Dot("circle", 2.6, WHITE)),
 ]
 _LEFT, _HEIGHT, _ROW = 44.0, 180.0, 13.0
+_MOST_MARKED = 30
+"""A curve over separate values gets a mark at each, if there are no more than this."""
 
 
 class _Axis:
@@ -26,7 +30,7 @@ class _Axis:
 
     def __init__(self, values: Sequence[float], start: float, length: float, ratio: float) -> None:
         self._start, self._length = start, length
-        self.logarithmic = min(values) > 0 and max(values) / min(values) >= ratio
+        self.logarithmic = min(values) > 0 and max(values) >= ratio * min(values)
         low, high = self._scaled(min(values)), self._scaled(max(values))
         room = (high - low) * 0.04 if high - low > abs(high) * 1e-12 else abs(high) * 0.5 or 1
         self._low, self._high = low - room, high + room
@@ -49,13 +53,17 @@ class _Axis:
         return f"{round(mark, 15) + 0:.6g}".replace("e+0", "e").replace("e-0", "e-").replace("e+", "e")
 
 
-def plot(sweep: Sweep, decides: str) -> Scene | None:
-    """`decides` says what happens at the focus."""
-    finite = {title: [p for p in curve if max(map(abs, p)) < 1e300] for title, curve in sweep.curves.items()}
-    curves = [(title, curve) for title, curve in finite.items() if curve][: len(_STYLES)]
+def _runs(curve: Curve) -> list[Curve]:
+    """The stretches that can be drawn."""
+    return [list(run) for finite, run in groupby(curve, lambda place: all(abs(c) < 1e300 for c in place)) if finite]
+
+
+def plot(sweep: Sweep) -> Scene | None:
+    curves = [(title, runs) for title, curve in sweep.curves.items() if (runs := _runs(curve))][: len(_STYLES)]
     if not curves:
         return None
-    bottom, (xs, ys) = _ROW * len(curves) + 28, zip(*(place for _, curve in curves for place in curve), strict=True)
+    xs, ys = zip(*(place for _, runs in curves for run in runs for place in run), strict=True)
+    bottom, marked = _ROW * len(curves) + 28, not sweep.continuous and len(set(xs)) <= _MOST_MARKED
     x, y = _Axis(xs, _LEFT, WIDTH - _LEFT - 14, 1000), _Axis(ys, bottom, _HEIGHT, 100)
     scene, right, top = Scene(bottom + _HEIGHT + 2), WIDTH - 14, bottom + _HEIGHT
     scene.trace(Pen(2, BLACK, 0.6), [[(_LEFT, top), (_LEFT, bottom), (right, bottom)]])
@@ -66,17 +74,19 @@ def plot(sweep: Sweep, decides: str) -> Scene | None:
         scene.trace(Pen(0, PALE - 0.04, 0.5), [[(_LEFT, place), (right, place)]])
         scene.write((_LEFT - 4, place), text, 8, "right")
     scene.write(((_LEFT + right) / 2, bottom - 20), clipped(sweep.variable, 40), 9)
-    for index, ((title, curve), (pen, dot)) in enumerate(zip(curves, _STYLES, strict=False)):
-        row, places = _ROW * (len(curves) - index - 0.5), [(x(a), y(b)) for a, b in curve]
+    for index, ((title, runs), (pen, dot)) in enumerate(zip(curves, _STYLES, strict=False)):
+        row, lines = _ROW * (len(curves) - index - 0.5), [[(x(a), y(b)) for a, b in run] for run in runs]
         scene.trace(
-            Pen(pen.layer, pen.shade, min(pen.width, 1.0), pen.dashes) if sweep.discrete else pen,
-            [places, [(_LEFT, row), (_LEFT + 26, row)]],
+            replace(pen, width=min(pen.width, 1.0)) if marked else pen, [*lines, [(_LEFT, row), (_LEFT + 26, row)]]
         )
-        scene.mark(dot, [*places, (_LEFT + 13, row)] if sweep.discrete else [])
+        if marked:
+            scene.mark(dot, [*(place for line in lines for place in line), (_LEFT + 13, row)])
         scene.write((_LEFT + 32, row), clipped(title, 56), 8.5, "left")
-    scene.caption = f"Values against {sweep.variable}" + f", at {plain(assignment(sweep.fixed))}" * bool(sweep.fixed)
+    scene.caption = f"Values against {sweep.variable}" + (
+        f", at {plain(assignment(sweep.fixed))}" if sweep.fixed else ""
+    )
     scene.caption += ", on a logarithmic scale." if y.logarithmic else "."
     if sweep.focus is not None and min(xs) <= (focus := to_float(sweep.focus)) <= max(xs):
         scene.trace(Pen(1, DARK, 0.6, (2.0, 2.0)), [[(x(focus), bottom), (x(focus), top)]])
-        scene.caption += f" The upright line marks {sweep.variable} = {brief(sweep.focus)}, where {decides}."
+        scene.caption += f" The upright line marks {sweep.variable} = {brief(sweep.focus)}, where {sweep.event}."
     return scene

@@ -7,7 +7,7 @@ import numpy as np
 from contourpy import FillType, contour_generator
 
 from shatterproof.present.figures.fields import Array, Field, Line
-from shatterproof.present.figures.scene import XY, Polyline, box
+from shatterproof.present.figures.scene import XY, Polyline, area, box
 
 _MOST_LINES = 16
 _MOST_PINNED = 200
@@ -41,7 +41,7 @@ def _polygons(field: Field, lines: Sequence[Line]) -> list[Polyline]:
             while loop[-1] != start and onwards.get(loop[-1]):
                 loop.append(onwards[loop[-1]].pop())
             loops.append(loop)
-    return sorted(loops, key=_area, reverse=True)
+    return sorted(loops, key=area, reverse=True)
 
 
 def _clipped(cell: list[XY], line: Line) -> list[XY]:
@@ -57,10 +57,6 @@ def _clipped(cell: list[XY], line: Line) -> list[XY]:
             share = here / (here - there)
             result.append((x + share * (x2 - x), y + share * (y2 - y)))
     return result
-
-
-def _area(loop: Polyline) -> float:
-    return sum(p[0] * q[1] - p[1] * q[0] for p, q in pairwise(loop))
 
 
 def _contours(field: Field, places: Array, inside: Array, detail: int) -> list[Polyline]:
@@ -107,7 +103,12 @@ def stretches(field: Field, places: Array, inside: Array, spread: Array) -> list
     held = field.at(along, np.full_like(along, 0.5)) > 0
     held[np.searchsorted(drawn, spread)] = inside
     cuts = np.r_[0, (drawn[1:] + drawn[:-1]) / 2, 1][np.flatnonzero(np.diff(np.r_[False, held, False]))]
-    return [box(start, 0.14, stop - start, 0.72) for start, stop in cuts.reshape(-1, 2).tolist()]
+    return [band(start, stop) for start, stop in cuts.reshape(-1, 2).tolist()]
+
+
+def band(start: float, stop: float) -> Polyline:
+    """A stretch of the line."""
+    return box(start, 0.14, stop - start, 0.72)
 
 
 def hull(places: Sequence[XY]) -> Polyline:
@@ -116,7 +117,7 @@ def hull(places: Sequence[XY]) -> Polyline:
     def chain(ordered: Sequence[XY]) -> list[XY]:
         kept: list[XY] = []
         for place in ordered:
-            while len(kept) > 1 and _area([kept[-2], kept[-1], place, kept[-2]]) <= 0:
+            while len(kept) > 1 and area([kept[-2], kept[-1], place, kept[-2]]) <= 0:
                 kept.pop()
             kept.append(place)
         return kept

@@ -4,6 +4,7 @@ import re
 import textwrap
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Literal
 
 from shatterproof.present.prose.words import line
@@ -75,11 +76,18 @@ class Scene:
 
     def lettering(self, captioned: bool) -> tuple[list[Label], float]:
         """The labels, with the caption set below the picture if it is wanted; and where the whole ends."""
-        tied = re.sub(r"\([^()]{,30}\)", lambda point: point[0].replace(" ", "\0"), line(self.caption) * captioned)
+        if not (captioned and self.caption):
+            return self.labels, 0
+        tied = re.sub(r"\([^()]{,30}\)| = ", lambda unbroken: unbroken[0].replace(" ", "\0"), line(self.caption))
         rows = [row.replace("\0", " ") for row in textwrap.wrap(tied, int(WIDTH / (_CAPTION_SIZE * CHARACTER_WIDTH)))]
         below = [Label((0, -_LEADING * (i + 1.2)), row, _CAPTION_SIZE, "left", 0) for i, row in enumerate(rows)]
-        return self.labels + below, -_LEADING * (len(rows) + 0.7) * bool(rows)
+        return self.labels + below, -_LEADING * (len(rows) + 0.7)
 
 
 def box(x: float, y: float, width: float, height: float) -> Polyline:
     return [(x, y), (x + width, y), (x + width, y + height), (x, y + height), (x, y)]
+
+
+def area(loop: Polyline) -> float:
+    """Of a closed loop; negative if it runs clockwise."""
+    return sum(p[0] * q[1] - p[1] * q[0] for p, q in pairwise(loop)) / 2

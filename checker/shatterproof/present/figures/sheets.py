@@ -1,42 +1,43 @@
-"""The sheet of all labellings of a few points, each with the member that gives it."""
+"""The sheet of the labellings of a few points, each with the member that gives it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from flint import fmpq
 
 from shatterproof.kernel.families import Closure, Family
-from shatterproof.kernel.systems import positions
-from shatterproof.present.evidence.members import Fitter, Points, sides
-from shatterproof.present.figures.panels import Panel, View
+from shatterproof.present.evidence.members import Member, Points, by_size, sides
+from shatterproof.present.figures.panels import KEY, Panel, View
 from shatterproof.present.figures.scene import WIDTH, Scene
+from shatterproof.present.prose.words import plain, spaced
 
 MOST_PANELS = 512
 _COLUMNS = {16: 4, 24: 6, 64: 8, 144: 12, 256: 16, MOST_PANELS: 20}
+"""For up to so many panels of the plane."""
 
 
-def sheet(space: Family | Closure, points: Points, masks: Sequence[int], fit: Fitter, caption: str) -> Scene:
-    """A labelling for which `fit` has no member gets a dotted frame and the hulls of its two parts."""
-    view, count = View(points, fmpq(2, 5), 1), len(masks)
+def sheet(space: Family | Closure, points: Points, members: Mapping[int, Sequence[Member]], caption: str) -> Scene:
+    """`members` make the shape for each labelling. One that has none is marked as impossible."""
+    view, count = View(points, fmpq(2, 5), 1), len(members)
     if view.flat:
         view, columns = View(points, fmpq(1, 4), 1), 2 if count <= 16 else 4
+        gap, (height, below) = 48 / columns, (16.0, 2.0) if count <= 64 else (8.0, 0.0)
+        width = (WIDTH + gap) / columns - gap
     else:
         columns = next(across for most, across in _COLUMNS.items() if count <= most)
-    gap = 48 / columns if view.flat else WIDTH / columns / 14
-    width = (WIDTH + gap) / columns - gap
-    height, below = (16.0, 2.0) if view.flat and count <= 64 else (8.0, 0.0) if view.flat else (width, gap)
-    scene = Scene(-(-count // columns) * (height + below) - below, caption)
-    scene.caption += view.remark
-    for index, mask in enumerate(sorted(masks, key=lambda mask: (mask.bit_count(), positions(mask)))):
+        gap = below = WIDTH / columns / 14
+        width = height = (WIDTH + gap) / columns - gap
+    hulls = "" if all(members.values()) else "Where no member gives a labelling, the hulls of its two parts are drawn."
+    rows = -(-count // columns)
+    scene = Scene(rows * (height + below) - below, spaced(plain(caption), KEY, hulls, view.remark))
+    for index, mask in enumerate(sorted(members, key=by_size)):
         row, column = divmod(index, columns)
-        panel = Panel(
-            scene, view, column * (width + gap), scene.height - height - row * (height + below), width, height
-        )
-        inside, outside = sides(points, mask)
-        if members := fit(inside, outside):
-            panel.member(space, members, inside)
+        x, y = column * (width + gap), scene.height - height - row * (height + below)
+        panel, (inside, outside) = Panel(scene, view, x, y, width, height), sides(points, mask)
+        panel.frame(dashed=not members[mask])
+        if members[mask]:
+            panel.member(space, members[mask], inside)
+            panel.labelled(inside, outside)
         else:
-            panel.hulls(inside, outside)
+            panel.parted((inside, outside))
             scene.write(panel.placed([(0.03, 0.9)])[0], "none", min(7, width / 7), "left")
-        panel.frame(dashed=not members)
-        panel.labelled(inside, outside)
     return scene

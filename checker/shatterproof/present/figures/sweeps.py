@@ -1,10 +1,9 @@
 """The terms under a quantifier or an aggregate, as functions of one of its variables."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
 
 from flint import fmpq
 
@@ -22,7 +21,13 @@ from shatterproof.present.evidence.findings import Decided, Throughout
 from shatterproof.present.evidence.walk import NO_VALUE
 from shatterproof.present.figures.fields import near, to_float
 
-_ALL, _FIRST, _SAMPLED = 200, 12, 60
+Curve = list[tuple[float, float]]
+"""Where a term has no value, or the variable is out of range, the height is nan."""
+
+_MOST_VALUES = 200
+_SAMPLES = 60
+_REACH = 11
+"""How far a plot goes into a range that has no end."""
 
 
 @dataclass(frozen=True)
@@ -31,55 +36,106 @@ class Sweep:
     fixed: Env
     focus: Value
     """The value that decides, if one does."""
-    curves: dict[str, list[tuple[float, float]]]
-    discrete: bool
+    event: str
+    """What happens there."""
+    curves: dict[str, Curve]
+    continuous: bool
     of_growth: bool
 
 
 def sweep(evaluator: Evaluator, finding: Decided | Throughout) -> Sweep | None:
-    """Along the numeric variable with most values. The others keep their deciding values, or take early ones."""
-    binders, env = finding.node.args[:-1], dict(finding.env)
+    """Along the numeric variable with most values. The others keep their deciding values, or take simple ones."""
+    node, env = finding.node, dict(finding.env)
     domains: dict[str, Collection] = {}
-    for binder in binders:
-        domain = collection(evaluator.value(binder.args[0], env))
+    for binder in node.args[:-1]:
+        domain = domains[binder.name] = collection(evaluator.value(binder.args[0], env))
         if not (isinstance(domain, Reals) or (isinstance(domain, Set | List) and all(map(is_rational, domain.items)))):
             return None
-        domains[binder.name] = domain
         if isinstance(finding, Throughout):
-            if not (early := _values(domain, None)[:3]):
+            if not (values := _values(domain, None)):
                 return None
-            env[binder.name] = early[-1]
+            env[binder.name] = min(values, key=_plainness) if type(domain) is Reals else values[:3][-1]
     name = max(reversed(domains), key=lambda name: domains[name].count)
     focus = env[name] if isinstance(finding, Decided) else None
     values = _values(domains[name], focus)
-    places = [at for value in values if _in_range(evaluator, binders, at := {**env, name: value})]
-    terms = list(_terms(finding.node.args[-1]))
-    curves = dict(filter(None, (_curve(evaluator, term, name, places) for term in terms)))
+    places = [at for value in values if _in_range(evaluator, node.args[:-1], at := {**env, name: value})]
+    if not places:
+        return None
+    terms = _terms(evaluator, node.args[-1], places[0] if focus is None else env)
+    curves = dict(filter(None, (_curve(evaluator, term, upper, name, places) for term, upper in terms.items())))
     if not any(name in term.free for term in terms) or not any(len(curve) > 2 for curve in curves.values()):
         return None
-    growths = [t for t in terms if (t.kind, t.name) == ("builtin", "growth") and t.args[1].text == name]
-    if growths and name not in growths[0].args[0].free:
-        most, ns = vc_range(evaluator.facts, evaluator.value(growths[0].args[0], env))[1], [at[name] for at in places]
-        for title, d in [(f"sauer({name}, {most})", most)] * (most != INF) + [(f"2^{name}", INF)]:
-            curves.setdefault(title, [(to_float(n), to_float(sauer(n, d))) for n in ns])
-    fixed = {other: env[other] for other in domains if other != name}
-    discrete = type(domains[name]) is not Reals and len(places) <= 30
-    return Sweep(name, fixed, focus, curves, discrete, any(node.name == "growth" for t in terms for node in t.walk()))
+    for title, curve in _growth_bounds(evaluator, terms, name, places):
+        curves.setdefault(title, curve)
+    outer = [other for other in sorted(node.free) if kind(env[other]) == "a number"]
+    return Sweep(
+        name,
+        {other: env[other] for other in [*outer, *domains] if other != name},
+        focus,
+        _event(finding) if isinstance(finding, Decided) else "",
+        {
+            title: _with_gaps(curve, values) if type(domains[name]) is Reals else [*curve.items()]
+            for title, curve in curves.items()
+        },
+        type(domains[name]) is Reals,
+        any(part.name == "growth" for term in terms for part in term.walk()),
+    )
+
+
+def _plainness(value: Rational) -> tuple[bool, int, Rational]:
+    return value <= 0, int(value.denominator), abs(value)
+
+
+def _with_gaps(heights: dict[float, float], values: Sequence[Rational]) -> Curve:
+    return [(x, heights.get(x, math.nan)) for x in map(to_float, values)]
+
+
+def _event(finding: Decided) -> str:
+    match finding.node.name:
+        case "forall":
+            return "the claim fails" if finding.as_claim else "the condition fails"
+        case "exists":
+            return "the condition holds"
+        case "least":
+            return "the condition first holds" if finding.reached else "the condition holds"
+    return "the extremum is reached" if finding.reached else "the proof has a witness"
+
+
+def _growth_bounds(
+    evaluator: Evaluator, terms: Iterable[Node], name: str, places: Sequence[Env]
+) -> Iterator[tuple[str, dict[float, float]]]:
+    """If a term is the growth of one family along the variable: Sauer's bound, where the proof gives one, and 2^n."""
+    for term in terms:
+        if (
+            (term.kind, term.name) == ("builtin", "growth")
+            and term.args[1].text == name
+            and name not in term.args[0].free
+        ):
+            most = vc_range(evaluator.facts, evaluator.value(term.args[0], places[0]))[1]
+            for d in dict.fromkeys((most, INF)):
+                title = f"2^{name}" if d == INF else f"sauer({name}, {most})"
+                yield title, {to_float(at[name]): to_float(sauer(at[name], d)) for at in places}
+            return
 
 
 def _values(domain: Collection, focus: Value) -> list[Rational]:
+    """Those to plot, in rising order. The focus is among them."""
+    return sorted({*_spread(domain, focus), *([] if focus is None else [near(focus)])})
+
+
+def _spread(domain: Collection, focus: Value) -> Sequence[Rational]:
     if not isinstance(domain, Reals):
         listed = sorted({item for item, _ in domain.entries()})
-        return listed[:: len(listed) // _ALL + 1]
+        return listed[:: len(listed) // _MOST_VALUES + 1]
     low, high = near(domain.low), near(domain.high)
     middle = near(focus) if focus is not None else 0 if low == -INF and high == INF else high if low == -INF else low
-    reach = max(abs(middle), _FIRST - 1) if focus is not None else _FIRST - 1
+    reach = max(abs(middle), _REACH) if focus is not None else _REACH
     low = middle - reach if low == -INF else low
     high = middle + reach if high == INF else high
     if isinstance(domain, Span):
-        low = max(low, middle // 4) if focus is not None and middle > _ALL else low
-        return sorted({*islice(range(low, high + 1, (high - low) // _SAMPLED + 1), _ALL), middle})
-    steps = [fmpq(i, _SAMPLED) for i in range(_SAMPLED + 1)]
+        low = max(low, middle // 4) if focus is not None and middle > _MOST_VALUES else low
+        return range(low, high + 1, (high - low) // _SAMPLES + 1)
+    steps = [fmpq(i, _SAMPLES) for i in range(_SAMPLES + 1)]
     if low > 0 and 1000 <= (spread := to_float(high / fmpq(low))) < math.inf:
         return [low, *(low * fmpq(*(spread ** float(step)).as_integer_ratio()) for step in steps[1:-1]), high]
     return [normal(low + (high - low) * step) for step in steps]
@@ -95,25 +151,36 @@ def _in_range(evaluator: Evaluator, binders: Sequence[Node], env: Env) -> bool:
     return False
 
 
-def _terms(body: Node) -> Iterator[Node]:
-    """The sides of the first comparison, or the parts of a row."""
-    if body.kind == "logic":
-        yield from _terms(body.args[-1 if body.name == "implies" else 0])
-    else:
-        yield from body.args[:6] if body.kind == "chain" or body.name in ("<tuple>", "<list>") else [body]
+def _terms(evaluator: Evaluator, body: Node, env: Env) -> dict[Node, bool]:
+    """The sides of the comparison that decides the body at a binding, or the parts of a row.
+
+    With each, whether an upper bound on it is what matters: a lower bound does for the greater side.
+    """
+    while body.kind == "logic":
+        truth = evaluator.truth(body, env)
+        deciding = (arg for arg in body.args if body.name in ("and", "or") and evaluator.truth(arg, env) is truth)
+        body = next(deciding, body.args[-1])
+    if body.kind != "chain":
+        return dict.fromkeys(body.args if body.name in ("<tuple>", "<list>") else [body], True)
+    rising, falling = (set(body.name.split()) <= relations for relations in ({"<", "<="}, {">", ">="}))
+    if evaluator.truth(body, env) is False:
+        rising, falling = falling, rising
+    greatest = body.args[-1] if rising else body.args[0] if falling else None
+    return {arg: arg is not greatest for arg in body.args}
 
 
 def _curve(
-    evaluator: Evaluator, term: Node, name: str, places: Sequence[Env]
-) -> tuple[str, list[tuple[float, float]]] | None:
-    """A term that the proof only bounds is drawn at its bound, and named so."""
-    found: list[tuple[Value, Value]] = []
+    evaluator: Evaluator, term: Node, upper: bool, name: str, places: Sequence[Env]
+) -> tuple[str, dict[float, float]] | None:
+    """A term that the proof only bounds is drawn at its bound, if it can be the one asked for, and named so."""
+    found: dict[float, Value] = {}
     for env in places:
         with suppress(*NO_VALUE):
             if kind(value := evaluator.value(term, env)) == "a number":
-                found.append((env[name], value))
-    ranges = [bounds(value) for _, value in found]
-    exact, upper = all(is_closed(value) for _, value in found), all(high != INF for _, high in ranges)
-    title = term.text + ("" if exact else f" ({'upper' if upper else 'lower'} bound)")
-    curve = [(to_float(x), to_float(ends[upper])) for (x, _), ends in zip(found, ranges, strict=True)]
-    return (title, curve) if curve else None
+                found[to_float(env[name])] = value
+    ranges = {x: bounds(value) for x, value in found.items()}
+    upper = all(high != INF for _, high in ranges.values()) and (
+        upper or any(low == -INF for low, _ in ranges.values())
+    )
+    title = term.text if all(map(is_closed, found.values())) else f"{term.text} ({'upper' if upper else 'lower'} bound)"
+    return (title, {x: to_float(high if upper else low) for x, (low, high) in ranges.items()}) if found else None

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from shatterproof.present.figures.scene import XY, Dot, Pen, Polyline, Scene
+from shatterproof.present.figures.scene import XY, Dot, Pen, Polyline, Scene, area
 from shatterproof.present.prose.latex import escaped
 
 _ANCHORS = {"left": "west", "center": "center", "right": "east"}
@@ -30,14 +30,16 @@ def tikz(scene: Scene) -> str:
 def _drawn(pen: Pen, polylines: list[Polyline]) -> Iterator[str]:
     if pen.width:
         pattern = " ".join(f"{('on', 'off')[i % 2]} {length}pt" for i, length in enumerate(pen.dashes))
-        options = f"{_grey(pen.shade)}, line width={pen.width:.2f}pt" + f", dash pattern={pattern}" * bool(pattern)
+        options = f"{_grey(pen.shade)}, line width={pen.width:.2f}pt" + (pattern and f", dash pattern={pattern}")
         yield from (rf"\draw[{options}] {_path(polyline)};" for polyline in polylines)
         return
     # A hole must share a path with its outline, and TeX is slow on long paths.
     groups: list[list[Polyline]] = []
     for polyline in polylines:
-        hole = sum(a[0] * b[1] - a[1] * b[0] for a, b in zip(polyline, [*polyline[1:], polyline[0]], strict=True)) < 0
-        groups += [[*groups.pop(), polyline]] if hole and groups else [[polyline]]
+        if groups and area(polyline) < 0:
+            groups[-1].append(polyline)
+        else:
+            groups.append([polyline])
     yield from (rf"\fill[{_grey(pen.shade)}] {' '.join(map(_path, group))};" for group in groups)
 
 
@@ -53,7 +55,7 @@ def _dot(dot: Dot, place: XY) -> str:
 
 
 def _path(polyline: Polyline) -> str:
-    return "--".join(_at(place) + "\n  " * (i % 7 == 6) for i, place in enumerate(polyline))
+    return "--".join(_at(place) + ("\n  " if i % 7 == 6 else "") for i, place in enumerate(polyline))
 
 
 def _at(place: XY) -> str:

@@ -1,7 +1,6 @@
 """The refutations in a proof, in words: their lemmas, their cases and their size."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
@@ -12,16 +11,17 @@ from shatterproof.kernel.errors import Rejected
 from shatterproof.kernel.facts import Quantity
 from shatterproof.kernel.families import Family, numbered
 from shatterproof.kernel.goals import Realizes
-from shatterproof.kernel.polynomials import Term
+from shatterproof.kernel.polynomials import Term, variables_of
 from shatterproof.kernel.refutation import Lrat
 from shatterproof.kernel.rules.cite import features, span_dimension
 from shatterproof.kernel.rules.step import Step, polynomial
 from shatterproof.kernel.systems import positions
+from shatterproof.present.evidence.members import by_size
 from shatterproof.present.evidence.obstacles import margin
 from shatterproof.present.evidence.walk import NO_VALUE
-from shatterproof.present.prose.notation import combination, in_own_names
+from shatterproof.present.prose.notation import in_own_names, inside_when, unused
 from shatterproof.present.prose.sentences import reasons
-from shatterproof.present.prose.words import counted, formula, joined
+from shatterproof.present.prose.words import counted, formula, indexed, joined, series, spaced
 
 _LEMMAS = {
     "skolem": ("choice of unknown parameters or weights", "choices of unknown parameters or weights"),
@@ -31,7 +31,10 @@ _LEMMAS = {
     "inverse": ("inverse of a term that is not zero", "inverses of terms that are not zero"),
     "integer": ("use of the gap between 0 and 1 in the integers", "uses of the gap between 0 and 1 in the integers"),
     "swap": ("checked symmetry between two points", "checked symmetries between two points"),
+    "sizes": ("bound on the size of a system by B(n, k)", "bounds on the sizes of systems by B(n, k)"),
 }
+_BALANCE = "An identity limits the signs: if one of its terms is positive, another is negative."
+_LISTED_LABELLINGS = 8
 _COORDINATE = re.compile(r".*\[(\d+)\]\[(\d+)\]")
 
 
@@ -46,38 +49,60 @@ def refutation(proof: Json) -> str:
 
 
 def argument(step: Step) -> Iterator[str]:
+    """For a step of the rule `sat` or `signs`."""
     stored, subject = step.stored, step.subject
     if isinstance(subject, Realizes) and (found := reasons(subject.family, subject.inside, subject.outside)):
         yield " ".join(found)
     elif isinstance(subject, Quantity):
-        yield _supposition(subject.args[1], stored)
+        yield _supposition(subject.args[0], subject.args[1], stored)
     elif stored["rule"] == "sat":
         yield "Whether each possible set, or point, is there becomes a variable of a SAT formula."
     elif isinstance(subject, Quantified):
         names = joined(formula(binder.name) for binder in subject.binders)
         yield f"Suppose otherwise, and take {names} as unknown, with no case left out."
     yield from _dependence(step)
-    kinds = Counter(kind for lemma in stored.get("lemmas", []) for kind in lemma)
-    used = joined(counted(kinds[kind], *names) for kind, names in _LEMMAS.items() if kinds[kind])
-    balance = " An identity limits the signs: if one of its terms is positive, another is negative."
-    yield f"The lemmas are {used}.{balance * ('identity' in kinds)} " * bool(used) + refutation(stored.get("proof"))
-
-
-def _supposition(n: int, stored: Json) -> str:
-    masks = stored["labellings"]
-    order = "" if stored.get("key") == [] else " The points may be taken in sorted order."
-    text = (
-        f"Suppose that {counted(n, 'point')} {formula(f'p1, ..., p{n}') * (n > 1)} did, degenerate positions included."
+    counts = {kind: len(found) for kind in _LEMMAS if (found := _lemmas(stored, kind))}
+    used = joined(counted(count, *_LEMMAS[kind]) for kind, count in counts.items())
+    yield spaced(
+        used and f"The step uses {used}.",
+        _BALANCE if "identity" in counts else "",
+        refutation(stored.get("proof")),
     )
-    few = sorted(map(positions, masks), key=lambda inside: (len(inside), inside)) if len(masks) <= 8 else []
-    shown = joined(formula("{" + ", ".join(f"p{i + 1}" for i in inside) + "}") for inside in few)
-    cases = f"It is enough to look at {len(masks):,} of the {2**n:,} labellings{f', {shown}' * bool(few)}"
-    return f"{text}{order} {cases}{', each with parameters of its own' * (len(masks) > 1)}."
+
+
+def _lemmas(stored: Json, kind: str) -> list[Json]:
+    """The kernel reads a lemma as one kind only, so one that could be of two is left out."""
+    return [lemma[kind] for lemma in stored.get("lemmas", []) if lemma.keys() & {*_LEMMAS, "declare"} == {kind}]
+
+
+def _supposition(family: Family, n: int, stored: Json) -> str:
+    """For a step that bounds the traces on n points."""
+    if n == 0:
+        return "Suppose that some parameters gave a member."
+    masks = sorted(stored["labellings"], key=by_size)
+    cases = f"{len(masks):,} of the {2**n:,} labellings"
+    if 0 < len(masks) <= _LISTED_LABELLINGS:
+        cases += ": " + joined(formula("{" + ", ".join(f"p{i + 1}" for i in positions(mask)) + "}") for mask in masks)
+    return spaced(
+        f"Suppose that {counted(n, 'point')} {indexed('p', n)} did, degenerate positions included.",
+        _order(family, stored) if n > 1 else "",
+        f"It is enough to look at {cases}." if len(masks) < 2**n else "",
+        "Each labelling has parameters of its own." if len(masks) > 1 else "",
+    )
+
+
+def _order(family: Family, stored: Json) -> str:
+    if "key" in stored:
+        key = polynomial(stored["key"], {x: x for x in family.point})
+        return f"They may be taken sorted by {formula(in_own_names(key, family), 80)}." if variables_of(key) else ""
+    if family.dimension == 1:
+        return "They may be taken in rising order."
+    return "They may be taken sorted along some direction that tells them apart."
 
 
 def _lifting(stored: Json) -> tuple[int, list[Term]] | None:
     """If the one dependence is among the images of all the points under one map: their number, and that map."""
-    match [lemma["dependence"] for lemma in stored.get("lemmas", []) if "dependence" in lemma]:
+    match _lemmas(stored, "dependence"):
         case [vectors] if all(type(entry) is list for vector in vectors for entry in vector):
             images = [_of_own_point(vector, index + 1) for index, vector in enumerate(vectors)]
             if images[0] and all(image == images[0] for image in images):
@@ -86,6 +111,7 @@ def _lifting(stored: Json) -> tuple[int, list[Term]] | None:
 
 
 def _of_own_point(vector: Sequence[Json], number: int) -> list[Term] | None:
+    """If the vector depends only on the point with this number: its entries, as terms in x1, x2, ..."""
     symbols = {}
     for name in {name for entry in vector for term in entry for name in term[1:]}:
         if not (match := _COORDINATE.fullmatch(name)) or int(match[1]) != number:
@@ -96,7 +122,11 @@ def _of_own_point(vector: Sequence[Json], number: int) -> list[Term] | None:
 
 def affine_dependence(step: Step) -> tuple[int, int] | None:
     """The number of points and their dimension, if the step takes an affine dependence of its points."""
-    if (lifting := _lifting(step.stored)) and (dimension := _dimension(step)):
+    if (
+        step.stored["rule"] in ("sat", "signs")
+        and (lifting := _lifting(step.stored))
+        and (dimension := _dimension(step))
+    ):
         count, image = lifting
         if set(image) == {1, *(x.term for x in numbered("x", dimension))}:
             return count, dimension
@@ -114,12 +144,14 @@ def _dependence(step: Step) -> Iterator[str]:
     if not (lifting := _lifting(step.stored)):
         return
     (n, image), family = lifting, _family(step)
-    vector = f"({', '.join(in_own_names(part, family, family.branches[0]) for part in image)})" if family else ""
-    lifted = f"The {n} vectors {formula(vector, 160) + ' ' * bool(vector)}of the points have {len(image)} entries"
-    radon = " The points with positive and with negative multipliers are a Radon partition: their hulls meet."
-    yield (
-        f"The dependence. {lifted}, so some multipliers {formula(f'm1, ..., m{n}')},"
-        " not all zero, combine them to zero." + radon * bool(affine_dependence(step))
+    vector = formula(f"({', '.join(in_own_names(part, family) for part in image)})", 160) if family else ""
+    radon = "The points with positive and with negative multipliers are a Radon partition: their hulls meet."
+    yield spaced(
+        f"The dependence. The {n} vectors",
+        vector,
+        f"of the points have {counted(len(image), 'entry', 'entries')}, so some multipliers {indexed('m', n)}, not all"
+        " zero, combine them to zero.",
+        radon if affine_dependence(step) else "",
     )
     if family:
         with suppress(Rejected):
@@ -128,26 +160,28 @@ def _dependence(step: Step) -> Iterator[str]:
 
 def _signs(family: Family, n: int, image: list[Term]) -> Iterator[str]:
     """For one inequality whose parameters all multiply functions in the span of the dependence."""
-    inequality, parts, rank = margin(family), features(family), span_dimension(image)
-    if not inequality or span_dimension([*image, *(f for monomial, f in parts.items() if monomial)]) > rank:
+
+    def spanned(*functions: Term) -> bool:
+        return span_dimension([*image, *functions]) == span_dimension(image)
+
+    inequality, parts = margin(family), features(family)
+    if not inequality or not spanned(*(function for monomial, function in parts.items() if monomial)):
         return
-    (h, strict), branch = inequality, family.branches[0]
-    terms = [f"m{i}*h(p{i})" for i in range(1, n + 1)]
-    total = combination([1] * n, terms) if n <= 4 else f"{terms[0]} + ... + {terms[-1]}"
-    inside = formula(f"h = {in_own_names(h, family, branch)} {'>' if strict else '>='} 0", 200)
-    cancel = f"The signs. A point is inside when {inside}. In {formula(f'R = {total}')} the parameters cancel"
-    vanishes = span_dimension([*image, parts.get((), 0)]) == rank
+    h, total = unused("h", family), unused("R", family)
+    terms = series([f"m{i}*{h}(p{i})" for i in range(1, n + 1)], " + ")
+    vanishes = spanned(parts.get((), 0))
+    outcome = f"and {formula(f'{total} = 0')}" if vanishes else f"so {formula(total)} is the same for all members"
     yield (
-        f"{cancel}, and {formula('R = 0')}."
-        if vanishes
-        else f"{cancel}, so {formula('R')} is the same for all members."
+        f"The signs. A point is inside when {inside_when(family, *inequality)}."
+        f" In {formula(f'{total} = {terms}')} the parameters cancel, {outcome}."
     )
-    sharp = span_dimension([*image, 1]) == rank
-    above, under = (formula(f"R {relation}{'=' * (not sharp)} 0") for relation in "><")
+    both_signs = spanned(1)  # then the multipliers add up to zero
+    above, under = (formula(f"{total} {relation} 0") for relation in ((">", "<") if both_signs else (">=", "<=")))
+    strictly = "" if both_signs else ", one of them strictly"
     yield (
         f"The labelling. A member that holds just the points with positive multipliers would make {above}, and one that"
-        f" holds just those with negative multipliers would make {under}{', one of them strictly' * (not sharp)}."
-        f" So {'neither' if vanishes and sharp else 'at most one'} of these two labellings is given by a member."
+        f" holds just those with negative multipliers would make {under}{strictly}."
+        f" So {'neither' if vanishes and both_signs else 'at most one'} of these two labellings is given by a member."
     )
 
 

@@ -21,20 +21,23 @@ class Block:
 
 
 def as_text(title: str, blocks: Sequence[Block]) -> str:
-    lines = [plain(title)]
-    for previous, block in zip([None, *blocks], blocks, strict=False):
-        run_on = block.kind in ("more", "row") or (previous and previous.kind == "display" == block.kind)
-        lines += [] if run_on or (previous and previous.kind == "heading") else [""]
-        first, rest = {"display": (4, 8), "step": (0, 3), "more": (3, 3), "row": (7, 11)}.get(block.kind, (0, 0))
-        tied = "".join(
-            part.replace(" ", _TIE) if math and len(part) < 50 else part for part, math in pieces(block.text)
-        )
-        wrapper = textwrap.TextWrapper(
-            _COLUMNS, " " * first, " " * rest, break_long_words=False, break_on_hyphens=False
-        )
-        lines += [row.replace(_TIE, " ") for row in wrapper.wrap(tied)]
-        lines += ["-" * len(block.text)] * (block.kind == "heading")
+    lines, previous = [plain(title)], ""
+    for block in blocks:
+        if not (block.kind in ("more", "row") or previous == "heading" or previous == block.kind == "display"):
+            lines.append("")
+        lines += _wrapped(block)
+        if block.kind == "heading":
+            lines.append("-" * len(block.text))
+        previous = block.kind
     return "\n".join([*lines, ""])
+
+
+def _wrapped(block: Block) -> list[str]:
+    """A short formula stays on one line."""
+    first, rest = {"display": (4, 8), "step": (0, 3), "more": (3, 3), "row": (7, 11)}.get(block.kind, (0, 0))
+    tied = "".join(part.replace(" ", _TIE) if math and len(part) < 70 else part for part, math in pieces(block.text))
+    wrapper = textwrap.TextWrapper(_COLUMNS, " " * first, " " * rest, break_long_words=False, break_on_hyphens=False)
+    return [row.replace(_TIE, " ") for row in wrapper.wrap(tied)]
 
 
 def as_latex(title: str, blocks: Sequence[Block]) -> str:

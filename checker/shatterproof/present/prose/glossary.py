@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from shatterproof.kernel.builtins.table import BUILTINS
 from shatterproof.kernel.circuit import Truth, below
 from shatterproof.kernel.families import Family, polynomials_of
-from shatterproof.kernel.polynomials import coefficients, degree, variables_of
+from shatterproof.kernel.polynomials import coefficients, degree
 from shatterproof.kernel.proof import Proof
+from shatterproof.kernel.rules.cite import span_dimension
 from shatterproof.language.scope import QUALIFIER
 from shatterproof.language.syntax import QUANTIFIERS, Definition, Node
 from shatterproof.present.evidence.members import base_of, facts_on
 from shatterproof.present.prose.document import Block
 from shatterproof.present.prose.sentences import scope
-from shatterproof.present.prose.words import capital, formula, joined, line
+from shatterproof.present.prose.words import capital, formula, joined, line, spaced
 
 _MOST_DEFINITIONS = 30
 _EVERYDAY = {
@@ -44,20 +45,18 @@ def glossary(proof: Proof) -> Iterator[Block]:
 
 
 def _family(proof: Proof, definition: Definition) -> Iterator[str]:
-    _, _, membership, parameters, constraint = definition.body.args
-    names = joined(formula(variable.name) for variable in parameters.args)
-    real = "real " * all(option.name != "within" for variable in parameters.args for option in variable.args)
-    limit = "" if constraint.name == "true" else f" with {formula(constraint.text, 200)}"
-    choice = f"Each choice of {real}{names}{limit} gives a member" if names else "There is one member"
-    yield f"{choice}: the points at which {formula(membership.text, 200)}."
-    if family := _instance(proof, definition):
-        strict = {sign for branch in family.branches for sign in _strictness(branch.member)}
-        traits = [
-            {True: "members are open: no boundary belongs to them", False: "members are closed"}[s] for s in strict
-        ]
-        traits = traits if len(traits) == 1 else ["some inequalities are strict and some are not"] * bool(traits)
-        if traits := [*traits, *filter(None, [_direction(family)])]:
-            yield capital(", and ".join(traits)) + "."
+    _, domain, membership, parameters, constraint = definition.body.args
+    all_real = all(option.name != "within" for variable in parameters.args for option in variable.args)
+    choice = spaced(
+        "Each choice of real" if all_real else "Each choice of",
+        joined(formula(variable.name) for variable in parameters.args),
+        "" if constraint.name == "true" else f"with {formula(constraint.text, 200)}",
+        "gives a member",
+    )
+    points = "the points" if domain.name == "true" else f"the points with {formula(domain.text, 200)}"
+    yield f"{choice if parameters.args else 'There is one member'}: {points} at which {formula(membership.text, 200)}."
+    if (family := _instance(proof, definition)) and (traits := [*filter(None, (_boundary(family), _sides(family)))]):
+        yield capital("; ".join(traits)) + "."
 
 
 def _instance(proof: Proof, definition: Definition) -> Family | None:
@@ -72,6 +71,14 @@ def _instance(proof: Proof, definition: Definition) -> Family | None:
     return max(polynomial, key=lambda family: family.dimension, default=None)
 
 
+def _boundary(family: Family) -> str:
+    """Nothing is said of a mixture, which a sign or a jump inside a function such as `abs` or `floor` also makes."""
+    strict = {sign for branch in family.branches for sign in _strictness(branch.member)}
+    if len(strict) != 1:
+        return ""
+    return "members are open: no boundary belongs to them" if True in strict else "members are closed"
+
+
 def _strictness(truth: Truth, positive: bool = True) -> set[bool]:
     """For each inequality that can put a point inside, whether it is strict."""
     if isinstance(truth, bool):
@@ -84,12 +91,12 @@ def _strictness(truth: Truth, positive: bool = True) -> set[bool]:
     return {True, False} if jumps else {positive}
 
 
-def _direction(family: Family) -> str:
+def _sides(family: Family) -> str:
     sides = polynomials_of(*(branch.member for branch in family.branches))
     if family.dimension < 2 or not sides or not all(p.plain and degree(p, family.point) <= 1 for p in sides):
         return ""
     slopes = [[c for monomial, c in coefficients(p, family.point).items() if monomial] for p in sides]
     if all(len(slope) <= 1 for slope in slopes):
-        return "their sides are parallel to the axes"
-    turning = any(variables_of(c) for slope in slopes for c in slope)
-    return "their sides are straight and turn with the parameters" if turning else "their sides have fixed directions"
+        return "sides are parallel to the axes"
+    turning = any(span_dimension(slope) > 1 for slope in slopes)
+    return "sides are straight and may turn with the parameters" if turning else "sides have fixed directions"

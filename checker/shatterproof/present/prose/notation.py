@@ -1,27 +1,49 @@
-"""A family's polynomials, in the names that the user gave."""
+"""A family's polynomials and members, in the names that the user gave."""
 
 from collections.abc import Iterable, Sequence
 
 from shatterproof.kernel import text
-from shatterproof.kernel.families import Branch, Family
+from shatterproof.kernel.families import Family
 from shatterproof.kernel.numbers import Rational
-from shatterproof.kernel.polynomials import Symbol, Term, variable
+from shatterproof.kernel.polynomials import Term, variable
 from shatterproof.kernel.reals import substitute
-from shatterproof.present.prose.words import brief
+from shatterproof.present.evidence.members import Member
+from shatterproof.present.prose.words import assignment, brief, formula
 
 
-def renamed(term: Term, symbols: Iterable[Symbol], names: Iterable[str]) -> str:
+def in_own_names(term: Term, family: Family) -> str:
+    """A term in the family's point, and in the parameters of its first branch."""
+    symbols, names = family.point, family.names
+    for branch in family.branches[:1]:
+        symbols, names = symbols + branch.parameters, names + branch.names
     return text.formula(substitute(term, {s: variable(name).term for s, name in zip(symbols, names, strict=True)}))
 
 
-def in_own_names(term: Term, family: Family, branch: Branch) -> str:
-    return renamed(term, family.point + branch.parameters, family.names + branch.names)
+def unused(letter: str, family: Family) -> str:
+    """The letter, with as many primes as tell it from the family's own names."""
+    while letter in family.names or any(letter in branch.names for branch in family.branches):
+        letter += "'"
+    return letter
+
+
+def inside_when(family: Family, h: Term, strict: bool) -> str:
+    return formula(f"{unused('h', family)} = {in_own_names(h, family)} {'>' if strict else '>='} 0", 200)
+
+
+def parameters(family: Family, member: Member) -> str:
+    """Where the values do not say which part of an `either` the member is from, that comes first."""
+    branch = member.branch
+    alike = [other for other in family.branches if other.label == branch.label]
+    alternative = f"alternative {alike.index(branch) + 1}" if len(alike) > 1 else ""
+    values = assignment(dict(zip(branch.names, member.parameters, strict=True)))
+    return ", ".join(filter(None, (alternative, branch.label and formula(branch.label), values)))
 
 
 def combination(weights: Sequence[Rational], parts: Iterable[str]) -> str:
     """A weighted sum, without its zero terms."""
-    terms = [
-        (w, part if abs(w) == 1 else f"{brief(abs(w))}*{part}") for w, part in zip(weights, parts, strict=True) if w
-    ]
-    written = "".join((" - " if weight < 0 else " + ") + term for weight, term in terms)
-    return ("-" if written[1:2] == "-" else "") + written[3:] or "0"
+    written = ""
+    for weight, part in zip(weights, parts, strict=True):
+        if weight:
+            sign = (" - " if weight < 0 else " + ") if written else "-" if weight < 0 else ""
+            written += sign + (part if abs(weight) == 1 else f"{brief(abs(weight))}*{part}")
+    return written or "0"

@@ -8,13 +8,13 @@ from shatterproof.kernel.families import Closure, Family
 from shatterproof.kernel.numbers import is_rational
 from shatterproof.kernel.polynomials import Poly
 from shatterproof.kernel.systems import System
-from shatterproof.kernel.text import decimal
+from shatterproof.kernel.text import decimal, show
 from shatterproof.language.syntax import Node
 from shatterproof.present.evidence import findings as found
-from shatterproof.present.evidence.members import Member, Points, Space, base_of
-from shatterproof.present.evidence.obstacles import balance, hulls_crossing, margin
+from shatterproof.present.evidence.members import Member, Points, Space, base_of, decided_by_base
+from shatterproof.present.evidence.obstacles import balance, hulls_crossing, margin, meeting
 from shatterproof.present.evidence.walk import is_literal
-from shatterproof.present.prose.notation import combination, in_own_names
+from shatterproof.present.prose.notation import combination, inside_when, parameters, unused
 from shatterproof.present.prose.words import (
     as_set,
     assignment,
@@ -26,24 +26,27 @@ from shatterproof.present.prose.words import (
     joined,
     listed,
     space_name,
+    spaced,
     without_extra_stop,
 )
 
-_RELATIONS = {"not_in": "not in"}
+_RUN_ON = 110
+"""Two sentences that are shorter than this together may become one."""
 
 
 def sentences(findings: Sequence[found.Finding], in_full: bool = False) -> list[str]:
-    """A binding runs on into the comparison that is made at it."""
+    """A binding runs on into the comparison that is made at it. What another sentence begins with is not said twice."""
     result: list[str] = []
     for previous, finding in zip([None, *findings], findings, strict=False):
         if text := sentence(finding):
             quantified = isinstance(previous, found.Decided) and previous.node.name in ("forall", "exists")
-            if quantified and isinstance(finding, found.Compared) and len(result[-1] + text) < 110:
+            if quantified and isinstance(finding, found.Compared) and len(result[-1] + text) < _RUN_ON:
                 result[-1] = f"{result[-1][:-1]}: {text}"
             else:
                 result.append(capital(text))
         if isinstance(finding, found.Impossible):
-            result += reasons(finding.space, finding.inside, finding.outside)[: None if in_full else 1]
+            why = reasons(finding.space, finding.inside, finding.outside)
+            result += why if in_full else why[:1]
     new = (text for text in result if not any(other.startswith(f"{text[:-1]},") for other in result))
     return list(dict.fromkeys(map(without_extra_stop, new)))
 
@@ -55,19 +58,18 @@ def sentence(finding: found.Finding) -> str:
         case found.Throughout(node, is_claim=is_claim) if node.name in ("forall", "exists"):
             body = "" if is_claim else f"{formula(node.args[-1].text, 120)} is "
             return f"{body}{'true' if node.name == 'forall' else 'false'} for every {scope(node.args[:-1])}."
+        case found.Within(name, arguments):
+            values = joined(formula(f"{argument} = {node.text}", 60) for argument, node in arguments.items())
+            return f"here {formula(name)} has {values}."
         case found.Compared():
             return _compared(finding)
         case found.Shattered(name, space, points, largest):
-            limit = f", but no {_points(space, len(points) + 1)}" * (largest and not _is_all(space, points))
+            limit = f", but no {_points(space, len(points) + 1)}" if largest and not _is_all(space, points) else ""
             return f"{formula(name, 80)} shatters {as_set(points)}{limit}."
         case found.Unshattered(name, space, count):
             return f"{formula(name, 80)} " + (f"shatters no {_points(space, count)}." if count else "has no members.")
-        case found.Traces(name, _, points, count, complete, most):
-            where = as_set(points) if len(points) <= 8 else f"the {counted(len(points), 'point')}"
-            limit = "" if most is None else f"; no {counted(len(points), 'point')} give more than {most:,}"
-            return (
-                f"{formula(name, 80)} cuts {'at least ' * (not complete)}{counted(count, 'set')} out of {where}{limit}."
-            )
+        case found.Traces():
+            return _traces(finding)
         case found.Fitted(name, space, inside, outside, members, variable):
             does = f"cuts out {formula(variable)}" if variable else labelling(inside, outside)
             return f"{_member(name, space, members)} {does}."
@@ -83,11 +85,8 @@ def sentence(finding: found.Finding) -> str:
             return f"the hulls of {_hulls(parts)} have no common point."
         case found.Clustered():
             return _clustered(finding)
-        case found.Scattered(points, balls, spared, squared, everything):
-            many = f"{len(points):,} of " * (len(points) < len(everything)) + f"the {len(everything):,} points"
-            held = f"all but {spared:,} of " * bool(spared) + (as_set(points) if len(points) <= 8 else many)
-            radius = formula(brief(squared))
-            return f"to hold {held} in {counted(balls, 'ball')} takes a squared radius of {radius} or more."
+        case found.Scattered():
+            return _scattered(finding)
     return ""
 
 
@@ -107,35 +106,36 @@ def labelling(inside: Points, outside: Points) -> str:
     return " but ".join(parts) or "exists"
 
 
-def parameters(member: Member) -> str:
-    values = assignment(dict(zip(member.branch.names, member.parameters, strict=True)))
-    return ", ".join(filter(None, (member.branch.label and formula(member.branch.label), values)))
-
-
 def _decided(finding: found.Decided) -> str:
-    name, body, at = finding.node.name, finding.node.args[-1], assignment(finding.values)
+    name, body, at = finding.node.name, formula(finding.node.args[-1].text, 100), assignment(finding.values)
     if name in ("forall", "exists"):
-        return f"{'fails' if name == 'forall' else 'holds'} at {at}."
+        return spaced("" if finding.as_claim else body, "fails" if name == "forall" else "holds", f"at {at}.")
     if name == "least":
-        return f"{formula(body.text, 100)} {'first ' * finding.reached}holds at {at}."
-    extreme = "greatest" if name.endswith("max") else "least"
-    value = f"is {formula(brief(finding.value))}" if is_closed(finding.value) else "is taken"
-    term = formula(body.text, 100)
-    return f"the {extreme} {term} {value}, at {at}." if finding.reached else f"{term} {value} at {at}."
+        return f"{body} {'first holds' if finding.reached else 'holds'} at {at}."
+    extreme, bound = ("greatest", "at least") if name.endswith("max") else ("least", "at most")
+    if not is_closed(finding.value):
+        return f"the {extreme} {body} is {'' if finding.reached else f'{bound} '}its value at {at}."
+    value = formula(brief(finding.value))
+    return f"the {extreme} {body} is " + (
+        f"{value}, at {at}." if finding.reached else f"{bound} {value}, its value at {at}."
+    )
 
 
 def _compared(finding: found.Compared) -> str:
-    (left, right), closed = finding.values, all(map(is_closed, finding.values))
-    relation = _RELATIONS.get(finding.relation, finding.relation)
-    terms = [(node, value) for node, value in zip(finding.sides, finding.values, strict=True) if not is_literal(node)]
-    if finding.holds and (not terms or ((relation == "=" or not closed) and len(terms) == 1 and not terms[0][0].free)):
+    """The values of the sides, as far as the claim does not give them itself; and if it is false, the comparison."""
+    sides, closed = list(zip(finding.sides, finding.values, strict=True)), all(map(is_closed, finding.values))
+    terms = [(node, value) for node, value in sides if not is_literal(node)]
+    one_constant = len(terms) == 1 and not terms[0][0].free
+    if finding.holds and one_constant and (finding.relation == "=" or not closed):
         return ""
-    digits = _telling(left, right) if closed else 6
+    digits = _telling(*finding.values) if closed else 6
     known = joined(filter(None, (equation(node.text, value, digits) for node, value in terms if node.kind != "local")))
     if finding.holds:
         return known and f"{known}."
-    texts = [brief(v, digits) if is_closed(v) else n.text for n, v in zip(finding.sides, finding.values, strict=True)]
-    texts = texts if len("".join(texts)) < 100 else [node.text for node in finding.sides]
+    texts = [brief(value, digits) if is_closed(value) and not is_literal(node) else node.text for node, value in sides]
+    if len("".join(texts)) >= 100:
+        texts = [node.text for node in finding.sides]
+    relation = finding.relation.replace("_", " ")
     verdict = f"{formula(f' {relation} '.join(texts), 160)} is false."
     return f"{known}; {verdict}" if known else verdict
 
@@ -160,29 +160,43 @@ def _is_all(space: Space, points: Points) -> bool:
 
 
 def _member(name: str, space: Family | Closure, members: Sequence[Member]) -> str:
-    if len(members) > 1 and isinstance(space, Closure):
-        base = formula(space.base.text.replace("standard.", ""), 80)
-        return f"the {'intersection' if space.meet else 'union'} of {len(members)} members of {base}"
-    values = parameters(members[0])
-    return f"the member of {formula(name, 80)}" + f" with {values}" * bool(values)
+    if isinstance(space, Closure):
+        name = show(space.base)
+        if len(members) > 1:
+            return f"the {'intersection' if space.meet else 'union'} of {len(members)} members of {formula(name, 80)}"
+    values = parameters(base_of(space), members[0])
+    return spaced(f"the member of {formula(name, 80)}", values and f"with {values}")
+
+
+def _traces(finding: found.Traces) -> str:
+    points = counted(len(finding.points), "point")
+    sets = spaced("" if finding.complete else "at least", counted(len(finding.masks), "set"))
+    where = as_set(finding.points) if len(finding.points) <= 8 else f"the {points}"
+    limit = "" if finding.most is None else f"; no {points} can give more than {finding.most:,}"
+    return f"{formula(finding.name, 80)} cuts {sets} out of {where}{limit}."
 
 
 def reasons(space: Space, inside: Points, outside: Points) -> list[str]:
     """Why no member gives a labelling, as far as linear algebra tells."""
-    if isinstance(space, System) or set(inside) & set(outside):
+    if isinstance(space, System) or set(inside) & set(outside) or not decided_by_base(space, inside, outside):
         return []
-    family, result = base_of(space), []
-    if crossing := hulls_crossing(inside, outside):
-        result.append(f"The hulls of the two parts meet at {formula(brief(crossing.point))}.")
-    if (weighted := balance(family, inside, outside)) and (inequality := margin(family)):
-        (weights, constant), (h, strict) = weighted, inequality
-        signed = [weight if index < len(inside) else -weight for index, weight in enumerate(weights)]
-        identity = formula(f"{combination(signed, map(_h_at, inside + outside))} = {brief(constant)}")
-        test = formula(f"h = {in_own_names(h, family, family.branches[0])} {'>' if strict else '>='} 0", 160)
-        result.append(
-            f"A point is inside when {test}. Whatever the parameters, {identity}, but the labelling needs more."
-        )
-    return result
+    family, crossing = base_of(space), hulls_crossing(inside, outside)
+    hulls = [f"The hulls of the two parts meet at {formula(brief(crossing.point))}."] if crossing else []
+    weighted, inequality = balance(family, inside, outside), margin(family)
+    if not weighted or not inequality:
+        return hulls
+    weights, constant = weighted
+    signed = [weight if index < len(inside) else -weight for index, weight in enumerate(weights)]
+    values = (_applied(unused("h", family), point) for point in inside + outside)
+    identity = (
+        f"A member of {formula(show(family), 80)} holds the points with {inside_when(family, *inequality)}."
+        f" Whatever the parameters, {formula(f'{combination(signed, values)} = {brief(constant)}')},"
+        f" but this labelling would make the sum {'0 or more' if constant else 'positive'}."
+    )
+    # The hulls are the reason only if the identity weighs the points as their common point does.
+    if crossing and any(weights[: len(inside)]) and meeting(inside, outside, weights) == crossing:
+        return [*hulls, identity]
+    return [identity]
 
 
 def _bracketed(point: Value) -> str:
@@ -194,12 +208,24 @@ def _hulls(parts: tuple[Points, Points]) -> str:
 
 
 def _clustered(finding: found.Clustered) -> str:
-    count, left = len(finding.centres), f", except {listed(finding.outliers, 6)}" * bool(finding.outliers)
-    balls = (
-        f"{counted(count, 'ball')} of squared radius {formula(brief(finding.squared))} at {listed(finding.centres, 6)}"
+    count, radius = len(finding.centres), formula(brief(finding.squared))
+    balls = f"{counted(count, 'ball')} of squared radius {radius} at {listed(finding.centres, 6)}"
+    left_out = f", except {listed(finding.outliers, 6)}" if finding.outliers else ""
+    return f"{balls} {'holds' if count == 1 else 'hold'} the {counted(len(finding.points), 'point')}{left_out}."
+
+
+def _scattered(finding: found.Scattered) -> str:
+    count, whole = len(finding.points), len(finding.everything)
+    held = (
+        listed(finding.points)
+        if count <= 8
+        else spaced(f"{count:,} of" if count < whole else "", f"the {whole:,} points")
     )
-    return f"{balls} {'holds' if count == 1 else 'hold'} the {counted(len(finding.points), 'point')}{left}."
+    if finding.spared:
+        held = f"all but {finding.spared:,} of {held}"
+    radius = formula(brief(finding.squared))
+    return f"to hold {held} in {counted(finding.balls, 'ball')} takes a squared radius of {radius} or more."
 
 
-def _h_at(point: Value) -> str:
-    return f"h{brief(point)}" if type(point) is tuple else f"h({brief(point)})"
+def _applied(function: str, point: Value) -> str:
+    return function + (brief(point) if type(point) is tuple else f"({brief(point)})")

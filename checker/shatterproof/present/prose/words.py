@@ -57,6 +57,20 @@ def joined(parts: Iterable[str], last: str = "and") -> str:
     return f"{', '.join(front)} {last} {final}" if front else final
 
 
+def spaced(*parts: str) -> str:
+    """Those that are not empty, one after another."""
+    return " ".join(filter(None, parts))
+
+
+def series(terms: Sequence[str], between: str = ", ") -> str:
+    """All of a few terms, or the first and the last of many."""
+    return between.join(terms if len(terms) <= 4 else [terms[0], "...", terms[-1]])
+
+
+def indexed(letter: str, count: int) -> str:
+    return formula(series([f"{letter}{index + 1}" for index in range(count)]))
+
+
 def capital(sentence: str) -> str:
     return sentence[:1].upper() + sentence[1:]
 
@@ -98,11 +112,11 @@ def assignment(values: Mapping[str, Value]) -> str:
 
 def listed(points: Sequence[Value], most: int = 12) -> str:
     shown = [formula(brief(point), 120) for point in points[:most]]
-    return joined(shown + ([f"{len(points) - most:,} more"] if len(points) > most else []))
+    return joined(shown if len(points) <= most else [*shown, f"{len(points) - most:,} more"])
 
 
 def as_set(points: Sequence[Value], most: int = 12) -> str:
-    more = [f"... {len(points) - most:,} more"] * (len(points) > most)
+    more = [f"... {len(points) - most:,} more"] if len(points) > most else []
     return formula("{" + ", ".join([clipped(brief(point), 120) for point in points[:most]] + more) + "}", 800)
 
 

@@ -1,0 +1,109 @@
+"""A general step has no points of its own to show, so it is drawn on an instance."""
+
+from flint import fmpq
+
+from shatterproof.kernel.facts import Quantity
+from shatterproof.kernel.families import Closure, numbered
+from shatterproof.kernel.numbers import ratio
+from shatterproof.kernel.proof import Proof
+from shatterproof.kernel.reals import substitute
+from shatterproof.kernel.rules.curves import S
+from shatterproof.kernel.rules.step import Step, polynomial
+from shatterproof.kernel.systems import System, mask_of, point_of
+from shatterproof.kernel.text import show
+from shatterproof.kernel.values import Set
+from shatterproof.present.evidence.members import Member, sides
+from shatterproof.present.evidence.obstacles import hulls_crossing
+from shatterproof.present.figures.matrices import matrices
+from shatterproof.present.figures.panels import Panel, View, dimension_of
+from shatterproof.present.figures.scene import WIDTH, Scene
+from shatterproof.present.figures.sheets import sheet
+from shatterproof.present.prose.arguments import affine_dependence
+from shatterproof.present.prose.words import as_set, counted, formula
+
+_ON_THE_CURVE = 4
+_SPACING = 20
+"""The curve is measured in steps. Each of its points stands in the middle of so many."""
+
+
+def illustration(proof: Proof) -> Scene | None:
+    steps = [proof.step(accepted.stored) for accepted in proof.steps.values()]
+
+    def of_rule(rule: str) -> list[Step]:
+        return [step for step in steps if step.stored["rule"] == rule]
+
+    if any(affine_dependence(step) == (4, 2) for step in steps):
+        return _radon_cases()
+    for step in of_rule("alternate"):
+        if scene := _along_curve(step):
+            return scene
+    if small := [step for step in of_rule("restrict") if step.stored["sets"] in (2, 4)]:
+        return _all_columns(small[-1])
+    witnesses = [step for step in of_rule("witness") if isinstance(step.subject, Quantity) and step.subject.name == "B"]
+    return _small_sets(witnesses[0]) if len(witnesses) == 1 else None
+
+
+def _radon_cases() -> Scene:
+    """The two ways in which the signs of an affine dependence can part four points of the plane in general position."""
+    scene = Scene(
+        WIDTH * 0.36,
+        "An illustration of the dependence in the proof. The signs of its multipliers part any four points of the"
+        " plane into black and white, and the hulls of the two parts meet, in the ring.",
+    )
+    cases = [(((0, 0), (9, 1), (4, 6), (4, 2)), 0b0111), (((0, 1), (8, 5), (7, 0), (2, 6)), 0b0011)]
+    for index, (points, mask) in enumerate(cases):
+        panel = Panel(scene, View(points, fmpq(1, 8), fmpq(3, 4)), index * WIDTH * 0.52, 0, WIDTH * 0.48, scene.height)
+        crossing = hulls_crossing(*sides(points, mask))
+        panel.frame()
+        panel.parted(sides(points, mask), crossing and crossing.point)
+    return scene
+
+
+def _along_curve(step: Step) -> Scene | None:
+    """Some points of the curve by which an `alternate` step shows that a closure shatters any number."""
+    [space], stored, count = step.arguments("shatter_dim"), step.stored, _ON_THE_CURVE
+    if not isinstance(space, Closure) or stored["cuts"] < 2:
+        return None
+    start, cuts = "inside" if space.meet else "outside", numbered("c", stored["cuts"])
+    if start not in stored:
+        return None
+    branch = stored["outside_branch" if start == "outside" and "outside_branch" in stored else "branch"]
+    terms = [polynomial(term, {cut: cut for cut in cuts}) for term in stored[start]]
+    curve, end = [polynomial(term, {S: S}) for term in stored["curve"]], _SPACING * count
+    length = end + len(cuts) + 1
+    places = [ratio(_SPACING * index + _SPACING // 2, length) for index in range(count)]
+    points = tuple(point_of([substitute(x, {S: place}) for x in curve]) for place in places)
+    if len(set(points)) < count or not dimension_of(points):
+        return None
+
+    def flipping(first: int, second: int) -> Member:
+        """The member that changes sides at these two steps. Its other cuts come after the last point."""
+        marks = [first, second, *range(end + 1, end + len(cuts) - 1)]
+        values = {cut: ratio(mark, length) for cut, mark in zip(cuts, marks, strict=True)}
+        return Member(space.base.branches[branch], tuple(substitute(term, values) for term in terms))
+
+    around = [flipping(_SPACING * index + 1, _SPACING * (index + 1) - 1) for index in range(count)]
+    members = {}
+    for mask in range(2**count):
+        inside, outside = sides(around, mask)
+        members[mask] = (outside if space.meet else inside) or (flipping(end - 1, end),)
+    caption = f"{formula(show(space), 80)} shatters {as_set(points)}, and any other points of the same curve."
+    return sheet(space, points, members, caption)
+
+
+def _all_columns(step: Step) -> Scene:
+    k = step.stored["sets"]
+    ground = Set(range(2**k))
+    system = System(ground, {mask_of(point for point in ground.items if point >> row & 1): True for row in range(k)})
+    note = f"Wherever the dual shatters {counted(k, 'set')}, those sets and some points form this matrix."
+    return matrices([("The matrix", system, tuple(map(int, step.stored["columns"])))], note)
+
+
+def _small_sets(step: Step) -> Scene | None:
+    """The sets that bound one value of B(n, k) from below."""
+    n, k = step.arguments("B")
+    if n > 6:
+        return None
+    masks = (mask for mask in range(2**n) if mask.bit_count() in step.stored["sizes"])
+    system = System(Set(range(1, n + 1)), dict.fromkeys(masks, True))
+    return matrices([(f"The witness for B({n}, {k})", system, ())], f"It shatters no {counted(k, 'point')}.")
