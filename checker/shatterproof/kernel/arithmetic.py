@@ -7,29 +7,41 @@ from flint import fmpq
 
 from shatterproof.kernel import numbers, ranges, reals
 from shatterproof.kernel.cases import Cases, Count, Entry, Ladder, Value, choice, ladder, lift, rungs, units
-from shatterproof.kernel.circuit import Bit, Truth, all_of, any_of, is_truth, negate
-from shatterproof.kernel.clock import tick
+from shatterproof.kernel.circuit import Bit, Truth, all_of, any_of, negate
+from shatterproof.kernel.clock import tick, ticking
 from shatterproof.kernel.errors import Blocked, Undefined
 from shatterproof.kernel.guards import demand
-from shatterproof.kernel.numbers import INF, afford, bits, is_extended, is_infinite, is_rational, normal, rank, ratio
+from shatterproof.kernel.numbers import (
+    INF,
+    RATIONALS,
+    SHORT_BITS,
+    afford,
+    bits,
+    is_extended,
+    is_infinite,
+    is_rational,
+    normal,
+    rank,
+    ratio,
+)
 from shatterproof.kernel.polynomials import Poly, Symbol, Term, height, is_whole, symbols_of, total, variables_of
 from shatterproof.kernel.signs import PRECISIONS, is_zero, possible_signs, sign_of
 
 _MOST_COUNTED = 100_000
 _LONG_BITS = 200_000
+_KINDS: dict[type, str] = {tuple: "a point", str: "a text", bool: "a formula", Bit: "a formula"}
+_KINDS |= dict.fromkeys((*RATIONALS, float, Poly, Ladder, Count), "a number")
 
 
 def kind(value: Value) -> str:
     """What a value is, in the words of error messages."""
-    if is_extended(value) or isinstance(value, Poly | Ladder):
-        return "a number"
+    if type(value) in _KINDS:
+        return _KINDS[type(value)]
     if isinstance(value, Cases):
         if len(kinds := set(map(kind, value.values))) > 1:
             raise Blocked("the kind of a value must be known here", value)
         return kinds.pop()
-    if is_truth(value):
-        return "a formula"
-    return "a text" if type(value) is str else "a point" if type(value) is tuple else str(value.kind)
+    return str(value.kind)
 
 
 def number(value: Value) -> Value:
@@ -56,8 +68,7 @@ def whole(value: Value) -> Term:
 
 def integer(value: Value, least: float = -INF) -> int:
     """An integer that is known exactly."""
-    value = whole(value)
-    if type(value) is not int:
+    if type(value) is not int and type(value := whole(value)) is not int:
         raise Blocked("a whole number must be known exactly here", value)
     if value < least:
         raise Undefined(f"a whole number of at least {least} should stand here")
@@ -65,7 +76,7 @@ def integer(value: Value, least: float = -INF) -> int:
 
 
 def less(left: Value, right: Value) -> Truth:
-    if is_rational(left) and is_rational(right):
+    if type(left) in RATIONALS and type(right) in RATIONALS:
         return bool(left < right)
     if isinstance(left, Count) and isinstance(right, Count):
         return less(0, subtract(right, left))
@@ -104,7 +115,9 @@ def truth(value: Value) -> Truth:
 
 
 def add(left: Value, right: Value) -> Value:
-    if is_rational(left) and is_rational(right):
+    if type(left) is int is type(right):
+        return left + right
+    if type(left) in RATIONALS and type(right) in RATIONALS:
         return _affordable(left + right)
     if isinstance(left, Cases) or isinstance(right, Cases):
         return add_up([(left, True), (right, True)])
@@ -115,23 +128,27 @@ def add(left: Value, right: Value) -> Value:
 
 
 def _affordable(term: Term) -> Term:
-    if (size := bits(term) if is_rational(term) else height(term)) > _LONG_BITS:
+    if (size := height(term) if isinstance(term, Poly) else bits(term)) > _LONG_BITS:
         afford(size)
         tick()
     return normal(term)
 
 
 def negative(value: Value) -> Value:
-    return value.negative() if isinstance(value, Count) else lift(lambda x: -number(x), value)
+    if isinstance(value, Cases):
+        return value.negative() if isinstance(value, Count) else lift(negative, value)
+    return -number(value)
 
 
 def subtract(left: Value, right: Value) -> Value:
-    return add(left, -right if is_rational(right) else negative(right))
+    return add(left, -right if type(right) in RATIONALS else negative(right))
 
 
 def multiply(left: Value, right: Value) -> Value:
-    if is_rational(left) and is_rational(right):
-        return _affordable(fmpq(left) * right)  # Python's own long multiplication would overrun the time limit
+    if type(left) is int is type(right) and left.bit_length() + right.bit_length() <= SHORT_BITS:
+        return left * right
+    if type(left) in RATIONALS and type(right) in RATIONALS:
+        return _affordable(fmpq(left) * right)
     if is_infinite(number(left)) | is_infinite(number(right)):
         infinity, other = (left, right) if is_infinite(left) else (right, left)
         above, below = less(0, other), less(other, 0)
@@ -141,10 +158,12 @@ def multiply(left: Value, right: Value) -> Value:
 
 
 def divide(left: Value, right: Value) -> Value:
+    if type(left) in RATIONALS and type(right) in RATIONALS and right:
+        return _affordable(fmpq(left) / right)
     if is_infinite(number(right)):
         demand(not is_infinite(number(left)), "`inf / inf` has no value")
         return 0
-    demand(bool(right != 0) if is_rational(right) else negate(is_zero(right)), "division by zero")
+    demand(negate(is_zero(right)), "division by zero")
     return multiply(left, reals.inverse(right))
 
 
@@ -155,6 +174,8 @@ def modulo(left: Value, right: Value) -> Value:
 
 
 def power(base: Value, exponent: Value) -> Value:
+    if type(base) in RATIONALS and type(exponent) is int and exponent >= 0 and not _is_lengthy(base, exponent):
+        return numbers.rational_power(base, exponent)
     if is_infinite(number(base)) | is_infinite(number(exponent)):
         demand(less(1, base) if is_infinite(exponent) else base == INF, "this power has no value")
         above, below = less(0, exponent), less(exponent, 0)
@@ -178,7 +199,7 @@ def power(base: Value, exponent: Value) -> Value:
 
 def _is_lengthy(base: Term, exponent: int) -> bool:
     """Whether a power is better left as an exponential, as (1 - 1e-6)^(10^7) is: its digits are many."""
-    return type(base) is fmpq and 0 < base < 2 and bits(base) * abs(exponent) > _LONG_BITS
+    return type(base) is fmpq and bits(base) * abs(exponent) > _LONG_BITS and 0 < base < 2
 
 
 def exp(value: Value) -> Value:
@@ -237,10 +258,13 @@ def sauer(n: Value, d: Value) -> Value:
 def add_up(terms: Iterable[Entry]) -> Value:
     """The sum of the terms whose truths hold. Tables of integers are counted as one tally, in no order."""
     parts = [term if present is True else choice([(term, present), (0, negate(present))]) for term, present in terms]
+    if all(type(part) in RATIONALS for part in parts):
+        return reduce(add, ticking(parts), 0)
     tables: list[Value] = [part for part in parts if isinstance(part, Cases)]
     symbolic = _affordable(total(part for part in parts if isinstance(part, Poly)))
-    result: Value = reduce(add, (part for part in parts if not isinstance(part, Cases | Poly)), 0)
-    result = add(result, symbolic)
+    result: Value = add(
+        reduce(add, (part for part in ticking(parts) if not isinstance(part, Cases | Poly)), 0), symbolic
+    )
     countable = all(isinstance(table, Ladder) and all(type(v) is int for v in table.values) for table in tables)
     if tables and countable and sum(t.values[-1] - t.values[0] for t in tables) <= _MOST_COUNTED:
         base, result = (result, 0) if type(result) is int else (0, result)
@@ -255,6 +279,8 @@ def add_up(terms: Iterable[Entry]) -> Value:
 
 def greatest(terms: Sequence[Entry]) -> Value:
     """The greatest of the terms whose truths hold, or -inf."""
+    if all(type(term) in RATIONALS and present is True for term, present in terms):
+        return max([term for term, _ in terms], default=-INF)
     if all(is_extended(term) or isinstance(term, Ladder) for term, _ in terms):
         steps = [(value, all_of((present, reached))) for term, present in terms for value, reached in rungs(term)]
         bottom = max((value for value, reached in steps if reached is True), key=rank, default=-INF)
@@ -262,6 +288,10 @@ def greatest(terms: Sequence[Entry]) -> Value:
         return ladder((v, any_of(reached for value, reached in steps if rank(value) >= rank(v))) for v in values)
     parts = (choice([(term, present), (-INF, negate(present))]) for term, present in terms)
     return reduce(lambda left, right: lift(_larger, left, right), parts, -INF)
+
+
+def absolute(value: Value) -> Value:
+    return abs(value) if is_extended(number(value)) else greatest([(value, True), (-value, True)])
 
 
 def least(terms: Sequence[Entry]) -> Value:

@@ -94,10 +94,15 @@ def choice(table: Iterable[Entry]) -> Value:
 
 def lift(function: Callable[..., Value], *args: Value) -> Value:
     """Apply a function in each case of its arguments."""
-    for position, cases in enumerate(args):
-        if isinstance(cases, Cases):
-            return _each(cases, lambda value, i=position: lift(function, *args[:i], value, *args[i + 1 :]))
+    for arg in args:
+        if isinstance(arg, Cases):
+            return _lift_first(function, args)
     return function(*args)
+
+
+def _lift_first(function: Callable[..., Value], args: tuple[Value, ...]) -> Value:
+    i = next(i for i, arg in enumerate(args) if isinstance(arg, Cases))
+    return _each(args[i], lambda value: lift(function, *args[:i], value, *args[i + 1 :]))
 
 
 def _each(cases: Cases, function: Callable[..., Value]) -> Value:

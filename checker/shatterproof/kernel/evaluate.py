@@ -7,7 +7,8 @@ from collections.abc import Callable, Hashable
 from functools import lru_cache, partial
 
 from shatterproof.kernel import arithmetic
-from shatterproof.kernel.binders import Env, at, evaluate_binding
+from shatterproof.kernel.aggregates import aggregate
+from shatterproof.kernel.binders import Env, at
 from shatterproof.kernel.builtins.table import BUILTINS, RELATIONS, Call
 from shatterproof.kernel.cases import Value, lift
 from shatterproof.kernel.circuit import Truth, all_of, iff, mark_of, negate, new_atom
@@ -17,11 +18,12 @@ from shatterproof.kernel.errors import Blocked
 from shatterproof.kernel.facts import Facts
 from shatterproof.kernel.guards import attempt, doubt, under
 from shatterproof.kernel.numbers import parse_number
+from shatterproof.kernel.quantifiers import quantify
 from shatterproof.kernel.shapes import make_family
 from shatterproof.kernel.text import applied
 from shatterproof.language.errors import InputError
 from shatterproof.language.scope import QUALIFIER, STANDARD
-from shatterproof.language.syntax import Definition, Node
+from shatterproof.language.syntax import QUANTIFIERS, Definition, Node
 
 _number = lru_cache(maxsize=4096)(parse_number)
 _MOST_REMEMBERED = 50_000
@@ -43,7 +45,7 @@ class Evaluator:
         except Blocked as blocked:
             return new_atom(blocked, mark_of(node.digest))
         try:
-            return arithmetic.truth(value)
+            return value if type(value) is bool else arithmetic.truth(value)
         except InputError as error:
             error.place = node.place
             raise
@@ -53,11 +55,11 @@ class Evaluator:
         if kind == "local":
             return env[node.name]
         try:
-            if kind in ("number", "text"):
-                return _number(node.name) if kind == "number" else node.name
-            if kind in ("builtin", "binding") and not node.free:
-                return self._once(node, partial(self._value, node, {}))
-            return self._value(node, env)
+            if kind == "number":
+                return _number(node.name)
+            if node.free or kind not in ("fold", "builtin", "binding"):
+                return _BY_KIND[kind](self, node, env)
+            return self._once(node, _BY_KIND[kind], self, node, {})
         except InputError as error:
             if error.place is None or error.place.file.startswith(STANDARD):  # point at the user's own text
                 error.place = node.place
@@ -66,29 +68,19 @@ class Evaluator:
             blocked.part = blocked.part or node.text
             raise
 
-    def _value(self, node: Node, env: Env) -> Value:
-        match node.kind:
-            case "fold":
-                result = self.value(node.args[0], env)
-                for operator, arg in zip(node.name.split(), node.args[1:], strict=True):
-                    result = BUILTINS[operator].apply(result, self.value(arg, env))
-                return result
-            case "chain":
-                values = [self.value(arg, env) for arg in node.args]
-                return all_of([RELATIONS[r](values[i], values[i + 1]) for i, r in enumerate(node.name.split())])
-            case "logic":
-                return self._logic(node, env)
-            case "binding":
-                return evaluate_binding(self, node, env)
-            case "use":
-                assert node.definition
-                return lift(partial(self._use, node.definition), *[self.value(arg, env) for arg in node.args])
-        builtin = BUILTINS[node.name]
-        args = [self.value(arg, env) for arg in node.args if arg.kind != "option"]
-        if not builtin.informed:
-            return builtin.apply(*args)
-        options = {arg.name: self.value(arg.args[0], env) for arg in node.args if arg.kind == "option"}
-        return builtin.apply(Call(self.facts, self.data, options, node), *args)
+    def _fold(self, node: Node, env: Env) -> Value:
+        result = self.value(node.args[0], env)
+        for operator, arg in node.operations:
+            result = BUILTINS[operator].apply(result, self.value(arg, env))
+        return result
+
+    def _chain(self, node: Node, env: Env) -> Truth:
+        left, truths = self.value(node.args[0], env), []
+        for relation, arg in node.operations:
+            right = self.value(arg, env)
+            truths.append(RELATIONS[relation](left, right))
+            left = right
+        return all_of(truths) if len(truths) > 1 else truths[0]
 
     def _logic(self, node: Node, env: Env) -> Truth:
         """`and`, `or` and `implies` are each a conjunction in which a part guards the parts after it."""
@@ -104,25 +96,58 @@ class Evaluator:
                 break
         return so_far if name == "and" else negate(so_far)
 
-    def _use(self, definition: Definition, *args: Value) -> Value:
+    def _builtin(self, node: Node, env: Env) -> Value:
+        builtin = BUILTINS[node.name]
+        args = [self.value(arg, env) for arg in node.args if arg.kind != "option"]
+        if not builtin.informed:
+            return builtin.apply(*args)
+        options = {arg.name: self.value(arg.args[0], env) for arg in node.args if arg.kind == "option"}
+        return builtin.apply(Call(self.facts, self.data, options, node), *args)
+
+    def _binding(self, node: Node, env: Env) -> Value:
+        return quantify(self, node, env) if node.name in QUANTIFIERS else aggregate(self, node, env)
+
+    def _use(self, node: Node, env: Env) -> Value:
+        return lift(self._apply, node.definition, *[self.value(arg, env) for arg in node.args])
+
+    def _apply(self, definition: Definition, *args: Value) -> Value:
+        return self._once((definition, args, tuple(map(type, args))), self._body, definition, args)  # `true` is not 1
+
+    def _body(self, definition: Definition, args: tuple[Value, ...]) -> Value:
         tick()
         env = dict(zip(definition.arguments, args, strict=True))
-        key = definition, args, tuple(map(type, args))
         if definition.body.kind != "family":
-            return self._once(key, partial(at, env, True, partial(self.value, definition.body), None))
+            return at(env, True, partial(self.value, definition.body), None)
         name = QUALIFIER * definition.standard + definition.name
-        return self._once(key, lambda: make_family(self, definition.body, env, applied(name, *args)))
+        return make_family(self, definition.body, env, applied(name, *args))
 
-    def _once(self, key: Hashable, compute: Callable[[], Value]) -> Value:
-        if key in self._constants:
-            return self._constants[key]
-        reads = self.facts.reads
-        value, trouble = self._remembered.get(key) or attempt(compute)
-        constant = key not in self._remembered and reads == self.facts.reads and trouble is False
-        store = self._constants if constant else self._remembered
-        if len(store) > _MOST_REMEMBERED:
-            store.clear()
-        store[key] = value if constant else (value, trouble)
-        self.facts.reads += not constant
-        doubt(trouble)
+    def _once(self, key: Hashable, compute: Callable[..., Value], *args: object) -> Value:
+        """`compute(*args)`, remembered under `key`. To recall what is not a constant counts as reading the facts."""
+        if (value := self._constants.get(key)) is not None:
+            return value
+        remembered, reads = self._remembered.get(key), self.facts.reads
+        value, trouble = remembered or attempt(partial(compute, *args))
+        if remembered or trouble is not False or self.facts.reads > reads:
+            self.facts.reads += 1
+            _keep(self._remembered, key, (value, trouble))
+            doubt(trouble)
+        else:
+            _keep(self._constants, key, value)
         return value
+
+
+def _keep(store: dict[Hashable, Value], key: Hashable, value: Value) -> None:
+    if len(store) > _MOST_REMEMBERED:
+        store.clear()
+    store[key] = value
+
+
+_BY_KIND: dict[str, Callable[[Evaluator, Node, Env], Value]] = {
+    "text": lambda _, node, env: node.name,
+    "fold": Evaluator._fold,
+    "chain": Evaluator._chain,
+    "logic": Evaluator._logic,
+    "builtin": Evaluator._builtin,
+    "use": Evaluator._use,
+    "binding": Evaluator._binding,
+}

@@ -53,7 +53,7 @@ def fingerprint(value: Value) -> str:
         value = (value.points, *value.members.items())
     elif isinstance(value, Collection):
         value = (type(value).__name__, *((value.points,) if isinstance(value, System) else value.parts()))
-    if type(value) is tuple:
+    if isinstance(value, tuple):
         return f"({','.join(map(fingerprint, value))})"
     return str(value) if isinstance(value, Poly | str | bool | None) else str(getattr(value, "digest", ""))
 

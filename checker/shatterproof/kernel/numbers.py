@@ -13,12 +13,16 @@ from shatterproof.language import limits
 Rational = Any  # int | fmpq
 Extended = Any  # a rational or an infinity
 INF = math.inf
+RATIONALS = int, fmpq
+"""The types of a rational. They are compared with `type(value)`, because to `isinstance` a `bool` is an `int`."""
+SHORT_BITS = 10_000
+"""Up to this size Python's own integers multiply quickly. Past it they could overrun the time limit."""
 
 _LITERAL = re.compile(r"(-?)([0-9]*)(?:/([0-9]+)|(?:\.([0-9]+))?(?:[eE]([-+]?[0-9]+))?)")
 
 
 def is_rational(value: object) -> bool:
-    return type(value) is int or type(value) is fmpq
+    return type(value) in RATIONALS
 
 
 def is_infinite(value: object) -> bool:
@@ -26,7 +30,7 @@ def is_infinite(value: object) -> bool:
 
 
 def is_extended(value: object) -> bool:
-    return type(value) in (int, fmpq, float)
+    return type(value) in RATIONALS or type(value) is float
 
 
 def normal(number: Rational) -> Rational:
@@ -70,9 +74,12 @@ def number_text(number: Extended) -> str:
 
 
 def rational_power(base: Rational, exponent: int) -> Rational:
-    if base in (0, 1, -1):
+    size = bits(base)
+    if size <= 1:  # 0, 1 or -1
         return base ** (2 - exponent % 2) if exponent else 1
-    afford(max(bits(base) - 1, 1) * abs(exponent))
+    if type(base) is int and 0 <= exponent * size <= SHORT_BITS:
+        return base**exponent
+    afford((size - 1) * abs(exponent))
     return normal(fmpq(base) ** exponent)
 
 

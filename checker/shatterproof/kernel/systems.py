@@ -35,7 +35,7 @@ def coordinates(point: Value, dimension: int | None = None) -> tuple[Term, ...]:
         return point
     if kind(point) not in ("a point", "a number"):
         raise Undefined(f"a point should stand here, not {kind(point)}")
-    result = tuple(map(real, point if type(point) is tuple else (point,)))
+    result = tuple(map(real, point if isinstance(point, tuple) else (point,)))
     if dimension not in (None, len(result)):
         raise Undefined(f"{show(point)} should have {dimension} coordinate{'s' * (dimension != 1)}")
     return result

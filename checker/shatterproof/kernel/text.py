@@ -34,7 +34,7 @@ def show(value: Value, most: int | None = 12, prefix: str = "", digits: int = 0)
         return (digits and decimal(value, digits)[0]) or formula(value, prefix)
     if type(value) is str:
         return f'"{value}"'
-    if type(value) is tuple:
+    if isinstance(value, tuple):
         return f"({listing(value, len(value))})"
     if hasattr(value, "text") or not isinstance(value, Collection):
         return str(getattr(value, "text", kind(value))).replace(QUALIFIER, prefix)

@@ -12,11 +12,12 @@ from shatterproof.kernel.cases import Cases, Entry, Value, lift
 from shatterproof.kernel.circuit import Bit, Truth, all_of, any_of, iff, implies, is_truth, negate
 from shatterproof.kernel.clock import tick, ticking
 from shatterproof.kernel.errors import Blocked, TooLarge, Undefined
-from shatterproof.kernel.numbers import INF, is_extended, rank
+from shatterproof.kernel.numbers import INF, RATIONALS, is_extended, rank
 from shatterproof.kernel.polynomials import Poly
 from shatterproof.language import limits
 
 _MANY = 10_000
+_SCALARS = frozenset((*RATIONALS, float, str))
 
 
 class Collection:
@@ -170,19 +171,36 @@ class Bag(Collection):
         return (part for entry in self._entries for part in entry)
 
 
+class Record(tuple[Value, ...]):
+    """A tuple that holds a formula. In a plain tuple, `true` would equal 1."""
+
+    kind = "a point"
+
+    def __eq__(self, other: Any) -> bool:
+        return type(other) is Record and List(self) == List(other)
+
+    __hash__ = tuple.__hash__
+
+
 def is_exact(value: Value) -> bool:
+    """Whether Python's `==` and hash on it are the language's equality."""
     if type(value) is tuple:
-        return all(map(is_exact, value))
-    return is_extended(value) or type(value) is str or getattr(value, "exact", False)
+        return _SCALARS.issuperset(map(type, value)) or all(map(is_exact, value))
+    return type(value) in _SCALARS or getattr(value, "exact", False)
+
+
+def alike(first: List | Set, second: List | Set) -> bool:
+    """Whether their items, going by the first of each, are of one type. If not, to compare them may be an error."""
+    return len({*map(type, first.items[:1] + second.items[:1])}) < 2
 
 
 def sort_key(value: Value) -> tuple[Any, ...]:
     """Lexicographic order, on exact values."""
     if is_extended(value):
-        return ("", *rank(value))
-    return kind(value), value if type(value) is str else tuple(map(sort_key, value)) if type(
-        value
-    ) is tuple else value.key
+        return "", *rank(value)
+    if type(value) is tuple:
+        return kind(value), tuple(map(sort_key, value))
+    return kind(value), value if type(value) is str else value.key
 
 
 def afford_items(count: float) -> None:
@@ -220,21 +238,19 @@ def items(value: Value, ordered: bool = True) -> Sequence[Value]:
 
 
 def make_point(*parts: Value) -> tuple[Value, ...]:
-    if any(map(is_truth, parts)):
-        raise Undefined("a point cannot hold formulas; a list can")
     afford_items(_leaves(parts))
-    return parts
+    return Record(parts) if any(map(is_truth, parts)) else parts
 
 
 def _leaves(value: Value) -> int:
     """Python hashes a point in one go, which takes this many steps."""
     tick()
-    return sum(_leaves(part) if type(part) is tuple else 1 for part in value)
+    return sum(_leaves(part) if isinstance(part, tuple) else 1 for part in value)
 
 
 def make_list(listed: Iterable[Entry]) -> Collection:
     bag = Bag(listed, "a list", True)
-    return List(items(bag)) if all(present is True for _, present in bag.entries()) else bag
+    return List(item for item, _ in bag.entries()) if all(present is True for _, present in bag.entries()) else bag
 
 
 def make_set(listed: Iterable[Entry]) -> Collection:
@@ -291,7 +307,7 @@ def equal(left: Value, right: Value) -> Truth:
         case ("a formula", "a formula"):
             return iff(left, right)
         case ("a point", "a point") | ("a list", "a list"):
-            first, second = (side if type(side) is tuple else items(side) for side in (left, right))
+            first, second = (side if isinstance(side, tuple) else items(side) for side in (left, right))
             return len(first) == len(second) and all_of(map(equal, first, second))
         case ("a set", "a set"):
             if isinstance(left, Set) and isinstance(right, Set):
@@ -307,7 +323,7 @@ def equal(left: Value, right: Value) -> Truth:
 def _nests(value: Value) -> bool:
     """Whether it holds collections, which may differ only in that one has a list where the other has a set."""
     parts = value if type(value) is tuple else value.items if isinstance(value, _Items) else ()
-    return any(isinstance(part, Collection) for part in parts[:1])
+    return len(parts) > 0 and isinstance(parts[0], Collection)
 
 
 def unknowns(value: Value) -> Iterator[Poly | Bit]:
@@ -317,5 +333,9 @@ def unknowns(value: Value) -> Iterator[Poly | Bit]:
     elif isinstance(value, Cases):
         yield from unknowns((*value.values, *value.truths))
     elif not is_exact(value):
-        for part in value if type(value) is tuple else value.parts() if isinstance(value, Collection) else ():
+        for part in parts_of(value):
             yield from unknowns(part)
+
+
+def parts_of(value: Value) -> Iterable[Value]:
+    return value if isinstance(value, tuple) else value.parts() if isinstance(value, Collection) else ()

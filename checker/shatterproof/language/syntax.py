@@ -51,6 +51,11 @@ class Node:
         return self.source.excerpt(*self.span)
 
     @cached_property
+    def operations(self) -> tuple[tuple[str, Node], ...]:
+        """Of a fold or a chain: each operator, with the part that follows it."""
+        return tuple(zip(self.name.split(), self.args[1:], strict=True))
+
+    @cached_property
     def digest(self) -> str:
         """Equal for nodes that mean the same, wherever and however they were typed."""
         used = self.definition.digest if self.definition else ""

@@ -27,7 +27,7 @@ def to_python(value: Value) -> Any:
         return sympy.Rational(int(value.numerator), int(value.denominator))
     if isinstance(value, Poly):
         return sympy.Add(*(sympy.Mul(to_python(c), *map(_symbol, monomial)) for monomial, c in value.terms.items()))
-    if type(value) is tuple:
+    if isinstance(value, tuple):
         return tuple(map(to_python, value))
     if not isinstance(value, Collection) or is_infinite(value.count):
         return show(value, None)

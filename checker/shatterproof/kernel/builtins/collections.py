@@ -18,6 +18,7 @@ from shatterproof.kernel.values import (
     List,
     Set,
     afford_items,
+    alike,
     as_set,
     collection,
     entries,
@@ -35,14 +36,11 @@ builtin("size(A): the number of items, repeats included; of a system, its sets")
 
 
 @builtin("<index>(A, i)")
-def _index(whole_value: Value, position: Value) -> Value:
-    shape = kind(whole_value)
-    parts = whole_value if shape == "a point" else (whole_value,) if shape == "a number" else items(whole_value)
-    index = integer(position)
-    if not 1 <= index <= len(parts):
-        raise Undefined(
-            f"there is no item {number_text(index)[:30]} in {shape} of length {len(parts)}; items count from 1"
-        )
+def _index(value: Value, position: Value) -> Value:
+    parts = value if isinstance(value, tuple) else (value,) if kind(value) == "a number" else items(value)
+    if not 1 <= (index := integer(position)) <= len(parts):
+        item = number_text(index)[:30]
+        raise Undefined(f"there is no item {item} in {kind(value)} of length {len(parts)}; items count from 1")
     return parts[index - 1]
 
 
@@ -63,11 +61,7 @@ def _difference(left: Value, right: Value) -> Collection:
 
 
 def _those(source: Collection, other: Collection, inside: bool) -> Collection:
-    if (
-        isinstance(source, Set)
-        and isinstance(other, Set)
-        and {*map(type, source.items[:1] + other.items[:1])} in ({int}, {tuple})
-    ):
+    if isinstance(source, Set) and isinstance(other, Set) and alike(source, other):
         return Set(item for item in source.items if (item in other.index) == inside)
     tested = ((item, present, other.contains(item)) for item, present in entries(source))
     return make_set((item, all_of((present, held if inside else negate(held)))) for item, present, held in tested)

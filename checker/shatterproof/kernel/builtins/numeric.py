@@ -1,7 +1,7 @@
 """Constants, arithmetic operators and real functions."""
 
 from shatterproof.kernel import arithmetic, reals
-from shatterproof.kernel.arithmetic import greatest, least, negative, number
+from shatterproof.kernel.arithmetic import greatest, least, negative
 from shatterproof.kernel.builtins.table import builtin
 from shatterproof.kernel.cases import Value
 from shatterproof.kernel.numbers import INF, ratio
@@ -21,7 +21,7 @@ builtin("/(a, b)")(arithmetic.divide)
 builtin("^(a, b)")(arithmetic.power)
 builtin("mod(a, b): written `a mod b`; the remainder, with the sign of b")(arithmetic.modulo)
 
-builtin("abs(x): the absolute value")(lambda x: greatest([(number(x), True), (negative(x), True)]))
+builtin("abs(x): the absolute value")(arithmetic.absolute)
 builtin("floor(x): the greatest integer that is at most x")(arithmetic.floor)
 builtin("ceil(x): the least integer that is at least x")(lambda x: negative(arithmetic.floor(negative(x))))
 builtin("sqrt(x): the square root")(lambda x: arithmetic.power(x, ratio(1, 2)))

@@ -8,15 +8,14 @@ from shatterproof.kernel.arithmetic import add_up
 from shatterproof.kernel.builtins.table import builtin
 from shatterproof.kernel.cases import Value
 from shatterproof.kernel.circuit import all_of
-from shatterproof.kernel.values import List, Set, collection, entries
+from shatterproof.kernel.values import List, Set, alike, collection, entries
 
 _MOST_REMEMBERED = 100_000
 
 
 @builtin("held(A, P): how many items of P are in A, repeats included; that is, `count(p in P: p in A)`")
 def _held(subset: Value, listed: Value) -> Value:
-    plain = isinstance(subset, Set) and isinstance(listed, List | Set) and listed.exact
-    if plain and len({type(item) for item in (*subset.items[:1], *listed.items[:1])}) < 2:
+    if isinstance(subset, Set) and isinstance(listed, List | Set) and listed.exact and alike(subset, listed):
         return sum(map(_counter(listed), subset.items))
     return add_up((1, all_of((present, collection(subset).contains(item)))) for item, present in entries(listed))
 
