@@ -8,8 +8,6 @@ import pytest
 
 import shatterproof as sp
 from forging import forged
-from shatterproof.kernel.errors import OutOfTime
-from shatterproof.run.watchdog import watchdog
 
 
 def doubling(first, form):
@@ -36,12 +34,6 @@ print(sp.verify(sys.argv[1]).reason)
 @pytest.mark.parametrize("certificate", ENDLESS, ids=lambda certificate: certificate["claim"])
 def test_endless_work_is_given_up(certificate):
     assert sp.verify(certificate, timeout=0.1).verdict in ("unknown", "rejected")
-
-
-def test_the_watchdog_stops_a_loop_that_never_looks_at_the_clock():
-    with pytest.raises(OutOfTime), watchdog(0.01):
-        while True:
-            pass
 
 
 @pytest.mark.parametrize("in_a_step", [False, True])

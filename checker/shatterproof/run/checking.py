@@ -23,10 +23,9 @@ from shatterproof.present.summary import summarise
 from shatterproof.result import Outcome
 from shatterproof.run.records import SUFFIXES
 from shatterproof.run.targets import files_under
-from shatterproof.run.watchdog import watchdog
+from shatterproof.run.watchdog import watched_time_limit
 
 _SUMMARY_SECONDS = 0.3
-_OVERRUN_SECONDS = 0.5
 
 
 @contextmanager
@@ -75,7 +74,7 @@ def verify_all(sources: Iterable[Path | dict[str, Json]], timeout: float) -> Ite
         outcome = Outcome(path.name.partition(".")[0] if path else "certificate", "", "rejected", path=path)
         started = monotonic()
         try:
-            with room_to_work(), time_limit(timeout), watchdog(timeout + _OVERRUN_SECONDS):
+            with room_to_work(), watched_time_limit(timeout):
                 certificate = stored.load(path) if path else source
                 for key in ("name", "claim"):
                     if isinstance(certificate, dict) and isinstance(certificate.get(key), str):

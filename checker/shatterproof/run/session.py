@@ -20,6 +20,7 @@ from shatterproof.run import records
 from shatterproof.run.checking import describe, room_to_work, timed_out
 from shatterproof.run.sources import Sources, refuse_namesakes
 from shatterproof.run.targets import Job
+from shatterproof.run.watchdog import watched_time_limit
 from shatterproof.search.sat.workers import current, run_all, workers
 from shatterproof.search.settle import GRACE_SECONDS, Attempt, Workshop, settle
 
@@ -68,7 +69,7 @@ class Session:
         started = monotonic()
         self._sources.notes.clear()
         try:
-            with time_limit(self.options.timeout), room_to_work():
+            with watched_time_limit(self.options.timeout), room_to_work():
                 refuse_namesakes(claim.formula)
                 if isinstance(found, InputError):
                     raise found
@@ -79,7 +80,7 @@ class Session:
             error.place = error.place or claim.formula.place
             outcome.error, outcome.reason = error, error.message
         except OutOfTime:
-            outcome.reason = timed_out("the certificate was not checked", self.options.timeout)
+            outcome.reason = outcome.reason or timed_out("the claim was not settled", self.options.timeout)
         except Rejected as rejection:
             outcome.verdict, outcome.reason = "rejected", str(rejection)
         outcome.readings = list(self._sources.notes)
@@ -147,7 +148,9 @@ class Session:
 def _search_elsewhere(options: Options, job: Job) -> tuple[Attempt | InputError, float]:
     started = monotonic()
     try:
-        with time_limit(options.timeout), room_to_work():
+        with watched_time_limit(options.timeout), room_to_work():
             return Session(options).search(job), monotonic() - started
     except InputError as error:
         return error, monotonic() - started
+    except OutOfTime:
+        return Attempt(None, out_of_time=True), monotonic() - started
