@@ -4,7 +4,7 @@ CLAIMS_FILE_BYTES = 10_000_000
 STATEMENT_CHARACTERS = 2_000_000
 DATA_FILE_BYTES = 500_000_000
 CERTIFICATE_BYTES = 2_000_000_000
-"""After decompression."""
+"""What is held in memory of a certificate, and the text of one LRAT proof."""
 NAME_CHARACTERS = 100
 NESTING = 100
 NESTING_THROUGH_DEFINITIONS = 500
