@@ -14,7 +14,7 @@ from shatterproof.kernel.domains import LISTED, Span
 from shatterproof.kernel.errors import Blocked, Undefined
 from shatterproof.kernel.guards import attempt, doubt
 from shatterproof.kernel.numbers import INF
-from shatterproof.kernel.polynomials import degree, symbols_of, variable, variables_of
+from shatterproof.kernel.polynomials import awaits_quantity, degree, symbols_of, variable
 from shatterproof.kernel.quantifiers import goal_for, listed
 from shatterproof.kernel.reals import substitute
 from shatterproof.kernel.values import Collection, Set, afford_items, entries, make_list, make_set
@@ -77,7 +77,7 @@ def _series(evaluator: Evaluating, node: Node, left: int, env: Env) -> Value:
     if left == len(binder.args) == 1 and length != INF and at_most(0, length) is True:
         term, trouble = attempt(lambda: arithmetic.real(evaluator.value(body, {**env, binder.name: index.term})))
         polynomial = not any(s != index and index in s.variables for s in symbols_of(term))
-        if trouble is False and polynomial and not any(s.goal for s in variables_of(term)):
+        if trouble is False and polynomial and not awaits_quantity(term):
             row = [substitute(term, {index: integers.low + i}) for i in range(degree(term, [index]) + 1)]
             terms = []
             for weight in arithmetic.binomials(length, len(row))[1:]:

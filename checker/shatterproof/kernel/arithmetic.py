@@ -1,6 +1,6 @@
 """Arithmetic and order on every kind of number: rationals, infinities, real terms and tables of cases."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import reduce
 
 from flint import fmpq
@@ -24,8 +24,8 @@ from shatterproof.kernel.numbers import (
     rank,
     ratio,
 )
-from shatterproof.kernel.polynomials import Poly, Symbol, Term, height, is_whole, symbols_of, total, variables_of
-from shatterproof.kernel.signs import PRECISIONS, is_zero, possible_signs, sign_of
+from shatterproof.kernel.polynomials import Poly, Term, height, is_whole, total, variables_of
+from shatterproof.kernel.signs import is_zero, possible_signs, sign_of
 
 _MOST_COUNTED = 100_000
 _LONG_BITS = 200_000
@@ -91,21 +91,6 @@ def less(left: Value, right: Value) -> Truth:
 
 def at_most(left: Value, right: Value) -> Truth:
     return negate(less(right, left))
-
-
-def is_defined(term: Term) -> Truth:
-    """Whether each function in the term has its argument in its domain."""
-
-    def conditions(symbol: Symbol) -> Iterator[Truth]:
-        yield from map(is_defined, symbol.args)
-        if symbol.function in ("ln", "root", "factorial"):
-            yield at_most(0, symbol.args[0])
-        if symbol.function in ("ln", "inverse"):
-            yield negate(is_zero(symbol.args[0]))
-        if symbol.function == "factorial":
-            yield is_zero(reals.fraction(symbol.args[0]))
-
-    return all_of(condition for symbol in symbols_of(term) for condition in conditions(symbol))
 
 
 def truth(value: Value) -> Truth:
@@ -185,7 +170,7 @@ def power(base: Value, exponent: Value) -> Value:
     if type(exponent) is fmpq:
         demand(at_most(0, base), "a fractional power or root needs a number that is not negative")
         return power(reals.root(base, int(exponent.q)), int(exponent.p))
-    if less(base, 0) is True and is_whole(exponent):
+    if less(base, 0) is True and is_whole(exponent):  # (-1)^n is 1 - 4 frac(n/2)
         return multiply(1 - reals.fraction(exponent * ratio(1, 2)) * 4, power(-base, exponent))
     positive = less(0, base)
     usual = positive is not False and reals.exp(reals.multiply(exponent, reals.ln(base)))
@@ -214,7 +199,7 @@ def ln(value: Value) -> Value:
 def floor(value: Value) -> Value:
     if not isinstance(number(value), Poly):
         return value if is_infinite(value) else numbers.floor(value)
-    for precision in PRECISIONS[: 1 if variables_of(value) else None]:
+    for precision in ranges.PRECISIONS[:1] if variables_of(value) else ranges.PRECISIONS:
         if (high := ranges.exact(ranges.enclose(value, precision)[1])) is not None:
             guess = numbers.floor(high)
             low = ranges.exact(ranges.enclose(value - guess, precision)[0])
@@ -262,9 +247,8 @@ def add_up(terms: Iterable[Entry]) -> Value:
         return reduce(add, ticking(parts), 0)
     tables: list[Value] = [part for part in parts if isinstance(part, Cases)]
     symbolic = _affordable(total(part for part in parts if isinstance(part, Poly)))
-    result: Value = add(
-        reduce(add, (part for part in ticking(parts) if not isinstance(part, Cases | Poly)), 0), symbolic
-    )
+    plain = reduce(add, (part for part in ticking(parts) if not isinstance(part, Cases | Poly)), 0)
+    result: Value = add(plain, symbolic)
     countable = all(isinstance(table, Ladder) and all(type(v) is int for v in table.values) for table in tables)
     if tables and countable and sum(t.values[-1] - t.values[0] for t in tables) <= _MOST_COUNTED:
         base, result = (result, 0) if type(result) is int else (0, result)
@@ -281,7 +265,7 @@ def greatest(terms: Sequence[Entry]) -> Value:
     """The greatest of the terms whose truths hold, or -inf."""
     if all(type(term) in RATIONALS and present is True for term, present in terms):
         return max([term for term, _ in terms], default=-INF)
-    if all(is_extended(term) or isinstance(term, Ladder) for term, _ in terms):
+    if all(is_extended(term) or isinstance(term, Ladder) for term, _ in terms):  # it reaches what any term reaches
         steps = [(value, all_of((present, reached))) for term, present in terms for value, reached in rungs(term)]
         bottom = max((value for value, reached in steps if reached is True), key=rank, default=-INF)
         values = sorted({bottom, *(value for value, _ in steps if rank(value) > rank(bottom))}, key=rank)

@@ -18,7 +18,7 @@ class Clauses:
         self.contradictory = False
         """Whether the assertions clash already, with no need for a refutation."""
         self.numbers: dict[Bit, int] = {}
-        self.known: dict[Bit, bool] = {}
+        self.known: dict[Truth, bool] = {}
         """The atoms that were asserted or denied, and their negations."""
         self._pending: list[Iterable[Truth]] = []
         self._defined: set[Bit] = set()
@@ -26,7 +26,7 @@ class Clauses:
 
     def value(self, truth: Truth) -> Truth:
         """The same, but a constant if it is an atom that was asserted or denied."""
-        return truth if isinstance(truth, bool) else self.known.get(truth, truth)
+        return self.known.get(truth, truth)
 
     def assume(self, truth: Truth) -> None:
         truth = self.value(truth)
@@ -47,14 +47,14 @@ class Clauses:
                 self.assume(truth.rival.negation)
 
     def flush(self) -> list[list[int]]:
-        """The clauses of what was assumed since the last call."""
+        """The clauses of what was assumed since the last call, each literal followed by its definition if it is new."""
         clauses: list[list[int]] = [[]] if self.contradictory else []
         work: list[tuple[list[int], Iterable[Truth]]] = [([], parts) for parts in reversed(self._pending)]
         self._pending = []
         known, defined = self.known, self._defined
         while work:
             premise, parts = work.pop()
-            values = [known.get(part, part) for part in parts] if known and type(parts) is not _Unit else list(parts)  # type: ignore[arg-type]
+            values = [known.get(part, part) for part in parts] if known and type(parts) is not _Unit else list(parts)
             if True in values:
                 continue
             clauses.append(clause := premise.copy())

@@ -13,7 +13,7 @@ from shatterproof.kernel.cases import Cases, Entry, Value, lift
 from shatterproof.kernel.circuit import Bit, Truth, all_of, any_of, implies, mark_of, negate, new_atom, shared
 from shatterproof.kernel.errors import Blocked, TooLarge, Undefined
 from shatterproof.kernel.numbers import INF, is_infinite
-from shatterproof.kernel.polynomials import Poly, Term, variable, variables_of
+from shatterproof.kernel.polynomials import Poly, Term, awaits_quantity, variable
 from shatterproof.kernel.reals import fraction
 from shatterproof.kernel.signs import is_zero
 from shatterproof.kernel.systems import AnySystem, Membership, System, coordinates, point_of
@@ -87,7 +87,7 @@ def span(low: Value, high: Value) -> Collection:
     if low == INF or high == -INF:
         return Set(())
     ends = [end if is_infinite(end) else whole(end) for end in (low, high)]
-    if any(symbol.goal for end in ends for symbol in variables_of(end)):
+    if any(map(awaits_quantity, ends)):
         raise Blocked("the ends of a range must be known exactly", *ends)
     integers = Span(*ends)
     return Set(range(integers.low, integers.high + 1)) if integers.count <= LISTED else integers
@@ -95,6 +95,8 @@ def span(low: Value, high: Value) -> Collection:
 
 @dataclass(frozen=True)
 class Subsets(Domain):
+    """The subsets of `base` with `chosen` items, or all of them if that is None."""
+
     base: Collection
     chosen: int | None
 
@@ -108,14 +110,12 @@ class Subsets(Domain):
         return self.base.ordered
 
     def entries(self) -> Iterator[Entry]:
-        listed = list(self.base.entries())
-        if self.chosen is None or self.chosen >= 0:
-            for part in (
-                _in_order(listed) if self.chosen is None else combinations(listed, min(self.chosen, len(listed) + 1))
-            ):
-                members = [item for item, _ in part]
-                subset = Set(members) if self.base.ordered else Bag(((m, True) for m in members), "a set", False)
-                yield subset if members else Set(()), all_of(present for _, present in part)
+        listed, k = list(self.base.entries()), self.chosen
+        for part in _in_order(listed) if k is None else combinations(listed, k) if 0 <= k <= len(listed) else ():
+            members = [item for item, _ in part]
+            exact = self.base.ordered or not members
+            subset = Set(members) if exact else Bag(((member, True) for member in members), "a set", False)
+            yield subset, all_of(present for _, present in part)
 
     def contains(self, value: Value) -> Truth:
         subset = as_set(value)
@@ -126,9 +126,8 @@ class Subsets(Domain):
         return self.count if isinstance(self.base, Set) else super().size()
 
     def fresh(self, name: str) -> Collection:
-        chosen = [
-            (item, all_of((present, membership(name, i)))) for i, (item, present) in enumerate(entries(self.base))
-        ]
+        listed = enumerate(entries(self.base))
+        chosen = [(item, all_of((present, membership(name, i)))) for i, (item, present) in listed]
         return Bag(chosen, "a set", self.base.ordered)
 
     def parts(self) -> Iterable[Value]:
@@ -149,6 +148,8 @@ def membership(name: str, index: int) -> Bit:
 
 @dataclass(frozen=True)
 class Configs(Domain):
+    """The lists of n distinct points of real d-space."""
+
     n: int
     d: int
 
@@ -179,11 +180,14 @@ class Systems(Domain):
 
     n: Term | None
 
+    ordered = False
+
     @property
     def count(self) -> float:
         return 2**2**self.n - 1 if type(self.n) is int else INF
 
-    ordered = False
+    def size(self) -> Value:
+        return super().size() if self.count == INF else self.count
 
     def entries(self) -> Iterable[Entry]:
         if self.count == INF:

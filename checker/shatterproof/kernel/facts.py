@@ -37,6 +37,7 @@ class Facts:
         self.used: set[str] = set()
         """The steps whose facts have been read."""
         self.reads = 0
+        """Grows whenever a result may depend on the facts, so that the evaluator can tell what does not."""
         self.met: dict[Hashable, int] = {}
         """The open goals, numbered in the order in which they were met."""
         self._known: dict[Hashable, list[tuple[Any, str]]] = {}
@@ -54,7 +55,8 @@ class Facts:
             value = score(content)
             if value is not None and (default is None or rank(value) > rank(default)):
                 default, source = value, step
-        self.used.update([source] if source else [])
+        if source:
+            self.used.add(source)
         return default
 
     def find(self, topic: Hashable, wanted: Callable[[Any], bool] = lambda _: True) -> Any:

@@ -56,6 +56,8 @@ class Branch:
 
 @dataclass(frozen=True)
 class Family:
+    """The members of all its branches, as subsets of the points that satisfy `domain`."""
+
     dimension: int
     domain: Truth
     branches: tuple[Branch, ...]
@@ -122,6 +124,10 @@ class Closure:
 
     kind = "a family"
 
+    @property
+    def ground(self) -> Set | None:
+        return self.base.ground
+
 
 def complements(family: Family, text: str) -> Family:
     branches = tuple(replace(branch, member=negate(branch.member)) for branch in family.branches)
@@ -143,13 +149,20 @@ def combined(first: Family, second: Family, connective: Callable[[Truth, Truth],
             arity = left.arity + right.arity
             later = [symbol.term for symbol in numbered("t", arity)[left.arity :]]
             allowed, member = (second.at(formula, None, later) for formula in (right.allowed, right.member))
-            names = list(left.names)
-            for name in right.names:
-                names.append(next(new for n in range(arity + 1) if (new := name + "'" * n) not in names))
+            allowed, member = all_of((left.allowed, allowed)), connective(left.member, member)
             label = "; ".join(filter(None, (left.label, right.label)))
-            member = connective(left.member, member)
-            branches.append(Branch(arity, all_of((left.allowed, allowed)), member, tuple(names), label))
+            branches.append(Branch(arity, allowed, member, _primed(left.names + right.names), label))
     return replace(first, branches=tuple(branches), text=text)
+
+
+def _primed(names: Iterable[str]) -> tuple[str, ...]:
+    """The names, with primes added to tell equal ones apart."""
+    distinct: dict[str, None] = {}
+    for name in names:
+        while name in distinct:
+            name += "'"
+        distinct[name] = None
+    return tuple(distinct)
 
 
 def _on_one_domain(first: Family, second: Family) -> tuple[Family, Family]:
@@ -179,11 +192,7 @@ def dual(family: Family, text: str) -> Family:
         parts = (_instance(formula, parameters, tuple(point[selected:])) for formula in formulas)
         return any_of(map(all_of, zip(chosen, parts, strict=True)))
 
-    branch = Branch(
-        family.dimension,
-        _instance(family.domain, parameters, ()),
-        swapped(b.member for b in family.branches),
-        family.names,
-    )
+    allowed, member = _instance(family.domain, parameters, ()), swapped(b.member for b in family.branches)
+    branch = Branch(family.dimension, allowed, member, family.names)
     names = ("branch",) * selected + max((b.names for b in family.branches), key=len, default=())
     return Family(len(point), swapped(b.allowed for b in family.branches), (branch,), text, names)

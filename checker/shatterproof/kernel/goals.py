@@ -12,7 +12,7 @@ from shatterproof.kernel.circuit import Bit, Truth, all_of, mark_of
 from shatterproof.kernel.domains import Reals
 from shatterproof.kernel.errors import Undefined
 from shatterproof.kernel.facts import Fact, Facts
-from shatterproof.kernel.families import Family
+from shatterproof.kernel.families import Family, numbered
 from shatterproof.kernel.numbers import is_extended, number_text
 from shatterproof.kernel.polynomials import Poly, Symbol, Term, total
 from shatterproof.kernel.reals import multiply
@@ -35,6 +35,7 @@ class Exists:
         return [(("exists", self), False)]
 
     def truth(self, facts: Facts, position: int = 0) -> Truth:
+        """What the facts say, or else an atom. Stored proofs know that atom by the fingerprint of the goal's fields."""
         known = facts.find(("exists", self))
         if known is not None:
             return known is not False
@@ -88,8 +89,7 @@ class Troubled(Exists):
     trouble: Truth
 
     def holds(self, evaluator: Any, choose: Chooser) -> Truth:
-        longest = max(self.family.branches, key=lambda branch: branch.arity).parameters if self.family.branches else ()
-        return Solvable(self.family.point + longest, self.trouble).holds(evaluator, choose)
+        return Solvable(self.family.point + numbered("t", self.family.arity), self.trouble).holds(evaluator, choose)
 
 
 @dataclass(frozen=True)
@@ -110,7 +110,7 @@ class Realizes(Exists):
 
     def refuted(self) -> list[Fact]:
         is_labelling = set(self.inside).isdisjoint(self.outside)
-        return super().refuted() + [(("impossible", self.family), self)] * is_labelling
+        return [*super().refuted(), (("impossible", self.family), self)] if is_labelling else super().refuted()
 
 
 def labelling(family: Family, points: Sequence[Value], mask: int) -> Realizes:

@@ -34,7 +34,7 @@ def growth_range(facts: Facts, subject: Hashable, n: int) -> tuple[Extended, Ext
 
     low = facts.best(("some", subject), lambda fact: _restricted(fact[0], fact[1], n), 0)
     low = facts.best(("under", subject), lambda curve: on_curve(curve, 1), low)
-    high = -(2**n) if n < _LARGE else -INF
+    high = -(2**n) if n < _LARGE else -INF  # negated, since the highest score is best
     high = facts.best(("all", subject), lambda fact: -fact[1] << max(0, n - fact[0]) if n < _LARGE else None, high)
     return low, -facts.best(("over", subject), lambda curve: on_curve(curve, -1), high)
 
@@ -45,6 +45,7 @@ def _restricted(points: int, traces: int, n: int) -> int:
 
 
 def growth(facts: Facts, subject: Hashable, goal: Quantity, n: Term) -> Value:
+    """With VC dimension at most d, the growth of a family is at most B(n, d + 1): that is what B means."""
     if type(n) is int:
         low, high = growth_range(facts, subject, n)
         if goal.name == "growth" and low != high and (most := vc_range(facts, subject)[1]) < n:
@@ -61,7 +62,8 @@ def vc_range(facts: Facts, family: Hashable) -> tuple[Extended, Extended]:
     return low, -facts.best(("all", family), lambda fact: _not_shattered(*fact), -INF)
 
 
-def _shattered(points: int, traces: int) -> int | None:
+def _shattered(points: int, traces: int) -> int:
+    """How many points are shattered, at least. One trace shatters none, and two shatter a point where they differ."""
     return points if traces >> points else min(traces - 1, 1)
 
 

@@ -140,6 +140,11 @@ def variables_of(term: Term) -> frozenset[Symbol]:
     return frozenset().union(*(symbol.variables for symbol in symbols_of(term)))
 
 
+def awaits_quantity(term: Term) -> bool:
+    """Whether the term depends on a quantity that is known only by its bounds."""
+    return any(symbol.goal for symbol in variables_of(term))
+
+
 def total(terms: Iterable[Term]) -> Term:
     summed: dict[Monomial, Rational] = {}
     for term in terms:

@@ -11,17 +11,27 @@ from typing import Any
 from flint import arb, ctx, fmpq
 
 from shatterproof.kernel.clock import tick
-from shatterproof.kernel.numbers import INF, bits, floor, is_infinite, is_rational, normal, ratio
+from shatterproof.kernel.numbers import INF, Extended, bits, floor, is_extended, is_infinite, is_rational, normal, ratio
 from shatterproof.kernel.polynomials import Symbol, Term, terms_of
 
 End = Any
 Range = tuple[End, End]
 EVERYTHING: Range = (-INF, INF)
+PRECISIONS = (80, 400, 2000, 10_000, 50_000)
+"""In bits. Each is tried if those before it leave a question about a constant open."""
 
 
 def enclose(term: Term, precision: int) -> Range:
     with ctx.workprec(precision):
         return _enclose(term, {})
+
+
+def rational_bounds(number: Term | Extended) -> tuple[Extended, Extended]:
+    """Bounds that are rational or infinite, and exact for a number that is."""
+    if is_extended(number):
+        return number, number
+    low, high = map(exact, enclose(number, PRECISIONS[0]))
+    return -INF if low is None else low, INF if high is None else high
 
 
 def sign(end: End) -> int:
@@ -58,7 +68,8 @@ def _times(a: End, b: End) -> End:
 
 
 def _product(left: Range, right: Range) -> Range:
-    return _hull([_times(a, b) for a in left[left[0] is left[1] :] for b in right])
+    ends = left[:1] if left[0] is left[1] else left
+    return _hull([_times(a, b) for a in ends for b in right])
 
 
 def _power(base: Range, times: int) -> Range:
@@ -101,7 +112,7 @@ def _function(symbol: Symbol, known: dict[Symbol, Range]) -> Range:
             return _rising(arb.log, low if sign(low) > 0 else -INF, high, -INF)
         case "root" if sign(high) > 0:
             return _rising(lambda x: x ** arb(ratio(1, symbol.args[1])), low if sign(low) > 0 else -INF, high, 0)
-        case "inverse" if sign(low) * sign(high) >= 0 and (side := sign(low) + sign(high)):
+        case "inverse" if sign(low) * sign(high) >= 0 and (side := sign(low) + sign(high)):  # of one sign
             return _hull(0 if is_infinite(end) else fmpq(1) / end if sign(end) else side * INF for end in (low, high))
         case "sin":
             return (-1, 1) if is_infinite(low) or is_infinite(high) else _sine(low, high)
@@ -121,7 +132,8 @@ def _function(symbol: Symbol, known: dict[Symbol, Range]) -> Range:
 def _greater(a: End, b: End, side: int) -> End:
     """max(a, b), rounded down (side 0) or up (side 1)."""
     if is_infinite(a) or is_infinite(b):
-        return (a if a > 0 else b) if is_infinite(a) else (b if b > 0 else a)
+        infinity, other = (a, b) if is_infinite(a) else (b, a)
+        return infinity if infinity > 0 else other
     if is_rational(a) and is_rational(b):
         return max(a, b)
     return max(_hull([arb(end)])[side] for end in (a, b))

@@ -21,6 +21,8 @@ from shatterproof.kernel.polynomials import Monomial, Poly, Symbol, Term, collec
 _MOST_EXPANDED = 3000
 _MOST_DEGREE = 2000
 _MOST_SCALED_BITS = 100_000
+_SINES = {0: 0, 2: 1, 3: 2, 4: 3, 6: 4}
+"""For some k, the value of 4 sin(k pi/12)^2."""
 
 
 def apply(function: str, *args: Term) -> Poly:
@@ -34,6 +36,7 @@ PI = apply("pi")
 
 
 def multiply(left: Term, right: Term) -> Term:
+    """A product of two long terms with functions is left unexpanded, as a symbol."""
     if not (isinstance(left, Poly) and isinstance(right, Poly)):
         return normal(left * right)
     if not any(symbol.function for symbol in left.symbols | right.symbols):
@@ -116,13 +119,15 @@ def exp(term: Term) -> Term:
     for monomial, c in terms_of(term).items():
         if len(monomial) == 1 and monomial[0].function == "ln":
             base, whole = monomial[0].args[0], numbers.floor(c)
-            if abs(whole) * numbers.bits(base) < 100_000 if is_rational(base) else whole == c and abs(c) < 100:
+            modest = abs(whole) * numbers.bits(base) < 100_000 if is_rational(base) else whole == c and abs(c) < 100
+            if modest:
                 factor, rest[monomial] = multiply(factor, power(base, whole)), c - whole
     exponent = collect(rest)
     return factor if exponent == 0 else multiply(factor, apply("exp", exponent))
 
 
 def ln(term: Term) -> Term:
+    """A positive product with at most one factor that could be negative has only positive factors, and so splits."""
     if is_rational(term):
         if term <= 0:
             raise Undefined("a logarithm needs a positive number")
@@ -198,8 +203,10 @@ def sin(term: Term) -> Term:
     halves: Rational = terms_of(term).get((lone_symbol(PI),), 0)
     if whole := numbers.floor(halves):
         return sin(term - PI * whole) * (-1 if whole % 2 else 1)
-    quarters = {0: 0, 2: 1, 3: 2, 4: 3, 6: 4}.get(normal(min(halves, 1 - halves) * 12))
-    return apply("sin", term) if quarters is None or term != PI * halves else root(ratio(quarters, 4), 2)
+    twelfths = normal(min(halves, 1 - halves) * 12)
+    if term == PI * halves and twelfths in _SINES:
+        return root(ratio(_SINES[twelfths], 4), 2)
+    return apply("sin", term)
 
 
 def fraction(term: Term) -> Term:
@@ -223,8 +230,15 @@ def larger(left: Term, right: Term) -> Term:
 
 
 _FUNCTIONS: dict[str, Callable[..., Term]] = {
-    **{"exp": exp, "ln": ln, "sin": sin, "root": root, "inverse": inverse},
-    **{"fraction": fraction, "factorial": factorial, "max": larger, "product": multiply},
+    "exp": exp,
+    "ln": ln,
+    "sin": sin,
+    "root": root,
+    "inverse": inverse,
+    "fraction": fraction,
+    "factorial": factorial,
+    "max": larger,
+    "product": multiply,
 }
 
 
@@ -239,6 +253,7 @@ def substitute(term: Term, values: Mapping[Symbol, Term]) -> Term:
             images[symbol] = values[symbol]
         elif symbol.function and not symbol.variables.isdisjoint(values):
             images[symbol] = _FUNCTIONS[symbol.function](*(substitute(arg, values) for arg in symbol.args))
+    # A variable that only gets another name needs no multiplication.
     renamed = {symbol: name for symbol, image in images.items() if (name := lone_symbol(image)) and not name.function}
     simple: dict[Monomial, Rational] = {}
     parts = []
@@ -253,33 +268,3 @@ def substitute(term: Term, values: Mapping[Symbol, Term]) -> Term:
                 part = multiply(part, power(images[symbol], monomial.count(symbol)))
         parts.append(part)
     return total([collect(simple), *parts]) if parts else collect(simple)
-
-
-def derivative(term: Term, x: Symbol) -> Term:
-    """Of a term without `max`, `fraction` and `factorial`."""
-    parts = []
-    for monomial, c in terms_of(term).items():
-        for symbol, times in Counter(monomial).items():
-            if x in symbol.variables:
-                index = monomial.index(symbol)
-                parts.append(
-                    multiply(collect({monomial[:index] + monomial[index + 1 :]: c * times}), _slope(symbol, x))
-                )
-    return total(parts)
-
-
-def _slope(symbol: Symbol, x: Symbol) -> Term:
-    if not symbol.function:
-        return 1
-    inner, whole = symbol.args[0], symbol.term
-    if symbol.function == "product":
-        other = symbol.args[1]
-        return multiply(derivative(inner, x), other) + multiply(inner, derivative(other, x))
-    outer: dict[str, Callable[[], Term]] = {
-        "exp": lambda: whole,
-        "ln": lambda: inverse(inner),
-        "sin": lambda: sin(inner + PI * ratio(1, 2)),
-        "root": lambda: power(whole, 1 - symbol.args[1]) * ratio(1, symbol.args[1]),
-        "inverse": lambda: -(whole * whole),
-    }
-    return multiply(outer[symbol.function](), derivative(inner, x))

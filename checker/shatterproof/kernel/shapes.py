@@ -17,7 +17,7 @@ from shatterproof.kernel.families import Branch, Family, afford_branches, number
 from shatterproof.kernel.goals import Troubled
 from shatterproof.kernel.guards import attempt, demand, under
 from shatterproof.kernel.numbers import INF, is_extended
-from shatterproof.kernel.polynomials import Poly, variables_of
+from shatterproof.kernel.polynomials import Poly, awaits_quantity
 from shatterproof.kernel.systems import System, gathered, mask_of, point_of
 from shatterproof.kernel.text import show
 from shatterproof.kernel.values import Collection, List, Set, afford_items, collection, exact_set
@@ -82,7 +82,7 @@ class _Shape:
         ground = self._ground() if all(slot.finite for slot in self.point) else None
         (domain, branches), trouble = attempt(lambda: self._formulas(finite, real))
         for atom in atoms(domain, trouble, *(part for branch in branches for part in (branch.allowed, branch.member))):
-            if not isinstance(atom.meaning, Poly) or any(symbol.goal for symbol in variables_of(atom.meaning)):
+            if not isinstance(atom.meaning, Poly) or awaits_quantity(atom.meaning):
                 why = getattr(atom.meaning, "reason", "it has a quantifier over an infinite range, or a hard quantity")
                 part = getattr(atom.meaning, "part", self.membership.text)
                 raise Blocked(f"the family `{text}` cannot be handled because of `{part}`: {why}", atom)

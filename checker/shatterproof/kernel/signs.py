@@ -6,12 +6,12 @@ from contextlib import suppress
 from shatterproof.kernel import reals
 from shatterproof.kernel.circuit import Bit, Truth, all_of, any_of, mark_of, negate, new_atom, replace_atoms, shared
 from shatterproof.kernel.errors import Blocked, TooLarge, Undefined
-from shatterproof.kernel.estimates import PRECISIONS as PRECISIONS
 from shatterproof.kernel.estimates import possible_signs as possible_signs
 from shatterproof.kernel.estimates.estimator import ANY, NEGATIVE, POSITIVE
 from shatterproof.kernel.estimates.rewrites import cleared, line
 from shatterproof.kernel.estimates.slopes import at_ends, inside
 from shatterproof.kernel.polynomials import Poly, Symbol, Term, variables_of
+from shatterproof.kernel.ranges import PRECISIONS as PRECISIONS
 
 Sign = tuple[Truth, Truth]
 """Whether a term is positive, and whether it is negative."""
@@ -71,12 +71,11 @@ def instance(formula: Truth, values: Mapping[Symbol, Term]) -> Truth:
 
 def _away_from_zeros(term: Poly) -> Truth | None:
     """Where the term is not zero, if it has one variable and is zero only at the bounds of that."""
-    [x, *others] = sorted(variables_of(term)) or [Symbol()]
-    if x and not others and not any(x.curves):
+    if len(variables_of(term)) == 1 and not any((x := min(variables_of(term))).curves):
         with suppress(Blocked, TooLarge, Undefined):
             zeros = {end: signs for end, value in at_ends(term, x).items() if 0 in (signs := possible_signs(value))}
             if zeros and all(signs == {0} for signs in zeros.values()) and 0 not in possible_signs(inside(term, x)):
-                return all_of(sign_atoms(x.term - end)[end != x.low] for end in zeros)
+                return all_of(sign_atoms(x.term - end if end == x.low else end - x.term)[0] for end in zeros)
     return None
 
 
@@ -99,5 +98,8 @@ def _by_cases(term: Poly, larger: Symbol) -> Sign:
         up, down = (any_of, all_of) if slope == POSITIVE else (all_of, any_of)
         return up((first[0], second[0])), down((first[1], second[1]))
     later = sign_of(larger.args[1] - larger.args[0])[0]
-    positive, negative = (any_of((all_of((negate(later), first[i])), all_of((later, second[i])))) for i in (0, 1))
-    return positive, negative
+
+    def either(at_first: Truth, at_second: Truth) -> Truth:
+        return any_of((all_of((negate(later), at_first)), all_of((later, at_second))))
+
+    return either(first[0], second[0]), either(first[1], second[1])

@@ -57,6 +57,12 @@ def mask_of(indices: Iterable[int]) -> int:
     return int(digits[::-1], 2)
 
 
+def transposed(masks: Sequence[int], width: int) -> list[int]:
+    """For each of `width` points, the mask of the positions in `masks` that hold it."""
+    digits = [format(mask, f"0{width}b")[::-1][:width] for mask in ticking(reversed(masks))]
+    return [int("".join(column), 2) for column in zip(*digits, strict=True)] if masks else [0] * width
+
+
 def gathered(members: Iterable[tuple[int, Truth]]) -> dict[int, Truth]:
     """A mask belongs if it does for any of the reasons given."""
     reasons: dict[int, list[Truth]] = {}
@@ -128,9 +134,8 @@ class System(Collection):
     def subset(self, mask: int) -> Collection:
         if isinstance(self.points, Set):
             return Set(map(self.points.items.__getitem__, positions(mask)))
-        return Bag(
-            (entry for i, entry in enumerate(self.points.entries()) if mask >> i & 1), "a set", self.points.ordered
-        )
+        held = (entry for index, entry in enumerate(self.points.entries()) if mask >> index & 1)
+        return Bag(held, "a set", self.points.ordered)
 
     @cached_property
     def _in_order(self) -> list[int]:
@@ -163,16 +168,17 @@ class System(Collection):
 
     def cuts(self, indices: Sequence[int]) -> dict[int, Truth]:
         """The traces on some points, as masks over those points."""
-        kept = mask_of(indices)
-        traces = gathered((mask & kept, truth) for mask, truth in self.members.items())
+        traces = self._within(mask_of(indices))
         if list(indices) == list(range(len(indices))):
             return traces
         return {mask_of(i for i, index in enumerate(indices) if mask >> index & 1): t for mask, t in traces.items()}
 
     def shatters(self, indices: Sequence[int]) -> Truth:
-        kept = mask_of(indices)
-        traces = gathered((mask & kept, truth) for mask, truth in self.members.items())
+        traces = self._within(mask_of(indices))
         return len(traces) == 2 ** len(indices) and all_of(traces.values())
+
+    def _within(self, kept: int) -> dict[int, Truth]:
+        return gathered((mask & kept, truth) for mask, truth in self.members.items())
 
     @cached_property
     def incidence(self) -> Incidence:
@@ -198,9 +204,7 @@ class System(Collection):
     def dual(self) -> System:
         listed, masks = list(self.entries()), self._in_order
         afford_bits(len(masks) * self.points.count)
-        width = int(self.points.count)
-        digits = [format(mask, f"0{width}b")[::-1][:width] for mask in reversed(masks)]
-        columns = [int("".join(column), 2) for column in zip(*digits, strict=True)] if masks else [0] * width
+        columns = transposed(masks, int(self.points.count))
         members = gathered(zip(columns, (present for _, present in self.points.entries()), strict=True))
         if self.exact:
             return System(Set(member for member, _ in listed), members)

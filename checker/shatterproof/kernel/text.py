@@ -6,13 +6,20 @@ from itertools import islice
 from shatterproof.kernel import numbers, ranges, reals
 from shatterproof.kernel.arithmetic import kind
 from shatterproof.kernel.cases import Value
-from shatterproof.kernel.numbers import Rational, is_extended, is_rational, number_text, ratio
+from shatterproof.kernel.numbers import Rational, is_extended, is_infinite, is_rational, number_text, ratio
 from shatterproof.kernel.polynomials import Poly, Symbol, Term
-from shatterproof.kernel.signs import PRECISIONS
 from shatterproof.kernel.values import Collection, entries
 from shatterproof.language.scope import QUALIFIER
 
 DIGITS = 30
+_FORMS = {
+    "pi": "{prefix}pi",
+    "inverse": "(1/({0}))",
+    "root": "(({0})^(1/{1}))",
+    "fraction": "(({0}) mod 1)",
+    "product": "(({0})*({1}))",
+    "max": "{prefix}max({0}, {1})",
+}
 
 
 def show(value: Value, most: int | None = 12, prefix: str = "", digits: int = 0) -> str:
@@ -25,8 +32,10 @@ def show(value: Value, most: int | None = 12, prefix: str = "", digits: int = 0)
         shown = [show(part, most, prefix, digits) for part in islice(parts, most)]
         return ", ".join(shown + ([f"... {int(count) - len(shown):,} more"] if count > len(shown) else []))
 
-    if isinstance(value, bool | float):
-        return ("-" if value < 0 else "") + prefix + str(abs(value) if type(value) is float else value).lower()
+    if type(value) is bool:
+        return prefix + str(value).lower()
+    if is_infinite(value):
+        return f"{prefix}inf" if value > 0 else f"-{prefix}inf"
     if is_extended(value):
         text = number_text(value)
         return text if most is None or len(text) < 200 else f"{text[:40]}... ({len(text):,} characters)"
@@ -68,18 +77,16 @@ def _symbol(symbol: Symbol, prefix: str) -> str:
         return f"{prefix}e"
     if symbol.function == "exp" and is_rational(square := reals.power(symbol.term, 2)):
         return f"{prefix}sqrt({number_text(square)})"
-    forms = {
-        **{"": str(symbol), "pi": "{p}pi", "inverse": "(1/({0}))", "root": "(({0})^(1/{1}))"},
-        **{"fraction": "(({0}) mod 1)", "product": "(({0})*({1}))", "max": "{p}max({0}, {1})"},
-    }
-    form = forms.get(symbol.function, f"{{p}}{symbol.function}({{0}})")
-    return form.format(*(formula(arg, prefix) for arg in symbol.args), p=prefix) if symbol.function else form
+    if not symbol.function:
+        return str(symbol)
+    form = _FORMS.get(symbol.function, "{prefix}{function}({0})")
+    return form.format(*(formula(arg, prefix) for arg in symbol.args), prefix=prefix, function=symbol.function)
 
 
 def decimal(term: Term, digits: int = DIGITS) -> tuple[str | None, Rational | None, Rational | None]:
     """The leading digits of a constant, all of them right, and rational bounds on it; None for what cannot be had."""
     low = high = None
-    for precision in PRECISIONS[1:]:
+    for precision in ranges.PRECISIONS[1:]:
         low, high = map(ranges.exact, ranges.enclose(term, precision))
         if is_rational(low) and is_rational(high) and low * high > 0:
             sign = 1 if low > 0 else -1

@@ -27,7 +27,7 @@ _OPERATIONS: dict[str, tuple[Callable[[int, int], int], Callable[[Truth, Truth],
 
 def range_space(value: Value) -> Family | Closure | System:
     if isinstance(value, AnySystem):
-        value.ground()
+        value.ground()  # is blocked
     if not isinstance(value, Family | Closure | System):
         mend = "; write `system(X, SETS)`" if kind(value) in ("a set", "a list") else ""
         mend = "; write `closed_neighborhoods(G)`" if kind(value) == "a graph" else mend
@@ -49,9 +49,9 @@ def _plain(value: Value) -> Family:
     return family
 
 
-builtin("system(X, SETS): the finite system of these sets, on the ground set X")(
-    lambda ground, sets: make_system(exact_set(ground), entries(sets))
-)
+@builtin("system(X, SETS): the finite system of these sets, on the ground set X")
+def _system(ground: Value, sets: Value) -> System:
+    return make_system(exact_set(ground), entries(sets))
 
 
 @builtin("ground(S): the points of a finite system")
@@ -72,7 +72,7 @@ def twins(value: Value, point: Value) -> System:
     bit, members = 1 << index, system.members
     pairs = ((mask, all_of((members[mask], members.get(mask | bit, False)))) for mask in members if not mask & bit)
     rest = Set(item for item in system.labels.items if item != point)
-    return System(rest, gathered((mask >> 1 & -bit | mask & bit - 1, truth) for mask, truth in pairs))
+    return System(rest, gathered(((mask >> index + 1 << index) | (mask % bit), truth) for mask, truth in pairs))
 
 
 @builtin("complements(F): the complement of each member")
@@ -112,18 +112,23 @@ def _on_one_ground(first: System, second: System) -> tuple[System, System]:
 
 
 def combine(name: str, first: Value, second: Value) -> Value:
+    space = range_space(first)
+    text = partial(applied, QUALIFIER + name, space, second)
     if kind(second) != "a number":
-        return _pairs(name, first, second, lambda: applied(QUALIFIER + name, first, second))
-    text = partial(applied, QUALIFIER + name, range_space(first), second)
-    if second == INF and not isinstance(first, System) and name != "symdiffs":
-        return Closure(_plain(first), name == "intersections", text())
-    if second == INF and name == "symdiffs":
+        return _pairs(name, space, second, text)
+    if second != INF:
+        rounds = integer(second, 1) - 1
+    elif name == "symdiffs":
         raise Undefined("`symdiffs` takes a second family, or a finite number")
-    result, rounds = first, int(first.points.count) if second == INF else integer(second, 1) - 1
-    if isinstance(first, Family):
-        numbered("t", first.arity * (rounds + 1))  # refuses too many parameters
-    while rounds:
-        earlier, result, rounds = result, _pairs(name, result, first, text), rounds - 1
+    elif isinstance(space, System):
+        rounds = int(space.points.count)  # each member after the first is needed only for the sake of some point
+    else:
+        return Closure(_plain(space), name == "intersections", text())
+    if isinstance(space, Family):
+        numbered("t", space.arity * (rounds + 1))  # refuses too many parameters
+    result = space
+    for _ in range(rounds):
+        earlier, result = result, _pairs(name, result, space, text)
         if result == earlier:
             break
     return result
@@ -136,14 +141,11 @@ def _pairs(name: str, first: Value, second: Value, text: Callable[[], str]) -> V
         return families.combined(_plain(first), _plain(second), on_truths, text())
     first, second = _on_one_ground(first, second)
     afford_items(first.count * second.count)
-    rows = (
-        gathered((on_masks(a, b), all_of((p, q))) for b, q in second.members.items()) for a, p in first.members.items()
-    )
+    others = second.members.items()
+    rows = (gathered((on_masks(a, b), all_of((p, q))) for b, q in others) for a, p in first.members.items())
     return System(first.points, gathered(pair for row in rows for pair in row.items()))
 
 
-builtin("unions(F, G): unions of a member of each; for a number G, of that many members of F")(
-    partial(combine, "unions")
-)
+builtin("unions(F, G): unions of a member of each; for a number G, of so many members of F")(partial(combine, "unions"))
 builtin("intersections(F, G): as `unions`, with intersections")(partial(combine, "intersections"))
 builtin("symdiffs(F, G): as `unions`, with symmetric differences")(partial(combine, "symdiffs"))

@@ -14,9 +14,8 @@ def _read(call: Call, path: Value) -> Value:
     if type(path) is not str or not all(map(is_exact, call.options.values())):
         raise Undefined("this takes a path in double quotes, and options that are texts, numbers or lists of them")
     arguments = [show(path), *(f"{name}={show(value, None)}" for name, value in sorted(call.options.items()))]
-    return call.data.load(
-        f"{call.node.name}({', '.join(arguments)})", call.node.name, path, call.options, call.node.place
-    )
+    function = call.node.name
+    return call.data.load(f"{function}({', '.join(arguments)})", function, path, call.options, call.node.place)
 
 
 def _neighborhoods(graph: Value, closed: bool) -> Value:

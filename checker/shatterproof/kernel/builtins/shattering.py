@@ -25,8 +25,9 @@ from shatterproof.kernel.numbers import INF
 from shatterproof.kernel.systems import AnySystem, System, gathered, mask_of
 from shatterproof.kernel.values import Set, afford_items, as_set, collection, entries, equal, exact_set, is_exact, items
 
-_AT_ONCE = {False: 10_000, True: 2_000_000}
-"""The evaluator itself searches a system of so many cells, by whether it has few points or sets."""
+_FEW = 16
+_AT_ONCE, _AT_ONCE_IF_FEW = 10_000, 2_000_000
+"""The cells of the largest system that the evaluator searches itself, and the same with few points or few sets."""
 
 
 @builtin("realizes(F, A, B): some member holds all of A and none of B", informed=True)
@@ -50,10 +51,10 @@ def _realized_in(system: System, inside: Sequence[Entry], outside: Sequence[Entr
 
 def realizes(facts: Facts, family: Family | Closure, inside: Sequence[Value], outside: Sequence[Value]) -> Truth:
     if isinstance(family, Closure):
-        # An intersection holds `inside` and misses `outside` just if each outside point is missed by one such member.
-        each, whole_side = (outside, inside) if family.meet else (inside, outside)
-        parts = [(whole_side, part)[:: 1 if family.meet else -1] for part in [[p] for p in each] or [[]]]
-        return all_of([realizes(facts, family.base, *part) for part in parts])
+        # An intersection holds `inside` and misses `outside` just if each outside point is missed by a member that
+        # holds `inside`. Likewise for a union.
+        parts = [(inside, [p]) for p in outside] if family.meet else [([p], outside) for p in inside]
+        return all_of([realizes(facts, family.base, *part) for part in parts or [(inside, outside)]])
     family.admit([*inside, *outside])
     goal = Realizes(family, tuple(inside), tuple(outside))
     held, missed, points = _as_sets(goal)
@@ -92,8 +93,13 @@ def trace(facts: Facts, space: Family | Closure | System, listed: Value) -> Syst
     space.admit(places)
     if isinstance(points, Set):
         raise Blocked("the traces are not all known", Quantity("trace", (space, points)))
-    afford_items(2 ** len(places) * 100)
-    return System(points, gathered((m, labelling(space, places, m).truth(facts, m)) for m in range(2 ** len(places))))
+    return System(points, gathered((m, labelling(space, places, m).truth(facts, m)) for m in _masks(len(places))))
+
+
+def _masks(points: int) -> range:
+    """Of the labellings of points that are not exact. Each is a goal of its own, which costs as much as 100 items."""
+    afford_items(2**points * 100)
+    return range(2**points)
 
 
 @builtin("shatters(F, P): every subset of P is cut out", informed=True)
@@ -108,19 +114,20 @@ def shatters(facts: Facts, space: Family | Closure | System, listed: Value) -> T
     if isinstance(space, System):
         if isinstance(points, Set):
             return space.shatters(space.indices(points.items))
+        if not points.ordered:
+            raise Blocked("the points must be known exactly here", points)
         # Every part of the set is shattered just if the set is.
-        return all_of(implies(there, shatters(facts, space, part)) for part, there in _exact_parts(points))
+        return all_of(implies(there, shatters(facts, space, part)) for part, there in entries(Subsets(points, None)))
     places = items(listed if collection(listed).kind == "a list" else points, ordered=False)
     if isinstance(space, Closure):
-        # Cutting off each single point is enough, and so is needed along with keeping all.
+        # An intersection cuts out every subset just if it can keep all the points, and all but any one.
         parts = [([*places[:i], *places[i + 1 :]], places[i : i + 1]) for i in range(len(places) + 1)]
-        return all_of([realizes(facts, space.base, *part[:: 1 if space.meet else -1]) for part in parts])
+        return all_of([realizes(facts, space.base, *(part if space.meet else reversed(part))) for part in parts])
     space.admit(places)
     if growth.vc_range(facts, space)[1] < len(places):
         return False
     if not isinstance(points, Set):
-        afford_items(2 ** len(places) * 100)
-        return all_of([labelling(space, places, mask).truth(facts) for mask in range(2 ** len(places))])
+        return all_of([labelling(space, places, mask).truth(facts) for mask in _masks(len(places))])
     if facts.find(("shattered", space, points)):
         return True
     if facts.find(("impossible", space), lambda fact: all(p in points.index for p in fact.inside + fact.outside)):
@@ -128,17 +135,10 @@ def shatters(facts: Facts, space: Family | Closure | System, listed: Value) -> T
     return facts.atom(Quantity("shatters", (space, points)))
 
 
-def _exact_parts(points: Value) -> Iterator[Entry]:
-    if not points.ordered:
-        raise Blocked("the points must be known exactly here", points)
-    yield from entries(Subsets(points, None))
-
-
 def _finite_form(facts: Facts, value: Value) -> Family | Closure | System:
     """A family on a finite ground set is the system of its traces."""
     space = range_space(value)
-    ground = None if isinstance(space, System) else (space.base if isinstance(space, Closure) else space).ground
-    return space if ground is None else trace(facts, space, ground)
+    return space if isinstance(space, System) or space.ground is None else trace(facts, space, space.ground)
 
 
 @builtin("vc(F): the most points that F shatters; `inf` if there is no most, and -1 if F has no members", informed=True)
@@ -150,7 +150,8 @@ def _vc(call: Call, value: Value) -> Value:
     if not isinstance(space, System):
         return call.facts.quantity(goal, *growth.vc_range(call.facts, space), finite=False)
     points = int(space.points.count)
-    if not space.exact or points * space.listed <= _AT_ONCE[min(points, space.listed) <= 16]:
+    most = _AT_ONCE_IF_FEW if min(points, space.listed) <= _FEW else _AT_ONCE
+    if not space.exact or points * space.listed <= most:
         return space.vc
     return call.facts.quantity(goal, *call.facts.bounds(goal, -1, points))
 
@@ -173,15 +174,16 @@ def _growth(call: Call, value: Value, n: Value) -> Value:
 @builtin("shatter_dim(F): the least integer d >= 0 with growth(F, n) in O(n^d), or `inf`", informed=True)
 def _shatter_dim(call: Call, value: Value) -> Value:
     space = range_space(value)
-    if isinstance(space, System) or (space.base if isinstance(space, Closure) else space).ground is not None:
+    if isinstance(space, System) or space.ground is not None:
         return 0
-    return call.facts.quantity(
-        Quantity("shatter_dim", (space,)), *growth.exponent_range(call.facts, space), finite=False
-    )
+    goal = Quantity("shatter_dim", (space,))
+    return call.facts.quantity(goal, *growth.exponent_range(call.facts, space), finite=False)
 
 
 @builtin("B(n, k): the most sets on n points that shatter no k points", informed=True)
 def _most_sets(call: Call, n: Value, k: Value) -> Value:
     demand(at_most(0, n := whole(n)), "the number of points cannot be negative")
-    k = integer(min(k, n + 1) if type(n) is int and (k == INF or type(k) is int) else k, 0)
+    if type(n) is int and (k == INF or type(k) is int):
+        k = min(k, n + 1)  # no more than n points can be shattered
+    k = integer(k, 0)
     return growth.growth(call.facts, ("B", k), Quantity("B", (n, k)), n) if k else 0

@@ -19,13 +19,13 @@ from shatterproof.kernel.estimates.estimator import (
     Signs,
     between,
     raised,
+    strictly_between,
     times,
 )
 from shatterproof.kernel.estimates.factors import factors
 from shatterproof.kernel.numbers import INF
 from shatterproof.kernel.polynomials import Poly, Symbol, Term, variables_of
 
-PRECISIONS = (80, 400, 2000, 10_000, 50_000)
 _FEW_TERMS, _MOST_TERMS, _MOST_VARIABLES = 12, 150, 3
 
 
@@ -36,8 +36,9 @@ def possible_signs(term: Term) -> Signs:
 
 
 def _arguments(term: Poly, signs_of: Estimator) -> Iterator[Signs]:
+    """The cheap ones first. A variable with bounds is taken at each of them, and strictly between them."""
     variables = sorted(variables_of(term))
-    for precision in PRECISIONS[: 1 if variables else None]:
+    for precision in ranges.PRECISIONS[:1] if variables else ranges.PRECISIONS:
         yield between(*map(ranges.sign, ranges.enclose(term, precision)))
     yield _termwise(term, signs_of)
     if signs_of.spent:
@@ -71,14 +72,16 @@ def _symbol_signs(symbol: Symbol, signs_of: Estimator) -> Signs:
     match symbol.function:
         case "exp" | "pi" | "factorial":
             return POSITIVE
-        case "inverse" | "root":
-            return signs_of(symbol.args[0]) - {0 if symbol.function == "inverse" else -1} or ANY
+        case "inverse":
+            return signs_of(symbol.args[0]) - {0} or ANY
+        case "root":
+            return signs_of(symbol.args[0]) - {-1} or ANY
         case "ln":
             return signs_of(symbol.args[0] - 1)
         case "fraction":
             return between(0, 1)
     low, high = ranges.sign(symbol.low), ranges.sign(symbol.high)
-    return between(low or 1, high or -1) if isinstance(symbol, slopes.Inner) else between(low, high)
+    return strictly_between(low, high) if isinstance(symbol, slopes.Inner) else between(low, high)
 
 
 def _by_known_bounds(term: Poly, signs_of: Estimator) -> Iterator[Signs]:
@@ -97,6 +100,7 @@ def _by_known_bounds(term: Poly, signs_of: Estimator) -> Iterator[Signs]:
 
 
 def _on_open_ranges(term: Poly, variables: list[Symbol], signs_of: Estimator) -> Iterator[Signs]:
+    """Factor the term, or rewrite one function away, or else look at its slope in each variable."""
     moving = [symbol for symbol in sorted(term.symbols) if symbol.function and (symbol.variables or not variables)]
     plain = [symbol for symbol in moving if variables and symbol.function == "exp" and slopes.is_linear(symbol.args[0])]
     if variables and (parts := factors(term)):

@@ -24,6 +24,11 @@ def between(least: int, most: int) -> Signs:
     return frozenset(range(least, most + 1))
 
 
+def strictly_between(least: int, most: int) -> Signs:
+    """The signs of the numbers that lie strictly between two numbers with these signs."""
+    return between(least or 1, most or -1)
+
+
 def times(left: Signs, right: Signs) -> Signs:
     return frozenset(a * b for a in left for b in right)
 

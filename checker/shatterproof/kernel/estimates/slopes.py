@@ -5,7 +5,17 @@ from contextlib import suppress
 
 from shatterproof.kernel import ranges, reals
 from shatterproof.kernel.errors import Undefined
-from shatterproof.kernel.estimates.estimator import ANY, BOTH, NEGATIVE, POSITIVE, Estimator, Signs, between
+from shatterproof.kernel.estimates.derivatives import derivative
+from shatterproof.kernel.estimates.estimator import (
+    ANY,
+    BOTH,
+    NEGATIVE,
+    POSITIVE,
+    Estimator,
+    Signs,
+    between,
+    strictly_between,
+)
 from shatterproof.kernel.numbers import INF, Extended, is_infinite, ratio
 from shatterproof.kernel.polynomials import Poly, Symbol, Term, symbols_of, terms_of, total, variable
 
@@ -58,19 +68,19 @@ def is_smooth(term: Term, end: Mapping[Symbol, Term], signs_of: Estimator) -> bo
 def by_slope(term: Term, x: Symbol, signs_of: Estimator, cost: int) -> Signs:
     """The mean value theorem: a smooth function that moves one way lies between its limits at the ends."""
     term = _rescaled(term, x)
-    ends = [
-        signs_of(reals.substitute(term, {x: end}))
-        if not is_infinite(end) and is_smooth(term, {x: end}, signs_of)
-        else ANY
-        for end in (x.low, x.high)
-    ]
+
+    def limit(end: Extended) -> Signs:
+        reached = not is_infinite(end) and is_smooth(term, {x: end}, signs_of)
+        return signs_of(reals.substitute(term, {x: end})) if reached else ANY
+
+    ends = [limit(x.low), limit(x.high)]
     if set(ends) == {POSITIVE, NEGATIVE} or all(signs >= BOTH for signs in ends):
         return ANY
-    slope = signs_of.deeper(cost)(reals.derivative(term, x))
+    slope = signs_of.deeper(cost)(derivative(term, x))
     if slope >= BOTH:
         return ANY
     lower, upper = ends[::-1] if -1 in slope else ends
-    return between(min(lower), max(upper)) if 0 in slope else between(min(lower) or 1, max(upper) or -1)
+    return (between if 0 in slope else strictly_between)(min(lower), max(upper))
 
 
 def is_linear(term: Term) -> bool:
@@ -89,4 +99,4 @@ def _rescaled(term: Term, x: Symbol) -> Term:
 
 def _rate(exponent: Term, x: Symbol) -> float:
     """Only a guide to which exponential to divide by."""
-    return float(ranges.enclose(reals.derivative(exponent, x), 53)[0])
+    return float(ranges.enclose(derivative(exponent, x), 53)[0])

@@ -91,7 +91,11 @@ def assouad(_: Step) -> list[Fact]:
 
 
 THEOREMS: dict[str, Callable[[Step], list[Fact]]] = {
-    **{"Sauer-Shelah": sauer_shelah, "Dudley": dudley, "Cover": cover, "Warren": warren, "Assouad": assouad},
+    "Sauer-Shelah": sauer_shelah,
+    "Dudley": dudley,
+    "Cover": cover,
+    "Warren": warren,
+    "Assouad": assouad,
 }
 
 

@@ -59,9 +59,8 @@ def restrict(step: Step) -> list[Fact]:
     k-bit numbers; if the k rows show every pattern on them, those points are shattered by those sets.
     """
     k, columns = step.field("sets", int), [typed(rational(c), int, "a column") for c in step.field("columns", list)]
-    require(
-        1 <= k <= limits.NUMBER_BITS and all(0 <= column < 1 << k for column in columns), "a column is out of range"
-    )
+    in_range = 1 <= k <= limits.NUMBER_BITS and all(0 <= column < 1 << k for column in columns)
+    require(in_range, "a column is out of range")
     patterns = set()
     for row in range(k):
         tick()

@@ -13,7 +13,6 @@ from shatterproof.kernel.facts import Fact, Quantity
 from shatterproof.kernel.numbers import INF, Extended, floor, is_extended, is_infinite, normal, rank
 from shatterproof.kernel.polynomials import Poly, Term, variable, variables_of
 from shatterproof.kernel.rules.step import Step
-from shatterproof.kernel.signs import PRECISIONS
 from shatterproof.kernel.systems import System
 from shatterproof.kernel.values import Collection, entries
 
@@ -75,10 +74,7 @@ def halves(box: Box, name: str, cut: Extended) -> list[Box]:
 
 def extent(box: Box, name: str, domain: Reals) -> tuple[Extended, Extended]:
     """Closed bounds on the part of the domain that lies in the box."""
-    ends = []
-    for side, end in enumerate((domain.low, domain.high)):
-        outer = end if is_infinite(end) else ranges.exact(ranges.enclose(end, PRECISIONS[0])[side])
-        ends.append((-INF, INF)[side] if outer is None else outer)
+    ends = [ranges.rational_bounds(domain.low)[0], ranges.rational_bounds(domain.high)[1]]
     low, high = box.get(name, (-INF, INF))
     if isinstance(domain, Span):
         low, high = low if is_infinite(low) else floor(low) + 1, high if is_infinite(high) else floor(high)
@@ -96,8 +92,7 @@ def within(box: Box, leaf: Leaf, name: str, domain: Collection) -> Iterable[Entr
         exact = all(map(is_extended, domain.parts()))
         return ((n, exact or domain.contains(n)) for n, _ in entries(Span(low, high)))
     if integer and isinstance(leaf, int):
-        spans = ((r, -_quotient(-low, -r, leaf), _quotient(high, r, leaf)) for r in range(leaf))
-        values = [k * leaf + r for r, first, last in spans for k in _any_from(name, first, last, True)]
+        values = [value for residue in range(leaf) for value in _congruent(name, low, high, residue, leaf)]
     else:
         values = _from_an_end(name, low, high, domain) or _any_from(name, low, high, integer)
     return [(value, domain.contains(value)) for value in values]
@@ -114,15 +109,20 @@ def _from_an_end(name: str, low: Extended, high: Extended, domain: Reals) -> lis
         worthwhile = isinstance(end, Poly) and (is_infinite(other) or not variables_of(end))
         if worthwhile and edge == outer[side] and not is_infinite(edge) and rank(low) < rank(high):
             gap = INF if is_infinite(low) or is_infinite(high) else normal(high - low)
-            return [end + variable(name, 0, gap, isinstance(domain, Span)).term * (1 - 2 * side)]
+            distance = variable(name, 0, gap, isinstance(domain, Span)).term
+            return [end - distance if side else end + distance]
     return []
 
 
-def _quotient(end: Extended, residue: int, modulus: int) -> Extended:
-    return end if is_infinite(end) else (end - residue) // modulus
+def _congruent(name: str, low: Extended, high: Extended, residue: int, modulus: int) -> list[Term]:
+    """What can stand for each integer from `low` to `high` that has this residue."""
+    first = low if is_infinite(low) else -((residue - low) // modulus)  # rounded up
+    last = high if is_infinite(high) else (high - residue) // modulus
+    return [k * modulus + residue for k in _any_from(name, first, last, True)]
 
 
 def _any_from(name: str, low: Extended, high: Extended, integer: bool) -> list[Term]:
+    """What can stand for each number from `low` to `high`: a symbol, the only one, or nothing."""
     if rank(low) < rank(high):
         return [variable(name, low, high, integer).term]
     return [low] if low == high and not is_infinite(low) else []

@@ -6,11 +6,11 @@ Function symbols count as variables here. A variable is named after the `tag` of
 may mention a variable before it is made.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial, reduce
 from typing import Any
 
-from shatterproof.kernel.arithmetic import at_most, is_defined, less, power
+from shatterproof.kernel.arithmetic import at_most, less, power
 from shatterproof.kernel.binders import is_small
 from shatterproof.kernel.cases import Cases, Entry, Value
 from shatterproof.kernel.circuit import Bit, Truth, all_of, any_of, atoms, iff, implies, negate, replace_atoms
@@ -26,6 +26,7 @@ from shatterproof.kernel.polynomials import (
     Poly,
     Symbol,
     Term,
+    awaits_quantity,
     is_whole,
     product,
     symbols_of,
@@ -33,10 +34,11 @@ from shatterproof.kernel.polynomials import (
     variable,
     variables_of,
 )
+from shatterproof.kernel.reals import fraction
 from shatterproof.kernel.rules.witness import given
-from shatterproof.kernel.signs import Sign, product_sign, sign_atoms, sign_of
+from shatterproof.kernel.signs import Sign, is_zero, product_sign, sign_atoms, sign_of
 from shatterproof.kernel.systems import AnySystem, Membership, System
-from shatterproof.kernel.values import Collection, entries, unknowns
+from shatterproof.kernel.values import Collection, entries, parts_of, unknowns
 
 Identity = Sequence[tuple[Rational, Sequence[Term]]]
 """A sum of terms, each a coefficient times factors."""
@@ -77,6 +79,7 @@ class Problem:
         return self.balance(terms)
 
     def balance(self, terms: Identity) -> Truth:
+        """No lemma leads here but through `identity`. The search uses it to spare itself the expansion."""
         self.clauses.assume(formula := balanced(terms, self.clauses))
         return formula
 
@@ -184,9 +187,7 @@ class Problem:
     def _register(self, formula: Truth) -> None:
         for atom in atoms(formula):
             meaning = atom.meaning
-            if isinstance(meaning, Poly) and (
-                meaning.plain or not any(v.goal for s in meaning.symbols for v in s.variables)
-            ):
+            if isinstance(meaning, Poly) and (meaning.plain or not awaits_quantity(meaning)):
                 self.named[name_of(atom)] = meaning.primitive[1]
                 self.symbols.update((symbol, symbol) for symbol in meaning.symbols)
             elif isinstance(meaning, Exists):
@@ -199,15 +200,19 @@ def balanced(terms: Identity, clauses: Clauses) -> Truth:
     """That some term is positive just if some term is negative, with the signs that `clauses` knows filled in."""
 
     def sign(term: Term) -> Sign:
-        if isinstance(term, Poly) and not variables_of(term) and is_defined(term) is True:
+        if isinstance(term, Poly) and not variables_of(term) and _is_defined(term) is True:
             decided = sign_of(term)  # a number, such as sqrt(3) - 1
             if all(isinstance(side, bool) for side in decided):
                 return decided
         positive, negative = sign_atoms(term)
         return clauses.value(positive), clauses.value(negative)
 
-    signs = [reduce(product_sign, map(sign, factors or [1]))[:: 1 if c > 0 else -1] for c, factors in terms if c]
-    return iff(any_of(sign[0] for sign in signs), any_of(sign[1] for sign in signs))
+    def term_sign(c: Rational, factors: Sequence[Term]) -> Sign:
+        positive, negative = reduce(product_sign, map(sign, factors or [1]))
+        return (positive, negative) if c > 0 else (negative, positive)
+
+    signs = [term_sign(c, factors) for c, factors in terms if c]
+    return iff(any_of(positive for positive, _ in signs), any_of(negative for _, negative in signs))
 
 
 def combine_to_zero(vectors: Sequence[Sequence[Term]], multipliers: Sequence[Term]) -> Truth:
@@ -218,8 +223,22 @@ def combine_to_zero(vectors: Sequence[Sequence[Term]], multipliers: Sequence[Ter
 def _has_value(value: Value) -> Truth:
     if isinstance(value, Cases):
         return all_of((any_of(value.truths), _has_value(tuple(value.values))))
-    parts = value if type(value) is tuple else value.parts() if isinstance(value, Collection) else ()
-    return all_of((is_defined(value), *map(_has_value, parts)))
+    return all_of((_is_defined(value), *map(_has_value, parts_of(value))))
+
+
+def _is_defined(term: Term) -> Truth:
+    """Whether each function in the term has its argument in its domain."""
+
+    def conditions(symbol: Symbol) -> Iterator[Truth]:
+        yield from map(_is_defined, symbol.args)
+        if symbol.function in ("ln", "root", "factorial"):
+            yield at_most(0, symbol.args[0])
+        if symbol.function in ("ln", "inverse"):
+            yield negate(is_zero(symbol.args[0]))
+        if symbol.function == "factorial":
+            yield is_zero(fraction(symbol.args[0]))
+
+    return all_of(condition for symbol in symbols_of(term) for condition in conditions(symbol))
 
 
 def _nonzero(term: Term) -> Truth:
@@ -227,5 +246,6 @@ def _nonzero(term: Term) -> Truth:
 
 
 def _swapped(first: int, second: int, atom: Bit) -> Bit:
-    name, mask = atom.meaning.name, atom.meaning.index
-    return membership(name, mask ^ (1 << first | 1 << second) if (mask >> first ^ mask >> second) & 1 else mask)
+    """The atom for the same set with two points exchanged."""
+    mask, both = atom.meaning.index, 1 << first | 1 << second
+    return membership(atom.meaning.name, mask if mask & both in (0, both) else mask ^ both)

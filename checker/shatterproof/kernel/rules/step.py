@@ -20,7 +20,7 @@ from shatterproof.kernel.polynomials import Symbol, Term, product, total
 from shatterproof.kernel.values import items
 from shatterproof.language.scope import Scope
 from shatterproof.language.source import Source
-from shatterproof.language.syntax import Node
+from shatterproof.language.syntax import QUANTIFIERS, Node
 
 T = TypeVar("T")
 
@@ -106,6 +106,6 @@ class Step:
         subject = self.subject
         if not isinstance(subject, Exists):
             raise Rejected(f"this rule does not apply to `{subject.name}`")
-        if isinstance(subject, Quantified) and subject.node.name not in ("forall", "exists"):
+        if isinstance(subject, Quantified) and subject.node.name not in QUANTIFIERS:
             return replace(subject, bound=self.bound())
         return subject

@@ -12,7 +12,7 @@ from shatterproof.kernel.families import Family
 from shatterproof.kernel.goals import Realizes
 from shatterproof.kernel.rules.signs import check_argument
 from shatterproof.kernel.rules.step import Step, typed
-from shatterproof.kernel.systems import System, positions
+from shatterproof.kernel.systems import System, positions, transposed
 from shatterproof.kernel.values import Set, exact_set
 
 Pattern = tuple[Sequence[int], Sequence[int]]
@@ -61,16 +61,10 @@ def _complete_list(step: Step, family: Family, points: Set) -> list[int]:
 
 def _showing_none(masks: list[int], n: int, patterns: Sequence[Pattern]) -> list[int]:
     """Some of the masks. Any choice would be sound; these are the ones that a branch with these patterns can have."""
-    holding, left = _columns(masks, n) if patterns else [], (1 << len(masks)) - 1
-    for inside, outside in ticking(patterns if masks else []):
+    holding, left = transposed(masks, n) if patterns else [], (1 << len(masks)) - 1
+    for inside, outside in ticking(patterns):
         left &= ~reduce(and_, [*(holding[i] for i in inside), *(~holding[i] for i in outside)], -1)
-    return [masks[-1 - bit] for bit in positions(left)]
-
-
-def _columns(masks: Sequence[int], n: int) -> list[int]:
-    """For each point, the masks that hold it: a bit for each, the first mask highest."""
-    digits = [format(mask, f"0{n}b")[::-1][:n] for mask in ticking(masks)]
-    return [int("".join(column), 2) for column in zip(*digits, strict=True)]
+    return [masks[bit] for bit in positions(left)]
 
 
 def check_complete(masks: Sequence[int], n: int, patterns: Iterable[Pattern]) -> None:
@@ -83,15 +77,15 @@ def check_complete(masks: Sequence[int], n: int, patterns: Iterable[Pattern]) ->
     for pattern in patterns:
         ending.setdefault(max([*pattern[0], *pattern[1]], default=-1), []).append(pattern)
     require(len(masks) > 0 or -1 in ending, "no trace is listed, but the family is not shown to be empty")
-    holding = _columns(masks, n)
-    for k in range(len(holding)):
+    holding = transposed(masks, n)
+    for k in range(n if masks else 0):
         tick()
         low, bit = (2 << k) - 1, 1 << k
         prefixes = [mask & low for mask in masks]
         listed = set(prefixes)
-        leaving = int("".join(["0" if prefix ^ bit in listed else "1" for prefix in prefixes]), 2)
+        leaving = int("".join(["0" if prefix ^ bit in listed else "1" for prefix in reversed(prefixes)]), 2)
         for inside, outside in ending.get(k, []):
-            showing = -1
+            showing = -1  # the masks that show the pattern once their label at k is flipped
             for i in (*inside, *outside):
                 showing &= holding[i] if (i in inside) != (i == k) else ~holding[i]
             leaving &= ~showing

@@ -18,9 +18,9 @@ from shatterproof.kernel.growth import N, curve_facts
 from shatterproof.kernel.numbers import INF, is_extended
 from shatterproof.kernel.polynomials import Poly, total
 from shatterproof.kernel.rules.step import Step, typed
-from shatterproof.kernel.signs import PRECISIONS
 from shatterproof.kernel.systems import System
 from shatterproof.kernel.values import Collection, Set, as_set, entries, exact_set
+from shatterproof.language.syntax import QUANTIFIERS
 
 
 def witness(step: Step) -> list[Fact]:
@@ -47,7 +47,7 @@ def given(values: Mapping[str, Value], name: str, domain: Collection) -> Iterabl
 def _binding(step: Step, goal: Exists) -> list[Fact]:
     """Values that make the statement true; for an extremum, a binding whose term the extremum therefore reaches."""
     values = {name: step.term(text) for name, text in step.field("values", dict).items()}
-    if not isinstance(goal, Quantified) or goal.node.name in ("forall", "exists"):
+    if not isinstance(goal, Quantified) or goal.node.name in QUANTIFIERS:
         require(goal.holds(step.evaluator, partial(given, values)), "the witness does not do what it should")
         return [(("exists", goal), values)]
     name, body = goal.node.name, goal.node.args[-1]
@@ -56,7 +56,7 @@ def _binding(step: Step, goal: Exists) -> list[Fact]:
         require(name != "least" or step.evaluator.truth(body, env), "the witness does not meet the condition")
         reached = env[goal.binders[0].name] if name == "least" else step.evaluator.value(body, env)
         if isinstance(reached, Poly) and is_closed(reached):  # irrational: rounded away from the extremum
-            reached = ranges.exact(ranges.enclose(reached, PRECISIONS[0])[name != "max"])
+            reached = ranges.rational_bounds(reached)[0 if name == "max" else 1]
         require(is_extended(reached), "the value at the witness is not an exact number")
         return [(("at least" if name == "max" else "at most", goal), reached), (("reached", goal, reached), values)]
     raise Rejected("the witness is not in range")
