@@ -154,3 +154,27 @@ def test_nets_and_samples_count_repeats(seed):
         gap=max(abs(share(m, points) - share(m, sample)) for m in members),
         fewest=next(k for k in range(7) if any(map(is_net, combinations(set(points), k)))),
     )
+
+
+@pytest.mark.parametrize(
+    ("curved", "linear"),
+    [
+        ("(x - a)^2 + (y - b)^2 <= c^2", "x^2 + y^2 + a*x + b*y + c <= 0"),
+        ("c*(x - a)^2 + d*(y - b)^2 <= 1", "x^2 + d*y^2 + a*x + b*y + c <= 0"),
+        ("(x - a)^2/c^2 + (y - b)^2/d^2 <= 1", "x^2 + d*y^2 + a*x + b*y + c <= 0"),
+    ],
+)
+def test_how_the_parameters_enter_makes_no_difference(curved, linear):
+    thin = [(-2.69, -3.55), (-0.27, -3.4), (4.28, -3.12), (0.95, 3.67), (2.09, 3.01), (4.88, 0.52)]
+    sp.assert_proved(
+        f"family F = {{ (x, y) : {curved} }} for a, b, c, d where c > 0 and d > 0\n"
+        f"family G = {{ (x, y) : {linear} }} for a, b, c, d where d > 0\n"
+        "trace(F, P) = trace(G, P)",
+        P=thin,
+    )
+
+
+def test_three_halfplanes_cut_out_what_no_triangle_does():
+    inside = [(-3.75, 4.17), (-2.18, -1.06), (-2.13, 2.72), (0.53, -3.96)]
+    outside = [(-3.51, 2.55), (-3.07, 3.96), (-1.57, 1.6)]
+    sp.assert_proved("realizes(polygons(3), A, C) and not realizes(triangles, A, C)", A=inside, C=outside)

@@ -18,11 +18,10 @@ from shatterproof.kernel.polynomials import Symbol, collect
 from shatterproof.kernel.rules.lemmas import Identity
 from shatterproof.search import simplex
 from shatterproof.search.given import relaxation
-from shatterproof.search.given.rows import NO_POINT, Constraint, Lifted, Values
+from shatterproof.search.given.rows import NO_POINT, Constraint, Lifted, Parameters, Values
 from shatterproof.search.prover import Work
 from shatterproof.search.signs.arguments import Lemma, identity
 
-Parameters = list[Rational]
 _FEW = 8
 _CUT_ROUNDS = 12
 _MOST_SPLITS = 24
@@ -53,7 +52,7 @@ class Conflict:
 
 
 class Effort:
-    """Counts the linear programs, to cut the work into slices."""
+    """Counts the work in small linear programs, to cut it into slices."""
 
     def __init__(self) -> None:
         self._spent = 0
@@ -78,40 +77,44 @@ def solve(constraints: Sequence[Constraint]) -> Values | Conflict:
 
 
 class Cells:
-    """The search in one branch. `labels` says which of the `points` are to be inside.
+    """The search in one branch. `labels` says which of the `points` are to be inside."""
 
-    If it is `linear`, it gives up where the values of the monomials do not fit together.
-    """
-
-    def __init__(self, lifted: Lifted, points: Array, labels: Array, effort: Effort, linear: bool = False) -> None:
+    def __init__(self, lifted: Lifted, points: Array, labels: Array, effort: Effort) -> None:
         self._lifted, self._points, self._labels, self._effort = lifted, points, labels, effort
         self._learned: list[Conflict] = []
         self._nodes_left = 0
-        self._linear = linear
+        self._linear = True
 
-    def search(self) -> Work[Parameters | Conflict | None]:
-        """None if the monomials' values could not be reconciled with one another, nor shown to be irreconcilable."""
+    def relaxed(self, given: Sequence[Constraint] = ()) -> Work[Values | Conflict]:
+        """Values for the monomials, which need not fit together; or else a conflict."""
         if self._lifted.branch.allowed is False:
             return Conflict(frozenset(), frozenset())
-        if (found := (yield from self._explore([], ()))) is not None or self._linear:
+        found = yield from self._explore([*self._lifted.conditions, *given], ())
+        assert found is not None
+        return found
+
+    def reconciled(self) -> Work[Values | Conflict | None]:
+        """Values that do fit together. None if there seem to be none, but that could not be shown."""
+        self._linear, conditions = False, self._lifted.conditions
+        if (found := (yield from self._explore(conditions, ()))) is not None:
             return found
         pivots = relaxation.pivots(self._lifted.curved)
         for signs in islice(product((1, -1), repeat=len(pivots)), _SIGN_CHOICES):
-            if member := (yield from self._with_pins([], dict(zip(pivots, signs, strict=True)))):
-                return member
+            if values := (yield from self._with_pins([], dict(zip(pivots, signs, strict=True)))):
+                return values
         self._nodes_left = _CURVED_NODES
-        return (yield from self._explore([], ()))
+        return (yield from self._explore(conditions, ()))
 
     def fits(self, parameters: Parameters) -> bool:
         values = self._lifted.lift(parameters)
         inside, _ = self._lifted.evaluate(values, self._points)
         return self._lifted.allows(values) and bool(np.all(inside == self._labels))
 
-    def _explore(self, active: list[Constraint], box: relaxation.Box) -> Work[Parameters | Conflict | None]:
+    def _explore(self, active: list[Constraint], box: relaxation.Box) -> Work[Values | Conflict | None]:
         """A conflict assumes only constraints of `active`."""
         given, active, rounds = set(active), list(active), 0
         while True:
-            yield from self._effort.spend()
+            yield from self._effort.spend(1 + len(active) ** 2 // 200)
             held = set(active)
             found = next((known for known in self._learned if known.assumed <= held), None) or solve(active)
             if isinstance(found, Conflict):
@@ -123,10 +126,8 @@ class Cells:
             if breaches:
                 point, options = breaches[0]
                 outcome = yield from self._split(active, point, [([option], box) for option in options])
-            elif self.fits(member := self._lifted.lower(found)):
-                return member
-            elif self._linear:
-                return None
+            elif self._linear or self.fits(self._lifted.lower(found)):
+                return found
             elif near := (yield from self._near(active, found)):
                 return near
             elif (cuts := relaxation.tangents(self._lifted.curved, found)) and rounds < _CUT_ROUNDS >> len(box) * 2 | 1:
@@ -149,7 +150,7 @@ class Cells:
 
     def _split(
         self, active: list[Constraint], point: int, cases: Iterable[tuple[list[Constraint], relaxation.Box]]
-    ) -> Work[Parameters | Conflict | None]:
+    ) -> Work[Values | Conflict | None]:
         """The point needs one of the cases. A conflict that owes nothing to its case serves for them all."""
         conflicts, complete = [], True
         for added, box in cases:
@@ -165,32 +166,37 @@ class Cells:
     def _breaches(self, values: Values) -> list[tuple[int, list[Constraint]]]:
         """For a few of the worst points, constraints of which each needs one; those with the least choice first."""
         lifted, branch = self._lifted, self._lifted.branch
-        inside, found = lifted.evaluate(values, self._points)
-        wrong = np.flatnonzero(inside != self._labels)
-        if len(wrong) > _FEW:
-            sides = [side for label in (True, False) if len(side := wrong[self._labels[wrong] == label])]
-            ends = [side[end(found[:, side], axis=1)] for side in sides for end in (np.argmin, np.argmax)]
-            wrong = np.unique(np.concatenate([*ends, wrong[:1]]))
-        demands = [(int(self._points[i]), branch.member if self._labels[i] else negate(branch.member)) for i in wrong]
+        doubtful = self._worst(values) if len(self._points) > _FEW else range(len(self._points))
+        formulas = {True: branch.member, False: negate(branch.member)}
+        demands = [(int(self._points[i]), formulas[self._labels[i]]) for i in doubtful]
         breaches = []
         for point, formula in [*demands, (NO_POINT, branch.allowed)]:
             options = lifted.breach(formula, point, values) if isinstance(formula, Bit) else None if formula else []
             breaches += [] if options is None else [(point, options)]
         return sorted(breaches, key=lambda breach: len(breach[1]))
 
-    def _near(self, active: list[Constraint], values: Values) -> Work[Parameters | None]:
+    def _worst(self, values: Values) -> Array:
+        """A few of the points that have the wrong label, if there are any."""
+        inside, found = self._lifted.evaluate(values, self._points)
+        wrong = np.flatnonzero(inside != self._labels)
+        if len(wrong) <= _FEW:
+            return wrong
+        sides = [side for label in (True, False) if len(side := wrong[self._labels[wrong] == label])]
+        ends = [side[end(found[:, side], axis=1)] for side in sides for end in (np.argmin, np.argmax)]
+        return np.unique(np.concatenate([*ends, wrong[:1]]))
+
+    def _near(self, active: list[Constraint], values: Values) -> Work[Values | None]:
         pins = relaxation.snapped(self._lifted.curved, values)
         return (yield from self._with_pins([c for c in active if c.point != NO_POINT], pins))
 
-    def _with_pins(self, active: list[Constraint], pins: Mapping[Symbol, Rational]) -> Work[Parameters | None]:
+    def _with_pins(self, active: list[Constraint], pins: Mapping[Symbol, Rational]) -> Work[Values | None]:
         """With these parameters fixed, every monomial is linear in the others."""
         for monomial in sorted({*self._lifted.curved, *((t,) for t in pins)}):
             rest = tuple(t for t in monomial if t not in pins)
             gap = collect({monomial: 1, rest: -math.prod(pins[t] for t in monomial if t in pins)})
             active = [*active, Constraint((gap,), False), Constraint((-gap,), False)]
-        inner = Cells(self._lifted, self._points, self._labels, self._effort, linear=True)
-        found = yield from inner._explore(active, ())
-        return found if isinstance(found, list) else None
+        found = yield from Cells(self._lifted, self._points, self._labels, self._effort).relaxed(active)
+        return found if not isinstance(found, Conflict) and self.fits(self._lifted.lower(found)) else None
 
 
 def joined(conflicts: Sequence[Conflict]) -> Conflict:

@@ -1,21 +1,22 @@
 """One branch of a family on given points, made linear by taking each monomial in the parameters as a variable."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
-from typing import Any
 
 import numpy as np
 from flint import fmpq_mat
 
-from shatterproof.kernel.circuit import Bit, below
+from shatterproof.kernel.circuit import Bit
 from shatterproof.kernel.families import Branch, Family, polynomials_of
 from shatterproof.kernel.members import Array, truths
 from shatterproof.kernel.numbers import Rational, normal
 from shatterproof.kernel.polynomials import Monomial, Poly, Symbol, Term, coefficients, collect, product, terms_of
+from shatterproof.search.given.formulas import oriented, parts_of, sides_of
 
 Values = Mapping[Monomial, Rational]
 """A value for each monomial, which need not be the product of its variables' values. One that is left out is 0."""
+Parameters = list[Rational]
 NO_POINT = -1
 _ROUNDING = 1e-13
 
@@ -76,17 +77,13 @@ class Lifted:
 
     def breach(self, formula: Bit, point: int, values: Values) -> list[Constraint] | None:
         """Constraints that all fail at the values, while the formula needs one of them. None if the formula holds."""
-        gate = formula if formula.positive else formula.negation
-        parts = below(gate)
+        parts, needed = parts_of(formula)
         if not parts:
             constraint = self.constraint(formula, point)
             value = _dot(constraint.row, values)
             if value > 0 or (value == 0 and not constraint.strict):
                 return None
             return [constraint] if isinstance(constraint.factors[0], Poly) else []
-        needed = gate.need if gate.tally else len(parts)
-        if not formula.positive:
-            parts, needed = tuple(part.negation for part in parts), len(parts) - needed + 1
         failing = []
         for count, part in enumerate(parts, 1):
             if (found := self.breach(part, point, values)) is not None:
@@ -113,15 +110,29 @@ class Lifted:
     @cached_property
     def leanings(self) -> Array:
         """For each polynomial, the sign that counts towards being inside; one of them if both do."""
-        signs: dict[Poly, int] = {}
-        stack, seen = [self.branch.member], set()
-        while stack:
-            if isinstance(bit := stack.pop(), Bit) and bit not in seen:
-                seen.add(bit)
-                parts = below(bit) if bit.positive else [part.negation for part in below(bit.negation)]
-                stack.extend(parts)
-                signs.update([] if parts else [oriented(bit)])
+        signs = dict(sides_of(self.branch.member))
         return np.array([signs[polynomial] for polynomial in self.polynomials])
+
+    @cached_property
+    def flat(self) -> bool:
+        """Whether any values of the monomials can be matched by parameters, if these need not be allowed."""
+        return len(self.absorbed) == len(self.curved)
+
+    @cached_property
+    def needed(self) -> list[Monomial]:
+        """The monomials that a linear program cannot do without."""
+        return [monomial for monomial in self.monomials if len(monomial) < 2 or not self.flat]
+
+    @cached_property
+    def conditions(self) -> list[Constraint]:
+        """Inequalities among the `needed` monomials that hold for all members, and that leave them some room."""
+        allowed = self.branch.allowed
+        literals = [] if isinstance(allowed, bool) else allowed.inputs or [allowed]
+        sides = {literal: oriented(literal) for literal in literals if not parts_of(literal)[0]}
+        roomy = [literal for literal, (p, sign) in sides.items() if (p, -sign) not in sides.values()]
+        stated = [self.constraint(literal, NO_POINT) for literal in roomy]
+        squares = [Constraint(tuple(t.term for t in m), False) for m in self.curved if m[::2] == m[1::2]]
+        return [constraint for constraint in stated + squares if constraint.row.keys() <= {*self.needed}]
 
     def evaluate(self, values: Values, points: Array) -> tuple[Array, Array]:
         """Which of the points are inside, exactly; and the polynomials' values there, roughly but with right signs."""
@@ -146,14 +157,23 @@ class Lifted:
 
     def lift(self, parameters: Sequence[Rational]) -> Values:
         named = dict(zip(self.branch.parameters, parameters, strict=True))
-        return {monomial: math.prod(named[t] for t in monomial) for monomial in self.monomials}
+        return {monomial: math.prod(named[t] for t in monomial) for monomial in self.monomials} | {
+            (t,): value for t, value in named.items()
+        }
+
+    @cached_property
+    def powers(self) -> Array:
+        """The exponents, by monomial and parameter."""
+        return np.array([list(map(monomial.count, self.branch.parameters)) for monomial in self.monomials])
 
     def lift_floats(self, parameters: Array) -> Array:
         """For each line of parameters, a line with the values of the monomials."""
-        place = {t: i for i, t in enumerate(self.branch.parameters)}
-        return np.array([parameters[:, [place[t] for t in monomial]].prod(axis=1) for monomial in self.monomials]).T
+        values = np.ones((len(parameters), len(self.monomials)))
+        for row, t in np.argwhere(self.powers).tolist():
+            values[:, row] *= parameters[:, t] ** int(self.powers[row, t])
+        return values
 
-    def lower(self, values: Values) -> list[Rational]:
+    def lower(self, values: Values) -> Parameters:
         """Parameters that give the member's polynomials the same values, as far as `absorbed` reaches."""
         named = {t: values.get((t,), 0) for t in self.branch.parameters}
         for monomial, shares in self.absorbed.items():
@@ -171,24 +191,21 @@ class Lifted:
         free = [t for t in self.branch.parameters if not any(t in monomial for monomial in self.curved)]
         shares = {}
         for monomial in self.curved:
-            columns = [dict(self._column(m)) for m in [*((t,) for t in free), monomial]]
-            keys = list(dict.fromkeys(key for column in columns for key in column))
-            entries = [column.get(key, 0) for key in keys for column in columns]
-            reduced, rank = fmpq_mat(len(keys), len(columns), entries).rref()
-            pivots = [next(j for j in range(len(columns)) if reduced[i, j] != 0) for i in range(rank)]
+            reduced = self.forms([*((t,) for t in free), monomial])
+            pivots = [next(j for j, entry in enumerate(row) if entry != 0) for row in reduced]
             if len(free) not in pivots:
-                shares[monomial] = {free[j]: normal(reduced[i, len(free)]) for i, j in enumerate(pivots)}
+                shares[monomial] = {free[j]: normal(row[-1]) for j, row in zip(pivots, reduced, strict=True)}
         return shares
 
-    def _column(self, monomial: Monomial) -> Iterator[tuple[Any, Rational]]:
-        for j, polynomial in enumerate(self.polynomials):
-            yield from (((j, x), c) for x, c in terms_of(self._parts[polynomial].get(monomial, 0)).items())
-
-
-def oriented(literal: Bit) -> tuple[Poly, int]:
-    """The primitive polynomial of an atom or its negation, and the sign that it asks for."""
-    scale, primitive = (literal if literal.positive else literal.negation).meaning.primitive
-    return primitive, 1 if (scale > 0) == literal.positive else -1
+    def forms(self, monomials: Sequence[Monomial]) -> list[list[Rational]]:
+        """The coefficients of the member's polynomials as linear forms in these monomials, in reduced echelon form."""
+        forms: dict[tuple[Poly, Monomial], list[Rational]] = {}
+        for polynomial in self.polynomials:
+            for column, monomial in enumerate(monomials):
+                for powers, c in terms_of(self._parts[polynomial].get(monomial, 0)).items():
+                    forms.setdefault((polynomial, powers), [0] * len(monomials))[column] = c
+        reduced, rank = fmpq_mat(len(forms), len(monomials), [c for form in forms.values() for c in form]).rref()
+        return list(reduced.tolist()[:rank])
 
 
 def _value(term: Term, x: Mapping[Symbol, Rational]) -> Rational:

@@ -3,18 +3,14 @@
 A point outside a box is beyond one of its walls. With a wall chosen for each, only a linear program is left.
 """
 
-from collections.abc import Iterator, Sequence
-
 import numpy as np
 
-from shatterproof.kernel.circuit import Bit, below
+from shatterproof.kernel.circuit import Bit
 from shatterproof.kernel.members import Array
-from shatterproof.kernel.polynomials import Poly
-from shatterproof.search.given.rows import Lifted, oriented
+from shatterproof.search.given.formulas import Side, oriented, parts_of, sides_of
+from shatterproof.search.given.rows import Lifted
 
 _FAR = 1e200
-Side = tuple[Poly, int]
-"""A polynomial and a sign of it."""
 
 
 def choose(lifted: Lifted, parameters: Array, wanted: Array, banned: Array, turn: int) -> tuple[Array, Array]:
@@ -31,7 +27,7 @@ def choose(lifted: Lifted, parameters: Array, wanted: Array, banned: Array, turn
     values = {p: z @ table.T for p, table in tables.items()}
     held = _asked(formula, wanted, {(p, s): s * v for p, v in values.items() for s in (1, -1)}, turn)
     scores, bans = {}, dict(zip(tables, np.hsplit(banned, len(tables)), strict=True))
-    for p, sign in _sides(formula.negation):
+    for p, sign in sides_of(formula.negation):
         score = sign * values[p]
         if (opposed := held.get((p, -sign))) is not None:
             edge = np.where(opposed, score, -np.inf).max(axis=1, keepdims=True)
@@ -49,26 +45,13 @@ def choose(lifted: Lifted, parameters: Array, wanted: Array, banned: Array, turn
 
 def turns(formula: Bit) -> int:
     """The most choices at any gate of the formula."""
-    parts, needed = _parts(formula)
+    parts, needed = parts_of(formula)
     return max([len(parts) - needed + 1, *map(turns, parts)])
-
-
-def _parts(formula: Bit) -> tuple[Sequence[Bit], int]:
-    """Formulas, of which so many must hold. An atom has none."""
-    gate = formula if formula.positive else formula.negation
-    parts = below(gate)
-    needed = gate.need if gate.tally else len(parts)
-    return (parts, needed) if formula.positive or not parts else ([p.negation for p in parts], len(parts) - needed + 1)
-
-
-def _sides(formula: Bit) -> Iterator[Side]:
-    parts, _ = _parts(formula)
-    yield from dict.fromkeys(side for part in parts for side in _sides(part)) if parts else [oriented(formula)]
 
 
 def _score(formula: Bit, scores: dict[Side, Array]) -> Array:
     """By how much the formula holds."""
-    parts, needed = _parts(formula)
+    parts, needed = parts_of(formula)
     if not parts:
         return scores[oriented(formula)]
     each = np.array([_score(part, scores) for part in parts])
@@ -77,7 +60,7 @@ def _score(formula: Bit, scores: dict[Side, Array]) -> Array:
 
 def _asked(formula: Bit, where: Array, scores: dict[Side, Array], turn: int) -> dict[Side, Array]:
     """Where each side is needed, for the formula to hold at `where`."""
-    parts, needed = _parts(formula)
+    parts, needed = parts_of(formula)
     if not parts:
         return {oriented(formula): where}
     chosen = [where] * len(parts)

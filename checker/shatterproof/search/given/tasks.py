@@ -17,12 +17,14 @@ from shatterproof.kernel.goals import Realizes
 from shatterproof.kernel.members import Array
 from shatterproof.kernel.text import show
 from shatterproof.kernel.values import List, Set, is_exact
-from shatterproof.search.given.fitter import Fitter, Member, Pattern
+from shatterproof.search.given.fitter import Fitter, Member
+from shatterproof.search.given.patterns import Pattern
 from shatterproof.search.given.walk import Walk
 from shatterproof.search.prover import Prover, Task, Work
 from shatterproof.search.signs.arguments import write_argument
 from shatterproof.search.wants import Want
 
+_WRITTEN_OUT = 24
 _MOST_LISTED = 10
 """Past this many points, a formula for the members is tried before a list of them."""
 
@@ -57,7 +59,7 @@ def _realizes(prover: Prover, goal: Any) -> Work[None]:
 def _shatters(prover: Prover, goal: Any) -> Work[None]:
     family, points = goal.args
     walk = Walk(Fitter(prover, family, points.items), until_pattern=True)
-    if _MOST_LISTED < points.count <= family.arity and walk.fitter.single:
+    if _MOST_LISTED < points.count <= family.arity and walk.fitter.single and walk.fitter.single.flat:
         from shatterproof.search.lower.interpolation import interpolate_at
 
         if interpolate_at(prover, family, points):
@@ -100,14 +102,15 @@ def _add_members(prover: Prover, family: Family, points: str, members: Sequence[
 
 
 def _add_pattern(fitter: Fitter, pattern: Pattern) -> None:
-    about = fitter.prover.name.about(fitter.goal(pattern.inside, pattern.outside))
+    sides = (tuple(fitter.points[i] for i in side) for side in (pattern.inside, pattern.outside))
+    about = fitter.prover.name.about(Realizes(fitter.family, *sides))
     fitter.prover.add("signs", about | pattern.argument.fields)
 
 
 def _side(prover: Prover, points: Sequence[Value]) -> str:
     """The claim's own term for the points, if it has one as a list or as a set."""
-    text = prover.name.known(List(points)) or prover.name.known(Set(points))
-    return f"({text})" if text and len(points) > 4 else prover.name.text(List(points))
+    text = len(points) > _WRITTEN_OUT and (prover.name.known(List(points)) or prover.name.known(Set(points)))
+    return f"({text})" if text else prover.name.text(List(points))
 
 
 def _note_undecided(fitter: Fitter, goal: Any, positions: Array, labels: Array) -> None:

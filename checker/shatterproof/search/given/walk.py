@@ -11,13 +11,12 @@ from operator import and_
 
 import numpy as np
 
-from shatterproof.kernel.circuit import Bit
 from shatterproof.kernel.clock import tick
 from shatterproof.kernel.members import Array
 from shatterproof.search.given import margins, sides
-from shatterproof.search.given.cells import Parameters
-from shatterproof.search.given.fitter import Fitter, Member, Pattern
-from shatterproof.search.given.rows import Lifted, as_float
+from shatterproof.search.given.fitter import Fitter, Member
+from shatterproof.search.given.patterns import Pattern
+from shatterproof.search.given.rows import Lifted, Parameters, as_float
 from shatterproof.search.prover import Work
 
 _FIRST_CELLS = 8_000
@@ -53,12 +52,7 @@ class Walk:
         self._random = np.random.RandomState(0)
 
     def run(self) -> Work[None]:
-        yield from self._fit(np.zeros(0, dtype=bool))
-        flat = {
-            number: lifted
-            for number, lifted in self.fitter.branches.items()
-            if isinstance(lifted.branch.member, Bit) and margins.is_flat(lifted)
-        }
+        yield from self._fit(np.arange(0), np.zeros(0, dtype=bool))
         for k in range(len(self.fitter.points)):
             if self._stopped() or not self.members:
                 return
@@ -67,9 +61,11 @@ class Walk:
             if self.fitter.single:
                 yield from self._guess_all(self.fitter.single)
             else:
-                for number, lifted in flat.items():
+                for number, lifted in self.fitter.branches.items():
                     yield from self._guess_members(number, lifted)
-            yield from self._settle(bool(flat) and self.fitter.rational)
+            if self._open and not self._stopped() and not self.fitter.linear:
+                yield from self._descend()
+            yield from self._settle()
 
     def _stopped(self) -> bool:
         return bool(self.patterns if self._until_pattern else self.undecided)
@@ -86,16 +82,29 @@ class Walk:
         masks = [self.masks[i] ^ 1 << self._point for i in numbers]
         return _unpacked(masks, len(self._holding))[:, : self._point + 1]
 
-    def _fit(self, labels: Array) -> Work[None]:
-        labelling = np.arange(len(labels)), labels
-        found = yield from self.fitter.fit(*labelling)
+    def _fit(self, positions: Array, labels: Array) -> Work[None]:
+        found = yield from self.fitter.fit_suspect(positions, labels)
         if isinstance(found, Member):
-            self.members.append(found)
-            self.masks += self.fitter.masks(found.branch, [found.parameters])
+            self._keep(found)
         elif found is None:
-            self.undecided.append(labelling)
+            self.undecided.append((positions, labels))
+            self._open ^= self._showing(zip(positions.tolist(), labels.tolist(), strict=True))
         else:
             self._learn(found)
+
+    def _keep(self, member: Member) -> None:
+        """A member with a new trace, which is one of the open labellings."""
+        [mask] = self.fitter.masks(member.branch, [member.parameters])
+        self.members.append(member)
+        self.masks.append(mask)
+        if self._open:
+            self._open ^= self._showing((i, bool(mask >> i & 1)) for i in range(self._point + 1))
+
+    def _descend(self) -> Work[None]:
+        low = (2 << self._point) - 1
+        masks = [(self.masks[i] ^ 1 << self._point) & low for i in _numbers(self._open).tolist()]
+        for member in (yield from self.fitter.descend(np.arange(self._point + 1), masks, rounds=1)).values():
+            self._keep(member)
 
     def _guess_all(self, lifted: Lifted) -> Work[None]:
         """For one inequality: settle in floats what can be, and confirm it exactly. The rest stays open."""
@@ -119,7 +128,8 @@ class Walk:
     def _guess_members(self, branch: int, lifted: Lifted) -> Work[None]:
         """For several inequalities: look in floats for a member near each one that is open."""
         formula, arity = lifted.branch.member, self.fitter.family.arity
-        assert isinstance(formula, Bit)
+        if isinstance(formula, bool):
+            return
         fresh = self.members[len(self._floats) :]
         self._floats += [[*map(as_float, m.parameters), *[0.0] * (arity - len(m.parameters))] for m in fresh]
         batch = _BATCH_CELLS // (len(lifted.polynomials) * (self._point + 1)) + 1
@@ -182,22 +192,19 @@ class Walk:
             elif gain and (pattern := (yield from self.fitter.clash(*map(np.array, clash)))):
                 self._learn(pattern)
 
-    def _settle(self, guessed: bool) -> Work[None]:
-        """Decide exactly what is open. Where the members have been `guessed`, what none of them does is suspect."""
-        k, suspects, known = self._point, None, 0
+    def _settle(self) -> Work[None]:
+        """Decide exactly what is open, by small parts of it that no member so far has.
+
+        Such a part is either a pattern, or gives a member with a new trace.
+        """
+        suspects = None
         while self._open and not self._stopped():
-            number = (self._open & -self._open).bit_length() - 1
-            [labels] = self._wanted([number])
-            if guessed:
-                if suspects is None or known < len(self.members):
-                    self._index()
-                    known, suspects = len(self.members), _Suspects(self._holding[: k + 1], self._indexed, self._open)
-                positions = suspects.within(labels.tolist())
-                if pattern := (yield from self.fitter.rule_out(positions, labels[positions])):
-                    self._learn(pattern)
-                    continue
-            self._open ^= 1 << number
-            yield from self._fit(labels)
+            if suspects is None or self._indexed < len(self.members):
+                self._index()
+                suspects = _Suspects(self._holding[: self._point + 1], self._indexed, self._open)
+            [labels] = self._wanted([(self._open & -self._open).bit_length() - 1])
+            positions = suspects.within(labels.tolist())
+            yield from self._fit(positions, labels[positions])
 
     def _learn(self, pattern: Pattern) -> None:
         self.patterns.append(pattern)
