@@ -31,6 +31,7 @@ EXPLAINED = {
     "family f = { (x, y) : a*(x + y) >= b } for a, b\nvc(f) >= 1": ["sides have fixed directions"],
     "family f = { x : h*x >= R } for h, R\nvc(f) < 3": ["h' = h*x - R >= 0", "R' = m1*h'(p1)"],
     "vc(rectangles) < 5": ["They may be taken sorted"],
+    "forall n in 1..0: vc(halfspaces({1})) = n": ["True for every n in 1..0"],
     "radon([(0, 0), (4, 0), (0, 4), (1, 1)])": ["meet at (1, 1)"],
     'claim a_b "<b> & \\input{x} 5% $ # _ ^ ~ \x1b é 中": "\\end{document}%$" in {"}", "\\end{document}%$"}': ["5%"],
 }

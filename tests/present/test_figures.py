@@ -10,6 +10,7 @@ import shatterproof as sp
 from shatterproof.language.errors import InputError
 from shatterproof.present.draw import draw
 from shatterproof.present.evidence.walk import evidence
+from shatterproof.present.figures import choice
 from shatterproof.present.figures.choice import figure
 from shatterproof.present.figures.scene import BLACK, SHADE, WHITE, Pen
 from shatterproof.present.figures.sweeps import sweep
@@ -126,6 +127,11 @@ def test_a_curve_passes_through_the_counterexample_and_not_across_a_gap(settled)
     assert math.isnan(dict(curve)[0]) and max(height for _, height in curve) >= 100
 
 
+def test_a_plot_that_takes_too_long_is_left_out(settled, monkeypatch):
+    monkeypatch.setattr(choice, "_SECONDS_FOR_A_PLOT", -1)
+    assert figure(settled("forall x in reals(-1, 1): x^2 >= 1/2").verified) is None
+
+
 def awkward_graph():
     graph = networkx.Graph([(AWKWARD, "p"), (AWKWARD, "r"), ("中", "q"), ("中", "r")])
     graph.add_node("s")
@@ -152,7 +158,9 @@ def test_the_same_bytes_whatever_the_settings(settled, suffix, start):
     assert first.startswith(start) and first == draw(verified, suffix)
 
 
-@pytest.mark.parametrize("claim", ["1 < 2", "shatters(halfspaces(3), [(0, 0, 0), (1, 0, 0)])"])
+@pytest.mark.parametrize(
+    "claim", ["1 < 2", "let f(n) = forall n in 1..n: n < 5\nf(7)", "shatters(halfspaces(3), [(0, 0, 0), (1, 0, 0)])"]
+)
 def test_no_sensible_picture(settled, claim):
     with pytest.raises(InputError, match="no sensible picture"):
         draw(settled(claim).verified, ".svg")

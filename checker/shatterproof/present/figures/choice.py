@@ -4,6 +4,8 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
+from shatterproof.kernel.clock import remaining, time_limit
+from shatterproof.kernel.errors import OutOfTime
 from shatterproof.kernel.families import Closure, Family
 from shatterproof.kernel.guards import attempt
 from shatterproof.kernel.proof import Proof
@@ -26,6 +28,8 @@ from shatterproof.present.figures.sweeps import sweep
 from shatterproof.present.prose.sentences import sentence
 from shatterproof.present.prose.words import capital, plain
 
+_SECONDS_FOR_A_PLOT = 5.0
+"""A plot takes its terms at values that the proof may never have needed, and those can cost any time."""
 _WITH_IMPOSSIBLE = 5
 """On up to this many points, a sheet also shows the labellings that no member gives."""
 
@@ -136,7 +140,9 @@ def _plot(proof: Proof, finding: found.Finding, only_telling: bool = False) -> S
     """A plot is telling if it shows a growth function, a deciding value, or the list that was asked for."""
     if not isinstance(finding, found.Decided | found.Throughout):
         return None
-    swept = sweep(proof.evaluator(), finding)
+    swept = None
+    with suppress(OutOfTime), time_limit(min(remaining(), _SECONDS_FOR_A_PLOT)):
+        swept = sweep(proof.evaluator(), finding)
     if not swept or (only_telling and not (swept.of_growth or swept.focus is not None or finding.node.name == "list")):
         return None
     from shatterproof.present.figures.plots import plot

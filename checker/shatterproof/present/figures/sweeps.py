@@ -46,6 +46,8 @@ class Sweep:
 def sweep(evaluator: Evaluator, finding: Decided | Throughout) -> Sweep | None:
     """Along the numeric variable with most values. The others keep their deciding values, or take simple ones."""
     node, env = finding.node, dict(finding.env)
+    if any(binder.name in node.free for binder in node.args[:-1]):
+        return None  # the variable hides another of its name, on which a range depends
     domains: dict[str, Collection] = {}
     for binder in node.args[:-1]:
         domain = domains[binder.name] = collection(evaluator.value(binder.args[0], env))
@@ -176,8 +178,9 @@ def _curve(
     found: dict[float, Value] = {}
     for env in places:
         with suppress(*NO_VALUE):
-            if kind(value := evaluator.value(term, env)) == "a number":
-                found[to_float(env[name])] = value
+            if kind(value := evaluator.value(term, env)) != "a number":
+                return None
+            found[to_float(env[name])] = value
     ranges = {x: bounds(value) for x, value in found.items()}
     upper = all(high != INF for _, high in ranges.values()) and (
         upper or any(low == -INF for low, _ in ranges.values())

@@ -1,6 +1,7 @@
 """What a claim says: its quantifiers, its definitions and the built-in functions that it uses."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from shatterproof.kernel.builtins.table import BUILTINS
 from shatterproof.kernel.circuit import Truth, below
@@ -8,9 +9,10 @@ from shatterproof.kernel.families import Family, polynomials_of
 from shatterproof.kernel.polynomials import coefficients, degree
 from shatterproof.kernel.proof import Proof
 from shatterproof.kernel.rules.cite import span_dimension
-from shatterproof.language.scope import QUALIFIER
+from shatterproof.kernel.text import show
 from shatterproof.language.syntax import QUANTIFIERS, Definition, Node
-from shatterproof.present.evidence.members import base_of, facts_on
+from shatterproof.present.evidence.members import facts_on
+from shatterproof.present.evidence.walk import NO_VALUE
 from shatterproof.present.prose.document import Block
 from shatterproof.present.prose.sentences import scope
 from shatterproof.present.prose.words import capital, formula, joined, line, spaced
@@ -45,30 +47,37 @@ def glossary(proof: Proof) -> Iterator[Block]:
 
 
 def _family(proof: Proof, definition: Definition) -> Iterator[str]:
-    _, domain, membership, parameters, constraint = definition.body.args
-    all_real = all(option.name != "within" for variable in parameters.args for option in variable.args)
+    point, domain, membership, parameters, constraint = definition.body.args
     choice = spaced(
-        "Each choice of real" if all_real else "Each choice of",
+        "Each choice of real" if _all_real(parameters) else "Each choice of",
         joined(formula(variable.name) for variable in parameters.args),
         "" if constraint.name == "true" else f"with {formula(constraint.text, 200)}",
         "gives a member",
     )
     points = "the points" if domain.name == "true" else f"the points with {formula(domain.text, 200)}"
     yield f"{choice if parameters.args else 'There is one member'}: {points} at which {formula(membership.text, 200)}."
-    if (family := _instance(proof, definition)) and (traits := [*filter(None, (_boundary(family), _sides(family)))]):
-        yield capital("; ".join(traits)) + "."
+    family = _instance(proof, definition) if _all_real(point) else None
+    if family and (traits := "; ".join(filter(None, (_boundary(family), _sides(family))))):
+        yield f"{capital(traits)}."
+
+
+def _all_real(variables: Node) -> bool:
+    return all(option.name != "within" for variable in variables.args for option in variable.args)
 
 
 def _instance(proof: Proof, definition: Definition) -> Family | None:
     """The family itself or, if it takes arguments, the largest instance of it in the proof."""
-    uses = (node for node in proof.claim.walk() if node.definition is definition and not node.free)
-    values = [proof.evaluate(node)[0] for node in [*uses][:1]]
-    known = (topic[0] for name in ("some", "all") for topic, _, _ in facts_on(proof, name))
-    values += [
-        base_of(s) for s in known if getattr(s, "text", "").removeprefix(QUALIFIER).startswith(f"{definition.name}(")
+    spaces = [
+        topic[0]
+        for side in ("some", "all")
+        for topic, _, _ in facts_on(proof, side)
+        if isinstance(topic[0], Family) and show(topic[0]).startswith(f"{definition.name}(")
     ]
-    polynomial = [f for f in values if isinstance(f, Family) and f.ground is None and f.trouble is False]
-    return max(polynomial, key=lambda family: family.dimension, default=None)
+    if use := next((node for node in proof.claim.walk() if node.definition is definition and not node.free), None):
+        with suppress(*NO_VALUE):
+            spaces.insert(0, proof.evaluator().value(use, {}))
+    defined = (space for space in spaces if isinstance(space, Family) and space.trouble is False)
+    return max(defined, key=lambda family: family.dimension, default=None)
 
 
 def _boundary(family: Family) -> str:
