@@ -60,9 +60,10 @@ def test_value(term, value):
         ("forall S in systems(2): 1/vc(S) >= 0", "division by zero, at S = system("),
         ("vc({{1}}) = 0", "write `system(X, SETS)`"),
         ("vc(unions(rays, disks)) = 1", "dimensions"),
-        ("family f = { x : x in P } for P in configs(2, 1)\nvc(f) = -1", "`P` should range over numbers"),
-        ("family f = { P in configs(2, 1) : P[1] > a } for a\nvc(f) = 0", "`P` should range over numbers"),
-        ('family f = { s in {"a"} : t > 0 } for t\nvc(dual(f)) = -1', "`s` should range over numbers"),
+        ("family f = { x : x in P } for P in configs(2, 1)\nvc(f) = -1", "`P` should range over real numbers"),
+        ("family f = { P in configs(2, 1) : P[1] > a } for a\nvc(f) = 0", "`P` should range over real numbers"),
+        ('family f = { s in {"a"} : t > 0 } for t\nvc(dual(f)) = -1', "`s` should range over real numbers"),
+        ("family f = { x in {1, inf} : x >= a } for a\nvc(dual(f)) = 0", "`x` should range over real numbers"),
         ("(true, 2) = (1, 2)", "cannot be compared"),
         ("let f(p) = p[1] + 1\nf((1, 2)) = f((true, 2))", "not a formula"),
         ("size((true, 2)) = 2", "not a point"),
@@ -110,6 +111,27 @@ def test_what_is_not_known_is_not_taken_for_false(claim):
 def test_a_variable_of_length_one_is_indexed_like_a_longer_one():
     family = "family f(k) = { x in 1..2 : exists i in 1..k: size(A[i]) = x } for A[k] in {[[1]], [[1], [2]]}"
     sp.assert_proved(f"{family}\nsize(f(1)) = 2 and size(f(2)) = 3")
+
+
+@pytest.mark.parametrize(
+    ("term", "naive", "closed"),
+    [
+        ("sum(i in 1..n, j in 1..i: 1)", lambda n: sum(range(n + 1)), "n*(n + 1)/2"),
+        (
+            "sum(i in 0..n: sum(j in 1..i: 2*j - 1))",
+            lambda n: sum(i * i for i in range(n + 1)),
+            "binom(2*n + 2, 3)/4",
+        ),
+        ("sum(i in -2..n, j in 1..3: abs(i + 2)*j)", lambda n: 6 * sum(range(n + 3)), "3*(n + 2)*(n + 3)"),
+    ],
+)
+def test_nested_sums_up_to_an_unknown_end(term, naive, closed):
+    sp.assert_proved(f"list(n in 0..5: {closed}) = {[naive(n) for n in range(6)]}")
+    sp.assert_proved(f"forall n in 0..inf: {term} = {closed}")
+
+
+def test_an_inner_sum_that_is_empty_for_some_terms_is_not_continued_as_a_polynomial():
+    sp.assert_refuted("forall n in 0..inf: sum(i in 0..n, j in 2..i: 1) = (n + 1)*(n - 2)/2")
 
 
 def test_what_is_not_known_need_not_matter():

@@ -1,6 +1,7 @@
 """Sums, products, counts, extrema, sets and lists over bindings."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import partial, reduce
 from itertools import pairwise
 
@@ -16,6 +17,7 @@ from shatterproof.kernel.guards import attempt, doubt
 from shatterproof.kernel.numbers import INF
 from shatterproof.kernel.polynomials import awaits_quantity, degree, symbols_of, variable
 from shatterproof.kernel.quantifiers import goal_for, listed
+from shatterproof.kernel.ranges import rational_bounds
 from shatterproof.kernel.reals import substitute
 from shatterproof.kernel.values import Collection, Set, afford_items, entries, make_list, make_set
 from shatterproof.language.syntax import Node
@@ -70,11 +72,12 @@ def _extremum(evaluator: Evaluating, node: Node, left: int, env: Env) -> Value:
 
 def _series(evaluator: Evaluating, node: Node, left: int, env: Env) -> Value:
     """A sum of a polynomial up to a symbolic end, by Newton's forward differences."""
-    binder, body = node.args[-1 - left], node.args[-1]
+    binder = node.args[-1 - left]
+    body = node.args[-1] if left == 1 else replace(node, args=node.args[-left:])
     integers = evaluator.value(binder.args[0], env)
     length = arithmetic.subtract(arithmetic.add(integers.high, 1), integers.low)
-    index = variable(f"{binder.name}@{node.digest}", integer=True)
-    if left == len(binder.args) == 1 and length != INF and at_most(0, length) is True:
+    if len(binder.args) == 1 and length != INF and at_most(0, length) is True:
+        index = variable(f"{binder.name}@{node.digest}", rational_bounds(integers.low)[0], integer=True)
         term, trouble = attempt(lambda: arithmetic.real(evaluator.value(body, {**env, binder.name: index.term})))
         polynomial = not any(s != index and index in s.variables for s in symbols_of(term))
         if trouble is False and polynomial and not awaits_quantity(term):

@@ -79,6 +79,10 @@ class Poly:
         return frozenset().union(*self.terms)
 
     @cached_property
+    def variables(self) -> frozenset[Symbol]:
+        return frozenset().union(*(symbol.variables if symbol.function else (symbol,) for symbol in self.symbols))
+
+    @cached_property
     def plain(self) -> bool:
         """Whether nothing is known of its symbols: they are variables without bounds."""
         return not any(s.function or s.goal or s.low != -INF or s.high != INF for s in self.symbols)
@@ -137,7 +141,7 @@ def symbols_of(term: Term) -> frozenset[Symbol]:
 
 def variables_of(term: Term) -> frozenset[Symbol]:
     """The variables of a term, those inside functions included."""
-    return frozenset().union(*(symbol.variables for symbol in symbols_of(term)))
+    return term.variables if isinstance(term, Poly) else frozenset()
 
 
 def awaits_quantity(term: Term) -> bool:

@@ -16,7 +16,7 @@ from shatterproof.kernel.errors import Blocked, Undefined
 from shatterproof.kernel.families import Branch, Family, afford_branches, numbered
 from shatterproof.kernel.goals import Troubled
 from shatterproof.kernel.guards import attempt, demand, under
-from shatterproof.kernel.numbers import INF, is_extended
+from shatterproof.kernel.numbers import INF, is_rational
 from shatterproof.kernel.polynomials import Poly, awaits_quantity
 from shatterproof.kernel.systems import System, gathered, mask_of, point_of
 from shatterproof.kernel.text import show
@@ -43,7 +43,7 @@ class _Slot:
     @property
     def numeric(self) -> bool:
         """Whether a real variable can stand for it."""
-        return isinstance(self.within, Reals) or (self.finite and all(map(is_extended, exact_set(self.within).items)))
+        return isinstance(self.within, Reals) or (self.finite and all(map(is_rational, exact_set(self.within).items)))
 
 
 def make_family(evaluator: Evaluating, node: Node, env: Env, text: str) -> Family | System:
@@ -77,7 +77,7 @@ class _Shape:
         real = [slot for slot in self.parameters if not slot.finite]
         for slot in self.point + real:
             if not slot.numeric:
-                raise Undefined(f"`{slot.name}` should range over numbers, since the family has an infinite range")
+                raise Undefined(f"`{slot.name}` should range over real numbers, since the family has an infinite range")
         afford_branches(math.prod(slot.within.count for slot in finite))
         ground = self._ground() if all(slot.finite for slot in self.point) else None
         (domain, branches), trouble = attempt(lambda: self._formulas(finite, real))
