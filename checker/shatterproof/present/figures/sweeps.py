@@ -70,17 +70,17 @@ def sweep(evaluator: Evaluator, finding: Decided | Throughout) -> Sweep | None:
     for title, curve in _growth_bounds(evaluator, terms, name, places):
         curves.setdefault(title, curve)
     outer = [other for other in sorted(node.free) if kind(env[other]) == "a number"]
+    continuous = type(domains[name]) is Reals
     return Sweep(
-        name,
-        {other: env[other] for other in [*outer, *domains] if other != name},
-        focus,
-        _event(finding) if isinstance(finding, Decided) else "",
-        {
-            title: _with_gaps(curve, values) if type(domains[name]) is Reals else [*curve.items()]
-            for title, curve in curves.items()
+        variable=name,
+        fixed={other: env[other] for other in [*outer, *domains] if other != name},
+        focus=focus,
+        event=_event(finding) if isinstance(finding, Decided) else "",
+        curves={
+            title: _with_gaps(curve, values) if continuous else [*curve.items()] for title, curve in curves.items()
         },
-        type(domains[name]) is Reals,
-        any(part.name == "growth" for term in terms for part in term.walk()),
+        continuous=continuous,
+        of_growth=any(part.name == "growth" for term in terms for part in term.walk()),
     )
 
 
