@@ -10,6 +10,7 @@ from flint import fmpq
 from shatterproof.kernel.arithmetic import kind, sauer
 from shatterproof.kernel.binders import Env, is_closed
 from shatterproof.kernel.cases import Value
+from shatterproof.kernel.clock import tick
 from shatterproof.kernel.domains import Reals, Span
 from shatterproof.kernel.evaluate import Evaluator
 from shatterproof.kernel.growth import vc_range
@@ -177,6 +178,7 @@ def _curve(
     """A term that the proof only bounds is drawn at its bound, if it can be the one asked for, and named so."""
     found: dict[float, Value] = {}
     for env in places:
+        tick()
         with suppress(*NO_VALUE):
             if kind(value := evaluator.value(term, env)) != "a number":
                 return None
