@@ -98,6 +98,9 @@ def test_points_in_general_position_have_covers_count():
         "not realizes(ellipses, [(0, 0), (2, 0)], [(1, 0)])",
         "not realizes(ellipses, [(0, 0), (4, 0), (0, 4)], [(1, 1)])",
         "realizes(disks, [(0, 0), (sqrt(2), pi)], [(5, 0), (0, -1)])",
+        "size(trace(intervals, [0, sqrt(2), pi, e])) = 11",
+        "size(trace(rectangles, [(0, 0), (sqrt(2), 0), (0, pi), (1, 1)])) = 13",
+        "family F = { x where x > 0 : a*ln(x) + b >= x } for a, b\nsize(trace(F, 1..5)) = 16",
     ],
 )
 def test_awkward_cases(claim):

@@ -13,7 +13,7 @@ from shatterproof.kernel.clock import tick
 from shatterproof.kernel.members import Array
 from shatterproof.kernel.numbers import Rational, normal
 from shatterproof.kernel.systems import coordinates
-from shatterproof.search.given.rows import as_float
+from shatterproof.search.given.places import as_float
 
 Place = Sequence[Rational]
 _MOST_MOVES = 30

@@ -14,7 +14,7 @@ from shatterproof.kernel.numbers import INF, Rational, is_rational
 from shatterproof.kernel.text import show
 from shatterproof.search.clustering.cloud import Cloud, Place
 from shatterproof.search.clustering.sharing import Sharer
-from shatterproof.search.given.rows import as_float
+from shatterproof.search.given.places import as_float
 from shatterproof.search.naming import stored_number
 from shatterproof.search.prover import Prover, Task, Work
 from shatterproof.search.wants import Want

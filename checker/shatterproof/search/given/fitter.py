@@ -7,23 +7,21 @@ from typing import Any
 
 import numpy as np
 
-from shatterproof.kernel import ranges
 from shatterproof.kernel.cases import Value
 from shatterproof.kernel.circuit import Bit
-from shatterproof.kernel.clock import ticking
 from shatterproof.kernel.data import Json
 from shatterproof.kernel.errors import Rejected
-from shatterproof.kernel.families import Family, polynomials_of
+from shatterproof.kernel.families import Family
 from shatterproof.kernel.members import Array, Cutter
-from shatterproof.kernel.numbers import Rational, is_rational
-from shatterproof.kernel.polynomials import Term
-from shatterproof.kernel.systems import coordinates, mask_of
+from shatterproof.kernel.numbers import is_rational
+from shatterproof.kernel.systems import mask_of
 from shatterproof.search.given import margins
 from shatterproof.search.given.cells import Cells, Conflict, Effort, joined, solve
 from shatterproof.search.given.formulas import parts_of
 from shatterproof.search.given.patterns import Pattern, Writer, outright
+from shatterproof.search.given.places import Places
 from shatterproof.search.given.precedents import Precedents
-from shatterproof.search.given.rows import Lifted, Parameters, Values, as_float
+from shatterproof.search.given.rows import Lifted, Parameters, Values
 from shatterproof.search.naming import stored_number
 from shatterproof.search.prover import Prover, Work, limited
 from shatterproof.search.signs.arguments import Argument
@@ -50,16 +48,9 @@ class Fitter:
     def __init__(self, prover: Prover, family: Family, points: Sequence[Value]) -> None:
         self.prover, self.family, self.points = prover, family, points
         self.effort, self.writer = Effort(), Writer(prover, family, points)
-        exact = [coordinates(point) for point in ticking(points)]
-        self._irrational = {i for i, place in enumerate(exact) if not all(map(is_rational, place))}
-        places = [tuple(map(_nearby, place)) for place in exact] if self._irrational else exact
-        floats = np.array([as_float(x) for place in ticking(places) for x in place]).reshape(-1, family.dimension)
-        self._precedents = Precedents(floats)
-        self.branches = {
-            number: Lifted(family, branch, places, floats)
-            for number, branch in enumerate(family.branches)
-            if all(polynomial.plain for polynomial in polynomials_of(branch.allowed, branch.member))
-        }
+        places = Places(family, points)
+        self._irrational, self._precedents = places.irrational, Precedents(places.floats)
+        self.branches = {n: Lifted(branch, places) for n, branch in enumerate(family.branches) if places.suit(branch)}
         """Those that are made of polynomials."""
 
     @cached_property
@@ -112,10 +103,10 @@ class Fitter:
         member = self.single.branch.member
         assert isinstance(member, Bit)
         yield from self.effort.spend()
-        if self._irrational.intersection(positions.tolist()):
-            return (yield from self.writer.by_minors(positions, labels, member))
         wanted = zip(positions.tolist(), labels.tolist(), strict=True)
         constraints = [self.single.constraint(member if label else member.negation, i) for i, label in wanted]
+        if self._irrational.intersection(positions.tolist()):
+            return (yield from self.writer.by_minors(positions, labels, [constraints]))
         found = solve(constraints + self.single.conditions)
         return (yield from self._pattern(found, positions, labels)) if isinstance(found, Conflict) else None
 
@@ -171,7 +162,8 @@ class Fitter:
 
     def _pattern(self, conflict: Conflict, positions: Array, labels: Array) -> Work[Pattern | None]:
         if self._irrational.intersection(positions.tolist()):
-            return None
+            clashes = [clash.constraints for clash in conflict.clashes]
+            return (yield from self.writer.by_minors(positions, labels, clashes))
         lemmas = list(dict.fromkeys(clash.lemma for clash in conflict.clashes))
         if self.single and self.single.branch.allowed is True and len(lemmas) == 1:
             degrees = [len(factors) for _, factors in lemmas[0].args[0] if factors]
@@ -212,7 +204,3 @@ def _first(*works: Work[Any]) -> Work[Any]:
             if stop.value is not None:
                 return stop.value
     return None
-
-
-def _nearby(number: Term) -> Rational:
-    return number if is_rational(number) else ranges.exact(ranges.enclose(number, 100)[0]) or 0

@@ -7,7 +7,8 @@ import numpy as np
 
 from shatterproof.kernel.clock import tick
 from shatterproof.kernel.members import Array
-from shatterproof.search.given.rows import Lifted, as_float
+from shatterproof.search.given.places import as_float
+from shatterproof.search.given.rows import Lifted
 
 _STEPS = 60
 

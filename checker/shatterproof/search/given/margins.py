@@ -9,7 +9,8 @@ from shatterproof.kernel.clock import tick
 from shatterproof.kernel.members import Array
 from shatterproof.kernel.numbers import ratio
 from shatterproof.search.given.inversion import parameters_for
-from shatterproof.search.given.rows import Lifted, Parameters, Values, as_float
+from shatterproof.search.given.places import as_float
+from shatterproof.search.given.rows import Lifted, Parameters, Values
 from shatterproof.search.given.widest import widest
 
 _SCALES = [digit * 10**power for power in range(8) for digit in (1, 2, 5)] + [10**power for power in range(8, 27)]

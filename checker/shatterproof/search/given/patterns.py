@@ -1,18 +1,18 @@
 """Labellings of a few points that no member has, with the arguments that the kernel wants for them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, islice
 
 from shatterproof.kernel.cases import Value
-from shatterproof.kernel.circuit import Bit
 from shatterproof.kernel.data import Json
-from shatterproof.kernel.families import Family, polynomials_of
+from shatterproof.kernel.families import Family, numbered, polynomials_of
 from shatterproof.kernel.goals import Realizes
 from shatterproof.kernel.members import Array
-from shatterproof.kernel.polynomials import Poly, Symbol, coefficients, determinant, symbols_of, total
+from shatterproof.kernel.polynomials import Symbol, Term, coefficients, determinant, product, symbols_of, total
 from shatterproof.kernel.rules.lemmas import name_of
 from shatterproof.kernel.signs import sign_atoms
+from shatterproof.search.given.rows import NO_POINT, Constraint
 from shatterproof.search.naming import stored_number
 from shatterproof.search.prover import Prover, Work
 from shatterproof.search.signs.arguments import Argument, Lemma, identity, write_argument
@@ -50,15 +50,27 @@ class Writer:
         argument = yield from write_argument(self._prover, self.goal(positions, labels), lemmas)
         return Pattern.of(positions, labels, argument, lemmas) if argument else None
 
-    def by_minors(self, positions: Array, labels: Array, inequality: Bit) -> Work[Pattern | None]:
-        """For irrational points, whose multipliers are irrational too."""
-        parameters = self._family.branches[0].parameters
-        terms = [t.term for t in parameters]
-        rows = polynomials_of(*(self._family.at(inequality, self._points[i], terms) for i in positions.tolist()))
-        for lemma in _eliminations(rows, parameters):
-            if pattern := (yield from self.by_lemmas(positions, labels, [lemma])):
-                return pattern
-        return None
+    def by_minors(
+        self, positions: Array, labels: Array, clashes: Iterable[Sequence[Constraint]]
+    ) -> Work[Pattern | None]:
+        """For irrational points, whose multipliers are irrational too. The clashes are among rationals near them."""
+        parameters = numbered("t", self._family.arity)
+        options = (_eliminations([row for c in clash for row in self._rows(c)], parameters) for clash in clashes)
+        lemmas = [lemma for each in options for lemma in islice(each, 1)]
+        return (yield from self.at_irrationals(positions, labels, list(dict.fromkeys(lemmas))))
+
+    def at_irrationals(self, positions: Array, labels: Array, lemmas: Sequence[Lemma]) -> Work[Pattern | None]:
+        """A labelling that is false as it stands mentions no number, and then no lemma may do so."""
+        bare = yield from self.by_lemmas(positions, labels, [])
+        return bare or (yield from self.by_lemmas(positions, labels, lemmas))
+
+    def _rows(self, constraint: Constraint) -> list[tuple[Term, ...]]:
+        """The factors of the constraint at the true point; nothing if the kernel decides it there."""
+        if constraint.atom is None or constraint.point == NO_POINT:
+            return [constraint.factors]
+        lifted, literal = constraint.atom
+        truth = self._family.at(literal, self._points[constraint.point], [t.term for t in lifted.branch.parameters])
+        return [(polynomial,) for polynomial in polynomials_of(truth)]
 
 
 def outright(positions: Array, labels: Array, lemma: Lemma) -> Pattern:
@@ -67,14 +79,14 @@ def outright(positions: Array, labels: Array, lemma: Lemma) -> Pattern:
     return Pattern.of(positions, labels, Argument({"lemmas": [{"identity": terms}]}), [lemma])
 
 
-def _eliminations(rows: Sequence[Poly], parameters: Sequence[Symbol]) -> Iterator[Lemma]:
-    """Combinations of all the rows in which the parameters cancel, with determinants for multipliers."""
+def _eliminations(factors: Sequence[Sequence[Term]], parameters: Sequence[Symbol]) -> Iterator[Lemma]:
+    """Combinations of all the products in which the parameters cancel, with determinants for multipliers."""
+    rows = list(map(product, factors))
     parts = [coefficients(row, parameters) for row in rows]
     monomials = sorted({monomial for part in parts for monomial in part if monomial})
     for columns in islice(combinations(monomials, len(rows) - 1), _MOST_CHOICES) if 0 < len(rows) <= _MOST_ROWS else []:
         matrix = tuple(tuple(part.get(monomial, 0) for monomial in columns) for part in parts)
         minors = [determinant(matrix[:i] + matrix[i + 1 :]) * (-1) ** i for i in range(len(rows))]
-        pairs = list(zip(minors, rows, strict=True))
-        rest = total(row * minor for minor, row in pairs)
+        rest = total(row * minor for minor, row in zip(minors, rows, strict=True))
         if any(minor != 0 for minor in minors) and symbols_of(rest).isdisjoint(parameters):
-            yield identity([*((1, pair) for pair in pairs), (-1, [rest])])
+            yield identity([*((1, (minor, *own)) for minor, own in zip(minors, factors, strict=True)), (-1, [rest])])

@@ -26,7 +26,7 @@ class Precedents:
         for earlier, conflict in self._filed.get(self._shape(positions, labels), []):
             moved, parts = dict(zip(earlier, positions.tolist(), strict=True)), []
             for clash in conflict.clashes:
-                there = tuple(c.at(moved[c.point]) if c.at and c.point in moved else c for c in clash.constraints)
+                there = tuple(_moved(constraint, moved) for constraint in clash.constraints)
                 if there not in self._solved:
                     self._solved[there] = found if isinstance(found := solve(there), Conflict) else None
                 if (part := self._solved[there]) is None:
@@ -38,3 +38,10 @@ class Precedents:
     def _shape(self, positions: Array, labels: Array) -> Hashable:
         places = self._floats[positions]
         return labels.tobytes(), (places[:, None] < places).tobytes()
+
+
+def _moved(constraint: Constraint, moved: dict[int, int]) -> Constraint:
+    if constraint.atom is None or constraint.point not in moved:
+        return constraint
+    lifted, literal = constraint.atom
+    return lifted.constraint(literal, moved[constraint.point])

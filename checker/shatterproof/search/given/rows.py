@@ -1,18 +1,19 @@
 """One branch of a family on given points, made linear by taking each monomial in the parameters as a variable."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property, partial
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 import numpy as np
 from flint import fmpq_mat
 
 from shatterproof.kernel.circuit import Bit
-from shatterproof.kernel.families import Branch, Family, polynomials_of
+from shatterproof.kernel.families import Branch, polynomials_of
 from shatterproof.kernel.members import Array, truths
 from shatterproof.kernel.numbers import Rational, normal
 from shatterproof.kernel.polynomials import Monomial, Poly, Symbol, Term, coefficients, collect, product, terms_of
 from shatterproof.search.given.formulas import oriented, parts_of, sides_of
+from shatterproof.search.given.places import Places, as_float
 
 Values = Mapping[Monomial, Rational]
 """A value for each monomial, which need not be the product of its variables' values. One that is left out is 0."""
@@ -27,8 +28,8 @@ class Constraint:
     A product of other constraints has them as its `premises`.
     """
 
-    at: "Callable[[int], Constraint] | None" = None
-    """If it is an atom of the family at a point: the same atom at any point."""
+    atom: "tuple[Lifted, Bit] | None" = None
+    """If it is what an atom of the family, or its negation, says at the point: the branch and that literal."""
 
     def __init__(
         self, factors: tuple[Term, ...], strict: bool, point: int = NO_POINT, premises: Sequence["Constraint"] = ()
@@ -37,18 +38,11 @@ class Constraint:
         self.row = terms_of(factors[0] if len(factors) == 1 else product(factors))
 
 
-def as_float(number: Rational) -> float:
-    try:
-        return float(number) if type(number) is int else int(number.p) / int(number.q)
-    except OverflowError:
-        return math.inf if number > 0 else -math.inf
-
-
 class Lifted:
-    """`places` are the points' coordinates, all rational. The branch's atoms are all polynomials."""
+    """The branch is one that the `places` suit."""
 
-    def __init__(self, family: Family, branch: Branch, places: Sequence[Sequence[Rational]], floats: Array) -> None:
-        self.branch, self.places, self._axes, self._floats = branch, places, family.point, floats
+    def __init__(self, branch: Branch, places: Places) -> None:
+        self.branch, self._places = branch, places
         self.polynomials = polynomials_of(branch.member)
         every = polynomials_of(branch.member, branch.allowed)
         self._parts = {polynomial: coefficients(polynomial, branch.parameters) for polynomial in every}
@@ -60,7 +54,7 @@ class Lifted:
     def term(self, polynomial: Poly, point: int) -> Term:
         """One of the branch's primitive polynomials at a point."""
         if (polynomial, point) not in self._terms:
-            x = {} if point == NO_POINT else dict(zip(self._axes, self.places[point], strict=True))
+            x = {} if point == NO_POINT else dict(zip(self._places.axes, self._places.rationals[point], strict=True))
             self._terms[polynomial, point] = collect(
                 {monomial: _value(part, x) for monomial, part in self._parts[polynomial].items()}
             )
@@ -72,7 +66,7 @@ class Lifted:
             polynomial, sign = oriented(literal)
             term = self.term(polynomial, point)
             self._constraints[literal, point] = Constraint((term if sign > 0 else -term,), literal.positive, point)
-            self._constraints[literal, point].at = partial(self.constraint, literal)
+            self._constraints[literal, point].atom = self, literal
         return self._constraints[literal, point]
 
     def breach(self, formula: Bit, point: int, values: Values) -> list[Constraint] | None:
@@ -95,9 +89,9 @@ class Lifted:
     @cached_property
     def tables(self) -> tuple[Array, Array]:
         """By polynomial, point and monomial: the coefficient in floats, and the sum of the sizes of its terms."""
-        shape = len(self.polynomials), len(self.places), len(self.monomials)
+        shape = len(self.polynomials), len(self._places.floats), len(self.monomials)
         table, sizes = np.zeros(shape), np.zeros(shape)
-        columns = dict(zip(self._axes, self._floats.T, strict=True))
+        columns = dict(zip(self._places.axes, self._places.floats.T, strict=True))
         with np.errstate(all="ignore"):
             for j, polynomial in enumerate(self.polynomials):
                 for monomial, part in self._parts[polynomial].items():
@@ -139,7 +133,7 @@ class Lifted:
         z = np.array([as_float(values.get(monomial, 0)) for monomial in self.monomials])
         table, sizes = self.tables
         chosen = points
-        if len(points) * 4 < len(self.places):
+        if len(points) * 4 < len(self._places.floats):
             table, sizes, chosen = table[:, points], sizes[:, points], slice(None)
         with np.errstate(all="ignore"):
             found, error = (table @ z)[:, chosen], (sizes @ np.abs(z))[:, chosen] * _ROUNDING + 1e-100

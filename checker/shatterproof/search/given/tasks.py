@@ -21,7 +21,6 @@ from shatterproof.search.given.fitter import Fitter, Member
 from shatterproof.search.given.patterns import Pattern
 from shatterproof.search.given.walk import Walk
 from shatterproof.search.prover import Prover, Task, Work
-from shatterproof.search.signs.arguments import write_argument
 from shatterproof.search.wants import Want
 
 _WRITTEN_OUT = 24
@@ -43,8 +42,8 @@ def _realizes(prover: Prover, goal: Any) -> Work[None]:
     if isinstance(found, Pattern):
         _add_pattern(fitter, found)
         # The kernel looks up each labelling of irrational points by itself, and not by its parts.
-        if not is_exact(points) and (argument := (yield from write_argument(prover, goal, found.lemmas))):
-            prover.add("signs", prover.name.about(goal) | argument.fields)
+        if not is_exact(points) and (whole := (yield from fitter.writer.at_irrationals(*labelling, found.lemmas))):
+            _add_pattern(fitter, whole)
     elif found is None:
         prover.note(goal, "given", "no member was found, and no proof that there is none")
     elif is_exact(points):

@@ -16,7 +16,8 @@ from shatterproof.kernel.members import Array
 from shatterproof.search.given import margins, sides
 from shatterproof.search.given.fitter import Fitter, Member
 from shatterproof.search.given.patterns import Pattern
-from shatterproof.search.given.rows import Lifted, Parameters, as_float
+from shatterproof.search.given.places import as_float
+from shatterproof.search.given.rows import Lifted, Parameters
 from shatterproof.search.prover import Work
 
 _FIRST_CELLS = 8_000

@@ -1,0 +1,67 @@
+"""Given points as a family sees them, in rationals and in floats."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from shatterproof.kernel import ranges
+from shatterproof.kernel.cases import Value
+from shatterproof.kernel.clock import ticking
+from shatterproof.kernel.errors import Undefined
+from shatterproof.kernel.families import Branch, Family, polynomials_of
+from shatterproof.kernel.numbers import Rational, is_rational, ratio
+from shatterproof.kernel.polynomials import Symbol, Term
+from shatterproof.kernel.reals import substitute
+from shatterproof.kernel.systems import coordinates
+from shatterproof.search.simplest import simplest
+
+_BITS = 70
+
+
+def as_float(number: Rational) -> float:
+    try:
+        return float(number) if type(number) is int else int(number.p) / int(number.q)
+    except OverflowError:
+        return math.inf if number > 0 else -math.inf
+
+
+class Places:
+    """The `axes` are the coordinates, and then the functions of them alone that the family uses, such as ln(x).
+
+    An irrational value is replaced by a rational near it, so what is found with it is only a guess.
+    """
+
+    def __init__(self, family: Family, points: Sequence[Value]) -> None:
+        symbols = {s for p in polynomials_of(*(branch.member for branch in family.branches)) for s in p.symbols}
+        functions = sorted(s for s in symbols if s.function and s.variables <= {*family.point})
+        self.axes = (*family.point, *functions)
+        exact = [coordinates(point) for point in ticking(points)]
+        if functions:
+            exact = [(*place, *(_at(f, family.point, place) for f in functions)) for place in ticking(exact)]
+        self.irrational = {i for i, place in enumerate(exact) if not all(map(is_rational, place))}
+        self.rationals = [tuple(map(_nearby, place)) for place in exact] if self.irrational else exact
+        floats = [as_float(x) for place in ticking(self.rationals) for x in place]
+        self.floats = np.array(floats).reshape(len(points), len(self.axes))
+
+    def suit(self, branch: Branch) -> bool:
+        """Whether the branch is made of polynomials in the axes and the parameters."""
+        known = {*self.axes, *branch.parameters}
+        plain = all(polynomial.plain for polynomial in polynomials_of(branch.allowed))
+        return plain and all(polynomial.symbols <= known for polynomial in polynomials_of(branch.member))
+
+
+def _at(function: Symbol, point: Sequence[Symbol], place: Sequence[Term]) -> Term:
+    try:
+        return substitute(function.term, dict(zip(point, place, strict=True)))
+    except Undefined:  # it stands behind a guard
+        return 0
+
+
+def _nearby(number: Term) -> Rational:
+    """Equal numbers, however they are written, nearly always get the same rational."""
+    if is_rational(number):
+        return number
+    low = ranges.exact(ranges.enclose(number, 2 * _BITS)[0]) or 0
+    reach = ratio(abs(low) + ratio(1, 2**_BITS), 2**_BITS)
+    return simplest(low - reach, low + reach)
