@@ -10,8 +10,8 @@ from shatterproof.kernel.polynomials import variable
 from shatterproof.kernel.reals import substitute
 from shatterproof.kernel.rules.curves import inequality
 from shatterproof.search.lifting import interpolating, solve
-from shatterproof.search.lower.descent import find_members
 from shatterproof.search.lower.floats import Place
+from shatterproof.search.lower.given_points import find_members
 from shatterproof.search.lower.landscape import Landscape
 from shatterproof.search.lower.rational_points import on_equations
 from shatterproof.search.lower.rounding import exact, labels_of, masks_of

@@ -62,6 +62,19 @@ def test_both_bounds_meet(family):
         "forall P in configs(3, 2) where not general(P): not shatters(halfplanes, P)",
         "forall P in configs(4, 2): size(trace(halfplanes, P)) <= 14",
         "forall P in configs(3, 2) where hulls_meet([P[1]], [P[2], P[3]]): not realizes(disks, [P[2], P[3]], [P[1]])",
+        "forall P in configs(3, 2): general(P) iff shatters(disks, P)",
+        "forall P in configs(3, 2): radon(P) iff not shatters(halfplanes, P)",
+        "forall P in configs(3, 2): hulls_meet([P[1]], [P[2], P[3]])"
+        " iff not realizes(halfplanes, [P[1]], [P[2], P[3]])",
+        "forall P in configs(3, 3): radon(P) iff not general(P)",
+        "forall P in configs(4, 2) where general(P): size(trace(halfplanes, P)) = 14",
+        "forall P in configs(4, 2) where general(P) and hulls_meet([P[1]], [P[2], P[3], P[4]]):"
+        " not hulls_meet([P[1], P[2]], [P[3], P[4]])",
+        "forall P in configs(3, 2) where not general(P): not shatters(rectangles, P)",
+        "forall P in configs(2, 2) where P[1][1]^2 <= P[2][1]^2 and P[1][2]^2 <= P[2][2]^2:"
+        " not realizes(centred, [P[2]], [P[1]])",
+        "forall P in configs(4, 2): size(trace(corners, P)) <= 15",
+        "exists P in configs(5, 2): general(P) and not shatters(ellipses, P)",
         "forall x in reals: exists y in reals: x < y < x + 1",
         "forall S in systems(5): size(S) = size(trace(S, 1..4)) + size(twins(S, 5))",
         "forall S in systems(7): size(S) <= sauer(7, vc(S))",
@@ -83,6 +96,8 @@ def test_proved(claim):
         "forall P in configs(3, 1): not realizes(intervals, [P[1], P[3]], [P[2]])",
         "forall P in configs(1, 1): shatters(nothing, P)",
         "forall P in configs(5, 2): not shatters(ellipses, P)",
+        "forall P in configs(4, 2): size(trace(halfplanes, P)) = 14",
+        "forall P in configs(3, 2): general(P) iff shatters(rectangles, P)",
         "growth(linear(2), 3) <= 6",
         "forall S in systems where vc(S) = 2: vc(dual(S)) < 2",
         "forall S in systems(3) where not shatters(S, [1, 2]): vc(S) <= 1",
@@ -103,6 +118,21 @@ def test_a_family_that_cannot_be_handled_is_told_why():
     result = sp.check("family f = { x : exists y in reals: x = a*y^2 } for a\nvc(f) = 1")
     assert "exists y in reals" in result.reason
     assert "`sin(" in sp.check("vc(sine) < 3 or vc(sine) < 12", timeout=3).reason
+
+
+def test_a_parameter_may_be_compared_with_an_irrational_number():
+    settled("family wide = { x : a <= x <= a + sqrt(2) } for a\nvc(wide) = 2")
+
+
+@pytest.mark.parametrize(
+    ("claim", "words"),
+    [
+        ("shatter_dim(corners) = 3", "no curve has been found along which membership flips at any 3 cuts"),
+        ("vc(rings) < 40", "the sign lemmas stop at 13 points"),
+    ],
+)
+def test_unknown_names_the_obstacle(claim, words):
+    assert words in sp.check(FAMILIES + claim, theorems="shatter_dim" in claim).reason
 
 
 def test_a_rerun_finds_the_same_certificate():

@@ -12,7 +12,7 @@ from shatterproof.kernel.values import Set
 from shatterproof.language import limits
 from shatterproof.search.prover import Prover, Task, Work
 from shatterproof.search.sat.decide import Refuted
-from shatterproof.search.signs.arguments import solve_afresh
+from shatterproof.search.solving import solve_afresh
 from shatterproof.search.wants import Want
 
 _QUICK_POINTS = 12

@@ -28,7 +28,7 @@ def look(prover: Prover, goal: Quantified) -> Work[bool]:
         before = len(tried)
 
         def choose(_: str, domain: Collection, width: int = width) -> Iterable[Entry]:
-            return entries(domain) if is_small(domain) else ((v, True) for v in islice(candidates(domain), width))
+            return entries(domain) if is_small(domain) else ((v, True) for v in islice(_candidates(domain), width))
 
         found = bindings(prover.proof.evaluator(), goal.binders, dict(goal.env), choose)
         seen = 0
@@ -47,7 +47,7 @@ def look(prover: Prover, goal: Quantified) -> Work[bool]:
     return False
 
 
-def candidates(domain: Collection) -> Iterator[Value]:
+def _candidates(domain: Collection) -> Iterator[Value]:
     match domain:
         case Configs(n, d):
             return _configurations(n, d)

@@ -8,6 +8,7 @@ from shatterproof.kernel.domains import Reals
 from shatterproof.kernel.numbers import Extended, floor, is_rational, rank
 from shatterproof.search import statements
 from shatterproof.search.prover import Prover, Task, Work, limited
+from shatterproof.search.trials import first_domain
 from shatterproof.search.wants import Test, Want
 
 _LOOSE_SLICES = 4
@@ -15,7 +16,7 @@ _LOOSE_SLICES = 4
 
 def tasks(prover: Prover, want: Want) -> Iterator[Task]:
     goal = want.goal
-    if isinstance(statements.first_domain(prover, goal), Reals):
+    if isinstance(first_domain(prover, goal), Reals):
         from shatterproof.search.analysis import tasks as analysis
 
         yield from analysis.tasks(prover, want)

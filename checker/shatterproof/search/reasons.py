@@ -1,14 +1,16 @@
 """The words of an `unknown`: what was established for each open goal, and what stopped the search."""
 
+import re
 from typing import Any
 
 from shatterproof.kernel import growth
 from shatterproof.kernel.binders import Quantified
 from shatterproof.kernel.facts import Facts, Quantity
+from shatterproof.kernel.families import Family, polynomials_of
 from shatterproof.kernel.goals import HullsMeet, Realizes, Troubled
 from shatterproof.kernel.numbers import INF, Extended
 from shatterproof.kernel.systems import System
-from shatterproof.kernel.text import show
+from shatterproof.kernel.text import formula, show
 from shatterproof.kernel.values import List
 from shatterproof.search.prover import Prover
 
@@ -23,16 +25,16 @@ def reason(prover: Prover) -> str:
 
 
 def _account(prover: Prover, goal: Any) -> str:
-    low, high = known_range(prover.facts, goal)
+    low, high = _known_range(prover.facts, goal)
     notes = ", ".join(prover.notes.get(goal, {}).values())
-    bounded = f"{show(low)} <= {_title(goal)} <= {show(high)}" if (low, high) != (-INF, INF) else None
+    state = f"{show(low)} <= {_title(goal)} <= {show(high)}"
+    if (low, high) == (-INF, INF):
+        state = f"`{_title(goal)}` is not settled"
     at = ", ".join(f"{name} = {_brief(value)}" for name, value in getattr(goal, "env", ()))
-    return (
-        (bounded or f"`{_title(goal)}` is not settled") + (f" at {at}" if at else "") + (f" ({notes})" if notes else "")
-    )
+    return state + (f" at {at}" if at else "") + (f" ({notes})" if notes else "")
 
 
-def known_range(facts: Facts, goal: Any) -> tuple[Extended, Extended]:
+def _known_range(facts: Facts, goal: Any) -> tuple[Extended, Extended]:
     match goal:
         case Quantity("vc", (space,)) if not isinstance(space, System):
             return growth.vc_range(facts, space)
@@ -43,6 +45,16 @@ def known_range(facts: Facts, goal: Any) -> tuple[Extended, Extended]:
         case Quantity("B", (int(n), k)):
             return growth.growth_range(facts, ("B", k), n)
     return facts.bounds(goal)
+
+
+def non_polynomial_part(family: Family) -> str:
+    """The first function of the parameters in the family's membership, in the user's own names; or nothing."""
+    symbols = (s for h in polynomials_of(*(branch.member for branch in family.branches)) for s in sorted(h.symbols))
+    part = next((symbol for symbol in symbols if symbol.function and not symbol.variables <= set(family.point)), None)
+    if part is None:
+        return ""
+    names = {"x": family.names, "t": max((branch.names for branch in family.branches), key=len)}
+    return re.sub(r"\b([xt])(\d+)\b", lambda match: names[match[1]][int(match[2]) - 1], formula(part.term))
 
 
 def _title(goal: Any) -> str:

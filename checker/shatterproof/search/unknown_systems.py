@@ -20,10 +20,11 @@ from shatterproof.search import counting, examples
 from shatterproof.search.naming import stored_number
 from shatterproof.search.prover import Prover, Work, limited
 from shatterproof.search.sat.decide import Refuted, decide
-from shatterproof.search.signs.arguments import SLICE_CONFLICTS, Argument, Lemma, memberships, replay, solve_afresh
-from shatterproof.search.signs.draft import Draft
-from shatterproof.search.signs.refuter import Model, concrete, prepared, refute
-from shatterproof.search.trials import try_values
+from shatterproof.search.signs.arguments import Argument, Lemma, memberships, replay
+from shatterproof.search.signs.draft import Draft, Model
+from shatterproof.search.signs.refuter import concrete, prepared, refute
+from shatterproof.search.solving import SLICE_CONFLICTS, solve_afresh
+from shatterproof.search.trials import first_domain, try_values
 
 _SHRINKING_SLICES = 2
 _MOST_COLUMNS = 14
@@ -118,8 +119,6 @@ def _shrunk(draft: Draft, held: dict[Bit, bool], shrink: bool) -> Work[Model]:
 
 def _one_by_one(prover: Prover, goal: Quantified) -> Work[bool]:
     """Where the body cannot be evaluated on an unknown system, go through them all."""
-    from shatterproof.search.statements import first_domain
-
     if (yield from limited(examples.look(prover, goal), 200)):
         return True
     if first_domain(prover, goal).count > limits.ITEMS:

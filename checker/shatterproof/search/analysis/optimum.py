@@ -7,12 +7,11 @@ from dataclasses import replace
 from shatterproof.kernel.binders import Quantified
 from shatterproof.kernel.errors import Blocked
 from shatterproof.kernel.numbers import INF, Extended, Rational, is_infinite, rank, ratio
+from shatterproof.search.analysis.deciding import PATIENCE, decide
 from shatterproof.search.analysis.doubts import require_defined
 from shatterproof.search.analysis.landmarks import FARTHEST, farther
-from shatterproof.search.analysis.tasks import PATIENCE, decide
 from shatterproof.search.prover import Prover, Work, limited
 from shatterproof.search.simplest import simplest
-from shatterproof.search.statements import by_signs
 
 _MOST_BOUNDS = 60
 _ALGEBRA_SLICES = 10
@@ -39,6 +38,8 @@ def optimise(prover: Prover, goal: Quantified, thresholds: Sequence[Rational]) -
         past = replace(goal, bound=side * bound)
         passed = yield from decide(prover, past, goal, patience)
         if passed is None and bound == reached:  # the value may be exact, by algebra that subdivision does not see
+            from shatterproof.search.symbolic import by_signs
+
             with suppress(Blocked):
                 yield from limited(by_signs(prover, past), _ALGEBRA_SLICES)
         yield

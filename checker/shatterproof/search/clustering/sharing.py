@@ -16,7 +16,7 @@ from shatterproof.search.naming import stored_number
 from shatterproof.search.prover import Work
 from shatterproof.search.sat.decide import Refuted
 from shatterproof.search.sat.solver import Solver
-from shatterproof.search.signs.arguments import SLICE_CONFLICTS, solve_afresh
+from shatterproof.search.solving import SLICE_CONFLICTS, solve_afresh
 
 Group = dict[int, Rational]
 """Weights, by point."""

@@ -112,7 +112,7 @@ class Fitter:
 
     def descend(self, positions: Array, masks: Sequence[int], rounds: int) -> Work[dict[int, Member]]:
         """Members for some of the masks, which are over the `positions`, by descent in floats."""
-        from shatterproof.search.lower.descent import find_members
+        from shatterproof.search.lower.given_points import find_members
 
         found = yield from find_members(self.family, [self.points[i] for i in positions.tolist()], masks, rounds)
         return {mask: Member(branch, list(parameters)) for mask, (branch, parameters) in found.items()}

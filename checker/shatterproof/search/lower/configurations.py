@@ -6,7 +6,7 @@ from itertools import count
 
 import numpy as np
 
-from shatterproof.kernel.families import Family, polynomials_of
+from shatterproof.kernel.families import Family
 from shatterproof.kernel.systems import point_of
 from shatterproof.search.lower.drift import into_domain, on_a_boundary, wander
 from shatterproof.search.lower.ensemble import Ensemble
@@ -47,7 +47,7 @@ def search(family: Family, request: Request) -> Work[None]:
 def _search(landscape: Landscape, request: Request) -> Work[None]:
     for attempt in _attempts(landscape, request):
         witness = yield from attempt
-        if witness is not None and len(witness[1]) >= request.worth() and request.offer(witness):
+        if witness is not None and len(witness.members) >= request.worth() and request.offer(witness):
             return
         landscape.spend(100, 0)
         yield from landscape.pause()
@@ -55,17 +55,16 @@ def _search(landscape: Landscape, request: Request) -> Work[None]:
 
 def _attempts(landscape: Landscape, request: Request) -> Iterator[Work[Witness | None]]:
     """Descents, with samples between them: often if the family is not smooth, and first if few points are asked for."""
-    family, n = landscape.family, request.n
-    formulas = [part for branch in family.branches[:16] for part in (branch.allowed, branch.member)]
-    smooth = all(polynomial.plain for polynomial in polynomials_of(family.domain, *formulas))
+    n, smooth = request.n, landscape.smooth
     lattices, progressions = count(), count()
-    for turn, layout in enumerate(layouts(n, family.dimension, landscape.random)):
-        if not request.masks and (not smooth or (turn % 3 == 0 and (turn or n <= _SAMPLED_FIRST))):
-            yield _sampled(on_a_lattice(landscape, n, next(lattices)), request)
-        if not request.masks and (not smooth or turn % 16 == 7):
-            yield _sampled(in_progression(landscape, n, next(progressions)), request)
-        if not request.masks and landscape.weights is None and turn % 8 == 4:
-            yield _sampled(among_members(landscape, n, turn // 8), request)
+    for turn, layout in enumerate(layouts(n, landscape.family.dimension, landscape.random)):
+        if not request.masks:
+            if not smooth or (turn % 3 == 0 and (turn or n <= _SAMPLED_FIRST)):
+                yield _sampled(on_a_lattice(landscape, n, next(lattices)), request)
+            if not smooth or turn % 16 == 7:
+                yield _sampled(in_progression(landscape, n, next(progressions)), request)
+            if not landscape.scalable and turn % 8 == 4:
+                yield _sampled(among_members(landscape, n, turn // 8), request)
         if smooth or request.masks or turn % 2:
             yield _descended(landscape, request, layout, turn)
 
@@ -75,20 +74,25 @@ def _sampled(ensemble: Ensemble, request: Request) -> Work[Witness | None]:
     if len(ensemble.met) < request.worth():
         return None
     points = [point_of(list(map(exact, row))) for row in ensemble.points.tolist()]
-    return points, round_members(ensemble, points)
+    return Witness(points, round_members(ensemble, points))
+
+
+def _placed(landscape: Landscape, layout: Array, turn: int) -> tuple[Array, float, float]:
+    """The layout, scaled and moved into the domain in a way that varies with the turn; its size; and a margin."""
+    size, n, random = 1.0, len(layout), landscape.random
+    if not landscape.scalable and turn:
+        size = float(random.choice(landscape.sizes) * random.choice(_STRETCHES)) * (n if landscape.whole.any() else 1)
+    centre = np.zeros((1, landscape.family.dimension))
+    if not landscape.scalable and turn % 4 == 3:
+        centre = on_a_boundary(landscape, size)[0]
+    elif (turn % 3 == 2 and landscape.scalable) or not landscape.admits(layout * size).all():
+        centre = into_domain(landscape, random.normal(size=centre.shape) * size * (turn % 3), size)
+    margin = _MARGINS[turn % len(_MARGINS)] * min(size, size ** random.choice((1, 2))) / max(1, n / 8) ** 2
+    return into_domain(landscape, centre + layout * size, margin), size, margin
 
 
 def _descended(landscape: Landscape, request: Request, layout: Array, turn: int) -> Work[Witness | None]:
-    size, n, random = 1.0, request.n, landscape.random
-    if landscape.weights is None and turn:
-        size = float(random.choice(landscape.sizes) * random.choice(_STRETCHES)) * (n if landscape.whole.any() else 1)
-    centre = np.zeros((1, landscape.family.dimension))
-    if landscape.weights is None and turn % 4 == 3:
-        centre = on_a_boundary(landscape, size)[0]
-    elif (turn % 3 == 2 and landscape.weights is not None) or not landscape.admits(layout * size).all():
-        centre = into_domain(landscape, random.normal(size=centre.shape) * size * (turn % 3), size)
-    margin = _MARGINS[turn % len(_MARGINS)] * min(size, size ** random.choice((1, 2))) / max(1, n / 8) ** 2
-    points = into_domain(landscape, centre + layout * size, margin)
+    n, (points, size, margin) = request.n, _placed(landscape, layout, turn)
     listed = bool(request.masks) or n <= _ALL_LISTED or request.count == 2**n
     masks = request.masks or (range(2**n) if listed else (0, 2**n - 1))
     ensemble = Ensemble(landscape, points, labels_of(masks, n), margin)
@@ -96,7 +100,8 @@ def _descended(landscape: Landscape, request: Request, layout: Array, turn: int)
     if not listed:
         yield from _explore(ensemble, request.count)
     if n and len(ensemble.met) >= request.count:
-        ensemble = yield from wander(ensemble, request.count, size, 4 + turn // 100 if turn % 5 == 1 else min(turn, 1))
+        patience = 4 + turn // 100 if turn % 5 == 1 else min(turn, 1)
+        ensemble = yield from wander(ensemble, request.count, size, patience)
     if ensemble.met.sum() < request.worth():
         return None
     return (yield from polished(ensemble, size))

@@ -85,7 +85,7 @@ def move(ensemble: Ensemble, rows: Array, reach: float) -> None:
     outward = (points - points.mean(axis=0)).ravel()
     size = np.trace(matrix) / (n * d)
     if outward.any():
-        matrix += (0.3 if landscape.weights is None else 10) * size * np.outer(outward, outward) / (outward @ outward)
+        matrix += (10 if landscape.scalable else 0.3) * size * np.outer(outward, outward) / (outward @ outward)
     step = damped_solve(matrix, side.reshape(-1, 1), np.float64(0.02))[:, 0]
     step *= min(1, reach / (np.abs(step).max() + 1e-300))
     ensemble.points = points + step.reshape(n, d)

@@ -28,6 +28,7 @@ _CELLS = 4000
 class _Descent:
     steps: int
     wholly: bool = False
+    """Whether to go on until the whole margin is reached, and not just a part of it."""
     biased: bool = False
     """Whether alternatives get random weights, to vary the path."""
 
@@ -96,16 +97,21 @@ class Ensemble:
         return covered
 
     def _fresh(self, count: int) -> tuple[Array, Array]:
+        """Random branches and parameters, of many sizes."""
         landscape, random = self.landscape, self.landscape.random
         choices = random.permutation(len(landscape.family.branches))[:_BRANCHES_AT_ONCE]
         shape = count, len(landscape.parameters)
         sizes = random.choice((0.3, 1, 1, 3), (count, 1))
-        if landscape.weights is None:
+        if not landscape.scalable:
             reach = np.abs(self.points).max(initial=0) or 1.0
             sizes = sizes * reach ** random.choice((0, 0, 1, 1, 1, 2, -1), shape)
         return random.choice(choices, count), random.normal(size=shape) * sizes
 
     def _improve(self, rows: Array, branches: Array, starts: Array, how: _Descent) -> None:
+        """Descend from each start, and keep for each row the best end, if that beats its member.
+
+        Integer parameters first move freely, and are then rounded and held.
+        """
         for branch, part in by_branch(branches):
             own, ends, whole = rows[part], starts[part], self.landscape.shape(branch).whole
             if whole.any():
@@ -122,7 +128,7 @@ class Ensemble:
             self.loss[won], self.met[won] = fit.loss[best], fit.met[best]
 
     def _descend(self, branch: int, labels: Array, starts: Array, held: Array, how: _Descent) -> Array:
-        """Better parameters for each labelling."""
+        """Better parameters for each labelling, by Levenberg-Marquardt. Those that are `held` do not move."""
         landscape, random, columns = self.landscape, self.landscape.random, np.flatnonzero(~held)
         if not len(columns):
             return starts

@@ -21,7 +21,8 @@ from shatterproof.search.lower.floats import Array, Place
 from shatterproof.search.lower.landscape import Landscape, quietly
 from shatterproof.search.naming import stored_polynomial
 from shatterproof.search.prover import Prover, Work, limited
-from shatterproof.search.signs.refuter import Argument, refute
+from shatterproof.search.signs.arguments import Argument
+from shatterproof.search.signs.refuter import refute
 
 _MOST_BRANCHES = 8
 _MOST_ROOTS = 10

@@ -8,7 +8,7 @@ import numpy as np
 
 from shatterproof.kernel.clock import tick
 from shatterproof.kernel.families import Family, polynomials_of
-from shatterproof.kernel.polynomials import Symbol
+from shatterproof.kernel.polynomials import Poly, Symbol
 from shatterproof.search.lower.floats import Array, Formula, Place, Strain, to_float
 from shatterproof.search.prover import T, Work
 
@@ -16,6 +16,7 @@ _SLICE = 30_000_000
 _ROWS = 1024
 _OVERHEAD = 1500
 """What one NumPy call costs, in cells."""
+TYPICAL_BRANCHES = 16
 FIRMNESS = 10.0
 """How much more a constraint or the domain weighs than a membership does."""
 
@@ -60,6 +61,7 @@ class Landscape:
         return self._shapes[index]
 
     def spend(self, calls: int, cells: int) -> None:
+        """Count the work of so many NumPy calls on arrays of this size."""
         tick()
         self._spent += calls * (cells + _OVERHEAD)
 
@@ -95,11 +97,26 @@ class Landscape:
         return Fit(loss + FIRMNESS * constraint.loss[:, 0], met & constraint.met[:, 0], points, constraint)
 
     @cached_property
+    def polynomials(self) -> list[Poly]:
+        """Those of the domain, and of enough branches to show what the family is like."""
+        formulas = (part for b in self.family.branches[:TYPICAL_BRANCHES] for part in (b.allowed, b.member))
+        return polynomials_of(self.family.domain, *formulas)
+
+    @property
+    def smooth(self) -> bool:
+        """Whether the family is given by polynomials alone, with no function or integer condition."""
+        return all(polynomial.plain for polynomial in self.polynomials)
+
+    @property
+    def scalable(self) -> bool:
+        """Whether enlarging a member gives a member, so that the size of a configuration does not matter."""
+        return self.weights is not None
+
+    @cached_property
     def sizes(self) -> list[float]:
         """1, and the lengths that the family's constants suggest."""
-        formulas = [part for branch in self.family.branches[:16] for part in (branch.allowed, branch.member)]
         sizes = {1.0: None}
-        for polynomial in polynomials_of(self.family.domain, *formulas):
+        for polynomial in self.polynomials:
             low, high = min(polynomial.terms, key=len), max(polynomial.terms, key=len)
             if len(low) < len(high):
                 bits = np.log2(abs(to_float(polynomial.terms[low]) / to_float(polynomial.terms[high])))

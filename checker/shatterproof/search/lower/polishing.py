@@ -1,6 +1,7 @@
 """From a configuration in floats to one that a person can read: wide margins first, then the coarsest grid."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,11 +11,18 @@ from shatterproof.search.lower.ensemble import Ensemble
 from shatterproof.search.lower.rounding import Member, float_points, round_members, round_points
 from shatterproof.search.prover import Work
 
-Witness = tuple[list[Value], dict[int, Member]]
-
 _LARGEST = (1, 2, 3, 4, 6, 8, 12, 20, 30, 50, 100, 300, 1000, 10**4, 10**6)
 _DENOMINATORS = (1, 2, 4, 5, 10, 20, 50, 100, 1000, 10**4, 10**5, 10**6, 10**9, 10**12)
 _CHEAP_CELLS = 5000
+"""With no more members times points, it is worth fitting anew the members that rounding has broken."""
+_WIDENED_AFTER, _MENDED_AFTER = 4, 8
+"""Grids that have failed."""
+
+
+class Witness(NamedTuple):
+    points: list[Value]
+    members: dict[int, Member]
+    """By the trace that each cuts out."""
 
 
 def polished(ensemble: Ensemble, size: float) -> Work[Witness | None]:
@@ -31,13 +39,13 @@ def polished(ensemble: Ensemble, size: float) -> Work[Witness | None]:
         moved = ensemble.copy()
         moved.points, moved.margin = float_points(points, landscape.family.dimension) / scale, ensemble.margin / 2
         moved.assess()
-        if 0 < len(moved.missing) <= wanted * (1 if cheap or len(tried) > 8 else 0.2):
+        if 0 < len(moved.missing) <= wanted * (1 if cheap or len(tried) > _MENDED_AFTER else 0.2):
             moved.mend(moved.missing, 8)
         if cheap and 0 < len(moved.missing) <= wanted // 32:
             moved.retry(moved.missing, 8)
         if moved.met.all() and len(members := round_members(moved, points, scale)) == wanted:
-            return points, members
-        if cheap and len(tried) == 4:
+            return Witness(points, members)
+        if cheap and len(tried) == _WIDENED_AFTER:
             ensemble = _widened(ensemble, size)
         yield from landscape.pause()
     return None
@@ -64,7 +72,7 @@ def _widened(ensemble: Ensemble, size: float) -> Ensemble:
 
 def _grids(ensemble: Ensemble) -> Iterator[tuple[float, int]]:
     """Scales and denominators, coarsest first. Where the family allows scaling, the points become whole."""
-    if ensemble.landscape.weights is None:
+    if not ensemble.landscape.scalable:
         return ((1.0, parts) for parts in _DENOMINATORS)
     reach = np.abs(ensemble.points).max(initial=0) or 1.0
     return ((largest / reach, 1) for largest in _LARGEST)

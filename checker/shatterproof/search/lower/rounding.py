@@ -14,7 +14,7 @@ from shatterproof.kernel.reals import substitute
 from shatterproof.kernel.systems import coordinates, mask_of, point_of
 from shatterproof.search.lower.ensemble import Ensemble
 from shatterproof.search.lower.floats import ON_EQUATION, Array, Formula, Place
-from shatterproof.search.lower.landscape import FIRMNESS, Landscape, by_branch
+from shatterproof.search.lower.landscape import FIRMNESS, TYPICAL_BRANCHES, Landscape, by_branch
 from shatterproof.search.lower.rational_points import on_equations
 
 Member = tuple[int, list[Rational]]
@@ -111,7 +111,7 @@ def round_points(landscape: Landscape, points: Array, margin: float, scale: floa
     """Points near `scale` times these: multiples of 1/parts, as far as equations in the point alone allow."""
     family, place = landscape.family, landscape.place(points)
     equations: list[list[Poly]] = [[] for _ in points]
-    for branch in range(min(len(family.branches), 16)):
+    for branch in range(min(len(family.branches), TYPICAL_BRANCHES)):
         for formula in landscape.domain, landscape.shape(branch).member:
             for equation in formula.equations:
                 if variables_of(equation) <= {*family.point} and equation.plain:

@@ -27,7 +27,7 @@ def on_a_lattice(landscape: Landscape, n: int, effort: int) -> Ensemble:
     else:
         pool = random.integers(-reach, reach + 1, (20 * wanted, d)) * (random.random((20 * wanted, d)) < 0.7) * 1.0
     unit = 1.0
-    if effort > 1 and landscape.weights is None:
+    if effort > 1 and not landscape.scalable:
         unit = random.choice(landscape.sizes) * random.choice((1, 1, 0.5, 0.25))
         pool = (pool + np.rint(on_a_boundary(landscape, unit)[0] / unit) * random.integers(2)) * unit
     if landscape.family.domain is not True:

@@ -1,11 +1,11 @@
 """Whether real numbers can have some signs: lemmas that say they cannot, or values that may do."""
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from itertools import combinations, combinations_with_replacement
 
-from flint import fmpq
-
 from shatterproof.kernel.circuit import Bit, Truth, below, negate
+from shatterproof.kernel.errors import Blocked
 from shatterproof.kernel.estimates.factors import factorised
 from shatterproof.kernel.numbers import Rational, floor, normal, ratio
 from shatterproof.kernel.polynomials import Monomial, Poly, Symbol, Term, collect, is_whole, product, terms_of, total
@@ -20,6 +20,7 @@ Inequality = tuple[tuple[Term, ...], bool]
 Values = dict[Monomial, Rational]
 
 _MOST_MULTIPLIED = 28
+_MOST_MONOMIALS = 1000
 _MOST_SQUARES = 24
 _ROWS_IN_A_SLICE = 60
 _MOST_BRANCHES = 200
@@ -49,7 +50,10 @@ def inequalities(literals: Sequence[Bit]) -> list[Inequality]:
 
 def linear(draft: Draft, rows: Sequence[Inequality]) -> Values | None:
     """Take each monomial for a variable. Values for these, or None once the lemma against the rows is added."""
-    answer = simplex.solve([(dict(sorted(terms_of(product(factors)).items())), strict) for factors, strict in rows])
+    expanded = [(dict(sorted(terms_of(product(factors)).items())), strict) for factors, strict in rows]
+    if len({monomial for row, _ in expanded for monomial in row}) > _MOST_MONOMIALS:
+        raise Blocked("the polynomials have too many terms for a linear program")
+    answer = simplex.solve(expanded)
     if isinstance(answer, simplex.Solution):
         return answer.values
     terms = [(c, rows[index][0]) for index, c in sorted(answer.multipliers.items())]
@@ -76,7 +80,7 @@ def integral(draft: Draft, rows: Sequence[Inequality], values: Values) -> bool:
     broken = [
         monomial[0] for monomial, v in values.items() if len(monomial) == 1 and monomial[0].integer and v != floor(v)
     ]
-    if not broken or sum(lemma.kind == "integer" for lemma in draft.lemmas) > _MOST_BRANCHES:
+    if not broken or draft.count("integer") > _MOST_BRANCHES:
         return False
     tightened = [draft.add(Lemma("integer", (poly,)), [True]) for (poly,), strict in rows if strict and is_whole(poly)]
     return any(tightened) or draft.add(Lemma("integer", (broken[0].term - floor(values[broken[0],]),)), [True])
@@ -164,7 +168,5 @@ def _negative_direction(basis: list[Term], values: Values) -> Term | None:
 
 
 def _near(number: Rational, denominator: int) -> Rational:
-    from fractions import Fraction
-
     close = Fraction(int(number.numerator), int(number.denominator)).limit_denominator(denominator)
-    return normal(fmpq(close.numerator, close.denominator))
+    return ratio(close.numerator, close.denominator)

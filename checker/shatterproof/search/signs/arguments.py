@@ -9,16 +9,14 @@ from shatterproof.kernel.circuit import atoms
 from shatterproof.kernel.data import Json
 from shatterproof.kernel.goals import Exists
 from shatterproof.kernel.numbers import Rational, is_rational, normal
-from shatterproof.kernel.polynomials import Poly, Term
+from shatterproof.kernel.polynomials import Poly, Term, total
 from shatterproof.kernel.rules.lemmas import Problem, name_of
 from shatterproof.kernel.signs import sign_atoms
 from shatterproof.kernel.systems import Membership
 from shatterproof.search.naming import stored_number, stored_polynomial
 from shatterproof.search.prover import Prover, Work
-from shatterproof.search.sat.decide import Refuted, Satisfied, decide
-
-SLICE_CONFLICTS = 2000
-FIRST_CONFLICTS = 10 * SLICE_CONFLICTS
+from shatterproof.search.sat.decide import Refuted
+from shatterproof.search.solving import solve_afresh
 
 
 @dataclass(frozen=True)
@@ -53,6 +51,12 @@ def identity(terms: Iterable[tuple[Rational, Iterable[Term]]]) -> Lemma:
             primitives += [] if primitive is None else [primitive]
         tidy += [(normal(c), tuple(primitives))] if c else []
     return Lemma("identity", (tuple(tidy),))
+
+
+def adding_up(terms: Iterable[Term]) -> Lemma:
+    """The lemma that relates the signs of the terms to that of their sum."""
+    terms = list(terms)
+    return identity([*((1, [term]) for term in terms), (-1, [total(terms)])])
 
 
 def replay(prover: Prover, goal: Exists, lemmas: Sequence[Lemma]) -> tuple[Problem, list[Json]]:
@@ -110,13 +114,3 @@ def memberships(problem: Problem) -> list[int]:
     numbers = problem.clauses.numbers
     chosen = [atom for atom in atoms(problem.root) if isinstance(atom.meaning, Membership) and atom in numbers]
     return [numbers[atom] for atom in sorted(chosen, key=lambda atom: (atom.meaning.name, atom.meaning.index))]
-
-
-def solve_afresh(clauses: Sequence[Sequence[int]], branch: Sequence[int] = ()) -> Work[Refuted | Satisfied]:
-    """A solver that logs a proof cannot take turns, so a hard formula lets the other tasks go first."""
-    answer = decide(clauses, FIRST_CONFLICTS)
-    if answer is None:
-        yield from (None for _ in range(30))
-        answer = decide(clauses, None, branch)
-    assert answer is not None
-    return answer

@@ -3,61 +3,14 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from flint import fmpq_mat
-
-from shatterproof.kernel.families import Family, numbered, polynomials_of
+from shatterproof.kernel.families import Family, polynomials_of
 from shatterproof.kernel.numbers import is_rational
-from shatterproof.kernel.polynomials import Monomial, Poly, Term, coefficients, collect, terms_of, total
-from shatterproof.kernel.reals import substitute
+from shatterproof.kernel.polynomials import Poly, Term, determinant, total
 from shatterproof.kernel.rules.lemmas import combine_to_zero
 from shatterproof.search.signs.algebra import factors_of
-from shatterproof.search.signs.arguments import Lemma, identity
+from shatterproof.search.signs.arguments import Lemma, adding_up, identity
 from shatterproof.search.signs.draft import Draft
-
-Row = tuple[Term, ...]
-"""The coordinates of a point."""
-Expansion = list[tuple[Term, Term]]
-"""Pairs of a function of the parameters and a function of the point; the latter are independent."""
-
-
-def at_point(term: Term, row: Row) -> Term:
-    return substitute(term, dict(zip(numbered("x", len(row)), row, strict=True)))
-
-
-def member_atoms(family: Family) -> list[Poly]:
-    return polynomials_of(*(branch.member for branch in family.branches))
-
-
-def of_point(family: Family, monomial: Monomial) -> bool:
-    return all(symbol.variables <= set(family.point) for symbol in monomial)
-
-
-def is_separable(family: Family) -> bool:
-    """Whether each atom is a function of the point plus a function of the parameters."""
-    mixed = (m for h in member_atoms(family) for m in h.terms if not of_point(family, m))
-    return all(symbol.variables.isdisjoint(family.point) for monomial in mixed for symbol in monomial)
-
-
-def expansion(family: Family, h: Poly, whole: bool) -> Expansion | None:
-    """h as a sum of as few products as can be: all of it, or all but its part without parameters."""
-    own = [symbol for symbol in h.symbols if not symbol.variables <= set(family.point)]
-    if not all(symbol.variables.isdisjoint(family.point) for symbol in own):
-        return None
-    parts = {monomial: part for monomial, part in coefficients(h, own).items() if whole or monomial}
-    return [
-        (collect({monomial: terms_of(part).get(pivot, 0) for monomial, part in parts.items()}), function)
-        for pivot, function in echelon(list(parts.values()))
-    ]
-
-
-def echelon(functions: Sequence[Term]) -> list[tuple[Monomial, Term]]:
-    """A basis of their span. Each has a monomial, its least, with coefficient 1 and in no other."""
-    columns = sorted({monomial for function in functions for monomial in terms_of(function)})
-    if not columns:
-        return []
-    reduced, rank = fmpq_mat([[terms_of(function).get(c, 0) for c in columns] for function in functions]).rref()
-    basis = [collect(dict(zip(columns, row, strict=True))) for row in reduced.tolist()[:rank]]
-    return [(min(terms_of(function)), function) for function in basis]
+from shatterproof.search.signs.forms import Expansion, Row, at_point, expansion
 
 
 def dependent_spans(family: Family, h: Poly) -> list[tuple[Expansion, Expansion]]:
@@ -77,17 +30,29 @@ def dependent_spans(family: Family, h: Poly) -> list[tuple[Expansion, Expansion]
 
 def multipliers_for(draft: Draft, vectors: tuple[Row, ...]) -> list[Term]:
     """Those of a dependence among the vectors, which is added once."""
-    for lemma, multipliers in draft.lemmas.items():
-        if lemma.kind == "dependence" and lemma.args[0] == vectors:
-            return list(multipliers)
-    draft.add(lemma := Lemma("dependence", (vectors, draft.new_tag())))
-    multipliers = draft.lemmas[lemma]
-    for column in zip(*vectors, strict=True):
-        if all(map(is_rational, column)):
-            terms = [(c, [m]) for c, m in zip(column, multipliers, strict=True)]
-            draft.add(identity([*terms, (-1, [total(m * c for c, [m] in terms)])]))
-    draft.consequences[True].append(combine_to_zero(vectors, multipliers))
-    return list(multipliers)
+    is_new = ("dependence", vectors) not in draft.made
+    multipliers = draft.make("dependence", vectors)
+    if is_new:
+        for column in zip(*vectors, strict=True):
+            if all(map(is_rational, column)):
+                draft.add(adding_up(m * c for m, c in zip(multipliers, column, strict=True)))
+        draft.consequences[True].append(combine_to_zero(vectors, multipliers))
+    return multipliers
+
+
+def cofactors(vectors: Sequence[Row]) -> list[Term]:
+    """For one vector more than their length: determinants that combine them to zero, by Cramer's rule."""
+    return [determinant((*vectors[:i], *vectors[i + 1 :])) * (-1) ** i for i in range(len(vectors))]
+
+
+def affine_weights(rows: Sequence[Row], size: int) -> Iterator[tuple[Sequence[Row], list[Term]]]:
+    """Each choice of so many points, with weights that add up to zero and cancel each choice of `size` - 2 axes.
+
+    What they leave on another axis is a determinant. So for a least affinely dependent set, some cancel every axis.
+    """
+    for chosen in combinations(rows, size):
+        for axes in combinations(range(len(rows[0])), size - 2):
+            yield chosen, cofactors([(1, *(row[axis] for axis in axes)) for row in chosen])
 
 
 def weighted_identity(h: Poly, pairs: Expansion, rows: Sequence[Row], weights: Sequence[Term]) -> Lemma:
@@ -110,21 +75,3 @@ def dependence_identities(draft: Draft, family: Family, h: Poly, rows: Sequence[
         for chosen in combinations(rows, len(cancelled) + 1):
             vectors = tuple(tuple(at_point(function, row) for _, function in cancelled) for row in chosen)
             yield weighted_identity(h, pairs, chosen, multipliers_for(draft, vectors))
-
-
-class Renaming:
-    """Puts the parameters of one member for t1, t2, ... in identities."""
-
-    def __init__(self, parameters: Sequence[Term]) -> None:
-        self._values = dict(zip(numbered("t", len(parameters)), parameters, strict=True))
-        self._done: dict[Poly, Term] = {}
-
-    def term(self, poly: Poly) -> Term:
-        if poly not in self._done:
-            self._done[poly] = (
-                poly if poly.plain and poly.symbols.isdisjoint(self._values) else substitute(poly, self._values)
-            )
-        return self._done[poly]
-
-    def lemma(self, lemma: Lemma) -> Lemma:
-        return identity((c, map(self.term, factors)) for c, factors in lemma.args[0])

@@ -1,9 +1,11 @@
 """An argument under way: the kernel's problem, an incremental solver, and the lemmas so far."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
+from shatterproof.kernel.cases import Value
 from shatterproof.kernel.circuit import Bit, Truth, below
 from shatterproof.kernel.goals import Exists
 from shatterproof.kernel.polynomials import symbols_of
@@ -11,45 +13,83 @@ from shatterproof.kernel.rules.lemmas import Problem
 from shatterproof.search.prover import Prover, Work
 from shatterproof.search.sat.decide import Refuted
 from shatterproof.search.sat.solver import Solver
-from shatterproof.search.signs.arguments import SLICE_CONFLICTS, Argument, Lemma, solve_afresh, write_argument
+from shatterproof.search.signs.arguments import Lemma
+from shatterproof.search.solving import SLICE_CONFLICTS, solve_afresh
 
 _FEW_LEMMAS = 3
+_LEMMAS_IN_A_SLICE = 300
+
+
+@dataclass(frozen=True)
+class Model:
+    """Values, by name, against which the lemmas have nothing. Only a trial shows whether they are a witness."""
+
+    values: dict[str, Value]
 
 
 class Draft:
     def __init__(self, prover: Prover, goal: Exists, problem: Problem | None = None) -> None:
-        self.prover, self.goal = prover, goal
+        self.prover = prover
         self.problem = problem or Problem(prover.proof.evaluator(), goal)
-        self.lemmas: dict[Lemma, Any] = {}
-        """Each with what the kernel's method returned for it."""
+        self.lemmas: dict[Lemma, None] = {}
         self.consequences: dict[Truth, list[Truth]] = {True: [self.problem.root]}
         """For a literal, the formulas that a real model must satisfy if it needs that literal."""
+        self.made: dict[tuple[str, Any], list[Any]] = {}
+        """By the kind and the subject of a lemma, the symbolic values that it brought in."""
         self._solver = Solver()
         self._clauses: list[list[int]] = []
         self._owners: list[Lemma | None] = []
+        """For each clause, the lemma that gave it."""
         self._deciding: set[Lemma] = set()
+        """Lemmas that fixed an atom. Later clauses have it folded in, so no refutation shows that they are used."""
         self._values: dict[Bit, bool] = {}
         self._model: list[int] = []
-        self._tags = 0
         self._flush(None)
 
-    def new_tag(self) -> int:
-        self._tags += 1
-        return self._tags
+    def add(self, lemma: Lemma, when: Iterable[Truth] = (), implied: Truth | None = None) -> bool:
+        """False if it is there already. Its formula is to be satisfied by a real model that needs one of `when`.
 
-    def add(self, lemma: Lemma, when: Iterable[Truth] = ()) -> bool:
-        """False if it is there already. Its formula is to be satisfied by a real model that needs one of `when`."""
+        Where the caller knows which consequence of the lemma matters, the solver gets only that: it is `implied`.
+        """
         if lemma in self.lemmas:
             return False
-        clauses = self.problem.clauses
+        self.lemmas[lemma], clauses = None, self.problem.clauses
         before = len(clauses.known), clauses.contradictory
-        self.lemmas[lemma] = result = lemma.apply(self.problem)
+        if implied is None:
+            implied = lemma.apply(self.problem)
+        else:
+            clauses.assume(implied)
         if before != (len(clauses.known), clauses.contradictory):
             self._deciding.add(lemma)
         for literal in when:
-            self.consequences.setdefault(literal, []).append(result)
+            self.consequences.setdefault(literal, []).append(implied)
         self._flush(lemma)
         return True
+
+    def add_all(self, lemmas: Iterable[Lemma]) -> Work[None]:
+        for lemma in lemmas:
+            if self.add(lemma) and len(self.lemmas) % _LEMMAS_IN_A_SLICE == 0:
+                yield
+
+    def make(self, kind: str, subject: Any, when: Iterable[Truth] = ()) -> list[Any]:
+        """The symbolic values of a `skolem`, `dependence` or `inverse` lemma, which is added once."""
+        if (kind, subject) not in self.made:
+            tag = len(self.made) + 1
+            self.add(Lemma(kind, (subject, tag)), when)
+            self.made[kind, subject] = list(self.problem.fresh[tag].values())
+        return self.made[kind, subject]
+
+    def witness(self, statement: Bit) -> list[Any]:
+        """Names for what the statement says exists."""
+        return self.make("skolem", statement, [statement])
+
+    def instantiate(self, statement: Bit, values: Mapping[Any, Value]) -> bool:
+        """Add that these values, by name, will not do if the statement is false. False if that is there already."""
+        named = tuple((str(name), value) for name, value in values.items())
+        return self.add(Lemma("instantiate", (statement, named)), [statement.negation])
+
+    def count(self, kind: str) -> int:
+        return sum(lemma.kind == kind for lemma in self.lemmas)
 
     def _flush(self, owner: Lemma | None) -> None:
         clauses = self.problem.clauses.flush()
@@ -91,18 +131,17 @@ class Draft:
         """Literals of the last model that are enough to make the statement true."""
         return sufficient(self.consequences[True], self.holds, self.consequences)
 
-    def finish(self, narrowed: Callable[[list[Lemma]], Exists] | None = None) -> Work[Argument | None]:
-        """Keep the lemmas that a refutation uses, and solve afresh for exactly these."""
-        lemmas = list(self.lemmas)
-        if len(lemmas) > _FEW_LEMMAS:
-            used: set[Lemma | None] = set(self._deciding)
-            if not self.problem.clauses.contradictory:
-                answer = yield from solve_afresh(self._clauses)
-                assert isinstance(answer, Refuted)
-                used.update(self._owners[index] for index in answer.core)
-            lemmas = _with_declarations(lemmas, used)
+    def used_lemmas(self) -> Work[list[Lemma]]:
+        """Once there is no model: the lemmas that a refutation needs. This ends the draft."""
         self._solver.close()
-        return (yield from write_argument(self.prover, narrowed(lemmas) if narrowed else self.goal, lemmas))
+        if len(self.lemmas) <= _FEW_LEMMAS:
+            return list(self.lemmas)
+        used: set[Lemma | None] = set(self._deciding)
+        if not self.problem.clauses.contradictory:
+            answer = yield from solve_afresh(self._clauses)
+            assert isinstance(answer, Refuted)
+            used.update(self._owners[index] for index in answer.core)
+        return _with_declarations(list(self.lemmas), used)
 
 
 def sufficient(

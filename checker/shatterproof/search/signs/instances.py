@@ -1,177 +1,135 @@
-"""Terms for the variables of a statement that a model denies."""
+"""Terms for the variables of a denied `hulls_meet` or `realizes`, from the form of the statement alone."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations, islice
 from typing import Any
 
-from shatterproof.kernel.cases import Entry, Value
-from shatterproof.kernel.circuit import Bit, Truth, atoms, replace_atoms
+from shatterproof.kernel.circuit import Bit
 from shatterproof.kernel.errors import Rejected
-from shatterproof.kernel.goals import Chooser, Exists, HullsMeet, Realizes
+from shatterproof.kernel.families import Branch
+from shatterproof.kernel.goals import Exists, HullsMeet, Realizes
 from shatterproof.kernel.numbers import is_rational, ratio
-from shatterproof.kernel.polynomials import Poly, Symbol, Term, coefficients, determinant, total
-from shatterproof.kernel.reals import lone_symbol, substitute
+from shatterproof.kernel.polynomials import Poly, Symbol, Term, determinant, total
+from shatterproof.kernel.reals import substitute
 from shatterproof.kernel.rules.curves import inequality
-from shatterproof.kernel.signs import sign_of
-from shatterproof.kernel.systems import Membership, coordinates
-from shatterproof.kernel.values import Collection
+from shatterproof.kernel.systems import coordinates
 from shatterproof.search import lifting
-from shatterproof.search.prover import Work
-from shatterproof.search.signs import algebra
-from shatterproof.search.signs.arguments import Lemma, identity
-from shatterproof.search.signs.dependences import at_point, expansion, multipliers_for
-from shatterproof.search.signs.draft import Draft, sufficient
+from shatterproof.search.signs.algebra import add_factors
+from shatterproof.search.signs.arguments import adding_up, identity
+from shatterproof.search.signs.dependences import affine_weights, multipliers_for
+from shatterproof.search.signs.draft import Draft
+from shatterproof.search.signs.forms import Expansion, Row, at_point, expansion
 from shatterproof.search.wants import is_goal
 
+Batch = Iterable[Mapping[Any, Term]]
+"""Instances, each with a term for each variable."""
+
 _MOST_MINORS = 12
-_MOST_REAL_INSTANCES = 400
-_INNER = "~"
+_MOST_POINTS_TO_CHOOSE_FROM = 5
 
 
-def instantiate_by_form(draft: Draft, statement: Bit) -> bool:
-    """Terms that the form of the statement suggests. True if they are new."""
-    goal = statement.meaning
-    if is_goal(goal) or any(lemma.kind == "instantiate" and lemma.args[0] is statement for lemma in draft.lemmas):
-        return False
-    if isinstance(goal, HullsMeet):
-        return _by_dependence(draft, statement, goal)
-    return isinstance(goal, Realizes) and _by_interpolation(draft, statement, goal)
+class Instances:
+    """Adds the instances of each statement batch by batch, the likeliest first."""
+
+    def __init__(self, draft: Draft) -> None:
+        self._draft = draft
+        self._batches: dict[Bit, Iterator[Batch]] = {}
+
+    def begin(self, statements: Iterable[Bit]) -> bool:
+        """As `extend`, for those statements that are met for the first time."""
+        return self.extend(statement for statement in statements if statement not in self._batches)
+
+    def extend(self, statements: Iterable[Bit]) -> bool:
+        """Add for each statement its next batch that has anything new. True if there was any."""
+        before = len(self._draft.lemmas)
+        for statement in statements:
+            for batch in self._batches.setdefault(statement, _batches(self._draft, statement.meaning)):
+                if sum(self._draft.instantiate(statement, values) for values in batch):
+                    break
+        return len(self._draft.lemmas) > before
 
 
-def _instantiate(draft: Draft, statement: Bit, values: dict[str, Value]) -> bool:
-    return draft.add(Lemma("instantiate", (statement, tuple(values.items()))), [statement.negation])
+def _batches(draft: Draft, goal: Exists) -> Iterator[Batch]:
+    if isinstance(goal, HullsMeet) and not is_goal(goal):
+        yield from _of_hulls(draft, goal)
+    elif isinstance(goal, Realizes) and not is_goal(goal):
+        try:
+            branch, h = inequality(goal.family)
+        except Rejected:
+            return
+        yield from _Interpolation(draft, goal, branch, h).batches()
 
 
-def _by_dependence(draft: Draft, statement: Bit, goal: HullsMeet) -> bool:
-    """The multipliers of an affine dependence are weights, for the one partition that follows their signs."""
-    rows = [(1, *coordinates(point)) for point in goal.first + goal.second]
-    chosen = sorted(set(rows), key=repr)[: len(rows[0]) + 1]
-    if len(chosen) <= len(rows[0]):
-        return False
-    multiplier = dict(zip(chosen, multipliers_for(draft, tuple(chosen)), strict=True))
-    weights = [multiplier.pop(row, 0) * (1 if i < len(goal.first) else -1) for i, row in enumerate(rows)]
-    first = weights[: len(goal.first)]
-    draft.add(identity([*((1, [weight]) for weight in first), (-1, [total(first)])]))
-    return _instantiate(draft, statement, {f"w{i + 1}": weight for i, weight in enumerate(weights)})
+def _of_hulls(draft: Draft, goal: HullsMeet) -> Iterator[Batch]:
+    """The weights of an affine dependence show that hulls meet, for the one partition that follows their signs."""
+    rows, split = list(map(coordinates, goal.first + goal.second)), len(goal.first)
+    distinct, enough = sorted(set(rows), key=repr), len(rows[0]) + 2
+
+    def instance(chosen: Sequence[Row], weights: Sequence[Term], sign: int) -> dict[str, Term]:
+        unused = dict(zip(chosen, weights, strict=True))
+        values = [unused.pop(row, 0) * (sign if i < split else -sign) for i, row in enumerate(rows)]
+        draft.add(adding_up(values[:split]))
+        return {f"w{i + 1}": value for i, value in enumerate(values)}
+
+    if len(chosen := distinct[:enough]) == enough:
+        yield [instance(chosen, multipliers_for(draft, tuple((1, *row) for row in chosen)), 1)]
+    for size in range(min(len(distinct), enough), 1, -1) if len(distinct) <= _MOST_POINTS_TO_CHOOSE_FROM else ():
+        yield [instance(*weighted, sign) for weighted in affine_weights(distinct, size) for sign in (1, -1)]
 
 
-def _by_interpolation(draft: Draft, statement: Bit, goal: Realizes) -> bool:
-    """Where a minor of the points' functions is not zero, Cramer's rule gives h the values 1 and -1 as wanted."""
-    try:
-        branch, h = inequality(goal.family)
-    except Rejected:
-        return False
-    assert isinstance(branch.member, Bit)
-    pairs = expansion(goal.family, h, False) or []
-    rows = list(map(coordinates, goal.inside + goal.outside))
-    signs = [1 if (i < len(goal.inside)) == branch.member.positive else -1 for i in range(len(rows))]
-    fixed = h - total(factor * function for factor, function in pairs)
-    targets = [sign - at_point(fixed, row) for sign, row in zip(signs, rows, strict=True)]
-    added = False
-    for columns in islice(combinations(range(len(pairs)), len(rows)), _MOST_MINORS):
-        matrix = [[at_point(pairs[j][1], row) for j in columns] for row in rows]
-        if (minor := determinant(tuple(map(tuple, matrix)))) == 0:
-            continue
-        if not is_rational(minor):
-            scale, minor = minor.primitive
-            inverse = _inverse(draft, minor)
-            algebra.add_factors(draft, minor)
-        else:
-            scale, inverse = 1, ratio(1, minor)
-        wanted: list[Term] = [0] * len(pairs)
-        for k, j in enumerate(columns):
-            replaced = tuple((*row[:k], target, *row[k + 1 :]) for row, target in zip(matrix, targets, strict=True))
-            wanted[j] = inverse * determinant(replaced) * ratio(1, scale)
-        terms = lifting.solve(
-            [factor - value for (factor, _), value in zip(pairs, wanted, strict=True)], branch.parameters
-        )
-        if terms is not None:
-            for row, sign, target in zip(rows, signs, targets, strict=True):
-                value = substitute(at_point(h, row), dict(zip(branch.parameters, terms, strict=True)))
-                draft.add(identity([(1, [value]), (-sign, []), (-1, [inverse * minor - 1, target])]))
-            added |= _instantiate(draft, statement, dict(zip(map(str, branch.parameters), terms, strict=True)))
-    return added
+class _Interpolation:
+    """Members of a family of one inequality, whose h takes chosen values at the points, by Cramer's rule."""
 
+    def __init__(self, draft: Draft, goal: Realizes, branch: Branch, h: Poly) -> None:
+        self._draft, self._branch, self._h = draft, branch, h
+        self._pairs: Expansion = expansion(goal.family, h, whole=False) or []
+        self._fixed = h - total(factor * function for factor, function in self._pairs)
+        assert isinstance(branch.member, Bit)
+        sides = (goal.inside, goal.outside)[:: 1 if branch.member.positive else -1]
+        self._signs = {coordinates(p): sign for side, sign in zip(sides, (1, -1), strict=True) for p in side}
+        """For each point, 1 if h should be positive there, and -1 if it should not."""
 
-def _inverse(draft: Draft, term: Term) -> Term:
-    known = (made for lemma, made in draft.lemmas.items() if lemma.kind == "inverse" and lemma.args[0] == term)
-    if (inverse := next(known, None)) is None:
-        draft.add(lemma := Lemma("inverse", (term, draft.new_tag())))
-        inverse = draft.lemmas[lemma]
-    return inverse
+    def batches(self) -> Iterator[Batch]:
+        yield self._at_all_points()
+        if self._fixed == 0 and len(self._signs) <= _MOST_POINTS_TO_CHOOSE_FROM:
+            for size in range(min(len(self._signs), len(self._pairs)), -1, -1):
+                yield [member for rows in combinations(self._signs, size) for member in self._at_a_vertex(rows)]
 
+    def _at_all_points(self) -> Batch:
+        """Where a minor of the points' functions is not zero, h can be 1 and -1 as wanted."""
+        draft = self._draft
+        targets = {row: sign - at_point(self._fixed, row) for row, sign in self._signs.items()}
+        for minor, numerators in self._solutions(targets):
+            if is_rational(minor):
+                inverse = ratio(1, minor)
+            else:
+                scale, primitive = minor.primitive
+                inverse = draft.make("inverse", primitive)[0] * ratio(1, scale)
+                add_factors(draft, primitive)
+            if member := self._member([inverse * numerator for numerator in numerators]):
+                for row, sign in self._signs.items():
+                    value = substitute(at_point(self._h, row), member)
+                    draft.add(identity([(1, [value]), (-sign, []), (-1, [inverse * minor - 1, targets[row]])]))
+                yield member
 
-@dataclass(frozen=True, eq=False)
-class _AtModel(Exists):
-    """The statement, with everything outside it as it is in a model."""
+    def _at_a_vertex(self, rows: Sequence[Row]) -> Batch:
+        """If h can be scaled and any member will do, then one will for which h is 1 or 0 at independent points."""
+        solutions = self._solutions({row: max(self._signs[row], 0) for row in rows})
+        members = (self._member([sign * n for n in numerators]) for _, numerators in solutions for sign in (1, -1))
+        return filter(None, members)
 
-    goal: Exists
-    outer: Draft
-    values: dict[Symbol, Term]
-    general: list[Truth] = field(default_factory=list)
+    def _solutions(self, targets: dict[Row, Term]) -> Iterator[tuple[Term, list[Term]]]:
+        """Factors for the point's functions with which they add up to the targets: a denominator, and numerators."""
+        for columns in islice(combinations(range(len(self._pairs)), len(targets)), _MOST_MINORS):
+            matrix = {row: tuple(at_point(self._pairs[j][1], row) for j in columns) for row in targets}
+            if (minor := determinant(tuple(matrix.values()))) != 0:
+                numerators: list[Term] = [0] * len(self._pairs)
+                for k, j in enumerate(columns):
+                    numerators[j] = determinant(tuple((*v[:k], targets[r], *v[k + 1 :]) for r, v in matrix.items()))
+                yield minor, numerators
 
-    def holds(self, evaluator: Any, choose: Chooser) -> Truth:
-        def inner(name: str, domain: Collection) -> Iterable[Entry] | None:
-            return choose(_INNER + name, domain)
-
-        self.general.append(self.goal.holds(evaluator, inner))
-        return replace_atoms(self.general[-1], self._fixed)
-
-    def _fixed(self, atom: Bit) -> Truth:
-        if isinstance(atom.meaning, Poly):
-            return sign_of(substitute(atom.meaning, self.values))[0]
-        inside = isinstance(atom.meaning, Membership) and atom.meaning.name.startswith(_INNER)
-        return atom if inside else self.outer.holds(atom)
-
-
-def instantiate_by_model(draft: Draft, statement: Bit, values: algebra.Values) -> Work[bool]:
-    """Find a witness where the model says there is none, and turn its numbers into terms. True if these are new."""
-    from shatterproof.search.signs.refuter import Model, find_model
-
-    if draft.problem.symbols and sum(lemma.kind == "instantiate" for lemma in draft.lemmas) > _MOST_REAL_INSTANCES:
-        return False
-    outside = {symbol: values.get((symbol,), 0) for symbol in draft.problem.symbols.values() if not symbol.function}
-    goal = _AtModel(statement.meaning, draft, outside)
-    inner = Draft(draft.prover, goal)
-    found = None if inner.problem.open else (yield from find_model(inner))
-    if not isinstance(found, Model) or not goal.general:
-        return False
-    unknowns = {name: lone_symbol(value) for name, value in inner.problem.fresh[0].items() if isinstance(value, Poly)}
-    numbers = outside | {symbol: found.values[name] for name, symbol in unknowns.items()}
-    terms: dict[Symbol, Term] = {}
-    if unknowns and all(isinstance(atom.meaning, Poly) for atom in atoms(goal.general[0])):
-
-        def holds(truth: Truth) -> bool:
-            return replace_atoms(truth, lambda atom: sign_of(substitute(atom.meaning, numbers))[0]) is True
-
-        rows = [poly for (poly,), _ in algebra.inequalities(sufficient(goal.general, holds, {}))]
-        terms = _between_bounds(rows, list(unknowns.values()), numbers)
-    chosen = {name: terms.get(unknowns.get(name, Symbol()), value) for name, value in found.values.items()}
-    return _instantiate(draft, statement, {name.removeprefix(_INNER): value for name, value in chosen.items()})
-
-
-def _between_bounds(rows: list[Term], unknowns: Sequence[Symbol], numbers: dict[Symbol, Term]) -> dict[Symbol, Term]:
-    """Put each unknown midway between the bounds that are tightest at the numbers; or keep its number."""
-    terms: dict[Symbol, Term] = {}
-    for unknown in reversed(unknowns):
-        lines = [parts for row in rows if set(parts := coefficients(row, [unknown])) - {()}]
-        term = numbers[unknown]
-        plain = not any(symbol.function for row in rows if isinstance(row, Poly) for symbol in row.symbols)
-        if plain and all(set(parts) <= {(), (unknown,)} and is_rational(parts[unknown,]) for parts in lines):
-            ends = []
-            for side in (1, -1):
-                bounds = [
-                    parts.get((), 0) * ratio(-1, parts[unknown,]) for parts in lines if parts[unknown,] * side > 0
-                ]
-                ends.append(max(bounds, key=lambda bound: side * substitute(bound, numbers), default=None))
-            low, high = ends
-            if low is not None and high is not None:
-                term = low if unknown.integer else (low + high) * ratio(1, 2)
-            elif low is not None:
-                term = low + 1
-            elif high is not None:
-                term = high - 1
-        rows = [substitute(row, {unknown: term}) for row in rows]
-        terms = {symbol: substitute(earlier, {unknown: term}) for symbol, earlier in terms.items()} | {unknown: term}
-    return terms
+    def _member(self, factors: Sequence[Term]) -> dict[Symbol, Term] | None:
+        """Parameters that give the point's functions these factors."""
+        equations = [own - wanted for (own, _), wanted in zip(self._pairs, factors, strict=True)]
+        terms = lifting.solve(equations, self._branch.parameters)
+        return None if terms is None else dict(zip(self._branch.parameters, terms, strict=True))

@@ -7,12 +7,13 @@ from shatterproof.kernel.families import Family
 from shatterproof.kernel.polynomials import Poly, Term, coefficients, degree, symbols_of
 from shatterproof.kernel.rules.lemmas import balanced
 from shatterproof.kernel.signs import sign_atoms
+from shatterproof.search.prover import Work
 from shatterproof.search.sat.solver import Solver
 from shatterproof.search.signs.algebra import factors_of, literals_of, signed
 from shatterproof.search.signs.arguments import Lemma, identity
-from shatterproof.search.signs.ceilings import Labellings
-from shatterproof.search.signs.dependences import Row, at_point, member_atoms
-from shatterproof.search.signs.plane import Plane, axes_of, slopes
+from shatterproof.search.signs.forms import Row, at_point, axes_of, member_atoms, slopes
+from shatterproof.search.signs.labellings import Labellings
+from shatterproof.search.signs.plane import Plane
 
 _HIGHEST_DEGREE = {1: 4, 2: 1}
 
@@ -22,15 +23,14 @@ def _fits(family: Family, h: Poly) -> bool:
     return polynomial and 0 < degree(h, family.point) <= _HIGHEST_DEGREE.get(family.dimension, 0)
 
 
-def applies_strictly(family: Family) -> bool:
-    """Whether the points can be sorted along a generic direction, so that none tie."""
-    return any(_fits(family, h) for h in member_atoms(family))
+def sort_keys(family: Family) -> list[Term | None]:
+    """The orders in which the theory applies.
 
-
-def weak_key(family: Family) -> Term | None:
-    """The first of two functions in which all atoms are affine. Ties cost time, but the atoms' coefficients show."""
-    axes = axes_of(family)
-    return axes[0] if axes and not any(symbol.function for symbol in symbols_of(axes[0])) else None
+    None is along a generic direction, so that no points tie. The other is by the first of two functions in which all
+    atoms are affine: ties cost time, but the atoms' coefficients show.
+    """
+    strictly = [None] if any(_fits(family, h) for h in member_atoms(family)) else []
+    return [*strictly, *(axis for axis in axes_of(family)[:1] if not any(s.function for s in symbols_of(axis)))]
 
 
 class Orientation:
@@ -79,7 +79,11 @@ class Orientation:
             if self._solver.solve(None, signs + self._members.assumptions(self._clauses, mask)) is False:
                 yield mask
 
-    def identities(self, mask: int) -> Iterator[Lemma]:
+    def add(self, mask: int) -> Work[None]:
+        return self._members.add(mask, self._bearing_on(mask))
+
+    def _bearing_on(self, mask: int) -> Iterator[Lemma]:
+        """The identities whose atom can alternate in sign as the labelling would have it."""
         for h, chosen, lemma in self._identities:
             wanted = h in self._wanted, -h in self._wanted
             if any(all(wanted[(k + start + (mask >> i & 1)) % 2] for k, i in enumerate(chosen)) for start in (0, 1)):

@@ -3,31 +3,16 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from shatterproof.kernel.families import Family
-from shatterproof.kernel.polynomials import Poly, Term, coefficients, terms_of
+from shatterproof.kernel.polynomials import Term
 from shatterproof.search.signs.algebra import factors_of
-from shatterproof.search.signs.arguments import Lemma, identity
-from shatterproof.search.signs.dependences import echelon, expansion, member_atoms
-
-
-def axes_of(family: Family) -> list[Term]:
-    """Two functions of the point in which every atom is affine, if there are such."""
-    expansions = [expansion(family, h, True) for h in member_atoms(family)]
-    functions = [f - terms_of(f).get((), 0) for pairs in expansions for _, f in pairs or []]
-    axes = [function for _, function in echelon(functions)]
-    return axes if len(axes) == 2 and None not in expansions else []
-
-
-def slopes(family: Family, h: Poly, axes: Sequence[Term]) -> list[Term]:
-    """The coefficients of h along axes that are in echelon form."""
-    parts = coefficients(h, [symbol for symbol in h.symbols if symbol.variables <= set(family.point)])
-    return [parts.get(min(axis.terms), 0) for axis in axes]
+from shatterproof.search.signs.arguments import Lemma, adding_up, identity
+from shatterproof.search.signs.forms import Row
 
 
 class Plane:
     """Points (x, y), read along the key x + slope * y."""
 
-    def __init__(self, points: Sequence[tuple[Term, Term]], slope: Term) -> None:
+    def __init__(self, points: Sequence[Row], slope: Term) -> None:
         self._points, self._slope = points, slope
         self.keys = [x + slope * y for x, y in points]
         self._gaps = [[b - a for b in self.keys] for a in self.keys]
@@ -57,7 +42,7 @@ class Plane:
         """Where keys may tie or are not sorted: differences add up, and give the turns."""
         for (a, b, c), turn in self.turns.items():
             for step in (self._rise, lambda i, j: self._gaps[i][j]):
-                yield identity([(1, [step(a, b)]), (1, [step(b, c)]), (-1, [step(a, c)])])
+                yield adding_up((step(a, b), step(b, c)))
             for p, q, r in (a, b, c), (b, c, a), (c, a, b):
                 crossed = [(1, [self._gaps[p][q], self._rise(p, r)]), (-1, [self._gaps[p][r], self._rise(p, q)])]
                 yield identity([*crossed, (-1, [turn])])

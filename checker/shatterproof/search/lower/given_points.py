@@ -6,13 +6,11 @@ from itertools import count
 import numpy as np
 
 from shatterproof.kernel.cases import Value
-from shatterproof.kernel.data import Json
-from shatterproof.kernel.families import Family, polynomials_of
+from shatterproof.kernel.families import Family
 from shatterproof.search.lower.ensemble import Ensemble
 from shatterproof.search.lower.landscape import Landscape, quietly
 from shatterproof.search.lower.rounding import Member, exact_trace, float_points, labels_of, round_members
 from shatterproof.search.lower.sampling import scanned
-from shatterproof.search.naming import stored_number
 from shatterproof.search.prover import Work
 
 _CELLS = 4000
@@ -38,11 +36,10 @@ def _find_members(
         return members
     places = float_points(points, family.dimension)
     reach = np.abs(places).max(initial=0)
-    scale = 2.0 ** round(np.log2(reach)) if reach > 1e-100 and landscape.weights is not None else 1.0
+    scale = 2.0 ** round(np.log2(reach)) if reach > 1e-100 and landscape.scalable else 1.0
     spread = np.ptp(places / scale, axis=0).max() if len(places) else 0
     ensemble = Ensemble(landscape, places / scale, labels_of(masks, len(points)), 1.0)
     missing, idle, wanted = np.arange(len(masks)), 0, set(masks)
-    oscillates = any(s.function for h in polynomials_of(*(b.member for b in family.branches)) for s in h.symbols)
     for turn in count():
         ensemble.margin = (spread or 1.0) * _MARGINS[idle % len(_MARGINS)]
         ensemble.assess()
@@ -50,7 +47,7 @@ def _find_members(
         ensemble.mend(missing[: _CELLS // (len(points) + 1) + 1], 6 if turn else 0)
         ensemble.retry(missing, 12 + 4 * min(idle, 10))
         found = round_members(ensemble.rows(missing), points, scale)
-        if oscillates:
+        if not landscape.smooth:
             found |= round_members(scanned(landscape, places, len(points), turn), points, 1.0)
         for mask, member in found.items():
             landscape.spend(100, len(points))
@@ -62,8 +59,3 @@ def _find_members(
             break
         yield from landscape.pause()
     return members
-
-
-def stored_members(members: dict[int, Member]) -> Json:
-    """The field `members` of a `witness` step."""
-    return [[branch, *map(stored_number, parameters)] for _, (branch, parameters) in sorted(members.items())]

@@ -1,0 +1,97 @@
+"""Terms for the variables of any denied statement: find numbers that will do in one model, and generalise them."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from shatterproof.kernel.cases import Entry
+from shatterproof.kernel.circuit import Bit, Truth, atoms, replace_atoms
+from shatterproof.kernel.goals import Chooser, Exists
+from shatterproof.kernel.numbers import is_rational, ratio
+from shatterproof.kernel.polynomials import Poly, Symbol, Term, coefficients
+from shatterproof.kernel.reals import lone_symbol, substitute
+from shatterproof.kernel.signs import sign_of
+from shatterproof.kernel.systems import Membership
+from shatterproof.kernel.values import Collection
+from shatterproof.search.prover import Work
+from shatterproof.search.signs import algebra
+from shatterproof.search.signs.draft import Draft, Model, sufficient
+
+_MOST_REAL_INSTANCES = 400
+_INNER = "~"
+"""Marks the statement's own variables, apart from those outside it."""
+
+
+@dataclass(frozen=True, eq=False)
+class _AtModel(Exists):
+    """The statement, with everything outside it as it is in a model."""
+
+    goal: Exists
+    outer: Draft
+    values: dict[Symbol, Term]
+    general: list[Truth] = field(default_factory=list)
+
+    def holds(self, evaluator: Any, choose: Chooser) -> Truth:
+        def inner(name: str, domain: Collection) -> Iterable[Entry] | None:
+            return choose(_INNER + name, domain)
+
+        self.general.append(self.goal.holds(evaluator, inner))
+        return replace_atoms(self.general[-1], self._fixed)
+
+    def _fixed(self, atom: Bit) -> Truth:
+        if isinstance(atom.meaning, Poly):
+            return sign_of(substitute(atom.meaning, self.values))[0]
+        inside = isinstance(atom.meaning, Membership) and atom.meaning.name.startswith(_INNER)
+        return atom if inside else self.outer.holds(atom)
+
+
+def instantiate_by_model(
+    draft: Draft, statement: Bit, values: algebra.Values, find_model: Callable[[Draft], Work[object]]
+) -> Work[bool]:
+    """Find a witness where the model says there is none, and turn its numbers into terms. True if these are new."""
+    if draft.problem.symbols and draft.count("instantiate") > _MOST_REAL_INSTANCES:
+        return False
+    outside = {symbol: values.get((symbol,), 0) for symbol in draft.problem.symbols.values() if not symbol.function}
+    goal = _AtModel(statement.meaning, draft, outside)
+    inner = Draft(draft.prover, goal)
+    found = None if inner.problem.open else (yield from find_model(inner))
+    if not isinstance(found, Model) or not goal.general:
+        return False
+    unknowns = {name: lone_symbol(value) for name, value in inner.problem.fresh[0].items() if isinstance(value, Poly)}
+    numbers = outside | {symbol: found.values[name] for name, symbol in unknowns.items()}
+    terms: dict[Symbol, Term] = {}
+    if unknowns and all(isinstance(atom.meaning, Poly) for atom in atoms(goal.general[0])):
+
+        def holds(truth: Truth) -> bool:
+            return replace_atoms(truth, lambda atom: sign_of(substitute(atom.meaning, numbers))[0]) is True
+
+        rows = [poly for (poly,), _ in algebra.inequalities(sufficient(goal.general, holds, {}))]
+        terms = _between_bounds(rows, list(unknowns.values()), numbers)
+    chosen = {name: terms.get(unknowns.get(name, Symbol()), value) for name, value in found.values.items()}
+    return draft.instantiate(statement, {name.removeprefix(_INNER): value for name, value in chosen.items()})
+
+
+def _between_bounds(rows: list[Term], unknowns: Sequence[Symbol], numbers: dict[Symbol, Term]) -> dict[Symbol, Term]:
+    """Put each unknown midway between the bounds that are tightest at the numbers; or keep its number."""
+    terms: dict[Symbol, Term] = {}
+    for unknown in reversed(unknowns):
+        lines = [parts for row in rows if set(parts := coefficients(row, [unknown])) - {()}]
+        term = numbers[unknown]
+        plain = not any(symbol.function for row in rows if isinstance(row, Poly) for symbol in row.symbols)
+        if plain and all(set(parts) <= {(), (unknown,)} and is_rational(parts[unknown,]) for parts in lines):
+            ends = []
+            for side in (1, -1):
+                bounds = [
+                    parts.get((), 0) * ratio(-1, parts[unknown,]) for parts in lines if parts[unknown,] * side > 0
+                ]
+                ends.append(max(bounds, key=lambda bound: side * substitute(bound, numbers), default=None))
+            low, high = ends
+            if low is not None and high is not None:
+                term = low if unknown.integer else (low + high) * ratio(1, 2)
+            elif low is not None:
+                term = low + 1
+            elif high is not None:
+                term = high - 1
+        rows = [substitute(row, {unknown: term}) for row in rows]
+        terms = {symbol: substitute(earlier, {unknown: term}) for symbol, earlier in terms.items()} | {unknown: term}
+    return terms

@@ -1,0 +1,72 @@
+"""Settles a statement that something exists, by reasoning about the signs of polynomials in symbolic values."""
+
+from typing import TypeGuard
+
+from shatterproof.kernel.binders import Quantified
+from shatterproof.kernel.circuit import Bit, Truth
+from shatterproof.kernel.domains import Configs
+from shatterproof.kernel.families import Family
+from shatterproof.kernel.goals import Exists, Realizes
+from shatterproof.kernel.values import List
+from shatterproof.search.examples import look
+from shatterproof.search.families import exclude
+from shatterproof.search.prover import Prover, Work, limited
+from shatterproof.search.signs.arguments import Argument
+from shatterproof.search.signs.refuter import prepared, refute
+from shatterproof.search.trials import first_domain, try_values
+
+_READABLE_SLICES = 20
+"""The time given to finding a plainer example than the solver's."""
+_SHATTERING_SLICES = 2
+
+
+def by_signs(prover: Prover, goal: Exists) -> Work[bool]:
+    """True if that settles the goal."""
+    problem = yield from prepared(prover, goal)
+    if problem is not None and (shattering := _asks_for_shattering(problem.root)):
+        family, n = shattering
+        if (yield from exclude(prover, family, n, 2**n - 1)):
+            problem = yield from prepared(prover, goal)
+        elif _is_about_points(goal, prover) and (yield from limited(by_shattering(prover, goal), _SHATTERING_SLICES)):
+            return True
+    found = None if problem is None else (yield from refute(prover, goal, problem))
+    if found is None:
+        return False
+    if isinstance(found, Argument):
+        return prover.add("signs", prover.name.about(goal) | found.fields)
+    if _is_about_points(goal, prover) and (yield from limited(look(prover, goal), _READABLE_SLICES)):
+        return True
+    return (yield from try_values(prover, goal, found.values))
+
+
+def _is_about_points(goal: Exists, prover: Prover) -> TypeGuard[Quantified]:
+    return isinstance(goal, Quantified) and isinstance(first_domain(prover, goal), Configs)
+
+
+def by_shattering(prover: Prover, goal: Quantified) -> Work[bool]:
+    """If the statement needs shattered points, try those that the search for lower bounds finds. True if they do."""
+    problem = yield from prepared(prover, goal)
+    if problem is not None and (shattering := _asks_for_shattering(problem.root)):
+        from shatterproof.search.lower.bounds import many_traces
+
+        family, n = shattering
+        yield from many_traces(prover, family, n, 2**n)
+        topics = [topic for step in prover.proof.steps.values() for topic, _ in step.facts if isinstance(topic, tuple)]
+        for *_, points in (topic for topic in topics if topic[:2] == ("shattered", family) and topic[2].count == n):
+            if (yield from try_values(prover, goal, {goal.binders[0].name: List(points.items)})):
+                return True
+    return False
+
+
+def _asks_for_shattering(root: Truth) -> tuple[Family, int] | None:
+    """A family and a number of points, if the statement needs every labelling of them."""
+    stack, needed = [root] if isinstance(root, Bit) else [], []
+    while stack:
+        stack += (bit := stack.pop()).inputs
+        needed += [bit.meaning] if isinstance(bit.meaning, Realizes) else []
+    for goal in needed[:1]:
+        points = {*goal.inside, *goal.outside}
+        alike = {frozenset(g.inside) for g in needed if g.family == goal.family and {*g.inside, *g.outside} == points}
+        if len(alike) == 2 ** len(points):
+            return goal.family, len(points)
+    return None
