@@ -64,6 +64,8 @@ def test_value(term, value):
         ("family f = { P in configs(2, 1) : P[1] > a } for a\nvc(f) = 0", "`P` should range over real numbers"),
         ('family f = { s in {"a"} : t > 0 } for t\nvc(dual(f)) = -1', "`s` should range over real numbers"),
         ("family f = { x in {1, inf} : x >= a } for a\nvc(dual(f)) = 0", "`x` should range over real numbers"),
+        ("(-2)^pi > 0", "a whole number should stand here"),
+        ("forall F in {rays, intervals}: vc(F) <= 2", "a set cannot hold a family; a list can"),
         ("(true, 2) = (1, 2)", "cannot be compared"),
         ("let f(p) = p[1] + 1\nf((1, 2)) = f((true, 2))", "not a formula"),
         ("size((true, 2)) = 2", "not a point"),
@@ -132,6 +134,10 @@ def test_nested_sums_up_to_an_unknown_end(term, naive, closed):
 
 def test_an_inner_sum_that_is_empty_for_some_terms_is_not_continued_as_a_polynomial():
     sp.assert_refuted("forall n in 0..inf: sum(i in 0..n, j in 2..i: 1) = (n + 1)*(n - 2)/2")
+
+
+def test_a_power_is_not_called_undefined_before_its_exponent_is_known():
+    sp.assert_proved("(-1)^floor(vc(intervals)/2) = -1")
 
 
 def test_what_is_not_known_need_not_matter():

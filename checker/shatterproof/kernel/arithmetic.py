@@ -170,8 +170,9 @@ def power(base: Value, exponent: Value) -> Value:
     if type(exponent) is fmpq:
         demand(at_most(0, base), "a fractional power or root needs a number that is not negative")
         return power(reals.root(base, int(exponent.q)), int(exponent.p))
-    if less(base, 0) is True and is_whole(exponent):  # (-1)^n is 1 - 4 frac(n/2)
-        return multiply(1 - reals.fraction(exponent * ratio(1, 2)) * 4, power(-base, exponent))
+    if less(base, 0) is True:
+        n = whole(exponent)
+        return multiply(1 - reals.fraction(n * ratio(1, 2)) * 4, power(-base, n))  # the first factor is (-1)^n
     positive = less(0, base)
     usual = positive is not False and reals.exp(reals.multiply(exponent, reals.ln(base)))
     if positive is True:

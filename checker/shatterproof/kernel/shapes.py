@@ -10,7 +10,7 @@ from shatterproof.kernel.arithmetic import integer, kind
 from shatterproof.kernel.binders import Env, Evaluating, at, is_closed
 from shatterproof.kernel.cases import Value
 from shatterproof.kernel.circuit import Bit, Truth, all_of, atoms, negate
-from shatterproof.kernel.clock import tick
+from shatterproof.kernel.clock import tick, ticking
 from shatterproof.kernel.domains import Reals
 from shatterproof.kernel.errors import Blocked, Undefined
 from shatterproof.kernel.families import Branch, Family, afford_branches, numbered
@@ -65,12 +65,15 @@ class _Shape:
 
     def system(self) -> System:
         ground = self._ground()
-        places = [point if len(self.point) > 1 else (point,) for point in ground.items]
-        rows = [row for row in _rows(self.parameters) if self._decided(self.constraint, self.parameters, row)]
-        afford_items(len(rows) * len(places) / 10)
-        held = partial(self._decided, self.membership, self.point + self.parameters)
-        masks = (mask_of(index for index, place in enumerate(places) if held(place + row)) for row in rows)
-        return System(ground, gathered((mask, True) for mask in masks))
+        places = [_bound(self.point, point if len(self.point) > 1 else (point,)) for point in ground.items]
+        members = [member for _, member in self._satisfying(self.constraint, self.parameters)]
+        afford_items(len(members) * len(places) / 10)
+
+        def mask(member: Env) -> int:
+            held = (self._decided(self.membership, place | member) for place in ticking(places))
+            return mask_of(index for index, holds in enumerate(held) if holds)
+
+        return System(ground, gathered((mask(member), True) for member in members))
 
     def family(self, text: str) -> Family:
         finite = [slot for slot in self.parameters if slot.finite]
@@ -104,28 +107,32 @@ class _Shape:
             slots, values = finite + real, [*row, *t]
             allowed = self._restricted(self.constraint, slots, values)
             if allowed is not False:
-                holds = partial(self._truth, self.membership, self.point + slots, x + values)
+                holds = partial(self._truth, self.membership, _bound(self.point + slots, x + values))
                 member = under(all_of((domain, allowed)), holds, False)
                 label = ", ".join(f"{slot.title} = {show(value)}" for slot, value in zip(finite, row, strict=True))
                 branches.append(Branch(len(t), allowed, member, tuple(slot.title for slot in real), label))
         return domain, tuple(branches)
 
     def _ground(self) -> Set:
-        return Set.of(point_of(row) for row in _rows(self.point) if self._decided(self.domain, self.point, row))
+        return Set.of(point_of(row) for row, _ in self._satisfying(self.domain, self.point))
 
-    def _truth(self, part: Node, slots: Sequence[_Slot], values: Sequence[Value]) -> Truth:
-        result: Truth = at(self._env | _bound(slots, values), True, partial(self._evaluator.truth, part), False)
+    def _satisfying(self, part: Node, slots: Sequence[_Slot]) -> Iterator[tuple[tuple[Value, ...], Env]]:
+        """Each choice of values for finite slots that satisfies `part`, and the variables that it gives."""
+        return ((row, bound) for row in _rows(slots) if self._decided(part, bound := _bound(slots, row)))
+
+    def _truth(self, part: Node, bound: Env) -> Truth:
+        result: Truth = at(self._env | bound, True, partial(self._evaluator.truth, part), False)
         return result
 
-    def _decided(self, part: Node, slots: Sequence[_Slot], values: Sequence[Value]) -> bool:
-        if isinstance(truth := self._truth(part, slots, values), Bit):
+    def _decided(self, part: Node, bound: Env) -> bool:
+        if isinstance(truth := self._truth(part, bound), Bit):
             raise Blocked("a finite family must be known exactly", truth)
         return truth
 
     def _restricted(self, part: Node, slots: Sequence[_Slot], values: Sequence[Value]) -> Truth:
         """That the values are in their ranges, and then satisfy `part`."""
         within = all_of(slot.within.contains(value) for slot, value in zip(slots, values, strict=True))
-        return all_of((within, under(within, lambda: self._truth(part, slots, values), False)))
+        return all_of((within, under(within, lambda: self._truth(part, _bound(slots, values)), False)))
 
 
 def _slots(evaluator: Evaluating, group: Node, env: Env) -> Iterator[_Slot]:

@@ -259,8 +259,8 @@ def make_set(listed: Iterable[Entry]) -> Collection:
         kept: list[Entry] = []
         for item, present in listed:
             tick()
-            if kind(item) == "a formula":
-                raise Undefined("a set cannot hold formulas; a list can")
+            if kind(item) in ("a formula", "a family", "a graph"):
+                raise Undefined(f"a set cannot hold {kind(item)}; a list can")
             kept.append((item, all_of((present, *(negate(all_of((there, equal(old, item)))) for old, there in kept)))))
         return Bag(kept, "a set", False)
     if all(present is True for _, present in listed):

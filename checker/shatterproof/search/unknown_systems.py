@@ -100,7 +100,7 @@ def _symmetries(problem: Problem) -> Iterator[tuple[int, int]]:
     n = max((int(v.points.count) for v in problem.fresh[0].values() if isinstance(v, System)), default=0)
     run = [0]
     for i, j in pairwise(range(n + 1)) if n >= 4 else []:
-        if j < n and problem.is_symmetric(i, j):
+        if j < n and problem.symmetries.has(i, j):
             run.append(j)
         else:
             yield from sorted(combinations(run, 2), key=lambda pair: pair[1] - pair[0])

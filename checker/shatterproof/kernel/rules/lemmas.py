@@ -7,15 +7,15 @@ may mention a variable before it is made.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property, partial, reduce
+from functools import partial, reduce
 from typing import Any
 
 from shatterproof.kernel.arithmetic import at_most, less, power
 from shatterproof.kernel.binders import is_small
 from shatterproof.kernel.cases import Cases, Entry, Value
-from shatterproof.kernel.circuit import Bit, Truth, all_of, any_of, atoms, iff, implies, negate, replace_atoms
+from shatterproof.kernel.circuit import Bit, Truth, all_of, any_of, atoms, iff, implies, negate
 from shatterproof.kernel.clauses import Clauses
-from shatterproof.kernel.domains import Domain, membership
+from shatterproof.kernel.domains import Domain
 from shatterproof.kernel.errors import require
 from shatterproof.kernel.evaluate import Evaluator
 from shatterproof.kernel.goals import Chooser, Exists
@@ -35,6 +35,7 @@ from shatterproof.kernel.polynomials import (
     variables_of,
 )
 from shatterproof.kernel.reals import fraction
+from shatterproof.kernel.rules.symmetry import Symmetries
 from shatterproof.kernel.rules.witness import given
 from shatterproof.kernel.signs import Sign, is_zero, product_sign, sign_atoms, sign_of
 from shatterproof.kernel.systems import AnySystem, Membership, System
@@ -60,8 +61,8 @@ class Problem:
         """For each tag, the symbolic values made for it."""
         self.open: list[Bit] = []
         """Atoms for quantities not yet known, and for what could not be evaluated. No proof may rest on these."""
-        self._alike: dict[int, set[int]] = {}
         self.root = self._assert(self._skolem(goal, 0))
+        self.symmetries = Symmetries(self.root)
 
     def skolem(self, statement: Bit, tag: int) -> Truth:
         """If something exists, give it a name."""
@@ -109,35 +110,10 @@ class Problem:
         return self._assert(all_of(implies(less(vc, k), at_most(size, b)) for k, b in enumerate(most, 1)))
 
     def swap(self, first: int, second: int) -> None:
-        """Swapping two points leaves the statement as it is, so it has a model that the swap does not make greater.
-
-        The greatest model, in one fixed lexicographic order, serves for all swaps at once.
-        """
-        require(self.is_symmetric(first, second), "the statement is not symmetric in these points")
-        tied: Truth = True
-        for atom in sorted(atoms(self.root), key=lambda atom: (atom.meaning.name, atom.meaning.index)):
-            image = _swapped(first, second, atom)
-            if atom.meaning.index < image.meaning.index:
-                own, other = self.clauses.value(atom), self.clauses.value(image)
-                self.clauses.assume(any_of((negate(tied), own, negate(other))))
-                tied = all_of((tied, implies(own, other)))
-
-    def is_symmetric(self, first: int, second: int) -> bool:
-        """Swaps that keep the formula, and link some points, together give every permutation of those points."""
-        if second not in self._alike.get(first, ()):
-            if self._rebuilt is None or replace_atoms(self.root, partial(_swapped, first, second)) is not self._rebuilt:
-                return False
-            alike = self._alike.get(first, {first}) | self._alike.get(second, {second})
-            self._alike.update(dict.fromkeys(alike, alike))
-        return True
-
-    @cached_property
-    def _rebuilt(self) -> Truth | None:
-        """The root as `replace_atoms` gives it back, if all its atoms are memberships."""
-        only_memberships = all(isinstance(atom.meaning, Membership) for atom in atoms(self.root))
-        return replace_atoms(self.root, lambda atom: atom) if only_memberships else None
+        self.symmetries.break_in(self.clauses, first, second)
 
     def declare(self, term: Term) -> None:
+        """Asserts nothing, but lets later lemmas refer to the polynomial by name."""
         self._register(sign_atoms(term)[0])
 
     def _skolem(self, goal: Exists, tag: int) -> Truth:
@@ -243,9 +219,3 @@ def _is_defined(term: Term) -> Truth:
 
 def _nonzero(term: Term) -> Truth:
     return any_of(sign_atoms(term))
-
-
-def _swapped(first: int, second: int, atom: Bit) -> Bit:
-    """The atom for the same set with two points exchanged."""
-    mask, both = atom.meaning.index, 1 << first | 1 << second
-    return membership(atom.meaning.name, mask if mask & both in (0, both) else mask ^ both)
