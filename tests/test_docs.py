@@ -11,7 +11,7 @@ from shatterproof.language import limits
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-NEED_MORE = {"iris.md", "clusters.md", "data-files.md", "figures.md", "lectures.md", "performance.md"}
+NEED_MORE = {"iris.md", "clusters.md", "figures.md", "lectures.md", "performance.md"}
 """Their examples need outside data, a cluster, files of the reader's own, or minutes."""
 
 
@@ -22,7 +22,7 @@ def verdicts(lines):
 @pytest.mark.parametrize("page", [page for page in PAGES if page.name not in NEED_MORE], ids=lambda page: page.name)
 def test_examples(page, shatterproof):
     for before, kind, block in re.findall(r"(?s)(.*?)^```(\w*)\n(.*?)^```$", page.read_text("utf-8"), re.MULTILINE):
-        if saved := re.search(r"`([\w.]+\.claims)`:\s*$", before):
+        if saved := re.search(r"`([\w.]+\.(?:claims|csv|txt))`:\s*$", before):
             Path(saved[1]).write_text(block)
         elif kind == "claims":
             assert shatterproof("check", block).code == 0, block
@@ -35,6 +35,8 @@ def test_examples(page, shatterproof):
             run = shatterproof(*takewhile(lambda word: word not in ("|", ">"), words))
             assert run.code in (0, 1, 3) or output.startswith("error"), command
             assert verdicts(output.splitlines()) in ([], verdicts(run.out.splitlines())), command
+            for about_a_file in re.findall(r"\w+\.(?:csv|txt):.*", output):
+                assert about_a_file in run.out + run.err, command
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
