@@ -10,7 +10,8 @@ from shatterproof.readers.table import SAMPLE, Row, Table, filled, folded, looks
 
 _ENDS = (("source", "target"), ("from", "to"), ("src", "dst"), ("fromnodeid", "tonodeid"), ("tail", "head"))
 _NUMBERED_END = re.compile(r"(node|vertex|id|nodeid)[12ab]")
-_DIMACS = re.compile(r"^p[ \t]+(?:edges?|col)[ \t]+(\d{1,18})[ \t]+\d+[ \t]*$", re.MULTILINE)
+_DIMACS = re.compile(r"^p[ \t]+(?:edges?|col|sp|tw|ds)[ \t]+(\d{1,18})[ \t]+\d+[ \t]*$", re.MULTILINE)
+_LINKS = ("-", "--", "->", "<->", "–", "—", "→", "↔")
 _ATTRIBUTES = re.compile(r"[ \t,;]\{.*\}[ \t]*$")
 
 
@@ -27,7 +28,7 @@ def read(source: Source) -> Edges:
     if source.text.startswith("%%MatrixMarket"):
         return _matrix_market(source, lines)
     if problem := _DIMACS.search(source.text[:100_000]):
-        bare = ["" if line.split()[:1] in (["c"], ["p"]) else line.strip().removeprefix("e") for line in lines]
+        bare = ["" if line.split()[:1] in (["c"], ["p"]) else line.strip().lstrip("ae") for line in lines]
         return _numbered(source, "a DIMACS file", int(problem[1]), bare)
     if "{" in source.text:  # as networkx writes an edge's attributes
         lines = [_ATTRIBUTES.sub("", line) for line in lines]
@@ -44,11 +45,20 @@ def read(source: Source) -> Edges:
         raise source.error("columns must name two columns, the ends of each edge")
     ends = [""] * (2 * len(table.rows))
     ends[::2], ends[1::2] = map(table.column, pair)
-    if not all(ends):
-        raise source.error("an end of this edge is empty", table.lines[ends.index("") // 2])
+    _require_whole(table, ends)
     if others := [table.name(i) for i in range(table.width) if i not in pair]:
         source.remarks.append(f"left out column{'s' * (len(others) > 1)} {listed(others)}")
     return Edges(f"columns {listed(map(table.name, pair))}" if table.header else "an edge list", [], ends)
+
+
+def _require_whole(table: Table, ends: list[str]) -> None:
+    source = table.source
+    if not all(ends):
+        raise source.error("an end of this edge is empty", table.lines[ends.index("") // 2])
+    for i, end in enumerate(ends) if "(" in source.text or "[" in source.text else ():
+        if end[0] in "([" and ")" not in end and "]" not in end:
+            message = f"{quoted(end)} is only a part of a name in brackets; put quotes around each vertex"
+            raise source.error(message, table.lines[i // 2])
 
 
 def _named_ends(row: Row) -> list[int] | None:
@@ -85,6 +95,8 @@ def _first_two(table: Table, numeric: list[int]) -> list[int]:
         square = all(cell in ("0", "1") for row in table.rows for cell in row[1:])
         if square:
             raise source.error('this looks like an adjacency matrix; read it with matrix(PATH, rows="sets")', line)
+    if table.width > 2 and all(row[1] in _LINKS for row in table.rows):
+        return [0, 2]
     if table.header:
         return [1, 2] if table.width > 2 and not table.header[0] else [0, 1]
     if table.width > 4 or (table.separator == " " and not set(range(2, table.width)) <= set(numeric)):

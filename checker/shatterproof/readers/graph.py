@@ -1,10 +1,10 @@
 """An undirected graph, from any of the formats that are read."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import chain, count
 
-from shatterproof.readers import edge_lists
+from shatterproof.readers import edge_lists, graph_formats
 from shatterproof.readers.labels import labels, spelled_alike
 from shatterproof.readers.source import Data, Reading, Source, counted
 
@@ -16,22 +16,17 @@ _INTEGER_PAIRS = re.compile(rf"((?:#[ \t].*\n)*+)(?:{_NATURAL}[ \t]{_NATURAL}(?:
 
 
 def read(source: Source) -> Reading:
-    start, suffix = source.text[:2000].lstrip(), source.path.suffix.lower()
-    if suffix == ".graphml" or re.match(r"<(\?xml|graphml|!--)", start):
-        return _through_networkx(source, "GraphML")
-    if suffix == ".gml" or re.search(r"^\s*graph\s*\[", start, re.MULTILINE):
-        return _through_networkx(source, "GML")
-    if suffix in (".g6", ".graph6", ".s6") or start.startswith((">>graph6<<", ">>sparse6<<")):
-        return _through_networkx(source, "graph6")
+    if form := graph_formats.format_of(source):
+        return _simple(source, *graph_formats.read(source, form))
     if len(source.text) >= BULK_CHARACTERS and not source.options and (plain := _INTEGER_PAIRS.fullmatch(source.text)):
         return _in_bulk(source, plain.end(1))
     return _simple(source, *edge_lists.read(source))
 
 
-def _simple(source: Source, form: str, vertices: Iterable[str], ends: Sequence[str]) -> Reading:
+def _simple(source: Source, form: str, vertices: Sequence[str], ends: Sequence[str]) -> Reading:
     """The graph on `vertices` and whatever others `ends` names, whose edges are its consecutive pairs."""
-    if not source.text.isascii():
-        ends = list(map(spelled_alike, ends))
+    if not all(map(str.isascii, chain(vertices, ends))):
+        vertices, ends = list(map(spelled_alike, vertices)), list(map(spelled_alike, ends))
     index = dict(zip(dict.fromkeys(chain(vertices, ends)), count()))
     size, numbered = len(index), map(index.__getitem__, ends)
     keys = [u * size + v if u < v else v * size + u if v < u else -1 for u, v in zip(numbered, numbered, strict=True)]
@@ -65,41 +60,3 @@ def _reading(source: Source, form: str, vertices: list[Data], edges: list[int], 
             source.remarks.append(f"dropped {counted(dropped, noun)}")
     summary = f"{counted(len(vertices), 'vertex', 'vertices')} and {counted(kept, 'edge')}, from {form}"
     return source.reading({"graph": {"vertices": vertices, "edges": edges}}, summary)
-
-
-def _through_networkx(source: Source, form: str) -> Reading:
-    import networkx
-
-    source.allow()
-    lines = source.lines() if form == "graph6" else []
-    codes = [(line.strip(), number) for number, line in enumerate(lines, 1) if line.strip()]
-    if len(codes) > 1:
-        raise source.error(f"the file holds {len(codes)} graphs; put the one you mean in a file alone", codes[1][1])
-    if form == "GraphML" and len(re.findall(r"<graph[\s>]", source.text)) > 1:
-        raise source.error("the file holds several graphs; put the one you mean in a file alone")
-    try:
-        if form == "GraphML":
-            graph = networkx.parse_graphml(source.text.lstrip())
-        elif form == "GML":  # without this line networkx refuses a repeated edge
-            text = re.sub(r"\bgraph\s*\[", "graph [ multigraph 1 ", source.text, count=1)
-            graph = networkx.parse_gml(re.sub(r"[^\x00-\x7f]", lambda match: f"&#{ord(match[0])};", text), label=None)
-        else:
-            code = codes[0][0].encode("ascii")
-            sparse = code.startswith((b":", b">>sparse6<<"))
-            graph = networkx.from_sparse6_bytes(code) if sparse else networkx.from_graph6_bytes(code)
-    except Exception as error:  # networkx lets many kinds of exception out of a malformed file
-        place = re.search(r"(?:line |at \()(\d+)", str(error))
-        raise source.error(f"this is not valid {form}: {error}", int(place[1]) if place else 0) from None
-    if graph.is_directed():
-        raise source.error("the graph is directed; if the directions do not matter, mark it undirected in the file")
-    names = {vertex: str(vertex) for vertex in graph}
-    if form == "GML":
-        labelled = {vertex: str(label) for vertex, label in graph.nodes(data="label") if label is not None}
-        if len(set(labelled.values())) == len(graph):
-            names = labelled
-        elif labelled:
-            source.remarks.append("named the vertices by id, since their labels are missing or repeat")
-    if len(set(names.values())) < len(names):
-        raise source.error("two vertices have ids that are spelled alike")
-    ends = [spelled_alike(names[end]) for edge in graph.edges() for end in edge]
-    return _simple(source, form, map(spelled_alike, names.values()), ends)

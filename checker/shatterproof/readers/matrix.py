@@ -18,10 +18,7 @@ def read(source: Source) -> Reading:
     rows_are = source.choice("rows", "sets", "points")
     if rows_are is None:
         raise source.error('say what the rows are, rows="sets" or rows="points": the wrong one gives the dual system')
-    lines = source.lines()
-    if "[" in source.text:  # as Python and NumPy print it
-        lines = [line.strip().lstrip("[ ").rstrip("], ") if line.lstrip()[:1] == "[" else line for line in lines]
-    table = Table(source, lines)
+    table = Table(source, source.lines())
     _spread_runs(table)
     labelled = _has_row_labels(table)
     table.take_top(partial(_is_data, table, labelled))

@@ -7,6 +7,7 @@ from functools import partial
 from itertools import compress
 
 from shatterproof.kernel.clock import ticking
+from shatterproof.readers import tsplib
 from shatterproof.readers.decimals import read_columns
 from shatterproof.readers.numerals import ratio, short_number
 from shatterproof.readers.source import Reading, Source, counted, listed, quoted
@@ -16,11 +17,8 @@ _OPTIONS = ("columns", "header", "separator", "decimal")
 
 
 def read(source: Source) -> Reading:
-    if "_SECTION" in source.text[:10_000]:
-        from shatterproof.readers import tsplib
-
-        if tsplib.SECTION.search(source.text):
-            return tsplib.read(source)
+    if tsplib.SECTION.search(source.text[:10_000]):
+        return tsplib.read(source)
     table = Table(source, source.lines())
     _take_top(table)
     table.require_rectangle()

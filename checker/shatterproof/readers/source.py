@@ -12,8 +12,8 @@ from shatterproof.language.errors import InputError, Place
 Data = Any
 """A value as plain JSON."""
 
-# A column named `#` and a spreadsheet's `#N/A` are cells, not comments.
-_COMMENT = re.compile(r"[ \t]*(#(?![,;]|N/A|[A-Z/0]+[!?])|%(?![,;])|//|```)")
+# A column named `#` and a spreadsheet's `#N/A` are cells, not comments. Markdown's fences and rules are skipped.
+_COMMENT = re.compile(r"[ \t]*(#(?![,;]|N/A|[A-Z/0]+[!?])|%(?![,;])|//|```|\|[ :]*--[-:| ]*$)")
 _TRAILING_COMMENT = re.compile(r'[ \t]#[ \t][^"]*$')
 
 
@@ -47,7 +47,7 @@ class Source:
     def lines(self) -> list[str]:
         """All the lines, with comments blanked."""
         lines = self.text.split("\n")
-        if any(mark in self.text for mark in ("#", "%", "//", "```")):
+        if any(mark in self.text for mark in ("#", "%", "//", "```", "--")):
             for i, line in enumerate(lines):
                 if not line[:1].isdigit() and _COMMENT.match(line):
                     self.comments[i + 1], lines[i] = line, ""

@@ -19,6 +19,7 @@ INDEX_NAMES = ("", "#", "id", "index", "idx", "no", "nr", "row", "rownames", "un
 
 _SEPARATORS = {"tab": "\t", ";": ";", "|": "|", ",": ",", "space": " "}
 _DECLARED = re.compile(r'"?sep=([,;|\t])"? *', re.IGNORECASE)
+_BRACKETED = re.compile(r"\s*+(?:\[[\[( ]*+|\((?=[^,;\s)]*+[,;\s]))([^\[\]()]*+)[\])][\]) ]*+,?\s*")
 _SPACED_CELL = re.compile(r'"([^"]*)"(?!\S)|(\S+)')
 _SPACED_NUMBERS = re.compile(r"[-+−]?\d+(,\d+)?(\s+[-+−]?\d+(,\d+)?)+")
 _NUMERIC = re.compile(rf"[-+−–($€£<>~ ]*[.,]?\d|({MISSING.pattern})$", re.IGNORECASE)
@@ -38,6 +39,14 @@ def filled(row: Row) -> int:
     return len(row) - row.count("")
 
 
+def _without_brackets(lines: list[str]) -> list[str]:
+    """Rows as people type points, `(1, 2)`, and as Python and NumPy print them."""
+    last = next((line for line in reversed(lines) if line.strip()), "")
+    if not _BRACKETED.fullmatch(last) or any(line[:1].isdigit() for line in lines):
+        return lines
+    return [match[1] if (match := _BRACKETED.fullmatch(line)) else line for line in ticking(lines)]
+
+
 class Table:
     """The rows that are not empty, and the line of each. `separator` is a space for any run of white space."""
 
@@ -45,6 +54,7 @@ class Table:
         self.source = source
         self.header: Row | None = None
         self.header_line = 0
+        lines = _without_brackets(lines)
         self.separator = self._separator(lines)
         rows = self._split(lines)
         tick()
