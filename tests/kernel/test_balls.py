@@ -60,6 +60,8 @@ def test_against_trying_every_partition(seed):
         "enclosing_ball(grid(2, 6))[2] = 3/2",
         "radius([1e400, 1e400 + 1, 0], 2) = 1/2",
         "outliers(grid(6, 2), 3, 3/2) = 9",
+        "outliers(list(i in 0..599: (i mod 3 * 50 + i mod 7, i mod 29)), 2, 15) <= 200",
+        "outliers([1e400, 0, 1, 5], 1, 1) = 2 and outliers([1e400, 0, 1, 1e399], 1, 1e398) = 2",
     ],
 )
 def test_edges(claim):

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,11 +11,13 @@ from flint import fmpq, fmpq_mat
 from shatterproof.kernel.builtins.clustering import Points
 from shatterproof.kernel.clock import tick
 from shatterproof.kernel.members import Array
-from shatterproof.kernel.numbers import Rational, normal
+from shatterproof.kernel.numbers import Rational, normal, ratio
 from shatterproof.kernel.systems import coordinates
 from shatterproof.search.given.places import as_float
 
 Place = Sequence[Rational]
+Fits = Callable[[Rational], bool]
+"""Whether a ball may have this squared radius."""
 _MOST_MOVES = 30
 
 
@@ -42,16 +44,23 @@ class Cloud:
         self.places = [coordinates(points.items[position]) for position in self.positions]
         self.all = np.arange(len(self.places))
         floats = np.array([[as_float(x) for x in place] for place in self.places])
-        self._floats = np.clip(floats, -1e100, 1e100)
+        self.floats = np.clip(floats, -1e100, 1e100)
         self._blur = 1e-14 * (float(np.abs(floats).max()) + 1e-100) * floats.shape[1]
         """More than floats are off in any distance."""
         self._blur = self._blur if self._blur < 1e80 else math.inf
 
     def distances(self, centres: Sequence[Place], points: Array) -> Array:
         """Roughly, by centre and point."""
-        near = np.clip([[as_float(x) for x in centre] for centre in centres], -1e100, 1e100)
-        floats = self._floats[points]
-        return np.sqrt([np.square(floats - centre).sum(axis=1) for centre in near])
+        return self.gaps(np.clip([[as_float(x) for x in centre] for centre in centres], -1e100, 1e100), points)
+
+    def gaps(self, centres: Array, points: Array) -> Array:
+        """The same, for centres in floats."""
+        floats = self.floats[points]
+        return np.sqrt(sum(np.square(floats[:, axis] - centres[:, axis, None]) for axis in range(floats.shape[1])))
+
+    def squared_radius(self, first: int, second: int) -> Rational:
+        """Of the smallest ball around two points."""
+        return ratio(squared_distance(self.places[first], self.places[second]), 4)
 
     def reach(self, centres: Sequence[Place], points: Array, spared: int = 0) -> tuple[Rational, int]:
         """The least squared radius with which the balls hold all but `spared` of the points; and a point that far."""
@@ -68,11 +77,9 @@ class Cloud:
                 return squared, i
         return 0, int(points[0])
 
-    def far_pairs(self, points: Sequence[int], squared: float) -> list[tuple[int, int]]:
-        """The pairs that may be too far apart for a ball of about this squared radius."""
-        rough = self.distances([self.places[i] for i in points], np.array(points))
-        far = np.argwhere(np.tril(rough >= 2 * math.sqrt(squared) * (1 - 1e-9) - self._blur, -1))
-        return [(points[j], points[i]) for i, j in far.tolist()]
+    def may_be_far(self, some: Sequence[int], others: Array, squared: float) -> Array:
+        """For each pair, whether it may be too far apart for a ball of about this squared radius."""
+        return self.gaps(self.floats[some], others) >= 2 * math.sqrt(squared) * (1 - 1e-9) - self._blur
 
     def spread(self, count: int) -> list[int]:
         """Points of which each is the furthest from those before it."""

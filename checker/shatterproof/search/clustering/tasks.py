@@ -1,8 +1,11 @@
 """Tasks for `radius` and `outliers`, and so for `enclosing_ball` and `clusterable`."""
 
+import math
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 from operator import gt
+
+import numpy as np
 
 from shatterproof.kernel import ranges
 from shatterproof.kernel.arithmetic import less, multiply
@@ -12,7 +15,8 @@ from shatterproof.kernel.data import Json
 from shatterproof.kernel.facts import Quantity
 from shatterproof.kernel.numbers import INF, Rational, is_rational
 from shatterproof.kernel.text import show
-from shatterproof.search.clustering.cloud import Cloud, Place
+from shatterproof.search.clustering.climbing import good_centres
+from shatterproof.search.clustering.cloud import Cloud, Fits, Place
 from shatterproof.search.clustering.sharing import Sharer
 from shatterproof.search.given.places import as_float
 from shatterproof.search.naming import stored_number
@@ -32,7 +36,9 @@ def tasks(prover: Prover, want: Want) -> Iterator[Task]:
     prover.note(goal, "range", f"it is from {low} to {high}")
     cuts = [test.cut for test in want.tests if low <= test.cut < high]
     if want.exact or not cuts:
-        cuts = [min(2 * low, (low + high - 1) // 2)] if low < high else []
+        cuts = [high - 1 if low else 0] if low < high else []
+    if any(cuts):
+        yield Task((points, k, b), partial(_estimate, prover, points, k, b))
     for spared in cuts:
         if k > 1 and spared:
             # It is enough if no one ball holds its share of the points.
@@ -61,16 +67,32 @@ def _radius(prover: Prover, goal: Quantity) -> Work[None]:
         _add(prover, points, k, (_cover(best, squared) if k == 1 else {}) | (yield from sharer.refutation()))
 
 
+def _estimate(prover: Prover, points: Points, k: int, b: Value) -> Work[None]:
+    cloud, (_, under) = _cloud(points), _limit(b)
+    centres = [cloud.places[i] for i in np.argsort(-cloud.repeats, kind="stable")[:k]]
+    if 1e-100 < (about := as_float(under)) < 1e100:
+        centres = good_centres(cloud, k, math.sqrt(about))
+    _add(prover, points, k, _cover(centres, under))
+    yield from ()
+
+
 def _outliers(prover: Prover, points: Points, k: int, b: Value, spared: int) -> Work[None]:
-    cloud, limit = _cloud(points), multiply(b, b)
-    under = limit if is_rational(limit) or limit == INF else ranges.exact(ranges.enclose(limit, 40)[0]) or 0
+    cloud, (fits, under) = _cloud(points), _limit(b)
     sharer = Sharer(cloud, k, spared)
-    centres = yield from sharer.decide(lambda s: less(limit, s) is not True, INF if under == INF else as_float(under))
+    centres = yield from sharer.decide(fits, as_float(under))
     if centres is None:
         _add(prover, points, k, (yield from sharer.refutation()))
     else:
-        squared, _ = cloud.reach(centres, cloud.all, spared)
-        _add(prover, points, k, _cover(centres, squared if under == INF else max(squared, under)))
+        _add(prover, points, k, _cover(centres, max(cloud.reach(centres, cloud.all, spared)[0], under)))
+
+
+def _limit(b: Value) -> tuple[Fits, Rational]:
+    """Which squared radii are within b^2, and a rational one that is close to it if it is finite."""
+    limit = multiply(b, b)
+    if limit == INF:
+        return lambda _: True, 0
+    under = limit if is_rational(limit) else ranges.exact(ranges.enclose(limit, 40)[0]) or 0
+    return lambda squared: less(limit, squared) is not True, under
 
 
 def _cover(centres: Sequence[Place], squared: Rational) -> dict[str, Json]:
