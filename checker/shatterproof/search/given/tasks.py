@@ -1,7 +1,4 @@
-"""`realizes`, `shatters` and `trace` on given points.
-
-To use these from another search, settle the kernel's functions of those names with `Prover.settle`.
-"""
+"""`realizes`, `shatters` and `trace` on given points."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -19,7 +16,7 @@ from shatterproof.kernel.text import show
 from shatterproof.kernel.values import List, Set, is_exact
 from shatterproof.search.given.fitter import Fitter, Member
 from shatterproof.search.given.patterns import Pattern
-from shatterproof.search.given.walk import Walk
+from shatterproof.search.given.walk import walk
 from shatterproof.search.prover import Prover, Task, Work
 from shatterproof.search.wants import Want
 
@@ -57,19 +54,19 @@ def _realizes(prover: Prover, goal: Any) -> Work[None]:
 
 def _shatters(prover: Prover, goal: Any) -> Work[None]:
     family, points = goal.args
-    walk = Walk(Fitter(prover, family, points.items), until_pattern=True)
-    if _MOST_LISTED < points.count <= family.arity and walk.fitter.single and walk.fitter.single.flat:
+    fitter = Fitter(prover, family, points.items)
+    if _MOST_LISTED < points.count <= family.arity and fitter.single and fitter.single.flat:
         from shatterproof.search.lower.interpolation import interpolate_at
 
         if interpolate_at(prover, family, points):
             return
-    yield from walk.run()
-    if walk.patterns:
-        _add_pattern(walk.fitter, walk.patterns[0])
-    elif walk.undecided:
-        _note_undecided(walk.fitter, goal, *walk.undecided[0])
+    found = yield from walk(fitter, until_pattern=True)
+    if found.patterns:
+        _add_pattern(fitter, found.patterns[0])
+    elif found.undecided:
+        _note_undecided(fitter, goal, *found.undecided[0])
     else:
-        _add_members(prover, family, prover.name.text(points), walk.members)
+        _add_members(prover, family, prover.name.text(points), found.members)
 
 
 def _trace(prover: Prover, goal: Any) -> Work[None]:
@@ -81,15 +78,15 @@ def _trace(prover: Prover, goal: Any) -> Work[None]:
     members: dict[int, Member] = {}
     patterns: list[Json] = []
     for number, branch in enumerate(family.branches):
-        walk = Walk(Fitter(prover, replace(family, branches=(branch,)), points.items))
-        yield from walk.run()
-        if walk.undecided:
-            _note_undecided(walk.fitter, goal, *walk.undecided[0])
+        fitter = Fitter(prover, replace(family, branches=(branch,)), points.items)
+        found = yield from walk(fitter)
+        if found.undecided:
+            _note_undecided(fitter, goal, *found.undecided[0])
             return
-        for mask, member in zip(walk.masks, walk.members, strict=True):
+        for mask, member in zip(found.masks, found.members, strict=True):
             members.setdefault(mask, Member(number, member.parameters))
         patterns += [
-            pattern.stored() | ({"branch": number} if family.branches[1:] else {}) for pattern in walk.patterns
+            pattern.stored() | ({"branch": number} if family.branches[1:] else {}) for pattern in found.patterns
         ]
     _add_members(prover, family, prover.name.text(points), list(members.values()))
     prover.add("traces", prover.name.about(goal) | {"patterns": patterns})
