@@ -27,7 +27,7 @@ def mark_of(text: str) -> int:
 
 def _blend(salt: int, inputs: tuple[Bit, ...]) -> int:
     """The order of a gate: the position of its first atom, then a fingerprint of its structure."""
-    mixed = pow(salt + sum(bit.order**2 for bit in inputs), 3, 2**59 - 55)
+    mixed = pow(salt + sum([bit.order * bit.order for bit in inputs]), 3, 2**59 - 55)
     return inputs[0].order >> _MARK_BITS << _MARK_BITS | mixed << 1
 
 
@@ -80,10 +80,11 @@ def negate(truth: Truth) -> Truth:
 def all_of(truths: Iterable[Truth]) -> Truth:
     parts: dict[Bit, None] = {}
     for truth in truths:
-        if isinstance(truth, bool):
-            if not truth:
-                return False
-        elif 0 < len(truth.inputs) <= _SMALL:
+        if truth is False:
+            return False
+        if truth is True:
+            continue
+        if truth.inputs and len(truth.inputs) <= _SMALL:
             parts.update(dict.fromkeys(truth.inputs))
         else:
             parts[truth] = None

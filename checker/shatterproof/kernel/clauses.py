@@ -51,8 +51,9 @@ class Clauses:
         clauses: list[list[int]] = [[]] if self.contradictory else []
         work: list[tuple[list[int], Iterable[Truth]]] = [([], parts) for parts in reversed(self._pending)]
         self._pending = []
-        known, defined = self.known, self._defined
+        known, defined, numbers = self.known, self._defined, self.numbers
         while work:
+            tick()
             premise, parts = work.pop()
             values = [known.get(part, part) for part in parts] if known and type(parts) is not _Unit else list(parts)
             if True in values:
@@ -60,11 +61,11 @@ class Clauses:
             clauses.append(clause := premise.copy())
             for bit in values:
                 if isinstance(bit, Bit):
-                    clause.append(number := self.numbers.get(bit) or self._number(bit))
+                    clause.append(number := numbers.get(bit) or self._number(bit))
                     if bit not in defined:
-                        tick()
                         defined.add(bit)
-                        work += [([-number], disjunction) for disjunction in self._definition(bit)]
+                        for disjunction in self._definition(bit):
+                            work.append(([-number], disjunction))
         return clauses
 
     def _number(self, bit: Bit) -> int:
