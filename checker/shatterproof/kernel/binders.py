@@ -59,8 +59,8 @@ class Quantified(Exists):
 
     def holds(self, evaluator: Evaluating, choose: Chooser) -> Truth:
         found = bindings(evaluator, self.binders, dict(self.env), choose)
-        decides = partial(self.decides, evaluator)
-        return any_of(all_of((guard, at(env, guard, decides, False))) for env, guard, _ in found)
+        at_binding = partial(self.decides, evaluator)
+        return any_of(all_of((guard, at(env, guard, at_binding, False))) for env, guard, _ in found)
 
     def decides(self, evaluator: Evaluating, env: Env) -> Truth:
         body, name = self.node.args[-1], self.node.name

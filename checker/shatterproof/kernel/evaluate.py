@@ -51,6 +51,7 @@ class Evaluator:
             raise
 
     def value(self, node: Node, env: Env) -> Value:
+        """A term without variables is worked out once. An error gets the place of the innermost term at fault."""
         kind = node.kind
         if kind == "local":
             return env[node.name]

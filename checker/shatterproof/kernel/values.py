@@ -104,6 +104,7 @@ class Set(_Items):
 
     @cached_property
     def _samples(self) -> list[Value]:
+        """One item of each type."""
         return list({type(item): item for item in self.items}.values())
 
     def contains(self, value: Value) -> Truth:

@@ -74,6 +74,7 @@ def goal_of(step: Step) -> Exists:
 
 
 def refute(step: Step) -> list[Fact]:
+    """Nothing exists that the statement asks for; for `growth`, no points with more traces than `bound`."""
     goal = goal_of(step)
     check_argument(step, goal, step.stored)
     return goal.refuted()

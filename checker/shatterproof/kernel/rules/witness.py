@@ -24,6 +24,7 @@ from shatterproof.language.syntax import QUANTIFIERS
 
 
 def witness(step: Step) -> list[Fact]:
+    """What a witness is depends on what the step is about."""
     if isinstance(step.subject, Exists):
         return _binding(step, step.subject)
     kinds = {"trace": _members, "vc": _shattered, "B": _small_sets}
