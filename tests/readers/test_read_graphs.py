@@ -84,7 +84,9 @@ def test_a_large_file_is_read_as_a_small_one_is(reading, monkeypatch):
     small = reading("graph", text)
     monkeypatch.setattr(graph_reader, "BULK_CHARACTERS", 0)
     monkeypatch.setattr(graph_reader, "_simple", None)
-    assert reading("graph", text) == small
+    large = reading("graph", text)
+    assert large.note == small.note
+    assert nx.utils.graphs_equal(as_networkx(large), as_networkx(small))
 
 
 def test_graph6(reading):

@@ -37,20 +37,16 @@ def _simple(source: Source, form: str, vertices: Sequence[str], ends: Sequence[s
 
 
 def _in_bulk(source: Source, start: int) -> Reading:
-    """What `_simple` gives for a text that is pairs of plain integers from `start` on, in less time and memory."""
+    """The graph of a text that is pairs of plain integers from `start` on, in less time and memory than `_simple`."""
     import numpy as np
 
     if comments := source.text.count("\n", 0, start):
         source.remarks.append(f"skipped {counted(comments, 'comment line')}")
     names, ends = np.unique(np.fromstring(source.text[start:], np.int64, sep=" "), return_inverse=True)
-    first = np.full(len(names), len(ends))
-    np.minimum.at(first, ends, np.arange(len(ends)))
-    order = np.argsort(first)
-    pairs = np.sort(np.argsort(order)[ends].reshape(-1, 2))
-    proper = pairs[pairs[:, 0] != pairs[:, 1]]
-    edges = proper[np.sort(np.unique(proper[:, 0] * len(names) + proper[:, 1], return_index=True)[1])]
-    loops = len(pairs) - len(proper)
-    return _reading(source, "an edge list", names[order].tolist(), edges.ravel().tolist(), loops, len(pairs))
+    low, high = np.minimum(ends[::2], ends[1::2]), np.maximum(ends[::2], ends[1::2])
+    keys = np.sort((low * len(names) + high)[low != high])
+    edges = np.column_stack(np.divmod(keys[np.diff(keys, prepend=-1) != 0], len(names)))
+    return _reading(source, "an edge list", names.tolist(), edges.ravel().tolist(), len(low) - len(keys), len(low))
 
 
 def _reading(source: Source, form: str, vertices: list[Data], edges: list[int], loops: int, given: int) -> Reading:
