@@ -137,6 +137,7 @@ def test_points_are_small_and_whole(family, n):
         *[("rays", 1, False), ("intervals", 2, False), ("unions(intervals, 3)", 6, False), ("disks", 3, False)],
         *[("small_balls(1, 1)", 2, False), ("small_balls(1, 1/100)", 2, False), ("rectangles", 2, False)],
         *[("polygons(3)", 6, False), ("pole", 2, False), ("redundant", 1, False), ("fixed", 0, False)],
+        ("balls(3)", 4, False),
         *[("polynomials(4)", 4, True), ("halfplanes", 2, True), ("halfspaces(3)", 3, True), ("signed(rays)", 1, True)],
     ],
 )

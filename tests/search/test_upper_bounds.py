@@ -3,6 +3,8 @@
 import pytest
 
 import shatterproof as sp
+from shatterproof.kernel.polynomials import product, total
+from shatterproof.search.signs.draft import Draft
 
 FAMILIES = """
 family lines = { (x, y) : a*x + b*y = c } for a, b, c where a != 0 or b != 0
@@ -24,12 +26,14 @@ family whole = { x in 0..inf : x >= k } for k in 0..inf
 family gates = { x[3] in 0..1 : sum(i in 1..3: w[i]*x[i]) >= t } for w[3], t
 family between = { x : (x - a)*(x - b) <= 0 } for a, b
 family comb = { x : a <= x <= a + 1 or a + 2 <= x <= a + 3 } for a
+family log_boxes = { (x, y) where x > 0 : a <= ln(x) <= b and c <= y <= d } for a, b, c, d
+family equilateral = { (x, y) : b <= y <= sqrt(3)*(x - a) and y <= sqrt(3)*(c - x) } for a, b, c
 family redundant = { x : x >= a*b*c } for a, b, c
 """
 DIMENSIONS = {
     **{"lines": 2, "circles": 3, "nothing": -1, "everything": 0, "two": 1, "annuli": 2, "pole": 2, "up": 3},
     **{"even": 1, "wedges": 4, "centred": 2, "upright": 4, "corners": 3, "diamonds": 3, "logs": 1, "whole": 1},
-    **{"gates": 4, "between": 2, "comb": 3, "redundant": 1},
+    **{"gates": 4, "between": 2, "comb": 3, "redundant": 1, "log_boxes": 4, "equilateral": 3},
     **{"rectangles": 4, "slabs": 5, "signed(disks)": 4, "dual(disks)": 3, "stumps(2)": 3, "unions(intervals, 3)": 6},
     **{"symdiffs(rays, rays)": 2, "either(rays, intervals)": 2, "complements(squares)": 3, "dual(intervals)": 2},
 }
@@ -127,12 +131,30 @@ def test_a_parameter_may_be_compared_with_an_irrational_number():
 @pytest.mark.parametrize(
     ("claim", "words"),
     [
-        ("shatter_dim(corners) = 3", "no curve has been found along which membership flips at any 3 cuts"),
+        ("shatter_dim(corners) = 3", "no curve has been found whose flips give 3"),
+        ("vc(sine) = inf", "no rule shows that such a family shatters sets of every size"),
         ("vc(rings) < 40", "the sign lemmas stop at 13 points"),
     ],
 )
 def test_unknown_names_the_obstacle(claim, words):
     assert words in sp.check(FAMILIES + claim, theorems="shatter_dim" in claim).reason
+
+
+@pytest.mark.parametrize("family", ["sine", "log_boxes", "equilateral", "centred", "upright", "wedges", "between"])
+def test_the_search_assumes_only_true_identities(family, monkeypatch):
+    """A draft does not expand them, so a false one would cost the proof."""
+    identities, add = [], Draft.add
+
+    def recording(draft, lemma, *args, **options):
+        identities.extend(lemma.args * (lemma.kind == "identity"))
+        return add(draft, lemma, *args, **options)
+
+    monkeypatch.setattr(Draft, "add", recording)
+    d = 1 if family in ("sine", "between") else 2
+    claim = f"forall P in configs(3, {d}) where (forall p in P: p[1] > 0): not realizes({family}, [P[1], P[3]], [P[2]])"
+    settled(claim, "refuted")
+    assert identities
+    assert all(total(product([c, *factors]) for c, factors in terms) == 0 for terms in identities)
 
 
 def test_a_rerun_finds_the_same_certificate():

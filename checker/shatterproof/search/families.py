@@ -58,8 +58,9 @@ class _Bounds:
                 if not self._prover.has_ended(self._excluding(n, 2**n - 1)):
                     break
         elif self._want.finite and not self._want.tests and low < high == INF and isinstance(self._space, Family):
+            self._note("below", "no rule shows that such a family shatters sets of every size")
             yield from self._cited("Dudley", "Warren")
-            yield Task(("any bound", self._space), partial(_any_bound, self._prover, self._space), delay=1)
+            yield Task(("any bound", self._space), partial(self._any_bound, self._space), delay=1)
 
     def for_growth(self, n: int) -> Iterator[Task]:
         low, high = growth.growth_range(self._prover.facts, self._space, n)
@@ -75,7 +76,7 @@ class _Bounds:
         if self._want.exact or (self._want.finite and high == INF) or self._open_tests(low, high):
             yield from self._cited("Warren", "Cover")
             yield from self.for_all_n()
-            self._note("below", f"no curve has been found along which membership flips at any {low + 1} cuts")
+            self._note("below", f"no curve has been found whose flips give {low + 1}")
 
     def for_all_n(self, n: int | None = None) -> Iterator[Task]:
         """From the VC dimension and other cited theorems, and from flips along a curve. Only `n` may be needed."""
@@ -130,6 +131,14 @@ class _Bounds:
 
         return Task(("at most", self._space, n, bound), work)
 
+    def _any_bound(self, family: Family) -> Work[None]:
+        """Some number of points that is not shattered."""
+        for n in range(1, _MOST_POINTS + 1):
+            self._note_above(n, 2**n - 1, ended=False)
+            if (yield from exclude(self._prover, family, n, 2**n - 1)):
+                return
+        self._note_above(_MOST_POINTS, 2**_MOST_POINTS - 1, ended=True)
+
     def _cited(self, *theorems: str) -> list[Task]:
         def work(theorem: str) -> Work[None]:
             _cite(self._prover, self._space, theorem)
@@ -171,13 +180,6 @@ def exclude(prover: Prover, family: Family, n: int, bound: int) -> Work[bool]:
 
     fields = yield from prover.once(("at most", family, n, bound), partial(refute_growth, prover, family, n, bound))
     return fields is not None and prover.add("signs", {"about": prover.name.call("growth", family, n), **fields})
-
-
-def _any_bound(prover: Prover, family: Family) -> Work[None]:
-    """Some number of points that is not shattered."""
-    for n in range(1, _MOST_POINTS + 1):
-        if (yield from exclude(prover, family, n, 2**n - 1)):
-            return
 
 
 def _from_vc(prover: Prover, family: Family, n: int | None) -> Work[None]:

@@ -87,9 +87,9 @@ def integral(draft: Draft, rows: Sequence[Inequality], values: Values) -> bool:
 
 
 def nonlinear(draft: Draft, rows: Sequence[Inequality]) -> Work[bool]:
-    """Add a lemma against the rows from factors, from squares, or from products of two rows."""
-    factored = [add_factors(draft, poly.primitive[1]) for (poly,), _ in rows if max(map(len, poly.terms)) > 1]
-    if any(factored):
+    """Add a lemma against the rows from factors or monomials, from squares, or from products of two rows."""
+    curved = [poly.primitive[1] for (poly,), _ in rows if max(map(len, poly.terms)) > 1]
+    if sum(add_factors(draft, poly) or _add_monomials(draft, poly) for poly in curved):
         return True
     symbols = sorted({symbol for (poly,), _ in rows for symbol in poly.symbols})
     even = {m[::2] for (poly,), _ in rows for m in poly.terms if m and m[::2] == m[1::2]}
@@ -117,6 +117,12 @@ def add_factors(draft: Draft, poly: Poly) -> bool:
     scale, factors = factors_of(poly)
     signs: list[Truth] = [*sign_atoms(poly), *map(negate, sign_atoms(poly))]
     return len(factors) > 1 and draft.add(identity([(scale, factors), (-1, [poly])]), signs)
+
+
+def _add_monomials(draft: Draft, poly: Poly) -> bool:
+    """With no minus among its coefficients, a polynomial is positive where its variables are."""
+    monomials = ((c, [symbol.term for symbol in monomial]) for monomial, c in sorted(poly.terms.items()))
+    return min(poly.terms.values()) > 0 and draft.add(identity([*monomials, (-1, [poly])]))
 
 
 def _with_squares(draft: Draft, rows: list[Inequality], symbols: Sequence[Symbol]) -> Work[bool]:

@@ -9,7 +9,7 @@ from shatterproof.kernel.circuit import Bit
 from shatterproof.kernel.errors import Blocked
 from shatterproof.kernel.families import Family
 from shatterproof.kernel.goals import HullsMeet, Realizes
-from shatterproof.kernel.polynomials import Poly, Term, coefficients, total
+from shatterproof.kernel.polynomials import Poly, Term, coefficients, total, variables_of
 from shatterproof.kernel.systems import coordinates
 from shatterproof.search.prover import Work
 from shatterproof.search.signs.arguments import Lemma, adding_up, identity
@@ -146,10 +146,11 @@ def _of_weights(family: Family, rows: Sequence[Row], weights: list[Term], centre
     """The weighted sum of an atom loses its affine part. Around each centre, what is left of squares is squares."""
     for h in member_atoms(family):
         parts = coefficients(h, family.point)
-        affine = [(c, monomial[0].term if monomial else 1) for monomial, c in parts.items() if len(monomial) <= 1]
+        plain = {monomial: c for monomial, c in parts.items() if variables_of(c).isdisjoint(family.point)}
+        affine = [(c, monomial[0].term if monomial else 1) for monomial, c in plain.items() if len(monomial) <= 1]
         pairs = expansion(family, h, whole=True) if axes_of(family) else None
         yield weighted_identity(h, pairs or affine, rows, weights)
-        squares = {family.point.index(m[0]): c for m, c in parts.items() if len(m) == 2 and m[0] == m[1]}
+        squares = {family.point.index(m[0]): c for m, c in plain.items() if len(m) == 2 and m[0] == m[1]}
         if squares and len(squares) + len(affine) == len(parts):
             yield from (_around(centre, squares, rows, weights) for centre in centres)
 
