@@ -17,6 +17,8 @@ from shatterproof.search.trials import try_values
 
 _TRIALS_IN_A_SLICE = 8
 _MOST_TRIALS = 20_000
+_WIDE = 4096
+"""Until so many values are offered, a round may bring nothing new only because a `where` is rarely met."""
 _POWER_SETS = (*range(2, 9), 15)
 """The last is the largest of one fewer than a power of two, where the dimension of the dual is about to rise."""
 
@@ -26,25 +28,31 @@ def look(prover: Prover, goal: Quantified) -> Work[bool]:
     tried: set[tuple[Value, ...]] = set()
     for width in (2**k for k in count()):
         before = len(tried)
-
-        def choose(_: str, domain: Collection, width: int = width) -> Iterable[Entry]:
-            return entries(domain) if is_small(domain) else ((v, True) for v in islice(_candidates(domain), width))
-
-        found = bindings(prover.proof.evaluator(), goal.binders, dict(goal.env), choose)
-        seen = 0
-        while isinstance(binding := prover.ask(partial(next, found, None))[0], tuple):
-            values = {binder.name: binding[0][binder.name] for binder in goal.binders}
+        for values in _bindings(prover, goal, width):
             if (key := tuple(values.values())) not in tried:
                 tried.add(key)
                 if (yield from try_values(prover, goal, values)):
                     return True
-                if (seen := seen + 1) % _TRIALS_IN_A_SLICE == 0:
+                if len(tried) % _TRIALS_IN_A_SLICE == 0:
                     yield
-        yield
-        if len(tried) > _MOST_TRIALS or width > _MOST_TRIALS or (len(tried) == before > 0 and width > 4096):
+        if width > _TRIALS_IN_A_SLICE:
+            yield
+        exhausted = len(tried) == before > 0 and width > _WIDE
+        if exhausted or max(len(tried), width) > _MOST_TRIALS:
             break
     prover.note(goal, "examples", f"{len(tried):,} small cases decide nothing")
     return False
+
+
+def _bindings(prover: Prover, goal: Quantified, width: int) -> Iterator[dict[str, Value]]:
+    """With the first so many candidates for each variable whose domain is not listed."""
+
+    def choose(_: str, domain: Collection) -> Iterable[Entry]:
+        return entries(domain) if is_small(domain) else ((v, True) for v in islice(_candidates(domain), width))
+
+    found = bindings(prover.proof.evaluator(), goal.binders, dict(goal.env), choose)
+    while isinstance(binding := prover.ask(partial(next, found, None))[0], tuple):
+        yield {binder.name: binding[0][binder.name] for binder in goal.binders}
 
 
 def _candidates(domain: Collection) -> Iterator[Value]:

@@ -61,7 +61,10 @@ def _batches(draft: Draft, goal: Exists) -> Iterator[Batch]:
 
 
 def _of_hulls(draft: Draft, goal: HullsMeet) -> Iterator[Batch]:
-    """The weights of an affine dependence show that hulls meet, for the one partition that follows their signs."""
+    """The weights of an affine dependence show that hulls meet, for the one partition that follows their signs.
+
+    A point on both sides needs no dependence.
+    """
     rows, split = list(map(coordinates, goal.first + goal.second)), len(goal.first)
     distinct, enough = sorted(set(rows), key=repr), len(rows[0]) + 2
 
@@ -71,6 +74,9 @@ def _of_hulls(draft: Draft, goal: HullsMeet) -> Iterator[Batch]:
         draft.add(adding_up(values[:split]))
         return {f"w{i + 1}": value for i, value in enumerate(values)}
 
+    for shared in (row for row in rows[:split] if row in rows[split:]):
+        pair = rows.index(shared), rows.index(shared, split)
+        yield [{f"w{i + 1}": int(i in pair) for i in range(len(rows))}]
     if len(chosen := distinct[:enough]) == enough:
         yield [instance(chosen, multipliers_for(draft, tuple((1, *row) for row in chosen)), 1)]
     for size in range(min(len(distinct), enough), 1, -1) if len(distinct) <= _MOST_POINTS_TO_CHOOSE_FROM else ():
