@@ -1,4 +1,4 @@
-"""Tasks for B(n, k), and for the VC dimension of a large finite system."""
+"""Tasks for B(n, k)."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -7,8 +7,6 @@ from shatterproof.kernel.data import Json
 from shatterproof.kernel.facts import Quantity
 from shatterproof.kernel.numbers import INF
 from shatterproof.kernel.rules.counting import split_clauses
-from shatterproof.kernel.systems import System
-from shatterproof.kernel.values import Set
 from shatterproof.language import limits
 from shatterproof.search.prover import Prover, Task, Work
 from shatterproof.search.sat.decide import Refuted
@@ -20,9 +18,6 @@ _QUICK_POINTS = 12
 
 
 def tasks(prover: Prover, want: Want) -> Iterator[Task]:
-    if want.goal.name == "vc":
-        yield from _vc_tasks(prover, want)
-        return
     n, k = want.goal.args
     n = n if type(n) is int else INF
     below = Task(("small sets", n, k), partial(_small_sets, prover, n, k))
@@ -57,22 +52,3 @@ def _split_proof(n: int, k: int) -> Work[dict[str, Json]]:
     answer = yield from solve_afresh(split_clauses(n, k))
     assert isinstance(answer, Refuted)
     return {"proof": answer.proof}
-
-
-def _vc_tasks(prover: Prover, want: Want) -> Iterator[Task]:
-    """Whether k points are shattered is settled one way or the other by the same search."""
-    [system] = want.goal.args
-    low, high = prover.facts.bounds(want.goal, -1, system.points.count)
-    sizes = sorted({test.cut + 1 for test in want.tests if low <= test.cut < high})
-    for k in [low + 1] if want.exact and low < high else sizes:
-        yield Task(("shattered", want.goal, k), partial(_shattered, prover, want.goal, system, k))
-
-
-def _shattered(prover: Prover, goal: Quantity, system: System, k: int) -> Work[None]:
-    found = system.incidence.shattered(k)
-    if found is None:
-        prover.add("enumerate", prover.name.about(goal) | {"bound": k - 1})
-    else:
-        points = Set(system.labels.items[index] for index in found)
-        prover.add("witness", prover.name.about(goal) | {"points": prover.name.text(points)})
-    yield from ()

@@ -11,15 +11,21 @@ from shatterproof.search.prover import Prover, Task
 from shatterproof.search.wants import Want
 
 _QUANTITIES = {
-    **{"vc": "families", "growth": "families", "shatter_dim": "families", "B": "counting"},
-    **{"trace": "given.tasks", "shatters": "given.tasks", "radius": "clustering.tasks", "outliers": "clustering.tasks"},
+    "vc": "families",
+    "growth": "families",
+    "shatter_dim": "families",
+    "B": "counting",
+    "trace": "given.tasks",
+    "shatters": "given.tasks",
+    "radius": "clustering.tasks",
+    "outliers": "clustering.tasks",
 }
 
 
 def strategy(prover: Prover, want: Want) -> Iterable[Task]:
     goal = want.goal
     if isinstance(goal, Quantity):
-        module = "counting" if isinstance(goal.args[0], System) else _QUANTITIES[goal.name]
+        module = "large_systems" if isinstance(goal.args[0], System) else _QUANTITIES[goal.name]
     elif isinstance(goal, Quantified) and goal.node.name not in ("forall", "exists"):
         module = "extrema"
     else:

@@ -1,46 +1,30 @@
 """Whether real numbers can have some signs: lemmas that say they cannot, or values that may do."""
 
-from collections.abc import Iterator, Sequence
-from fractions import Fraction
-from itertools import combinations, combinations_with_replacement
+from collections.abc import Sequence
+from itertools import combinations_with_replacement
 
-from shatterproof.kernel.circuit import Bit, Truth, below, negate
+from shatterproof.kernel.circuit import Bit, Truth, negate
 from shatterproof.kernel.errors import Blocked
 from shatterproof.kernel.estimates.factors import factorised
-from shatterproof.kernel.numbers import Rational, floor, normal, ratio
-from shatterproof.kernel.polynomials import Monomial, Poly, Symbol, Term, collect, is_whole, product, terms_of, total
+from shatterproof.kernel.numbers import Rational, floor
+from shatterproof.kernel.polynomials import Poly, Symbol, Term, is_whole, product, terms_of
 from shatterproof.kernel.signs import sign_atoms
 from shatterproof.search import simplex
 from shatterproof.search.prover import Work
 from shatterproof.search.signs.arguments import Lemma, identity
 from shatterproof.search.signs.draft import Draft
+from shatterproof.search.signs.literals import signed
+from shatterproof.search.signs.monomials import Values, negative_squares
 
 Inequality = tuple[tuple[Term, ...], bool]
 """Factors whose product is at least 0, and whether it is more."""
-Values = dict[Monomial, Rational]
 
 _MOST_MULTIPLIED = 28
 _MOST_MONOMIALS = 1000
+_LONGEST_PRODUCT = 200
 _MOST_SQUARES = 24
 _ROWS_IN_A_SLICE = 60
 _MOST_BRANCHES = 200
-
-
-def literals_of(formula: Truth) -> list[Bit]:
-    """The atoms that help to make the formula true, and the negations of those that hinder."""
-    seen: dict[Bit, None] = {}
-    stack = [formula] if isinstance(formula, Bit) else []
-    while stack:
-        if (bit := stack.pop()) not in seen:
-            seen[bit] = None
-            stack += below(bit) if bit.positive else [part.negation for part in below(bit.negation)]
-    return [bit for bit in seen if not below(bit) and not below(bit.negation)]
-
-
-def signed(literal: Bit) -> Poly:
-    """The polynomial that the literal wants positive, or at least not negative."""
-    poly: Poly = literal.meaning if literal.positive else -literal.negation.meaning
-    return poly
 
 
 def inequalities(literals: Sequence[Bit]) -> list[Inequality]:
@@ -60,10 +44,6 @@ def linear(draft: Draft, rows: Sequence[Inequality]) -> Values | None:
     if not draft.add(identity([*terms, (-answer.constant, ())])):
         raise AssertionError("a model breaks a lemma")
     return None
-
-
-def value_of(term: Term, values: Values) -> Rational:
-    return normal(sum(c * values.get(monomial, 0) if monomial else c for monomial, c in terms_of(term).items()))
 
 
 def are_real(rows: Sequence[Inequality], values: Values) -> bool:
@@ -100,7 +80,7 @@ def nonlinear(draft: Draft, rows: Sequence[Inequality]) -> Work[bool]:
         return False
     weak = {poly for (poly,), strict in rows if not strict}
     for ((p,), strict), ((q,), also) in combinations_with_replacement(rows, 2):
-        extended += [((p, q), strict and also)] if len(p.terms) * len(q.terms) <= 200 else []
+        extended += [((p, q), strict and also)] if len(p.terms) * len(q.terms) <= _LONGEST_PRODUCT else []
     extended += [((p, symbol.term), False) for (p,), _ in rows if p in weak and -p in weak for symbol in symbols]
     return (yield from _with_squares(draft, extended, symbols))
 
@@ -114,6 +94,7 @@ def factors_of(term: Term) -> tuple[Rational, list[Term]]:
 
 
 def add_factors(draft: Draft, poly: Poly) -> bool:
+    """Add that the polynomial is the product of its factors. False if it has but one, or that is there already."""
     scale, factors = factors_of(poly)
     signs: list[Truth] = [*sign_atoms(poly), *map(negate, sign_atoms(poly))]
     return len(factors) > 1 and draft.add(identity([(scale, factors), (-1, [poly])]), signs)
@@ -132,47 +113,8 @@ def _with_squares(draft: Draft, rows: list[Inequality], symbols: Sequence[Symbol
         if (values := linear(draft, rows)) is None:
             return True
         squared = [symbol for symbol in symbols if (symbol, symbol) in values]
-        cuts = list(_negative_squares(squared, values))
+        cuts = list(negative_squares(squared, values))
         if not cuts:
             break
         rows += [((form, form), False) for form in cuts]
     return False
-
-
-def _negative_squares(symbols: Sequence[Symbol], values: Values) -> Iterator[Term]:
-    """Linear forms, as simple as can be found, in variables all of whose products have values."""
-    groups: list[list[Symbol]] = []
-    for symbol in symbols:
-        groups.append([symbol])
-        for group in groups[:-1]:
-            group += [symbol] if all((other, symbol) in values for other in group) else []
-    for group in groups:
-        basis: list[Term] = [symbol.term for symbol in group]
-        basis += [1] if all((symbol,) in values for symbol in group) else []
-        simple = (a + b * sign for a, b in combinations(basis, 2) for sign in (1, -1))
-        exact = _negative_direction(basis, values)
-        if exact is not None:
-            rounded = (total(collect({m: _near(c, bound)}) for m, c in exact.terms.items()) for bound in (4, 64, 4096))
-            yield next(form for form in (*simple, *rounded, exact) if value_of(form * form, values) < 0)
-
-
-def _negative_direction(basis: list[Term], values: Values) -> Term | None:
-    """By Gram-Schmidt, in the form that the values define."""
-    while basis:
-        first, *basis = basis
-        norm = value_of(first * first, values)
-        crossing = [value_of(first * other, values) for other in basis]
-        if norm < 0:
-            return first
-        if norm == 0:
-            for other, cross in zip(basis, crossing, strict=True):
-                if cross:
-                    return other - first * ratio(abs(value_of(other * other, values)) + 1, 2 * cross)
-        else:
-            basis = [other - first * ratio(cross, norm) for other, cross in zip(basis, crossing, strict=True)]
-    return None
-
-
-def _near(number: Rational, denominator: int) -> Rational:
-    close = Fraction(int(number.numerator), int(number.denominator)).limit_denominator(denominator)
-    return ratio(close.numerator, close.denominator)

@@ -37,6 +37,8 @@ class Lemma:
 
 @dataclass(frozen=True)
 class Argument:
+    """The `lemmas` and the `proof` of a step."""
+
     fields: dict[str, Json]
 
 

@@ -19,10 +19,10 @@ from shatterproof.kernel.families import Branch, Family
 from shatterproof.kernel.polynomials import Poly, Term, collect, total, variables_of
 from shatterproof.kernel.signs import sign_atoms, sign_of
 from shatterproof.search.prover import Work
-from shatterproof.search.signs.algebra import literals_of, signed
 from shatterproof.search.signs.arguments import adding_up, identity
 from shatterproof.search.signs.draft import Draft
 from shatterproof.search.signs.forms import Renaming, Row, at_point, member_atoms, of_point
+from shatterproof.search.signs.literals import literals_of, signed
 
 Key = TypeVar("Key")
 _MOST_INSTANCES = 150_000

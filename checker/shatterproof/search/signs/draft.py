@@ -1,12 +1,13 @@
 """An argument under way: the kernel's problem, an incremental solver, and the lemmas so far."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from shatterproof.kernel.binders import Quantified
 from shatterproof.kernel.cases import Value
-from shatterproof.kernel.circuit import Bit, Truth, below
+from shatterproof.kernel.circuit import Bit, Truth
 from shatterproof.kernel.goals import Exists
 from shatterproof.kernel.polynomials import symbols_of
 from shatterproof.kernel.rules.lemmas import Problem
@@ -14,6 +15,7 @@ from shatterproof.search.prover import Prover, Work
 from shatterproof.search.sat.decide import Refuted
 from shatterproof.search.sat.solver import Solver
 from shatterproof.search.signs.arguments import Lemma
+from shatterproof.search.signs.literals import sufficient
 from shatterproof.search.solving import SLICE_CONFLICTS, solve_afresh
 
 _FEW_LEMMAS = 3
@@ -144,40 +146,20 @@ class Draft:
         return _with_declarations(list(self.lemmas), used)
 
 
-def sufficient(
-    formulas: Iterable[Truth], holds: Callable[[Truth], bool], consequences: dict[Truth, list[Truth]]
-) -> list[Bit]:
-    """Literals that hold, and make the formulas true together with the consequences of each."""
-    seen: dict[Bit, None] = {}
-    literals = []
-    stack = list(formulas)
-    while stack:
-        bit = stack.pop()
-        if isinstance(bit, bool) or bit in seen:
-            continue
-        seen[bit] = None
-        gate = bit if bit.positive else bit.negation
-        parts = [part if bit.positive else part.negation for part in below(gate)]
-        if not parts:
-            literals.append(bit)
-            stack += consequences.get(bit, [])
-            continue
-        need = gate.need if gate.tally else len(parts)
-        need = need if bit.positive else len(parts) - need + 1
-        stack += sorted(filter(holds, parts), key=lambda part: part not in seen)[:need]
-    return literals
-
-
 def _with_declarations(lemmas: list[Lemma], used: set[Lemma | None]) -> list[Lemma]:
-    """The used lemmas, and those that make the variables and statements which these mention."""
+    """The used lemmas, and those that make the variables and statements which these mention.
+
+    A variable bears the tag of the lemma that made it. A statement inside a quantifier bears no such mark, so once
+    one is used, all the earlier lemmas that bring in statements are kept.
+    """
     kept, nested = [], False
     tags: set[str] = set()
     for lemma in reversed(lemmas):
         makes = lemma.kind in ("skolem", "dependence", "inverse") and str(lemma.args[1]) in tags
         if lemma in used or makes or (nested and lemma.kind in ("skolem", "instantiate")):
             kept.append(lemma)
-            tags.update(tag for symbol in _symbols(lemma.args) for tag in _tags_in(symbol))
-            nested |= lemma.kind in ("skolem", "instantiate") and hasattr(lemma.args[0].meaning, "env")
+            tags.update(tag for symbol in _symbols(lemma.args) for tag in re.findall(r"#(\d+)", symbol))
+            nested |= lemma.kind in ("skolem", "instantiate") and isinstance(lemma.args[0].meaning, Quantified)
     return kept[::-1]
 
 
@@ -185,7 +167,3 @@ def _symbols(value: Any) -> Iterable[str]:
     if isinstance(value, tuple):
         return {symbol for part in value for symbol in _symbols(part)}
     return _symbols(tuple(vars(value.meaning).values())) if isinstance(value, Bit) else symbols_of(value)
-
-
-def _tags_in(symbol: str) -> list[str]:
-    return re.findall(r"#(\d+)", symbol)

@@ -16,6 +16,7 @@ from shatterproof.search.sat.solver import Solver
 from shatterproof.search.signs import algebra
 from shatterproof.search.signs.conditions import Conditions, features
 from shatterproof.search.signs.labellings import Labellings
+from shatterproof.search.signs.monomials import Values, value_of
 
 
 def sort_key(family: Family, shattering: bool) -> Term | None:
@@ -60,14 +61,14 @@ class Elimination:
     def _is_on_points(self, atom: Bit) -> bool:
         return isinstance(atom.meaning, Poly) and all(s.variables <= self._coordinates for s in atom.meaning.symbols)
 
-    def _impossible_at(self, values: algebra.Values, masks: Iterable[int]) -> Iterator[int]:
+    def _impossible_at(self, values: Values, masks: Iterable[int]) -> Iterator[int]:
         """With the points at these values, deny each instance whose condition fails, and ask for each labelling."""
-        exact = [algebra.value_of(part, values) for part in self._conditions.parts]
+        exact = [value_of(part, values) for part in self._conditions.parts]
         scale = math.lcm(*(int(x.denominator) for x in exact))
         whole = [int(x * scale) for x in exact].__getitem__
         clauses = [clause for i, clause in self._denials if sum(map(mul, i.weights, map(whole, i.parts))) < i.strict]
         for bit, number in self._template.numbers.items():
             if self._is_on_points(bit):
-                clauses.append([number if algebra.value_of(bit.meaning, values) > 0 else -number])
+                clauses.append([number if value_of(bit.meaning, values) > 0 else -number])
         with Solver([*self._clauses, *clauses]) as solver:
             yield from (m for m in masks if solver.solve(None, self._members.assumptions(self._template, m)) is False)

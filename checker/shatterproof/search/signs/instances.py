@@ -10,7 +10,6 @@ from shatterproof.kernel.families import Branch
 from shatterproof.kernel.goals import Exists, HullsMeet, Realizes
 from shatterproof.kernel.numbers import is_rational, ratio
 from shatterproof.kernel.polynomials import Poly, Symbol, Term, determinant, total
-from shatterproof.kernel.reals import substitute
 from shatterproof.kernel.rules.curves import inequality
 from shatterproof.kernel.systems import coordinates
 from shatterproof.search import lifting
@@ -87,7 +86,7 @@ class _Interpolation:
     """Members of a family of one inequality, whose h takes chosen values at the points, by Cramer's rule."""
 
     def __init__(self, draft: Draft, goal: Realizes, branch: Branch, h: Poly) -> None:
-        self._draft, self._branch, self._h = draft, branch, h
+        self._draft, self._branch = draft, branch
         self._pairs: Expansion = expansion(goal.family, h, whole=False) or []
         self._fixed = h - total(factor * function for factor, function in self._pairs)
         assert isinstance(branch.member, Bit)
@@ -102,7 +101,10 @@ class _Interpolation:
                 yield [member for rows in combinations(self._signs, size) for member in self._at_a_vertex(rows)]
 
     def _at_all_points(self) -> Batch:
-        """Where a minor of the points' functions is not zero, h can be 1 and -1 as wanted."""
+        """Where a minor of the points' functions is not zero, h can be 1 and -1 as wanted.
+
+        As a polynomial, h is then that sign plus a multiple of the error of the inverse, which is zero.
+        """
         draft = self._draft
         targets = {row: sign - at_point(self._fixed, row) for row, sign in self._signs.items()}
         for minor, numerators in self._solutions(targets):
@@ -113,9 +115,9 @@ class _Interpolation:
                 inverse = draft.make("inverse", primitive)[0] * ratio(1, scale)
                 add_factors(draft, primitive)
             if member := self._member([inverse * numerator for numerator in numerators]):
-                for row, sign in self._signs.items():
-                    value = substitute(at_point(self._h, row), member)
-                    draft.add(identity([(1, [value]), (-sign, []), (-1, [inverse * minor - 1, targets[row]])]))
+                error = inverse * minor - 1
+                for sign, target in zip(self._signs.values(), targets.values(), strict=True):
+                    draft.add(identity([(1, [error * target + sign]), (-sign, []), (-1, [error, target])]))
                 yield member
 
     def _at_a_vertex(self, rows: Sequence[Row]) -> Batch:

@@ -9,10 +9,11 @@ from shatterproof.kernel.rules.lemmas import balanced
 from shatterproof.kernel.signs import sign_atoms
 from shatterproof.search.prover import Work
 from shatterproof.search.sat.solver import Solver
-from shatterproof.search.signs.algebra import factors_of, literals_of, signed
+from shatterproof.search.signs.algebra import factors_of
 from shatterproof.search.signs.arguments import Lemma, identity
 from shatterproof.search.signs.forms import Row, at_point, axes_of, member_atoms, slopes
 from shatterproof.search.signs.labellings import Labellings
+from shatterproof.search.signs.literals import literals_of, signed
 from shatterproof.search.signs.plane import Plane
 
 _HIGHEST_DEGREE = {1: 4, 2: 1}

@@ -8,14 +8,15 @@ from shatterproof.kernel.cases import Entry
 from shatterproof.kernel.circuit import Bit, Truth, atoms, replace_atoms
 from shatterproof.kernel.goals import Chooser, Exists
 from shatterproof.kernel.numbers import is_rational, ratio
-from shatterproof.kernel.polynomials import Poly, Symbol, Term, coefficients
+from shatterproof.kernel.polynomials import Poly, Symbol, Term, coefficients, symbols_of
 from shatterproof.kernel.reals import lone_symbol, substitute
 from shatterproof.kernel.signs import sign_of
 from shatterproof.kernel.systems import Membership
 from shatterproof.kernel.values import Collection
 from shatterproof.search.prover import Work
-from shatterproof.search.signs import algebra
-from shatterproof.search.signs.draft import Draft, Model, sufficient
+from shatterproof.search.signs.draft import Draft, Model
+from shatterproof.search.signs.literals import signed, sufficient
+from shatterproof.search.signs.monomials import Values
 
 _MOST_REAL_INSTANCES = 400
 _INNER = "~"
@@ -30,6 +31,7 @@ class _AtModel(Exists):
     outer: Draft
     values: dict[Symbol, Term]
     general: list[Truth] = field(default_factory=list)
+    """Is given the statement's formula, from before the model's values are put in."""
 
     def holds(self, evaluator: Any, choose: Chooser) -> Truth:
         def inner(name: str, domain: Collection) -> Iterable[Entry] | None:
@@ -46,7 +48,7 @@ class _AtModel(Exists):
 
 
 def instantiate_by_model(
-    draft: Draft, statement: Bit, values: algebra.Values, find_model: Callable[[Draft], Work[object]]
+    draft: Draft, statement: Bit, values: Values, find_model: Callable[[Draft], Work[object]]
 ) -> Work[bool]:
     """Find a witness where the model says there is none, and turn its numbers into terms. True if these are new."""
     if draft.problem.symbols and draft.count("instantiate") > _MOST_REAL_INSTANCES:
@@ -59,39 +61,42 @@ def instantiate_by_model(
         return False
     unknowns = {name: lone_symbol(value) for name, value in inner.problem.fresh[0].items() if isinstance(value, Poly)}
     numbers = outside | {symbol: found.values[name] for name, symbol in unknowns.items()}
-    terms: dict[Symbol, Term] = {}
-    if unknowns and all(isinstance(atom.meaning, Poly) for atom in atoms(goal.general[0])):
-
-        def holds(truth: Truth) -> bool:
-            return replace_atoms(truth, lambda atom: sign_of(substitute(atom.meaning, numbers))[0]) is True
-
-        rows = [poly for (poly,), _ in algebra.inequalities(sufficient(goal.general, holds, {}))]
-        terms = _between_bounds(rows, list(unknowns.values()), numbers)
-    chosen = {name: terms.get(unknowns.get(name, Symbol()), value) for name, value in found.values.items()}
+    terms = _generalised(goal.general[0], list(unknowns.values()), numbers) if unknowns else {}
+    chosen = found.values | {name: terms[symbol] for name, symbol in unknowns.items() if symbol in terms}
     return draft.instantiate(statement, {name.removeprefix(_INNER): value for name, value in chosen.items()})
 
 
-def _between_bounds(rows: list[Term], unknowns: Sequence[Symbol], numbers: dict[Symbol, Term]) -> dict[Symbol, Term]:
-    """Put each unknown midway between the bounds that are tightest at the numbers; or keep its number."""
+def _generalised(formula: Truth, unknowns: Sequence[Symbol], numbers: dict[Symbol, Term]) -> dict[Symbol, Term]:
+    """Terms for the unknowns, in the other variables, that satisfy the formula in the way that their numbers do."""
+    if not all(isinstance(atom.meaning, Poly) for atom in atoms(formula)):
+        return {}
+
+    def holds(truth: Truth) -> bool:
+        return replace_atoms(truth, lambda atom: sign_of(substitute(atom.meaning, numbers))[0]) is True
+
+    rows: list[Term] = list(map(signed, sufficient([formula], holds, {})))
     terms: dict[Symbol, Term] = {}
     for unknown in reversed(unknowns):
-        lines = [parts for row in rows if set(parts := coefficients(row, [unknown])) - {()}]
-        term = numbers[unknown]
-        plain = not any(symbol.function for row in rows if isinstance(row, Poly) for symbol in row.symbols)
-        if plain and all(set(parts) <= {(), (unknown,)} and is_rational(parts[unknown,]) for parts in lines):
-            ends = []
-            for side in (1, -1):
-                bounds = [
-                    parts.get((), 0) * ratio(-1, parts[unknown,]) for parts in lines if parts[unknown,] * side > 0
-                ]
-                ends.append(max(bounds, key=lambda bound: side * substitute(bound, numbers), default=None))
-            low, high = ends
-            if low is not None and high is not None:
-                term = low if unknown.integer else (low + high) * ratio(1, 2)
-            elif low is not None:
-                term = low + 1
-            elif high is not None:
-                term = high - 1
-        rows = [substitute(row, {unknown: term}) for row in rows]
-        terms = {symbol: substitute(earlier, {unknown: term}) for symbol, earlier in terms.items()} | {unknown: term}
+        step = {unknown: _between_bounds(rows, unknown, numbers)}
+        rows = [substitute(row, step) for row in rows]
+        terms = {symbol: substitute(earlier, step) for symbol, earlier in terms.items()} | step
     return terms
+
+
+def _between_bounds(rows: list[Term], unknown: Symbol, numbers: dict[Symbol, Term]) -> Term:
+    """Midway between the bounds that are tightest at the numbers; or its own number, if the rows are not linear."""
+    lines = [parts for row in rows if set(parts := coefficients(row, [unknown])) - {()}]
+    linear = all(set(parts) <= {(), (unknown,)} and is_rational(parts[unknown,]) for parts in lines)
+    if not linear or any(symbol.function for row in rows for symbol in symbols_of(row)):
+        return numbers[unknown]
+
+    def tightest(side: int) -> Term | None:
+        bounds = (parts.get((), 0) * ratio(-1, parts[unknown,]) for parts in lines if parts[unknown,] * side > 0)
+        return max(bounds, key=lambda bound: side * substitute(bound, numbers), default=None)
+
+    low, high = tightest(1), tightest(-1)
+    if high is None:
+        return numbers[unknown] if low is None else low + 1
+    if low is None:
+        return high - 1
+    return low if unknown.integer else (low + high) * ratio(1, 2)

@@ -8,6 +8,7 @@ from typing import Literal
 
 from shatterproof.kernel.cases import Value
 from shatterproof.kernel.circuit import Bit, all_of
+from shatterproof.kernel.errors import Blocked
 from shatterproof.kernel.goals import Exists
 from shatterproof.kernel.polynomials import Poly
 from shatterproof.kernel.rules.lemmas import Problem
@@ -18,6 +19,7 @@ from shatterproof.search.signs import algebra
 from shatterproof.search.signs.arguments import Argument, write_argument
 from shatterproof.search.signs.draft import Draft, Model
 from shatterproof.search.signs.instances import Instances
+from shatterproof.search.signs.monomials import Values, value_of
 from shatterproof.search.signs.projection import instantiate_by_model
 from shatterproof.search.signs.relations import Witnesses
 from shatterproof.search.wants import is_goal
@@ -37,12 +39,13 @@ def prepared(prover: Prover, goal: Exists) -> Work[Problem | None]:
 
     yield from prover.settle(question)
     for atom in problems[0].open[:1]:
-        if hasattr(atom.meaning, "part"):
+        if isinstance(atom.meaning, Blocked) and atom.meaning.part:
             prover.note(goal, "blocked", f"`{atom.meaning.part[:100]}`: {atom.meaning.reason}")
     return None if problems[0].open else problems[0]
 
 
 def refute(prover: Prover, goal: Exists, problem: Problem | None = None) -> Work[Argument | Model | None]:
+    """The fields of a step that refutes the goal; or values that may be a witness; or None if neither is found."""
     problem = problem or (yield from prepared(prover, goal))
     if problem is None:
         return None
@@ -83,13 +86,13 @@ def find_model(draft: Draft) -> Work[Model | Literal[False] | None]:
     return None
 
 
-def concrete(draft: Draft, tag: int, values: algebra.Values) -> dict[str, Value]:
+def concrete(draft: Draft, tag: int, values: Values) -> dict[str, Value]:
     """What the symbolic values made for a tag are in the last model."""
 
     def read(value: Value) -> Value:
         match value:
             case Poly():
-                return algebra.value_of(value, values)
+                return value_of(value, values)
             case tuple():
                 return tuple(map(read, value))
             case List():

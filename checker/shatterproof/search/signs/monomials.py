@@ -1,0 +1,54 @@
+"""Values that a linear program gives to monomials, and squares which show that no real numbers have them."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import combinations
+
+from shatterproof.kernel.numbers import Rational, normal, ratio
+from shatterproof.kernel.polynomials import Monomial, Symbol, Term, collect, terms_of
+
+Values = dict[Monomial, Rational]
+_DENOMINATORS = (4, 64, 4096)
+
+
+def value_of(term: Term, values: Values) -> Rational:
+    return normal(sum(c * values.get(monomial, 0) if monomial else c for monomial, c in terms_of(term).items()))
+
+
+def negative_squares(symbols: Sequence[Symbol], values: Values) -> Iterator[Term]:
+    """Simple linear forms whose squares have negative values, in groups of variables whose products all have one."""
+    groups: list[list[Symbol]] = []
+    for symbol in symbols:
+        groups.append([symbol])
+        for group in groups[:-1]:
+            group += [symbol] if all((other, symbol) in values for other in group) else []
+    for group in groups:
+        basis: list[Term] = [symbol.term for symbol in group]
+        basis += [1] if all((symbol,) in values for symbol in group) else []
+        simple = (a + b * sign for a, b in combinations(basis, 2) for sign in (1, -1))
+        exact = _negative_direction(basis, values)
+        if exact is not None:
+            rounded = (collect({m: _near(c, bound) for m, c in exact.terms.items()}) for bound in _DENOMINATORS)
+            yield next(form for form in (*simple, *rounded, exact) if value_of(form * form, values) < 0)
+
+
+def _negative_direction(basis: list[Term], values: Values) -> Term | None:
+    """By Gram-Schmidt, in the form that the values define."""
+    while basis:
+        first, *basis = basis
+        norm = value_of(first * first, values)
+        crossing = [value_of(first * other, values) for other in basis]
+        if norm < 0:
+            return first
+        if norm == 0:
+            for other, cross in zip(basis, crossing, strict=True):
+                if cross:
+                    return other - first * ratio(abs(value_of(other * other, values)) + 1, 2 * cross)
+        else:
+            basis = [other - first * ratio(cross, norm) for other, cross in zip(basis, crossing, strict=True)]
+    return None
+
+
+def _near(number: Rational, denominator: int) -> Rational:
+    close = Fraction(int(number.numerator), int(number.denominator)).limit_denominator(denominator)
+    return ratio(close.numerator, close.denominator)
