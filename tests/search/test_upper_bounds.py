@@ -82,6 +82,7 @@ def test_both_bounds_meet(family):
         "forall P in configs(2, 2): hulls_meet([P[1]], P)",
         "forall a in reals, b in reals, c in reals: a*b + b*c + c*a <= a^2 + b^2 + c^2",
         "forall x in reals, y in reals where x^2 + y^2 <= 1: 3*x + 4*y <= 5",
+        "forall P in configs(3, 2): realizes(disks, P, []) and realizes(disks, [], P)",
         "forall x in reals: exists y in reals: x < y < x + 1",
         "forall S in systems(5): size(S) = size(trace(S, 1..4)) + size(twins(S, 5))",
         "forall S in systems(7): size(S) <= sauer(7, vc(S))",

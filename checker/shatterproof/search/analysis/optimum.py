@@ -31,6 +31,7 @@ def optimise(prover: Prover, goal: Quantified, thresholds: Sequence[Rational]) -
     tried: set[Extended] = set()
 
     def attempt(bound: Extended, patience: int = PATIENCE) -> Work[bool | None]:
+        """Whether some binding goes past the bound; None if that stays open, or is no news."""
         reached, possible = known()
         if bound in tried or not rank(reached) <= rank(bound) < rank(possible):
             return None
@@ -45,13 +46,13 @@ def optimise(prover: Prover, goal: Quantified, thresholds: Sequence[Rational]) -
         yield
         return passed
 
-    first = goal.node.name == "least"
-    if not first:
+    is_least = goal.node.name == "least"
+    if not is_least:
         require_defined(prover, replace(goal, bound=-side * INF))
     yield from attempt(-INF)
-    yield from attempt(known()[0], PATIENCE if first else _SHORT)
+    yield from attempt(known()[0], PATIENCE if is_least else _SHORT)
     for threshold in thresholds:
-        yield from attempt(side * threshold - first)
+        yield from attempt(side * threshold - is_least)
     for _ in range(_MOST_BOUNDS):
         yield from attempt(known()[0], _SHORT)
         reached, possible = known()
@@ -62,6 +63,7 @@ def optimise(prover: Prover, goal: Quantified, thresholds: Sequence[Rational]) -
 
 
 def _between(reached: Rational, possible: Extended) -> Rational | None:
+    """The next bound to try, unless the two are close enough."""
     if is_infinite(possible):
         return farther(abs(reached)) if abs(reached) < FARTHEST else None
     third = ratio(possible - reached, 3)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import heapq
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count, islice, product
 from typing import Any
 
@@ -27,6 +27,10 @@ _POINTS_A_PIECE = 9
 _RATIONALS_FIRST = 12
 """Cuts after which an irrational example will do."""
 _FIRST_ROUNDS, _PIECE_ROUNDS, _POINT_ROUNDS = 6, 2, 7
+"""The rounds that inner goals get: on the whole domain, on a part of it, and on a part that is one point."""
+_DEEPEST_BLIND = 3
+"""Cuts of a real variable when no comparison shows what cutting might gain."""
+_MOST_STUCK = 3
 
 
 @dataclass
@@ -64,6 +68,7 @@ class Subdivision:
         self._open: list[tuple[Any, int, Piece]] = [((), next(self._serials), self.root)]
         self._tried: set[tuple[tuple[str, Value], ...]] = set()
         self._listed = 0
+        """How many integers have lately had to be listed one by one. The next list may be half as long."""
 
     @property
     def complete(self) -> bool:
@@ -71,7 +76,7 @@ class Subdivision:
 
     @property
     def active(self) -> bool:
-        return bool(self._open) and len(self.stuck) < 3 and self.example is None
+        return bool(self._open) and len(self.stuck) < _MOST_STUCK and self.example is None
 
     def unsettled(self, name: str) -> tuple[Extended, Extended]:
         """A range that holds every value of a variable that is not ruled out."""
@@ -122,6 +127,7 @@ class Subdivision:
                 return
 
     def _candidates(self, view: View, irrational: bool) -> Iterator[Values]:
+        """A few points of the piece that have not been tried, the plainest first."""
         options = {name: extent.points() for name, extent in view.extents.items()}
         if self.survey.goal.node.name == "least":
             options |= {name: [e.low] for name, e in view.extents.items() if e.integer and is_rational(e.low)}
@@ -148,22 +154,24 @@ class Subdivision:
         return False
 
     def _split(self, piece: Piece, view: View) -> None:
-        blocked = isinstance(view.value, Blocked) or not view.comparisons
+        """Along the variable that has been cut least, if any is worth cutting."""
+        blind = (isinstance(view.value, Blocked) or not view.comparisons) and view.trouble is False
         for name in sorted(view.involved(), key=lambda name: piece.cuts[name]):
             extent = view.extents[name]
-            if extent.integer or piece.cuts[name] < (3 if blocked and view.trouble is False else _DEEPEST):
-                marks = [value for marked, value in view.landmarks if marked == name and is_rational(value)]
-                marks = [cut for x in marks for cut in ((floor(x), floor(x) - 1) if extent.integer else (x,))]
-                cut = next(filter(extent.can_cut, marks), None)
-                cut = extent.middle() if cut is None else cut
-                if cut is not None:
-                    sides = (
-                        Extent(extent.low, cut, extent.integer),
-                        Extent(cut + extent.integer, extent.high, extent.integer),
-                    )
-                    piece.cut = name, cut
-                    piece.parts = tuple(
-                        Piece(box, piece.cuts + Counter([name]), view.extents | {name: side})
-                        for box, side in zip(halves(piece.box, name, cut), sides, strict=True)
-                    )
-                    return
+            worthwhile = extent.integer or piece.cuts[name] < (_DEEPEST_BLIND if blind else _DEEPEST)
+            if worthwhile and (cut := _cut(view, name)) is not None:
+                sides = replace(extent, high=cut), replace(extent, low=cut + extent.integer)
+                piece.cut = name, cut
+                piece.parts = tuple(
+                    Piece(box, piece.cuts + Counter([name]), view.extents | {name: side})
+                    for box, side in zip(halves(piece.box, name, cut), sides, strict=True)
+                )
+                return
+
+
+def _cut(view: View, name: str) -> Rational | None:
+    """At a rational landmark, or beside it among the integers; or else in the middle."""
+    extent = view.extents[name]
+    marks = (value for marked, value in view.landmarks if marked == name and is_rational(value))
+    cuts = (cut for mark in marks for cut in ((floor(mark), floor(mark) - 1) if extent.integer else (mark,)))
+    return next(filter(extent.can_cut, cuts), extent.middle())

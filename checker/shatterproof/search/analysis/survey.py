@@ -1,6 +1,6 @@
 """Evaluating a statement on a piece of its domain, or at a point of it, while counting the work."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import chain
@@ -37,6 +37,8 @@ class _Exhausted(Exception):
 
 
 class _Metered(Evaluator):
+    """Counts the nodes that it evaluates, and gives up after the `most`."""
+
     nodes = 0
     most = _ONE_LOOK
 
@@ -65,6 +67,7 @@ class View:
 
     @property
     def clear(self) -> bool:
+        """Whether the statement is false throughout, so that the piece is ruled out."""
         return self.value is False and self.trouble is False
 
     @property
@@ -79,6 +82,7 @@ class View:
 
     @cached_property
     def landmarks(self) -> list[tuple[str, Term]]:
+        """Values of the variables, by name, at which an open comparison may tie or an irrational end lies."""
         found = (zero for term in self.comparisons[:8] for zero in zeros(term))
         ends = ((x, 0) for x, name in self.names.items() if self.terms[name] != x.term)
         marks = ((self.names[x], {x: value}) for x, value in chain(found, ends) if x in self.names)
@@ -93,6 +97,10 @@ class View:
     def period(self) -> int:
         """A modulus by whose residues the floors and remainders in the open comparisons would be told."""
         return lcm(*(period for term in self.comparisons for period in _periods(term)))
+
+
+_ViewChooser = Callable[[View, str, Collection], Iterable[Entry] | None]
+"""A chooser that records in the view what it chose."""
 
 
 def _periods(term: Term) -> Iterator[int]:
@@ -124,7 +132,7 @@ class Survey:
 
         def choose(view: View, name: str, domain: Collection) -> Iterable[Entry] | None:
             if is_small(domain) or not isinstance(domain, Reals):
-                return _unnamed(domain)
+                return _if_listed(domain)
             low, high = extent(box, name, domain)
             options = within(box, leaf, name, domain)
             if options != []:
@@ -140,11 +148,12 @@ class Survey:
         """Raises the error that names the point, if the statement has no value there."""
 
         def choose(_: View, name: str, domain: Collection) -> Iterable[Entry] | None:
-            return [(values[name], domain.contains(values[name]))] if name in values else _unnamed(domain)
+            return [(values[name], domain.contains(values[name]))] if name in values else _if_listed(domain)
 
         return (yield from self._look(choose, rounds, False, most))
 
-    def _look(self, choose: Value, rounds: int, symbolic: bool, most: int = _ONE_LOOK) -> Work[View]:
+    def _look(self, choose: _ViewChooser, rounds: int, symbolic: bool, most: int = _ONE_LOOK) -> Work[View]:
+        """Evaluate, with at `most` so many nodes; and again, while inner goals advance in their `rounds`."""
         views: list[View] = []
 
         def question() -> Outcome:
@@ -193,5 +202,5 @@ class Survey:
         return any_of(outcome(*found) for found in bindings(evaluator, goal.binders, dict(goal.env), choose))
 
 
-def _unnamed(domain: Collection) -> Iterable[Entry] | None:
+def _if_listed(domain: Collection) -> Iterable[Entry] | None:
     return entries(domain) if is_small(domain) else None

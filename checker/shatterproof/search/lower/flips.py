@@ -71,6 +71,7 @@ def _curves(d: int) -> Iterator[list[Term]]:
 def _guess(
     landscape: Landscape, curve: list[Term], cuts: int, starts: Sequence[set[bool]]
 ) -> Work[dict[bool, Flipping] | None]:
+    """For one of the sets of starts, members that flip rightly along the curve, as far as floats can tell."""
     family = landscape.family
     if not landscape.admits(_along(curve, np.linspace(0.01, 0.99, 8))).all():
         return None

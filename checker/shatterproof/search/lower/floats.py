@@ -125,6 +125,7 @@ class Formula:
         self._roots = [number[root] for root in roots]
         self._terms = [_balanced(polynomial, point) for polynomial in self.polynomials]
         meanings = [(bit if bit.positive else bit.negation).meaning.primitive for bit in literals]
+        # For each literal: its polynomial, the sign that it wants of that, and whether 0 fails it or is all it allows.
         self._index = np.array([self.polynomials[p] for _, p in meanings], int)
         self._strict = np.array([bit.positive for bit in literals], bool)[:, None, None]
         self._sign = np.array([1.0 if scale > 0 else -1.0 for scale, _ in meanings])[:, None, None]
@@ -135,6 +136,7 @@ class Formula:
         self.size = len(number) + sum(map(len, self._terms))
 
     def _visit(self, bit: Bit, literals: dict[Bit, int], gates: dict[Bit, tuple[int, list[Bit]]]) -> None:
+        """Number the literals, list the gates after their inputs, and notice the equations."""
         if bit in literals or bit in gates:
             return
         gate = bit if bit.positive else bit.negation
@@ -176,6 +178,7 @@ class Formula:
         return self._decide(np.where(self._strict, values > 0, ~(values < 0)))[0]
 
     def _decide(self, literals: Array) -> tuple[Array, Array]:
+        """Where the formula holds, and where its negation does. With a margin, it may be neither."""
         truths = list(literals)
         for need, parts in self._gates:
             inputs = [truths[part] for part in parts]
@@ -193,6 +196,7 @@ class Formula:
         values[self._relaxed] = 0
         gaps = np.fmin(np.maximum(~self._tight * margin - values[self._index] * self._sign, 0), HUGE**0.5)
         met = np.where(wanted, *self._decide(gaps < np.where(self._tight, ON_EQUATION / 2, 0.9) * margin))
+        # Costs go up through the gates; then the choices come down, to mark the literals that are needed.
         costs = np.empty((len(gaps) + len(self._gates), *shape))
         costs[: len(gaps)] = gaps * gaps if bias is None else gaps * gaps * bias[self._index]
         chosen = []

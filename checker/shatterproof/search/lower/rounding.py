@@ -1,6 +1,6 @@
 """From floats to short rationals that meet the same equations and cut out the same traces."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from shatterproof.kernel.members import cut_out
 from shatterproof.kernel.numbers import Rational, ratio
 from shatterproof.kernel.polynomials import Poly, Term, variables_of
 from shatterproof.kernel.reals import substitute
-from shatterproof.kernel.systems import coordinates, mask_of, point_of
+from shatterproof.kernel.systems import coordinates, point_of
 from shatterproof.search.lower.ensemble import Ensemble
 from shatterproof.search.lower.floats import ON_EQUATION, Array, Formula, Place
 from shatterproof.search.lower.landscape import FIRMNESS, TYPICAL_BRANCHES, Landscape, by_branch
@@ -56,28 +56,41 @@ def round_members(ensemble: Ensemble, points: Sequence[Value], scale: float = 1.
     ensemble = ensemble.rows(np.flatnonzero(ensemble.met))
     places = float_points(points, landscape.family.dimension)
     for branch, rows in by_branch(ensemble.branches):
-        shape, arity = landscape.shape(branch), landscape.family.branches[branch].arity
         parameters = ensemble.parameters[rows] * (1 if scale == 1 else scale ** landscape.weights[branch])
         equations = _equations_met(ensemble, branch, rows, points)
+        labels = ensemble.labels[rows]
         for row, own in equations.items():
-            wanted = mask_of(np.flatnonzero(ensemble.labels[rows[row]]).tolist())
-            for bits in _BITS[::2]:
-                near = list(map(exact, _coarse(parameters[row], bits, shape.whole).tolist()))
-                landscape.spend(300, 0)
-                solved = on_equations(own, dict(zip(landscape.parameters[:arity], near, strict=False)))
-                if solved is not None and exact_trace(landscape.family, points, (branch, solved)) == wanted:
-                    members[wanted] = branch, solved
-                    break
-        left = np.array([row for row in range(len(rows)) if row not in equations], int)
-        reach = np.abs(places).max(initial=0) + 1
-        for bits, limit in (0, reach), (0, 3 * reach), *((bits, np.inf) for bits in _BITS):
-            if len(left):
-                near = _coarse(np.clip(parameters[left], -limit, limit), bits, shape.whole)
-                labels, allowed = landscape.traces(branch, places, near)
-                kept = allowed & (labels == ensemble.labels[rows[left]]).all(axis=1)
-                for mask, member in zip(masks_of(labels[kept]), near[kept, :arity].tolist(), strict=True):
-                    members[mask] = branch, list(map(exact, member))
-                left = left[~kept]
+            [mask] = masks_of(labels[[row]])
+            solutions = _solutions(landscape, branch, parameters[row], own)
+            if member := next((m for m in solutions if exact_trace(landscape.family, points, m) == mask), None):
+                members[mask] = member
+        free = np.array([row for row in range(len(rows)) if row not in equations], int)
+        members |= _coarsest(landscape, branch, places, parameters[free], labels[free])
+    return members
+
+
+def _solutions(landscape: Landscape, branch: int, parameters: Array, equations: list[Term]) -> Iterator[Member]:
+    """Members that meet the equations exactly, ever closer to the parameters."""
+    unknowns = landscape.family.branches[branch].parameters
+    for bits in _BITS[::2]:
+        near = map(exact, _coarse(parameters, bits, landscape.shape(branch).whole).tolist())
+        landscape.spend(300, 0)
+        if (solved := on_equations(equations, dict(zip(unknowns, near, strict=False)))) is not None:
+            yield branch, solved
+
+
+def _coarsest(landscape: Landscape, branch: int, places: Array, parameters: Array, labels: Array) -> dict[int, Member]:
+    """Each member with as few binary digits as keep its labels, and if possible no larger than the points."""
+    members: dict[int, Member] = {}
+    arity, reach = landscape.family.branches[branch].arity, np.abs(places).max(initial=0) + 1
+    for bits, limit in (0, reach), (0, 3 * reach), *((bits, np.inf) for bits in _BITS):
+        if len(parameters):
+            near = _coarse(np.clip(parameters, -limit, limit), bits, landscape.shape(branch).whole)
+            found, allowed = landscape.traces(branch, places, near)
+            kept = allowed & (found == labels).all(axis=1)
+            for mask, member in zip(masks_of(labels[kept]), near[kept, :arity].tolist(), strict=True):
+                members[mask] = branch, list(map(exact, member))
+            parameters, labels = parameters[~kept], labels[~kept]
     return members
 
 

@@ -33,7 +33,7 @@ def on_a_lattice(landscape: Landscape, n: int, effort: int) -> Ensemble:
     if landscape.family.domain is not True:
         pool = np.concatenate([pool, np.rint(into_domain(landscape, pool, unit) * 4 / unit) * unit / 4])
     pool = pool[np.isfinite(pool).all(axis=1) & landscape.admits(pool)]
-    pool = pool[_first_of_each(pool + 0.0)]
+    pool = pool[_first_of_each(pool)]
     pool = pool[np.abs(pool - 0.01).sum(axis=1).argsort(kind="stable")]
     if len(pool) > wanted:
         pool = pool[np.sort(random.permutation(min(len(pool), wanted << effort % 3))[:wanted])]
@@ -72,7 +72,7 @@ def among_members(landscape: Landscape, n: int, effort: int) -> Ensemble:
     pool = spanned(np.concatenate(points), 2 * n + 40, 8)
     pool = pool[landscape.admits(pool)]
     count = min(4000 << min(effort, 3), _MOST_CELLS // (len(pool) + 1))
-    return _best_points(landscape, pool[_first_of_each(pool + 0.0)], spanned(np.concatenate(members), count, 16), n)
+    return _best_points(landscape, pool[_first_of_each(pool)], spanned(np.concatenate(members), count, 16), n)
 
 
 def _best_points(landscape: Landscape, pool: Array, parameters: Array, n: int) -> Ensemble:
@@ -96,7 +96,7 @@ def _best_points(landscape: Landscape, pool: Array, parameters: Array, n: int) -
 
 def _first_of_each(rows: Array) -> Array:
     """Where each different row first occurs, in order."""
-    packed = np.packbits(rows, axis=1) if rows.dtype == bool else rows
+    packed = np.packbits(rows, axis=1) if rows.dtype == bool else rows + 0.0  # which turns -0.0 into 0.0
     first: dict[bytes, int] = {}
     for index, row in enumerate(packed):
         first.setdefault(row.tobytes(), index)

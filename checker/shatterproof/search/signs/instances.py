@@ -96,7 +96,7 @@ class _Interpolation:
 
     def batches(self) -> Iterator[Batch]:
         yield self._at_all_points()
-        if self._fixed == 0 and len(self._signs) <= _MOST_POINTS_TO_CHOOSE_FROM:
+        if len(self._signs) <= _MOST_POINTS_TO_CHOOSE_FROM:
             for size in range(min(len(self._signs), len(self._pairs)), -1, -1):
                 yield [member for rows in combinations(self._signs, size) for member in self._at_a_vertex(rows)]
 
@@ -121,10 +121,15 @@ class _Interpolation:
                 yield member
 
     def _at_a_vertex(self, rows: Sequence[Row]) -> Batch:
-        """If h can be scaled and any member will do, then one will for which h is 1 or 0 at independent points."""
-        solutions = self._solutions({row: max(self._signs[row], 0) for row in rows})
-        members = (self._member([sign * n for n in numerators]) for _, numerators in solutions for sign in (1, -1))
-        return filter(None, members)
+        """If any member will do, then one will for which h is 1 or 0 at independent points.
+
+        Where h can be scaled, only the sign of the denominator matters. Elsewhere it must be a number.
+        """
+        targets = {row: max(self._signs[row], 0) - at_point(self._fixed, row) for row in rows}
+        for minor, numerators in self._solutions(targets):
+            for scale in (1, -1) if self._fixed == 0 else [ratio(1, minor)] if is_rational(minor) else []:
+                if member := self._member([numerator * scale for numerator in numerators]):
+                    yield member
 
     def _solutions(self, targets: dict[Row, Term]) -> Iterator[tuple[Term, list[Term]]]:
         """Factors for the point's functions with which they add up to the targets: a denominator, and numerators."""

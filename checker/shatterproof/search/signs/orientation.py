@@ -20,6 +20,7 @@ _HIGHEST_DEGREE = {1: 4, 2: 1}
 
 
 def _fits(family: Family, h: Poly) -> bool:
+    """Whether h is affine in the plane, or of low degree on the line."""
     polynomial = not any(symbol.function and not symbol.variables.isdisjoint(family.point) for symbol in h.symbols)
     return polynomial and 0 < degree(h, family.point) <= _HIGHEST_DEGREE.get(family.dimension, 0)
 
@@ -35,6 +36,8 @@ def sort_keys(family: Family) -> list[Term | None]:
 
 
 class Orientation:
+    """A second solver holds one member with all its identities, and is given the model's signs for the points."""
+
     def __init__(self, members: Labellings) -> None:
         self._members, self._draft = members, members.draft
         family, rows = members.family, members.rows
