@@ -25,7 +25,7 @@ CLAIM = "claim c: max(S in systems(6) where (forall A in S: size(A) = 3) and vc(
 def all_is_large(monkeypatch):
     monkeypatch.setattr("shatterproof.search.sat.cubes.EASY_CONFLICTS", 1)
     monkeypatch.setattr("shatterproof.search.sat.cubes.FIRST_LEVELS", 2)
-    monkeypatch.setattr("shatterproof.search.signs.arguments.FIRST_CONFLICTS", 1)
+    monkeypatch.setattr("shatterproof.search.solving.FIRST_CONFLICTS", 1)
     monkeypatch.setattr("shatterproof.search.sat.trim.PLAIN_BYTES", 0)
     monkeypatch.setattr(certificate, "HELD_BYTES", 0)
     monkeypatch.setattr(certificate, "BLOCK_BYTES", 1000)

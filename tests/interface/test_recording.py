@@ -97,7 +97,7 @@ def test_a_search_that_ran_out_of_time_resumes_from_its_cubes(shatterproof, monk
 
     monkeypatch.setattr(Shelf, "save", save_some)
     monkeypatch.setattr("shatterproof.search.sat.cubes.EASY_CONFLICTS", 1)
-    monkeypatch.setattr("shatterproof.search.signs.arguments.FIRST_CONFLICTS", 1)
+    monkeypatch.setattr("shatterproof.search.solving.FIRST_CONFLICTS", 1)
     assert check(shatterproof, claim)[0]["verdict"] == "unknown"
     assert len(list(Path("p").rglob("*.cube"))) == 3
     assert check(shatterproof, claim)[0]["verdict"] == "proved"

@@ -8,7 +8,7 @@ from shatterproof.search.sat.cubes import CUBE_CONFLICTS
 from shatterproof.search.sat.decide import Refuted, Satisfied, decide
 
 SLICE_CONFLICTS = 2000
-_FIRST_CONFLICTS = 10 * SLICE_CONFLICTS
+FIRST_CONFLICTS = 10 * SLICE_CONFLICTS
 _WAITED_SLICES = 30
 
 
@@ -18,7 +18,7 @@ def solve_afresh(clauses: Sequence[Clause], branch: Sequence[int] = ()) -> Work[
     It is then split into cubes on the variables of `branch`. Without those, cubes cost many times the work, so the
     whole formula first gets the budget of one.
     """
-    answer = decide(clauses, _FIRST_CONFLICTS)
+    answer = decide(clauses, FIRST_CONFLICTS)
     if answer is None:
         yield from (None for _ in range(_WAITED_SLICES))
         answer = (None if branch else decide(clauses, CUBE_CONFLICTS)) or decide(clauses, None, branch)
