@@ -60,7 +60,7 @@ def test_against_trying_every_partition(seed):
         "enclosing_ball(grid(2, 6))[2] = 3/2",
         "radius([1e400, 1e400 + 1, 0], 2) = 1/2",
         "outliers(grid(6, 2), 3, 3/2) = 9",
-        "outliers(list(i in 0..599: (i mod 3 * 50 + i mod 7, i mod 29)), 2, 15) <= 200",
+        "outliers(list(i in 0..599: (i mod 3 * 50 + i mod 7, i mod 29)), 2, 15) = 200",
         "outliers([1e400, 0, 1, 5], 1, 1) = 2 and outliers([1e400, 0, 1, 1e399], 1, 1e398) = 2",
     ],
 )
@@ -118,3 +118,35 @@ def test_rejections(certificate, change, reason):
     changed["steps"] = [{key: value for key, value in (changed["steps"][0] | change).items() if value is not None}]
     with pytest.raises(Rejected, match=reason):
         verify(changed)
+
+
+def far_apart(claim, k, sets):
+    stored = sp.assert_proved("1 = 1").certificate
+    return stored | {"claim": claim, "steps": [{"rule": "ball", "about": f"radius({LINE}, {k})", "apart": sets}]}
+
+
+LINE = [0, 0, 4, 5, 9]
+
+
+def test_sets_that_lie_apart_each_lose_all_but_k():
+    assert verify(far_apart(f"outliers({LINE}, 1, 1.9) >= 3", 1, [[0, 3, 4], [0, 2]])).answer == {"verdict": "proved"}
+
+
+@pytest.mark.parametrize(
+    ("claim", "k", "sets", "reason"),
+    [
+        ("1, 1.9) >= 4", 1, [[0, 3, 4], [0, 2]], "do not settle"),
+        ("1, 2) >= 3", 1, [[0, 3, 4], [0, 2]], "do not settle"),
+        ("1, 1) >= 1", 1, [[0, 1]], "do not settle"),
+        ("2, 1) >= 2", 2, [[0, 2, 4]], "do not settle"),
+        ("1, 1) >= 3", 1, [[0, 2], [1, 3], [0, 4]], "listed too often"),
+        ("2, 1) >= 1", 2, [[0, 4]], "too few points"),
+        ("1, 1) >= 1", 1, [], "there is none"),
+        ("1, 1) >= 1", 1, [[0, -1]], "no such point"),
+        ("1, 1) >= 1", 1, [[0, 5]], "no such point"),
+        ("1, 1) >= 1", 1, [0, 4], "should be of type list"),
+    ],
+)
+def test_rejections_of_sets_that_lie_apart(claim, k, sets, reason):
+    with pytest.raises(Rejected, match=reason):
+        verify(far_apart(f"outliers({LINE}, {claim}", k, sets))

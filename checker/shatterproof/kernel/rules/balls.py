@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import combinations
 
 from shatterproof.kernel.arithmetic import at_most
 from shatterproof.kernel.builtins.clustering import Cover, Need, Points, rational_points
 from shatterproof.kernel.circuit import all_of, any_of, at_least, negate, new_atom
 from shatterproof.kernel.clauses import Clauses
-from shatterproof.kernel.clock import tick
+from shatterproof.kernel.clock import tick, ticking
 from shatterproof.kernel.data import Json, rational
 from shatterproof.kernel.errors import require
 from shatterproof.kernel.facts import Fact
@@ -25,13 +26,15 @@ def ball(step: Step) -> list[Fact]:
     From below: `groups` of weighted points, taken from `among`. The weighted mean of the squared distances from any
     centre is at least the group's variance, so no ball whose squared radius is below the least variance holds a whole
     group. The `proof` shows that each way to share out all but `spared` of the points puts a whole group into one ball.
+
+    Or from below: sets of points that lie `apart`. Two points in one ball are such a group, with equal weights.
     """
     value, k = step.arguments("radius", object, int)
     points = rational_points(value)
     require(k > 0 and points.count > 0, "there should be some balls and some points")
-    require("centres" in step.stored or "groups" in step.stored, "there are neither centres nor groups")
-    covers: list[Fact] = [(("covers", points, k), _cover(step, points, k))] if "centres" in step.stored else []
-    return covers + ([(("needs", points, k), _need(step, points, k))] if "groups" in step.stored else [])
+    require(any(key in step.stored for key in ("centres", "groups", "apart")), "there are neither centres nor groups")
+    parts = ("centres", "covers", _cover), ("groups", "needs", _need), ("apart", "needs", _apart)
+    return [((topic, points, k), check(step, points, k)) for key, topic, check in parts if key in step.stored]
 
 
 def _cover(step: Step, points: Points, k: int) -> Cover:
@@ -67,6 +70,18 @@ def _need(step: Step, points: Points, k: int) -> Need:
         require("proof" in step.stored, "the groups do not clash by themselves, and there is no proof")
         check_clauses(sharing.clauses.flush(), step.stored["proof"])
     return Need(tuple(among), spared, min(variances))
+
+
+def _apart(step: Step, points: Points, k: int) -> Need:
+    """Smaller balls hold at most one point each of a set, and so miss all but k. No copy of a point is in two sets."""
+    sets = [typed(stored, list, "a set of points") for stored in step.field("apart", list)]
+    require(len(sets) > 0 and all(len(each) > k for each in sets), "a set has too few points, or there is none")
+    among = [i for each in sets for i in each]
+    require(all(type(i) is int and 0 <= i < points.count for i in among), "there is no such point")
+    require(Counter(points.items[i] for i in among) <= Counter(points.items), "a point is listed too often")
+    pairs = ticking(pair for each in sets for pair in combinations(each, 2))
+    squared = min(variance([(coordinates(points.items[i]), 1) for i in pair]) for pair in pairs)
+    return Need(tuple({points.items[i]: i for i in among}.values()), len(among) - k * len(sets) - 1, squared)
 
 
 def _weighted(stored: Json, count: int) -> list[tuple[int, Rational]]:

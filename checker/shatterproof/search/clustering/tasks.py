@@ -17,6 +17,7 @@ from shatterproof.kernel.numbers import INF, Rational, is_rational
 from shatterproof.kernel.text import show
 from shatterproof.search.clustering.climbing import good_centres
 from shatterproof.search.clustering.cloud import Cloud, Fits, Place
+from shatterproof.search.clustering.scattering import far_apart
 from shatterproof.search.clustering.sharing import Sharer
 from shatterproof.search.given.places import as_float
 from shatterproof.search.naming import stored_number
@@ -68,11 +69,14 @@ def _radius(prover: Prover, goal: Quantity) -> Work[None]:
 
 
 def _estimate(prover: Prover, points: Points, k: int, b: Value) -> Work[None]:
-    cloud, (_, under) = _cloud(points), _limit(b)
+    """Quick bounds from both sides, which meet where the points lie in clear clusters."""
+    cloud, (fits, under) = _cloud(points), _limit(b)
     centres = [cloud.places[i] for i in np.argsort(-cloud.repeats, kind="stable")[:k]]
     if 1e-100 < (about := as_float(under)) < 1e100:
         centres = good_centres(cloud, k, math.sqrt(about))
     _add(prover, points, k, _cover(centres, under))
+    if sets := list(far_apart(cloud, centres, fits, about)):
+        _add(prover, points, k, {"apart": [[cloud.positions[i] for i in each] for each in sets]})
     yield from ()
 
 
