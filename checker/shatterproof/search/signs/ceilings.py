@@ -95,8 +95,10 @@ def _by_algebra(members: Labellings) -> Work[bool]:
 
 def _written(members: Labellings, goal: Exceeds) -> Work[dict[str, Json] | None]:
     """The step lists only the labellings that the argument uses."""
-    # The members come first: they declare the function symbols, such as ln(x), that other lemmas mention.
-    lemmas = sorted((yield from members.draft.used_lemmas()), key=lambda lemma: lemma.kind != "skolem")
+    lemmas = yield from members.draft.used_lemmas()
+    if not all(h.plain for h in member_atoms(goal.family)):
+        # The members declare the function symbols, such as ln(x), that other lemmas mention.
+        lemmas.sort(key=lambda lemma: lemma.kind != "skolem")
     named = {lemma.args[0] for lemma in lemmas if lemma.kind == "skolem"}
     listed = sorted(mask for mask, statement in members.statements.items() if statement is False or statement in named)
     argument = yield from write_argument(members.draft.prover, replace(goal, labellings=tuple(listed)), lemmas)
