@@ -5,7 +5,7 @@ from importlib import import_module
 
 from shatterproof.kernel.binders import Quantified
 from shatterproof.kernel.facts import Quantity
-from shatterproof.kernel.goals import Realizes
+from shatterproof.kernel.goals import HullsMeet, Realizes
 from shatterproof.kernel.systems import System
 from shatterproof.search.prover import Prover, Task
 from shatterproof.search.wants import Want
@@ -20,6 +20,7 @@ _QUANTITIES = {
     "radius": "clustering.tasks",
     "outliers": "clustering.tasks",
 }
+_STATEMENTS = {Realizes: "given.tasks", HullsMeet: "hulls"}
 
 
 def strategy(prover: Prover, want: Want) -> Iterable[Task]:
@@ -29,6 +30,6 @@ def strategy(prover: Prover, want: Want) -> Iterable[Task]:
     elif isinstance(goal, Quantified) and goal.node.name not in ("forall", "exists"):
         module = "extrema"
     else:
-        module = "given.tasks" if isinstance(goal, Realizes) else "statements"
+        module = _STATEMENTS.get(type(goal), "statements")
     tasks: Iterable[Task] = import_module(f"shatterproof.search.{module}").tasks(prover, want)
     return tasks

@@ -1,0 +1,53 @@
+"""`hulls_meet` on rational points: one linear program, with an unknown for each coordinate and not for each point."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from shatterproof.kernel.goals import HullsMeet
+from shatterproof.kernel.numbers import Rational, is_rational
+from shatterproof.kernel.polynomials import total, variable
+from shatterproof.kernel.systems import coordinates
+from shatterproof.search import simplex, statements
+from shatterproof.search.prover import Prover, Task, Work
+from shatterproof.search.signs.arguments import Lemma, identity, write_argument
+from shatterproof.search.trials import add_witness
+from shatterproof.search.wants import Want
+
+Rows = list[list[Rational]]
+"""For each point, 1 and its coordinates; negated for the points of the second hull."""
+
+
+def tasks(prover: Prover, want: Want) -> Iterable[Task]:
+    goal = want.goal
+    sides = (1, goal.first), (-1, goal.second)
+    rows = [[sign * x for x in (1, *coordinates(point))] for sign, points in sides for point in points]
+    if all(is_rational(x) for row in rows for x in row):
+        return [Task(("hulls", goal), partial(_settle, prover, goal, rows))]
+    return statements.tasks(prover, want)
+
+
+def _settle(prover: Prover, goal: HullsMeet, rows: Rows) -> Work[bool]:
+    """Either a hyperplane lies strictly between the points, or the multipliers that rule one out are their weights."""
+    answer = simplex.solve([(dict(enumerate(row)), True) for row in rows])
+    if isinstance(answer, simplex.Farkas):
+        return add_witness(prover, goal, {f"w{i + 1}": answer.multipliers.get(i, 0) for i in range(len(rows))})
+    normal = [answer.values[axis] for axis in range(len(rows[0]))]
+    argument = yield from write_argument(prover, goal, [_separation(rows, len(goal.first), normal)])
+    return argument is not None and prover.add("signs", prover.name.about(goal) | argument.fields)
+
+
+def _separation(rows: Rows, first: int, normal: list[Rational]) -> Lemma:
+    """The weighted heights over the hyperplane add up to zero, yet each of the `first` points stands clear of it."""
+    weights = [variable(f"w{i + 1}").term for i in range(len(rows))]
+    heights = [sum(c * x for c, x in zip(normal, row, strict=True)) for row in rows]
+    least = min(heights[:first])
+    balances = [
+        total(x * weight for x, weight in zip(column, weights, strict=True)) for column in zip(*rows, strict=True)
+    ]
+    return identity(
+        [
+            (least, [total(weights[:first])]),
+            *((heights[i] - least if i < first else heights[i], [weight]) for i, weight in enumerate(weights)),
+            *((-c, [balance]) for c, balance in zip(normal, balances, strict=True)),
+        ]
+    )
