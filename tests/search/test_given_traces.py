@@ -181,3 +181,14 @@ def test_three_halfplanes_cut_out_what_no_triangle_does():
     inside = [(-3.75, 4.17), (-2.18, -1.06), (-2.13, 2.72), (0.53, -3.96)]
     outside = [(-3.51, 2.55), (-3.07, 3.96), (-1.57, 1.6)]
     sp.assert_proved("realizes(polygons(3), A, C) and not realizes(triangles, A, C)", A=inside, C=outside)
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "vc(trace(intervals, 1..30)) = 2",
+        "realizes(disks, list(i in 1..99: (i, i mod 7)), list(i in 1..99: (-i, i mod 5)))",
+    ],
+)
+def test_a_step_names_a_large_value_and_does_not_write_it_out(claim):
+    assert max(len(step["about"]) for step in sp.assert_proved(claim).certificate["steps"]) < 200

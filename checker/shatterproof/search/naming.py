@@ -35,6 +35,8 @@ def stored_polynomial(term: Term) -> Json:
 class Namer:
     def __init__(self, proof: Proof) -> None:
         self._proof = proof
+        self.derived: dict[Value, str] = {}
+        """Terms for values that rest on facts, and so are not among the constants."""
 
     def text(self, value: Value) -> str:
         """A term for the value: where it is large, a term of the claim that has this value."""
@@ -83,11 +85,11 @@ class Namer:
                 text = key.text if isinstance(key, Node) else None if key[1] else key[0].name  # type: ignore[index]
                 if text and self._means(text, known):
                     return f"({text}) | {{}}" if as_set else text
-        return None
+        return self.derived.get(value)
 
     def _means(self, text: str, value: Value) -> bool:
         """A term from inside a standard definition, or from before a name was reused, may now mean something else."""
-        return bool(self._proof.evaluate(self._proof.scope.term(Source(text, "<step>")))[0] is value)
+        return bool(self._proof.evaluate(self._proof.scope.term(Source(text, "<step>")))[0] == value)
 
 
 def _is_large(value: Value) -> bool:

@@ -89,7 +89,8 @@ def _trace(prover: Prover, goal: Any) -> Work[None]:
             pattern.stored() | ({"branch": number} if family.branches[1:] else {}) for pattern in found.patterns
         ]
     _add_members(prover, family, prover.name.text(points), list(members.values()))
-    prover.add("traces", prover.name.about(goal) | {"patterns": patterns})
+    if prover.add("traces", (about := prover.name.about(goal)) | {"patterns": patterns}):
+        prover.name.derived[prover.facts.find(("trace", family, points))] = about["about"]
 
 
 def _add_members(prover: Prover, family: Family, points: str, members: Sequence[Member]) -> None:
