@@ -228,6 +228,11 @@ def _ball(step: Step) -> Iterator[str]:
             "A ball around weighted points has a squared radius of at least their variance. The kernel has checked that"
             f" each way to share out the points puts into one ball the whole of {which} with that much variance."
         )
+    if sets := step.stored.get("apart"):
+        yield (
+            f"The step gives {counted(len(sets), 'set')} of points, and no point is in two. The kernel has checked that"
+            " the points of a set lie so far apart that no smaller ball holds two of them."
+        )
 
 
 _HOW: dict[str, Callable[[Step], Iterator[str]]] = {
