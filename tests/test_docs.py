@@ -11,8 +11,8 @@ from shatterproof.language import limits
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-NEED_MORE = {"iris.md", "clusters.md", "figures.md", "lectures.md", "performance.md"}
-"""Their examples need outside data, a cluster, files of the reader's own, or minutes."""
+NEED_MORE = {"iris.md", "clusters.md", "performance.md"}
+"""Their examples need outside data, a cluster, or minutes."""
 
 
 def verdicts(lines):

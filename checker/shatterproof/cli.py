@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from shatterproof.files import write_atomically
+from shatterproof.kernel.errors import OutOfTime
 from shatterproof.language.errors import InputError
 from shatterproof.present import terminal
 from shatterproof.result import Outcome, exit_code
@@ -209,8 +210,15 @@ def list_standard(name: str | None) -> int:
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    sys.unraisablehook = _unraisable
     with checking.room_to_work():
         sys.exit(_run(sys.argv[1:]))
+
+
+def _unraisable(event: "sys.UnraisableHookArgs") -> None:
+    """The watchdog may have interrupted a finaliser. It will try again."""
+    if event.exc_type is not OutOfTime:
+        sys.__unraisablehook__(event)
 
 
 def _run(arguments: list[str]) -> int:

@@ -38,14 +38,6 @@ def test_a_spent_budget_is_not_an_answer(conflicts):
         assert solver.solve(conflicts, [200]) is None
 
 
-@pytest.mark.parametrize("model", [[1, -2, 3], [-1, 2, -3]])
-def test_preferred_values_are_tried_first(model):
-    with Solver([[1, 2, 3]]) as solver:
-        solver.prefer(model)
-        assert solver.solve()
-        assert solver.model() == model
-
-
 def test_propagation():
     with Solver([[-1, 2], [-2, 3], [-3, -4]]) as solver:
         assert set(solver.implied([1])) >= {2, 3, -4}

@@ -28,7 +28,7 @@ def outcome_text(outcome: Outcome, colour: bool = False) -> str:
     marker = f"  <-- expected {outcome.expected}" if is_surprise(outcome) else ""
     hue = _GREEN if outcome.verdict == outcome.expected else _YELLOW if outcome.verdict == "unknown" else _RED
     first = f"{_painted(f'{outcome.verdict:8}', hue, colour)} {head}{_painted(marker, _RED, colour)}"
-    notes = [line(note) for note in _notes(outcome) if note and note != said]
+    notes = [line(note) for note in _notes(outcome, said) if note and note != said]
     return f"\n{_INDENT}".join([first, *table, *notes])
 
 
@@ -38,12 +38,14 @@ def _label(outcome: Outcome) -> str:
     return f'{outcome.name} "{outcome.verified.title}"' if outcome.verified and outcome.verified.title else outcome.name
 
 
-def _notes(outcome: Outcome) -> list[str]:
+def _notes(outcome: Outcome, said: str) -> list[str]:
     details = list(outcome.details)
     if outcome.verified:
         has_room = details and len(details[-1]) < 85 and details[-1].endswith(".")
         details.append(f"{details.pop()} {basis(outcome.rests_on)}" if has_room else basis(outcome.rests_on))
     reason = capital(outcome.reason) if outcome.verdict == "rejected" else outcome.reason
+    if outcome.answer and reason.startswith((f"{said} (", f"{said}; ")):
+        reason = reason.removeprefix(said).lstrip("; ")
     return [reason, *details, redefinitions(outcome.redefines), *outcome.readings]
 
 

@@ -50,7 +50,7 @@ def _watch() -> None:
                 return
             for thread, deadline in list(_deadlines.items()):
                 if deadline < monotonic() and not _is_importing(thread):
-                    del _deadlines[thread]
+                    _deadlines[thread] = monotonic() + OVERRUN_SECONDS  # again, if a finaliser swallows it
                     ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(OutOfTime))
 
 

@@ -90,12 +90,6 @@ class Solver:
             if self._clauses % 1024 == 0:
                 tick()
 
-    def prefer(self, literals: Iterable[int]) -> None:
-        """Try these values first."""
-        self._answer = None
-        pysolvers.cadical195_set(self._open, "lucky", 0)
-        pysolvers.cadical195_setphases(self._open, list(literals))
-
     def solve(self, conflicts: int | None = None, assumptions: Iterable[int] = ()) -> bool | None:
         """Whether the clauses have a model with the `assumptions`; None if that takes more than `conflicts`."""
         self._assumptions, self._answer = list(assumptions), None
