@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from shatterproof.kernel.data import Json
+from shatterproof.kernel.spaces.data import Json
 from shatterproof.language.errors import InputError
 from shatterproof.result import Outcome
 from shatterproof.run import checking, targets
@@ -65,7 +65,7 @@ class Result:
         return self._bound("upper")
 
     def _bound(self, side: str) -> Any:
-        from shatterproof.kernel.data import decode
+        from shatterproof.kernel.spaces.data import decode
         from shatterproof.present.python import to_python
 
         return to_python(decode(self._outcome.answer[side])) if side in self._outcome.answer else None

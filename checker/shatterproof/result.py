@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from shatterproof.kernel.data import Json
+from shatterproof.kernel.spaces.data import Json
 from shatterproof.kernel.verify import Verified
 from shatterproof.language.errors import InputError
 

@@ -19,9 +19,9 @@ with atheris.instrument_imports(include=["shatterproof"]):
     from shatterproof import readers
     from shatterproof.kernel.builtins import library
     from shatterproof.kernel.clock import time_limit
-    from shatterproof.kernel.data import decode
     from shatterproof.kernel.errors import OutOfTime, Rejected
     from shatterproof.kernel.proof import Memory, Proof
+    from shatterproof.kernel.spaces.data import decode
     from shatterproof.language.errors import InputError
     from shatterproof.language.scope import Scope
     from shatterproof.readers import graph, matrix, points, sets  # noqa: F401

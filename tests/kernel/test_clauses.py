@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
-from shatterproof.kernel.circuit import all_of, any_of, at_least, iff, negate, new_atom, replace_atoms
-from shatterproof.kernel.clauses import Clauses
+from shatterproof.kernel.logic.circuit import all_of, any_of, at_least, iff, negate, new_atom, replace_atoms
+from shatterproof.kernel.logic.clauses import Clauses
 from shatterproof.search.sat.solver import Solver
 
 ATOMS = [new_atom(index, index, index) for index in range(5)]

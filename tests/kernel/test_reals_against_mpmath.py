@@ -10,14 +10,15 @@ from flint import fmpq
 
 import random_terms as oracle
 import shatterproof as sp
-from shatterproof.kernel import ranges
+from shatterproof.kernel.algebra import ranges
+from shatterproof.kernel.algebra.numbers import INF, is_infinite, normal, parse_number
+from shatterproof.kernel.algebra.polynomials import variable
 from shatterproof.kernel.builtins import BUILTINS
-from shatterproof.kernel.cases import Cases
 from shatterproof.kernel.errors import Blocked, TooLarge, Undefined
-from shatterproof.kernel.guards import attempt
-from shatterproof.kernel.numbers import INF, is_infinite, normal, parse_number
-from shatterproof.kernel.polynomials import variable
-from shatterproof.kernel.signs import instance, possible_signs, sign_of
+from shatterproof.kernel.estimates.possible import possible_signs
+from shatterproof.kernel.estimates.signs import instance, sign_of
+from shatterproof.kernel.values.cases import Cases
+from shatterproof.kernel.values.guards import attempt
 
 RELATIONS = {"<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}, "!=": {-1, 1}}
 

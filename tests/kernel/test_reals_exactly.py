@@ -3,10 +3,10 @@
 import pytest
 
 import shatterproof as sp
+from shatterproof.kernel.algebra.numbers import INF
+from shatterproof.kernel.algebra.polynomials import variable
 from shatterproof.kernel.errors import TooLarge, Undefined
-from shatterproof.kernel.numbers import INF
-from shatterproof.kernel.polynomials import variable
-from shatterproof.kernel.signs import possible_signs
+from shatterproof.kernel.estimates.possible import possible_signs
 
 
 @pytest.mark.parametrize(

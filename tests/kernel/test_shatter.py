@@ -6,10 +6,10 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from shatterproof.kernel import shatter
 from shatterproof.kernel.clock import time_limit
 from shatterproof.kernel.errors import OutOfTime
-from shatterproof.kernel.shatter import Incidence
+from shatterproof.kernel.spaces import shatter
+from shatterproof.kernel.spaces.shatter import Incidence
 
 
 def is_shattered(members, points):
@@ -123,7 +123,7 @@ def test_the_clock_stops_a_search_and_a_finished_one_is_remembered(mode):
 
 def test_a_small_system_imports_no_library():
     script = (
-        "import sys; from shatterproof.kernel.shatter import Incidence;"
+        "import sys; from shatterproof.kernel.spaces.shatter import Incidence;"
         "print(Incidence(2, [[], [0], [1], [0, 1]]).shattered(2), {'numpy', 'numba'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "(0, 1) set()"

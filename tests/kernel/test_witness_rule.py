@@ -4,7 +4,7 @@ import pytest
 
 from lower_bench import checked, prover_for
 from shatterproof.kernel.errors import Rejected
-from shatterproof.kernel.growth import growth_range, vc_range
+from shatterproof.kernel.knowledge.growth import growth_range, vc_range
 
 FAMILIES = """
 family short = { x where x >= 0 : a <= x <= b } for a, b where b - a <= 1

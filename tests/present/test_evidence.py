@@ -4,7 +4,7 @@ import pytest
 
 import shatterproof as sp
 from shatterproof.kernel.clock import time_limit
-from shatterproof.kernel.evaluate import Evaluator
+from shatterproof.kernel.evaluator.evaluate import Evaluator
 from shatterproof.kernel.verify import verify
 from shatterproof.present.evidence import findings
 from shatterproof.present.evidence.walk import evidence

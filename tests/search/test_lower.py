@@ -5,9 +5,9 @@ import json
 import pytest
 
 from lower_bench import prover_for
-from shatterproof.kernel.arithmetic import sauer
-from shatterproof.kernel.growth import growth_range, vc_range
-from shatterproof.kernel.numbers import INF
+from shatterproof.kernel.algebra.numbers import INF
+from shatterproof.kernel.knowledge.growth import growth_range, vc_range
+from shatterproof.kernel.values.arithmetic import sauer
 from shatterproof.search.lower.bounds import many_flips, many_traces
 from shatterproof.search.prover import finish, limited
 

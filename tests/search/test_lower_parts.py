@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from lower_bench import prover_for
-from shatterproof.kernel.members import cut_out
-from shatterproof.kernel.numbers import ratio
-from shatterproof.kernel.polynomials import variable
-from shatterproof.kernel.reals import substitute
+from shatterproof.kernel.algebra.numbers import ratio
+from shatterproof.kernel.algebra.polynomials import variable
+from shatterproof.kernel.algebra.reals import substitute
 from shatterproof.kernel.rules.curves import inequality
+from shatterproof.kernel.spaces.members import cut_out
 from shatterproof.search.lifting import interpolating, solve
 from shatterproof.search.lower.floats import Place
 from shatterproof.search.lower.given_points import find_members

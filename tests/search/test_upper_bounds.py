@@ -3,7 +3,7 @@
 import pytest
 
 import shatterproof as sp
-from shatterproof.kernel.polynomials import product, total
+from shatterproof.kernel.algebra.polynomials import product, total
 from shatterproof.search.signs.draft import Draft
 
 FAMILIES = """

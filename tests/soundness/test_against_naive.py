@@ -7,12 +7,12 @@ import shatterproof as sp
 from effort import cases
 from random_claims import Claims, Term, all_systems, many_subsets, meaning
 from shatterproof.kernel.builtins import library
-from shatterproof.kernel.circuit import atoms, is_truth, replace_atoms
 from shatterproof.kernel.clock import time_limit
-from shatterproof.kernel.domains import Systems
 from shatterproof.kernel.errors import OutOfTime, TooLarge, Undefined
+from shatterproof.kernel.logic.circuit import atoms, is_truth, replace_atoms
 from shatterproof.kernel.proof import Memory, Proof
-from shatterproof.kernel.systems import Membership
+from shatterproof.kernel.spaces.domains import Systems
+from shatterproof.kernel.spaces.systems import Membership
 from shatterproof.language.scope import Scope
 from shatterproof.language.source import Source
 

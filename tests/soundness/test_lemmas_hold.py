@@ -7,11 +7,11 @@ from flint import fmpq
 from pysat.solvers import Cadical195
 
 from shatterproof.kernel.builtins import library
-from shatterproof.kernel.circuit import Bit, implies, negate
-from shatterproof.kernel.domains import membership
+from shatterproof.kernel.estimates.signs import instance, is_zero
+from shatterproof.kernel.logic.circuit import Bit, implies, negate
 from shatterproof.kernel.proof import Memory, Proof
 from shatterproof.kernel.rules.lemmas import Problem
-from shatterproof.kernel.signs import instance, is_zero
+from shatterproof.kernel.spaces.domains import membership
 from shatterproof.language.scope import Scope
 
 

@@ -6,8 +6,8 @@ import zlib
 from pathlib import Path
 
 from shatterproof.kernel.clock import tick
-from shatterproof.kernel.data import Json
 from shatterproof.kernel.errors import Rejected, require
+from shatterproof.kernel.spaces.data import Json
 from shatterproof.kernel.spans import GAP, SharedFile, Span, loads
 from shatterproof.language import limits
 

@@ -4,18 +4,19 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 from hashlib import sha256
 
-from shatterproof.kernel.binders import Env, is_closed
 from shatterproof.kernel.builtins import library
-from shatterproof.kernel.cases import Value
-from shatterproof.kernel.circuit import Truth
-from shatterproof.kernel.data import Data, Json, Reader
 from shatterproof.kernel.errors import Blocked, Rejected, TooLarge, require
-from shatterproof.kernel.evaluate import Evaluator
-from shatterproof.kernel.facts import Fact, Facts
-from shatterproof.kernel.guards import attempt
+from shatterproof.kernel.evaluator.binders import Env
+from shatterproof.kernel.evaluator.evaluate import Evaluator
+from shatterproof.kernel.knowledge.facts import Fact, Facts
+from shatterproof.kernel.logic.circuit import Truth
 from shatterproof.kernel.rules import RULES
 from shatterproof.kernel.rules.step import Step
+from shatterproof.kernel.spaces.data import Data, Json, Reader
 from shatterproof.kernel.spans import Span, dumps
+from shatterproof.kernel.values.cases import Value
+from shatterproof.kernel.values.collections import is_closed
+from shatterproof.kernel.values.guards import attempt
 from shatterproof.language.errors import InputError
 from shatterproof.language.scope import Scope
 from shatterproof.language.syntax import Node, definitions_used

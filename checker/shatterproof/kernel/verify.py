@@ -2,21 +2,21 @@
 
 from dataclasses import dataclass
 
-from shatterproof.kernel import ranges
-from shatterproof.kernel.arithmetic import kind
-from shatterproof.kernel.binders import is_closed
+from shatterproof.kernel.algebra import ranges
+from shatterproof.kernel.algebra.numbers import INF, is_extended, is_infinite, number_text, rank
+from shatterproof.kernel.algebra.polynomials import Poly
+from shatterproof.kernel.algebra.ranges import PRECISIONS
 from shatterproof.kernel.builtins import library
-from shatterproof.kernel.cases import Cases, Value
 from shatterproof.kernel.certificate import FORMAT
-from shatterproof.kernel.circuit import is_truth
-from shatterproof.kernel.data import Json
 from shatterproof.kernel.errors import Blocked, Rejected, require
-from shatterproof.kernel.numbers import INF, is_extended, is_infinite, number_text, rank
-from shatterproof.kernel.polynomials import Poly
+from shatterproof.kernel.logic.circuit import is_truth
 from shatterproof.kernel.proof import Memory, Proof
 from shatterproof.kernel.rules.step import typed
-from shatterproof.kernel.signs import PRECISIONS
-from shatterproof.kernel.text import DIGITS, decimal, show
+from shatterproof.kernel.spaces.data import Json
+from shatterproof.kernel.values.arithmetic import kind
+from shatterproof.kernel.values.cases import Cases, Value
+from shatterproof.kernel.values.collections import is_closed
+from shatterproof.kernel.values.text import DIGITS, decimal, show
 from shatterproof.language.errors import InputError
 from shatterproof.language.scope import Scope
 from shatterproof.language.source import Source

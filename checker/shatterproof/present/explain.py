@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from shatterproof.kernel.guards import attempt
 from shatterproof.kernel.proof import Proof
+from shatterproof.kernel.values.guards import attempt
 from shatterproof.kernel.verify import Verified
 from shatterproof.present.evidence.walk import evidence
 from shatterproof.present.prose.document import Block, as_latex, as_text

@@ -5,11 +5,11 @@ from typing import Any
 
 import sympy
 
-from shatterproof.kernel.cases import Value
-from shatterproof.kernel.numbers import is_infinite, is_rational
-from shatterproof.kernel.polynomials import Poly, Symbol
-from shatterproof.kernel.text import show
-from shatterproof.kernel.values import Collection, items
+from shatterproof.kernel.algebra.numbers import is_infinite, is_rational
+from shatterproof.kernel.algebra.polynomials import Poly, Symbol
+from shatterproof.kernel.values.cases import Value
+from shatterproof.kernel.values.collections import Collection, items
+from shatterproof.kernel.values.text import show
 
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
     **{"pi": lambda: sympy.pi, "exp": sympy.exp, "ln": sympy.log, "sin": sympy.sin, "root": sympy.root},

@@ -4,14 +4,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from shatterproof.kernel.binders import is_closed
-from shatterproof.kernel.cases import Value
+from shatterproof.kernel.algebra.numbers import is_extended
 from shatterproof.kernel.clock import remaining, time_limit
 from shatterproof.kernel.errors import OutOfTime
-from shatterproof.kernel.numbers import is_extended
 from shatterproof.kernel.proof import Proof
-from shatterproof.kernel.text import DIGITS, show
-from shatterproof.kernel.values import List
+from shatterproof.kernel.values.cases import Value
+from shatterproof.kernel.values.collections import List, is_closed
+from shatterproof.kernel.values.text import DIGITS, show
 from shatterproof.kernel.verify import Verified
 from shatterproof.language.syntax import QUANTIFIERS
 from shatterproof.present.evidence import findings as found

@@ -7,13 +7,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
-from shatterproof.kernel.arithmetic import kind
-from shatterproof.kernel.binders import bindings
-from shatterproof.kernel.cases import Value
-from shatterproof.kernel.guards import attempt
-from shatterproof.kernel.numbers import INF, is_rational
-from shatterproof.kernel.text import DIGITS, decimal, show
-from shatterproof.kernel.values import Collection, entries, items
+from shatterproof.kernel.algebra.numbers import INF, is_rational
+from shatterproof.kernel.evaluator.binders import bindings
+from shatterproof.kernel.values.arithmetic import kind
+from shatterproof.kernel.values.cases import Value
+from shatterproof.kernel.values.collections import Collection, entries, items
+from shatterproof.kernel.values.guards import attempt
+from shatterproof.kernel.values.text import DIGITS, decimal, show
 from shatterproof.kernel.verify import Verified
 from shatterproof.language.syntax import Node
 from shatterproof.present.evidence.findings import Throughout

@@ -5,7 +5,7 @@ import re
 import sys
 from typing import TextIO
 
-from shatterproof.kernel.values import List
+from shatterproof.kernel.values.collections import List
 from shatterproof.present.progress import cleared, progress
 from shatterproof.present.prose.verdicts import basis, is_surprise, redefinitions, statement, totals
 from shatterproof.present.prose.words import capital, clipped, line, safe

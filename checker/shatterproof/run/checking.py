@@ -11,11 +11,11 @@ from time import monotonic
 from shatterproof.files import write_atomically
 from shatterproof.kernel import certificate as stored
 from shatterproof.kernel.clock import remaining, time_limit
-from shatterproof.kernel.data import Json
 from shatterproof.kernel.errors import OutOfTime, Rejected
 from shatterproof.kernel.proof import Memory
 from shatterproof.kernel.refutation import exported
-from shatterproof.kernel.rules.signs import observer
+from shatterproof.kernel.rules.arguments import observer
+from shatterproof.kernel.spaces.data import Json
 from shatterproof.kernel.verify import Verified, verify
 from shatterproof.language import limits
 from shatterproof.language.errors import InputError

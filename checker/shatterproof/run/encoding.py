@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 
 from shatterproof.kernel.certificate import most_inflated
-from shatterproof.kernel.data import Json
+from shatterproof.kernel.spaces.data import Json
 from shatterproof.kernel.spans import GAP, Span, dumps, loads
 
 _PLAIN_BYTES = 50_000

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from shatterproof.files import write_atomically
 from shatterproof.kernel.certificate import load
-from shatterproof.kernel.data import Json
 from shatterproof.kernel.errors import Rejected
+from shatterproof.kernel.spaces.data import Json
 from shatterproof.run.encoding import encode
 from shatterproof.run.targets import Job
 

@@ -8,10 +8,10 @@ from pathlib import Path
 from time import monotonic
 
 from shatterproof.kernel.clock import remaining, time_limit
-from shatterproof.kernel.data import Json
 from shatterproof.kernel.errors import OutOfTime, Rejected
 from shatterproof.kernel.proof import Proof
 from shatterproof.kernel.rules.step import typed
+from shatterproof.kernel.spaces.data import Json
 from shatterproof.kernel.verify import verify
 from shatterproof.language.errors import InputError
 from shatterproof.language.syntax import definitions_used

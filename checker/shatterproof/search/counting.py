@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from functools import partial
 
-from shatterproof.kernel.data import Json
-from shatterproof.kernel.facts import Quantity
-from shatterproof.kernel.numbers import INF
+from shatterproof.kernel.algebra.numbers import INF
+from shatterproof.kernel.knowledge.facts import Quantity
 from shatterproof.kernel.rules.counting import split_clauses
+from shatterproof.kernel.spaces.data import Json
 from shatterproof.language import limits
 from shatterproof.search.prover import Prover, Task, Work
 from shatterproof.search.sat.decide import Refuted

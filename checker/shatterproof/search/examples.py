@@ -5,12 +5,13 @@ from functools import partial
 from itertools import chain, combinations, count, islice, permutations, product
 from random import Random
 
-from shatterproof.kernel.binders import Quantified, bindings, is_small
-from shatterproof.kernel.cases import Entry, Value
-from shatterproof.kernel.domains import Configs, Reals, Span, Subsets, Systems
-from shatterproof.kernel.numbers import is_rational, ratio
-from shatterproof.kernel.systems import System, point_of
-from shatterproof.kernel.values import Collection, List, Set, entries, items
+from shatterproof.kernel.algebra.numbers import is_rational, ratio
+from shatterproof.kernel.evaluator.binders import Quantified, bindings, is_small
+from shatterproof.kernel.spaces.domains import Configs, Reals, Span, Subsets, Systems
+from shatterproof.kernel.spaces.systems import System
+from shatterproof.kernel.values.cases import Entry, Value
+from shatterproof.kernel.values.collections import Collection, List, Set, entries, items
+from shatterproof.kernel.values.points import point_of
 from shatterproof.language.scope import QUALIFIER
 from shatterproof.search.prover import Prover, Work
 from shatterproof.search.trials import try_values

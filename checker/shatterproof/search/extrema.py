@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from shatterproof.kernel.domains import Reals
-from shatterproof.kernel.numbers import Extended, floor, is_rational, rank
+from shatterproof.kernel.algebra.numbers import Extended, floor, is_rational, rank
+from shatterproof.kernel.spaces.domains import Reals
 from shatterproof.search import statements
 from shatterproof.search.prover import Prover, Task, Work, limited
 from shatterproof.search.trials import first_domain

@@ -8,11 +8,11 @@ from dataclasses import replace
 from functools import partial
 from itertools import count
 
-from shatterproof.kernel import growth
-from shatterproof.kernel.facts import Quantity
-from shatterproof.kernel.families import Closure, Family
-from shatterproof.kernel.numbers import INF, Extended
-from shatterproof.kernel.polynomials import degree
+from shatterproof.kernel.algebra.numbers import INF, Extended
+from shatterproof.kernel.algebra.polynomials import degree
+from shatterproof.kernel.knowledge import growth
+from shatterproof.kernel.knowledge.facts import Quantity
+from shatterproof.kernel.spaces.families import Closure, Family
 from shatterproof.search.prover import Prover, Task, Work
 from shatterproof.search.reasons import non_polynomial_part
 from shatterproof.search.wants import Want

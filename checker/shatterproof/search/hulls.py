@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from functools import partial
 
-from shatterproof.kernel.goals import HullsMeet
-from shatterproof.kernel.numbers import Rational, is_rational
-from shatterproof.kernel.polynomials import total, variable
-from shatterproof.kernel.systems import coordinates
+from shatterproof.kernel.algebra.numbers import Rational, is_rational
+from shatterproof.kernel.algebra.polynomials import total, variable
+from shatterproof.kernel.knowledge.goals import HullsMeet
+from shatterproof.kernel.values.points import coordinates
 from shatterproof.search import simplex, statements
 from shatterproof.search.prover import Prover, Task, Work
 from shatterproof.search.signs.arguments import Lemma, identity, write_argument

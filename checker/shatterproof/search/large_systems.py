@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
-from shatterproof.kernel.facts import Quantity
-from shatterproof.kernel.systems import System
-from shatterproof.kernel.values import Set
+from shatterproof.kernel.knowledge.facts import Quantity
+from shatterproof.kernel.spaces.systems import System
+from shatterproof.kernel.values.collections import Set
 from shatterproof.search.prover import Prover, Task, Work
 from shatterproof.search.wants import Want
 

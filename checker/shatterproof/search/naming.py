@@ -3,19 +3,19 @@
 import re
 from collections.abc import Mapping
 
-from shatterproof.kernel.binders import Quantified
-from shatterproof.kernel.cases import Value
-from shatterproof.kernel.data import Json
+from shatterproof.kernel.algebra.numbers import Extended, number_text
+from shatterproof.kernel.algebra.polynomials import Term, terms_of
 from shatterproof.kernel.errors import Blocked
-from shatterproof.kernel.facts import Quantity
-from shatterproof.kernel.goals import Exists, HullsMeet, Realizes, Troubled
-from shatterproof.kernel.numbers import Extended, number_text
-from shatterproof.kernel.polynomials import Term, terms_of
+from shatterproof.kernel.evaluator.binders import Quantified
+from shatterproof.kernel.knowledge.facts import Quantity
+from shatterproof.kernel.knowledge.goals import Exists, HullsMeet, Realizes, Troubled
 from shatterproof.kernel.proof import Proof
 from shatterproof.kernel.rules.step import quantifiers
-from shatterproof.kernel.systems import System
-from shatterproof.kernel.text import show
-from shatterproof.kernel.values import Collection, List, Set
+from shatterproof.kernel.spaces.data import Json
+from shatterproof.kernel.spaces.systems import System
+from shatterproof.kernel.values.cases import Value
+from shatterproof.kernel.values.collections import Collection, List, Set
+from shatterproof.kernel.values.text import show
 from shatterproof.language.scope import QUALIFIER
 from shatterproof.language.source import Source
 from shatterproof.language.syntax import Node

@@ -12,14 +12,14 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any, TypeVar
 
-from shatterproof.kernel.cases import Value
-from shatterproof.kernel.circuit import Bit, Truth
 from shatterproof.kernel.clock import tick
-from shatterproof.kernel.data import Json
 from shatterproof.kernel.errors import Blocked, Rejected
-from shatterproof.kernel.guards import attempt
+from shatterproof.kernel.logic.circuit import Bit, Truth
 from shatterproof.kernel.proof import Proof
+from shatterproof.kernel.spaces.data import Json
 from shatterproof.kernel.spans import Span, dumps, loads
+from shatterproof.kernel.values.cases import Value
+from shatterproof.kernel.values.guards import attempt
 from shatterproof.search.naming import Namer
 from shatterproof.search.wants import Want, Wants
 

@@ -3,15 +3,15 @@
 import re
 from typing import Any
 
-from shatterproof.kernel import growth
-from shatterproof.kernel.binders import Quantified
-from shatterproof.kernel.facts import Facts, Quantity
-from shatterproof.kernel.families import Family, polynomials_of
-from shatterproof.kernel.goals import HullsMeet, Realizes, Troubled
-from shatterproof.kernel.numbers import INF, Extended
-from shatterproof.kernel.systems import System
-from shatterproof.kernel.text import formula, show
-from shatterproof.kernel.values import List
+from shatterproof.kernel.algebra.numbers import INF, Extended
+from shatterproof.kernel.evaluator.binders import Quantified
+from shatterproof.kernel.knowledge import growth
+from shatterproof.kernel.knowledge.facts import Facts, Quantity
+from shatterproof.kernel.knowledge.goals import HullsMeet, Realizes, Troubled
+from shatterproof.kernel.spaces.families import Family, polynomials_of
+from shatterproof.kernel.spaces.systems import System
+from shatterproof.kernel.values.collections import List
+from shatterproof.kernel.values.text import formula, show
 from shatterproof.search.prover import Prover
 
 _SHOWN = 3

@@ -5,13 +5,13 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from shatterproof.kernel.arithmetic import kind
 from shatterproof.kernel.certificate import FORMAT
-from shatterproof.kernel.circuit import is_truth
 from shatterproof.kernel.clock import remaining, time_limit
-from shatterproof.kernel.data import Json, Reader
 from shatterproof.kernel.errors import Blocked, OutOfTime, Rejected, Undefined
+from shatterproof.kernel.logic.circuit import is_truth
 from shatterproof.kernel.proof import Memory, Proof
+from shatterproof.kernel.spaces.data import Json, Reader
+from shatterproof.kernel.values.arithmetic import kind
 from shatterproof.kernel.verify import answer_for
 from shatterproof.language.errors import InputError
 from shatterproof.language.syntax import Claim

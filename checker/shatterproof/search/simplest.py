@@ -1,6 +1,6 @@
 """The most readable number in a range."""
 
-from shatterproof.kernel.numbers import Rational, floor, ratio
+from shatterproof.kernel.algebra.numbers import Rational, floor, ratio
 
 
 def simplest(low: Rational, high: Rational) -> Rational:

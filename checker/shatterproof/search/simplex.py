@@ -6,8 +6,8 @@ from typing import Generic, TypeVar
 
 from flint import fmpq, fmpq_mat
 
+from shatterproof.kernel.algebra.numbers import Rational, normal
 from shatterproof.kernel.clock import tick
-from shatterproof.kernel.numbers import Rational, normal
 
 Key = TypeVar("Key", bound=Hashable)
 Row = tuple[Mapping[Key, Rational], bool]

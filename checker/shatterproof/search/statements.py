@@ -6,9 +6,9 @@ Each kind of domain imports only the modules that work on it.
 from collections.abc import Iterator
 from functools import partial
 
-from shatterproof.kernel.binders import Quantified
-from shatterproof.kernel.domains import Configs, Reals, Systems
-from shatterproof.kernel.goals import Exists
+from shatterproof.kernel.evaluator.binders import Quantified
+from shatterproof.kernel.knowledge.goals import Exists
+from shatterproof.kernel.spaces.domains import Configs, Reals, Systems
 from shatterproof.search.prover import Prover, Task, Work
 from shatterproof.search.trials import first_domain
 from shatterproof.search.wants import Want

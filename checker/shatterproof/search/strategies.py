@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from importlib import import_module
 
-from shatterproof.kernel.binders import Quantified
-from shatterproof.kernel.facts import Quantity
-from shatterproof.kernel.goals import HullsMeet, Realizes
-from shatterproof.kernel.systems import System
+from shatterproof.kernel.evaluator.binders import Quantified
+from shatterproof.kernel.knowledge.facts import Quantity
+from shatterproof.kernel.knowledge.goals import HullsMeet, Realizes
+from shatterproof.kernel.spaces.systems import System
 from shatterproof.search.prover import Prover, Task
 from shatterproof.search.wants import Want
 

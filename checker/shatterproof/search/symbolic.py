@@ -2,12 +2,12 @@
 
 from typing import TypeGuard
 
-from shatterproof.kernel.binders import Quantified
-from shatterproof.kernel.circuit import Bit, Truth
-from shatterproof.kernel.domains import Configs
-from shatterproof.kernel.families import Family
-from shatterproof.kernel.goals import Exists, Realizes
-from shatterproof.kernel.values import List
+from shatterproof.kernel.evaluator.binders import Quantified
+from shatterproof.kernel.knowledge.goals import Exists, Realizes
+from shatterproof.kernel.logic.circuit import Bit, Truth
+from shatterproof.kernel.spaces.domains import Configs
+from shatterproof.kernel.spaces.families import Family
+from shatterproof.kernel.values.collections import List
 from shatterproof.search.examples import look
 from shatterproof.search.families import exclude
 from shatterproof.search.prover import Prover, Work, limited

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
-from shatterproof.kernel.binders import Quantified
-from shatterproof.kernel.cases import Value
 from shatterproof.kernel.errors import Rejected
-from shatterproof.kernel.goals import Exists
+from shatterproof.kernel.evaluator.binders import Quantified
+from shatterproof.kernel.knowledge.goals import Exists
 from shatterproof.kernel.rules.witness import given
-from shatterproof.kernel.values import Collection, collection
+from shatterproof.kernel.values.cases import Value
+from shatterproof.kernel.values.collections import Collection, collection
 from shatterproof.search.prover import Prover, Work
 
 _TRIAL_ROUNDS = 4

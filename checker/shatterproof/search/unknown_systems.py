@@ -6,15 +6,15 @@ from itertools import combinations, pairwise
 from math import inf
 from typing import Any
 
-from shatterproof.kernel.binders import Quantified, bindings
-from shatterproof.kernel.cases import Value
-from shatterproof.kernel.circuit import Bit, Truth, atoms, below
-from shatterproof.kernel.domains import Systems
-from shatterproof.kernel.goals import Chooser, Exists
-from shatterproof.kernel.polynomials import Poly
+from shatterproof.kernel.algebra.polynomials import Poly
+from shatterproof.kernel.evaluator.binders import Quantified, bindings
+from shatterproof.kernel.knowledge.goals import Chooser, Exists
+from shatterproof.kernel.logic.circuit import Bit, Truth, atoms, below
 from shatterproof.kernel.rules.lemmas import Problem
-from shatterproof.kernel.systems import Membership, System
-from shatterproof.kernel.values import entries
+from shatterproof.kernel.spaces.domains import Systems
+from shatterproof.kernel.spaces.systems import Membership, System
+from shatterproof.kernel.values.cases import Value
+from shatterproof.kernel.values.collections import entries
 from shatterproof.language import limits
 from shatterproof.search import counting, examples
 from shatterproof.search.naming import stored_number

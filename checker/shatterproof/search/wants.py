@@ -4,15 +4,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from shatterproof.kernel.binders import is_closed
-from shatterproof.kernel.cases import Value
-from shatterproof.kernel.circuit import Bit, Truth, below
+from shatterproof.kernel.algebra.numbers import Rational, floor, is_rational, ratio
+from shatterproof.kernel.algebra.polynomials import Poly, coefficients, variables_of
 from shatterproof.kernel.errors import Blocked
-from shatterproof.kernel.facts import Infinite, Quantity
-from shatterproof.kernel.goals import Exists, Troubled
-from shatterproof.kernel.numbers import Rational, floor, is_rational, ratio
-from shatterproof.kernel.polynomials import Poly, coefficients, variables_of
-from shatterproof.kernel.values import unknowns
+from shatterproof.kernel.knowledge.facts import Infinite, Quantity
+from shatterproof.kernel.knowledge.goals import Exists, Troubled
+from shatterproof.kernel.logic.circuit import Bit, Truth, below
+from shatterproof.kernel.values.cases import Value
+from shatterproof.kernel.values.collections import is_closed, unknowns
 
 
 @dataclass(frozen=True, order=True)

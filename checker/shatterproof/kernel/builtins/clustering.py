@@ -9,16 +9,15 @@ No radius is negative. So the radius of no points is 0, and for b < 0 no deletio
 
 from dataclasses import dataclass
 
-from shatterproof.kernel.arithmetic import at_most, integer, less, multiply, number, power
-from shatterproof.kernel.binders import is_closed
-from shatterproof.kernel.builtins.geometry import rows_of
+from shatterproof.kernel.algebra.numbers import INF, Extended, Rational, is_rational, ratio
 from shatterproof.kernel.builtins.table import Call, builtin
-from shatterproof.kernel.cases import Value
 from shatterproof.kernel.errors import Blocked
-from shatterproof.kernel.facts import Facts, Quantity
-from shatterproof.kernel.guards import demand
-from shatterproof.kernel.numbers import INF, Extended, Rational, is_rational, ratio
-from shatterproof.kernel.values import List, Set, items
+from shatterproof.kernel.knowledge.facts import Facts, Quantity
+from shatterproof.kernel.values.arithmetic import at_most, integer, less, multiply, number, power
+from shatterproof.kernel.values.cases import Value
+from shatterproof.kernel.values.collections import List, Set, is_closed, items
+from shatterproof.kernel.values.guards import demand
+from shatterproof.kernel.values.points import rows_of
 
 Points = List | Set
 

@@ -3,17 +3,15 @@
 from hashlib import sha256
 from itertools import chain, product
 
-from shatterproof.kernel.arithmetic import at_most, integer, kind, number, whole
+from shatterproof.kernel.algebra.numbers import number_text, rational_power
 from shatterproof.kernel.builtins.table import builtin
-from shatterproof.kernel.cases import Value
-from shatterproof.kernel.circuit import all_of, negate
 from shatterproof.kernel.clock import tick, ticking
-from shatterproof.kernel.domains import Configs, Reals, Subsets, Systems, span
 from shatterproof.kernel.errors import TooLarge, Undefined
-from shatterproof.kernel.guards import demand
-from shatterproof.kernel.numbers import number_text, rational_power
-from shatterproof.kernel.systems import point_of
-from shatterproof.kernel.values import (
+from shatterproof.kernel.logic.circuit import all_of, negate
+from shatterproof.kernel.spaces.domains import Configs, Reals, Subsets, Systems, span
+from shatterproof.kernel.values.arithmetic import at_most, integer, kind, number, whole
+from shatterproof.kernel.values.cases import Value
+from shatterproof.kernel.values.collections import (
     Collection,
     List,
     Set,
@@ -26,6 +24,8 @@ from shatterproof.kernel.values import (
     make_point,
     make_set,
 )
+from shatterproof.kernel.values.guards import demand
+from shatterproof.kernel.values.points import point_of
 from shatterproof.language import limits
 
 builtin("<tuple>(...)")(make_point)

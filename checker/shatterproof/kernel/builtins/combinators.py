@@ -4,18 +4,19 @@ import operator
 from collections.abc import Callable
 from functools import partial
 
-from shatterproof.kernel import families
-from shatterproof.kernel.arithmetic import integer, kind
+from shatterproof.kernel.algebra.numbers import INF, rational_power
 from shatterproof.kernel.builtins.table import builtin
-from shatterproof.kernel.cases import Value
-from shatterproof.kernel.circuit import Truth, all_of, any_of, iff, negate
 from shatterproof.kernel.clock import tick
 from shatterproof.kernel.errors import Blocked, Undefined
-from shatterproof.kernel.families import Closure, Family, numbered
-from shatterproof.kernel.numbers import INF, rational_power
-from shatterproof.kernel.systems import AnySystem, System, gathered, make_system, mask_of, positions
-from shatterproof.kernel.text import applied
-from shatterproof.kernel.values import Set, afford_items, entries, exact_set
+from shatterproof.kernel.logic.circuit import Truth, all_of, any_of, iff, negate
+from shatterproof.kernel.spaces import families
+from shatterproof.kernel.spaces.families import Closure, Family, numbered
+from shatterproof.kernel.spaces.masks import mask_of, positions
+from shatterproof.kernel.spaces.systems import AnySystem, System, gathered, make_system
+from shatterproof.kernel.values.arithmetic import integer, kind
+from shatterproof.kernel.values.cases import Value
+from shatterproof.kernel.values.collections import Set, afford_items, entries, exact_set
+from shatterproof.kernel.values.text import applied
 from shatterproof.language.scope import QUALIFIER
 
 _OPERATIONS: dict[str, tuple[Callable[[int, int], int], Callable[[Truth, Truth], Truth]]] = {

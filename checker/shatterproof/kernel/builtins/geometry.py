@@ -1,26 +1,19 @@
 """Convex hulls and general position."""
 
-from collections.abc import Sequence
 from itertools import combinations
 
 from flint import fmpq_mat
 
+from shatterproof.kernel.algebra.numbers import is_rational
+from shatterproof.kernel.algebra.polynomials import Term, determinant
 from shatterproof.kernel.builtins.table import Call, builtin
-from shatterproof.kernel.cases import Value
-from shatterproof.kernel.circuit import Truth, all_of, any_of, negate
 from shatterproof.kernel.clock import tick
-from shatterproof.kernel.goals import HullsMeet
-from shatterproof.kernel.numbers import is_rational
-from shatterproof.kernel.polynomials import Term, determinant
-from shatterproof.kernel.signs import is_zero
-from shatterproof.kernel.systems import coordinates
-from shatterproof.kernel.values import items
-
-
-def rows_of(points: Sequence[Value]) -> list[tuple[Term, ...]]:
-    """The coordinates of points that must all have the same dimension."""
-    dimension = len(coordinates(points[0])) if points else None
-    return [coordinates(point, dimension) for point in points]
+from shatterproof.kernel.estimates.signs import is_zero
+from shatterproof.kernel.knowledge.goals import HullsMeet
+from shatterproof.kernel.logic.circuit import Truth, all_of, any_of, negate
+from shatterproof.kernel.values.cases import Value
+from shatterproof.kernel.values.collections import items
+from shatterproof.kernel.values.points import rows_of
 
 
 def hulls_goal(first: Value, second: Value) -> HullsMeet:

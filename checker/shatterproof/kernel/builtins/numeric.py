@@ -1,11 +1,12 @@
 """Constants, arithmetic operators and real functions."""
 
-from shatterproof.kernel import arithmetic, reals
-from shatterproof.kernel.arithmetic import greatest, least, negative
+from shatterproof.kernel.algebra import reals
+from shatterproof.kernel.algebra.numbers import INF, ratio
 from shatterproof.kernel.builtins.table import builtin
-from shatterproof.kernel.cases import Value
-from shatterproof.kernel.numbers import INF, ratio
-from shatterproof.kernel.values import entries
+from shatterproof.kernel.values import arithmetic
+from shatterproof.kernel.values.arithmetic import greatest, least, negative
+from shatterproof.kernel.values.cases import Value
+from shatterproof.kernel.values.collections import entries
 
 builtin("true: a true formula")(lambda: True)
 builtin("false: a false formula")(lambda: False)

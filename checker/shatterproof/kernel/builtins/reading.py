@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from shatterproof.kernel.arithmetic import kind
 from shatterproof.kernel.builtins.table import Call, builtin
-from shatterproof.kernel.cases import Value
 from shatterproof.kernel.errors import Undefined
-from shatterproof.kernel.text import show
-from shatterproof.kernel.values import is_exact
+from shatterproof.kernel.values.arithmetic import kind
+from shatterproof.kernel.values.cases import Value
+from shatterproof.kernel.values.collections import is_exact
+from shatterproof.kernel.values.text import show
 
 
 def _read(call: Call, path: Value) -> Value:

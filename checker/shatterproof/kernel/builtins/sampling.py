@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Callable
 from functools import lru_cache
 
-from shatterproof.kernel.arithmetic import add_up
 from shatterproof.kernel.builtins.table import builtin
-from shatterproof.kernel.cases import Value
-from shatterproof.kernel.circuit import all_of
-from shatterproof.kernel.values import List, Set, alike, collection, entries
+from shatterproof.kernel.logic.circuit import all_of
+from shatterproof.kernel.values.arithmetic import add_up
+from shatterproof.kernel.values.cases import Value
+from shatterproof.kernel.values.collections import List, Set, alike, collection, entries
 
 _MOST_REMEMBERED = 100_000
 

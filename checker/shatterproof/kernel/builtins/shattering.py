@@ -8,22 +8,33 @@ from collections.abc import Container, Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations
 
-from shatterproof.kernel import growth
-from shatterproof.kernel.arithmetic import at_most, greatest, integer, whole
+from shatterproof.kernel.algebra.numbers import INF
 from shatterproof.kernel.builtins.combinators import combine, range_space
 from shatterproof.kernel.builtins.table import Call, builtin
-from shatterproof.kernel.cases import Entry, Value
-from shatterproof.kernel.circuit import Truth, all_of, any_of, implies
 from shatterproof.kernel.clock import tick, ticking
-from shatterproof.kernel.domains import Subsets
 from shatterproof.kernel.errors import Blocked
-from shatterproof.kernel.facts import Facts, Quantity
-from shatterproof.kernel.families import Closure, Family
-from shatterproof.kernel.goals import Realizes, labelling
-from shatterproof.kernel.guards import demand
-from shatterproof.kernel.numbers import INF
-from shatterproof.kernel.systems import AnySystem, System, gathered, mask_of
-from shatterproof.kernel.values import Set, afford_items, as_set, collection, entries, equal, exact_set, is_exact, items
+from shatterproof.kernel.knowledge import growth
+from shatterproof.kernel.knowledge.facts import Facts, Quantity
+from shatterproof.kernel.knowledge.goals import Realizes, labelling
+from shatterproof.kernel.logic.circuit import Truth, all_of, any_of, implies
+from shatterproof.kernel.spaces.domains import Subsets
+from shatterproof.kernel.spaces.families import Closure, Family
+from shatterproof.kernel.spaces.masks import mask_of
+from shatterproof.kernel.spaces.systems import AnySystem, System, gathered
+from shatterproof.kernel.values.arithmetic import at_most, greatest, integer, whole
+from shatterproof.kernel.values.cases import Entry, Value
+from shatterproof.kernel.values.collections import (
+    Set,
+    afford_items,
+    as_set,
+    collection,
+    entries,
+    equal,
+    exact_set,
+    is_exact,
+    items,
+)
+from shatterproof.kernel.values.guards import demand
 
 _FEW = 16
 _AT_ONCE, _AT_ONCE_IF_FEW = 10_000, 2_000_000

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
-from shatterproof.kernel.arithmetic import at_most, less
-from shatterproof.kernel.cases import Value, lift
-from shatterproof.kernel.circuit import Truth, negate
-from shatterproof.kernel.data import Data
-from shatterproof.kernel.facts import Facts
-from shatterproof.kernel.numbers import INF
-from shatterproof.kernel.values import collection, equal
+from shatterproof.kernel.algebra.numbers import INF
+from shatterproof.kernel.knowledge.facts import Facts
+from shatterproof.kernel.logic.circuit import Truth, negate
+from shatterproof.kernel.spaces.data import Data
+from shatterproof.kernel.values.arithmetic import at_most, less
+from shatterproof.kernel.values.cases import Value, lift
+from shatterproof.kernel.values.collections import collection, equal
 from shatterproof.language.syntax import Arity, Node
 
 Function = TypeVar("Function", bound=Callable[..., Value])

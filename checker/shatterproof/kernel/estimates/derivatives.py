@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from shatterproof.kernel.numbers import ratio
-from shatterproof.kernel.polynomials import Symbol, Term, collect, terms_of, total
-from shatterproof.kernel.reals import PI, inverse, multiply, power, sin
+from shatterproof.kernel.algebra.numbers import ratio
+from shatterproof.kernel.algebra.polynomials import Symbol, Term, collect, terms_of, total
+from shatterproof.kernel.algebra.reals import PI, inverse, multiply, power, sin
 
 
 def derivative(term: Term, x: Symbol) -> Term:

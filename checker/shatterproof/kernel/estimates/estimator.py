@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from shatterproof.kernel.algebra.polynomials import Poly, Term
 from shatterproof.kernel.clock import tick
 from shatterproof.kernel.errors import Blocked, TooLarge, Undefined
-from shatterproof.kernel.polynomials import Poly, Term
 
 Signs = frozenset[int]
 """The signs, among -1, 0 and 1, that a term may have."""

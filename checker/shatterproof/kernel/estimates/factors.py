@@ -2,8 +2,8 @@
 
 from flint import fmpq_mpoly_ctx
 
-from shatterproof.kernel.numbers import Rational, normal
-from shatterproof.kernel.polynomials import Poly, Term, collect, height
+from shatterproof.kernel.algebra.numbers import Rational, normal
+from shatterproof.kernel.algebra.polynomials import Poly, Term, collect, height
 
 _MOST_DEGREE, _MOST_BITS, _MOST_SYMBOLS = 200, 2000, 6
 

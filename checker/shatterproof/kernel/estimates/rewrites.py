@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from shatterproof.kernel import reals
+from shatterproof.kernel.algebra import reals
+from shatterproof.kernel.algebra.polynomials import Poly, Symbol, Term, coefficients, symbols_of, total
 from shatterproof.kernel.estimates.estimator import BOTH, POSITIVE, Estimator, Signs, between
-from shatterproof.kernel.polynomials import Poly, Symbol, Term, coefficients, symbols_of, total
 
 
 def line(term: Term, symbol: Symbol) -> tuple[Term, Term] | None:

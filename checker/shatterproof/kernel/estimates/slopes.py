@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 from contextlib import suppress
 
-from shatterproof.kernel import ranges, reals
+from shatterproof.kernel.algebra import ranges, reals
+from shatterproof.kernel.algebra.numbers import INF, Extended, is_infinite, ratio
+from shatterproof.kernel.algebra.polynomials import Poly, Symbol, Term, symbols_of, terms_of, total, variable
 from shatterproof.kernel.errors import Undefined
 from shatterproof.kernel.estimates.derivatives import derivative
 from shatterproof.kernel.estimates.estimator import (
@@ -16,8 +18,6 @@ from shatterproof.kernel.estimates.estimator import (
     between,
     strictly_between,
 )
-from shatterproof.kernel.numbers import INF, Extended, is_infinite, ratio
-from shatterproof.kernel.polynomials import Poly, Symbol, Term, symbols_of, terms_of, total, variable
 
 
 class Inner(Symbol):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from shatterproof.kernel.facts import Fact
+from shatterproof.kernel.knowledge.facts import Fact
 from shatterproof.kernel.rules import balls, cite, counting, covering, curves, signs, traces, witness
 from shatterproof.kernel.rules.step import Step
 

@@ -4,20 +4,21 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 
-from shatterproof.kernel.arithmetic import at_most
+from shatterproof.kernel.algebra.numbers import Rational, ratio
+from shatterproof.kernel.algebra.polynomials import total
 from shatterproof.kernel.builtins.clustering import Cover, Need, Points, rational_points
-from shatterproof.kernel.circuit import all_of, any_of, at_least, negate, new_atom
-from shatterproof.kernel.clauses import Clauses
 from shatterproof.kernel.clock import tick, ticking
-from shatterproof.kernel.data import Json, rational
 from shatterproof.kernel.errors import require
-from shatterproof.kernel.facts import Fact
-from shatterproof.kernel.families import Branch, Family, numbered
-from shatterproof.kernel.numbers import Rational, ratio
-from shatterproof.kernel.polynomials import total
-from shatterproof.kernel.rules.signs import check_clauses
+from shatterproof.kernel.knowledge.facts import Fact
+from shatterproof.kernel.logic.circuit import all_of, any_of, at_least, negate, new_atom
+from shatterproof.kernel.logic.clauses import Clauses
+from shatterproof.kernel.rules.arguments import check_clauses
 from shatterproof.kernel.rules.step import Step, typed
-from shatterproof.kernel.systems import coordinates, point_of, positions
+from shatterproof.kernel.spaces.data import Json, rational
+from shatterproof.kernel.spaces.families import Branch, Family, numbered
+from shatterproof.kernel.spaces.masks import positions
+from shatterproof.kernel.values.arithmetic import at_most
+from shatterproof.kernel.values.points import coordinates, point_of
 
 
 def ball(step: Step) -> list[Fact]:
@@ -38,7 +39,7 @@ def ball(step: Step) -> list[Fact]:
 
 
 def _cover(step: Step, points: Points, k: int) -> Cover:
-    from shatterproof.kernel.members import cut_out
+    from shatterproof.kernel.spaces.members import cut_out
 
     d, squared = len(coordinates(points.items[0])), rational(step.stored.get("squared"))
     centres = [list(map(rational, typed(centre, list, "a centre"))) for centre in step.field("centres", list)]

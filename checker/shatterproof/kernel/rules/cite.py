@@ -5,16 +5,16 @@ from dataclasses import replace
 
 from flint import fmpq_mat
 
-from shatterproof.kernel.arithmetic import sauer
+from shatterproof.kernel.algebra.numbers import INF, ratio
+from shatterproof.kernel.algebra.polynomials import Monomial, Poly, Term, coefficients, degree, terms_of, total
+from shatterproof.kernel.algebra.reals import power
 from shatterproof.kernel.errors import require
-from shatterproof.kernel.facts import Fact, Quantity
-from shatterproof.kernel.families import Closure, Family, polynomials_of
-from shatterproof.kernel.growth import N, curve_facts, vc_range
-from shatterproof.kernel.numbers import INF, ratio
-from shatterproof.kernel.polynomials import Monomial, Poly, Term, coefficients, degree, terms_of, total
-from shatterproof.kernel.reals import power
+from shatterproof.kernel.knowledge.facts import Fact, Quantity
+from shatterproof.kernel.knowledge.growth import N, curve_facts, vc_range
 from shatterproof.kernel.rules.curves import inequality
 from shatterproof.kernel.rules.step import Step
+from shatterproof.kernel.spaces.families import Closure, Family, polynomials_of
+from shatterproof.kernel.values.arithmetic import sauer
 
 
 def sauer_shelah(step: Step) -> list[Fact]:

@@ -3,17 +3,17 @@
 from functools import lru_cache
 
 from shatterproof.kernel.builtins.combinators import twins
-from shatterproof.kernel.circuit import all_of, any_of, negate
-from shatterproof.kernel.clauses import Clauses
 from shatterproof.kernel.clock import tick
-from shatterproof.kernel.data import rational
-from shatterproof.kernel.domains import Systems
 from shatterproof.kernel.errors import require
-from shatterproof.kernel.facts import Fact
-from shatterproof.kernel.growth import growth_range
-from shatterproof.kernel.rules.signs import check_clauses
+from shatterproof.kernel.knowledge.facts import Fact
+from shatterproof.kernel.knowledge.growth import growth_range
+from shatterproof.kernel.logic.circuit import all_of, any_of, negate
+from shatterproof.kernel.logic.clauses import Clauses
+from shatterproof.kernel.rules.arguments import check_clauses
 from shatterproof.kernel.rules.step import Step, typed
-from shatterproof.kernel.systems import System
+from shatterproof.kernel.spaces.data import rational
+from shatterproof.kernel.spaces.domains import Systems
+from shatterproof.kernel.spaces.systems import System
 from shatterproof.language import limits
 
 

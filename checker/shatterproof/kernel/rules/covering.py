@@ -3,18 +3,18 @@
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 
-from shatterproof.kernel import ranges
-from shatterproof.kernel.binders import is_small
-from shatterproof.kernel.cases import Entry
-from shatterproof.kernel.data import Json, rational
-from shatterproof.kernel.domains import Reals, Span
+from shatterproof.kernel.algebra import ranges
+from shatterproof.kernel.algebra.numbers import INF, Extended, floor, is_extended, is_infinite, normal, rank
+from shatterproof.kernel.algebra.polynomials import Poly, Term, variable, variables_of
 from shatterproof.kernel.errors import Rejected, require
-from shatterproof.kernel.facts import Fact, Quantity
-from shatterproof.kernel.numbers import INF, Extended, floor, is_extended, is_infinite, normal, rank
-from shatterproof.kernel.polynomials import Poly, Term, variable, variables_of
+from shatterproof.kernel.evaluator.binders import is_small
+from shatterproof.kernel.knowledge.facts import Fact, Quantity
 from shatterproof.kernel.rules.step import Step
-from shatterproof.kernel.systems import System
-from shatterproof.kernel.values import Collection, entries
+from shatterproof.kernel.spaces.data import Json, rational
+from shatterproof.kernel.spaces.domains import Reals, Span
+from shatterproof.kernel.spaces.systems import System
+from shatterproof.kernel.values.cases import Entry
+from shatterproof.kernel.values.collections import Collection, entries
 
 Box = Mapping[str, tuple[Extended, Extended]]
 """For some variables (a, b): the values x with a < x <= b."""

@@ -4,20 +4,21 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
 
-from shatterproof.kernel.arithmetic import less, sauer
-from shatterproof.kernel.circuit import Bit, Truth, all_of, any_of, below, negate
-from shatterproof.kernel.data import Json
+from shatterproof.kernel.algebra.polynomials import Poly, Symbol, Term, variable
+from shatterproof.kernel.algebra.reals import substitute
 from shatterproof.kernel.errors import Rejected, require
-from shatterproof.kernel.facts import Fact
-from shatterproof.kernel.families import Branch, Closure, Family, numbered
-from shatterproof.kernel.goals import Solvable
-from shatterproof.kernel.growth import DOUBLING, N, curve_facts
-from shatterproof.kernel.polynomials import Poly, Symbol, Term, variable
-from shatterproof.kernel.reals import substitute
-from shatterproof.kernel.rules.signs import MOST_POINTS, check_argument
+from shatterproof.kernel.knowledge.facts import Fact
+from shatterproof.kernel.knowledge.goals import Solvable
+from shatterproof.kernel.knowledge.growth import DOUBLING, N, curve_facts
+from shatterproof.kernel.logic.circuit import Bit, Truth, all_of, any_of, below, negate
+from shatterproof.kernel.rules.arguments import check_argument
+from shatterproof.kernel.rules.signs import MOST_POINTS
 from shatterproof.kernel.rules.step import Step, polynomial, typed
-from shatterproof.kernel.systems import coordinates, point_of
-from shatterproof.kernel.values import exact_set
+from shatterproof.kernel.spaces.data import Json
+from shatterproof.kernel.spaces.families import Branch, Closure, Family, numbered
+from shatterproof.kernel.values.arithmetic import less, sauer
+from shatterproof.kernel.values.collections import exact_set
+from shatterproof.kernel.values.points import coordinates, point_of
 
 S = variable("s")
 Flipping = tuple[int, list[Term]]

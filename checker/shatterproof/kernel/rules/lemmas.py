@@ -10,19 +10,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial, reduce
 from typing import Any
 
-from shatterproof.kernel.arithmetic import at_most, less, power
-from shatterproof.kernel.binders import is_small
-from shatterproof.kernel.cases import Cases, Entry, Value
-from shatterproof.kernel.circuit import Bit, Truth, all_of, any_of, atoms, iff, implies, negate
-from shatterproof.kernel.clauses import Clauses
-from shatterproof.kernel.domains import Domain
-from shatterproof.kernel.errors import require
-from shatterproof.kernel.evaluate import Evaluator
-from shatterproof.kernel.goals import Chooser, Exists
-from shatterproof.kernel.growth import growth_range
-from shatterproof.kernel.guards import tolerantly
-from shatterproof.kernel.numbers import Rational
-from shatterproof.kernel.polynomials import (
+from shatterproof.kernel.algebra.numbers import Rational
+from shatterproof.kernel.algebra.polynomials import (
     Poly,
     Symbol,
     Term,
@@ -34,12 +23,23 @@ from shatterproof.kernel.polynomials import (
     variable,
     variables_of,
 )
-from shatterproof.kernel.reals import fraction
+from shatterproof.kernel.algebra.reals import fraction
+from shatterproof.kernel.errors import require
+from shatterproof.kernel.estimates.signs import Sign, is_zero, product_sign, sign_atoms, sign_of
+from shatterproof.kernel.evaluator.binders import is_small
+from shatterproof.kernel.evaluator.evaluate import Evaluator
+from shatterproof.kernel.knowledge.goals import Chooser, Exists
+from shatterproof.kernel.knowledge.growth import growth_range
+from shatterproof.kernel.logic.circuit import Bit, Truth, all_of, any_of, atoms, iff, implies, negate
+from shatterproof.kernel.logic.clauses import Clauses
 from shatterproof.kernel.rules.symmetry import Symmetries
 from shatterproof.kernel.rules.witness import given
-from shatterproof.kernel.signs import Sign, is_zero, product_sign, sign_atoms, sign_of
-from shatterproof.kernel.systems import AnySystem, Membership, System
-from shatterproof.kernel.values import Collection, entries, parts_of, unknowns
+from shatterproof.kernel.spaces.domains import Domain
+from shatterproof.kernel.spaces.systems import AnySystem, Membership, System
+from shatterproof.kernel.values.arithmetic import at_most, less, power
+from shatterproof.kernel.values.cases import Cases, Entry, Value
+from shatterproof.kernel.values.collections import Collection, entries, parts_of, unknowns
+from shatterproof.kernel.values.guards import tolerantly
 
 Identity = Sequence[tuple[Rational, Sequence[Term]]]
 """A sum of terms, each a coefficient times factors."""

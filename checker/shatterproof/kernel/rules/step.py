@@ -5,19 +5,19 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, TypeVar
 
-from shatterproof.kernel.binders import Quantified, is_closed
+from shatterproof.kernel.algebra.numbers import INF, Extended
+from shatterproof.kernel.algebra.polynomials import Symbol, Term, product, total
 from shatterproof.kernel.builtins.geometry import hulls_goal
-from shatterproof.kernel.cases import Value
-from shatterproof.kernel.data import Json, rational
 from shatterproof.kernel.errors import Rejected, require
-from shatterproof.kernel.evaluate import Evaluator
-from shatterproof.kernel.facts import Quantity
-from shatterproof.kernel.families import Family
-from shatterproof.kernel.goals import Exists, Realizes, Troubled
-from shatterproof.kernel.guards import attempt
-from shatterproof.kernel.numbers import INF, Extended
-from shatterproof.kernel.polynomials import Symbol, Term, product, total
-from shatterproof.kernel.values import items
+from shatterproof.kernel.evaluator.binders import Quantified
+from shatterproof.kernel.evaluator.evaluate import Evaluator
+from shatterproof.kernel.knowledge.facts import Quantity
+from shatterproof.kernel.knowledge.goals import Exists, Realizes, Troubled
+from shatterproof.kernel.spaces.data import Json, rational
+from shatterproof.kernel.spaces.families import Family
+from shatterproof.kernel.values.cases import Value
+from shatterproof.kernel.values.collections import is_closed, items
+from shatterproof.kernel.values.guards import attempt
 from shatterproof.language.scope import Scope
 from shatterproof.language.source import Source
 from shatterproof.language.syntax import QUANTIFIERS, Node

@@ -6,11 +6,11 @@ greatest model, in one fixed lexicographic order, serves for all swaps at once.
 
 from functools import cached_property, partial
 
-from shatterproof.kernel.circuit import Bit, Truth, all_of, any_of, atoms, implies, negate, replace_atoms
-from shatterproof.kernel.clauses import Clauses
-from shatterproof.kernel.domains import membership
 from shatterproof.kernel.errors import require
-from shatterproof.kernel.systems import Membership
+from shatterproof.kernel.logic.circuit import Bit, Truth, all_of, any_of, atoms, implies, negate, replace_atoms
+from shatterproof.kernel.logic.clauses import Clauses
+from shatterproof.kernel.spaces.domains import membership
+from shatterproof.kernel.spaces.systems import Membership
 
 
 class Symmetries:

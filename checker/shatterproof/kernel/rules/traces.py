@@ -7,13 +7,14 @@ from operator import and_
 
 from shatterproof.kernel.clock import tick, ticking
 from shatterproof.kernel.errors import require
-from shatterproof.kernel.facts import Fact
-from shatterproof.kernel.families import Family
-from shatterproof.kernel.goals import Realizes
-from shatterproof.kernel.rules.signs import check_argument
+from shatterproof.kernel.knowledge.facts import Fact
+from shatterproof.kernel.knowledge.goals import Realizes
+from shatterproof.kernel.rules.arguments import check_argument
 from shatterproof.kernel.rules.step import Step, typed
-from shatterproof.kernel.systems import System, positions, transposed
-from shatterproof.kernel.values import Set, exact_set
+from shatterproof.kernel.spaces.families import Family
+from shatterproof.kernel.spaces.masks import positions, transposed
+from shatterproof.kernel.spaces.systems import System
+from shatterproof.kernel.values.collections import Set, exact_set
 
 Pattern = tuple[Sequence[int], Sequence[int]]
 """The positions of some points inside, and of some outside."""
@@ -33,7 +34,7 @@ def traces(step: Step) -> list[Fact]:
 
 
 def _by_branch(family: Family, points: Set) -> list[int]:
-    from shatterproof.kernel.members import cut_out
+    from shatterproof.kernel.spaces.members import cut_out
 
     branches = [branch for branch in family.branches if branch.allowed is not False]
     return sorted({mask for branch in branches for mask in cut_out(family, branch, points.items, [()])})

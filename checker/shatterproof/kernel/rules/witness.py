@@ -3,23 +3,23 @@
 from collections.abc import Iterable, Mapping
 from functools import partial
 
-from shatterproof.kernel import ranges
-from shatterproof.kernel.arithmetic import binom
-from shatterproof.kernel.binders import Quantified, bindings, is_closed, is_small
+from shatterproof.kernel.algebra import ranges
+from shatterproof.kernel.algebra.numbers import INF, is_extended
+from shatterproof.kernel.algebra.polynomials import Poly, total
 from shatterproof.kernel.builtins.shattering import shatters
-from shatterproof.kernel.cases import Entry, Value
-from shatterproof.kernel.data import rational
-from shatterproof.kernel.domains import Subsets, Systems
 from shatterproof.kernel.errors import Rejected, require
-from shatterproof.kernel.facts import Fact
-from shatterproof.kernel.families import Closure, Family
-from shatterproof.kernel.goals import Exists
-from shatterproof.kernel.growth import N, curve_facts
-from shatterproof.kernel.numbers import INF, is_extended
-from shatterproof.kernel.polynomials import Poly, total
+from shatterproof.kernel.evaluator.binders import Quantified, bindings, is_small
+from shatterproof.kernel.knowledge.facts import Fact
+from shatterproof.kernel.knowledge.goals import Exists
+from shatterproof.kernel.knowledge.growth import N, curve_facts
 from shatterproof.kernel.rules.step import Step, typed
-from shatterproof.kernel.systems import System
-from shatterproof.kernel.values import Collection, Set, as_set, entries, exact_set
+from shatterproof.kernel.spaces.data import rational
+from shatterproof.kernel.spaces.domains import Subsets, Systems
+from shatterproof.kernel.spaces.families import Closure, Family
+from shatterproof.kernel.spaces.systems import System
+from shatterproof.kernel.values.arithmetic import binom
+from shatterproof.kernel.values.cases import Entry, Value
+from shatterproof.kernel.values.collections import Collection, Set, as_set, entries, exact_set, is_closed
 from shatterproof.language.syntax import QUANTIFIERS
 
 
@@ -65,7 +65,7 @@ def _binding(step: Step, goal: Exists) -> list[Fact]:
 
 def _members(step: Step) -> list[Fact]:
     """Members, each as the number of its branch and then its parameters, cut out these traces."""
-    from shatterproof.kernel.members import cut_out
+    from shatterproof.kernel.spaces.members import cut_out
 
     family, listed = step.arguments("trace", Family)
     points = exact_set(listed)

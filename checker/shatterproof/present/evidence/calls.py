@@ -3,18 +3,19 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from shatterproof.kernel.arithmetic import at_most, less, multiply
+from shatterproof.kernel.algebra.numbers import INF
 from shatterproof.kernel.builtins.clustering import rational_points
 from shatterproof.kernel.builtins.geometry import hulls_goal
 from shatterproof.kernel.builtins.shattering import trace
-from shatterproof.kernel.cases import Value
-from shatterproof.kernel.families import Closure, Family
-from shatterproof.kernel.growth import growth_range, vc_range
-from shatterproof.kernel.numbers import INF
+from shatterproof.kernel.knowledge.growth import growth_range, vc_range
 from shatterproof.kernel.proof import Proof
-from shatterproof.kernel.systems import System, mask_of
-from shatterproof.kernel.text import show
-from shatterproof.kernel.values import exact_set, items
+from shatterproof.kernel.spaces.families import Closure, Family
+from shatterproof.kernel.spaces.masks import mask_of
+from shatterproof.kernel.spaces.systems import System
+from shatterproof.kernel.values.arithmetic import at_most, less, multiply
+from shatterproof.kernel.values.cases import Value
+from shatterproof.kernel.values.collections import exact_set, items
+from shatterproof.kernel.values.text import show
 from shatterproof.kernel.verify import bounds
 from shatterproof.language.syntax import Node
 from shatterproof.present.evidence.findings import (

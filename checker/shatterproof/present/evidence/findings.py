@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from shatterproof.kernel.binders import Env
+from shatterproof.kernel.algebra.numbers import Extended, Rational
 from shatterproof.kernel.builtins.clustering import Cover, Need
-from shatterproof.kernel.cases import Value
-from shatterproof.kernel.families import Closure, Family
-from shatterproof.kernel.numbers import Extended, Rational
+from shatterproof.kernel.evaluator.binders import Env
+from shatterproof.kernel.spaces.families import Closure, Family
+from shatterproof.kernel.values.cases import Value
 from shatterproof.language.syntax import QUANTIFIERS, Node
 from shatterproof.present.evidence.members import Member, Points, Space
 

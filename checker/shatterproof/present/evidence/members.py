@@ -4,16 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from shatterproof.kernel.cases import Value
-from shatterproof.kernel.facts import Quantity
-from shatterproof.kernel.families import Branch, Closure, Family, numbered
-from shatterproof.kernel.goals import Realizes
-from shatterproof.kernel.polynomials import Term
+from shatterproof.kernel.algebra.polynomials import Term
+from shatterproof.kernel.algebra.reals import substitute
+from shatterproof.kernel.knowledge.facts import Quantity
+from shatterproof.kernel.knowledge.goals import Realizes
 from shatterproof.kernel.proof import Accepted, Proof
-from shatterproof.kernel.reals import substitute
 from shatterproof.kernel.rules.step import polynomial
-from shatterproof.kernel.systems import System, mask_of, positions
-from shatterproof.kernel.values import Set, exact_set, is_exact
+from shatterproof.kernel.spaces.families import Branch, Closure, Family, numbered
+from shatterproof.kernel.spaces.masks import mask_of, positions
+from shatterproof.kernel.spaces.systems import System
+from shatterproof.kernel.values.cases import Value
+from shatterproof.kernel.values.collections import Set, exact_set, is_exact
 
 Space = Family | Closure | System
 Points = tuple[Value, ...]

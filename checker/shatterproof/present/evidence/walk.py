@@ -11,16 +11,16 @@ from functools import partial
 from itertools import pairwise
 from weakref import WeakKeyDictionary
 
-from shatterproof.kernel.arithmetic import less
-from shatterproof.kernel.binders import Env, Quantified, bindings, is_closed, is_small
 from shatterproof.kernel.builtins.table import RELATIONS
-from shatterproof.kernel.cases import Entry, Value
-from shatterproof.kernel.domains import LISTED, Span
 from shatterproof.kernel.errors import Blocked, OutOfTime, Rejected
-from shatterproof.kernel.guards import attempt
+from shatterproof.kernel.evaluator.binders import Env, Quantified, bindings, is_small
 from shatterproof.kernel.proof import Proof
 from shatterproof.kernel.rules.witness import given
-from shatterproof.kernel.values import Collection, collection, entries, equal, exact_set, items
+from shatterproof.kernel.spaces.domains import LISTED, Span
+from shatterproof.kernel.values.arithmetic import less
+from shatterproof.kernel.values.cases import Entry, Value
+from shatterproof.kernel.values.collections import Collection, collection, entries, equal, exact_set, is_closed, items
+from shatterproof.kernel.values.guards import attempt
 from shatterproof.kernel.verify import Verified
 from shatterproof.language.errors import InputError
 from shatterproof.language.syntax import Definition, Node

@@ -6,13 +6,13 @@ from functools import partial
 
 from shatterproof.kernel.clock import remaining, time_limit
 from shatterproof.kernel.errors import OutOfTime
-from shatterproof.kernel.families import Closure, Family
-from shatterproof.kernel.guards import attempt
 from shatterproof.kernel.proof import Proof
-from shatterproof.kernel.sparse import Graph
-from shatterproof.kernel.systems import System
-from shatterproof.kernel.text import show
-from shatterproof.kernel.values import List
+from shatterproof.kernel.spaces.families import Closure, Family
+from shatterproof.kernel.spaces.sparse import Graph
+from shatterproof.kernel.spaces.systems import System
+from shatterproof.kernel.values.collections import List
+from shatterproof.kernel.values.guards import attempt
+from shatterproof.kernel.values.text import show
 from shatterproof.kernel.verify import Verified
 from shatterproof.present.evidence import findings as found
 from shatterproof.present.evidence.members import Points, facts_on, members_for, sides

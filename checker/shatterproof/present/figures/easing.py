@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 from flint import fmpq
 
-from shatterproof.kernel.circuit import atoms
-from shatterproof.kernel.families import Family
-from shatterproof.kernel.numbers import is_rational, ratio
-from shatterproof.kernel.polynomials import Poly, Symbol, Term, coefficients, symbols_of
-from shatterproof.kernel.reals import substitute
+from shatterproof.kernel.algebra.numbers import is_rational, ratio
+from shatterproof.kernel.algebra.polynomials import Poly, Symbol, Term, coefficients, symbols_of
+from shatterproof.kernel.algebra.reals import substitute
+from shatterproof.kernel.logic.circuit import atoms
+from shatterproof.kernel.spaces.families import Family
 from shatterproof.present.evidence.members import Member, Points
 from shatterproof.present.figures.fields import Array, heights_and_slope
 

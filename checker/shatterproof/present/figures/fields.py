@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from shatterproof.kernel.cases import Value
-from shatterproof.kernel.circuit import Truth, below
+from shatterproof.kernel.algebra.numbers import Rational, is_infinite, is_rational, ratio
+from shatterproof.kernel.algebra.polynomials import Poly, Symbol, Term, terms_of, variable
+from shatterproof.kernel.algebra.reals import substitute
 from shatterproof.kernel.errors import Undefined
-from shatterproof.kernel.numbers import Rational, is_infinite, is_rational, ratio
-from shatterproof.kernel.polynomials import Poly, Symbol, Term, terms_of, variable
-from shatterproof.kernel.reals import substitute
+from shatterproof.kernel.logic.circuit import Truth, below
+from shatterproof.kernel.values.cases import Value
 from shatterproof.kernel.verify import bounds
 
 Array = Any

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from shatterproof.kernel.sparse import Graph
-from shatterproof.kernel.systems import positions
+from shatterproof.kernel.spaces.masks import positions
+from shatterproof.kernel.spaces.sparse import Graph
 from shatterproof.present.evidence.members import Points
 from shatterproof.present.figures.matrices import point_name
 from shatterproof.present.figures.scene import (

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from shatterproof.kernel.cases import Value
-from shatterproof.kernel.systems import System
+from shatterproof.kernel.spaces.systems import System
+from shatterproof.kernel.values.cases import Value
 from shatterproof.present.evidence.members import Points, by_size
 from shatterproof.present.figures.scene import (
     BLACK,

@@ -8,11 +8,11 @@ from functools import cached_property
 import numpy as np
 from flint import fmpq
 
-from shatterproof.kernel.arithmetic import kind
-from shatterproof.kernel.cases import Value
-from shatterproof.kernel.families import Closure, Family
-from shatterproof.kernel.numbers import Rational, is_infinite, ratio
-from shatterproof.kernel.systems import coordinates
+from shatterproof.kernel.algebra.numbers import Rational, is_infinite, ratio
+from shatterproof.kernel.spaces.families import Closure, Family
+from shatterproof.kernel.values.arithmetic import kind
+from shatterproof.kernel.values.cases import Value
+from shatterproof.kernel.values.points import coordinates
 from shatterproof.present.evidence.members import Member, Points, base_of
 from shatterproof.present.figures import regions
 from shatterproof.present.figures.easing import eased

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from flint import fmpq
 
-from shatterproof.kernel.cases import Value
-from shatterproof.kernel.numbers import Rational
-from shatterproof.kernel.reals import root
-from shatterproof.kernel.systems import coordinates, point_of
+from shatterproof.kernel.algebra.numbers import Rational
+from shatterproof.kernel.algebra.reals import root
+from shatterproof.kernel.values.cases import Value
+from shatterproof.kernel.values.points import coordinates, point_of
 from shatterproof.kernel.verify import bounds
 from shatterproof.present.evidence import findings as found
 from shatterproof.present.evidence.members import Points

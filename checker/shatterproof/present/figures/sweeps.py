@@ -7,15 +7,15 @@ from dataclasses import dataclass
 
 from flint import fmpq
 
-from shatterproof.kernel.arithmetic import kind, sauer
-from shatterproof.kernel.binders import Env, is_closed
-from shatterproof.kernel.cases import Value
+from shatterproof.kernel.algebra.numbers import INF, Rational, is_rational, normal
 from shatterproof.kernel.clock import tick
-from shatterproof.kernel.domains import Reals, Span
-from shatterproof.kernel.evaluate import Evaluator
-from shatterproof.kernel.growth import vc_range
-from shatterproof.kernel.numbers import INF, Rational, is_rational, normal
-from shatterproof.kernel.values import Collection, List, Set, collection
+from shatterproof.kernel.evaluator.binders import Env
+from shatterproof.kernel.evaluator.evaluate import Evaluator
+from shatterproof.kernel.knowledge.growth import vc_range
+from shatterproof.kernel.spaces.domains import Reals, Span
+from shatterproof.kernel.values.arithmetic import kind, sauer
+from shatterproof.kernel.values.cases import Value
+from shatterproof.kernel.values.collections import Collection, List, Set, collection, is_closed
 from shatterproof.kernel.verify import bounds
 from shatterproof.language.syntax import Node
 from shatterproof.present.evidence.findings import Decided, Throughout

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
+from shatterproof.kernel.algebra.polynomials import coefficients, degree
 from shatterproof.kernel.builtins.table import BUILTINS
-from shatterproof.kernel.circuit import Truth, below
-from shatterproof.kernel.families import Family, polynomials_of
-from shatterproof.kernel.polynomials import coefficients, degree
+from shatterproof.kernel.logic.circuit import Truth, below
 from shatterproof.kernel.proof import Proof
 from shatterproof.kernel.rules.cite import span_dimension
-from shatterproof.kernel.text import show
+from shatterproof.kernel.spaces.families import Family, polynomials_of
+from shatterproof.kernel.values.text import show
 from shatterproof.language.syntax import QUANTIFIERS, Definition, Node
 from shatterproof.present.evidence.members import facts_on
 from shatterproof.present.evidence.walk import NO_VALUE

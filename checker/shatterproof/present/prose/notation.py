@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
-from shatterproof.kernel import text
-from shatterproof.kernel.families import Family
-from shatterproof.kernel.numbers import Rational
-from shatterproof.kernel.polynomials import Term, variable
-from shatterproof.kernel.reals import substitute
+from shatterproof.kernel.algebra.numbers import Rational
+from shatterproof.kernel.algebra.polynomials import Term, variable
+from shatterproof.kernel.algebra.reals import substitute
+from shatterproof.kernel.spaces.families import Family
+from shatterproof.kernel.values import text
 from shatterproof.present.evidence.members import Member
 from shatterproof.present.prose.words import assignment, brief, formula
 

@@ -6,20 +6,20 @@ A step may carry fields that its rule never reads. Only its facts, and the field
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from shatterproof.kernel import text
-from shatterproof.kernel.binders import Quantified
-from shatterproof.kernel.cases import Value
-from shatterproof.kernel.data import Json
-from shatterproof.kernel.facts import Quantity
-from shatterproof.kernel.families import Family, numbered
-from shatterproof.kernel.goals import Exists, HullsMeet, Realizes, Troubled
-from shatterproof.kernel.growth import DOUBLING
-from shatterproof.kernel.polynomials import Symbol
+from shatterproof.kernel.algebra.polynomials import Symbol
+from shatterproof.kernel.evaluator.binders import Quantified
+from shatterproof.kernel.knowledge.facts import Quantity
+from shatterproof.kernel.knowledge.goals import Exists, HullsMeet, Realizes, Troubled
+from shatterproof.kernel.knowledge.growth import DOUBLING
 from shatterproof.kernel.proof import Accepted, Proof
 from shatterproof.kernel.rules.curves import S
 from shatterproof.kernel.rules.step import Step, polynomial
-from shatterproof.kernel.text import show
-from shatterproof.kernel.values import Set
+from shatterproof.kernel.spaces.data import Json
+from shatterproof.kernel.spaces.families import Family, numbered
+from shatterproof.kernel.values import text
+from shatterproof.kernel.values.cases import Value
+from shatterproof.kernel.values.collections import Set
+from shatterproof.kernel.values.text import show
 from shatterproof.present.evidence import findings as found
 from shatterproof.present.evidence.members import by_size, listed_member, member_for, sides
 from shatterproof.present.evidence.obstacles import witnessed_meeting

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from shatterproof.kernel.proof import Proof
-from shatterproof.kernel.systems import System
+from shatterproof.kernel.spaces.systems import System
 from shatterproof.language.syntax import QUANTIFIERS
 from shatterproof.present.evidence import findings as found
 from shatterproof.present.prose.words import clipped, cut_off, joined, line

@@ -7,13 +7,13 @@ leaves none of those in users' text, so that text can never pass for markup.
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from shatterproof.kernel.arithmetic import kind
-from shatterproof.kernel.binders import is_closed
-from shatterproof.kernel.cases import Value
-from shatterproof.kernel.numbers import INF, is_rational, number_text
-from shatterproof.kernel.polynomials import Poly
-from shatterproof.kernel.systems import System
-from shatterproof.kernel.text import decimal, show
+from shatterproof.kernel.algebra.numbers import INF, is_rational, number_text
+from shatterproof.kernel.algebra.polynomials import Poly
+from shatterproof.kernel.spaces.systems import System
+from shatterproof.kernel.values.arithmetic import kind
+from shatterproof.kernel.values.cases import Value
+from shatterproof.kernel.values.collections import is_closed
+from shatterproof.kernel.values.text import decimal, show
 from shatterproof.kernel.verify import bounds
 
 _OPEN, _CLOSE = "\x02", "\x03"

@@ -1,7 +1,7 @@
 """Decides one statement over ranges of numbers: by subdivision, and by probes for an example far out."""
 
-from shatterproof.kernel.binders import Quantified
-from shatterproof.kernel.numbers import INF, Extended, rank
+from shatterproof.kernel.algebra.numbers import INF, Extended, rank
+from shatterproof.kernel.evaluator.binders import Quantified
 from shatterproof.search.analysis.landmarks import FARTHEST, Extent, farther, rounded, volume
 from shatterproof.search.analysis.subdivision import Subdivision, Values
 from shatterproof.search.analysis.survey import SLICE, Survey

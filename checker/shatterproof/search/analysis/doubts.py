@@ -2,13 +2,14 @@
 
 from contextlib import suppress
 
-from shatterproof.kernel.binders import Quantified, is_closed
-from shatterproof.kernel.circuit import replace_atoms
+from shatterproof.kernel.algebra.polynomials import Symbol, Term, symbols_of
+from shatterproof.kernel.algebra.reals import substitute
 from shatterproof.kernel.errors import Blocked, TooLarge, Undefined
-from shatterproof.kernel.polynomials import Symbol, Term, symbols_of
-from shatterproof.kernel.reals import substitute
-from shatterproof.kernel.signs import possible_signs
-from shatterproof.kernel.text import show
+from shatterproof.kernel.estimates.possible import possible_signs
+from shatterproof.kernel.evaluator.binders import Quantified
+from shatterproof.kernel.logic.circuit import replace_atoms
+from shatterproof.kernel.values.collections import is_closed
+from shatterproof.kernel.values.text import show
 from shatterproof.search.analysis.landmarks import rounded
 from shatterproof.search.analysis.subdivision import Piece, Subdivision
 from shatterproof.search.analysis.survey import SLICE, Survey, View

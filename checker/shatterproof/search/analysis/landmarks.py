@@ -8,9 +8,8 @@ from math import prod
 
 from flint import fmpq_poly
 
-from shatterproof.kernel import ranges, reals
-from shatterproof.kernel.errors import Blocked, TooLarge, Undefined
-from shatterproof.kernel.numbers import (
+from shatterproof.kernel.algebra import ranges, reals
+from shatterproof.kernel.algebra.numbers import (
     INF,
     Extended,
     Rational,
@@ -22,9 +21,10 @@ from shatterproof.kernel.numbers import (
     rank,
     ratio,
 )
-from shatterproof.kernel.polynomials import Poly, Symbol, Term, coefficients, variables_of
-from shatterproof.kernel.signs import PRECISIONS
-from shatterproof.kernel.text import show
+from shatterproof.kernel.algebra.polynomials import Poly, Symbol, Term, coefficients, variables_of
+from shatterproof.kernel.algebra.ranges import PRECISIONS
+from shatterproof.kernel.errors import Blocked, TooLarge, Undefined
+from shatterproof.kernel.values.text import show
 from shatterproof.search.simplest import simplest
 
 FARTHEST = 10**384

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from shatterproof.kernel.binders import Quantified
+from shatterproof.kernel.algebra.numbers import INF, Extended, Rational, is_infinite, rank, ratio
 from shatterproof.kernel.errors import Blocked
-from shatterproof.kernel.numbers import INF, Extended, Rational, is_infinite, rank, ratio
+from shatterproof.kernel.evaluator.binders import Quantified
 from shatterproof.search.analysis.deciding import PATIENCE, decide
 from shatterproof.search.analysis.doubts import require_defined
 from shatterproof.search.analysis.landmarks import FARTHEST, farther

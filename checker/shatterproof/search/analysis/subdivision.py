@@ -9,11 +9,11 @@ from dataclasses import dataclass, field, replace
 from itertools import count, islice, product
 from typing import Any
 
-from shatterproof.kernel.cases import Value
-from shatterproof.kernel.data import Json
+from shatterproof.kernel.algebra.numbers import INF, Extended, Rational, floor, is_rational, rank
 from shatterproof.kernel.errors import Blocked
-from shatterproof.kernel.numbers import INF, Extended, Rational, floor, is_rational, rank
 from shatterproof.kernel.rules.covering import MOST_RESIDUES, Box, Leaf, halves
+from shatterproof.kernel.spaces.data import Json
+from shatterproof.kernel.values.cases import Value
 from shatterproof.search.analysis.landmarks import Extent, plainness, volume
 from shatterproof.search.analysis.survey import Survey, View
 from shatterproof.search.naming import stored_number

@@ -6,17 +6,17 @@ from functools import cached_property, partial
 from itertools import chain
 from math import lcm
 
-from shatterproof.kernel.binders import Env, Quantified, at, bindings, is_closed, is_small
-from shatterproof.kernel.cases import Entry, Value
-from shatterproof.kernel.circuit import Bit, Truth, all_of, any_of, atoms
-from shatterproof.kernel.domains import Reals, Span
+from shatterproof.kernel.algebra.polynomials import Poly, Symbol, Term, symbols_of, terms_of, variables_of
+from shatterproof.kernel.algebra.reals import substitute
 from shatterproof.kernel.errors import Blocked, TooLarge, Undefined
-from shatterproof.kernel.evaluate import Evaluator
-from shatterproof.kernel.goals import Chooser
-from shatterproof.kernel.polynomials import Poly, Symbol, Term, symbols_of, terms_of, variables_of
-from shatterproof.kernel.reals import substitute
+from shatterproof.kernel.evaluator.binders import Env, Quantified, at, bindings, is_small
+from shatterproof.kernel.evaluator.evaluate import Evaluator
+from shatterproof.kernel.knowledge.goals import Chooser
+from shatterproof.kernel.logic.circuit import Bit, Truth, all_of, any_of, atoms
 from shatterproof.kernel.rules.covering import Box, Leaf, extent, within
-from shatterproof.kernel.values import Collection, entries
+from shatterproof.kernel.spaces.domains import Reals, Span
+from shatterproof.kernel.values.cases import Entry, Value
+from shatterproof.kernel.values.collections import Collection, entries, is_closed
 from shatterproof.language.syntax import Node
 from shatterproof.search.analysis.landmarks import Extent, zeros
 from shatterproof.search.prover import Outcome, Prover, Work

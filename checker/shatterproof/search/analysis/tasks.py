@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from functools import partial
 
-from shatterproof.kernel.binders import Quantified, is_closed
+from shatterproof.kernel.evaluator.binders import Quantified
+from shatterproof.kernel.values.collections import is_closed
 from shatterproof.search.analysis.deciding import PATIENCE, decide
 from shatterproof.search.analysis.doubts import require_defined
 from shatterproof.search.analysis.optimum import optimise

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
+from shatterproof.kernel.algebra.numbers import ratio
 from shatterproof.kernel.clock import tick
-from shatterproof.kernel.members import Array
-from shatterproof.kernel.numbers import ratio
+from shatterproof.kernel.spaces.members import Array
 from shatterproof.search.clustering.cloud import Cloud, Place
 
 _STARTS = 4

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 from flint import fmpq, fmpq_mat
 
+from shatterproof.kernel.algebra.numbers import Rational, normal, ratio
 from shatterproof.kernel.builtins.clustering import Points
 from shatterproof.kernel.clock import tick
-from shatterproof.kernel.members import Array
-from shatterproof.kernel.numbers import Rational, normal, ratio
-from shatterproof.kernel.systems import coordinates
+from shatterproof.kernel.spaces.members import Array
+from shatterproof.kernel.values.points import coordinates
 from shatterproof.search.given.places import as_float
 
 Place = Sequence[Rational]

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from shatterproof.kernel.clock import tick
-from shatterproof.kernel.members import Array
+from shatterproof.kernel.spaces.members import Array
 from shatterproof.search.clustering.cloud import Cloud, Fits, Place
 
 _MOST_EXTRA = 30

@@ -9,9 +9,9 @@ from itertools import count
 
 import numpy as np
 
-from shatterproof.kernel.data import Json
-from shatterproof.kernel.numbers import Rational
+from shatterproof.kernel.algebra.numbers import Rational
 from shatterproof.kernel.rules.balls import Sharing
+from shatterproof.kernel.spaces.data import Json
 from shatterproof.search.clustering.cloud import Ball, Cloud, Fits, Place
 from shatterproof.search.naming import stored_number
 from shatterproof.search.prover import Work

@@ -7,14 +7,14 @@ from operator import gt
 
 import numpy as np
 
-from shatterproof.kernel import ranges
-from shatterproof.kernel.arithmetic import less, multiply
+from shatterproof.kernel.algebra import ranges
+from shatterproof.kernel.algebra.numbers import INF, Rational, is_rational
 from shatterproof.kernel.builtins.clustering import Points, outlier_range
-from shatterproof.kernel.cases import Value
-from shatterproof.kernel.data import Json
-from shatterproof.kernel.facts import Quantity
-from shatterproof.kernel.numbers import INF, Rational, is_rational
-from shatterproof.kernel.text import show
+from shatterproof.kernel.knowledge.facts import Quantity
+from shatterproof.kernel.spaces.data import Json
+from shatterproof.kernel.values.arithmetic import less, multiply
+from shatterproof.kernel.values.cases import Value
+from shatterproof.kernel.values.text import show
 from shatterproof.search.clustering.climbing import good_centres
 from shatterproof.search.clustering.cloud import Cloud, Fits, Place
 from shatterproof.search.clustering.scattering import far_apart

@@ -11,11 +11,11 @@ from itertools import islice, product
 
 import numpy as np
 
-from shatterproof.kernel.circuit import Bit, negate
-from shatterproof.kernel.members import Array
-from shatterproof.kernel.numbers import Rational
-from shatterproof.kernel.polynomials import Symbol, collect
+from shatterproof.kernel.algebra.numbers import Rational
+from shatterproof.kernel.algebra.polynomials import Symbol, collect
+from shatterproof.kernel.logic.circuit import Bit, negate
 from shatterproof.kernel.rules.lemmas import Identity
+from shatterproof.kernel.spaces.members import Array
 from shatterproof.search import simplex
 from shatterproof.search.given import relaxation
 from shatterproof.search.given.rows import NO_POINT, Constraint, Lifted, Parameters, Values

@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from shatterproof.kernel.cases import Value
-from shatterproof.kernel.circuit import Bit
-from shatterproof.kernel.data import Json
+from shatterproof.kernel.algebra.numbers import is_rational
 from shatterproof.kernel.errors import Rejected
-from shatterproof.kernel.families import Family
-from shatterproof.kernel.members import Array, Cutter
-from shatterproof.kernel.numbers import is_rational
-from shatterproof.kernel.systems import mask_of
+from shatterproof.kernel.logic.circuit import Bit
+from shatterproof.kernel.spaces.data import Json
+from shatterproof.kernel.spaces.families import Family
+from shatterproof.kernel.spaces.masks import mask_of
+from shatterproof.kernel.spaces.members import Array, Cutter
+from shatterproof.kernel.values.cases import Value
 from shatterproof.search.given import margins
 from shatterproof.search.given.cells import Cells, Conflict, Effort, joined, solve
 from shatterproof.search.given.formulas import parts_of

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from shatterproof.kernel.circuit import Bit, Truth, below
-from shatterproof.kernel.polynomials import Poly
+from shatterproof.kernel.algebra.polynomials import Poly
+from shatterproof.kernel.logic.circuit import Bit, Truth, below
 
 Side = tuple[Poly, int]
 """A primitive polynomial and a sign of it."""

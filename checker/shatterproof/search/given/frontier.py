@@ -6,7 +6,7 @@ from operator import and_
 
 import numpy as np
 
-from shatterproof.kernel.members import Array
+from shatterproof.kernel.spaces.members import Array
 from shatterproof.search.given.fitter import Fitter, Member
 from shatterproof.search.given.patterns import Pattern
 from shatterproof.search.given.rows import Parameters

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from shatterproof.kernel.clock import tick
-from shatterproof.kernel.members import Array
+from shatterproof.kernel.spaces.members import Array
 from shatterproof.search.given import margins, sides
 from shatterproof.search.given.fitter import Fitter
 from shatterproof.search.given.frontier import Frontier, numbers_of, set_of

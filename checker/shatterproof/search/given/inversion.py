@@ -6,7 +6,7 @@ The disks `(x - a)^2 + (y - b)^2 <= r^2` are such a branch: a linear program giv
 import numpy as np
 
 from shatterproof.kernel.clock import tick
-from shatterproof.kernel.members import Array
+from shatterproof.kernel.spaces.members import Array
 from shatterproof.search.given.places import as_float
 from shatterproof.search.given.rows import Lifted
 

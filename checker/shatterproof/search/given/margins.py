@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from shatterproof.kernel.algebra.numbers import ratio
 from shatterproof.kernel.clock import tick
-from shatterproof.kernel.members import Array
-from shatterproof.kernel.numbers import ratio
+from shatterproof.kernel.spaces.members import Array
 from shatterproof.search.given.inversion import parameters_for
 from shatterproof.search.given.places import as_float
 from shatterproof.search.given.rows import Lifted, Parameters, Values

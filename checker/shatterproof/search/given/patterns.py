@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, islice
 
-from shatterproof.kernel.cases import Value
-from shatterproof.kernel.data import Json
-from shatterproof.kernel.families import Family, numbered, polynomials_of
-from shatterproof.kernel.goals import Realizes
-from shatterproof.kernel.members import Array
-from shatterproof.kernel.polynomials import Symbol, Term, coefficients, determinant, product, symbols_of, total
+from shatterproof.kernel.algebra.polynomials import Symbol, Term, coefficients, determinant, product, symbols_of, total
+from shatterproof.kernel.estimates.signs import sign_atoms
+from shatterproof.kernel.knowledge.goals import Realizes
 from shatterproof.kernel.rules.lemmas import name_of
-from shatterproof.kernel.signs import sign_atoms
+from shatterproof.kernel.spaces.data import Json
+from shatterproof.kernel.spaces.families import Family, numbered, polynomials_of
+from shatterproof.kernel.spaces.members import Array
+from shatterproof.kernel.values.cases import Value
 from shatterproof.search.given.rows import NO_POINT, Constraint
 from shatterproof.search.naming import stored_number
 from shatterproof.search.prover import Prover, Work

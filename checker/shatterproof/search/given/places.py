@@ -5,15 +5,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from shatterproof.kernel import ranges
-from shatterproof.kernel.cases import Value
+from shatterproof.kernel.algebra import ranges
+from shatterproof.kernel.algebra.numbers import Rational, is_rational, ratio
+from shatterproof.kernel.algebra.polynomials import Symbol, Term
+from shatterproof.kernel.algebra.reals import substitute
 from shatterproof.kernel.clock import ticking
 from shatterproof.kernel.errors import Undefined
-from shatterproof.kernel.families import Branch, Family, polynomials_of
-from shatterproof.kernel.numbers import Rational, is_rational, ratio
-from shatterproof.kernel.polynomials import Symbol, Term
-from shatterproof.kernel.reals import substitute
-from shatterproof.kernel.systems import coordinates
+from shatterproof.kernel.spaces.families import Branch, Family, polynomials_of
+from shatterproof.kernel.values.cases import Value
+from shatterproof.kernel.values.points import coordinates
 from shatterproof.search.simplest import simplest
 
 _BITS = 70

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterator
 
-from shatterproof.kernel.members import Array
+from shatterproof.kernel.spaces.members import Array
 from shatterproof.search.given.cells import Conflict, joined, solve
 from shatterproof.search.given.rows import Constraint
 

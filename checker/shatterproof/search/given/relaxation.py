@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from flint import fmpq
 
-from shatterproof.kernel.numbers import Rational, floor, ratio
-from shatterproof.kernel.polynomials import Monomial, Symbol
+from shatterproof.kernel.algebra.numbers import Rational, floor, ratio
+from shatterproof.kernel.algebra.polynomials import Monomial, Symbol
 from shatterproof.search.given.rows import Constraint, Values
 from shatterproof.search.simplest import simplest
 

@@ -7,11 +7,20 @@ from functools import cached_property
 import numpy as np
 from flint import fmpq_mat
 
-from shatterproof.kernel.circuit import Bit
-from shatterproof.kernel.families import Branch, polynomials_of
-from shatterproof.kernel.members import Array, truths
-from shatterproof.kernel.numbers import Rational, normal
-from shatterproof.kernel.polynomials import Monomial, Poly, Symbol, Term, coefficients, collect, product, terms_of
+from shatterproof.kernel.algebra.numbers import Rational, normal
+from shatterproof.kernel.algebra.polynomials import (
+    Monomial,
+    Poly,
+    Symbol,
+    Term,
+    coefficients,
+    collect,
+    product,
+    terms_of,
+)
+from shatterproof.kernel.logic.circuit import Bit
+from shatterproof.kernel.spaces.families import Branch, polynomials_of
+from shatterproof.kernel.spaces.members import Array, truths
 from shatterproof.search.given.formulas import oriented, parts_of, sides_of
 from shatterproof.search.given.places import Places, as_float
 

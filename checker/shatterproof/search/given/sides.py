@@ -5,8 +5,8 @@ A point outside a box is beyond one of its walls. With a wall chosen for each, o
 
 import numpy as np
 
-from shatterproof.kernel.circuit import Bit
-from shatterproof.kernel.members import Array
+from shatterproof.kernel.logic.circuit import Bit
+from shatterproof.kernel.spaces.members import Array
 from shatterproof.search.given.formulas import Side, oriented, parts_of, sides_of
 from shatterproof.search.given.rows import Lifted
 

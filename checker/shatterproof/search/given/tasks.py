@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from shatterproof.kernel.cases import Value
-from shatterproof.kernel.data import Json
-from shatterproof.kernel.families import Family
-from shatterproof.kernel.goals import Realizes
-from shatterproof.kernel.members import Array
-from shatterproof.kernel.text import show
-from shatterproof.kernel.values import List, Set, is_exact
+from shatterproof.kernel.knowledge.goals import Realizes
+from shatterproof.kernel.spaces.data import Json
+from shatterproof.kernel.spaces.families import Family
+from shatterproof.kernel.spaces.members import Array
+from shatterproof.kernel.values.cases import Value
+from shatterproof.kernel.values.collections import List, Set, is_exact
+from shatterproof.kernel.values.text import show
 from shatterproof.search.given.fitter import Fitter, Member
 from shatterproof.search.given.patterns import Pattern
 from shatterproof.search.given.walk import walk

@@ -6,7 +6,7 @@ member or a pattern. So the work follows the number of traces, and each pattern 
 
 import numpy as np
 
-from shatterproof.kernel.members import Array
+from shatterproof.kernel.spaces.members import Array
 from shatterproof.search.given.fitter import Fitter, Member
 from shatterproof.search.given.frontier import Frontier, numbers_of
 from shatterproof.search.given.guessing import OneInequality, SeveralInequalities

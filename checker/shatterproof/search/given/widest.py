@@ -3,7 +3,7 @@
 import numpy as np
 
 from shatterproof.kernel.clock import tick
-from shatterproof.kernel.members import Array
+from shatterproof.kernel.spaces.members import Array
 
 _TINY = 1e-10
 

@@ -6,8 +6,8 @@ from itertools import count
 
 import numpy as np
 
-from shatterproof.kernel.families import Family
-from shatterproof.kernel.systems import point_of
+from shatterproof.kernel.spaces.families import Family
+from shatterproof.kernel.values.points import point_of
 from shatterproof.search.lower.drift import into_domain, on_a_boundary, wander
 from shatterproof.search.lower.ensemble import Ensemble
 from shatterproof.search.lower.floats import Array

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shatterproof.kernel.polynomials import Symbol
+from shatterproof.kernel.algebra.polynomials import Symbol
 from shatterproof.search.lower.floats import Array
 from shatterproof.search.lower.landscape import (
     FIRMNESS,

@@ -9,13 +9,13 @@ from itertools import islice, product
 
 import numpy as np
 
-from shatterproof.kernel.data import Json
-from shatterproof.kernel.families import Family, numbered, polynomials_of
-from shatterproof.kernel.numbers import ratio
-from shatterproof.kernel.polynomials import Poly, Symbol, Term, coefficients, degree, variables_of
-from shatterproof.kernel.polynomials import product as multiplied
-from shatterproof.kernel.reals import power, substitute
+from shatterproof.kernel.algebra.numbers import ratio
+from shatterproof.kernel.algebra.polynomials import Poly, Symbol, Term, coefficients, degree, variables_of
+from shatterproof.kernel.algebra.polynomials import product as multiplied
+from shatterproof.kernel.algebra.reals import power, substitute
 from shatterproof.kernel.rules.curves import Flipping, S, misses_a_flip
+from shatterproof.kernel.spaces.data import Json
+from shatterproof.kernel.spaces.families import Family, numbered, polynomials_of
 from shatterproof.search.lifting import eliminate
 from shatterproof.search.lower.floats import Array, Place
 from shatterproof.search.lower.landscape import Landscape, quietly

@@ -11,10 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from shatterproof.kernel.circuit import Bit, Truth, below
-from shatterproof.kernel.numbers import Rational, rank
-from shatterproof.kernel.polynomials import Monomial, Poly, Symbol, Term, terms_of
-from shatterproof.kernel.reals import lone_symbol
+from shatterproof.kernel.algebra.numbers import Rational, rank
+from shatterproof.kernel.algebra.polynomials import Monomial, Poly, Symbol, Term, terms_of
+from shatterproof.kernel.algebra.reals import lone_symbol
+from shatterproof.kernel.logic.circuit import Bit, Truth, below
 
 Array = Any
 Slopes = dict[Symbol, Array]

@@ -5,8 +5,8 @@ from itertools import count
 
 import numpy as np
 
-from shatterproof.kernel.cases import Value
-from shatterproof.kernel.families import Family
+from shatterproof.kernel.spaces.families import Family
+from shatterproof.kernel.values.cases import Value
 from shatterproof.search.lower.ensemble import Ensemble
 from shatterproof.search.lower.landscape import Landscape, quietly
 from shatterproof.search.lower.rounding import Member, exact_trace, float_points, labels_of, round_members

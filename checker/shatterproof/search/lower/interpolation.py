@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from itertools import combinations_with_replacement, islice
 from random import Random
 
-from shatterproof.kernel.cases import Value
+from shatterproof.kernel.algebra.numbers import is_rational
+from shatterproof.kernel.algebra.polynomials import Term, collect
+from shatterproof.kernel.algebra.reals import substitute
 from shatterproof.kernel.clock import tick
 from shatterproof.kernel.errors import Rejected, Undefined
-from shatterproof.kernel.families import Family, numbered
-from shatterproof.kernel.numbers import is_rational
-from shatterproof.kernel.polynomials import Term, collect
-from shatterproof.kernel.reals import substitute
 from shatterproof.kernel.rules.cite import features, span_dimension
-from shatterproof.kernel.systems import point_of
-from shatterproof.kernel.values import Set
+from shatterproof.kernel.spaces.families import Family, numbered
+from shatterproof.kernel.values.cases import Value
+from shatterproof.kernel.values.collections import Set
+from shatterproof.kernel.values.points import point_of
 from shatterproof.search.lifting import interpolating
 from shatterproof.search.naming import stored_polynomial
 from shatterproof.search.prover import Prover

@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
+from shatterproof.kernel.algebra.polynomials import Poly, Symbol
 from shatterproof.kernel.clock import tick
-from shatterproof.kernel.families import Family, polynomials_of
-from shatterproof.kernel.polynomials import Poly, Symbol
+from shatterproof.kernel.spaces.families import Family, polynomials_of
 from shatterproof.search.lower.floats import Array, Formula, Place, Strain, to_float
 from shatterproof.search.prover import T, Work
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shatterproof.kernel.cases import Value
+from shatterproof.kernel.values.cases import Value
 from shatterproof.search.lower.drift import move
 from shatterproof.search.lower.ensemble import Ensemble
 from shatterproof.search.lower.rounding import Member, float_points, round_members, round_points

@@ -6,11 +6,11 @@ from itertools import islice, product
 
 from flint import fmpq_poly
 
+from shatterproof.kernel.algebra.numbers import Rational, is_rational, normal
+from shatterproof.kernel.algebra.polynomials import Poly, Symbol, Term, degree, variable
+from shatterproof.kernel.algebra.reals import substitute
 from shatterproof.kernel.clock import tick
 from shatterproof.kernel.errors import Undefined
-from shatterproof.kernel.numbers import Rational, is_rational, normal
-from shatterproof.kernel.polynomials import Poly, Symbol, Term, degree, variable
-from shatterproof.kernel.reals import substitute
 from shatterproof.search.lifting import Assignment, eliminate, most_tangled
 
 _ALONG = variable("along")

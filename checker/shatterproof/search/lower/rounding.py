@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from shatterproof.kernel.cases import Value
+from shatterproof.kernel.algebra.numbers import Rational, ratio
+from shatterproof.kernel.algebra.polynomials import Poly, Term, variables_of
+from shatterproof.kernel.algebra.reals import substitute
 from shatterproof.kernel.errors import Blocked, Rejected, Undefined
-from shatterproof.kernel.families import Family
-from shatterproof.kernel.members import cut_out
-from shatterproof.kernel.numbers import Rational, ratio
-from shatterproof.kernel.polynomials import Poly, Term, variables_of
-from shatterproof.kernel.reals import substitute
-from shatterproof.kernel.systems import coordinates, point_of
+from shatterproof.kernel.spaces.families import Family
+from shatterproof.kernel.spaces.members import cut_out
+from shatterproof.kernel.values.cases import Value
+from shatterproof.kernel.values.points import coordinates, point_of
 from shatterproof.search.lower.ensemble import Ensemble
 from shatterproof.search.lower.floats import ON_EQUATION, Array, Formula, Place
 from shatterproof.search.lower.landscape import FIRMNESS, TYPICAL_BRANCHES, Landscape, by_branch

@@ -1,8 +1,8 @@
 """`witness` steps, from the points and members that the search in floats offers."""
 
-from shatterproof.kernel.families import Closure, Family
-from shatterproof.kernel.growth import growth_range
-from shatterproof.kernel.values import List
+from shatterproof.kernel.knowledge.growth import growth_range
+from shatterproof.kernel.spaces.families import Closure, Family
+from shatterproof.kernel.values.collections import List
 from shatterproof.search.lower.configurations import Request, search
 from shatterproof.search.lower.polishing import Witness
 from shatterproof.search.lower.rounding import exact_trace

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from itertools import combinations_with_replacement
 
-from shatterproof.kernel.circuit import Bit, Truth, negate
+from shatterproof.kernel.algebra.numbers import Rational, floor
+from shatterproof.kernel.algebra.polynomials import Poly, Symbol, Term, is_whole, product, terms_of
 from shatterproof.kernel.errors import Blocked
 from shatterproof.kernel.estimates.factors import factorised
-from shatterproof.kernel.numbers import Rational, floor
-from shatterproof.kernel.polynomials import Poly, Symbol, Term, is_whole, product, terms_of
-from shatterproof.kernel.signs import sign_atoms
+from shatterproof.kernel.estimates.signs import sign_atoms
+from shatterproof.kernel.logic.circuit import Bit, Truth, negate
 from shatterproof.search import simplex
 from shatterproof.search.prover import Work
 from shatterproof.search.signs.arguments import Lemma, identity

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from shatterproof.kernel.circuit import atoms
-from shatterproof.kernel.data import Json
-from shatterproof.kernel.goals import Exists
-from shatterproof.kernel.numbers import Rational, is_rational, normal
-from shatterproof.kernel.polynomials import Poly, Term, total
+from shatterproof.kernel.algebra.numbers import Rational, is_rational, normal
+from shatterproof.kernel.algebra.polynomials import Poly, Term, total
+from shatterproof.kernel.estimates.signs import sign_atoms
+from shatterproof.kernel.knowledge.goals import Exists
+from shatterproof.kernel.logic.circuit import atoms
 from shatterproof.kernel.rules.lemmas import Problem, name_of
-from shatterproof.kernel.signs import sign_atoms
-from shatterproof.kernel.systems import Membership
+from shatterproof.kernel.spaces.data import Json
+from shatterproof.kernel.spaces.systems import Membership
 from shatterproof.search.naming import stored_number, stored_polynomial
 from shatterproof.search.prover import Prover, Work
 from shatterproof.search.sat.decide import Refuted

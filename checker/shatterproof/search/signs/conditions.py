@@ -12,12 +12,12 @@ from itertools import combinations, product
 from operator import or_
 from typing import NamedTuple, TypeVar
 
-from shatterproof.kernel.circuit import Bit, Truth, any_of, negate
+from shatterproof.kernel.algebra.polynomials import Poly, Term, collect, total, variables_of
 from shatterproof.kernel.clock import tick, ticking
 from shatterproof.kernel.errors import Blocked
-from shatterproof.kernel.families import Branch, Family
-from shatterproof.kernel.polynomials import Poly, Term, collect, total, variables_of
-from shatterproof.kernel.signs import sign_atoms, sign_of
+from shatterproof.kernel.estimates.signs import sign_atoms, sign_of
+from shatterproof.kernel.logic.circuit import Bit, Truth, any_of, negate
+from shatterproof.kernel.spaces.families import Branch, Family
 from shatterproof.search.prover import Work
 from shatterproof.search.signs.arguments import adding_up, identity
 from shatterproof.search.signs.draft import Draft

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from shatterproof.kernel.families import Family, polynomials_of
-from shatterproof.kernel.numbers import is_rational
-from shatterproof.kernel.polynomials import Poly, Term, determinant, total
+from shatterproof.kernel.algebra.numbers import is_rational
+from shatterproof.kernel.algebra.polynomials import Poly, Term, determinant, total
 from shatterproof.kernel.rules.lemmas import combine_to_zero
+from shatterproof.kernel.spaces.families import Family, polynomials_of
 from shatterproof.search.signs.algebra import factors_of
 from shatterproof.search.signs.arguments import Lemma, adding_up, identity
 from shatterproof.search.signs.draft import Draft

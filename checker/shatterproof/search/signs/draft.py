@@ -5,12 +5,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from shatterproof.kernel.binders import Quantified
-from shatterproof.kernel.cases import Value
-from shatterproof.kernel.circuit import Bit, Truth
-from shatterproof.kernel.goals import Exists
-from shatterproof.kernel.polynomials import symbols_of
+from shatterproof.kernel.algebra.polynomials import symbols_of
+from shatterproof.kernel.evaluator.binders import Quantified
+from shatterproof.kernel.knowledge.goals import Exists
+from shatterproof.kernel.logic.circuit import Bit, Truth
 from shatterproof.kernel.rules.lemmas import Problem
+from shatterproof.kernel.values.cases import Value
 from shatterproof.search.prover import Prover, Work
 from shatterproof.search.sat.decide import Refuted
 from shatterproof.search.sat.solver import Solver

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from operator import mul
 
-from shatterproof.kernel.circuit import Bit
-from shatterproof.kernel.families import Family
-from shatterproof.kernel.polynomials import Poly, Term
+from shatterproof.kernel.algebra.polynomials import Poly, Term
+from shatterproof.kernel.logic.circuit import Bit
+from shatterproof.kernel.spaces.families import Family
 from shatterproof.search.prover import Work, finish
 from shatterproof.search.sat.solver import Solver
 from shatterproof.search.signs import algebra

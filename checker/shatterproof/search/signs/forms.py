@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from flint import fmpq_mat
 
-from shatterproof.kernel.families import Family, numbered, polynomials_of
-from shatterproof.kernel.polynomials import Monomial, Poly, Term, coefficients, collect, terms_of
-from shatterproof.kernel.reals import substitute
+from shatterproof.kernel.algebra.polynomials import Monomial, Poly, Term, coefficients, collect, terms_of
+from shatterproof.kernel.algebra.reals import substitute
+from shatterproof.kernel.spaces.families import Family, numbered, polynomials_of
 from shatterproof.search.signs.arguments import Lemma, identity
 
 Row = tuple[Term, ...]

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations, islice
 from typing import Any
 
-from shatterproof.kernel.circuit import Bit
+from shatterproof.kernel.algebra.numbers import is_rational, ratio
+from shatterproof.kernel.algebra.polynomials import Poly, Symbol, Term, determinant, total
 from shatterproof.kernel.errors import Rejected
-from shatterproof.kernel.families import Branch
-from shatterproof.kernel.goals import Exists, HullsMeet, Realizes
-from shatterproof.kernel.numbers import is_rational, ratio
-from shatterproof.kernel.polynomials import Poly, Symbol, Term, determinant, total
+from shatterproof.kernel.knowledge.goals import Exists, HullsMeet, Realizes
+from shatterproof.kernel.logic.circuit import Bit
 from shatterproof.kernel.rules.curves import inequality
-from shatterproof.kernel.systems import coordinates
+from shatterproof.kernel.spaces.families import Branch
+from shatterproof.kernel.values.points import coordinates
 from shatterproof.search import lifting
 from shatterproof.search.signs.algebra import add_factors
 from shatterproof.search.signs.arguments import adding_up, identity

@@ -6,12 +6,12 @@ own parameters t1, t2, ..., and are renamed for each labelling that needs them.
 
 from collections.abc import Iterable, Iterator
 
-from shatterproof.kernel.circuit import Bit, Truth, all_of, any_of, iff, new_atom
-from shatterproof.kernel.clauses import Clauses
-from shatterproof.kernel.goals import labelling
-from shatterproof.kernel.polynomials import Term
+from shatterproof.kernel.algebra.polynomials import Term
+from shatterproof.kernel.knowledge.goals import labelling
+from shatterproof.kernel.logic.circuit import Bit, Truth, all_of, any_of, iff, new_atom
+from shatterproof.kernel.logic.clauses import Clauses
 from shatterproof.kernel.rules.signs import Exceeds
-from shatterproof.kernel.systems import point_of
+from shatterproof.kernel.values.points import point_of
 from shatterproof.search.prover import Work
 from shatterproof.search.signs.arguments import Lemma
 from shatterproof.search.signs.draft import Draft

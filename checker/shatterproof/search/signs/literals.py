@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable
 
-from shatterproof.kernel.circuit import Bit, Truth, below
-from shatterproof.kernel.polynomials import Poly
+from shatterproof.kernel.algebra.polynomials import Poly
+from shatterproof.kernel.logic.circuit import Bit, Truth, below
 
 
 def literals_of(formula: Truth) -> list[Bit]:

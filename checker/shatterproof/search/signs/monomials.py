@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations
 
-from shatterproof.kernel.numbers import Rational, normal, ratio
-from shatterproof.kernel.polynomials import Monomial, Symbol, Term, collect, terms_of
+from shatterproof.kernel.algebra.numbers import Rational, normal, ratio
+from shatterproof.kernel.algebra.polynomials import Monomial, Symbol, Term, collect, terms_of
 
 Values = dict[Monomial, Rational]
 _DENOMINATORS = (4, 64, 4096)

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 
-from shatterproof.kernel.families import Family
-from shatterproof.kernel.polynomials import Poly, Term, coefficients, degree, symbols_of
+from shatterproof.kernel.algebra.polynomials import Poly, Term, coefficients, degree, symbols_of
+from shatterproof.kernel.estimates.signs import sign_atoms
 from shatterproof.kernel.rules.lemmas import balanced
-from shatterproof.kernel.signs import sign_atoms
+from shatterproof.kernel.spaces.families import Family
 from shatterproof.search.prover import Work
 from shatterproof.search.sat.solver import Solver
 from shatterproof.search.signs.algebra import factors_of

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from shatterproof.kernel.polynomials import Term
+from shatterproof.kernel.algebra.polynomials import Term
 from shatterproof.search.signs.algebra import factors_of
 from shatterproof.search.signs.arguments import Lemma, adding_up, identity
 from shatterproof.search.signs.forms import Row

@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from shatterproof.kernel.cases import Entry
-from shatterproof.kernel.circuit import Bit, Truth, atoms, replace_atoms
-from shatterproof.kernel.goals import Chooser, Exists
-from shatterproof.kernel.numbers import is_rational, ratio
-from shatterproof.kernel.polynomials import Poly, Symbol, Term, coefficients, symbols_of
-from shatterproof.kernel.reals import lone_symbol, substitute
-from shatterproof.kernel.signs import sign_of
-from shatterproof.kernel.systems import Membership
-from shatterproof.kernel.values import Collection
+from shatterproof.kernel.algebra.numbers import is_rational, ratio
+from shatterproof.kernel.algebra.polynomials import Poly, Symbol, Term, coefficients, symbols_of
+from shatterproof.kernel.algebra.reals import lone_symbol, substitute
+from shatterproof.kernel.estimates.signs import sign_of
+from shatterproof.kernel.knowledge.goals import Chooser, Exists
+from shatterproof.kernel.logic.circuit import Bit, Truth, atoms, replace_atoms
+from shatterproof.kernel.spaces.systems import Membership
+from shatterproof.kernel.values.cases import Entry
+from shatterproof.kernel.values.collections import Collection
 from shatterproof.search.prover import Work
 from shatterproof.search.signs.draft import Draft, Model
 from shatterproof.search.signs.literals import signed, sufficient

@@ -6,14 +6,14 @@ gets an instance. Then its signs are put to real algebra.
 
 from typing import Literal
 
-from shatterproof.kernel.cases import Value
-from shatterproof.kernel.circuit import Bit, all_of
+from shatterproof.kernel.algebra.polynomials import Poly
 from shatterproof.kernel.errors import Blocked
-from shatterproof.kernel.goals import Exists
-from shatterproof.kernel.polynomials import Poly
+from shatterproof.kernel.knowledge.goals import Exists
+from shatterproof.kernel.logic.circuit import Bit, all_of
 from shatterproof.kernel.rules.lemmas import Problem
-from shatterproof.kernel.systems import System
-from shatterproof.kernel.values import Bag, List, Set
+from shatterproof.kernel.spaces.systems import System
+from shatterproof.kernel.values.cases import Value
+from shatterproof.kernel.values.collections import Bag, List, Set
 from shatterproof.search.prover import Outcome, Prover, Work
 from shatterproof.search.signs import algebra
 from shatterproof.search.signs.arguments import Argument, write_argument

@@ -5,12 +5,12 @@ from contextlib import suppress
 from functools import cache, partial
 from itertools import combinations, product
 
-from shatterproof.kernel.circuit import Bit
+from shatterproof.kernel.algebra.polynomials import Poly, Term, coefficients, total, variables_of
 from shatterproof.kernel.errors import Blocked
-from shatterproof.kernel.families import Family
-from shatterproof.kernel.goals import HullsMeet, Realizes
-from shatterproof.kernel.polynomials import Poly, Term, coefficients, total, variables_of
-from shatterproof.kernel.systems import coordinates
+from shatterproof.kernel.knowledge.goals import HullsMeet, Realizes
+from shatterproof.kernel.logic.circuit import Bit
+from shatterproof.kernel.spaces.families import Family
+from shatterproof.kernel.values.points import coordinates
 from shatterproof.search.prover import Work
 from shatterproof.search.signs.arguments import Lemma, adding_up, identity
 from shatterproof.search.signs.conditions import Conditions

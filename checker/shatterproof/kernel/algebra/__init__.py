@@ -1,0 +1,1 @@
+"""Exact numbers, polynomials, real functions and intervals."""

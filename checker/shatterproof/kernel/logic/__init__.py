@@ -1,0 +1,1 @@
+"""Formulas whose truth is open, and their clauses."""

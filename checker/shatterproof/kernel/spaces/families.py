@@ -1,0 +1,198 @@
+"""Families of subsets of real space, as formulas over sign atoms, and new families from old."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
+
+from shatterproof.kernel.algebra.polynomials import Poly, Symbol, Term, variable
+from shatterproof.kernel.clock import ticking
+from shatterproof.kernel.errors import TooLarge, Undefined
+from shatterproof.kernel.estimates.signs import instance, is_zero
+from shatterproof.kernel.logic.circuit import Truth, all_of, any_of, atoms, mark_of, negate
+from shatterproof.kernel.values.cases import Value
+from shatterproof.kernel.values.collections import Set
+from shatterproof.kernel.values.guards import demand
+from shatterproof.kernel.values.points import coordinates
+from shatterproof.kernel.values.text import show
+from shatterproof.language import limits
+
+_MOST_BRANCHES = 100_000
+
+
+def afford_branches(count: float) -> None:
+    if count > _MOST_BRANCHES:
+        raise TooLarge(f"a family may have {_MOST_BRANCHES:,} choices of its finite parameters")
+
+
+@lru_cache(maxsize=256)
+def numbered(letter: str, count: int) -> tuple[Symbol, ...]:
+    if count > limits.VARIABLES:
+        raise TooLarge(f"a family may have {limits.VARIABLES:,} coordinates, and as many parameters")
+    return tuple(variable(f"{letter}{index + 1}") for index in range(count))
+
+
+def polynomials_of(*formulas: Truth) -> list[Poly]:
+    """The polynomials on whose signs the formulas depend."""
+    return list(dict.fromkeys(atom.meaning.primitive[1] for atom in atoms(*formulas)))
+
+
+@dataclass(frozen=True)
+class Branch:
+    """The members for one choice of the finite parameters. The point is x1, x2, ...; the parameters are t1, t2, ..."""
+
+    arity: int
+    allowed: Truth
+    member: Truth
+    names: tuple[str, ...] = field(compare=False)
+    """What the user calls the parameters."""
+    label: str = field(default="", compare=False)
+
+    @property
+    def parameters(self) -> tuple[Symbol, ...]:
+        return numbered("t", self.arity)
+
+
+@dataclass(frozen=True)
+class Family:
+    """The members of all its branches, as subsets of the points that satisfy `domain`."""
+
+    dimension: int
+    domain: Truth
+    branches: tuple[Branch, ...]
+    text: str = field(compare=False)
+    names: tuple[str, ...] = field(compare=False)
+    """What the user calls the coordinates."""
+    ground: Set | None = None
+    """The domain, if it is finite by declaration."""
+    trouble: Truth = field(default=False, compare=False)
+    """Where the definition has no value."""
+
+    kind = "a family"
+
+    def __hash__(self) -> int:
+        return self.mark
+
+    @cached_property
+    def mark(self) -> int:
+        formulas = [self.domain, *(part for branch in self.branches for part in (branch.allowed, branch.member))]
+        return mark_of(str([self.dimension, *(getattr(formula, "order", formula) for formula in formulas)]))
+
+    @property
+    def point(self) -> tuple[Symbol, ...]:
+        return numbered("x", self.dimension)
+
+    @property
+    def arity(self) -> int:
+        return max((branch.arity for branch in self.branches), default=0)
+
+    def at(self, formula: Truth, point: Value, parameters: Sequence[Term] = ()) -> Truth:
+        """One of the family's formulas, for a point (unless it is None) and parameters."""
+        return _instance(formula, () if point is None else coordinates(point, self.dimension), tuple(parameters))
+
+    def admit(self, points: Iterable[Value]) -> None:
+        for point in ticking(points):
+            coordinates(point, self.dimension)
+            if self.domain is not True:
+                demand(self.at(self.domain, point), f"{show(point)} is outside the domain of the family")
+
+    def realizes(self, parameters: Sequence[Term], inside: Sequence[Value], outside: Sequence[Value]) -> Truth:
+        """Whether these parameters give, in some branch, a member that holds `inside` and none of `outside`."""
+
+        def demands(branch: Branch) -> Iterable[Truth]:
+            yield self.at(branch.allowed, None, parameters)
+            yield from (self.at(branch.member, point, parameters) for point in inside)
+            yield from (negate(self.at(branch.member, point, parameters)) for point in outside)
+
+        return any_of(all_of(demands(branch)) for branch in self.branches)
+
+
+@lru_cache(maxsize=20_000)
+def _instance(formula: Truth, point: tuple[Term, ...], parameters: tuple[Term, ...]) -> Truth:
+    symbols = numbered("x", len(point)) + numbered("t", len(parameters))
+    return instance(formula, dict(zip(symbols, point + parameters, strict=True)))
+
+
+@dataclass(frozen=True)
+class Closure:
+    """The intersections (if `meet`) or the unions of one or more members of `base`."""
+
+    base: Family
+    meet: bool
+    text: str = field(compare=False)
+
+    kind = "a family"
+
+    @property
+    def ground(self) -> Set | None:
+        return self.base.ground
+
+
+def complements(family: Family, text: str) -> Family:
+    branches = tuple(replace(branch, member=negate(branch.member)) for branch in family.branches)
+    return replace(family, branches=branches, text=text)
+
+
+def either(first: Family, second: Family, text: str) -> Family:
+    first, second = _on_one_domain(first, second)
+    return replace(first, branches=tuple(dict.fromkeys(first.branches + second.branches)), text=text)
+
+
+def combined(first: Family, second: Family, connective: Callable[[Truth, Truth], Truth], text: str) -> Family:
+    """One member of each. The parameters of the second are numbered after those of the first."""
+    first, second = _on_one_domain(first, second)
+    afford_branches(len(first.branches) * len(second.branches))
+    branches = []
+    for left in first.branches:
+        for right in second.branches:
+            arity = left.arity + right.arity
+            later = [symbol.term for symbol in numbered("t", arity)[left.arity :]]
+            allowed, member = (second.at(formula, None, later) for formula in (right.allowed, right.member))
+            allowed, member = all_of((left.allowed, allowed)), connective(left.member, member)
+            label = "; ".join(filter(None, (left.label, right.label)))
+            branches.append(Branch(arity, allowed, member, _primed(left.names + right.names), label))
+    return replace(first, branches=tuple(branches), text=text)
+
+
+def _primed(names: Iterable[str]) -> tuple[str, ...]:
+    """The names, with primes added to tell equal ones apart."""
+    distinct: dict[str, None] = {}
+    for name in names:
+        while name in distinct:
+            name += "'"
+        distinct[name] = None
+    return tuple(distinct)
+
+
+def _on_one_domain(first: Family, second: Family) -> tuple[Family, Family]:
+    if first.dimension != second.dimension:
+        raise Undefined(f"these families live in {first.dimension} and in {second.dimension} dimensions")
+    if (first.domain, first.ground) == (second.domain, second.ground):
+        return first, second
+
+    def widened(family: Family) -> Family:
+        branches = tuple(replace(b, member=all_of((family.domain, b.member))) for b in family.branches)
+        return replace(family, domain=any_of((first.domain, second.domain)), branches=branches, ground=None)
+
+    return widened(first), widened(second)
+
+
+def dual(family: Family, text: str) -> Family:
+    """Parameters become the point, after a coordinate that numbers the branch where one is needed.
+
+    Equal members may be named by several points; like repeated points, these change no count of traces.
+    """
+    selected = len(family.branches) != 1 or family.arity == 0
+    point = [symbol.term for symbol in numbered("x", family.arity + selected)]
+    parameters = tuple(symbol.term for symbol in numbered("t", family.dimension))
+    chosen = [is_zero(point[0] - index - 1) if selected else True for index in range(len(family.branches))]
+
+    def swapped(formulas: Iterable[Truth]) -> Truth:
+        parts = (_instance(formula, parameters, tuple(point[selected:])) for formula in formulas)
+        return any_of(map(all_of, zip(chosen, parts, strict=True)))
+
+    allowed, member = _instance(family.domain, parameters, ()), swapped(b.member for b in family.branches)
+    branch = Branch(family.dimension, allowed, member, family.names)
+    names = ("branch",) * selected + max((b.names for b in family.branches), key=len, default=())
+    return Family(len(point), swapped(b.allowed for b in family.branches), (branch,), text, names)

@@ -1,0 +1,1 @@
+"""The values of the language, which may be open or undefined."""

@@ -1,0 +1,352 @@
+"""Lists and sets, and equality between values of every kind."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+
+from shatterproof.kernel.algebra.numbers import INF, RATIONALS, is_extended, rank
+from shatterproof.kernel.algebra.polynomials import Poly, variables_of
+from shatterproof.kernel.clock import tick, ticking
+from shatterproof.kernel.errors import Blocked, TooLarge, Undefined
+from shatterproof.kernel.logic.circuit import Bit, Truth, all_of, any_of, atoms, iff, implies, is_truth, negate
+from shatterproof.kernel.values.arithmetic import add_up, at_most, kind
+from shatterproof.kernel.values.cases import Cases, Entry, Value, lift
+from shatterproof.language import limits
+
+_MANY = 10_000
+_SCALARS = frozenset((*RATIONALS, float, str))
+
+
+class Collection:
+    """What a variable can range over."""
+
+    kind = "a set"
+    ordered = True
+    """Whether `entries` come in the order that the language defines."""
+    exact = False
+    """Whether Python's `==` and hash on this are the language's equality."""
+
+    @property
+    def count(self) -> float:
+        """No fewer than its entries; infinite if they cannot be listed."""
+        return INF
+
+    def entries(self) -> Iterable[Entry]:
+        """Its possible items, each with the truth that it is there. No item of a set is there twice."""
+        raise Blocked("an infinite or unknown range cannot be listed", *self.parts())
+
+    def contains(self, value: Value) -> Truth:
+        return any_of(all_of((present, equal(item, value))) for item, present in self.entries())
+
+    def size(self) -> Value:
+        return add_up((1, present) for _, present in self.entries())
+
+    def parts(self) -> Iterable[Value]:
+        """The values that it is made of."""
+        return ()
+
+
+class _Items(Collection):
+    def __init__(self, items: Iterable[Value]) -> None:
+        self.items = tuple(items)
+
+    def __eq__(self, other: Any) -> bool:
+        return self is other or (type(other) is type(self) and self.items == other.items)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        """Of a long one, only some items count: a fraction is slow to hash."""
+        return hash(self.items[:: len(self.items) // 2000 + 1])
+
+    @cached_property
+    def key(self) -> tuple[Any, ...]:
+        return tuple(map(sort_key, self.items))
+
+    @property
+    def count(self) -> int:
+        return len(self.items)
+
+    def entries(self) -> Iterable[Entry]:
+        return ((item, True) for item in self.items)
+
+    def size(self) -> int:
+        return len(self.items)
+
+    def parts(self) -> Iterable[Value]:
+        return self.items
+
+
+class Set(_Items):
+    """Exact values, which the caller gives sorted and without repeats."""
+
+    exact = True
+
+    @staticmethod
+    def of(items: Iterable[Value]) -> Set:
+        distinct = list(dict.fromkeys(items))
+        if len(distinct) > 1000:  # a rough order spares the exact sort most of its comparisons
+            with suppress(ArithmeticError, LookupError, TypeError, ValueError):
+                distinct.sort(key=lambda item: float(item[0] if type(item) is tuple else item))
+        try:
+            return Set(sorted(distinct))
+        except TypeError:
+            return Set(sorted(distinct, key=sort_key))
+
+    @cached_property
+    def index(self) -> dict[Value, int]:
+        return {item: position for position, item in enumerate(self.items)}
+
+    @cached_property
+    def _samples(self) -> list[Value]:
+        """One item of each type."""
+        return list({type(item): item for item in self.items}.values())
+
+    def contains(self, value: Value) -> Truth:
+        if not is_exact(value):
+            return super().contains(value)
+        if value not in self.index and len(self._samples) == 1 and type(value) is not type(self._samples[0]):
+            equal(self._samples[0], value)  # refuses kinds that cannot be compared
+        return value in self.index
+
+
+class List(_Items):
+    kind = "a list"
+    distinct = False
+    """Whether its items are known to differ, where that cannot be seen from them."""
+
+    def __eq__(self, other: Any) -> bool:
+        return super().__eq__(other) and self._traits == other._traits
+
+    __hash__ = _Items.__hash__
+
+    @cached_property
+    def _traits(self) -> tuple[Any, ...]:
+        """What Python's equality of the items overlooks; to Python, `true` is 1."""
+        return () if self.exact else (self.distinct, *map(type, self.items))
+
+    @cached_property
+    def exact(self) -> bool:  # type: ignore[override]
+        return all(map(is_exact, self.items))
+
+    @cached_property
+    def as_set(self) -> Collection:
+        return Bag(self.entries(), "a set", False) if self.distinct else make_set(self.entries())
+
+    def contains(self, value: Value) -> Truth:
+        return self.as_set.contains(value)
+
+
+class Bag(Collection):
+    """A list or set of which it is open what is there, or a set of values that are not exact.
+
+    If it is a set and `ordered`, its items are exact and differ.
+    """
+
+    def __init__(self, entries: Iterable[Entry], kind: str, ordered: bool) -> None:
+        self._entries = [entry for entry in entries if entry[1] is not False]
+        self.kind, self.ordered = kind, ordered
+
+    @property
+    def count(self) -> int:
+        return len(self._entries)
+
+    def entries(self) -> Iterable[Entry]:
+        return self._entries
+
+    @cached_property
+    def _lookup(self) -> dict[Value, Truth] | None:
+        return dict(self._entries) if self.kind == "a set" and self.ordered else None
+
+    def contains(self, value: Value) -> Truth:
+        if self._lookup is not None and is_exact(value) and value in self._lookup:
+            return self._lookup[value]
+        return super().contains(value)
+
+    def parts(self) -> Iterable[Value]:
+        return (part for entry in self._entries for part in entry)
+
+
+class Record(tuple[Value, ...]):
+    """A tuple that holds a formula. In a plain tuple, `true` would equal 1."""
+
+    kind = "a point"
+
+    def __eq__(self, other: Any) -> bool:
+        return type(other) is Record and List(self) == List(other)
+
+    __hash__ = tuple.__hash__
+
+
+def is_exact(value: Value) -> bool:
+    """Whether Python's `==` and hash on it are the language's equality."""
+    if type(value) is tuple:
+        return _SCALARS.issuperset(map(type, value)) or all(map(is_exact, value))
+    return type(value) in _SCALARS or getattr(value, "exact", False)
+
+
+def alike(first: List | Set, second: List | Set) -> bool:
+    """Whether their items, going by the first of each, are of one type. If not, to compare them may be an error."""
+    return len({*map(type, first.items[:1] + second.items[:1])}) < 2
+
+
+def sort_key(value: Value) -> tuple[Any, ...]:
+    """Lexicographic order, on exact values."""
+    if is_extended(value):
+        return "", *rank(value)
+    if type(value) is tuple:
+        return kind(value), tuple(map(sort_key, value))
+    return kind(value), value if type(value) is str else value.key
+
+
+def afford_items(count: float) -> None:
+    if count > limits.ITEMS:
+        raise TooLarge(f"this is too large to list: the limit is {limits.ITEMS:,} items")
+
+
+def collection(value: Value) -> Collection:
+    if isinstance(value, Cases):
+        parts = [(collection(case), truth) for case, truth in value.table()]
+        merged = [(item, all_of((truth, present))) for part, truth in parts for item, present in entries(part)]
+        if all(part.kind != "a list" for part, _ in parts):
+            return make_set(merged)
+        return Bag(merged, "a list", all(part.ordered for part, _ in parts))
+    if not isinstance(value, Collection):
+        raise Undefined(f"a set or a list should stand here, not {kind(value)}")
+    return value
+
+
+def entries(value: Value) -> Iterable[Entry]:
+    listed = collection(value)
+    if (count := listed.count) != INF:
+        afford_items(count)
+    return ticking(listed.entries()) if _MANY < count < INF else listed.entries()
+
+
+def items(value: Value, ordered: bool = True) -> Sequence[Value]:
+    """The items of a collection of which it is known what is there."""
+    if isinstance(value, _Items):
+        return value.items
+    listed = list(entries(value))
+    if any(present is not True for _, present in listed) or (ordered and not collection(value).ordered):
+        raise Blocked("the items of a set or list must be known here", value)
+    return [item for item, _ in listed]
+
+
+def make_point(*parts: Value) -> tuple[Value, ...]:
+    afford_items(_leaves(parts))
+    return Record(parts) if any(map(is_truth, parts)) else parts
+
+
+def _leaves(value: Value) -> int:
+    """Python hashes a point in one go, which takes this many steps."""
+    tick()
+    return sum(_leaves(part) if isinstance(part, tuple) else 1 for part in value)
+
+
+def make_list(listed: Iterable[Entry]) -> Collection:
+    bag = Bag(listed, "a list", True)
+    return List(item for item, _ in bag.entries()) if all(present is True for _, present in bag.entries()) else bag
+
+
+def make_set(listed: Iterable[Entry]) -> Collection:
+    listed = [(_listed(item), present) for item, present in listed if present is not False]
+    if not all(is_exact(item) for item, _ in listed):
+        kept: list[Entry] = []
+        for item, present in listed:
+            tick()
+            if kind(item) in ("a formula", "a family", "a graph"):
+                raise Undefined(f"a set cannot hold {kind(item)}; a list can")
+            kept.append((item, all_of((present, *(negate(all_of((there, equal(old, item)))) for old, there in kept)))))
+        return Bag(kept, "a set", False)
+    if all(present is True for _, present in listed):
+        return Set.of(item for item, _ in listed)
+    truths: dict[Value, list[Truth]] = {}
+    for item, present in listed:
+        truths.setdefault(item, []).append(present)
+    merged = [(item, any_of(truths[item])) for item in Set.of(truths).items]
+    return Set(item for item, _ in merged) if all(t is True for _, t in merged) else Bag(merged, "a set", True)
+
+
+def _listed(value: Value) -> Value:
+    """A range or a power set, written out."""
+    lazy = isinstance(value, Collection) and not isinstance(value, _Items | Bag) and value.kind == "a set"
+    return make_set(entries(value)) if lazy else value
+
+
+def as_set(value: Value) -> Collection:
+    if isinstance(value, Set | List):
+        return value if isinstance(value, Set) else value.as_set
+    listed = collection(value)
+    return listed if isinstance(listed, Bag) and listed.kind == "a set" else make_set(entries(listed))
+
+
+def exact_set(value: Value) -> Set:
+    result = as_set(value)
+    if not isinstance(result, Set):
+        raise Blocked("a set must be known exactly here", value)
+    return result
+
+
+def equal(left: Value, right: Value) -> Truth:
+    if type(left) is type(right) and is_exact(left) and is_exact(right) and (left == right or not _nests(left)):
+        return bool(left == right)
+    kinds = kind(left), kind(right)
+    if kinds == ("a number", "a number"):
+        return all_of((at_most(left, right), at_most(right, left)))
+    if isinstance(left, Cases) or isinstance(right, Cases):
+        result: Truth = lift(equal, left, right)
+        return result
+    match kinds:
+        case ("a text", "a number") | ("a number", "a text"):
+            return False
+        case ("a formula", "a formula"):
+            return iff(left, right)
+        case ("a point", "a point") | ("a list", "a list"):
+            first, second = (side if isinstance(side, tuple) else items(side) for side in (left, right))
+            return len(first) == len(second) and all_of(map(equal, first, second))
+        case ("a set", "a set"):
+            if isinstance(left, Set) and isinstance(right, Set):
+                return all_of(map(right.contains, left.items)) is True and left == right
+            sides = (left, right), (right, left)
+            return all_of(implies(there, b.contains(item)) for a, b in sides for item, there in entries(a))
+        case ("a set system", "a set system"):
+            return all_of((equal(left.ground(), right.ground()), equal(as_set(left), as_set(right))))
+    mend = "; write `set(x in L: x)` or `list(x in A: x)`" if set(kinds) == {"a set", "a list"} else ""
+    raise Undefined(f"{kinds[0]} cannot be compared with {kinds[1]}{mend}")
+
+
+def _nests(value: Value) -> bool:
+    """Whether it holds collections, which may differ only in that one has a list where the other has a set."""
+    parts = value if type(value) is tuple else value.items if isinstance(value, _Items) else ()
+    return len(parts) > 0 and isinstance(parts[0], Collection)
+
+
+def unknowns(value: Value) -> Iterator[Poly | Bit]:
+    """The real terms and open formulas inside a value."""
+    if isinstance(value, Poly | Bit):
+        yield value
+    elif isinstance(value, Cases):
+        yield from unknowns((*value.values, *value.truths))
+    elif not is_exact(value):
+        for part in parts_of(value):
+            yield from unknowns(part)
+
+
+def parts_of(value: Value) -> Iterable[Value]:
+    return value if isinstance(value, tuple) else value.parts() if isinstance(value, Collection) else ()
+
+
+def open_parts(value: Value) -> Iterator[Any]:
+    """The atoms and variables on which a value depends."""
+    for part in unknowns(value):
+        yield from (bit.meaning for bit in atoms(part)) if isinstance(part, Bit) else variables_of(part)
+
+
+def is_closed(value: Value) -> bool:
+    return next(open_parts(value), None) is None
