@@ -18,6 +18,7 @@ RATIONALS = int, fmpq
 SHORT_BITS = 10_000
 """Up to this size Python's own integers multiply quickly. Past it they could overrun the time limit."""
 
+_SHORT_DECIMAL = re.compile(r"(-?[0-9]{1,20})\.([0-9]{0,20}[1-9])")
 _LITERAL = re.compile(r"(-?)([0-9]*)(?:/([0-9]+)|(?:\.([0-9]+))?(?:[eE]([-+]?[0-9]+))?)")
 
 
@@ -58,13 +59,15 @@ def afford(size: float) -> None:
 
 def parse_number(text: str) -> Rational:
     """The exact value of `-12`, `0.1`, `1e-3` or `22/7`."""
+    tick()
+    if short := _SHORT_DECIMAL.fullmatch(text):  # as nearly every cell of a table is
+        return fmpq(int(short[1] + short[2]), 10 ** len(short[2]))
     match = _LITERAL.fullmatch(text)
     if not match or not (match[2] or match[4]) or (match[3] and not match[3].strip("0")):
         raise Undefined(f"{text[:40]!r} is not a number")
     sign, whole, denominator, decimals, exponent = match.groups("")
     if len(text) > limits.LITERAL_DIGITS or len(exponent) > 9 or abs(int(exponent or 0)) > limits.LITERAL_DIGITS:
         raise TooLarge(f"a number may have {limits.LITERAL_DIGITS:,} digits, and an exponent of that size")
-    tick()
     digits, shift = fmpz(sign + whole + decimals), int(exponent or 0) - len(decimals)
     return normal(fmpq(digits * 10**shift, fmpz(denominator or 1)) if shift >= 0 else fmpq(digits, 10**-shift))
 
