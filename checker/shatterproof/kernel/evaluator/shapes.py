@@ -10,6 +10,7 @@ from shatterproof.kernel.algebra.numbers import INF, is_rational
 from shatterproof.kernel.algebra.polynomials import Poly, awaits_quantity
 from shatterproof.kernel.clock import tick, ticking
 from shatterproof.kernel.errors import Blocked, Undefined
+from shatterproof.kernel.estimates.unwrap import unwrapped
 from shatterproof.kernel.evaluator.binders import Env, Evaluating, at
 from shatterproof.kernel.knowledge.goals import Troubled
 from shatterproof.kernel.logic.circuit import Bit, Truth, all_of, atoms, negate
@@ -111,6 +112,7 @@ class _Shape:
             if allowed is not False:
                 holds = partial(self._truth, self.membership, _bound(self.point + slots, x + values))
                 member = under(all_of((domain, allowed)), holds, False)
+                allowed, member = (unwrapped(formula, set(numbered("t", len(t)))) for formula in (allowed, member))
                 label = ", ".join(f"{slot.title} = {show(value)}" for slot, value in zip(finite, row, strict=True))
                 branches.append(Branch(len(t), allowed, member, tuple(slot.title for slot in real), label))
         return domain, tuple(branches)
