@@ -10,7 +10,7 @@ from shatterproof.kernel.rules import RULES
 from shatterproof.kernel.rules.cite import THEOREMS
 
 FROZEN = sorted((Path(__file__).parent / "format1").glob("*.json*"))
-LEMMAS = {"identity", "dependence", "inverse", "integer", "skolem", "instantiate", "swap", "sizes", "declare"}
+LEMMAS = {"identity", "dependence", "inverse", "integer", "skolem", "instantiate", "swap", "flip", "sizes", "declare"}
 
 
 @pytest.mark.parametrize("path", FROZEN, ids=lambda path: path.name)

@@ -44,6 +44,8 @@ def growth(n, bound, labellings, **fields):
         ([{"integer": X}], "not known to be an integer"),
         ([{"skolem": "0", "tag": 1}], "names nothing that occurs"),
         ([{"swap": [1, 2]}], "not symmetric"),
+        ([{"flip": [1]}], "not symmetric"),
+        *(([{"flip": points}], "unknown or malformed") for points in ([0], [17], [True], ["1"], 1)),
         ([{"sizes": "x"}], "unknown or malformed"),
         ([{"hole": True}], "unknown or malformed"),
         ({}, "should be of type list"),
@@ -121,6 +123,13 @@ def test_symmetry_does_not_spread_to_other_points():
     assert "step 1: the statement is not" in rejection(
         forged(claim, about(claim, lemmas=[{"swap": [1, 2]}, {"swap": [1, 3]}]))
     )
+
+
+@pytest.mark.parametrize("points", [[1], [3], [2, 1], [2, 3]])
+def test_only_a_point_whose_sides_are_alike_may_be_flipped(points):
+    claim = "forall S in systems(2): exists A in S: not 1 in A"
+    assert "do not clash" in rejection(forged(claim, about(claim, lemmas=[{"flip": [2]}])))
+    assert "not symmetric" in rejection(forged(claim, about(claim, lemmas=[{"flip": [2]}, {"flip": points}])))
 
 
 def test_sizes_say_nothing_without_facts():

@@ -86,3 +86,28 @@ def test_the_encoding_of_an_unknown_system_is_right_for_every_system():
 )
 def test_aggregates_count_only_the_sets_that_are_there(formula):
     assert check_encoding(Claims(None), formula, 2)[0] == "encoded"
+
+
+FRAMES = {
+    "({0}) and ({1})": lambda condition, body: condition and body(),
+    "({0}) implies ({1})": lambda condition, body: not condition or body(),
+    "not ({0}) or ({1})": lambda condition, body: not condition or body(),
+    "({0}) or ({1})": lambda condition, body: condition or body(),
+    "(({0}) and true) or ({1})": lambda condition, body: condition or body(),
+    "exists z in 1..2 where (z = 1 implies ({0})): z = 2 and ({1})": lambda _, body: body(),
+    "forall z in 1..2 where ({0}): ({1})": lambda condition, body: not condition or body(),
+}
+
+
+def test_a_condition_rules_out_sets_only_where_it_holds():
+    results = []
+    for random in cases(100):
+        claims, size, (frame, combine) = Claims(random), random.randint(0, 2), random.choice(list(FRAMES.items()))
+        body = claims.term("formula", 2, {"S": "system"})
+
+        def truth(env, size=size, body=body, combine=combine):
+            return combine(all(len(member) == size for member in env["S"].sets), lambda: meaning(body, env)[0])
+
+        formula = Term(frame.format(f"forall Z in S: size(Z) = {size}", body.text), truth)
+        results.append(check_encoding(claims, formula, random.choice([2, 2, 3]))[0])
+    assert results.count("encoded") > len(results) / 2

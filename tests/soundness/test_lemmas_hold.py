@@ -6,6 +6,7 @@ import pytest
 from flint import fmpq
 from pysat.solvers import Cadical195
 
+from forging import genuine
 from shatterproof.kernel.builtins import library
 from shatterproof.kernel.estimates.signs import instance, is_zero
 from shatterproof.kernel.logic.circuit import Bit, implies, negate
@@ -76,16 +77,44 @@ def test_the_cited_dual_bound_is_the_sharp_one():
     assert allowed == [True, True, False]
 
 
-def test_swaps_keep_a_renaming_of_every_system():
-    problem = problem_for("forall S in systems(4): false")
-    for pair in combinations(range(4), 2):
-        problem.swap(*pair)
+def models(problem, n):
+    """A test of whether the clauses allow the system whose masks are the bits of a number."""
     solver = Cadical195(bootstrap_with=problem.clauses.flush())
-    numbers = [problem.clauses.numbers[membership("S", mask)] for mask in range(16)]
-    renamings = [[sum((m >> i & 1) << p[i] for i in range(4)) for m in range(16)] for p in permutations(range(4))]
+    numbers, known = problem.clauses.numbers, problem.clauses.known
 
-    def kept(system, renaming):
-        return solver.solve([n if system >> m & 1 else -n for n, m in zip(numbers, renaming, strict=True)])
+    def allows(system):
+        bits = [membership("S", m) if system >> m & 1 else membership("S", m).negation for m in range(2**n)]
+        return all(known.get(bit, True) for bit in bits) and solver.solve([numbers[b] for b in bits if b in numbers])
 
-    assert all(any(kept(system, renaming) for renaming in renamings) for system in range(1, 2**16, 97))
-    assert not all(kept(system, range(16)) for system in range(1, 2**16, 97))
+    return allows
+
+
+@pytest.mark.parametrize(
+    ("condition", "flips"), [("true", True), ("vc(S) = 1", True), ("(forall A in S: size(A) = 2)", False)]
+)
+def test_moves_keep_an_image_of_every_system(condition, flips):
+    text = f"forall S in systems(4) where {condition}: false"
+    problem = problem_for(text)
+    for pair in combinations(range(4), 2):
+        problem.symmetries.swap(*pair)
+    for points in [(0,), (1,), (3,), (2, 0, 2), (1, 2, 3), ()] * flips:
+        problem.symmetries.flip(*points)
+    allowed, kept = models(problem_for(text), 4), models(problem, 4)
+    moves = [
+        [sum((m >> i & 1) << p[i] for i in range(4)) ^ flip for m in range(16)]
+        for p in permutations(range(4))
+        for flip in range(16 if flips else 1)
+    ]
+    systems = list(filter(allowed, range(1, 2**16)))
+    systems = systems[:: len(systems) // 100 + 1]
+    for system in systems:
+        assert any(kept(sum(1 << move[m] for m in range(16) if system >> m & 1)) for move in moves)
+    assert not all(map(kept, systems))
+
+
+@pytest.mark.parametrize("condition", ["true", "(forall A in S: size(A) != 1)"])
+def test_sizes_rule_out_no_system(condition):
+    text = f"forall S in systems(3) where {condition}: false"
+    problem = problem_for(text, *genuine("forall k in 1..3: B(3, k) = sauer(3, k - 1)")["steps"])
+    assert problem.sizes(problem.fresh[0]["S"]) is not True
+    assert list(map(models(problem, 3), range(256))) == list(map(models(problem_for(text), 3), range(256)))

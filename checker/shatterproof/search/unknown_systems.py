@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, takewhile
 from math import inf
 from typing import Any
 
 from shatterproof.kernel.algebra.polynomials import Poly
 from shatterproof.kernel.evaluator.binders import Quantified, bindings
 from shatterproof.kernel.knowledge.goals import Chooser, Exists
-from shatterproof.kernel.logic.circuit import Bit, Truth, atoms, below
+from shatterproof.kernel.logic.circuit import Bit, Truth, atoms, below, conjuncts
 from shatterproof.kernel.rules.lemmas import Problem
 from shatterproof.kernel.spaces.domains import Systems
 from shatterproof.kernel.spaces.systems import Membership, System
@@ -30,6 +30,8 @@ _SHRINKING_SLICES = 2
 _MOST_COLUMNS = 14
 _MOST_CHECKED = 5
 _MANY_SETS = 32
+_FEWEST_SYMMETRIC = 4
+"""On fewer points, breaking symmetry costs more than it saves."""
 
 
 def of_one_size(prover: Prover, goal: Quantified) -> Work[bool]:
@@ -56,11 +58,10 @@ def _by_sat(prover: Prover, goal: Exists, problem: Problem) -> Work[Argument | M
             yield from counting.split(prover, n, k)
     sizes = [Lemma("sizes", (name,)) for name in counted]
     if sizes:
-        bounded, stored = replay(prover, goal, sizes)
+        stored = replay(prover, bounded := Problem(prover.proof.evaluator(), goal), sizes)
         if isinstance(quick := decide(bounded.clauses.flush(), SLICE_CONFLICTS), Refuted):
             return Argument({"lemmas": stored, "proof": quick.proof})
-    swaps = [Lemma("swap", pair) for pair in _symmetries(problem)]
-    problem, stored = replay(prover, goal, swaps) if swaps else (problem, [])
+    stored = replay(prover, problem, list(_symmetries(problem)))
     fields = {"lemmas": stored} if stored else {}
     if problem.clauses.contradictory:
         return Argument(fields)
@@ -75,10 +76,7 @@ def _by_sat(prover: Prover, goal: Exists, problem: Problem) -> Work[Argument | M
 
 def _meets_the_counting_wall(problem: Problem, system: Value) -> bool:
     """Whether the statement weighs a system's size against its VC dimension, with too many sets left open to count."""
-    if (
-        not isinstance(system, System)
-        or sum(t not in problem.clauses.known for t in system.members.values()) < _MANY_SETS
-    ):
+    if not isinstance(system, System) or (system := system.narrowed(conjuncts(problem.root))).count < _MANY_SETS:
         return False
     mentioned = _gates(problem.root)
     return all(any(_gates(rung, 1) & mentioned for rung in x.truths[2:]) for x in (system.size(), system.vc))
@@ -95,16 +93,20 @@ def _gates(formula: Truth, depth: float = inf) -> set[Bit]:
     return gates
 
 
-def _symmetries(problem: Problem) -> Iterator[tuple[int, int]]:
-    """Swaps within each run of points that the statement cannot tell apart. Small problems need none."""
+def _symmetries(problem: Problem) -> Iterator[Lemma]:
+    """Swaps within each run of points that the statement cannot tell apart, and flips of one or two points."""
     n = max((int(v.points.count) for v in problem.fresh[0].values() if isinstance(v, System)), default=0)
+    if n < _FEWEST_SYMMETRIC:
+        return
     run = [0]
-    for i, j in pairwise(range(n + 1)) if n >= 4 else []:
-        if j < n and problem.symmetries.has(i, j):
+    for i, j in pairwise(range(n + 1)):
+        if j < n and problem.symmetries.can_swap(i, j):
             run.append(j)
         else:
-            yield from sorted(combinations(run, 2), key=lambda pair: pair[1] - pair[0])
+            yield from (Lemma("swap", pair) for pair in sorted(combinations(run, 2), key=lambda p: p[1] - p[0]))
             run = [j]
+    flippable = list(takewhile(problem.symmetries.can_flip, range(n)))
+    yield from (Lemma("flip", points) for size in (1, 2) for points in combinations(flippable, size))
 
 
 def _shrunk(draft: Draft, held: dict[Bit, bool], shrink: bool) -> Work[Model]:

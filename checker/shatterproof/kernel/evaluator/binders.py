@@ -12,8 +12,9 @@ from shatterproof.kernel.clock import tick
 from shatterproof.kernel.errors import Undefined
 from shatterproof.kernel.knowledge.facts import Fact, Facts
 from shatterproof.kernel.knowledge.goals import Chooser, Exists
-from shatterproof.kernel.logic.circuit import Truth, all_of, any_of, is_truth, negate
+from shatterproof.kernel.logic.circuit import Bit, Truth, all_of, any_of, conjuncts, is_truth, negate
 from shatterproof.kernel.spaces.domains import LISTED, Domain, Systems
+from shatterproof.kernel.spaces.systems import System
 from shatterproof.kernel.values.arithmetic import less
 from shatterproof.kernel.values.cases import Value
 from shatterproof.kernel.values.collections import Collection, Set, collection, is_closed
@@ -91,6 +92,15 @@ def at(env: Env, guard: Truth, compute: Callable[[Env], Value], fallback: Value)
         raise
 
 
+def narrowed(env: Env, condition: Truth) -> Env:
+    """The same values wherever `condition` holds. An unknown system loses the sets that it rules out."""
+    unknown = {name: value for name, value in env.items() if isinstance(value, System) and not value.exact}
+    if not unknown:
+        return env
+    holding = conjuncts(condition)
+    return env | {name: system.narrowed(holding) for name, system in unknown.items()}
+
+
 def bindings(
     evaluator: Evaluating, binders: Sequence[Node], env: Env, choose: Chooser, guard: Truth = True
 ) -> Iterator[tuple[Env, Truth, int]]:
@@ -104,7 +114,8 @@ def bindings(
         tick()
         inner, counts = {**env, name: value}, guard if present is True else all_of((guard, present))
         if where:
-            counts = all_of((counts, at(inner, counts, partial(evaluator.truth, where[0]), False)))
+            condition = at(inner, counts, partial(evaluator.truth, where[0]), False)
+            counts, inner = all_of((counts, condition)), narrowed(inner, condition) if type(condition) is Bit else inner
         if counts is not False:
             yield from bindings(evaluator, rest, inner, choose, counts) if rest else [(inner, counts, 0)]
 

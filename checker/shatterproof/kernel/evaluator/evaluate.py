@@ -11,7 +11,7 @@ from shatterproof.kernel.builtins.table import BUILTINS, RELATIONS, Call
 from shatterproof.kernel.clock import tick
 from shatterproof.kernel.errors import Blocked
 from shatterproof.kernel.evaluator.aggregates import aggregate
-from shatterproof.kernel.evaluator.binders import Env, at
+from shatterproof.kernel.evaluator.binders import Env, at, narrowed
 from shatterproof.kernel.evaluator.quantifiers import quantify
 from shatterproof.kernel.evaluator.shapes import make_family
 from shatterproof.kernel.knowledge.facts import Facts
@@ -95,6 +95,8 @@ class Evaluator:
             part = negate(part) if name == "or" or (name, index) == ("implies", 1) else part
             if (so_far := part if so_far is True else all_of((so_far, part))) is False:
                 break
+            if part is not True and index + 1 < len(args):
+                env = narrowed(env, part)
         return so_far if name == "and" else negate(so_far)
 
     def _builtin(self, node: Node, env: Env) -> Value:

@@ -153,6 +153,17 @@ def below(gate: Bit) -> tuple[Bit, ...]:
     return gate.tally.inputs if gate.tally else gate.inputs
 
 
+def conjuncts(truth: Truth) -> set[Bit]:
+    """Formulas that hold whenever `truth` does: itself, and the inputs of each conjunction among them."""
+    found: set[Bit] = set()
+    stack = [truth] if isinstance(truth, Bit) else []
+    while stack:
+        if (bit := stack.pop()) not in found:
+            found.add(bit)
+            stack += bit.inputs
+    return found
+
+
 def replace_atoms(truth: Truth, replacement: Callable[[Bit], Truth]) -> Truth:
     done: dict[Bit, Truth] = {}
 

@@ -69,6 +69,8 @@ def apply_lemma(problem: Problem, lemma: Json, term: Callable[[str], Any]) -> No
         case {"sizes": str(name)} if isinstance(problem.fresh[0].get(name), System):
             problem.sizes(problem.fresh[0][name])
         case {"swap": [int(i), int(j)]} if 1 <= i < j <= limits.SYSTEM_POINTS:
-            problem.swap(i - 1, j - 1)
+            problem.symmetries.swap(i - 1, j - 1)
+        case {"flip": list(points)} if all(type(i) is int and 1 <= i <= limits.SYSTEM_POINTS for i in points):
+            problem.symmetries.flip(*(i - 1 for i in points))
         case _:
             raise Rejected("a lemma is unknown or malformed")

@@ -30,7 +30,7 @@ from shatterproof.kernel.evaluator.binders import is_small
 from shatterproof.kernel.evaluator.evaluate import Evaluator
 from shatterproof.kernel.knowledge.goals import Chooser, Exists
 from shatterproof.kernel.knowledge.growth import growth_range
-from shatterproof.kernel.logic.circuit import Bit, Truth, all_of, any_of, atoms, iff, implies, negate
+from shatterproof.kernel.logic.circuit import Bit, Truth, all_of, any_of, atoms, conjuncts, iff, implies, negate
 from shatterproof.kernel.logic.clauses import Clauses
 from shatterproof.kernel.rules.symmetry import Symmetries
 from shatterproof.kernel.rules.witness import given
@@ -62,7 +62,7 @@ class Problem:
         self.open: list[Bit] = []
         """Atoms for quantities not yet known, and for what could not be evaluated. No proof may rest on these."""
         self.root = self._assert(self._skolem(goal, 0))
-        self.symmetries = Symmetries(self.root)
+        self.symmetries = Symmetries(self.root, self.clauses)
 
     def skolem(self, statement: Bit, tag: int) -> Truth:
         """If something exists, give it a name."""
@@ -103,14 +103,14 @@ class Problem:
         return self._assert(negate(all_of((sign_atoms(term)[0], sign_atoms(term - 1)[1]))))
 
     def sizes(self, system: System) -> Truth:
-        """A system on n points that shatters no k has at most B(n, k) sets: that is what B means."""
+        """A system on n points that shatters no k has at most B(n, k) sets; one that shatters k has at least 2^k."""
         n = system.labels.count
         most = [growth_range(self.evaluator.facts, ("B", k), n)[1] for k in range(1, n + 1)]
+        system = system.narrowed(conjuncts(self.root))
         vc, size = system.vc, system.size()
-        return self._assert(all_of(implies(less(vc, k), at_most(size, b)) for k, b in enumerate(most, 1)))
-
-    def swap(self, first: int, second: int) -> None:
-        self.symmetries.break_in(self.clauses, first, second)
+        few = (implies(less(vc, k), at_most(size, b)) for k, b in enumerate(most, 1))
+        many = (implies(at_most(k, vc), at_most(2**k, size)) for k in range(1, n + 1))
+        return self._assert(all_of((*few, *many)))
 
     def declare(self, term: Term) -> None:
         """Asserts nothing, but lets later lemmas refer to the polynomial by name."""

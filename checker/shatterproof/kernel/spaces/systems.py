@@ -11,7 +11,7 @@ from typing import Any
 from shatterproof.kernel.algebra.polynomials import Term
 from shatterproof.kernel.clock import tick, ticking
 from shatterproof.kernel.errors import Blocked, TooLarge, Undefined
-from shatterproof.kernel.logic.circuit import Truth, all_of, any_of, iff, implies
+from shatterproof.kernel.logic.circuit import Bit, Truth, all_of, any_of, iff, implies, negate, shared
 from shatterproof.kernel.spaces.masks import mask_of, positions, transposed
 from shatterproof.kernel.spaces.shatter import Incidence
 from shatterproof.kernel.values.cases import Entry, Value, ladder
@@ -19,6 +19,8 @@ from shatterproof.kernel.values.collections import Bag, Collection, Set, afford_
 from shatterproof.kernel.values.text import show
 
 _MOST_BITS = 4_000_000_000
+_WORTH_DROPPING = 1 / 4
+"""A share of the possible members. A system with almost the same ones would only have its formulas built again."""
 
 
 @dataclass(frozen=True)
@@ -175,6 +177,16 @@ class System(Collection):
         if self.exact:
             return System(Set(member for member, _ in listed), members)
         return System(Bag(listed, "a set", self.ordered), _distinct(members, [truth for _, truth in listed]))
+
+    def narrowed(self, holding: set[Bit]) -> System:
+        """The same system wherever these formulas hold, and with fewer possible members if they rule out many."""
+        if self.exact or len(holding) < _WORTH_DROPPING * self.count:
+            return self
+        kept = {mask: truth for mask, truth in self.members.items() if negate(truth) not in holding}
+        if self.count - len(kept) < _WORTH_DROPPING * self.count:
+            return self
+        system: System = shared((self, tuple(kept)), lambda: System(self.points, kept))
+        return system
 
     def mapped(self, change: Callable[[int], int]) -> System:
         """The same ground set, with each member changed by a one-to-one map."""

@@ -31,7 +31,8 @@ _LEMMAS = {
     "inverse": ("inverse of a term that is not zero", "inverses of terms that are not zero"),
     "integer": ("use of the gap between 0 and 1 in the integers", "uses of the gap between 0 and 1 in the integers"),
     "swap": ("checked symmetry between two points", "checked symmetries between two points"),
-    "sizes": ("bound on the size of a system by B(n, k)", "bounds on the sizes of systems by B(n, k)"),
+    "flip": ("checked symmetry between inside and outside", "checked symmetries between inside and outside"),
+    "sizes": ("bound on the size of a system by its VC dimension", "bounds on sizes of systems by their VC dimensions"),
 }
 _BALANCE = "An identity limits the signs: if one of its terms is positive, another is negative."
 _LISTED_LABELLINGS = 8

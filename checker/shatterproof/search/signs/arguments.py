@@ -32,6 +32,8 @@ class Lemma:
             return problem.instantiate(self.args[0], dict(self.args[1]))
         if self.kind == "sizes":
             return problem.sizes(problem.fresh[0][self.args[0]])
+        if self.kind in ("swap", "flip"):
+            return getattr(problem.symmetries, self.kind)(*self.args)
         return getattr(problem, "balance" if self.kind == "identity" else self.kind)(*self.args)
 
 
@@ -61,9 +63,8 @@ def adding_up(terms: Iterable[Term]) -> Lemma:
     return identity([*((1, [term]) for term in terms), (-1, [total(terms)])])
 
 
-def replay(prover: Prover, goal: Exists, lemmas: Sequence[Lemma]) -> tuple[Problem, list[Json]]:
-    """The problem that the kernel will build from the lemmas, and their stored form."""
-    problem = Problem(prover.proof.evaluator(), goal)
+def replay(prover: Prover, problem: Problem, lemmas: Sequence[Lemma]) -> list[Json]:
+    """Apply the lemmas to a new problem, as the kernel will. Gives their stored form."""
     uses = Counter(f for lemma in lemmas if lemma.kind == "identity" for _, factors in lemma.args[0] for f in factors)
     stored: list[Json] = []
 
@@ -95,15 +96,15 @@ def replay(prover: Prover, goal: Exists, lemmas: Sequence[Lemma]) -> tuple[Probl
             case "sizes", (name,):
                 fields = {"sizes": name}
             case _:
-                fields = {"swap": [index + 1 for index in lemma.args]}
+                fields = {lemma.kind: [index + 1 for index in lemma.args]}
         stored.append(fields)
         lemma.apply(problem)
-    return problem, stored
+    return stored
 
 
 def write_argument(prover: Prover, goal: Exists, lemmas: Sequence[Lemma]) -> Work[Argument | None]:
     """None if the lemmas do not refute the goal."""
-    problem, stored = replay(prover, goal, lemmas)
+    stored = replay(prover, problem := Problem(prover.proof.evaluator(), goal), lemmas)
     fields: dict[str, Json] = {"lemmas": stored} if stored else {}
     if [] in (clauses := problem.clauses.flush()):
         return Argument(fields)
