@@ -14,7 +14,7 @@ from shatterproof.kernel.errors import Blocked, Undefined
 from shatterproof.kernel.evaluator.binders import Env, Evaluating, at, bindings
 from shatterproof.kernel.evaluator.quantifiers import goal_for, listed
 from shatterproof.kernel.logic.circuit import Truth, all_of, implies, negate
-from shatterproof.kernel.spaces.domains import LISTED, Span
+from shatterproof.kernel.spaces.domains import LISTED, Span, Systems
 from shatterproof.kernel.values import arithmetic
 from shatterproof.kernel.values.arithmetic import add_up, at_most, greatest, least, less
 from shatterproof.kernel.values.cases import Entry, Value, choice, lift
@@ -54,6 +54,8 @@ def _terms(evaluator: Evaluating, node: Node, outer: Env) -> Iterator[tuple[Valu
 def _listed(node: Node, env: Env, domain: Collection) -> Iterable[Entry] | None:
     """The entries of a domain, or None if it is not gone through one by one."""
     match node.name:
+        case "argmin" | "argmax" if isinstance(domain, Systems):
+            raise Blocked(f"systems have no order to break a tie; `{node.name[3:]}` shows an extremal one")
         case "list" | "argmin" | "argmax" if not domain.ordered:
             raise Blocked("the order of a set must be known here", domain)
         case "sum" if isinstance(domain, Span) and domain.count == INF:

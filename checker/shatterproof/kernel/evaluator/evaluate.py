@@ -58,9 +58,11 @@ class Evaluator:
         try:
             if kind == "number":
                 return _number(node.name)
-            if node.free or kind not in ("fold", "builtin", "binding"):
-                return _BY_KIND[kind](self, node, env)
-            return self._once(node, _BY_KIND[kind], self, node, {})
+            if not node.free and kind in ("fold", "builtin", "binding"):
+                return self._once(node, _BY_KIND[kind], self, node, {})
+            if (kind == "binding" or (kind == "builtin" and BUILTINS[node.name].informed)) and _is_invariant(node, env):
+                return self._once(_key(node, tuple(env[name] for name in node.free)), _BY_KIND[kind], self, node, env)
+            return _BY_KIND[kind](self, node, env)
         except InputError as error:
             if error.place is None or error.place.file.startswith(STANDARD):  # point at the user's own text
                 error.place = node.place
@@ -114,7 +116,7 @@ class Evaluator:
         return lift(self._apply, node.definition, *[self.value(arg, env) for arg in node.args])
 
     def _apply(self, definition: Definition, *args: Value) -> Value:
-        return self._once((definition, args, tuple(map(type, args))), self._body, definition, args)  # `true` is not 1
+        return self._once(_key(definition, args), self._body, definition, args)
 
     def _body(self, definition: Definition, args: tuple[Value, ...]) -> Value:
         tick()
@@ -137,6 +139,15 @@ class Evaluator:
         else:
             _keep(self._constants, key, value)
         return value
+
+
+def _is_invariant(node: Node, env: Env) -> bool:
+    """Whether the innermost loop around a node would only compute it again."""
+    return next(reversed(env)) not in node.free
+
+
+def _key(term: Node | Definition, values: tuple[Value, ...]) -> Hashable:
+    return term, values, tuple(map(type, values))  # `true` is not 1
 
 
 def _keep(store: dict[Hashable, Value], key: Hashable, value: Value) -> None:
