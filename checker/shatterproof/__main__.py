@@ -1,5 +1,6 @@
 """The entry point. Loading the command line takes long enough for Ctrl-C to come first."""
 
+import gc
 import sys
 
 
@@ -8,7 +9,10 @@ def main() -> None:
         from shatterproof import cli
     except KeyboardInterrupt:
         sys.exit(130)
-    cli.main()
+    try:
+        cli.main()
+    finally:
+        gc.freeze()  # or the interpreter would go through all that is left, only to exit
 
 
 if __name__ == "__main__":

@@ -133,6 +133,8 @@ class Session:
             raise Rejected("the certificate cites a theorem")
         if job.formula and not isinstance(verified.value, bool):
             raise Rejected("the certificate is not for a formula")
+        if not foreign:
+            self._workshop.hand_over(verified.proof)
         describe(outcome, certificate, verified, as_term=not job.formula)
 
     def _current_data(self, job: Job, certificate: dict[str, Json]) -> dict[str, Json]:

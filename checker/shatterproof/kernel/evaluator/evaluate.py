@@ -61,7 +61,8 @@ class Evaluator:
             if not node.free and kind in ("fold", "builtin", "binding"):
                 return self._once(node, _BY_KIND[kind], self, node, {})
             if (kind == "binding" or (kind == "builtin" and BUILTINS[node.name].informed)) and _is_invariant(node, env):
-                return self._once(_key(node, tuple(env[name] for name in node.free)), _BY_KIND[kind], self, node, env)
+                key = _key(node, tuple(env[name] for name in sorted(node.free)))
+                return self._once(key, _BY_KIND[kind], self, node, env)
             return _BY_KIND[kind](self, node, env)
         except InputError as error:
             if error.place is None or error.place.file.startswith(STANDARD):  # point at the user's own text
