@@ -37,6 +37,7 @@ class Evaluator:
         self.data = data
         self._constants = constants
         self._remembered: dict[Hashable, tuple[Value, Truth]] = {}
+        self._latest: dict[Node, Hashable] = {}
 
     def truth(self, node: Node, env: Env) -> Truth:
         """A formula that cannot be evaluated yet is an atom of its own."""
@@ -61,8 +62,7 @@ class Evaluator:
             if not node.free and kind in ("fold", "builtin", "binding"):
                 return self._once(node, _BY_KIND[kind], self, node, {})
             if (kind == "binding" or (kind == "builtin" and BUILTINS[node.name].informed)) and _is_invariant(node, env):
-                key = _key(node, tuple(env[name] for name in sorted(node.free)))
-                return self._once(key, _BY_KIND[kind], self, node, env)
+                return self._once_in_a_row(node, env)
             return _BY_KIND[kind](self, node, env)
         except InputError as error:
             if error.place is None or error.place.file.startswith(STANDARD):  # point at the user's own text
@@ -126,6 +126,15 @@ class Evaluator:
             return at(env, True, partial(self.value, definition.body), None)
         name = QUALIFIER * definition.standard + definition.name
         return make_family(self, definition.body, env, applied(name, *args))
+
+    def _once_in_a_row(self, node: Node, env: Env) -> Value:
+        """Only the latest value of the node is remembered, so that a long loop crowds out nothing else."""
+        key = _key(node, tuple(env[name] for name in sorted(node.free)))
+        earlier, self._latest[node] = self._latest.get(node), key
+        if earlier != key:
+            self._constants.pop(earlier, None)
+            self._remembered.pop(earlier, None)
+        return self._once(key, _BY_KIND[node.kind], self, node, env)
 
     def _once(self, key: Hashable, compute: Callable[..., Value], *args: object) -> Value:
         """`compute(*args)`, remembered under `key`. To recall what is not a constant counts as reading the facts."""
