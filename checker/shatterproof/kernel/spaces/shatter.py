@@ -35,7 +35,7 @@ class Incidence:
                 tick()
             for point in member:
                 holders[point].append(number)
-        names = sorted(holders, key=lambda point: abs(2 * len(holders[point]) - len(distinct)))
+        names = sorted(holders, key=lambda point: (abs(2 * len(holders[point]) - len(distinct)), _scattered(point)))
         held: list[list[int]] = [[] for _ in distinct]
         for point, name in enumerate(names):
             if not point % 64:
@@ -135,6 +135,11 @@ class Incidence:
         import numpy as np
 
         return System(*map(np.asarray, self._system, (np.int64, np.uint32, np.int64, np.uint32)))
+
+
+def _scattered(point: int) -> int:
+    """Breaks ties. The first points give the plainest answer, but a long run of them tends to lie in one subspace."""
+    return point * 2654435761 % 2**32 if point >= 32 else 0
 
 
 def _joined(lists: list[list[int]]) -> tuple[Ints, Ints]:
