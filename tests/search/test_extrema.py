@@ -19,6 +19,15 @@ def test_a_listed_variable_may_follow_an_unlisted_one(term, value):
     assert sp.evaluate(term).value == value
 
 
+def test_the_term_may_be_an_extremum_itself():
+    assert sp.evaluate("max(S in systems(3): min(T in systems(2): size(S) + size(T)))").value == 9
+
+
+def test_an_irrational_extremum_is_closely_bounded():
+    sp.assert_proved("1.609437912 < max(S in systems(4) where vc(S) <= 1: ln(size(S))) < 1.609437913")
+    sp.assert_proved("1.41421356 < min(S in systems(3) where vc(S) = 1: sqrt(size(S))) < 1.41421357")
+
+
 def test_a_uniform_system_is_encoded_with_its_own_sets_alone():
     """With all 1,024 sets, the three loops would have a billion turns."""
     no_sunflower = "forall A in S, C in S, D in S where A != C and C != D and A != D: A & C != A & D or A & C != C & D"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from shatterproof.kernel.algebra.numbers import Extended, floor, is_rational, rank
+from shatterproof.kernel.algebra.numbers import Extended, floor, is_rational, rank, ratio
 from shatterproof.kernel.spaces.domains import Reals
 from shatterproof.search import statements
 from shatterproof.search.prover import Prover, Task, Work, limited
@@ -12,6 +12,8 @@ from shatterproof.search.trials import first_domain
 from shatterproof.search.wants import Test, Want
 
 _LOOSE_SLICES = 4
+_PAST_ROUNDING = ratio(1, 2**64)
+"""An irrational value is recorded rounded, so its own witness goes past it. This share more takes a better one."""
 
 
 def tasks(prover: Prover, want: Want) -> Iterator[Task]:
@@ -32,7 +34,9 @@ def tasks(prover: Prover, want: Want) -> Iterator[Task]:
     asked = [task for test in want.tests for task in past(*_bound(test, sign))]
     yield from asked
     if want.exact or all(map(prover.has_ended, asked)):
-        yield from past(reached, True)  # improving on the best so far always ends in the exact value
+        yield from (improving := past(reached, True))  # this ends in the exact value, if that is rational
+        if is_rational(reached) and improving and all(map(prover.has_ended, improving)):
+            yield from past(reached + (1 + abs(reached)) * _PAST_ROUNDING, True)
     # If the exact value is hard, looser bounds that come quickly still give a time-out a range to report.
     for share in (1, 2, 4, 8) if want.exact and is_rational(reached) else ():
         for task in past(reached + 1 + floor(abs(reached)) // share, False):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from shatterproof.kernel.errors import Rejected
-from shatterproof.kernel.evaluator.binders import Quantified, bindings
+from shatterproof.kernel.evaluator.binders import Env, Quantified, bindings
 from shatterproof.kernel.knowledge.goals import Exists
 from shatterproof.kernel.rules.witness import given
 from shatterproof.kernel.values.cases import Value
@@ -21,21 +21,8 @@ def first_domain(prover: Prover, goal: Quantified) -> Collection:
 
 def add_witness(prover: Prover, goal: Exists, values: Mapping[str, Value]) -> bool:
     """A binding that goes past a bound is recorded as a value that the extremum reaches."""
-    if isinstance(goal, Quantified) and goal.bound is not None:
-        if any(binder.name not in values for binder in goal.binders):
-            completed, _ = prover.ask(partial(_completed, prover, goal, values))
-            values = completed if isinstance(completed, Mapping) else values
-        goal = replace(goal, bound=None)
-    return prover.add("witness", prover.name.about(goal) | {"values": prover.name.values(values)})
-
-
-def _completed(prover: Prover, goal: Quantified, values: Mapping[str, Value]) -> Mapping[str, Value]:
-    """With values for the listed variables too: the first at which the term goes past the bound."""
-    evaluator = prover.proof.evaluator()
-    for env, guard, _ in bindings(evaluator, goal.binders, dict(goal.env), partial(given, values)):
-        if guard is True and goal.decides(evaluator, env) is True:
-            return {binder.name: env[binder.name] for binder in goal.binders}
-    return values
+    subject = replace(goal, bound=None) if isinstance(goal, Quantified) else goal
+    return prover.add("witness", prover.name.about(subject) | {"values": prover.name.values(values)})
 
 
 def try_values(prover: Prover, goal: Exists, values: Mapping[str, Value]) -> Work[bool]:
@@ -51,4 +38,22 @@ def try_values(prover: Prover, goal: Exists, values: Mapping[str, Value]) -> Wor
         value, trouble = yield from prover.settle(partial(prover.ask, holds), True, _TRIAL_ROUNDS)
     except Rejected:
         return False
-    return value is True and trouble is False and add_witness(prover, goal, values)
+    if value is not True or trouble is not False:
+        return False
+    if isinstance(goal, Quantified) and goal.node.name in ("max", "min"):
+        return (yield from _reach(prover, goal, values))
+    return add_witness(prover, goal, values)
+
+
+def _reach(prover: Prover, goal: Quantified, values: Mapping[str, Value]) -> Work[bool]:
+    """The witness of an extremum names its listed variables too, and needs the exact value of its term."""
+
+    def first_past() -> Env:
+        found = bindings(evaluator := prover.proof.evaluator(), goal.binders, dict(goal.env), partial(given, values))
+        return next((env for env, guard, _ in found if guard is True and goal.decides(evaluator, env) is True), {})
+
+    env, _ = prover.ask(first_past)
+    if not (isinstance(env, dict) and env):
+        return False
+    yield from prover.settle(partial(prover.ask, lambda: prover.proof.evaluator().value(goal.node.args[-1], env)))
+    return add_witness(prover, goal, {binder.name: env[binder.name] for binder in goal.binders})
