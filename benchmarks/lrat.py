@@ -20,6 +20,10 @@ import json, sys
 from shatterproof.kernel.refutation import check_refutation
 check_refutation(*json.load(open(sys.argv[1])))
 """
+START_UP = r"""
+from shatterproof.kernel.lrat import check_lrat
+check_lrat([[]], [b"2 0 1 0\n"], large=True)
+"""
 
 
 def write(folder: Path, clauses: Sequence[Sequence[int]], lrat: Iterable[bytes]) -> tuple[Path, Path]:
@@ -46,6 +50,11 @@ def best(work: Callable[[], object]) -> float:
     return min(seconds)
 
 
+def start_up() -> float:
+    """The seconds in which a new process checks a proof of one line with the compiled checker."""
+    return best(partial(subprocess.run, [sys.executable, "-c", START_UP], check=True))
+
+
 def main(binary: str) -> None:
     print("| goal | LRAT | cake_lpr | ours | ratio | ours in a new process | ratio |\n|---|---|---|---|---|---|---|")
     for points, size in GOALS:
@@ -64,6 +73,7 @@ def main(binary: str) -> None:
                 f"| {warm:.2f} s | {theirs / warm:.1f} | {cold:.2f} s | {theirs / cold:.1f} |",
                 flush=True,
             )
+    print(f"| one line, to show the start-up | | | | | {start_up():.2f} s | |")
 
 
 if __name__ == "__main__":

@@ -34,6 +34,7 @@ def against_cadical(program):
 
 
 def alone():
+    seconds = []
     with tempfile.TemporaryDirectory() as folder:
         for index, (what, *arguments) in enumerate(
             [
@@ -47,6 +48,10 @@ def alone():
             run = ours("check", *arguments, "--timeout", 900, "--proofs", proofs)
             size = sum(file.stat().st_size for file in proofs.glob("[!.]*/*"))
             yield what, f"{run.seconds:.1f} s", f"{run.megabytes:.0f} MB", f"{size / 1e6:.1f} MB"
+            seconds.append(run.seconds)
+        yield "one job against two", f"{seconds[-2] / seconds[-1]:.2f} times", "", ""
+        run = ours("verify", proofs)
+        yield "`verify` of that certificate", f"{run.seconds:.1f} s", f"{run.megabytes:.0f} MB", ""
 
 
 if __name__ == "__main__":

@@ -142,6 +142,7 @@ def test_sets_that_lie_apart_each_lose_all_but_k():
         ("1, 1) >= 3", 1, [[0, 2], [1, 3], [0, 4]], "listed too often"),
         ("2, 1) >= 1", 2, [[0, 4]], "too few points"),
         ("1, 1) >= 1", 1, [], "there is none"),
+        ("1, 1) >= 1", 1, [[True, 4]], "no such point"),
         ("1, 1) >= 1", 1, [[0, -1]], "no such point"),
         ("1, 1) >= 1", 1, [[0, 5]], "no such point"),
         ("1, 1) >= 1", 1, [0, 4], "should be of type list"),

@@ -100,6 +100,21 @@ def test_a_file_that_inflates_without_end_is_rejected(tmp_path):
     assert "past the limit" in rejection(tmp_path / "c.json.gz")
 
 
+@pytest.mark.parametrize(("name", "pack"), [("c.json", bytes), ("c.json.gz", gzip.compress)])
+def test_no_more_than_the_limit_is_held(tmp_path, monkeypatch, name, pack):
+    monkeypatch.setattr("shatterproof.language.limits.CERTIFICATE_BYTES", 1000)
+    (tmp_path / name).write_bytes(pack(json.dumps(forged("true")).encode() + b" " * 200_000))
+    assert "past the limit" in rejection(tmp_path / name)
+
+
+def test_a_dict_must_be_json_of_a_sane_depth():
+    deep = []
+    for _ in range(200_000):
+        deep = [deep]
+    assert "a set is not JSON" in rejection(forged("true", {"rule": "cite", "theorem": {1}}))
+    assert "nested too deeply" in rejection(forged("true", {"rule": "cite", "theorem": deep}))
+
+
 def test_a_large_certificate_is_compressed_and_the_same_each_time(tmp_path):
     certificate = forged("true") | {"title": str(list(range(20_000)))}
     [data], suffix = encode(certificate)

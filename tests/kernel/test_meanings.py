@@ -54,6 +54,7 @@ def test_value(term, value):
         ("exists n in 0..3: 1/(n - 2) < 0", "division by zero, at n = 2"),
         ("let f(k) = ln(k)\nforall n in 1..2: f(n - 1) < 5", "at n = 1, k = 0"),
         ("inf - inf = 0", "has no value"),
+        ("forall x in reals(-1, 1): x^pi >= 0", "at x = -"),
         ("[1] = {1}", "cannot be compared"),
         ("[1][0] = 1", "items count from 1"),
         ("shatters(disks, [(0, 0), (0, 0)])", "repeated"),

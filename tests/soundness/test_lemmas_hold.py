@@ -112,6 +112,18 @@ def test_moves_keep_an_image_of_every_system(condition, flips):
     assert not all(map(kept, systems))
 
 
+@pytest.mark.parametrize(
+    ("move", "points", "images"),
+    [("swap", (0, 2), [0, 4, 2, 6, 1, 5, 3, 7]), ("flip", (0, 1), [3, 2, 1, 0, 7, 6, 5, 4])],
+)
+def test_a_move_keeps_just_the_systems_that_are_no_less_than_their_image(move, points, images):
+    problem = problem_for("forall S in systems(3): false")
+    getattr(problem.symmetries, move)(*points)
+    kept = models(problem, 3)
+    for system in range(1, 256):
+        assert kept(system) == ([system >> m & 1 for m in range(8)] >= [system >> m & 1 for m in images])
+
+
 @pytest.mark.parametrize("condition", ["true", "(forall A in S: size(A) != 1)"])
 def test_sizes_rule_out_no_system(condition):
     text = f"forall S in systems(3) where {condition}: false"
