@@ -17,6 +17,8 @@ COMMAND = [sys.executable, "-m", "shatterproof"]
 class Run:
     seconds: float
     megabytes: float
+    busy: float
+    """Seconds of processor time, those of its children included."""
     code: int
     output: str
 
@@ -33,7 +35,8 @@ def timed(command: Sequence[object], repeats: int = 1, limit: float = 3600) -> R
             alarm.cancel()
             _, status, usage = os.wait4(process.pid, 0)
             process.returncode = os.waitstatus_to_exitcode(status)
-        runs.append(Run(time.perf_counter() - started, usage.ru_maxrss / 1000, process.returncode, output))
+        seconds, busy = time.perf_counter() - started, usage.ru_utime + usage.ru_stime
+        runs.append(Run(seconds, usage.ru_maxrss / 1000, busy, process.returncode, output))
     return min(runs, key=lambda run: run.seconds)
 
 

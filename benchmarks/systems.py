@@ -47,13 +47,13 @@ def alone():
             proofs = Path(folder, str(index))
             run = ours("check", *arguments, "--timeout", 900, "--proofs", proofs)
             size = sum(file.stat().st_size for file in proofs.glob("[!.]*/*"))
-            yield what, f"{run.seconds:.1f} s", f"{run.megabytes:.0f} MB", f"{size / 1e6:.1f} MB"
+            yield what, f"{run.seconds:.1f} s", f"{run.busy:.1f} s", f"{run.megabytes:.0f} MB", f"{size / 1e6:.1f} MB"
             seconds.append(run.seconds)
-        yield "one job against two", f"{seconds[-2] / seconds[-1]:.2f} times", "", ""
+        yield "one job against two", f"{seconds[-2] / seconds[-1]:.2f} times", "", "", ""
         run = ours("verify", proofs)
-        yield "`verify` of that certificate", f"{run.seconds:.1f} s", f"{run.megabytes:.0f} MB", ""
+        yield "`verify` of that certificate", f"{run.seconds:.1f} s", f"{run.busy:.1f} s", f"{run.megabytes:.0f} MB", ""
 
 
 if __name__ == "__main__":
     table(["whole command", "Shatterproof", "direct formula", "CaDiCaL", "times as fast"], against_cadical(sys.argv[1]))
-    table(["whole command, recorded", "time", "largest process", "recorded"], alone())
+    table(["whole command, recorded", "time", "processor time", "largest process", "recorded"], alone())

@@ -34,5 +34,10 @@ def test_a_uniform_system_is_encoded_with_its_own_sets_alone():
     assert sp.evaluate(f"{UNIFORM}max(S in systems(10) where uniform(S, 1) and ({no_sunflower}): size(S))").value == 2
 
 
+def test_an_upper_bound_looks_for_no_witness():
+    result = sp.assert_proved(f"{UNIFORM}max(S in systems(7) where uniform(S, 3) and vc(S) <= 2: size(S)) < 22")
+    assert [step["rule"] for step in result.certificate["steps"]] == ["sat"]
+
+
 def test_argmax_over_systems_says_what_to_type():
     assert "`max` shows an extremal one" in sp.evaluate("argmax(S in systems(2): size(S))").reason

@@ -33,7 +33,8 @@ def tasks(prover: Prover, want: Want) -> Iterator[Task]:
 
     asked = [task for test in want.tests for task in past(*_bound(test, sign))]
     yield from asked
-    if want.exact or all(map(prover.has_ended, asked)):
+    answered = bool(want.tests) and all(test.is_decided(low, high) for test in want.tests)
+    if want.exact or (not answered and all(map(prover.has_ended, asked))):
         yield from (improving := past(reached, True))  # this ends in the exact value, if that is rational
         if is_rational(reached) and improving and all(map(prover.has_ended, improving)):
             yield from past(reached + (1 + abs(reached)) * _PAST_ROUNDING, True)

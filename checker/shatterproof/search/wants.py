@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from shatterproof.kernel.algebra.numbers import Rational, floor, is_rational, ratio
+from shatterproof.kernel.algebra.numbers import Extended, Rational, floor, is_rational, rank, ratio
 from shatterproof.kernel.algebra.polynomials import Poly, coefficients, variables_of
 from shatterproof.kernel.errors import Blocked
 from shatterproof.kernel.knowledge.facts import Infinite, Quantity
@@ -27,6 +27,11 @@ class Test:
     def cut(self) -> int:
         """For an integer quantity: the m for which the test asks whether it is at most m, or at least m + 1."""
         return floor(self.threshold) if self.above else -floor(-self.threshold) - 1
+
+    def is_decided(self, low: Extended, high: Extended) -> bool:
+        """Whether it comes out the same for every value from `low` to `high`."""
+        least, threshold, most = rank(low), rank(self.threshold), rank(high)
+        return not (least <= threshold < most if self.above else least < threshold <= most)
 
     @property
     def hopes_low(self) -> bool:
