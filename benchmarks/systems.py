@@ -2,6 +2,8 @@
 
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from formulas import frankl_pach, many_sets
@@ -54,6 +56,17 @@ def alone():
         yield "`verify` of that certificate", f"{run.seconds:.1f} s", f"{run.busy:.1f} s", f"{run.megabytes:.0f} MB", ""
 
 
+def side_by_side():
+    """What two cores give at best: two commands that share nothing, against one of them alone."""
+    check = partial(ours, "check", DEFINITIONS + "frankl_pach(8, 2) < 23")
+    for _ in range(3):
+        single = check().seconds
+        with ThreadPoolExecutor(2) as pool:
+            together = max(run.result().seconds for run in [pool.submit(check), pool.submit(check)])
+        yield f"{single:.1f} s", f"{together:.1f} s", f"{2 * single / together:.2f}"
+
+
 if __name__ == "__main__":
     table(["whole command", "Shatterproof", "direct formula", "CaDiCaL", "times as fast"], against_cadical(sys.argv[1]))
     table(["whole command, recorded", "time", "processor time", "largest process", "recorded"], alone())
+    table(["`frankl_pach(8, 2) < 23` alone", "two such commands at once", "gain of the second core"], side_by_side())
