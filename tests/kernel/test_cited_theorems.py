@@ -1,9 +1,14 @@
 """The hypotheses of each theorem, and that citations are reported."""
 
+from itertools import combinations_with_replacement, product
+
 import pytest
+from flint import fmpq_mat
 
 import shatterproof as sp
 from forging import forged, genuine, rejection
+from shatterproof.kernel.algebra.polynomials import total, variable
+from shatterproof.kernel.rules.cite import span_dimension
 
 
 def cited(theorem, family, claim="vc(f) < 1", **fields):
@@ -69,3 +74,10 @@ def test_first_principles_come_first_and_needless_citations_go():
 def test_no_theorem_is_cited_if_none_may_be():
     assert sp.check("B(40, 3) <= 821", theorems=False).verdict == "unknown"
     assert sp.assert_proved("B(40, 3) <= 821").rests_on == ["Sauer-Shelah"]
+
+
+def test_the_dimension_of_a_span_is_the_rank_of_its_coefficients():
+    basis = [1, variable("x").term, variable("y").term]
+    for rows in combinations_with_replacement(product((0, 1, -1), repeat=3), 3):
+        functions = [total(c * term for c, term in zip(row, basis, strict=True)) for row in rows]
+        assert span_dimension(functions) == fmpq_mat(list(map(list, rows))).rank()

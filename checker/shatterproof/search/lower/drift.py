@@ -11,6 +11,8 @@ from shatterproof.search.prover import Work
 
 _MOST_MOVES = 40
 _PROGRESS = 0.85
+_MOST_COORDINATES = 1000
+"""With more, the points stay where they are: one dense solve for them would overrun the time limit."""
 
 
 def wander(ensemble: Ensemble, wanted: int, size: float, patience: int) -> Work[Ensemble]:
@@ -62,6 +64,8 @@ def move(ensemble: Ensemble, rows: Array, reach: float) -> None:
     """
     landscape, points = ensemble.landscape, ensemble.points
     (n, d), x, t = points.shape, landscape.family.point, landscape.parameters
+    if n * d > _MOST_COORDINATES:
+        return
     domain = _point_equations(landscape, landscape.domain, None, True, points, ensemble.margin)
     blocks, side = (part * FIRMNESS**2 for part in domain)
     matrix, followers = np.zeros((n * d, n * d)), []
