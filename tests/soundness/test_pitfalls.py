@@ -18,6 +18,15 @@ TRUE = [
     HALVES + "realizes(either(up, down), [1], [-1, 1/2]) and not realizes(either(up, down), [-1, 1], [])",
 ]
 FALSE = [
+    "-0.01 >= 0 or -0.5 = 1/2 or 0.10 != 1/10",
+    "forall n in 1..inf: (-2)^n > 0",
+    "forall p in [(true, 1), (false, 1)], k in 1..2: exists j in 1..1: p[1]",
+    "forall n in 1..2: forall k in 1..2: forall n in 2..3: forall j in 1..2: sum(i in 1..n: i) <= 3",
+    "forall S in systems(4): ((forall A in S: size(A) = 2) and size(S) <= 6) or size(S) <= 6",
+    "forall S in systems(4) where not (forall A in S: size(A) = 2): size(S) <= 10",
+    "forall S in systems(4): exists A in S: not 1 in A",
+    "family f = { x : exp(a*x) > b } for a, b where b <= 0\nrealizes(f, [1], [2])",
+    "family f = { x : sqrt((x - a)^2) <= b } for a, b where b < 0\nrealizes(f, [1], [])",
     "let f(L) = L[1]\nf([1]) in reals and f([true]) in reals",
     "forall S in systems(1): not [(1, 2), 1][size(S)] in reals",
     "let f(L) = size(subsets(L))\n"
