@@ -143,6 +143,8 @@ class Prover:
     def _run(self, task: Task, slices: int, want: Want) -> Work[None]:
         for _ in range(slices):
             tick()
+            if self.has_ended(task):  # while this waited for its turn, another goal may have finished the task
+                return
             work = self._tasks.get(task.key) or self._tasks.setdefault(task.key, task.start())
             assert work is not None
             if work.gi_running:  # type: ignore[attr-defined]
