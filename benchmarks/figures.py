@@ -4,14 +4,17 @@ python benchmarks/figures.py [FOLDER OF CERTIFICATES]
 """
 
 import io
+import os
 import subprocess
 import sys
+import tempfile
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from time import perf_counter
 
 from flint import fmpq
+from harness import COMMAND, ours
 from matplotlib.figure import Figure
 
 import shatterproof as sp
@@ -21,8 +24,6 @@ from shatterproof.present.evidence.findings import Shattered
 from shatterproof.present.evidence.members import members_for, sides
 from shatterproof.present.evidence.walk import evidence
 from shatterproof.present.figures.panels import View
-from shatterproof.present.report import report
-from shatterproof.run.checking import certificate_files, verify_all
 
 HEAVY = ("matplotlib", "contourpy", "jinja2", "rich", "sympy")
 
@@ -54,8 +55,9 @@ def best_seconds(work: Callable[[], object]) -> float:
 
 
 def loaded_by_check() -> list[str]:
-    command = [sys.executable, "-X", "importtime", "-m", "shatterproof", "check", "vc(disks) = 3"]
-    lines = subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()
+    command = [*COMMAND, "check", "vc(disks) = 3"]
+    environment = {**os.environ, "PYTHONPROFILEIMPORTTIME": "1"}
+    lines = subprocess.run(command, capture_output=True, text=True, check=True, env=environment).stderr.splitlines()
     return sorted({line.rpartition("|")[2].strip() for line in lines} & set(HEAVY))
 
 
@@ -64,10 +66,11 @@ def main() -> None:
     verified = verify(sp.assert_proved("vc(triangles) >= 7").certificate)
     print("| work | Shatterproof | one subplot for each panel | ratio |\n|---|---|---|---|")
     for suffix in (".svg", ".pdf", ".png"):
-        ours, theirs = (best_seconds(partial(way, verified, suffix)) for way in (draw, with_subplots))
-        print(f"| 128 triangles, `{suffix}` | {ours:.2f} s | {theirs:.2f} s | {theirs / ours:.1f} |")
-    outcomes = list(verify_all(certificate_files([folder]), 600))
-    print(f"| report of {len(outcomes)} claims | {len(report(outcomes).encode()) / 1e6:.2f} MB | | |")
+        direct, theirs = (best_seconds(partial(way, verified, suffix)) for way in (draw, with_subplots))
+        print(f"| 128 triangles, `{suffix}` | {direct:.2f} s | {theirs:.2f} s | {theirs / direct:.1f} |")
+    with tempfile.TemporaryDirectory() as scratch:
+        ours("report", folder, "-o", page := Path(scratch, "report.html"))
+        print(f"| report of {len(list(folder.rglob('*.json*')))} claims | {page.stat().st_size / 1e6:.2f} MB | | |")
     print(f"| of {', '.join(HEAVY)}, `check` loads | {', '.join(loaded_by_check()) or 'none'} | | |")
 
 

@@ -48,6 +48,12 @@ def ours(*arguments: object, repeats: int = 1) -> Run:
     return run
 
 
+def small_claims(folder: Path, count: int) -> Path:
+    file = folder / f"{count}.claims"
+    file.write_text("".join(f"claim c{n}: sauer({n + 9}, 3) < ({n + 9})^3\n" for n in range(count)))
+    return file
+
+
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """In Markdown, each row as soon as it is measured."""
     print("| " + " | ".join(header) + " |\n|" + "---|" * len(header))

@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from harness import ours, table, timed
+from harness import ours, small_claims, table, timed
 
 CLAIMS = {
     "finite": [f"forall a in 1..{n}, b in 1..100: (a + b)^2 >= 4*a*b" for n in (100, 1000)],
@@ -27,9 +27,7 @@ def start_up(folder):
     own = ours("check", "2 + 2 = 4", repeats=7).seconds
     yield "`check '2 + 2 = 4'`", f"{own:.2f} s", f"{own / sympy:.1f}"
     for count in (100, 1000, 10_000):
-        file = folder / f"{count}.claims"
-        file.write_text("".join(f"claim c{n}: sauer({n + 9}, 3) < ({n + 9})^3\n" for n in range(count)))
-        seconds = ours("check", file, repeats=2).seconds
+        seconds = ours("check", small_claims(folder, count), repeats=2).seconds
         yield f"a file of {count:,} small claims", f"{seconds:.2f} s", f"{seconds / sympy:.1f}"
 
 

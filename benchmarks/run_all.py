@@ -15,6 +15,7 @@ PEERS = {
     "bounds": [],
     "figures": [],
     "interfaces": [],
+    "overhead": [],
 }
 
 if __name__ == "__main__":

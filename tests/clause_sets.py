@@ -1,15 +1,20 @@
 """Formulas for the tests of the propositional layer, and tasks that workers can import."""
 
+import json
 import os
 import random
 import signal
 import time
+from functools import partial
 from itertools import combinations, product
 from pathlib import Path
 
 from shatterproof.language.errors import InputError, Place
+from shatterproof.run.checking import as_text
+from shatterproof.run.encoding import in_chunks
 from shatterproof.search.sat import cubes
 from shatterproof.search.sat.decide import decide
+from shatterproof.search.sat.workers import current, on_one_worker
 
 
 def pigeons(holes, birds=None):
@@ -32,6 +37,22 @@ def satisfies(model, clauses):
 
 def satisfiable(clauses, variables=8):
     return any(satisfies(model, clauses) for model in product(*([v, -v] for v in range(1, variables + 1))))
+
+
+def in_memory(value):
+    """The same, with the proofs that were left on disk read in."""
+    stored = as_text(value)
+    return json.loads(b"".join(in_chunks(stored.text, stored.spans)))
+
+
+def run_all(function, items):
+    """`function` of each item, in order, on the present pool."""
+    pool = current.get().pool
+    futures = [pool.submit(partial(on_one_worker, partial(function, item))) for item in items]
+    try:
+        yield from map(pool.result, futures)
+    finally:
+        pool.cancel(futures)
 
 
 def until(condition):

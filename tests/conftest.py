@@ -1,12 +1,21 @@
 import json
 import sys
+from contextlib import nullcontext
 from dataclasses import dataclass
 
 import pytest
 
 from shatterproof import cli
+from shatterproof.run.supervisor import in_this_process
 
 pytest_plugins = ["pytester"]
+
+
+@pytest.fixture(autouse=True)
+def where_claims_run(request):
+    """In this process, where a test can patch the code, unless the test is marked `worker`."""
+    with nullcontext() if request.node.get_closest_marker("worker") else in_this_process():
+        yield
 
 
 @dataclass

@@ -1,7 +1,7 @@
 """A prover and a family to try lower bounds on, apart from any claim."""
 
 from shatterproof.kernel.proof import Memory, Proof
-from shatterproof.run.targets import new_scope
+from shatterproof.run.jobs import new_scope
 from shatterproof.search.prover import Prover
 from shatterproof.search.strategies import strategy
 

@@ -9,6 +9,8 @@ import pytest
 
 from shatterproof.language import limits
 
+pytestmark = pytest.mark.worker
+
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 NEED_MORE = {"iris.md", "clusters.md", "performance.md"}

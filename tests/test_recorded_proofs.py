@@ -6,7 +6,10 @@ import pytest
 
 from shatterproof.kernel.certificate import load
 from shatterproof.language.syntax import definitions_used
-from shatterproof.run import checking, records, targets
+from shatterproof.run import inputs, supervisor
+from shatterproof.run.jobs import jobs_of
+from shatterproof.run.options import Options
+from shatterproof.run.records import Records
 
 ROOT = Path(__file__).parents[1]
 MEND = "run: shatterproof check encodings/{0} --proofs proofs/{0}"
@@ -14,11 +17,13 @@ MEND = "run: shatterproof check encodings/{0} --proofs proofs/{0}"
 
 @pytest.mark.parametrize("part", ["core", "lectures"])
 def test_the_records_match_the_claims_and_verify(part):
-    proofs, jobs = ROOT / "proofs" / part, targets.claim_jobs([str(ROOT / "encodings" / part)])
-    paths = [path for job in jobs for path in records.paths(proofs, job) if path.exists()]
-    assert sorted(paths) == checking.certificate_files([proofs]), "a record belongs to no claim"
+    proofs, jobs = ROOT / "proofs" / part, jobs_of(inputs.Request(inputs.documents([str(ROOT / "encodings" / part)])))
+    paths = [path for job in jobs for path in Records(proofs).locate(job).stored()]
+    assert sorted(paths) == inputs.certificate_files([proofs]), "a record belongs to no claim"
     assert len(paths) == len(jobs), MEND.format(part)
-    for job, path, outcome in zip(jobs, paths, checking.verify_all(paths, 600), strict=True):
+    for job, path, outcome in zip(
+        jobs, paths, supervisor.verify(list(map(inputs.Stored, paths)), Options(600)), strict=True
+    ):
         claim, stored = job.claim, load(path)
         texts = claim.formula.text, [definition.text for definition in definitions_used(claim.formula)]
         assert (stored["claim"], stored["definitions"]) == texts, MEND.format(part)

@@ -1,33 +1,46 @@
-"""The Python interface."""
+"""The Python interface. The work is done in a worker process, so the caller's process is left as it was."""
 
 from __future__ import annotations
 
+import json
 import os
-from collections.abc import Sequence
-from functools import cached_property
+import re
+import tempfile
+import weakref
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, Literal
 
-from shatterproof.kernel.spaces.data import Json
+from shatterproof.files import write_output
 from shatterproof.language.errors import InputError
 from shatterproof.result import Outcome
-from shatterproof.run import checking, targets
-from shatterproof.run.encoding import in_memory
+from shatterproof.run import supervisor, tasks
+from shatterproof.run.inputs import Document, Request, Stored, stored_at
+from shatterproof.run.options import DEFAULT_MEMORY, Options, memory_bytes
+
+if TYPE_CHECKING:
+    from shatterproof.run.checking import Render
 
 Pathlike = str | os.PathLike[str]
 _TYPED = "<text>"
+_LEAST_SECONDS_TO_RENDER = 60.0
+"""A short time limit is meant for the search, and would not let a drawing library load."""
 
 
 class Result:
     """The outcome for one claim, term or certificate. It has the keys of `--json` as attributes."""
 
-    def __init__(self, outcome: Outcome) -> None:
-        if outcome.error:
-            raise outcome.error.with_traceback(None)
-        self._outcome = outcome
+    def __init__(self, outcome: Outcome, options: Options, inputs: Iterable[Path] = ()) -> None:
+        self._outcome = _unless_failed(outcome)
+        self._stored: Stored | None = outcome.rendered
+        self._options = replace(options, timeout=max(options.timeout, _LEAST_SECONDS_TO_RENDER))
+        self._inputs = [path.absolute() for path in (*inputs, *outcome.inputs, outcome.path) if path]
         self.name, self.claim, self.seconds = outcome.name, outcome.claim, outcome.seconds
         self.verdict, self.expected, self.reason = outcome.verdict, outcome.expected, outcome.reason or None
-        self.rests_on, self.redefines = outcome.rests_on, outcome.redefines
+        self.rests_on, self.redefines, self.readings = outcome.rests_on, outcome.redefines, outcome.readings
         self.counterexample = outcome.counterexample or None
         self.path = outcome.path
 
@@ -42,55 +55,93 @@ class Result:
     def _repr_html_(self) -> str:
         from shatterproof.present.report import fragment
 
-        return fragment(self._outcome)
+        exhibit = None
+        with suppress(InputError):
+            exhibit = self._rendered(partial(tasks.as_exhibit, False))
+        return fragment(self._outcome, exhibit)
 
     @cached_property
-    def certificate(self) -> dict[str, Json] | None:
-        return self._outcome.certificate and in_memory(self._outcome.certificate)
+    def certificate(self) -> dict[str, Any] | None:
+        if self._stored is None:
+            return None
+        content: dict[str, Any] = json.loads(
+            self._stored.path.read_bytes() if self._stored.path else self._stored.text or ""
+        )
+        return content
 
     @cached_property
     def value(self) -> Any:
         """A sympy number, a bool, or a list, tuple or frozenset of such; None if it is not known."""
-        from shatterproof.present.python import to_python
-
-        verified = self._outcome.verified
-        return to_python(verified.value) if verified and self.verdict != "unknown" else None
+        if self._outcome.accepted and not self._outcome.answer:
+            return self.verdict == "proved"
+        return self._part_of_answer("value")
 
     @property
     def lower(self) -> Any:
-        return self._bound("lower")
+        return self._part_of_answer("lower")
 
     @property
     def upper(self) -> Any:
-        return self._bound("upper")
+        return self._part_of_answer("upper")
 
-    def _bound(self, side: str) -> Any:
-        from shatterproof.kernel.spaces.data import decode
+    def _part_of_answer(self, key: str) -> Any:
         from shatterproof.present.python import to_python
 
-        return to_python(decode(self._outcome.answer[side])) if side in self._outcome.answer else None
+        return to_python(self._plain_answer[key]) if key in self._outcome.answer else None
+
+    @cached_property
+    def _plain_answer(self) -> Any:
+        return self._rendered(tasks.as_values)
 
     def explain(self, latex: bool = False) -> str:
-        from shatterproof.present.explain import explain
-
-        return explain(self._verified(), latex)
+        return str(self._rendered(partial(tasks.as_explanation, latex)))
 
     def draw(self, path: Pathlike) -> None:
         """Write the figure to a file that ends in .svg, .pdf, .png or .tex."""
-        from shatterproof.files import write_atomically
-        from shatterproof.present.draw import draw
+        suffix = Path(path).suffix.lower()
+        write_output(Path(path), self._rendered(partial(tasks.as_figure, suffix)), (suffix,), self._inputs)
 
-        write_atomically(Path(path), draw(self._verified(), Path(path).suffix.lower()))
-
-    def _verified(self) -> Any:
-        if self._outcome.verified is None:
+    def _rendered(self, render: Render) -> Any:
+        if self._stored is None:
             raise InputError(f"there is no verified certificate: {self.reason}")
-        return self._outcome.verified
+        outcome = _unless_failed(supervisor.rendered(self._stored, self._options, render))
+        if not outcome.accepted:
+            raise InputError(outcome.reason)
+        return outcome.rendered
+
+
+def _unless_failed(outcome: Outcome) -> Outcome:
+    if outcome.fault:
+        raise RuntimeError(outcome.fault)
+    if outcome.error:
+        raise outcome.error
+    return outcome
+
+
+def _result(run: Callable[[Render], Iterable[Outcome]], options: Options, inputs: Iterable[Path] = ()) -> Result:
+    """A certificate that is too long for memory waits in a temporary file, for as long as its result is in use."""
+    spare_file = Path(tempfile.gettempdir(), f"shatterproof-{os.urandom(16).hex()}.json")
+    stored = None
+    try:
+        [outcome] = run(partial(tasks.as_stored, spare_file))
+        stored = outcome.rendered
+    finally:
+        if stored and stored.path:
+            weakref.finalize(stored, _remove, spare_file, os.getpid())
+        else:
+            _remove(spare_file, os.getpid())
+    return Result(outcome, options, inputs)
+
+
+def _remove(file: Path, owner: int) -> None:
+    if os.getpid() == owner:  # and not a fork of it
+        with suppress(OSError):
+            file.unlink()
 
 
 def _run(
     text: str,
-    formula: bool,
+    kind: Literal["claim", "term"],
     /,
     *,
     timeout: float = 60.0,
@@ -101,23 +152,24 @@ def _run(
     scheduler: str | None = None,
     **values: Any,
 ) -> Result:
-    from shatterproof.run.session import Options, Session
-
     if not isinstance(text, str):
         raise TypeError(f"a claim or term is a string, not {type(text).__name__}")
-    if not timeout > 0:
-        raise InputError("`timeout` should be a positive number of seconds")
     files = [Path(using)] if isinstance(using, str | os.PathLike) else list(map(Path, using))
-    given = {name: _converted(name, value) for name, value in values.items()}
-    job = targets.single_job(
-        text, _TYPED, targets.new_scope(files, given), formula, str(given) if proofs and given else ""
-    )
-    options = Options(timeout, theorems, None if proofs is None else Path(proofs), jobs, scheduler, given)
-    [outcome] = Session(options).run([job])
-    return Result(outcome)
+    typed, used = Document(_TYPED, text), list(map(Document.read, files))
+    is_option = "memory" in values and not any(_mentions(document, "memory") for document in (typed, *used))
+    memory = memory_bytes(values.pop("memory") if is_option else DEFAULT_MEMORY)
+    options = Options(timeout, memory, theorems, None if proofs is None else Path(proofs), jobs, scheduler)
+    request = Request([typed], used, {name: _converted(name, value) for name, value in values.items()}, kind)
+    return _result(partial(supervisor.settle, request, options), options, files)
 
 
-def _converted(name: str, value: Any) -> Json:
+def _mentions(document: Document, name: str) -> bool:
+    """Whether a name stands in a text, outside its comments and quotations."""
+    pieces = re.findall(r'given\(\s*"(\w+)"|"[^"\n]*"|#.*|(\w+)', document.text)
+    return any(name in piece for piece in pieces)
+
+
+def _converted(name: str, value: Any) -> Any:
     from shatterproof.readers import from_python
 
     try:
@@ -129,22 +181,33 @@ def _converted(name: str, value: Any) -> Json:
 def check(claim: str, /, **keywords: Any) -> Result:
     """Settle one claim, which definitions may precede.
 
-    The keywords `timeout`, `theorems`, `proofs`, `using`, `jobs` and `scheduler` are options. Any other binds a name.
+    The keywords `timeout`, `memory`, `theorems`, `proofs`, `using`, `jobs` and `scheduler` are options. Any other binds
+    a name that the claim uses, and so does `memory` if the claim has that name.
     """
-    return _run(claim, True, **keywords)
+    return _run(claim, "claim", **keywords)
 
 
 def evaluate(term: str, /, **keywords: Any) -> Result:
     """Find the value of a term. The keywords are those of `check`."""
-    return _run(term, False, **keywords)
+    return _run(term, "term", **keywords)
 
 
-def verify(certificate: dict[str, Json] | Pathlike, timeout: float = 600.0) -> Result:
+def verify(certificate: dict[str, Any] | Pathlike, timeout: float = 600.0, memory: str = DEFAULT_MEMORY) -> Result:
     """Recheck a certificate, or the file that holds one. The verdict is `rejected` if the kernel does not accept it."""
     if not isinstance(certificate, dict | str | os.PathLike):
         raise InputError(f"a certificate is a dict or a path, not {type(certificate).__name__}")
-    [outcome] = checking.verify_all([certificate if isinstance(certificate, dict) else Path(certificate)], timeout)
-    return Result(outcome)
+    options = Options(timeout, memory_bytes(memory))
+    if not isinstance(certificate, dict):
+        stored = stored_at(Path(certificate))
+    else:
+        try:
+            stored = Stored(text=json.dumps(certificate))
+        except (TypeError, ValueError, RecursionError) as error:
+            reason = (
+                "the certificate is nested too deeply" if isinstance(error, RecursionError) else f"not JSON: {error}"
+            )
+            return Result(Outcome("certificate", "", "rejected", reason=reason), options)
+    return _result(partial(supervisor.verify, [stored], options), options)
 
 
 def assert_proved(claim: str, /, **keywords: Any) -> Result:

@@ -1,27 +1,29 @@
-"""The command line. Each command imports what it needs, so that `verify` never loads a solver."""
+"""The command line. Claims and certificates are worked on in a worker process."""
 
+import errno
 import json
 import math
 import os
 import sys
 import traceback
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from shatterproof.files import write_atomically
-from shatterproof.kernel.errors import OutOfTime
+from shatterproof.files import write_output
 from shatterproof.language.errors import InputError
 from shatterproof.present import terminal
-from shatterproof.result import Outcome, exit_code
-from shatterproof.run import checking, targets
+from shatterproof.result import BAD_INPUT, FAULT, OUR_FAULT, Outcome, exit_code
+from shatterproof.run import inputs, supervisor, tasks
+from shatterproof.run.inputs import Document, Request, Stored
+from shatterproof.run.options import DEFAULT_MEMORY, Options, memory_bytes
 
-if TYPE_CHECKING:
-    from shatterproof.kernel.verify import Verified
-
-FAULT, INTERRUPTED, BAD_INPUT = 70, 130, 2
+INTERRUPTED = 130
+_OUTPUT_ERRORS = (errno.EPIPE, errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 _PATH = click.Path(path_type=Path)
 _TERMS = {"ignore_unknown_options": True}  # a term may begin with a minus
 
@@ -32,13 +34,22 @@ def _seconds(_context: click.Context, _parameter: click.Parameter, value: float)
     return value
 
 
-def _timeout(default: float, what: str) -> Callable[[Any], Any]:
-    help_text = f"Seconds for each {what}."
-    return click.option("--timeout", type=float, default=default, show_default=True, callback=_seconds, help=help_text)
+def _bytes(_context: click.Context, _parameter: click.Parameter, size: str) -> int:
+    try:
+        return memory_bytes(size)
+    except InputError as error:
+        raise click.BadParameter(error.message) from None
+
+
+def _limits(seconds: float, what: str) -> Callable[[Any], Any]:
+    option = partial(click.option, show_default=True)
+    timeout = option("--timeout", type=float, default=seconds, callback=_seconds, help=f"Seconds for each {what}.")
+    memory = option("--memory", default=DEFAULT_MEMORY, metavar="SIZE", callback=_bytes, help="For each process.")
+    return lambda command: timeout(memory(command))
 
 
 _as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-_checking_timeout = _timeout(600, "certificate")
+_checking_limits = _limits(600, "certificate")
 
 
 def _searching(command: Callable[..., int]) -> Callable[..., int]:
@@ -48,7 +59,7 @@ def _searching(command: Callable[..., int]) -> Callable[..., int]:
         click.option("--scheduler", metavar="ADDRESS", help="Search on the workers of this Dask scheduler."),
         click.option("--jobs", type=click.IntRange(1, 1024), default=1, help="Search in this many processes."),
         click.option("--no-theorems", is_flag=True, help="Cite no theorem."),
-        _timeout(60, "claim"),
+        _limits(60, "claim"),
         _as_json,
     ):
         command = option(command)
@@ -69,7 +80,8 @@ def commands() -> None:
 @_searching
 def check(target: Sequence[str], using: Sequence[Path], **options: Any) -> int:
     """Settle claims. A TARGET is a file, a folder, `-`, or the text of claims."""
-    return _search(targets.claim_jobs([_not_an_option(text) for text in target], using), **options)
+    documents = inputs.documents([_not_an_option(text) for text in target])
+    return _search(Request(documents, list(map(Document.read, using))), **options)
 
 
 @commands.command("eval", context_settings=_TERMS)
@@ -80,9 +92,8 @@ def evaluate(term: str, using: Sequence[Path], **options: Any) -> int:
     """Find the value of a TERM, with a certificate."""
     if options["csv"] and options["as_json"]:
         raise click.UsageError("give --csv or --json, not both")
-    return _search(
-        [targets.single_job(_not_an_option(term), targets.TYPED, targets.new_scope(using), False)], **options
-    )
+    documents = [Document(inputs.TYPED, _not_an_option(term))]
+    return _search(Request(documents, list(map(Document.read, using)), kind="term"), **options)
 
 
 def _not_an_option(text: str) -> str:
@@ -92,29 +103,23 @@ def _not_an_option(text: str) -> str:
     return text
 
 
-def _search(planned: list[targets.Job], as_json: bool, no_theorems: bool, csv: bool = False, **options: Any) -> int:
-    from shatterproof.run.session import Options, Session
-
-    with terminal.progress(len(planned)) as starting:
-        outcomes = Session(Options(theorems=not no_theorems, **options)).run(
-            planned, lambda job: starting(job.claim.name)
-        )
+def _search(request: Request, as_json: bool, no_theorems: bool, csv: bool = False, **chosen: Any) -> int:
+    options, render = Options(theorems=not no_theorems, **chosen), tasks.as_csv if csv else None
+    with terminal.progress() as starting, closing(supervisor.settle(request, options, render, starting)) as outcomes:
         return _report(outcomes, None if as_json else terminal.print_csv if csv else terminal.print_outcome)
 
 
 def _report(coming: Iterable[Outcome], show: Callable[[Outcome], None] | None) -> int:
     """Show each outcome as it comes, or with no way to show them, all together as JSON."""
-    outcomes, results = [], []
+    outcomes = []
     for outcome in coming:
-        if outcome.error:
-            terminal.print_error(outcome.error)
-        elif show:
+        if show and not outcome.error:
             show(outcome)
-        results.append(outcome.to_json())
-        outcome.verified = outcome.certificate = None  # a long run keeps none of its proofs in memory
+        if failure := outcome.fault or outcome.error:
+            terminal.print_error(failure)
         outcomes.append(outcome)
     if show is None:
-        print(json.dumps({"results": results}, indent=1))
+        print(json.dumps({"results": [outcome.to_json() for outcome in outcomes]}, indent=1))
     elif len(outcomes) > 1:
         terminal.print_totals(outcomes)
     return exit_code(outcomes)
@@ -123,77 +128,78 @@ def _report(coming: Iterable[Outcome], show: Callable[[Outcome], None] | None) -
 @commands.command()
 @click.argument("path", nargs=-1, required=True, type=_PATH)
 @_as_json
-@_checking_timeout
-def verify(path: Sequence[Path], as_json: bool, timeout: float) -> int:
+@_checking_limits
+def verify(path: Sequence[Path], as_json: bool, **limits: Any) -> int:
     """Recheck certificates, with no solver and no search. A PATH is a file or a folder."""
-    files = checking.certificate_files(path)
-    with terminal.progress(len(files)) as starting:
-        outcomes = checking.verify_all((starting(file.name) or file for file in files), timeout)
+    stored, options = list(map(inputs.stored_at, inputs.certificate_files(path))), Options(**limits)
+    with terminal.progress() as starting, closing(supervisor.verify(stored, options, None, starting)) as outcomes:
         return _report(outcomes, None if as_json else terminal.print_outcome)
 
 
-def _one_certificate(path: Path) -> Path:
+def _one_certificate(path: Path) -> Stored:
     if path.is_dir():
         raise InputError(f"`{path}` is a folder; name one certificate in it")
-    return checking.certificate_files([path])[0]
+    return inputs.stored_at(inputs.certificate_files([path])[0])
 
 
-def _if_verified(outcome: Outcome, use: Callable[["Verified"], object]) -> int:
-    """What the kernel has not accepted is never shown as if it had."""
-    if outcome.verified is None:
-        terminal.print_error(outcome.error or f"{outcome.path}: {outcome.verdict}: {outcome.reason}")
+def _if_accepted(outcome: Outcome, path: Path, use: Callable[[Any], object]) -> int:
+    """Use what was rendered. What the kernel has not accepted is never shown as if it had."""
+    if not outcome.accepted:
+        terminal.print_error(outcome.fault or outcome.error or f"{path}: {outcome.verdict}: {outcome.reason}")
         return exit_code([outcome])
-    use(outcome.verified)
+    use(outcome.rendered)
     return 0
 
 
 @commands.command()
 @click.argument("certificate", type=_PATH)
 @click.argument("folder", metavar="DIR", type=_PATH)
-@_checking_timeout
-def export(certificate: Path, folder: Path, timeout: float) -> int:
+@_checking_limits
+def export(certificate: Path, folder: Path, **limits: Any) -> int:
     """Write each SAT step of a certificate as K.cnf and K.lrat, for other checkers."""
-    outcome, written = checking.export(_one_certificate(certificate), folder, timeout)
-    message = f"{written} SAT step{'s' * (written != 1)} written to {folder}" if written else "there is no SAT step"
-    return _if_verified(outcome, lambda _: print(terminal.safe(message)))
+
+    def say(written: int) -> None:
+        message = f"{written} SAT step{'s' * (written != 1)} written to {folder}" if written else "there is no SAT step"
+        print(terminal.safe(message))
+
+    return _if_accepted(supervisor.export(_one_certificate(certificate), folder, Options(**limits)), certificate, say)
 
 
 @commands.command()
 @click.argument("certificate", type=_PATH)
 @click.option("--latex", is_flag=True, help="Print a LaTeX fragment.")
-@_checking_timeout
-def explain(certificate: Path, latex: bool, timeout: float) -> int:
+@_checking_limits
+def explain(certificate: Path, latex: bool, **limits: Any) -> int:
     """Print the proof for a person to read."""
-    from shatterproof.present.explain import explain as explained
-
-    [outcome] = checking.verify_all([_one_certificate(certificate)], timeout)
-    return _if_verified(outcome, lambda verified: print(explained(verified, latex), end=""))
+    render = partial(tasks.as_explanation, latex)
+    outcome = supervisor.rendered(_one_certificate(certificate), Options(**limits), render)
+    return _if_accepted(outcome, certificate, partial(print, end=""))
 
 
 @commands.command()
 @click.argument("certificate", type=_PATH)
 @click.option("-o", "--output", type=_PATH, required=True, metavar="FILE", help="Ends in .svg, .pdf, .png or .tex.")
-@_checking_timeout
-def draw(certificate: Path, output: Path, timeout: float) -> int:
+@_checking_limits
+def draw(certificate: Path, output: Path, **limits: Any) -> int:
     """Draw the figure of a certificate."""
-    from shatterproof.present.draw import draw as drawn
-
-    [outcome] = checking.verify_all([_one_certificate(certificate)], timeout)
-    return _if_verified(outcome, lambda verified: write_atomically(output, drawn(verified, output.suffix.lower())))
+    suffix = output.suffix.lower()
+    outcome = supervisor.rendered(_one_certificate(certificate), Options(**limits), partial(tasks.as_figure, suffix))
+    return _if_accepted(outcome, certificate, lambda figure: write_output(output, figure, (suffix,), [certificate]))
 
 
 @commands.command()
 @click.argument("path", nargs=-1, required=True, type=_PATH)
 @click.option("-o", "--output", type=_PATH, required=True, metavar="FILE.html")
-@_checking_timeout
-def report(path: Sequence[Path], output: Path, timeout: float) -> int:
+@_checking_limits
+def report(path: Sequence[Path], output: Path, **limits: Any) -> int:
     """Write one self-contained page for a folder of certificates."""
     from shatterproof.present.report import report as page
 
-    outcomes = list(checking.verify_all(checking.certificate_files(path), timeout))
-    write_atomically(output, page(outcomes).encode(errors="replace"))
-    for outcome in outcomes:
-        _if_verified(outcome, lambda _: None)
+    files, render = inputs.certificate_files(path), partial(tasks.as_exhibit, True)
+    outcomes = list(supervisor.verify(list(map(inputs.stored_at, files)), Options(**limits), render, summary=False))
+    write_output(output, page(outcomes).encode(errors="replace"), (".html", ".htm"), files)
+    for outcome, file in zip(outcomes, files, strict=False):
+        _if_accepted(outcome, file, lambda _: None)
     return exit_code(outcomes)
 
 
@@ -210,15 +216,22 @@ def list_standard(name: str | None) -> int:
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-    sys.unraisablehook = _unraisable
-    with checking.room_to_work():
-        sys.exit(_run(sys.argv[1:]))
+    try:
+        code = _run(sys.argv[1:])
+    except OSError as error:
+        code = _output_failed(error)
+    sys.exit(code)
 
 
-def _unraisable(event: "sys.UnraisableHookArgs") -> None:
-    """The watchdog may have interrupted a finaliser. It will try again."""
-    if event.exc_type is not OutOfTime:
-        sys.__unraisablehook__(event)
+def _output_failed(error: OSError) -> int:
+    """All files that we open report their own errors, so this one is of standard output or standard error."""
+    closed = isinstance(error, BrokenPipeError)
+    with suppress(OSError):
+        if not closed:
+            terminal.print_error(f"cannot write the output: {error.strerror or error}")
+    for stream in (sys.stdout, sys.stderr):  # or what is in their buffers would fail again at exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    return INTERRUPTED if closed else BAD_INPUT
 
 
 def _run(arguments: list[str]) -> int:
@@ -241,9 +254,8 @@ def _run(arguments: list[str]) -> int:
     except KeyboardInterrupt:
         print("interrupted", file=sys.stderr)
         return INTERRUPTED
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return INTERRUPTED
-    except Exception:
-        terminal.print_error(f"this is a fault in Shatterproof, not in your input\n{traceback.format_exc()}")
+    except Exception as error:
+        if isinstance(error, OSError) and error.errno in _OUTPUT_ERRORS:
+            raise
+        terminal.print_error(f"{OUR_FAULT}\n{traceback.format_exc()}")
         return FAULT

@@ -1,5 +1,4 @@
 import io
-import json
 import os
 import signal
 import subprocess
@@ -9,6 +8,8 @@ from pathlib import Path
 import pytest
 
 from shatterproof.search.sat.decide import Refuted, decide
+
+pytestmark = pytest.mark.worker
 
 CLAIMS = 'claim a "A title": vc(intervals) = 2\nrefute b: forall n in 1..9: n^2 < 2^n\n'
 
@@ -127,14 +128,22 @@ def test_an_edited_certificate_exits_with_four_and_exports_nothing(shatterproof)
     assert (shatterproof("export", path, "out").code, Path("out").exists()) == (4, False)
 
 
+def without(*modules):
+    """An environment in which no process can import these."""
+    for module in modules:
+        Path("missing", module).mkdir(parents=True)
+        Path("missing", module, "__init__.py").write_text("raise ImportError")
+    return {**os.environ, "PYTHONPATH": os.pathsep.join([os.path.abspath("missing"), *sys.path])}
+
+
 def test_verify_needs_no_solver(shatterproof):
     shatterproof("check", CLAIMS + "vc(disks) = 3\nB(4, 2) = 5", "--proofs", "p")
-    assert command("verify", "p", prelude="sys.modules.update(pysat=None, pysolvers=None); ").wait() == 0
+    assert command("verify", "p", env=without("pysat", "pysolvers")).wait() == 0
 
 
-def test_arithmetic_loads_no_heavy_library():
-    blocked = "sys.modules.update(dict.fromkeys(['sympy', 'numpy', 'matplotlib', 'numba', 'networkx', 'rich'])); "
-    assert command("check", "1 + 1 = 2", "vc(disks) < 4", prelude=blocked).wait() == 0
+def test_arithmetic_loads_no_heavy_library(shatterproof):
+    environment = without("sympy", "numpy", "matplotlib", "numba", "networkx", "rich")
+    assert command("check", "1 + 1 = 2", "vc(disks) < 4", env=environment).wait() == 0
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sends a POSIX signal")
@@ -149,12 +158,6 @@ def test_ctrl_c_stops_everything(jobs):
     os.killpg(process.pid, signal.SIGINT)
     _, errors = process.communicate(timeout=30)
     assert (process.returncode, errors.strip()) == (130, "interrupted")
-
-
-def test_a_fault_of_ours_is_told_apart(shatterproof, monkeypatch):
-    monkeypatch.setattr("shatterproof.run.session.settle", lambda *_: json.loads(None))
-    run = shatterproof("check", "true")
-    assert (run.code, "a fault in Shatterproof" in run.err) == (70, True)
 
 
 def test_jobs_change_no_certificate(shatterproof):

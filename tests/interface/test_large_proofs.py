@@ -12,10 +12,10 @@ from pathlib import Path
 import pytest
 
 import shatterproof as sp
+from clause_sets import in_memory
 from shatterproof.kernel import certificate, refutation
 from shatterproof.kernel.spans import dumps
 from shatterproof.language.errors import InputError
-from shatterproof.run.encoding import in_memory
 from shatterproof.search.sat.spool import Spool
 
 CLAIM = "claim c: max(S in systems(6) where (forall A in S: size(A) = 3) and vc(S) <= 2: size(S)) < 14"

@@ -7,6 +7,8 @@ import sympy
 
 import shatterproof as sp
 
+pytestmark = pytest.mark.worker
+
 
 def test_a_result_has_three_answers():
     result = sp.check("shatters(disks, P)", P=[(0, 0), (1, 0), (0, sympy.Rational(1, 3))])
@@ -79,12 +81,3 @@ def test_the_plugin_makes_a_test_of_each_claim(pytester):
     named.assert_outcomes(failed=2)
     named.stdout.fnmatch_lines(["*division by zero*", "*unknown*"])
     pytester.runpytest_inprocess("broken.claims").stdout.fnmatch_lines(["*did you mean `disks`*"])
-
-
-def test_the_summary_does_not_work_out_again_what_the_search_has(monkeypatch):
-    from shatterproof.kernel.evaluator import evaluate
-
-    calls, aggregate = [], evaluate.aggregate
-    monkeypatch.setattr(evaluate, "aggregate", lambda *arguments: calls.append(1) or aggregate(*arguments))
-    result = sp.assert_refuted("let f(n) = sum(i in 1..n: i)\nf(9) = count(i in 1..9: true)")
-    assert (sorted(result.counterexample.values()), len(calls)) == (["45", "9"], 2)

@@ -54,9 +54,12 @@ def test_a_record_that_cites_is_not_reused_without_theorems(shatterproof):
     assert shatterproof("verify", "p").code == 0
 
 
-@pytest.mark.parametrize("damage", ["", "[]", '{"verdict": "proved", "claim": "1 > 2", "definitions": []}'])
+@pytest.mark.parametrize(
+    "damage",
+    ["", "[]", '{"claim": "1 > 2", "definitions": []}', '{"verdict": "proved", "claim": "1 > 2", "definitions": []}'],
+)
 def test_a_damaged_record_is_replaced(shatterproof, damage):
-    Path("p/a").mkdir(parents=True)
+    check(shatterproof, "claim c: 1 > 2")
     Path("p/a/c.json").write_text(damage)
     assert check(shatterproof, "claim c: 1 > 2")[0]["verdict"] == "refuted"
     assert json.loads(Path("p/a/c.json").read_text())["verdict"] == "refuted"

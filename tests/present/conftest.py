@@ -4,20 +4,13 @@ from functools import cache
 
 import pytest
 
-import shatterproof as sp
+from settling import settle
 
 
 @pytest.fixture(scope="session")
 def settled():
     """The outcome of a claim or a term, found once."""
-
-    @cache
-    def outcome(text, term=False):
-        found = (sp.evaluate if term else sp.check)(text)._outcome
-        assert found.verified, found.reason
-        return found
-
-    return outcome
+    return cache(settle)
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import networkx
 import pytest
 from matplotlib.path import Path
 
-import shatterproof as sp
+from settling import settle
 from shatterproof.language.errors import InputError
 from shatterproof.present.draw import draw
 from shatterproof.present.evidence.walk import evidence
@@ -135,7 +135,7 @@ def test_a_plot_that_takes_too_long_is_left_out(settled, monkeypatch):
 def awkward_graph():
     graph = networkx.Graph([(AWKWARD, "p"), (AWKWARD, "r"), ("中", "q"), ("中", "r")])
     graph.add_node("s")
-    return sp.evaluate("vc(open_neighborhoods(G))", G=graph)._outcome.verified
+    return settle("vc(open_neighborhoods(G))", term=True, G=graph).verified
 
 
 def test_a_graph_keeps_its_labels_as_text():

@@ -7,8 +7,6 @@ from pathlib import Path
 import pytest
 
 import shatterproof as sp
-from shatterproof.present.report import report
-from shatterproof.run.checking import verify_all
 from shatterproof.run.session import Session
 
 TITLE = "<script>alert(1)</script> & \\ 5% \x1b[31m"
@@ -29,21 +27,32 @@ class Page(HTMLParser):
 
 
 @pytest.fixture
+def report(shatterproof):
+    def page(*certificates):
+        for number, certificate in enumerate(certificates):
+            Path(f"{number}.json").write_text(json.dumps(certificate))
+        shatterproof("report", ".", "-o", "report.html")
+        return Page(Path("report.html").read_text("utf-8"))
+
+    return page
+
+
+@pytest.fixture
 def forged(settled):
     return {**settled("vc(intervals) = 2").certificate, "claim": "vc(intervals) = 3", "name": "<i>forged"}
 
 
-def test_the_page_is_self_contained_and_keeps_text_as_text(settled):
+def test_the_page_is_self_contained_and_keeps_text_as_text(settled, report):
     claims = [f'claim two "{TITLE}": vc(intervals) = 2', 'refute text: forall t in ["<u>"]: t = "&amp;"']
-    page = Page(report([settled(claim) for claim in claims]))
+    page = report(*(settled(claim).certificate for claim in claims))
     assert page.tags.count("section") == 2 and page.tags.count("img") == 1 and "table" in page.tags
     assert not {"script", "link", "u"} & set(page.tags)
     assert all(address.startswith(("#", "data:")) for address in page.addresses)
     assert TITLE.replace("\x1b", "\\x1b") in page.text and 't = "<u>"' in page.text and "\x02" not in page.text
 
 
-def test_a_rejected_certificate_gets_neither_argument_nor_figure(forged):
-    page = Page(report(list(verify_all([forged], 60))))
+def test_a_rejected_certificate_gets_neither_argument_nor_figure(forged, report):
+    page = report(forged)
     assert "1 rejected" in page.text and not {"img", "h3", "i"} & set(page.tags)
     result = sp.verify(forged)
     assert "img" not in Page(result._repr_html_()).tags

@@ -1,5 +1,6 @@
 import csv
 import io
+import os
 import subprocess
 import sys
 import threading
@@ -53,9 +54,9 @@ def test_a_list_is_a_table(settled):
     assert [row.split() for row in lines[1:4]] == [["n", "2^n", "1/n"], ["3", "8", "1/3"], ["4", "16", "1/4"]]
 
 
-def test_csv_is_safe_in_a_spreadsheet(settled, capsys):
-    terminal.print_csv(settled('list(t in ["=A1", "a,b", " @x"]: (t, -1/4, ln(2), -inf))', term=True))
-    header, *rows = csv.reader(io.StringIO(capsys.readouterr().out))
+def test_csv_is_safe_in_a_spreadsheet(shatterproof):
+    run = shatterproof("eval", 'list(t in ["=A1", "a,b", " @x"]: (t, -1/4, ln(2), -inf))', "--csv")
+    header, *rows = csv.reader(io.StringIO(run.out))
     assert header == ["t", "t", "'-1/4", "ln(2)", "'-inf"]
     assert [row[0] for row in rows] == ["'=A1", "a,b", "' @x"]
     assert rows[0][2] == "-0.25" and rows[0][3].startswith("0.693147180559945309")
@@ -80,8 +81,8 @@ def test_long_work_shows_progress_on_a_terminal(monkeypatch):
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setattr(sys, "stderr", stream := Terminal())
     monkeypatch.setattr(progress, "PATIENCE_SECONDS", 0)
-    with terminal.progress(2) as starting:
-        starting("slow[bold]\x07")
+    with terminal.progress() as starting:
+        starting("slow[bold]\x07", 1, 2)
         assert stream.written.wait(20)
     assert "slow[bold]\\x07 (1 of 2)" in stream.getvalue()
 
@@ -93,8 +94,9 @@ def test_escapes_stay_text():
 
 
 def test_check_loads_no_drawing_library(tmp_path):
-    command = ["-X", "importtime", "-m", "shatterproof", "check", "vc(disks) = 3", "--proofs", str(tmp_path)]
-    lines = subprocess.run([sys.executable, *command], capture_output=True, text=True, check=True).stderr.splitlines()
+    command = [sys.executable, "-m", "shatterproof", "check", "vc(disks) = 3", "--proofs", str(tmp_path)]
+    environment = {**os.environ, "PYTHONPROFILEIMPORTTIME": "1"}
+    lines = subprocess.run(command, capture_output=True, text=True, check=True, env=environment).stderr.splitlines()
     loaded = {line.rpartition("|")[2].strip() for line in lines}
     assert "shatterproof.present.explain" in loaded
     assert not loaded & {"matplotlib", "contourpy", "jinja2", "rich", "sympy"}

@@ -5,11 +5,10 @@ from dataclasses import replace
 
 import pytest
 
-from clause_sets import pigeons, satisfies
+from clause_sets import in_memory, pigeons, satisfies
 from shatterproof.kernel.errors import OutOfTime
 from shatterproof.kernel.refutation import check_refutation
 from shatterproof.language.errors import InputError
-from shatterproof.run.encoding import in_memory
 from shatterproof.search.sat import cubes
 from shatterproof.search.sat.decide import Refuted, decide
 from shatterproof.search.sat.workers import workers

@@ -10,14 +10,14 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from clause_sets import hang, noisy_square, pigeons, until
+from clause_sets import hang, noisy_square, pigeons, run_all, until
 from shatterproof.kernel.clock import time_limit
 from shatterproof.kernel.compiled import in_background
 from shatterproof.kernel.refutation import check_refutation
 from shatterproof.language.errors import InputError
 from shatterproof.search.sat import cubes, pools
 from shatterproof.search.sat.decide import decide
-from shatterproof.search.sat.workers import run_all, workers
+from shatterproof.search.sat.workers import workers
 
 pytest.importorskip("distributed")
 
@@ -131,6 +131,7 @@ def test_dask_is_optional(monkeypatch):
         pass
 
 
+@pytest.mark.worker
 def test_claims_are_settled_on_the_cluster_through_the_command_line(cluster, shatterproof, tmp_path):
     (tmp_path / "p.csv").write_text("1,2\n")
     claims = 'vc(disks) = 3\nrefute few: B(4, 2) < 5\nsize(points("p.csv")) = 1'

@@ -6,14 +6,15 @@ import sys
 import psutil
 import pytest
 
-from clause_sets import die, die_once, hang, noisy_square, pigeons, process_id, refute_pigeons, until
+from clause_sets import die, die_once, hang, noisy_square, pigeons, process_id, refute_pigeons, run_all, until
 from shatterproof.kernel.clock import time_limit
 from shatterproof.kernel.errors import OutOfTime
 from shatterproof.kernel.refutation import check_refutation
 from shatterproof.language.errors import InputError
+from shatterproof.processes.child import Stopped
 from shatterproof.search.sat import cubes
 from shatterproof.search.sat.decide import decide
-from shatterproof.search.sat.workers import run_all, workers
+from shatterproof.search.sat.workers import NeedsPool, workers
 
 
 def alive(process):
@@ -21,12 +22,6 @@ def alive(process):
         return process.status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
-
-
-def test_one_job_stays_in_this_process():
-    assert list(run_all(process_id, "ab")) == [os.getpid()] * 2
-    with workers(1):
-        assert list(run_all(process_id, "ab")) == [os.getpid()] * 2
 
 
 def test_no_jobs_is_an_error():
@@ -57,16 +52,17 @@ def test_a_killed_worker_is_replaced(tmp_path):
         assert list(run_all(die_once, [tmp_path / "a", tmp_path / "b"])) == ["a", "b"]
 
 
-def test_a_task_that_always_kills_its_worker_is_a_clear_error():
-    with workers(2), pytest.raises(InputError, match="a worker died 3 times"):
+def test_a_task_that_always_kills_its_worker_is_given_up():
+    with workers(2), pytest.raises(Stopped, match="crash"):
         list(run_all(die, "ab"))
 
 
-def test_a_hard_item_comes_back_to_share_the_pool():
+def test_a_worker_leaves_a_hard_goal_to_the_whole_pool():
     with workers(2):
-        easy, hard = run_all(refute_pigeons, [2, 6])
-    assert "lrat" in easy and "cubes" in hard
-    check_refutation(pigeons(6), hard)
+        results = run_all(refute_pigeons, [2, 6])
+        check_refutation(pigeons(2), next(results))
+        with pytest.raises(NeedsPool):
+            next(results)
 
 
 def test_a_time_out_frees_the_workers(monkeypatch, tmp_path):
@@ -84,8 +80,8 @@ def test_a_time_out_frees_the_workers(monkeypatch, tmp_path):
 CLIENT = """
 import sys
 from pathlib import Path
-from clause_sets import hang
-from shatterproof.search.sat.workers import run_all, workers
+from clause_sets import hang, run_all
+from shatterproof.search.sat.workers import workers
 try:
     with workers(2):
         list(run_all(hang, map(Path, sys.argv[1:])))

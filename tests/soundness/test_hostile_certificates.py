@@ -24,13 +24,16 @@ ENDLESS = [
 WATCHED = """
 import sys
 import shatterproof as sp
+from shatterproof.run.supervisor import in_this_process
 
-sp.verify(sys.argv[1])  # loads the modules
-sys.addaudithook(lambda event, args: event in ("open", "exec", "compile", "os.system") and print(event, args[0]))
-print(sp.verify(sys.argv[1]).reason)
+with in_this_process():
+    sp.verify(sys.argv[1])  # loads the modules
+    sys.addaudithook(lambda event, args: event in ("open", "exec", "compile", "os.system") and print(event, args[0]))
+    print(sp.verify(sys.argv[1]).reason)
 """
 
 
+@pytest.mark.worker
 @pytest.mark.parametrize("certificate", ENDLESS, ids=lambda certificate: certificate["claim"])
 def test_endless_work_is_given_up(certificate):
     assert sp.verify(certificate, timeout=0.1).verdict in ("unknown", "rejected")

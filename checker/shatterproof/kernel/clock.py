@@ -1,4 +1,4 @@
-"""The time limit. Every long loop calls `tick`, so work stops without signals, threads or child processes."""
+"""The time limit. Every long loop calls `tick`, so that work stops in good order and can say how far it came."""
 
 import math
 from collections.abc import Iterable, Iterator

@@ -1,17 +1,18 @@
 """The proof, for a person to read. It depends on the certificate alone, so it also serves as the recorded log."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from shatterproof.kernel.proof import Proof
 from shatterproof.kernel.values.guards import attempt
 from shatterproof.kernel.verify import Verified
 from shatterproof.present.evidence.walk import evidence
 from shatterproof.present.prose.document import Block, as_latex, as_text
+from shatterproof.present.prose.enumeration import enumeration
 from shatterproof.present.prose.glossary import glossary, in_words
 from shatterproof.present.prose.sentences import sentences
 from shatterproof.present.prose.steps import THEOREMS, described
-from shatterproof.present.prose.verdicts import enumeration, redefinitions, statement
+from shatterproof.present.prose.verdicts import own_data, redefinitions, statement
 from shatterproof.present.prose.words import counted, formula, joined, line, spaced
 
 _ALL_IN_FULL = 6
@@ -22,23 +23,26 @@ _OF_EACH_RULE = 3
 """In a longer proof, this many steps of each rule are shown: the first ones and the last."""
 
 
-def explain(verified: Verified, latex: bool = False) -> str:
+def explain(verified: Verified, latex: bool = False, readings: Sequence[str] = ()) -> str:
     title = line(spaced(verified.name, verified.title and f"({verified.title})") + f": {verified.answer['verdict']}")
     claim = Block("display", formula(statement(verified.proof.claim.text, verified.answer, 2000), 2000))
-    return (as_latex if latex else as_text)(title, [claim, *blocks(verified)])
+    return (as_latex if latex else as_text)(title, [claim, *blocks(verified, readings)])
 
 
-def blocks(verified: Verified) -> list[Block]:
+def blocks(verified: Verified, readings: Sequence[str]) -> list[Block]:
     """All that follows the name, the verdict and the claim."""
-    found: list[Block] = attempt(lambda: [block for block in _blocks(verified) if block.text])[0]
+    found: list[Block] = attempt(lambda: [block for block in _blocks(verified, readings) if block.text])[0]
     return found
 
 
-def _blocks(verified: Verified) -> Iterator[Block]:
+def _blocks(verified: Verified, readings: Sequence[str]) -> Iterator[Block]:
     proof, findings = verified.proof, evidence(verified).findings
     yield Block("paragraph", in_words(proof.claim))
     if terms := list(glossary(proof)):
         yield from (Block("heading", "Definitions"), *terms, Block("paragraph", redefinitions(verified.redefines)))
+    if proof.data.table:
+        yield from (Block("heading", "Data"), Block("paragraph", own_data(readings)))
+        yield from (Block("display", line(reading)) for reading in readings)
     yield Block("heading", "Argument")
     steps = list(_steps(proof))
     later = " ".join(block.text for block in steps)

@@ -16,17 +16,17 @@ _REFRESH_SECONDS = 0.1
 class _Ticker:
     def __init__(self) -> None:
         self.lock = threading.RLock()
-        self.name, self.number, self.since = "", 0, monotonic()
+        self.name, self.number, self.total, self.since = "", 0, 0, monotonic()
         self._live: Any = None
         self._spinner: Any = None
 
-    def starting(self, name: str) -> None:
-        self.name, self.number, self.since = name, self.number + 1, monotonic()
+    def starting(self, name: str, number: int, total: int) -> None:
+        self.name, self.number, self.total, self.since = name, number, total, monotonic()
 
-    def run(self, total: int, done: threading.Event) -> None:
+    def run(self, done: threading.Event) -> None:
         while not done.wait(_REFRESH_SECONDS):
             if (seconds := monotonic() - self.since) >= PATIENCE_SECONDS:
-                place = f" ({self.number} of {total})" if total > 1 else ""
+                place = f" ({self.number} of {self.total})" if self.total > 1 else ""
                 self._show(f"{line(self.name)}{place}, {seconds:.0f} s")
 
     def _show(self, message: str) -> None:
@@ -62,13 +62,14 @@ _ticker = _Ticker()
 
 
 @contextmanager
-def progress(total: int) -> Iterator[Callable[[str], None]]:
-    """Yields a function to call with the name of each claim as it starts."""
+def progress() -> Iterator[Callable[[str, int, int], None]]:
+    """Yields a function to call with the name of each claim as it starts, its number, and the number of all."""
     if not sys.stderr.isatty():
-        yield lambda name: None
+        yield lambda *_: None
         return
-    _ticker.number, _ticker.since, done = 0, monotonic(), threading.Event()
-    thread = threading.Thread(target=_ticker.run, args=(total, done), daemon=True)
+    _ticker.starting("reading", 0, 0)
+    done = threading.Event()
+    thread = threading.Thread(target=_ticker.run, args=(done,), daemon=True)
     thread.start()
     try:
         yield _ticker.starting

@@ -15,8 +15,8 @@ from shatterproof.kernel.verify import Verified
 from shatterproof.language.syntax import QUANTIFIERS
 from shatterproof.present.evidence import findings as found
 from shatterproof.present.evidence.walk import evidence, is_literal
+from shatterproof.present.prose.enumeration import enumeration
 from shatterproof.present.prose.sentences import sentences
-from shatterproof.present.prose.verdicts import enumeration
 from shatterproof.present.prose.words import counted, joined, plain, spaced
 
 _LINES = 5

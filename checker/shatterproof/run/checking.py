@@ -1,109 +1,168 @@
-"""Certificates that already exist: verifying them, and exporting their SAT steps. No solver is imported here."""
+"""From a certificate's text to a verdict. No solver is imported here."""
 
-import gc
-import sys
-from collections.abc import Iterable, Iterator
+import traceback
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from itertools import count
-from pathlib import Path
+from dataclasses import dataclass
+from hashlib import sha256
 from time import monotonic
 
-from shatterproof.files import write_atomically
-from shatterproof.kernel import certificate as stored
+from shatterproof.kernel import certificate as files
+from shatterproof.kernel.builtins import library
 from shatterproof.kernel.clock import remaining, time_limit
 from shatterproof.kernel.errors import OutOfTime, Rejected
 from shatterproof.kernel.proof import Memory
-from shatterproof.kernel.refutation import exported
-from shatterproof.kernel.rules.arguments import observer
 from shatterproof.kernel.spaces.data import Json
+from shatterproof.kernel.spans import Span, dumps, loads
+from shatterproof.kernel.values.collections import List
 from shatterproof.kernel.verify import Verified, verify
-from shatterproof.language import limits
 from shatterproof.language.errors import InputError
 from shatterproof.present.summary import summarise
+from shatterproof.present.tables import aligned, table_of
+from shatterproof.processes.child import Stopped
+from shatterproof.processes.serving import allow, if_stopped
 from shatterproof.result import Outcome
-from shatterproof.run.records import SUFFIXES
-from shatterproof.run.targets import files_under
-from shatterproof.run.watchdog import watched_time_limit
+from shatterproof.run import failures
+from shatterproof.run.inputs import Stored
+from shatterproof.run.options import OVERRUN_SECONDS, Options
 
 _SUMMARY_SECONDS = 0.3
 
 
+@dataclass(frozen=True)
+class Checked:
+    """A certificate that the kernel has accepted. It never leaves the worker."""
+
+    certificate: dict[str, Json]
+    verified: Verified
+
+    @property
+    def readings(self) -> list[str]:
+        """What the certificate says of how its files were read. The kernel does not look at this."""
+        notes = self.certificate.get("readings")
+        return (
+            [note for note in notes if isinstance(note, str)]
+            if isinstance(notes, list) and self.certificate.get("data")
+            else []
+        )
+
+
+Render = Callable[[Checked], object]
+"""Makes plain data for the caller, such as the bytes of a figure."""
+
+
+def load(stored: Stored) -> Json:
+    """The only place where a certificate is read, from a file or from text. The value shares nothing with any other."""
+    if stored.text is None and stored.path:
+        try:
+            return files.load(stored.path)
+        except OSError as error:
+            raise InputError(f"cannot read {stored.path}: {error.strerror}") from None
+    try:
+        return loads(stored.text or "", stored.spans)
+    except (ValueError, RecursionError) as error:
+        raise Rejected(f"this is not a certificate: {str(error)[:200]}") from error
+
+
+def as_text(certificate: Json) -> Stored:
+    spans: list[Span] = []
+    return Stored(text=dumps(certificate, spans), spans=spans)
+
+
+def digest(data: Json) -> bytes:
+    return sha256(dumps(data, []).encode()).digest()
+
+
+class Checker:
+    """Gives the verdicts of one run. What it remembers between certificates, it shows to nobody."""
+
+    def __init__(self) -> None:
+        self._memory = Memory()
+        self._data: dict[bytes, Json] = {}
+
+    def check(self, stored: Stored, claimed: Callable[[dict[str, Json]], None] = lambda _: None) -> Checked:
+        """The only caller of the kernel's `verify`. Before that, `claimed` is told what the certificate says."""
+        certificate = load(stored)
+        if isinstance(certificate, dict):
+            claimed(certificate)
+            if isinstance(data := certificate.get("data"), dict):  # the kernel decodes each object once
+                certificate["data"] = {key: self._data.setdefault(digest(value), value) for key, value in data.items()}
+        return Checked(certificate, verify(certificate, self._memory))
+
+
 @contextmanager
-def room_to_work() -> Iterator[None]:
-    """Room for the deepest term allowed. And the garbage collector, at its usual pace, takes a third of the time."""
-    thresholds, depth = gc.get_threshold(), sys.getrecursionlimit()
-    gc.set_threshold(max(thresholds[0], 100_000) if thresholds[0] else 0)
-    sys.setrecursionlimit(max(depth, 20 * limits.NESTING_THROUGH_DEFINITIONS))
+def limited(seconds: float) -> Iterator[None]:
+    """A time limit that the work looks at. If it does not, its process is killed soon after."""
+    allow(max(seconds, 0) + OVERRUN_SECONDS)
+    with time_limit(seconds):
+        yield
+
+
+@contextmanager
+def reporting(outcome: Outcome, unfinished: str, options: Options) -> Iterator[None]:
+    """Whatever ends the block early goes into the outcome, so that the next claim or certificate still runs."""
+    started = monotonic()
     try:
         yield
-    finally:
-        gc.set_threshold(*thresholds)
-        sys.setrecursionlimit(depth)
+    except InputError as error:
+        outcome.error, outcome.reason = error.with_traceback(None), error.message
+    except Rejected as rejection:
+        outcome.verdict, outcome.reason = "rejected", str(rejection)
+    except OutOfTime:
+        failures.report_limit(outcome, unfinished, options.out_of_time)
+    except MemoryError:
+        failures.report_limit(outcome, unfinished, "the system has no more memory for it")
+    except Stopped as stop:
+        failures.report_stop(outcome, unfinished, stop, options)
+    except Exception:
+        failures.report_fault(outcome, traceback.format_exc())
+    outcome.seconds += monotonic() - started
 
 
-def timed_out(established: str, seconds: float) -> str:
-    return f"{established}; the time limit of {seconds:g} s ran out. Try --timeout {max(10 * seconds, 60):g}"
-
-
-def describe(outcome: Outcome, certificate: dict[str, Json], verified: Verified, as_term: bool) -> None:
+def give_verdict(outcome: Outcome, checked: Checked, as_term: bool = False) -> None:
     """Fill in an outcome from the kernel's answer. As a term, a false formula has been found to have a value."""
-    outcome.certificate, outcome.verified, outcome.verdict = certificate, verified, verified.answer["verdict"]
+    verified = checked.verified
+    outcome.accepted, outcome.verdict, outcome.title = True, verified.answer["verdict"], verified.title
     outcome.claim = verified.proof.claim.text  # without comments, in which a stranger could show another claim
     outcome.answer = {key: text for key, text in verified.answer.items() if key != "verdict"}
+    outcome.rests_on, outcome.redefines, outcome.readings = verified.rests_on, verified.redefines, checked.readings
     if as_term and isinstance(verified.value, bool):
         outcome.verdict, outcome.answer = "proved", {"value": str(verified.value).lower()}
+
+
+def add_summary(outcome: Outcome, verified: Verified) -> None:
+    """The verdict does not wait on this: it is reported even if the summary never ends."""
+    if_stopped(outcome)
     with suppress(OutOfTime), time_limit(max(remaining(), _SUMMARY_SECONDS)):
         outcome.counterexample, outcome.details = summarise(verified)
+        if "value" in outcome.answer and isinstance(verified.value, List) and verified.value.count:
+            outcome.table = aligned(table_of(verified))
 
 
-def certificate_files(paths: Iterable[Path]) -> list[Path]:
-    files = []
-    for path in paths:
-        if not path.exists():
-            raise InputError(f"there is no file or folder `{path}`")
-        files += files_under(path, SUFFIXES)
-    if not files:
-        raise InputError("no certificate was found")
-    return list(dict.fromkeys(files))
+def verify_stored(checker: Checker, stored: Stored, options: Options, render: Render | None, summary: bool) -> Outcome:
+    outcome = Outcome(stored.name, "", "unknown", path=stored.path)
+
+    def claimed(certificate: dict[str, Json]) -> None:
+        for key in ("name", "claim"):
+            if isinstance(certificate.get(key), str):
+                setattr(outcome, key, certificate[key])
+        if_stopped(outcome)
+
+    with reporting(outcome, failures.NOT_CHECKED, options), limited(options.timeout):
+        checked = checker.check(stored, claimed)
+        outcome.rendered = render and render(checked)
+        give_verdict(outcome, checked)
+        outcome.expected = "refuted" if outcome.verdict == "refuted" else "proved"
+        outcome.definitions, outcome.own_data = _not_standard(checked.verified), bool(checked.certificate.get("data"))
+        if summary:
+            add_summary(outcome, checked.verified)
+    return outcome
 
 
-def verify_all(sources: Iterable[Path | dict[str, Json]], timeout: float) -> Iterator[Outcome]:
-    memory = Memory()
-    for source in sources:
-        path = source if isinstance(source, Path) else None
-        outcome = Outcome(path.name.partition(".")[0] if path else "certificate", "", "rejected", path=path)
-        started = monotonic()
-        try:
-            with room_to_work(), watched_time_limit(timeout):
-                certificate = stored.load(path) if path else source
-                for key in ("name", "claim"):
-                    if isinstance(certificate, dict) and isinstance(certificate.get(key), str):
-                        setattr(outcome, key, certificate[key])
-                describe(outcome, certificate, verify(certificate, memory), as_term=False)  # type: ignore[arg-type]
-                outcome.expected = "refuted" if outcome.verdict == "refuted" else "proved"
-        except Rejected as rejection:
-            outcome.reason = str(rejection)
-        except OutOfTime:
-            outcome.verdict, outcome.reason = "unknown", timed_out("the certificate was not checked", timeout)
-        except OSError as error:
-            outcome.verdict, outcome.error = "unknown", InputError(f"cannot read {path}: {error.strerror}")
-        outcome.seconds = monotonic() - started
-        yield outcome
-
-
-def export(path: Path, folder: Path, timeout: float) -> tuple[Outcome, int]:
-    """Write each SAT step of a certificate that verifies as K.cnf and K.lrat. Returns how many there are."""
-    steps: list[tuple[list[list[int]], Json]] = []
-    token = observer.set(lambda clauses, proof: steps.append((clauses, proof)))
-    try:
-        [outcome] = verify_all([path], timeout)
-    finally:
-        observer.reset(token)
-    numbers = count(1)
-    for clauses, proof in steps if outcome.verified else []:
-        for formula, lrat in exported(clauses, proof):
-            number, variables = next(numbers), max((abs(x) for clause in formula for x in clause), default=0)
-            lines = [f"p cnf {variables} {len(formula)}", *(" ".join(map(str, (*clause, 0))) for clause in formula)]
-            write_atomically(folder / f"{number}.cnf", ("\n".join(lines) + "\n").encode())
-            write_atomically(folder / f"{number}.lrat", lrat)
-    return outcome, next(numbers) - 1
+def _not_standard(verified: Verified) -> list[str]:
+    standard = library().sources
+    return [
+        definition.text
+        for definition in verified.proof.definitions
+        if definition.name not in standard or definition.name in verified.redefines
+    ]

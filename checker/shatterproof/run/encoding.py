@@ -1,12 +1,12 @@
-"""A certificate as the bytes of its file, or as plain JSON values."""
+"""A certificate as the bytes of its file."""
 
 import gzip
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from shatterproof.kernel.certificate import most_inflated
 from shatterproof.kernel.spaces.data import Json
-from shatterproof.kernel.spans import GAP, Span, dumps, loads
+from shatterproof.kernel.spans import GAP, Span, dumps
 
 _PLAIN_BYTES = 50_000
 _CAREFUL_BYTES = 10_000_000
@@ -24,7 +24,7 @@ def encode(certificate: dict[str, Json]) -> tuple[Iterable[bytes], str]:
 
     text = "{\n" + ",\n".join(field(key, value) for key, value in certificate.items()) + "\n}\n"
     if spans:
-        return _entropy_coded(_filled(text, spans)), ".json.gz"
+        return _entropy_coded(in_chunks(text, spans)), ".json.gz"
     if len(text) > _PLAIN_BYTES:
         packed = gzip.compress(text.encode(), 6 if len(text) < _CAREFUL_BYTES else 1, mtime=0)
         if len(text) <= most_inflated(len(packed)):
@@ -32,14 +32,8 @@ def encode(certificate: dict[str, Json]) -> tuple[Iterable[bytes], str]:
     return [text.encode()], ".json"
 
 
-def in_memory(certificate: dict[str, Json]) -> dict[str, Json]:
-    """The same, with the proofs that were left on disk read in."""
-    spans: list[Span] = []
-    text = dumps(certificate, spans)
-    return loads(bytearray().join(_filled(text, spans)), []) if spans else certificate
-
-
-def _filled(text: str, spans: list[Span]) -> Iterator[bytes]:
+def in_chunks(text: str, spans: Sequence[Span]) -> Iterator[bytes]:
+    """A JSON text with the proofs that were left on disk in its gaps."""
     first, *rest = text.split(GAP)
     yield first.encode()
     for span, after in zip(spans, rest, strict=True):

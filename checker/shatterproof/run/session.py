@@ -1,158 +1,212 @@
-"""One run: for each claim a recorded certificate or a search, and then the kernel's verdict."""
+"""One run, in the worker: for each claim a recorded certificate or a search, and then the kernel's verdict."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import Future
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from time import monotonic
 
 from shatterproof.kernel.clock import remaining, time_limit
-from shatterproof.kernel.errors import OutOfTime, Rejected
+from shatterproof.kernel.errors import OutOfTime, Rejected, require
 from shatterproof.kernel.proof import Proof
 from shatterproof.kernel.rules.step import typed
 from shatterproof.kernel.spaces.data import Json
-from shatterproof.kernel.verify import verify
 from shatterproof.language.errors import InputError
 from shatterproof.language.syntax import definitions_used
+from shatterproof.processes.serving import if_stopped
 from shatterproof.result import Outcome
-from shatterproof.run import records
-from shatterproof.run.checking import describe, room_to_work, timed_out
+from shatterproof.run import checking, failures
+from shatterproof.run.checking import Checked, Checker, Render, limited
+from shatterproof.run.inputs import Stored
+from shatterproof.run.jobs import Job
+from shatterproof.run.options import Options
+from shatterproof.run.records import Record, Records
 from shatterproof.run.sources import Sources, refuse_namesakes
-from shatterproof.run.targets import Job
-from shatterproof.run.watchdog import watched_time_limit
-from shatterproof.search.sat.workers import current, run_all, workers
+from shatterproof.search.sat.pools import Pool
+from shatterproof.search.sat.workers import NeedsPool, current, on_one_worker, workers
 from shatterproof.search.settle import GRACE_SECONDS, Attempt, Workshop, settle
+
+_SHARE_OF_A_TERM = 0.9
+"""The search for a term's value gets this much of the time. The rest is for checking the bounds that it has found."""
+_CLUSTER_SECONDS = 0.5
+"""How long after the time limit an answer from a cluster is waited for."""
 
 
 @dataclass(frozen=True)
-class Options:
-    timeout: float = 60.0
-    theorems: bool = True
-    proofs: Path | None = None
-    jobs: int = 1
-    scheduler: str | None = None
-    given: Mapping[str, Json] = field(default_factory=dict)
+class _Elsewhere:
+    """The search for one claim, in another process."""
+
+    pool: Pool
+    future: Future[bytes]
+    all_futures: Sequence[Future[bytes]]
 
 
 class Session:
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: Options, given: Mapping[str, Json]) -> None:
         self.options = options
-        self._sources = Sources(options.given)
+        self._sources = Sources(given)
+        self._records = options.proofs and Records(options.proofs)
         self._workshop = Workshop()
+        self._checker = Checker()
 
-    def run(self, jobs: Sequence[Job], starting: Callable[[Job], None] = lambda _: None) -> Iterator[Outcome]:
+    def run(self, jobs: Sequence[Job], render: Render | None = None) -> Iterator[Outcome]:
         """The outcomes, in order. An error in one claim is part of its outcome, and the others still run."""
         options = self.options
-        with workers(options.jobs, options.scheduler):
-            shared = len(jobs) > 1 and (options.jobs > 1 or options.scheduler is not None)
-            away = [job for job in jobs if shared and self._may_travel(job)]
-            searches, sent = run_all(partial(_search_elsewhere, options), away), set(map(id, away))
+        with workers(options.jobs, options.scheduler, memory=options.memory) as shared:
+            away = self._send_away(jobs, shared.pool) if shared.pool and len(jobs) > 1 else {}
             for job in jobs:
-                starting(job)
-                current.get().folder = unfinished = options.proofs and records.unfinished(options.proofs, job)
-                outcome = self._outcome(job, partial(next, searches) if id(job) in sent else None)
-                if unfinished and outcome.path and outcome.verdict != "unknown":
-                    records.clear(unfinished)
+                claim = job.claim
+                outcome = Outcome(claim.name, claim.formula.text, "unknown", claim.expected)
+                self._sources.clear_notes()
+                with checking.reporting(outcome, failures.NOT_SETTLED, options):
+                    self._settle(job, outcome, away.get(id(job)), render)
+                if outcome.error:
+                    outcome.error.place = outcome.error.place or claim.formula.place
+                if not outcome.accepted:
+                    outcome.readings = outcome.readings or list(self._sources.notes)
                 yield outcome
+
+    def _settle(self, job: Job, outcome: Outcome, elsewhere: _Elsewhere | None, render: Render | None) -> None:
+        attempt, spent = self._wait(elsewhere, outcome) if elsewhere else (None, 0.0)
+        with limited(self.options.timeout - spent):
+            refuse_namesakes(job.claim.formula)
+            record = self._records.locate(job) if self._records else None
+            current.get().folder = record.cubes if record else None
+            checked = None if attempt or not record else self._reuse(job, record, outcome)
+            checked = checked or self._conclude(job, attempt or self.search(job), outcome, foreign=bool(attempt))
+            if checked:
+                outcome.rendered, outcome.inputs = render and render(checked), list(self._sources.files)
+                checking.give_verdict(outcome, checked, as_term=not job.formula)
+                self._present(job, checked, outcome)
+
+    def search(self, job: Job) -> Attempt:
+        with time_limit(remaining() * (1 if job.formula else _SHARE_OF_A_TERM)):
+            return settle(job.claim, self._sources, self.options.theorems, self._workshop, job.formula)
+
+    def _send_away(self, jobs: Sequence[Job], pool: Pool) -> dict[int, _Elsewhere]:
+        """Start the searches that other processes can do. They are filed under the `id` of their job."""
+        away = list(filter(self._may_travel, jobs))
+        futures = [pool.submit(partial(on_one_worker, partial(_search_alone, self.options, job))) for job in away]
+        return {id(job): _Elsewhere(pool, future, futures) for job, future in zip(away, futures, strict=True)}
 
     def _may_travel(self, job: Job) -> bool:
         """A record is rechecked here; and a cluster's workers may not see this machine's files."""
-        if self.options.proofs and any(map(Path.exists, records.paths(self.options.proofs, job))):
+        if self._records and self._records.locate(job).stored():
             return False
         return self.options.scheduler is None or not any(node.kind == "text" for node in job.claim.formula.walk())
 
-    def _outcome(self, job: Job, elsewhere: Callable[[], tuple[Attempt | InputError, float]] | None) -> Outcome:
-        claim = job.claim
-        outcome = Outcome(claim.name, claim.formula.text, "unknown", claim.expected)
-        found, outcome.seconds = elsewhere() if elsewhere else (None, 0.0)
-        started = monotonic()
-        self._sources.notes.clear()
+    def _wait(self, elsewhere: _Elsewhere, outcome: Outcome) -> tuple[Attempt | None, float]:
+        """What the other process found, and the seconds of the claim's time limit that are used up.
+
+        A claim that has met a hard goal is to be started again once the others are done, so that its cubes have all
+        the workers and its time limit is not spent in a queue.
+        """
+        pool, started = elsewhere.pool, monotonic()
+        # A local process is held to the limits by its pool. A cluster may have no worker at all.
+        patience = math.inf if self.options.scheduler is None else self.options.timeout + _CLUSTER_SECONDS
         try:
-            with watched_time_limit(self.options.timeout), room_to_work():
-                refuse_namesakes(claim.formula)
-                if isinstance(found, InputError):
-                    raise found
-                if found or not self._reuse(job, outcome):
-                    self._conclude(job, found or self.search(job), outcome, foreign=found is not None)
-            self._record(job, outcome)
-        except InputError as error:
-            error.place = error.place or claim.formula.place
-            outcome.error, outcome.reason = error, error.message
+            with time_limit(patience):
+                attempt, seconds, outcome.readings = pool.result(elsewhere.future)
         except OutOfTime:
-            outcome.reason = outcome.reason or timed_out("the claim was not settled", self.options.timeout)
-        except Rejected as rejection:
-            outcome.verdict, outcome.reason = "rejected", str(rejection)
-        outcome.readings = list(self._sources.notes)
-        outcome.seconds += monotonic() - started
-        return outcome
+            pool.cancel([elsewhere.future])
+            raise
+        except NeedsPool:
+            with suppress(OutOfTime):
+                for future in elsewhere.all_futures:
+                    with time_limit(patience):
+                        pool.first_done([future])
+            return None, 0.0
+        waited = monotonic() - started
+        outcome.seconds = max(0.0, seconds - waited)
+        return attempt, seconds if self.options.scheduler is None else max(seconds, waited)
 
-    def search(self, job: Job) -> Attempt:
-        return settle(job.claim, self._sources, self.options.theorems, self._workshop, job.formula)
+    def _reuse(self, job: Job, record: Record, outcome: Outcome) -> Checked | None:
+        """A record that does not fit, or is damaged in any way, is simply searched for again."""
+        for path in record.stored():
+            with suppress(Rejected, InputError):
+                certificate = typed(checking.load(Stored(path)), dict, "a certificate")
+                require(certificate.get("verdict") != "unknown", "a search may get further")
+                checked = self._accept(job, certificate, foreign=True)
+                outcome.path = path if checked.certificate == certificate else None
+                return checked
+        return None
 
-    def _reuse(self, job: Job, outcome: Outcome) -> bool:
-        """A record that does not fit, or does not verify, is simply searched for again."""
-        path, stored = records.recorded(self.options.proofs, job) if self.options.proofs else (None, None)
-        if isinstance(stored, dict) and stored.get("verdict") != "unknown":
-            with suppress(Rejected):
-                self._conclude(job, Attempt(stored), outcome, foreign=True)
-                outcome.path = path if outcome.certificate == stored else None
-        return outcome.verified is not None
-
-    def _record(self, job: Job, outcome: Outcome) -> None:
-        if outcome.verified and outcome.certificate and (proofs := self.options.proofs):
-            from shatterproof.present.explain import explain
-
-            with room_to_work():
-                outcome.path = outcome.path or records.record(proofs, job, outcome.certificate)
-                records.record_log(proofs, job, explain(outcome.verified))
-
-    def _conclude(self, job: Job, attempt: Attempt, outcome: Outcome, foreign: bool) -> None:
-        reason = attempt.reason or "the claim was not evaluated to the end"
+    def _conclude(self, job: Job, attempt: Attempt, outcome: Outcome, foreign: bool) -> Checked | None:
         if attempt.certificate is None or attempt.certificate["verdict"] == "unknown":
-            outcome.reason = timed_out(reason, self.options.timeout) if attempt.out_of_time else reason
-        if attempt.certificate is not None:
-            with time_limit(max(remaining(), GRACE_SECONDS)):
-                self._accept(job, attempt.certificate, outcome, foreign)
+            reason = attempt.reason or "the claim was not evaluated to the end"
+            outcome.reason = f"{reason}; {self.options.out_of_time}" if attempt.out_of_time else reason
+            if_stopped(outcome)
+        if attempt.certificate is None:
+            return None
+        with time_limit(max(remaining(), 2 * GRACE_SECONDS)):
+            return self._accept(job, attempt.certificate, foreign)
 
-    def _accept(self, job: Job, certificate: dict[str, Json], outcome: Outcome, foreign: bool) -> None:
+    def _accept(self, job: Job, certificate: dict[str, Json], foreign: bool) -> Checked:
         """Verify the certificate, and that it is for exactly this claim, these definitions and these data."""
         claim = job.claim
         texts = claim.formula.text, [definition.text for definition in definitions_used(claim.formula)]
-        if (certificate.get("claim"), certificate.get("definitions")) != texts:
-            raise Rejected("the certificate is for another claim")
+        require(
+            (certificate.get("claim"), certificate.get("definitions")) == texts, "the certificate is for another claim"
+        )
         if foreign and "data" in certificate:
             certificate = {**certificate, "data": self._current_data(job, certificate)}
-        named = {key: certificate[key] for key in certificate if key not in ("format", "name", "title")}
-        certificate = {"format": certificate.get("format"), "name": claim.name}
-        certificate |= ({"title": claim.title} if claim.title else {}) | named
-        verified = verify(certificate, self._workshop.memory)
-        if verified.proof.claim.digest != claim.formula.digest:
-            raise Rejected("the certificate's text does not mean what the claim does")
-        if verified.rests_on and not self.options.theorems:
-            raise Rejected("the certificate cites a theorem")
-        if job.formula and not isinstance(verified.value, bool):
-            raise Rejected("the certificate is not for a formula")
-        if not foreign:
-            self._workshop.hand_over(verified.proof)
-        describe(outcome, certificate, verified, as_term=not job.formula)
+        require(all(map(self._sources.gave, certificate.get("data", {}).values())), "the certificate is for other data")
+        checked = self._checker.check(checking.as_text(self._labelled(job, certificate)))
+        verified = checked.verified
+        require(
+            verified.proof.claim.digest == claim.formula.digest, "the certificate does not mean what the claim does"
+        )
+        require(self.options.theorems or not verified.rests_on, "the certificate cites a theorem")
+        require(not job.formula or isinstance(verified.value, bool), "the certificate is not for a formula")
+        return checked
+
+    def _labelled(self, job: Job, certificate: dict[str, Json]) -> dict[str, Json]:
+        """With the present name, title and readings in place of any that it has."""
+        labels = {"name": job.claim.name, "title": job.claim.title, "readings": sorted(self._sources.notes)}
+        rest = {key: value for key, value in certificate.items() if key not in labels}
+        return {"format": rest.get("format")} | {key: label for key, label in labels.items() if label} | rest
 
     def _current_data(self, job: Job, certificate: dict[str, Json]) -> dict[str, Json]:
         """The data as they are now, which must be those of the certificate. Only the claim says which files to open."""
+        stored = typed(certificate["data"], dict, "`data`")
         proof = Proof(job.claim.formula, {}, self._sources, self._workshop.memory)
         proof.conclude()
-        stored = typed(certificate["data"], dict, "`data`")
-        if any(stored[key] != data for key, data in proof.data.table.items() if key in stored):
-            raise Rejected("the certificate is for other data")
-        return dict(sorted(proof.data.table.items()))
+        for step in typed(certificate.get("steps"), list, "`steps`"):  # some files are read only once a fact is known
+            if stored.keys() <= proof.data.table.keys():
+                break
+            proof.add(step)
+            proof.conclude()
+        now = proof.data.table
+        require(all(stored[key] == now[key] for key in stored.keys() & now), "the certificate is for other data")
+        return dict(sorted(now.items()))
+
+    def _present(self, job: Job, checked: Checked, outcome: Outcome) -> None:
+        """What matters most comes first, since the time may run out."""
+        record = None
+        if self._records:
+            if_stopped(outcome)
+            record = self._records.reserve(job)
+            if outcome.path not in record.stored():
+                outcome.path = record.write(checked.certificate)
+            if outcome.verdict != "unknown":
+                record.clear_cubes()
+        checking.add_summary(outcome, checked.verified)
+        if record:
+            from shatterproof.present.explain import explain
+
+            if_stopped(outcome)
+            with time_limit(math.inf):  # a log is whole or absent, so that it depends on the certificate alone
+                record.write_log(explain(checked.verified, readings=checked.readings))
 
 
-def _search_elsewhere(options: Options, job: Job) -> tuple[Attempt | InputError, float]:
-    started = monotonic()
+def _search_alone(options: Options, job: Job) -> tuple[Attempt, float, list[str]]:
+    """In a process of a pool: the attempt, its seconds, and how the files were read."""
+    started, session = monotonic(), Session(options, {})
     try:
-        with watched_time_limit(options.timeout), room_to_work():
-            return Session(options).search(job), monotonic() - started
-    except InputError as error:
-        return error, monotonic() - started
+        with limited(options.timeout):
+            attempt = session.search(job)
     except OutOfTime:
-        return Attempt(None, out_of_time=True), monotonic() - started
+        attempt = Attempt(None, out_of_time=True)
+    return attempt, monotonic() - started, list(session._sources.notes)

@@ -11,13 +11,17 @@ from shatterproof.kernel.values.cases import Value
 from shatterproof.kernel.values.collections import Collection, items
 from shatterproof.language.errors import InputError, Place
 from shatterproof.language.syntax import Node
+from shatterproof.run.checking import digest
 
 
 class Sources:
     def __init__(self, given: Mapping[str, Json]) -> None:
         self.given = given
         self.notes: dict[str, None] = {}
-        """How the files were read, since this was last cleared."""
+        """How the files were read, since the notes were last cleared."""
+        self.files: dict[Path, None] = {}
+        """The files themselves, likewise."""
+        self._digests = set(map(digest, given.values()))
         self._read: dict[tuple[str, str, str], tuple[Json, str]] = {}
 
     def __call__(self, function: str, path: str, options: dict[str, Value], place: Place) -> Json:
@@ -34,9 +38,17 @@ class Sources:
         if key not in self._read:
             reading = read(function, file, plain)
             self._read[key] = reading.data, f"{path}: {reading.note}"
+            self._digests.add(digest(reading.data))
         data, note = self._read[key]
-        self.notes[note] = None
+        self.notes[note] = self.files[file] = None
         return data
+
+    def clear_notes(self) -> None:
+        self.notes, self.files = {}, {}
+
+    def gave(self, data: Json) -> bool:
+        """Whether these are data that were read or passed in, unchanged since."""
+        return digest(data) in self._digests
 
 
 def refuse_namesakes(claim: Node) -> None:

@@ -25,24 +25,10 @@ _MEND = "compare it with something, or use `shatterproof eval`"
 
 @dataclass
 class Workshop:
-    """What the claims of one run share."""
+    """What the searches of one run share. No verdict depends on it."""
 
     memory: Memory = field(default_factory=Memory)
     found: dict[Hashable, Any] = field(default_factory=dict)
-    latest: Proof | None = None
-    """The proof of the last search, until it is handed over."""
-
-    def hand_over(self, verified: Proof) -> None:
-        """Spare the summary of a verified claim the terms that its search has worked out. Its nodes are new ones."""
-        searched, self.latest = self.latest, None
-        if searched is None:
-            return
-        twins: dict[Hashable, Hashable] = dict(zip(searched.definitions, verified.definitions, strict=True))
-        twins.update(zip(searched.claim.walk(), verified.claim.walk(), strict=True))
-        for key, value in searched.constants.items():
-            term, *arguments = key if isinstance(key, tuple) else (key,)
-            if term in twins:
-                verified.constants[(twins[term], *arguments) if arguments else twins[term]] = value
 
 
 @dataclass(frozen=True)
@@ -55,7 +41,7 @@ class Attempt:
 
 def settle(claim: Claim, reader: Reader, theorems: bool, workshop: Workshop, formula: bool) -> Attempt:
     """Search until the time limit. A term that need not be a `formula` may get a certificate for its bounds alone."""
-    proof = workshop.latest = Proof(claim.formula, {}, reader, workshop.memory)
+    proof = Proof(claim.formula, {}, reader, workshop.memory)
     prover = Prover(proof, strategy, theorems, workshop.found)
     late = False
     outcome: Outcome = None, True

@@ -26,7 +26,8 @@ from shatterproof.present.figures.scene import Scene
 from shatterproof.present.figures.sheets import MOST_PANELS, sheet
 from shatterproof.present.figures.sweeps import sweep
 from shatterproof.present.prose.sentences import sentence
-from shatterproof.present.prose.words import capital, plain
+from shatterproof.present.prose.verdicts import redefinitions
+from shatterproof.present.prose.words import capital, plain, spaced
 
 _SECONDS_FOR_A_PLOT = 5.0
 """A plot takes its terms at values that the proof may never have needed, and those can cost any time."""
@@ -39,6 +40,7 @@ def figure(verified: Verified) -> Scene | None:
         with suppress(*NO_VALUE):
             scene: Scene | None = attempt(make)[0]
             if scene:
+                scene.caption = spaced(scene.caption, redefinitions(verified.redefines))
                 return scene
     return None
 

@@ -21,7 +21,8 @@ from shatterproof.present.figures.panels import Panel, View, dimension_of
 from shatterproof.present.figures.scene import WIDTH, Scene
 from shatterproof.present.figures.sheets import sheet
 from shatterproof.present.prose.arguments import affine_dependence
-from shatterproof.present.prose.words import as_set, counted, formula
+from shatterproof.present.prose.values import as_set
+from shatterproof.present.prose.words import counted, formula
 
 _ON_THE_CURVE = 4
 _SPACING = 20

@@ -15,7 +15,8 @@ from shatterproof.present.figures.scene import (
     Scene,
     box,
 )
-from shatterproof.present.prose.words import brief, clipped, counted, spaced
+from shatterproof.present.prose.values import brief
+from shatterproof.present.prose.words import clipped, counted, spaced
 
 MOST_SHATTERED = 8
 _ROWS, _COLUMNS = 41, 64

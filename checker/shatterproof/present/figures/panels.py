@@ -18,7 +18,8 @@ from shatterproof.present.figures import regions
 from shatterproof.present.figures.easing import eased
 from shatterproof.present.figures.fields import Array, U, V, at_least, field_of, near, to_float
 from shatterproof.present.figures.scene import BLACK, DARK, GREY, SHADE, WHITE, XY, Dot, Pen, Polyline, Scene, box
-from shatterproof.present.prose.words import brief, clipped
+from shatterproof.present.prose.values import brief
+from shatterproof.present.prose.words import clipped
 
 _CROWDED = 0.025
 """Points of the line that would be closer than this share of a panel are spaced evenly instead."""

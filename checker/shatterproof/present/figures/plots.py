@@ -10,7 +10,8 @@ from matplotlib.ticker import MaxNLocator
 from shatterproof.present.figures.fields import to_float
 from shatterproof.present.figures.scene import BLACK, DARK, GREY, PALE, WHITE, WIDTH, Dot, Pen, Scene
 from shatterproof.present.figures.sweeps import Curve, Sweep
-from shatterproof.present.prose.words import assignment, brief, clipped, plain
+from shatterproof.present.prose.values import assignment, brief
+from shatterproof.present.prose.words import clipped, plain
 
 _STYLES = [
     (Pen(5, BLACK, 1.0), Dot("circle", 1.7)),

@@ -19,7 +19,8 @@ from shatterproof.present.figures.panels import KEY, Panel, View
 from shatterproof.present.figures.regions import band
 from shatterproof.present.figures.scene import DARK, GREY, SHADE, WIDTH, Dot, Pen, Polyline, Scene
 from shatterproof.present.prose.sentences import sentence
-from shatterproof.present.prose.words import brief, capital, counted, formula, plain, spaced
+from shatterproof.present.prose.values import brief
+from shatterproof.present.prose.words import capital, counted, formula, plain, spaced
 
 _NAMED = 12
 _MOST_DOTS = 3000

@@ -8,7 +8,8 @@ from shatterproof.kernel.algebra.reals import substitute
 from shatterproof.kernel.spaces.families import Family
 from shatterproof.kernel.values import text
 from shatterproof.present.evidence.members import Member
-from shatterproof.present.prose.words import assignment, brief, formula
+from shatterproof.present.prose.values import assignment, brief
+from shatterproof.present.prose.words import formula
 
 
 def in_own_names(term: Term, family: Family) -> str:

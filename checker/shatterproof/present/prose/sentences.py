@@ -15,20 +15,8 @@ from shatterproof.present.evidence.members import Member, Points, Space, base_of
 from shatterproof.present.evidence.obstacles import balance, hulls_crossing, margin, meeting
 from shatterproof.present.evidence.walk import is_literal
 from shatterproof.present.prose.notation import combination, inside_when, parameters, unused
-from shatterproof.present.prose.words import (
-    as_set,
-    assignment,
-    brief,
-    capital,
-    counted,
-    equation,
-    formula,
-    joined,
-    listed,
-    space_name,
-    spaced,
-    without_extra_stop,
-)
+from shatterproof.present.prose.values import as_set, assignment, brief, equation, listed
+from shatterproof.present.prose.words import capital, counted, formula, joined, space_name, spaced, without_extra_stop
 
 _RUN_ON = 110
 """Two sentences that are shorter than this together may become one."""

@@ -27,7 +27,8 @@ from shatterproof.present.prose.arguments import argument, refutation
 from shatterproof.present.prose.document import Block
 from shatterproof.present.prose.notation import parameters
 from shatterproof.present.prose.sentences import labelling, scope, sentence
-from shatterproof.present.prose.words import brief, capital, clipped, counted, formula, indexed, joined, spaced
+from shatterproof.present.prose.values import brief
+from shatterproof.present.prose.words import capital, clipped, counted, formula, indexed, joined, spaced
 
 _ROWS = 16
 """The members of a witness are listed if there are no more than this."""

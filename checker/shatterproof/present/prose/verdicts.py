@@ -3,15 +3,10 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from shatterproof.kernel.proof import Proof
-from shatterproof.kernel.spaces.systems import System
-from shatterproof.language.syntax import QUANTIFIERS
-from shatterproof.present.evidence import findings as found
 from shatterproof.present.prose.words import clipped, cut_off, joined, line
 from shatterproof.result import Outcome
 
-_FEW_CASES = 20
-"""So many values of a variable, each with its own steps, are not worth calling an enumeration."""
+_MOST_DEFINITIONS = 30
 
 
 def statement(claim: str, answer: dict[str, str], most: int = 300) -> str:
@@ -29,6 +24,20 @@ def redefinitions(names: Sequence[str]) -> str:
     return f"Note: {joined(names)} {verb} redefined here, in place of the standard meaning." if names else ""
 
 
+def caveats(outcome: Outcome) -> list[str]:
+    """What the claim's own words do not show: the definitions that it was read with, and how its files were read."""
+    definitions = [f"With {clipped(text, 300)}" for text in outcome.definitions[:_MOST_DEFINITIONS]]
+    if (more := len(outcome.definitions) - _MOST_DEFINITIONS) > 0:
+        definitions.append(f"With {more:,} more definitions, which --json lists.")
+    own = own_data(outcome.readings) if outcome.own_data else ""
+    return list(filter(None, [*definitions, redefinitions(outcome.redefines), own, *outcome.readings]))
+
+
+def own_data(readings: Sequence[str]) -> str:
+    note = "The certificate's own copy of the data is used, and no file is opened."
+    return f"{note} By its own account, the files were read as follows." if readings else note
+
+
 def basis(rests_on: Sequence[str]) -> str:
     if not rests_on:
         return "From first principles."
@@ -40,27 +49,10 @@ def is_surprise(outcome: Outcome) -> bool:
 
 
 def totals(outcomes: Sequence[Outcome]) -> str:
-    counts = Counter("with an error" if outcome.error else outcome.verdict for outcome in outcomes)
+    counts = Counter("with an error" if outcome.error or outcome.fault else outcome.verdict for outcome in outcomes)
     kinds = ("proved", "refuted", "unknown", "rejected", "with an error")
     text = ", ".join(f"{counts[kind]:,} {kind}" for kind in kinds if counts[kind])
     if surprises := [outcome.name for outcome in outcomes if is_surprise(outcome)]:
         more = [f"{len(surprises) - 8:,} more"] if len(surprises) > 8 else []
         return line(f"{text}. Not as expected: {joined(surprises[:8] + more)}.")
     return f"{text}."
-
-
-def enumeration(proof: Proof, findings: Sequence[found.Finding]) -> str:
-    """A note, if some part of the proof is no shorter than going through its cases."""
-    stored = [step.stored for step in proof.steps.values()]
-    by_step = any(s["rule"] == "enumerate" or (s["rule"] == "enclose" and "list" in s["pieces"]) for s in stored)
-    listed = any(_is_listed(finding, _FEW_CASES if stored else 0) for finding in findings)
-    return "Part of this is an enumeration, which verify repeats." if by_step or listed else ""
-
-
-def _is_listed(finding: found.Finding, few: int) -> bool:
-    match finding:
-        case found.Throughout(node, listed=listed):
-            return listed > few and node.name in QUANTIFIERS
-        case found.Shattered(space=System(), largest=True) | found.Unshattered(space=System()):
-            return True
-    return False

@@ -7,13 +7,14 @@ import pickle
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
-from contextlib import suppress
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from functools import partial
 from typing import Any
 
 from shatterproof.kernel.compiled import first_done, in_background
 from shatterproof.language.errors import InputError
-from shatterproof.search.sat.child import Child, Died, unpacked
+from shatterproof.processes.child import Stopped
+from shatterproof.processes.children import Children
 
 ATTEMPTS = 3
 CONNECT_SECONDS = 4
@@ -38,71 +39,34 @@ class Pool(ABC):
         return first_done(futures, self.require_connection)
 
     def result(self, future: Future[bytes]) -> Any:
-        """Wait for a task. Return what it returned, or raise what it raised."""
+        """Wait for a task. Return what it returned, or raise what it raised, or `Stopped` if its process ended."""
         if self.first_done([future]).cancelled():
             raise InputError(_LOST)
-        if isinstance(error := future.exception(), Died):
-            raise InputError(f"a worker died {ATTEMPTS} times on one task. Is it short of memory?")
-        if error is not None:
+        if (error := future.exception()) is not None:
             raise InputError(f"the workers could not run a task: {error}") from error
-        return unpacked(future.result())
-
-
-class Children:
-    """Child processes, started as they are needed, and replaced when they die."""
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._idle: list[Child] = []
-        self._busy: dict[object, Child] = {}
-
-    def call(self, task: bytes, unwanted: threading.Event) -> bytes:
-        for _ in range(ATTEMPTS):
-            with self._lock:
-                if unwanted.is_set():
-                    raise CancelledError
-                child = self._busy[unwanted] = self._idle.pop() if self._idle else Child()
-            outcome = None
-            with suppress(Died):
-                outcome = child.call(task)
-            with self._lock:
-                if self._busy.pop(unwanted, None) and outcome:
-                    self._idle.append(child)
-                    return outcome
-                while self._idle:  # what killed one may have killed all
-                    self._idle.pop().kill()
-        raise Died
-
-    def stop(self, unwanted: threading.Event) -> None:
-        with self._lock:
-            unwanted.set()
-            child = self._busy.pop(unwanted, None)
-        if child:
-            child.kill()
-
-    def close(self) -> None:
-        with self._lock:
-            while self._idle:
-                self._idle.pop().kill()
+        value, raised = pickle.loads(future.result())
+        if raised is not None:
+            raise raised
+        return value
 
 
 class LocalPool(Pool):
-    def __init__(self, jobs: int) -> None:
-        self._threads = ThreadPoolExecutor(jobs)
+    def __init__(self, jobs: int, memory: float) -> None:
+        self._threads, self._memory = ThreadPoolExecutor(jobs), memory
         self._children = Children()
         self._open: dict[Future[bytes], threading.Event] = {}
 
     def submit(self, task: Callable[[], object]) -> Future[bytes]:
-        unwanted = threading.Event()
-        future = self._threads.submit(self._children.call, pickle.dumps(task), unwanted)
-        self._open[future] = unwanted
+        cancelled = threading.Event()
+        future = self._threads.submit(_in_child, _pickled(task), self._memory, self._children, cancelled)
+        self._open[future] = cancelled
         future.add_done_callback(self._open.pop)
         return future
 
     def cancel(self, futures: list[Future[bytes]]) -> None:
         for future in [future for future in futures if not future.cancel()]:
-            if unwanted := self._open.get(future):
-                self._children.stop(unwanted)
+            if cancelled := self._open.get(future):
+                cancelled.set()
 
     def close(self) -> None:
         self.cancel(list(self._open))
@@ -111,7 +75,8 @@ class LocalPool(Pool):
 
 
 class DaskPool(Pool):
-    def __init__(self, address: str) -> None:
+    def __init__(self, address: str, memory: float) -> None:
+        self._memory = memory
         try:
             import distributed
         except ImportError as error:
@@ -132,9 +97,9 @@ class DaskPool(Pool):
             raise InputError(_LOST)
 
     def submit(self, task: Callable[[], object]) -> Future[bytes]:
-        data = pickle.dumps(task)
+        data = _pickled(task)
         try:
-            future: Future[bytes] = self._executor.submit(_on_worker, data)
+            future: Future[bytes] = self._executor.submit(_in_child, data, self._memory)
         except Exception:
             self.require_connection()
             raise
@@ -149,8 +114,28 @@ class DaskPool(Pool):
         wait([in_background(self._client.close)], CONNECT_SECONDS)
 
 
-_worker_children = Children()
+_dask_children = Children()
 
 
-def _on_worker(task: bytes) -> bytes:
-    return _worker_children.call(task, threading.Event())
+def _pickled(task: Callable[[], object]) -> bytes:
+    return pickle.dumps(partial(_only_item, task))
+
+
+def _only_item(task: Callable[[], object]) -> list[object]:
+    return [task()]
+
+
+def _in_child(
+    task: bytes, memory: float, children: Children | None = None, cancelled: threading.Event | None = None
+) -> bytes:
+    """The pickled value and error of a task. It is run again if its process crashes, or is killed by someone else."""
+    values: list[object] = []
+    error: BaseException | None = None
+    for _ in range(ATTEMPTS):
+        try:
+            values += (children or _dask_children).run(task, memory, cancelled)
+        except BaseException as raised:
+            error = raised
+        if values or not (isinstance(error, Stopped) and error.cause == "crash"):
+            break
+    return pickle.dumps((values[0], None) if values else (None, error))

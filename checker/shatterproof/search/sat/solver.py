@@ -4,33 +4,27 @@
   and not on the clock, so that a run can be repeated exactly.
 - Its own handler of Ctrl-C leaves the signal blocked, so it is never told that it runs in the main thread.
 - It aborts the process on a call in the wrong state, and cuts literals to 32 bits, so both are checked here.
-- It writes LRAT only if so configured before the file is attached, and the file must be flushed before it is closed.
+- It writes LRAT only if so configured before the file is attached.
+- python-sat opens a C stream on that file and never closes it. Windows allows 512 streams, so they are closed here.
 """
 
+import ctypes
+import os
+import sys
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from typing import Self
 
 import pysolvers
 
+from shatterproof.files import no_room
 from shatterproof.kernel.clock import tick
 from shatterproof.kernel.errors import TooLarge
 from shatterproof.kernel.lrat import Clause
 from shatterproof.language import limits
-from shatterproof.language.errors import InputError
 
 _NO_SIGNAL_HANDLER = 0
-
-
-@contextmanager
-def no_room() -> Iterator[None]:
-    """Say what to do if a temporary file fails."""
-    try:
-        yield
-    except OSError as error:
-        cause = error.strerror or error
-        raise InputError(f"cannot write a temporary file: {cause}. Set TMPDIR to a folder with room") from error
 
 
 class Solver:
@@ -137,12 +131,12 @@ class Prover(Solver):
         super()._start()
         pysolvers.cadical195_set(self._open, "lrat", 1)
         pysolvers.cadical195_set(self._open, "binary", 1)
-        self._stream = pysolvers.cadical195_tracepr(self._open, self._file)
+        self._descriptor = os.dup(self._file.fileno())  # for the stream, which takes it along when it is closed
+        self._stream = pysolvers.cadical195_tracepr(self._open, self._descriptor)
 
     def _delete(self, cadical: object) -> None:
-        # Bytes left in the buffer would go, at exit, to whichever file had taken over the descriptor.
-        pysolvers.flushpr(self._stream)
-        pysolvers.cadical195_del(cadical, self._file)
+        pysolvers.cadical195_del(cadical, self._descriptor)
+        _stream_closer()(self._stream)
         self._file.close()
 
     def trace(self) -> bytes:
@@ -150,3 +144,13 @@ class Prover(Solver):
         pysolvers.flushpr(self._stream)
         self._file.seek(0)
         return self._file.read()
+
+
+@cache
+def _stream_closer() -> Callable[[object], object]:
+    """C's `fclose`, for the capsule in which python-sat hands out a stream."""
+    pointer_in = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
+        ("PyCapsule_GetPointer", ctypes.pythonapi)
+    )
+    fclose = ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None).fclose
+    return lambda capsule: fclose(ctypes.c_void_p(pointer_in(capsule, None)))

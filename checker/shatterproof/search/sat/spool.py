@@ -4,8 +4,8 @@ import os
 import tempfile
 from contextlib import suppress
 
+from shatterproof.files import no_room
 from shatterproof.kernel.spans import SharedFile, Span
-from shatterproof.search.sat.solver import no_room
 
 
 class Spool:

@@ -1,10 +1,10 @@
 """The jobs, the cluster and the folder that the present run may use."""
 
-from collections.abc import Callable, Iterable, Iterator
+import math
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -12,7 +12,6 @@ from shatterproof.kernel.refutation import threads
 from shatterproof.language.errors import InputError
 from shatterproof.search.sat.pools import DaskPool, LocalPool, Pool
 
-Item = TypeVar("Item")
 T = TypeVar("T")
 
 
@@ -32,14 +31,19 @@ current: ContextVar[Workers] = ContextVar("workers")
 
 
 @contextmanager
-def workers(jobs: int = 1, scheduler: str | None = None, folder: Path | None = None) -> Iterator[None]:
-    """Within the block, run tasks on `jobs` processes or through a Dask `scheduler`, and keep cubes in `folder`."""
+def workers(
+    jobs: int = 1, scheduler: str | None = None, folder: Path | None = None, memory: float = math.inf
+) -> Iterator[Workers]:
+    """Within the block, run tasks on `jobs` processes or through a Dask `scheduler`, and keep cubes in `folder`.
+
+    Each process may use `memory` bytes.
+    """
     if jobs < 1:
         raise InputError(f"the number of jobs must be at least 1, not {jobs}")
-    pool = DaskPool(scheduler) if scheduler is not None else LocalPool(jobs) if jobs > 1 else None
+    pool = DaskPool(scheduler, memory) if scheduler is not None else LocalPool(jobs, memory) if jobs > 1 else None
     outer, outer_threads = current.set(Workers(pool, folder)), threads.set(jobs)
     try:
-        yield
+        yield current.get()
     finally:
         current.reset(outer)
         threads.reset(outer_threads)
@@ -47,35 +51,10 @@ def workers(jobs: int = 1, scheduler: str | None = None, folder: Path | None = N
             pool.close()
 
 
-def run_all(function: Callable[[Item], T], items: Iterable[Item]) -> Iterator[T]:
-    """`function` of each item, in order. The function must be importable, set its own time limit, and bear a restart.
-
-    An item that meets a hard goal is started again in this process once the others are done, so that its cubes
-    have all the workers and its time limit is not spent in a queue.
-    """
-    items, pool = list(items), current.get(Workers()).pool
-    if pool is None or len(items) == 1:
-        yield from map(function, items)
-        return
-    futures = []
-    try:
-        for item in items:
-            futures.append(pool.submit(partial(_in_worker, function, item)))
-        for item, future in zip(items, futures, strict=True):
-            try:
-                yield pool.result(future)
-                continue
-            except NeedsPool:
-                for other in futures:
-                    pool.first_done([other])
-            yield function(item)
-    finally:
-        pool.cancel(futures)
-
-
-def _in_worker(function: Callable[[Item], T], item: Item) -> T:
+def on_one_worker(task: Callable[[], T]) -> T:
+    """Run a task that has been sent to a pool. If it meets a hard goal it raises `NeedsPool`, and does not split it."""
     outer = current.set(Workers(in_worker=True))
     try:
-        return function(item)
+        return task()
     finally:
         current.reset(outer)

@@ -1,0 +1,43 @@
+"""The kernel's values as plain data, which another process can turn into Python and sympy objects.
+
+Truth values and texts stand for themselves. All else is a tuple: the name of a constructor in
+`python.py`, and its arguments.
+"""
+
+from typing import Any
+
+from shatterproof.kernel.algebra.numbers import is_infinite, is_rational
+from shatterproof.kernel.algebra.polynomials import Poly, Symbol
+from shatterproof.kernel.spaces.data import decode
+from shatterproof.kernel.values.cases import Value
+from shatterproof.kernel.values.collections import Collection, items
+from shatterproof.kernel.values.text import show
+from shatterproof.kernel.verify import Verified
+
+
+def plain_answer(verified: Verified) -> dict[str, Any]:
+    """The `value`, `lower` and `upper` of a term, as far as they are certified."""
+    answer = verified.answer
+    bounds = {side: _plain(decode(answer[side])) for side in ("lower", "upper") if side in answer}
+    return bounds | ({"value": _plain(verified.value)} if answer["verdict"] != "unknown" else {})
+
+
+def _plain(value: Value) -> Any:
+    """A set system comes as the set of its sets; a family or an infinite range comes as its text."""
+    if isinstance(value, bool | str):
+        return value
+    if is_infinite(value):
+        return "infinity", 1 if value > 0 else -1
+    if is_rational(value):
+        return "rational", int(value.numerator), int(value.denominator)
+    if isinstance(value, Poly):
+        return "sum", *(("product", _plain(c), *map(_symbol, monomial)) for monomial, c in value.terms.items())
+    if isinstance(value, tuple):
+        return "tuple", *map(_plain, value)
+    if not isinstance(value, Collection) or is_infinite(value.count):
+        return show(value, None)
+    return "list" if value.kind == "a list" else "set", *map(_plain, items(value, ordered=False))
+
+
+def _symbol(symbol: Symbol) -> Any:
+    return symbol.function, *map(_plain, symbol.args)

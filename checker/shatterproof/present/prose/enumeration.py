@@ -1,0 +1,28 @@
+"""Whether a proof is, in part, an enumeration of cases."""
+
+from collections.abc import Sequence
+
+from shatterproof.kernel.proof import Proof
+from shatterproof.kernel.spaces.systems import System
+from shatterproof.language.syntax import QUANTIFIERS
+from shatterproof.present.evidence import findings as found
+
+_FEW_CASES = 20
+"""So many values of a variable, each with its own steps, are not worth calling an enumeration."""
+
+
+def enumeration(proof: Proof, findings: Sequence[found.Finding]) -> str:
+    """A note, if some part of the proof is no shorter than going through its cases."""
+    stored = [step.stored for step in proof.steps.values()]
+    by_step = any(s["rule"] == "enumerate" or (s["rule"] == "enclose" and "list" in s["pieces"]) for s in stored)
+    listed = any(_is_listed(finding, _FEW_CASES if stored else 0) for finding in findings)
+    return "Part of this is an enumeration, which verify repeats." if by_step or listed else ""
+
+
+def _is_listed(finding: found.Finding, few: int) -> bool:
+    match finding:
+        case found.Throughout(node, listed=listed):
+            return listed > few and node.name in QUANTIFIERS
+        case found.Shattered(space=System(), largest=True) | found.Unshattered(space=System()):
+            return True
+    return False

@@ -1,0 +1,52 @@
+"""Values, as they are written in sentences."""
+
+from collections.abc import Mapping, Sequence
+
+from shatterproof.kernel.algebra.numbers import INF, is_rational, number_text
+from shatterproof.kernel.algebra.polynomials import Poly
+from shatterproof.kernel.spaces.systems import System
+from shatterproof.kernel.values.arithmetic import kind
+from shatterproof.kernel.values.cases import Value
+from shatterproof.kernel.values.collections import is_closed
+from shatterproof.kernel.values.text import decimal, show
+from shatterproof.kernel.verify import bounds
+from shatterproof.present.prose.words import clipped, counted, cut_off, formula, joined
+
+_LONGEST_FRACTION = 24
+_MOST_ITEMS = 32
+
+
+def brief(value: Value, digits: int = 6) -> str:
+    """A value at a length that suits a sentence. A decimal that is cut off ends in dots."""
+    long = is_rational(value) and type(value) is not int and len(number_text(value)) > _LONGEST_FRACTION
+    if (long or isinstance(value, Poly)) and (text := decimal(value, digits)[0]):
+        return cut_off(text)
+    if isinstance(value, System) and value.points.count > _MOST_ITEMS:
+        return f"a system on {counted(value.points.count, 'point')}"
+    return show(value, _MOST_ITEMS, digits=0 if type(value) is tuple else digits)
+
+
+def equation(name: str, value: Value, digits: int = 6) -> str:
+    """`name = value`, or the range of a number that is known only by its bounds. Empty if nothing is known."""
+    name = clipped(name, 100)
+    if is_closed(value):
+        return formula(f"{name} = {brief(value, digits)}", 800)
+    low, high = bounds(value) if kind(value) == "a number" else (-INF, INF)
+    low = -INF if low == -1 and name.startswith("vc(") else low  # which says nothing
+    if high == INF:
+        return "" if low == -INF else formula(f"{name} >= {brief(low)}")
+    return formula(f"{name} <= {brief(high)}" if low == -INF else f"{brief(low)} <= {name} <= {brief(high)}")
+
+
+def assignment(values: Mapping[str, Value]) -> str:
+    return ", ".join(equation(name, value) for name, value in values.items())
+
+
+def listed(points: Sequence[Value], most: int = 12) -> str:
+    shown = [formula(brief(point), 120) for point in points[:most]]
+    return joined(shown if len(points) <= most else [*shown, f"{len(points) - most:,} more"])
+
+
+def as_set(points: Sequence[Value], most: int = 12) -> str:
+    more = [f"... {len(points) - most:,} more"] if len(points) > most else []
+    return formula("{" + ", ".join([clipped(brief(point), 120) for point in points[:most]] + more) + "}", 800)

@@ -1,0 +1,95 @@
+"""From the texts of a request to its claims."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from hashlib import sha256
+from pathlib import Path
+
+from shatterproof.kernel.builtins import library
+from shatterproof.language.errors import InputError
+from shatterproof.language.scope import Scope
+from shatterproof.language.source import Source
+from shatterproof.language.syntax import Claim, definitions_used
+from shatterproof.run.inputs import Document, Request
+
+TYPED_FOLDER = "typed"
+_KEYWORDS = ("timeout", "memory", "theorems", "proofs", "using", "jobs", "scheduler")
+
+
+@dataclass(frozen=True)
+class Job:
+    claim: Claim
+    folder: str
+    """Where, under `--proofs`, it is recorded, if nothing is in the way."""
+    file: Path | None = None
+    formula: bool = True
+    """False if its value is wanted, and it may be any term."""
+    namesakes: int = 0
+    """The earlier claims that would get its path, where the file system ignores letter case."""
+
+
+def new_scope(using: Iterable[Document] = (), given: Iterable[str] = ()) -> Scope:
+    """The standard names, those passed from Python, and the definitions of some files."""
+    scope = Scope(library())
+    for name in given:
+        scope.define(Source(f'let {name} = standard.given("{name}")', "<keyword>"))
+    for document in using:
+        scope.read(document.text, document.name)
+    return scope
+
+
+def jobs_of(request: Request) -> list[Job]:
+    """Every file is parsed before anything is searched for, so that a slip in the last one costs no time."""
+    jobs = list(_counting_namesakes(_parsed(request)))
+    if request.kind != "claims" and len(jobs) != 1:
+        raise InputError(f"one {request.kind} should be given, not {len(jobs)}")
+    if not jobs:
+        raise InputError("no claim was found")
+    if request.given:
+        _refuse_unused(request.given, jobs[0].claim)
+    return jobs
+
+
+def _parsed(request: Request) -> Iterator[Job]:
+    """Typed claims without a name are numbered as if all typed texts stood one below the other."""
+    lines_before = 0
+    for document in request.documents:
+        claims = new_scope(request.using, request.given).read(document.text, document.name)
+        if document.is_file:
+            file = Path(document.name)
+            yield from (Job(claim, file.stem.strip(". ") or "claims", file) for claim in claims)
+            continue
+        for claim in claims:
+            line = claim.formula.source.line
+            unnamed = claim.name == f"line_{line}"
+            folder = _folder_by_content(claim, request) if unnamed or request.given else TYPED_FOLDER
+            named = replace(claim, name=f"line_{lines_before + line}") if unnamed else claim
+            yield Job(named, folder, formula=request.kind != "term")
+        lines_before += len(document.text.splitlines())
+
+
+def _folder_by_content(claim: Claim, request: Request) -> str:
+    """So that calls with different claims or values can share a folder of proofs."""
+    definitions = [definition.text for definition in definitions_used(claim.formula)]
+    content = [claim.formula.text, *definitions, str(request.given or "")]
+    return f"{TYPED_FOLDER}-{sha256(ascii(content).encode()).hexdigest()[:10]}"
+
+
+def _counting_namesakes(jobs: Iterable[Job]) -> Iterator[Job]:
+    seen: Counter[object] = Counter()
+    for job in jobs:
+        key = job.file, job.folder, job.claim.name.casefold()
+        yield replace(job, namesakes=seen[key]) if seen[key] else job
+        seen[key] += 1
+
+
+def _refuse_unused(given: Iterable[str], claim: Claim) -> None:
+    """A keyword that binds nothing is most likely a misspelt option. Each use of one leads to `given("NAME")`."""
+    texts = {node.name for node in claim.formula.walk() if node.kind == "text"}
+    for name in given:
+        if name not in texts:
+            close = get_close_matches(name, _KEYWORDS, 1)
+            hint = f"did you mean `{close[0]}`?" if close else f"the options are {', '.join(_KEYWORDS)}"
+            raise InputError(f"keyword `{name}` is not an option, and the claim does not use it; {hint}")
