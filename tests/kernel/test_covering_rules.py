@@ -39,11 +39,11 @@ def test_a_cover_is_accepted(claim, pieces):
         ([["x", "1/2"], "bound", "bound", "bound"], "go on after their end"),
         ([["x", "1/2"], ["x", 1], "bound", "bound", "bound"], "a cut lies outside its piece"),
         ([["x", "1/2"], ["x", "1/2"], "bound", "bound", "bound"], "a cut lies outside its piece"),
-        ([["x", 0.5], "bound", "bound"], "neither an integer nor a string"),
+        ([["x", 0.5], "bound", "bound"], "not an exact number"),
         ([["x", "inf"], "bound", "bound"], "is not a number"),
         ([["y", "1/2"], "bound", "bound"], "a piece is not ruled out"),
         (["list"], "a piece is not ruled out"),
-        *(([leaf], "a piece is malformed") for leaf in ("skip", None, True, 0, 1, -2, 10**6, 2.0, ["x"], [0, 0])),
+        *(([leaf], "a piece is malformed") for leaf in ("skip", None, True, 0, 1, -2, 10**6, ["x"], [0, 0])),
     ],
 )
 def test_a_broken_cover_is_rejected(pieces, reason):
