@@ -54,5 +54,7 @@ if __name__ == "__main__":
     archive = subprocess.check_output(["git", "-C", ROOT, "archive", commit, "checker", "encodings"])
     with tempfile.TemporaryDirectory() as name:
         tarfile.open(fileobj=io.BytesIO(archive)).extractall(name, filter="data")  # noqa: SIM115
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["PYTHONPYCACHEPREFIX"] = os.path.join(name, "bytecode")
         header = ["work", "release 0.1" if commit == RELEASE else commit, "now", "ratio", "ratio of processor time"]
         table(header, rows(Path(name), Path(name)))

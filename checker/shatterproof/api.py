@@ -198,16 +198,17 @@ def verify(certificate: dict[str, Any] | Pathlike, timeout: float = 600.0, memor
         raise InputError(f"a certificate is a dict or a path, not {type(certificate).__name__}")
     options = Options(timeout, memory_bytes(memory))
     if not isinstance(certificate, dict):
-        stored = stored_at(Path(certificate))
-    else:
-        try:
-            stored = Stored(text=json.dumps(certificate))
-        except (TypeError, ValueError, RecursionError) as error:
-            reason = (
-                "the certificate is nested too deeply" if isinstance(error, RecursionError) else f"not JSON: {error}"
-            )
-            return Result(Outcome("certificate", "", "rejected", reason=reason), options)
-    return _result(partial(supervisor.verify, [stored], options), options)
+        return _result(partial(supervisor.verify, [stored_at(Path(certificate))], options), options)
+    try:
+        text = json.dumps(certificate, default=_not_json)
+    except (TypeError, ValueError, RecursionError) as error:
+        reason = "the certificate is nested too deeply" if isinstance(error, RecursionError) else str(error)
+        return Result(Outcome("certificate", "", "rejected", reason=reason), options)
+    return _result(partial(supervisor.verify, [Stored(text=text)], options), options)
+
+
+def _not_json(value: object) -> None:
+    raise TypeError(f"a {type(value).__name__} is not JSON")
 
 
 def assert_proved(claim: str, /, **keywords: Any) -> Result:
