@@ -3,7 +3,7 @@ import random
 import networkx as nx
 import pytest
 
-from shatterproof.readers import graph as graph_reader
+from shatterproof.readers import edge_lists
 
 PATH = {"graph": {"vertices": [1, 2, 3], "edges": [0, 1, 1, 2]}}
 
@@ -65,7 +65,7 @@ def test_vertices_with_names(reading, text, options, edges):
 
 
 @pytest.mark.parametrize("name", ["g.graphml", "g.gml", "unmarked.txt"])
-def test_formats_that_networkx_reads(reading, name):
+def test_formats_that_networkx_writes(reading, name):
     graph = nx.Graph([("a", "é"), ("é", 7)])
     graph.add_node("alone")
     lines = nx.generate_gml(graph) if name == "g.gml" else nx.generate_graphml(graph)
@@ -82,8 +82,8 @@ def test_a_large_file_is_read_as_a_small_one_is(reading, monkeypatch):
     names = [rng.randrange(10**18) for _ in range(30)]
     text = "# two\n# comments\n" + "\n".join("{}\t{}".format(*rng.choices(names, k=2)) for _ in range(200))
     small = reading("graph", text)
-    monkeypatch.setattr(graph_reader, "BULK_CHARACTERS", 0)
-    monkeypatch.setattr(graph_reader, "_simple", None)
+    monkeypatch.setattr(edge_lists, "BULK_CHARACTERS", 0)
+    monkeypatch.setattr(edge_lists, "Delimited", None)
     large = reading("graph", text)
     assert large.note == small.note
     assert nx.utils.graphs_equal(as_networkx(large), as_networkx(small))
@@ -102,13 +102,13 @@ def test_graph6(reading):
         (",2\n2,3\n3,4\n", "g.csv", "1: an end of this edge is empty"),
         ("(0, 0) (0, 1)\n(0, 1) (1, 1)\n", "g.txt", '1: "(0" is only a part of a name'),
         ("1,2\n2,NaN\n", "g.csv", "2: NaN stands among numbers"),
-        ("gene,partner\na,b\n", "g.csv", '1: "gene" and "partner" may be column names or vertices'),
+        ("gene,partner\na,b\n", "g.csv", '1: "gene,partner" may be column names or an edge'),
         ("a likes b\n", "g.txt", "1: which of the 3 columns"),
         ("0 1 1\n1 0 0\n1 0 0\n", "g.txt", "1: this looks like an adjacency matrix"),
-        ("p edge 2 1\ne 1 3\n", "g.col", "2: expected an edge"),
-        ("graph [ directed 1 ]", "g.gml", "0: the graph is directed"),
+        ("p edge 2 1\ne 1 3\n", "g.col", "2: there is no vertex 3"),
+        ("graph [ directed 1 ]", "g.gml", "1: the graph is directed"),
         ("<graphml>\n<graph", "g.graphml", "2: this is not valid GraphML"),
-        ("A_\nBw\n", "g.g6", "2: the file holds 2 graphs"),
+        ("A_\nBw\n", "g.g6", "0: the file holds 2 graphs; read them all with graphs"),
     ],
 )
 def test_refusals(refusal, text, name, expected):

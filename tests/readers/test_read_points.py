@@ -81,7 +81,7 @@ def test_options(reading, text, options, rows):
         ("NaN,NaN\n1,2\n", {}, '1: "NaN" in column 1'),
         ("x,y\n1,2\n#N/A,4\n", {}, '3: "#N/A" in column x'),
         ("x,y\n1,5 cm\n2,6 cm\n", {}, '2: "5 cm" in column y'),
-        ('n,x\n"a\nb",1\nc,?\nd,2\n', {}, '4: "?" in column x'),
+        ('n,x\n"a\nb",1\nc,?\nd,2\n', {}, "4: the value in column x is missing"),
         ('n,x\n"a,1\nb,2\n', {}, "2: a quoted cell is not closed"),
         ("x,y\nabc,def\n1,2\n3,4\n", {}, "1: cannot tell whether"),
         ("x,y,z\n1,2\n3,4\n", {}, "1: cannot tell whether"),
@@ -97,7 +97,7 @@ def test_options(reading, text, options, rows):
         (FLOWERS, {"colums": ["Id"]}, '1: there is no column "colums"; did you mean columns?'),
         (FLOWERS, {"species": "rose"}, '0: no row has "rose" in column Species'),
         ("x,x\n1,2\n", {"columns": "x"}, "1: columns 1 and 2 are all called"),
-        (TSP.replace(": 3", ": 4"), {}, "2: DIMENSION is 4"),
+        (TSP.replace(": 3", ": 4"), {}, "2: the number of nodes is 4 by the header, but 3"),
         ("NAME: a\nEDGE_WEIGHT_SECTION\n0 1\n", {}, "0: this TSPLIB file has no coordinates"),
     ],
 )

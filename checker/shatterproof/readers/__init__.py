@@ -11,8 +11,8 @@ __all__ = ["Reading", "from_python", "read"]
 
 
 def read(kind: str, path: Path, options: dict[str, object]) -> Reading:
-    """Read a file as `points`, `sets`, `matrix` or `graph`, given that function's keyword arguments."""
-    if kind not in ("points", "sets", "matrix", "graph"):
+    """Read a file as `points`, `sets`, `matrix`, `graph` or `graphs`, given that function's keyword arguments."""
+    if kind not in ("points", "sets", "matrix", "graph", "graphs"):
         raise ValueError(f"there is no reader of {kind}")
     collecting = gc.isenabled()
     gc.disable()  # a million rows hold no cycle, and looking for one takes longer than reading them

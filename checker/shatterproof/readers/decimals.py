@@ -4,7 +4,7 @@ import re
 
 from shatterproof.kernel.clock import tick
 from shatterproof.language.errors import InputError
-from shatterproof.readers.numerals import Number, number, plain_numbers
+from shatterproof.readers.numerals import Number, plain_numbers, saved_number
 from shatterproof.readers.source import quoted
 from shatterproof.readers.table import Table
 
@@ -19,7 +19,7 @@ _GROUPED = {
 
 def read_columns(table: Table, indices: list[int]) -> list[list[Number]]:
     columns = [table.column(index) for index in indices]
-    mark = table.source.choice("decimal", ".", ",") or _decimal_mark(table, columns)
+    mark = table.source.choice("decimal", ".", ",") or ("." if table.numeric else None) or _decimal_mark(table, columns)
     if mark == ",":
         table.source.remarks.append("with decimal commas")
     return [_numbers(table, index, cells, mark) for index, cells in zip(indices, columns, strict=True)]
@@ -28,7 +28,7 @@ def read_columns(table: Table, indices: list[int]) -> list[list[Number]]:
 def _value(cell: str, mark: str) -> Number | None:
     if grouped := _GROUPED[mark].fullmatch(cell):
         cell = cell.replace(grouped[1], "")
-    return None if _OTHER[mark] in cell else number(cell.replace(",", "."))
+    return None if _OTHER[mark] in cell else saved_number(cell.replace(",", "."))
 
 
 def _decimal_mark(table: Table, columns: list[list[str]]) -> str:
@@ -76,6 +76,8 @@ def _complaint(cell: str, column: str, mark: str) -> str:
     mend = "mend or remove the row, or choose other columns with columns=[...]"
     if not cell:
         return f"the cell in column {column} is empty; {mend}"
+    if cell == "?":
+        return f"the value in column {column} is missing; {mend}"
     if re.fullmatch(rf"[-+−]?\d*[{_OTHER[mark]}]\d+", cell):
         return f"{cell} in column {column} does not have the decimal {_NAMES[mark]} that the table is read with"
     return f"{quoted(cell)} in column {column} is not a finite number; {mend}"

@@ -1,54 +1,87 @@
-"""The ends of a graph's edges, from a table with a row for each edge."""
+"""A graph, from a table with a row for each edge."""
 
 import re
+from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
 
-from shatterproof.language import limits
+from shatterproof.readers.delimited import Delimited
+from shatterproof.readers.edge_columns import END_NAMES, default_ends, named_ends
+from shatterproof.readers.formats import adjacency
+from shatterproof.readers.headers import TOP, ambiguous, are_default_names
+from shatterproof.readers.labels import labelled
 from shatterproof.readers.source import Source, counted, listed, quoted
+from shatterproof.readers.structures import Edges
 from shatterproof.readers.table import SAMPLE, Row, Table, filled, folded, looks_numeric
 
-_ENDS = (("source", "target"), ("from", "to"), ("src", "dst"), ("fromnodeid", "tonodeid"), ("tail", "head"))
-_NUMBERED_END = re.compile(r"(node|vertex|id|nodeid)[12ab]")
-_DIMACS = re.compile(r"^p[ \t]+(?:edges?|col|sp|tw|ds)[ \t]+(\d{1,18})[ \t]+\d+[ \t]*$", re.MULTILINE)
-_LINKS = ("-", "--", "->", "<->", "–", "—", "→", "↔")
+BULK_CHARACTERS = 200_000
+"""The size of file from which NumPy repays its import."""
+
+_NATURAL = r"(?:0|[1-9][0-9]{0,17}+)"
+_INTEGER_PAIRS = re.compile(rf"((?:#[ \t].*\n)*+)(?:{_NATURAL}[ \t]{_NATURAL}(?:\n|\Z))++\n*")
 _ATTRIBUTES = re.compile(r"[ \t,;]\{.*\}[ \t]*$")
 
 
-class Edges(NamedTuple):
-    form: str
-    vertices: list[str]
-    """Those that the file declares, whether or not an edge meets them."""
-    ends: list[str]
-
-
 def read(source: Source) -> Edges:
-    source.allow("columns", "header", "separator")
+    source.allow("columns", "header", "separator", "comments")
+    if len(source.text) >= BULK_CHARACTERS and not source.options and (plain := _INTEGER_PAIRS.fullmatch(source.text)):
+        return _in_bulk(source, plain.end(1))
     lines = source.lines()
-    if source.text.startswith("%%MatrixMarket"):
-        return _matrix_market(source, lines)
-    if problem := _DIMACS.search(source.text[:100_000]):
-        bare = ["" if line.split()[:1] in (["c"], ["p"]) else line.strip().lstrip("ae") for line in lines]
-        return _numbered(source, "a DIMACS file", int(problem[1]), bare)
     if "{" in source.text:  # as networkx writes an edge's attributes
         lines = [_ATTRIBUTES.sub("", line) for line in lines]
-    table = Table(source, lines)
+    table = Delimited(source, lines)
     if table.width < 2:
         raise source.error("an edge needs two vertices; write a vertex v that has no edge as: v v", table.lines[-1])
+    if "columns" not in source.options and adjacency.naming_row(table):
+        return adjacency.from_table(table)
     sample = [row for row in table.rows[:SAMPLE] if len(row) >= table.width]
     later = sample[len(sample) // 2 :]
     numeric = [i for i in range(table.width) if all(looks_numeric(row[i]) for row in later)]
     table.take_top(partial(_is_data, table, numeric))
+    if table.separator == " " and any(len(row) > table.width for row in table.rows[:SAMPLE]):
+        source.advice = ' (if rows list neighbours, say format="adjlist" or format="metis")'
     table.require_rectangle()
-    pair = table.chosen_columns() or _named_ends(table.header or []) or _first_two(table, numeric)
+    source.advice = ""
+    pair = table.chosen_columns() or named_ends(table.header or []) or default_ends(table, numeric)
     if len(pair) != 2:
         raise source.error("columns must name two columns, the ends of each edge")
     ends = [""] * (2 * len(table.rows))
     ends[::2], ends[1::2] = map(table.column, pair)
     _require_whole(table, ends)
-    if others := [table.name(i) for i in range(table.width) if i not in pair]:
-        source.remarks.append(f"left out column{'s' * (len(others) > 1)} {listed(others)}")
-    return Edges(f"columns {listed(map(table.name, pair))}" if table.header else "an edge list", [], ends)
+    _refuse_header(table, pair, ends)
+    if 0 not in numeric:
+        source.refuse_comments_like(lambda text: _may_be_edge(table, numeric, table.cells(text)))
+    vertices, index = labelled(source, ends)
+    if not table.header and "header" not in source.options:
+        _refuse_counts(source, table.lines[0], table.rows[0], len(table.rows) - 1, lambda: len(set(ends[2:])))
+    source.note_left_out([table.name(i) for i in range(table.width) if i not in pair])
+    form = f"columns {listed(map(table.name, pair))}" if table.header else "an edge list"
+    return Edges(form, vertices, list(map(index.__getitem__, ends)))
+
+
+def _in_bulk(source: Source, start: int) -> Edges:
+    """The graph of a text that is pairs of plain integers from `start` on, with less time and memory than a table."""
+    import numpy as np
+
+    if comments := source.text.count("\n", 0, start):
+        source.remarks.append(f"skipped {counted(comments, 'comment line')}")
+    given = np.fromstring(source.text[start:], np.int64, sep=" ")
+    first = list(map(str, given[:2]))
+    _refuse_counts(source, comments + 1, first, len(given) // 2 - 1, lambda: len(np.unique(given[2:])))
+    names, ends = np.unique(given, return_inverse=True)
+    return Edges("an edge list", names.tolist(), ends)
+
+
+def _refuse_counts(source: Source, line: int, first: Row, rows: int, vertices: Callable[[], int]) -> None:
+    """A first row that counts the vertices and the `rows` after it: `n m`, `m n`, or `n n m` as in Matrix Market."""
+    if len(first) > 3 or not all(cell.isdecimal() and len(cell) < 19 for cell in first):
+        return
+    counts = list(map(int, first))
+    fits = [counts[0]] if rows > 1 and rows in (counts[-1], 2 * counts[-1]) and len(set(counts[:-1])) == 1 else []
+    fits += [counts[1]] if len(counts) == 2 and rows == counts[0] > 2 else []
+    if fits and max(fits) >= vertices():
+        raise ambiguous(
+            source, line, " ".join(first), "a header that counts the vertices and edges", "an edge", "header"
+        )
 
 
 def _require_whole(table: Table, ends: list[str]) -> None:
@@ -61,74 +94,49 @@ def _require_whole(table: Table, ends: list[str]) -> None:
             raise source.error(message, table.lines[i // 2])
 
 
-def _named_ends(row: Row) -> list[int] | None:
-    names = list(map(folded, row))
-    for first, second in _ENDS:
-        if first in names and second in names:
-            return [names.index(first), names.index(second)]
-    numbered = [i for i, name in enumerate(names) if _NUMBERED_END.fullmatch(name)]
-    return numbered if len(numbered) == 2 else None
+def _may_be_edge(table: Table, numeric: list[int], row: Row) -> bool:
+    names = [row[0].lstrip("#%/"), *row[1:]]
+    return len(row) == table.width and not named_ends(names) and all(looks_numeric(row[i]) for i in numeric)
 
 
-def _is_data(table: Table, numeric: list[int], row: Row) -> bool:
+def _is_data(table: Delimited, numeric: list[int], row: Row) -> bool:
     options = table.source.options
+    if row not in table.rows[:TOP]:
+        return True
+    top = table.rows.index(row)
+    later = {cell for other in table.rows[top + 1 : SAMPLE] for cell in other}
+    apart = any(table.lines[i] > table.lines[i - 1] + 1 for i in range(top + 1, min(top + 6, len(table.rows))))
+    header_follows = any(map(named_ends, table.rows[top + 1 : top + 6]))
+    known = later.issuperset(filter(None, row))
     if row[0] and filled(row) != table.width and not looks_numeric(row[0]):
-        # Where vertices have names, a short row is a title only if a header or an empty line comes after it.
-        top = table.rows.index(row)
-        below = range(top + 1, min(top + 6, len(table.rows)))
-        apart = any(_named_ends(table.rows[i]) or table.lines[i] > table.lines[i - 1] + 1 for i in below)
-        return not (0 in numeric or apart or "header" in options)
-    if options.get("header") in ("no", False):
+        # Where vertices have names, a short row is a title only if it reads as one, or something sets it apart.
+        return known or not (0 in numeric or apart or header_follows or "header" in options or table.is_title(top))
+    if table.is_title(top) and later.isdisjoint(row) and (apart or header_follows or 0 in numeric):
+        return False
+    if table.source.choice("header", "yes", "no") == "no":
         return True
     columns = options.get("columns")
-    if _named_ends(row) or (isinstance(columns, list) and {folded(str(c)) for c in columns} <= set(map(folded, row))):
+    if isinstance(columns, list) and {folded(str(c)) for c in columns} <= set(map(folded, row)):
         return looks_numeric(row[0])
+    if pair := named_ends(row):  # unless the vertices have such names, as node1 and node7 do
+        stems = {re.sub(r"\d+$", "0", row[i]) for i in pair}
+        return looks_numeric(row[0]) or any(re.sub(r"\d+$", "0", cell) in stems for cell in later)
     if not numeric or any(looks_numeric(cell) for cell in row[: table.width]):
         return True
-    return any(cell in other for other in table.rows[:SAMPLE] if other is not row for cell in row[:2] if cell)
+    return not later.isdisjoint(filter(None, row[:2]))
 
 
-def _first_two(table: Table, numeric: list[int]) -> list[int]:
-    """The first two columns, unless the table may well mean something else."""
-    source, first, line = table.source, table.rows[0], table.lines[0]
-    if table.width > 2 and len(table.rows) in (table.width, table.width - 1):
-        square = all(cell in ("0", "1") for row in table.rows for cell in row[1:])
-        if square:
-            raise source.error('this looks like an adjacency matrix; read it with matrix(PATH, rows="sets")', line)
-    if table.width > 2 and all(row[1] in _LINKS for row in table.rows):
-        return [0, 2]
-    if table.header:
-        return [1, 2] if table.width > 2 and not table.header[0] else [0, 1]
-    if table.width > 4 or (table.separator == " " and not set(range(2, table.width)) <= set(numeric)):
-        raise source.error(f"which of the {table.width} columns are an edge's ends? Say columns=[1, 2]", line)
-    if "header" not in source.options and len(table.rows) > 1 and not looks_numeric(first[0]):
-        set_apart = table.separator != " " or table.lines[1] > line + 1
-        if set_apart and not any(cell in row[:2] for row in table.rows[1:] for cell in first[:2]):
-            names = listed(map(quoted, first[:2]))
-            raise source.error(f'{names} may be column names or vertices; say header="yes" or header="no"', line)
-    return [0, 1]
-
-
-def _matrix_market(source: Source, lines: list[str]) -> Edges:
-    top = next((i for i, line in enumerate(lines) if line.strip()), 0)
-    size = re.fullmatch(r"(\d{1,18})\s+\1\s+(\d{1,18})", lines[top].strip())
-    if size is None:
-        raise source.error("a graph needs a square Matrix Market matrix in coordinate form", top + 1)
-    edges = _numbered(source, "a Matrix Market file", int(size[1]), [""] * (top + 1) + lines[top + 1 :])
-    if len(edges.ends) != 2 * int(size[2]):
-        raise source.error(f"the file has {counted(len(edges.ends) // 2, 'entry', 'entries')}, not {size[2]}", top + 1)
-    return edges
-
-
-def _numbered(source: Source, form: str, size: int, lines: list[str]) -> Edges:
-    """The edges of a graph whose vertices are declared to be 1..size."""
-    if size > limits.ITEMS:
-        raise source.error(f"a graph may have at most {limits.ITEMS:,} vertices")
-    vertices = list(map(str, range(1, size + 1)))
-    known, ends = set(vertices), []
-    for number, line in enumerate(lines, 1):
-        if pair := line.split()[:2]:
-            if len(pair) < 2 or not known.issuperset(pair):
-                raise source.error(f"expected an edge between two of the vertices 1 to {size}", number)
-            ends += pair
-    return Edges(form, vertices, ends)
+def _refuse_header(table: Delimited, pair: list[int], ends: list[str]) -> None:
+    """A first row that is an edge to which no other row is linked, or that has the names of an edge's ends."""
+    first = ends[:2]
+    if table.header or len(ends) < 4:
+        return
+    if looks_numeric(first[0]) and not any(cell[:1].isalpha() for cell in table.rows[0][max(pair) + 1 :]):
+        suspect = table.separator != " " and are_default_names(table.rows[0]) and set(first).isdisjoint(ends[2:])
+    else:
+        weighted = any(looks_numeric(cell) for cell in table.rows[0])
+        lettered = list(map(str.lower, first)) == ["a", "b"] and table.separator == " " and max(map(len, ends)) == 1
+        suspect = not weighted and not lettered and set(first).isdisjoint(ends[2:])
+        suspect |= tuple(map(folded, first)) in END_NAMES
+    if suspect:
+        table.refuse_first_row("column names", "an edge")

@@ -1,10 +1,28 @@
 """The names of points and vertices."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import count
 
-from shatterproof.readers.numerals import INTEGER_LINES, MISSING, TO_ASCII, short_number
+from shatterproof.readers.numerals import INTEGER_LINES, MISSING, TO_ASCII, Number, is_saved_float, short_number
 from shatterproof.readers.source import Data, Source
+
+
+def labelled(source: Source, tokens: Iterable[str]) -> tuple[list[Data], dict[str, int]]:
+    """The labels that the tokens spell, and each token's position among them.
+
+    Where all are numbers as programs write them, 2 and 2.0 are one label, as they are in Python.
+    """
+    distinct = list(dict.fromkeys(tokens))
+    if _are_integers(distinct):
+        return list(map(int, distinct)), dict(zip(distinct, count()))
+    plain = list(map(spelled_alike, distinct))
+    values = list(map(short_number, plain))
+    numbers = _are_saved_numbers(plain, values)
+    keys: Sequence[Data] = values if numbers else plain
+    places = dict(zip(dict.fromkeys(keys), count()))
+    found = list(places) if numbers else distinct_labels(source, list(places))
+    return found, {token: places[key] for token, key in zip(distinct, keys, strict=True)}
 
 
 def spelled_alike(token: str) -> str:
@@ -12,16 +30,26 @@ def spelled_alike(token: str) -> str:
     return token if token.isascii() or short_number(token) is None else token.translate(TO_ASCII)
 
 
-def labels(source: Source, tokens: Sequence[str]) -> list[Data]:
+def _are_integers(tokens: Sequence[str]) -> bool:
+    text = "\n".join(tokens) + "\n"
+    return text.count("\n") == len(tokens) and INTEGER_LINES.fullmatch(text) is not None
+
+
+def _are_saved_numbers(tokens: Sequence[str], values: Sequence[Number | None]) -> bool:
+    pairs = zip(tokens, values, strict=True)
+    return all(value is not None and (str(value) == token or is_saved_float(token)) for token, value in pairs)
+
+
+def distinct_labels(source: Source, tokens: Sequence[str]) -> list[Data]:
     """Distinct labels for distinct tokens: a token is a number in its canonical spelling, and otherwise text.
 
-    Whole numbers that a program wrote as floats, such as 1.0, are numbers too if that merges no two tokens.
+    Numbers that a program wrote as floats, such as 1.0, are numbers too if that merges no two tokens.
     """
-    text = "\n".join(tokens) + "\n"
-    if text.count("\n") == len(tokens) and INTEGER_LINES.fullmatch(text):
+    if _are_integers(tokens):
         return list(map(int, tokens))
     values = list(map(short_number, tokens))
-    if all(type(value) is int for value in values) and len(set(values)) == len(values) and re.search("[.E]", text):
+    whole = all(type(value) is int for value in values) and re.search("[.E]", "".join(tokens))
+    if (whole or _are_saved_numbers(tokens, values)) and len(set(values)) == len(values):
         return list(values)
     pairs = list(zip(tokens, values, strict=True))
     words = [token for token, value in pairs if value is None]

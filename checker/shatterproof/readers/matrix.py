@@ -4,9 +4,13 @@ import re
 from functools import lru_cache, partial
 from itertools import chain, compress
 
-from shatterproof.readers.labels import labels, spelled_alike
+from shatterproof.kernel.clock import ticking
+from shatterproof.readers import formats
+from shatterproof.readers.delimited import Delimited
+from shatterproof.readers.labels import distinct_labels, spelled_alike
 from shatterproof.readers.numerals import short_number
-from shatterproof.readers.source import Reading, Source, counted, quoted
+from shatterproof.readers.source import Reading, Source, quoted
+from shatterproof.readers.structures import Hypergraph
 from shatterproof.readers.table import INDEX_NAMES, SAMPLE, Row, Table, are_consecutive, filled, folded
 
 _WORDS = {"+": 1, "-": -1, "−": -1, "–": -1, "true": 1, "false": 0, "yes": 1, "no": 0}
@@ -14,15 +18,41 @@ _RUN = re.compile(r"[01]+|[-+−]+")
 
 
 def read(source: Source) -> Reading:
-    source.allow("rows", "header", "labels", "separator")
+    form = formats.published(source, "matrix")
+    source.allow("rows", *(["entries"] if form else ["header", "labels", "separator", "comments"]))
     rows_are = source.choice("rows", "sets", "points")
     if rows_are is None:
         raise source.error('say what the rows are, rows="sets" or rows="points": the wrong one gives the dual system')
-    table = Table(source, source.lines())
+    system = _of_matrix_market(source, rows_are) if form else _of_table(source, rows_are)
+    return source.reading(
+        system.data(), f"{system.summary()}, {'from a Matrix Market file ' * bool(form)}with the {rows_are} as rows"
+    )
+
+
+def _of_matrix_market(source: Source, rows_are: str) -> Hypergraph:
+    matrix = formats.parse(source, "mtx")
+    inside = source.choice("entries", "nonzero", "positive")
+    signs = len(matrix.real) == matrix.height * matrix.width and set(matrix.real.values()) == {1, -1}
+    if signs and inside is None:
+        raise source.error('-1 may mean outside or inside; say entries="positive" or entries="nonzero"')
+    pairs = [pair for pair, value in matrix.real.items() if value > 0] if inside == "positive" else matrix.support()
+    count, size = matrix.height, matrix.width
+    if rows_are == "points":
+        count, size, pairs = size, count, [(j, i) for i, j in pairs]
+    sets: list[list[int]] = [[] for _ in ticking(range(count))]
+    for i, j in pairs:
+        sets[i].append(j)
+    source.remarks.append(f"{inside or 'nonzero'} entries are inside")
+    return Hypergraph(range(1, size + 1), sets)
+
+
+def _of_table(source: Source, rows_are: str) -> Hypergraph:
+    table = Delimited(source, source.lines())
     _spread_runs(table)
     labelled = _has_row_labels(table)
     table.take_top(partial(_is_data, table, labelled))
     table.require_rectangle()
+    _refuse_second_reading(table, labelled)
     entries = _entries(table, labelled)
     if rows_are == "sets":
         names = table.header[labelled:] if table.header else None
@@ -31,14 +61,27 @@ def read(source: Source) -> Reading:
         names, places = table.column(0) if labelled else None, table.lines
         entries = list(map(list, zip(*entries, strict=True)))
     points = range(len(entries[0]))
-    ground = labels(source, _distinct(source, names, places)) if names else [point + 1 for point in points]
+    ground = distinct_labels(source, _distinct(source, names, places)) if names else [point + 1 for point in points]
     sets = [list(compress(points, row)) for row in entries]
     if table.header:
         source.remarks.append(f"line {table.header_line} names the columns")
     if labelled:
         source.remarks.append("the first column names the rows")
-    summary = f"{counted(len(sets), 'set')} on {counted(len(ground), 'point')}, with the {rows_are} as rows"
-    return source.reading({"system": {"ground": ground, "sets": sets}}, summary)
+    return Hypergraph(ground, sets)
+
+
+def _refuse_second_reading(table: Delimited, labelled: bool) -> None:
+    source = table.source
+    if labelled:
+        source.refuse_comments_like(lambda text: _entry(table.cells(text)[-1][-1:]) is not None)
+    elif table.text(0) == "0,1" and len(table.rows) > 1:
+        table.refuse_first_row("the header that pandas writes", "a row of the matrix")
+    counts = sorted([str(len(table.rows)), str(table.width)])
+    if sorted(table.header or []) == counts and "header" not in source.options:
+        message = (
+            f'this may count the rows and columns, or name the columns; say skip={table.header_line} or header="yes"'
+        )
+        raise source.error(message, table.header_line)
 
 
 @lru_cache(maxsize=1024)
@@ -50,7 +93,7 @@ def _entry(cell: str) -> int | None:
 
 def _spread_runs(table: Table) -> None:
     """Give each character of a row such as `0110` or `A +-+-` its own cell."""
-    runs = [row for row in table.rows if len(row) == table.width and _RUN.fullmatch(row[-1])]
+    runs = [row for row in table.rows if row[0] and len(row) == table.width and _RUN.fullmatch(row[-1])]
     if table.width <= 2 and any(len(row[-1]) > 1 for row in runs) and 2 * len(runs) >= len(table.rows):
         for row in runs:
             row[-1:] = row[-1]
@@ -65,9 +108,11 @@ def _are_labels(cells: Row) -> bool:
     return entries == 0 or are_consecutive(cells) or (len(set(cells)) == len(cells) >= 2 * entries + 1)
 
 
-def _has_row_labels(table: Table) -> bool:
+def _has_row_labels(table: Delimited) -> bool:
     if stated := table.source.choice("labels", "yes", "no"):
         return stated == "yes" and table.width > 1
+    if table.frame_header() is not None:
+        return True
     rows = [row for row in table.rows[:SAMPLE] if len(row) >= table.width > 1 and filled(row) > 1]
     if not rows:
         return False
@@ -82,8 +127,6 @@ def _has_row_labels(table: Table) -> bool:
 def _is_data(table: Table, labelled: bool, row: Row) -> bool:
     cells = row[labelled : table.width]
     if filled(row) < table.width and row[0] and _entry(row[0]) is None and not labelled:
-        return False
-    if labelled and not row[0] and are_consecutive(cells):
         return False
     if len(row) == table.width - 1 and labelled and _are_labels(row):
         return False

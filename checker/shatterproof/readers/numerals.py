@@ -13,10 +13,11 @@ Number = int | str
 
 _DECIMAL = re.compile(r"([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:[eE]([+-]?)0*(\d+))?", re.ASCII)
 _FRACTION = re.compile(r"([+-]?\d+) ?/ ?(\d+)", re.ASCII)
+_FLOAT = re.compile(r"-?\d+(\.\d+)?([eE][-+]\d{2,3})?", re.ASCII)
 INTEGER_LINES = re.compile(r"(?:(?:0|-?[1-9][0-9]{0,17})\n)*+")
 _PLAIN_DECIMALS = re.compile(r"(?:-?(?:0|[1-9][0-9]{0,17})(?:\.[0-9]{1,20})?\n)*+")
 TO_ASCII = str.maketrans("−–‐‑－０１２３４５６７８９．", "-----0123456789.")
-MISSING = re.compile(r"[-+−]?(nan|inf|infinity|∞)|n/?a|null|#n/a|#\S+[!?]", re.IGNORECASE)
+MISSING = re.compile(r"[-+−]?(nan|inf|infinity|∞)|n/?a|<na>|null|none|\?|#n/a|#\S+[!?]", re.IGNORECASE)
 """What programs write in the place of a number that they lack."""
 _ZEROS = 20
 """More zeros than this are written as an exponent."""
@@ -86,9 +87,24 @@ def _bound(size: int, most: int = limits.LITERAL_DIGITS) -> None:
         raise InputError(f"a number's digits or exponent are past the limit of {limits.LITERAL_DIGITS:,}")
 
 
+def saved_number(text: str) -> Number | None:
+    """As `number`, but a float that `numpy.savetxt` wrote with 19 digits is the decimal that Python prints for it."""
+    return number(repr(float(text)) if _is_savetxt(text) else text)
+
+
+def is_saved_float(text: str) -> bool:
+    """Whether `text` is a float just as Python, R or `numpy.savetxt` writes it."""
+    match = _FLOAT.fullmatch(text)
+    return match is not None and (match[2] is not None or text == repr(float(text)))
+
+
+def _is_savetxt(text: str) -> bool:
+    return len(text) > 23 and _FLOAT.fullmatch(text) is not None and f"{float(text):.18e}" == text
+
+
 def short_number(token: str) -> Number | None:
-    """As `number`, for text that may just as well be a name, such as the hash 12e4567890."""
+    """As `saved_number`, for text that may just as well be a name, such as the hash 12e4567890."""
     try:
-        return number(token)
+        return saved_number(token)
     except InputError:
         return None

@@ -8,6 +8,7 @@ from typing import Any
 
 from shatterproof.language import limits
 from shatterproof.language.errors import InputError
+from shatterproof.readers.coordinates import left_out
 from shatterproof.readers.numerals import number, plain_numbers, ratio
 from shatterproof.readers.source import Data
 
@@ -15,7 +16,7 @@ _INFINITIES = {"inf": "inf", "-inf": "-inf", "Infinity": "inf", "-Infinity": "-i
 
 
 def from_python(value: object) -> Data:
-    """The data for a number, truth value, string, tuple, list, range, set, NumPy array or networkx graph."""
+    """The data for a number, truth value, string, tuple, list, range, set, array, data frame or networkx graph."""
     inexact = isinstance(value, float | Decimal) or _is(value, "numpy", "floating") or _is(value, "sympy", "Number")
     if inexact and not isinstance(value, numbers.Rational) and str(value) in _INFINITIES:
         return _INFINITIES[str(value)]
@@ -62,6 +63,10 @@ def _convert(value: Any, depth: int) -> Data:
         return _decimal(str(value))
     if _is(value, "numpy", "ndarray"):
         return _array(value, depth)
+    if _is(value, "pandas", "DataFrame"):
+        return _frame(value)
+    if _is(value, "pandas", "Series", "Index"):
+        return _array(value.to_numpy(), depth)
     if _is(value, "networkx", "Graph"):
         return _graph(value, depth)
     raise InputError(_refusal(value))
@@ -75,7 +80,7 @@ def _refusal(value: object) -> str:
         return f"cannot use a {kind}; pass its numeric columns with .to_numpy()"
     if hasattr(value, "__iter__") and not isinstance(value, bytes | dict):
         return f"cannot use a {kind}; pass list(...) of it"
-    return f"cannot use a {kind}; pass a number, string, tuple, list, set, NumPy array or networkx graph"
+    return f"cannot use a {kind}; pass a number, string, tuple, list, set, NumPy array, data frame or networkx graph"
 
 
 def _decimal(text: str) -> Data:
@@ -112,11 +117,32 @@ def _array(array: Any, depth: int) -> Data:
         return {"list": _items(array, depth)}
     if array.dtype.kind not in "biuf" or not array.shape[1]:
         return {"list": [_convert(tuple(row), depth + 1) for row in array]}
-    columns = []
-    for column in (array.astype(int) if array.dtype.kind == "b" else array).T:
-        # A float32 must print itself: as a Python float, its 0.1 would be 0.10000000149011612.
-        cells = list(map(str, column if array.dtype.kind == "f" and array.itemsize != 8 else column.tolist()))
-        columns.append(plain_numbers(cells) or [_decimal(cell) for cell in cells])
+    return _table([_numbers(_cells(column)) for column in (array.astype(int) if array.dtype.kind == "b" else array).T])
+
+
+def _frame(frame: Any) -> Data:
+    """The points that `points` reads from the frame's CSV file."""
+    if not len(_limited(frame)):
+        return {"list": []}
+    names = list(map(str, frame.columns))
+    columns = {i: _cells(frame.iloc[:, i].to_numpy()) for i in range(len(names))}
+    reasons = left_out(names, columns)
+    coordinates = [_numbers(cells) for i, cells in columns.items() if i not in reasons]
+    if not coordinates:
+        raise InputError("the data frame has no column of numbers to give the coordinates")
+    return _table(coordinates)
+
+
+def _cells(column: Any) -> list[str]:
+    """A float32 must print itself: as a Python float, its 0.1 would be 0.10000000149011612."""
+    return list(map(str, column.tolist() if column.dtype.kind in "iu" or column.dtype == float else column))
+
+
+def _numbers(cells: list[str]) -> list[Data]:
+    return plain_numbers(cells) or [_decimal(cell) for cell in cells]
+
+
+def _table(columns: list[list[Data]]) -> Data:
     return {"table": list(map(list, zip(*columns, strict=True)))}
 
 

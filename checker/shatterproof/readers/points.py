@@ -1,108 +1,84 @@
 """Points, from a table with a row for each."""
 
-import re
 import unicodedata
 from fractions import Fraction
-from functools import partial
 from itertools import compress
 
 from shatterproof.kernel.clock import ticking
-from shatterproof.readers import tsplib
+from shatterproof.language.errors import InputError
+from shatterproof.readers import formats, point_tables
+from shatterproof.readers.coordinates import left_out
 from shatterproof.readers.decimals import read_columns
+from shatterproof.readers.formats.records import afford
 from shatterproof.readers.numerals import ratio, short_number
 from shatterproof.readers.source import Reading, Source, counted, listed, quoted
-from shatterproof.readers.table import INDEX_NAMES, SAMPLE, Row, Table, filled, folded, looks_numeric
-
-_OPTIONS = ("columns", "header", "separator", "decimal")
+from shatterproof.readers.table import OPTIONS, Table, folded
 
 
 def read(source: Source) -> Reading:
-    if tsplib.SECTION.search(source.text[:10_000]):
-        return tsplib.read(source)
-    table = Table(source, source.lines())
-    _take_top(table)
-    table.require_rectangle()
-    filters = [(table.find(name), value) for name, value in source.options.items() if name not in _OPTIONS]
+    form = formats.published(source, "points")
+    if form == "mtx":
+        return _of_matrix(source)
+    table = formats.parse(source, form) if form else point_tables.read(source)
+    options = (*OPTIONS, "base", "features") if form == "libsvm" else OPTIONS
+    filters = [(table.find(name), value) for name, value in source.options.items() if name not in options]
     indices = table.chosen_columns() or _coordinates(table, {index for index, _ in filters})
     for index, value in filters:
         _keep(table, index, value)
-    _refuse_total(table)
+    if not form:
+        _refuse_total(table)
     rows = list(map(list, ticking(zip(*read_columns(table, indices), strict=True))))
-    summary = f"{counted(len(rows), 'point')} in {counted(len(indices), 'dimension')}"
-    if table.header or len(indices) < table.width or "columns" in source.options:
-        summary += f", from column{'s' * (len(indices) > 1)} {listed(map(table.name, indices))}"
-    return source.reading({"table": rows}, summary + ("" if table.header else ", with no header"))
+    origins = [table.form] if form else []
+    named = table.header and any(table.header[index] for index in indices)
+    if named or "columns" in source.options or (not form and (table.header or len(indices) < table.width)):
+        origins.insert(0, f"column{'s' * (len(indices) > 1)} {listed(map(table.name, indices))}")
+    summary = _summary(len(rows), len(indices)) + f", from {' of '.join(origins)}" * bool(origins)
+    return source.reading({"table": rows}, summary + ("" if table.header or form else ", with no header"))
 
 
-def _take_top(table: Table) -> None:
-    source = table.source
-    sample = [row for row in table.rows[:SAMPLE] if len(row) >= table.width]
-    sample = sample[len(sample) // 2 :]
-    numeric = [i for i in range(table.width) if any(looks_numeric(row[i]) for row in sample)]
-    table.take_top(partial(_is_data, table.width, numeric))
-    first = table.rows[0]
-    if table.header:
-        return
-    # numpy.savetxt writes the header as a comment. Other comments can look the same, so it serves only on demand.
-    comment = source.comments.get(table.lines[0] - 1, "").lstrip("#%/ \t")
-    names = [name.strip() for name in comment.split(None if table.separator == " " else table.separator)]
-    if len(names) == table.width and set(source.options) - {"header", "separator", "decimal"}:
-        table.header, table.header_line = names, table.lines[0] - 1
-    above = source.text.split("\n", table.lines[0])[table.lines[0] - 2].strip() if table.lines[0] > 1 else ""
-    may_be_one_column = table.separator == "," and len(first) == 2 and re.fullmatch(r"\w+", above)
-    if may_be_one_column and not source.options.keys() & {"decimal", "separator"} and "." not in source.text:
-        message = (
-            f'under the one name {above}, {",".join(first)} may be one number or two; say decimal="," or decimal="."'
-        )
-        raise source.error(message, table.lines[0])
+def _summary(count: int, dimension: int) -> str:
+    return f"{counted(count, 'point')} in {counted(dimension, 'dimension')}"
 
 
-def _is_data(width: int, numeric: list[int], row: Row) -> bool:
-    """Whether a row has a number where numbers belong, and is not a title such as `Survey of 2024`."""
-    if filled(row) != width and numeric[:1] == [0] and row[0] and not looks_numeric(row[0]):
-        return False
-    # A name may start with a digit, as `2nd` does; in a header no name is a whole number or a missing one.
-    cells = [row[i] for i in numeric if i < len(row)]
-    return any(looks_numeric(cell) and not re.search(r"\d.*[^\W\d_]{2}", cell) for cell in cells) or (
-        filled(row) == width and bool(cells) and all(map(looks_numeric, cells))
-    )
+def _of_matrix(source: Source) -> Reading:
+    source.allow()
+    matrix = formats.parse(source, "mtx")
+    if matrix.imaginary or not matrix.height * matrix.width:
+        raise source.error("points need a matrix of real numbers that is not empty")
+    afford(source, matrix.height * matrix.width, "coordinates", 0)
+    rows: list[list[int | str]] = [[0] * matrix.width for _ in range(matrix.height)]
+    for (i, j), value in ticking(matrix.real.items()):
+        rows[i][j] = ratio(value.numerator, value.denominator)
+    summary = f"{_summary(matrix.height, matrix.width)}, from the rows of a Matrix Market file"
+    return source.reading({"table": rows}, summary)
 
 
 def _coordinates(table: Table, filtered: set[int]) -> list[int]:
-    """All the columns but those of text, those that choose the rows, and a first one that numbers the rows."""
-    indices = []
-    for index in sorted(set(range(table.width)) - filtered):
-        cells = table.column(index)
-        if index == 0 < table.width - 1 and table.header and _is_index(table.header[0], cells):
-            table.source.remarks.append(f"left out column {table.name(0)}, which numbers the rows")
-        elif not any(cells) and not (table.header and table.header[index]):
-            continue
-        elif _is_text(cells):
-            table.source.remarks.append(f"left out column {table.name(index)}, which is text")
-        else:
-            indices.append(index)
+    """The columns that hold coordinates, if the claim does not name them. Those that choose the rows never do."""
+    others = [index for index in range(table.width) if index not in filtered]
+    if table.numeric is not None:
+        indices = sorted(set(table.numeric) - filtered)
+        rest = sorted(set(others) - set(indices))
+        table.source.note_left_out([table.name(i) for i in rest if set(table.column(i)) != {"?"}])
+    elif table.form:
+        indices = others
+    else:
+        try:
+            reasons = left_out(table.header, {index: table.column(index) for index in others})
+        except InputError as error:
+            raise table.source.error(f"{error.message}; choose with columns=[...]", table.header_line) from None
+        indices = [index for index in others if index not in reasons]
+        table.source.remarks += [f"left out {table.title(i)}, which {why}" for i, why in reasons.items() if why]
     if not indices:
         raise table.source.error("no column of numbers is left to give the coordinates", table.lines[0])
     return indices
-
-
-def _is_text(cells: list[str]) -> bool:
-    """A column with even one number in it is a column of numbers, whose other cells are errors."""
-    distinct = set(cells[:SAMPLE]) - {""}
-    if 2 * sum(map(looks_numeric, distinct)) > len(distinct) or not any(cells):
-        return False
-    return all(short_number(cell.replace(",", ".")) is None for cell in set(cells))
-
-
-def _is_index(name: str, cells: list[str]) -> bool:
-    return folded(name) in INDEX_NAMES and all(map(str.isdigit, cells)) and len(set(cells)) == len(cells)
 
 
 def _keep(table: Table, index: int, wanted: object) -> None:
     """Keep the rows that have the wanted value in a column, or one of a list of values."""
     cells, name = table.column(index), table.name(index)
     distinct, matches = list(dict.fromkeys(cells)), set()
-    if "" in distinct:
+    if "" in distinct and not table.form:
         raise table.source.error(f"the cell in column {name} is empty; mend the row", table.lines[cells.index("")])
     for value in wanted if isinstance(wanted, list) else [wanted]:
         if isinstance(value, int | Fraction) and not isinstance(value, bool):
@@ -110,7 +86,8 @@ def _keep(table: Table, index: int, wanted: object) -> None:
             found = [cell for cell in distinct if short_number(cell.replace(",", ".")) == exact]
         else:
             text = _plain(str(value))
-            found = [cell for cell in distinct if _plain(cell) == text]
+            declared = table.numeric is not None and value in distinct  # a format's values differ by their case
+            found = [str(value)] if declared else [cell for cell in distinct if _plain(cell) == text]
         if not found:
             message = (
                 f"no row has {quoted(str(value))} in column {name}; its values are {listed(map(quoted, distinct))}"
@@ -123,6 +100,8 @@ def _keep(table: Table, index: int, wanted: object) -> None:
     table.rows, table.lines = list(compress(table.rows, kept)), list(compress(table.lines, kept))
     values = listed((cell for cell in distinct if cell in matches), "or")
     table.source.remarks.append(f"kept {len(table.rows):,} of {counted(len(cells), 'row')}, where {name} is {values}")
+    if unknown := cells.count("?") * ("?" not in matches):
+        table.source.remarks.append(f"{name} is missing in {counted(unknown, 'row')}")
 
 
 def _plain(text: str) -> str:

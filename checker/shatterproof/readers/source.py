@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,8 +12,12 @@ from shatterproof.language.errors import InputError, Place
 Data = Any
 """A value as plain JSON."""
 
+COMMON_OPTIONS = ("format", "skip")
+
 # A column named `#` and a spreadsheet's `#N/A` are cells, not comments. Markdown's fences and rules are skipped.
 _COMMENT = re.compile(r"[ \t]*(#(?![,;]|N/A|[A-Z/0]+[!?])|%(?![,;])|//|```|\|[ :]*--[-:| ]*$)")
+_MARKS = ("#", "%", "//", "```", "--")
+_GLUED_COMMENT = re.compile(r"[ \t]*(#|%|//)\w")
 _TRAILING_COMMENT = re.compile(r'[ \t]#[ \t][^"]*$')
 
 
@@ -28,9 +32,15 @@ class Source:
         self.path, self.options = path, options
         self.remarks: list[str] = []
         self.comments: dict[int, str] = {}
+        self.advice = ""
+        """What to add to every error."""
         self.text = unicodedata.normalize("NFC", self._decoded())
         if "\0" in self.text:
             raise self.error("this is not UTF-8 text, since it holds zero bytes; save it as UTF-8 text or CSV")
+        if skip := self.natural("skip"):
+            *skipped, rest = self.text.split("\n", min(skip, len(self.text)))
+            self.text = "\n" * len(skipped) + rest * (len(skipped) == skip)
+            self.remarks.append(f"skipped the first {counted(skip, 'line')}")
 
     def _decoded(self) -> str:
         try:
@@ -47,7 +57,7 @@ class Source:
     def lines(self) -> list[str]:
         """All the lines, with comments blanked."""
         lines = self.text.split("\n")
-        if any(mark in self.text for mark in ("#", "%", "//", "```", "--")):
+        if self.choice("comments", "yes", "no") != "no" and any(map(self.text.__contains__, _MARKS)):
             for i, line in enumerate(lines):
                 if not line[:1].isdigit() and _COMMENT.match(line):
                     self.comments[i + 1], lines[i] = line, ""
@@ -57,18 +67,34 @@ class Source:
             self.remarks.append(f"skipped {counted(len(self.comments), 'comment line')}")
         return lines
 
+    def refuse_comments_like(self, is_data: Callable[[str], bool]) -> None:
+        """Refuse a line such as `#00ff00,1,0`, whose mark may start a name, if it would be data in that case."""
+        for line, text in self.comments.items() if "comments" not in self.options else ():
+            if _GLUED_COMMENT.match(text) and is_data(text):
+                raise self.error('this may be a comment or data; say comments="yes" or comments="no"', line)
+
+    def note_titles(self, lines: Sequence[int]) -> None:
+        if lines:
+            self.remarks.append(f"skipped the title on line{'s' * (len(lines) > 1)} {listed(lines)}")
+
+    def note_left_out(self, columns: Sequence[str]) -> None:
+        if columns:
+            self.remarks.append(f"left out column{'s' * (len(columns) > 1)} {listed(columns)}")
+
     def error(self, message: str, line: int = 0) -> InputError:
-        return InputError(message, Place(str(self.path), line))
+        return InputError(message + self.advice, Place(str(self.path), line))
 
     def reading(self, data: Data, summary: str) -> Reading:
         return Reading(data, "; ".join([summary, *self.remarks]))
 
     def allow(self, *names: str) -> None:
-        """Refuse every option but these."""
+        """Refuse every option but these and those of all files."""
+        names += COMMON_OPTIONS
         for option in self.options:
             if option not in names:
-                known = f"the options are {listed(names)}" if names else "this format has none"
-                raise self.error(f"there is no option {option}; {suggestion(option, names)}{known}")
+                raise self.error(
+                    f"there is no option {option}; {suggestion(option, names)}the options are {listed(names)}"
+                )
 
     def choice(self, option: str, *values: str) -> str | None:
         """The value of an option that has only these, if it was given."""
@@ -80,6 +106,13 @@ class Source:
         if not isinstance(value, str) or value.lower() not in values:
             raise self.error(f"{option} must be {listed(map(quoted, values), 'or')}")
         return value.lower()
+
+    def natural(self, option: str) -> int | None:
+        """The value of an option that is a count, if it was given."""
+        value = self.options.get(option)
+        if value is None or (type(value) is int and 0 <= value < 2**63):
+            return value
+        raise self.error(f"{option} must be a whole number, 0 or more")
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

@@ -29,6 +29,7 @@ for _usage in (
     "sets(PATH, OPTION=VALUE): a set system, from a file with one set a line",
     'matrix(PATH, rows="sets"): a set system, from an incidence matrix whose rows are "sets" or "points"',
     "graph(PATH, OPTION=VALUE): an undirected graph, without loops or repeated edges",
+    "graphs(PATH, OPTION=VALUE): a list of graphs, from a file that holds many",
     "given(NAME): a value that was passed from Python",
 ):
     builtin(_usage, informed=True)(_read)

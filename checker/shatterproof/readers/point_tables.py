@@ -1,0 +1,117 @@
+"""Where the rows start in delimited text that holds points."""
+
+import re
+from functools import partial
+
+from shatterproof.readers.delimited import Delimited
+from shatterproof.readers.headers import TOP, are_default_names, are_years, is_column_name
+from shatterproof.readers.numerals import MISSING, short_number
+from shatterproof.readers.source import Source
+from shatterproof.readers.table import INDEX_NAMES, OPTIONS, SAMPLE, Row, filled, folded, looks_numeric
+
+
+def read(source: Source) -> Delimited:
+    table = Delimited(source, source.lines())
+    sample = [row for row in table.rows[:SAMPLE] if len(row) >= table.width]
+    numeric = [i for i in range(table.width) if any(looks_numeric(row[i]) for row in sample[len(sample) // 2 :])]
+    table.take_top(partial(_is_data, table, numeric))
+    table.require_rectangle()
+    if 0 not in numeric:
+        source.refuse_comments_like(
+            lambda text: len(row := table.cells(text)) == table.width and _has_number(numeric, row)
+        )
+    if not table.header:
+        _take_commented_header(table)
+    if not table.header:
+        _refuse_one_column(table)
+        _refuse_header_of_numbers(table, numeric)
+        _refuse_row_numbers(table)
+    return table
+
+
+def _has_number(numeric: list[int], row: Row) -> bool:
+    """A name may start with a digit, as `2nd` does, or look like a missing value, as `Na` does, but not all may."""
+    cells = [row[i] for i in numeric if i < len(row)]
+    if any(
+        looks_numeric(cell) and re.search(r"\d", cell) and not re.search(r"\d.*[^\W\d_]{2}", cell) for cell in cells
+    ):
+        return True
+    return len(cells) == len(numeric) and any(cells) and all(looks_numeric(c) or not c.strip("-–.") for c in cells)
+
+
+def _is_data(table: Delimited, numeric: list[int], row: Row) -> bool:
+    """Whether a row has a number where numbers belong, and is not a title such as `Survey of 2024`."""
+    if filled(row) != table.width and numeric[:1] == [0] and row[0] and not looks_numeric(row[0]):
+        return False
+    if not _has_number(numeric, row):
+        return False
+    if (filled(row) == table.width and all(looks_numeric(row[i]) for i in numeric)) or row not in table.rows[:TOP]:
+        return True
+    i = table.rows.index(row)
+    header_follows = any(filled(r) == table.width and not _has_number(numeric, r) for r in table.rows[i + 1 : i + 2])
+    return not (header_follows and i == 0 and any(cell[:1].isalpha() for cell in row))
+
+
+def _take_commented_header(table: Delimited) -> None:
+    """`numpy.savetxt` writes the header as a comment. Other comments can look the same, so it serves only on demand."""
+    source = table.source
+    comment = source.comments.get(table.lines[0] - 1, "")
+    names = table.cells(comment.lstrip("#%/ \t"))
+    wanted = "columns" in source.options or source.options.keys() - set(OPTIONS)
+    if len(names) == table.width and (wanted or (comment[1:2].isalpha() and folded(names[0]) in INDEX_NAMES)):
+        table.header, table.header_line = names, table.lines[0] - 1
+
+
+def _refuse_one_column(table: Delimited) -> None:
+    source, first = table.source, table.rows[0]
+    above = source.text.split("\n", table.lines[0])[table.lines[0] - 2].strip() if table.lines[0] > 1 else ""
+    may_be_one_column = table.separator == "," and len(first) == 2 and re.fullmatch(r"\w+", above)
+    if may_be_one_column and not source.options.keys() & {"decimal", "separator"} and "." not in source.text:
+        message = (
+            f'under the one name {above}, {",".join(first)} may be one number or two; say decimal="," or decimal="."'
+        )
+        raise source.error(message, table.lines[0])
+
+
+def _refuse_header_of_numbers(table: Delimited, numeric: list[int]) -> None:
+    first, *rest = table.rows[:SAMPLE]
+    if not rest or not numeric:
+        return
+    cells, text = [first[i] for i in numeric], table.text(0)
+    if are_default_names(cells):
+        floats = any(all(re.search("[.,e]", row[i]) for row in rest) for i in numeric)
+        comma_separated = table.separator == "," if table.width > 1 else table.source.path.suffix.lower() == ".csv"
+        if floats or (comma_separated and text == ",".join(cells)):
+            table.refuse_first_row("the header that pandas writes", "a point")
+    worded = any(re.search(r"[^\W\de]", cell) and not MISSING.fullmatch(cell) for cell in cells) or (
+        0 not in numeric and not first[0]
+    )
+    years = are_years(cells) and not any(are_years([row[i] for i in numeric]) for row in rest)
+    if (
+        worded
+        or years
+        or any(is_column_name(cell) and table.column(i).count(cell) == 1 for i, cell in enumerate(first))
+    ):
+        table.refuse_first_row("a header", "a point")
+    counts = [str(len(table.rows) - 1), str(table.width)][: table.width]
+    if table.separator in " \t" and sorted(first) == sorted(counts) and len(table.rows) > 3:
+        table.refuse_first_row("a header that counts the points", "a point")
+
+
+def _refuse_row_numbers(table: Delimited) -> None:
+    """Asked for no header, pandas still writes its index, and R its row names, which then look like a coordinate."""
+    if "columns" in table.source.options or table.width < 2 or len(table.rows) < 2:
+        return
+    if table.text(0).startswith('"1"') and table.text(1).startswith('"2"'):
+        suspect = table.text(0).count('"') < 2 * table.width
+    elif table.separator != " " and table.rows[0][0] == "0" and are_default_names(table.column(0)):
+        columns = [table.column(i) for i in range(1, table.width)]
+        floats = any(all("." in cell and short_number(cell) is not None for cell in cells) for cells in columns)
+        suspect = f"{table.separator} " not in table.text(0) and (floats or min(table.width, len(table.rows)) > 2)
+    else:
+        suspect = False
+    if suspect:
+        choice = f"columns=2..{table.width} or columns=1..{table.width}"
+        raise table.source.error(
+            f"the first column may number the rows or be a coordinate; say {choice}", table.lines[0]
+        )

@@ -1,0 +1,150 @@
+"""Which lines of a plain file are sets, and which are empty, titles or the header of a data frame."""
+
+import re
+
+from shatterproof.readers import set_lookalikes
+from shatterproof.readers.headers import (
+    TOP,
+    is_frame_header,
+    is_prose,
+    is_r_header,
+)
+from shatterproof.readers.set_lines import (
+    QUOTED,
+    Line,
+    Member,
+    set_apart,
+    tokens,
+    unnamed,
+    unwrapped,
+    without_first_cells,
+)
+from shatterproof.readers.source import Source, counted, quoted
+from shatterproof.readers.table import SAMPLE
+
+_NO_SET = "the file holds no set; write one set a line, and {} for the empty set"
+
+
+def read(source: Source) -> list[Member]:
+    raw = [Line(number, text) for number, text in enumerate(source.lines(), 1) if number not in source.comments]
+    if raw and not raw[-1].text:
+        raw.pop()  # what follows the last line's end
+    if raw and re.fullmatch(r'"?sep=.?"?\s*', raw[0].text, re.IGNORECASE):
+        del raw[0]
+    separator = _frame_separator(raw)
+    lines, framed = _without_frame(source, _without_empty(source, raw, separator), separator)
+    if not framed:
+        lines = _without_title(source, unnamed(source, unwrapped(lines)))
+        if source.choice("header", "yes", "no") == "yes":
+            source.remarks.append(f"skipped the header on line {lines.pop(0).number}")
+        if source.choice("labels", "yes", "no") == "yes" and not all(line.marked for line in lines):
+            source.remarks.append("the first column names the sets")
+            lines = without_first_cells(lines)
+    if not lines:
+        raise source.error(_NO_SET)
+    members = [Member(line.number, own) for line, own in zip(lines, tokens(source, lines), strict=True)]
+    set_lookalikes.refuse(source, lines, members, separator, framed)
+    return members
+
+
+def _frame_separator(lines: list[Line]) -> str | None:
+    """The separator of which every line has equally many, as in a file that a data frame or a spreadsheet wrote."""
+    texts = [re.sub(QUOTED, "q", line.text) for line in lines[:1000] if line.text.strip(" ")]
+    texts = texts[next((i for i, text in enumerate(texts[:TOP]) if not is_prose(text)), 0) :]
+    for separator in ";\t,":
+        counts = {text.count(separator) for text in texts}
+        if len(counts) == 1 and counts != {0} and not any(re.search(r"[{\[(]", text) for text in texts):
+            return separator
+    return None
+
+
+def _without_empty(source: Source, lines: list[Line], separator: str | None) -> list[Line]:
+    """An empty line is no set, unless the claim says so. A row of empty cells in a frame may be one."""
+    wanted = source.choice("empty", "set", "skip")
+    empty = {line for line in lines if not line.text.strip(",; \t")}
+    cells = sorted(line for line in empty if separator and separator in line.text)
+    if cells and wanted is None:
+        # pandas writes every column as floats only if each has a gap, which only the empty set leaves in the first.
+        if not re.search(rf"^-?\d+\.0{separator}", source.text, re.MULTILINE):
+            message = 'this row of empty cells may be the empty set; say empty="set" or empty="skip"'
+            raise source.error(message, cells[0].number)
+        empty -= set(cells)
+    if wanted == "set":
+        empty = set()
+    kept = [Line(line.number, line.text, not line.text.strip(",; \t")) for line in lines if line not in empty]
+    if not kept:
+        raise source.error(_NO_SET)
+    if skipped := sum(line.number < kept[-1].number for line in empty):
+        source.remarks.append(f"skipped {counted(skipped, 'empty line')} (the empty set is written {{}})")
+    return kept
+
+
+def _without_frame(source: Source, lines: list[Line], separator: str | None) -> tuple[list[Line], bool]:
+    """The lines without the header and the row names that pandas and R write, and whether they had these."""
+    top = next((i for i, line in enumerate(lines[:TOP]) if not is_prose(line.text)), 0)
+    header, *rows = lines[top:]
+    below = [line.text for line in rows[:SAMPLE]]
+    unwanted = "no" in (source.choice("header", "yes", "no"), source.choice("labels", "yes", "no"))
+    framed = bool(rows) and not unwanted and _is_frame(header.text, below)
+    if framed:
+        source.remarks.append(f"skipped the header on line {header.number}; the first column names the sets")
+        source.note_titles([line.number for line in lines[:top]])
+        lines = without_first_cells(rows)
+    if framed or (header.text.startswith('"') and (separator or _surplus(header.text, below) == {0})):
+        lines = [line._replace(text=_without_padding(line.text)) for line in lines]
+    return lines, framed
+
+
+def _is_frame(header: str, below: list[str]) -> bool:
+    if corner := re.match(r'(?:"")?([,;\t])', header):
+        cells = [cell.strip('"') for cell in header.split(corner[1])]
+        even = all(re.sub(QUOTED, "q", text).count(corner[1]) >= len(cells) - 1 for text in below)
+        return (even or len(cells) == 2) and is_frame_header(cells, [text.split(corner[1])[0] for text in below])
+    return _surplus(header, below) == {1} and is_r_header(header, below)
+
+
+def _surplus(header: str, below: list[str]) -> set[int]:
+    """How many more cells the rows have than the header has quoted names."""
+    return {len(re.findall(rf"{QUOTED}|[^\s,;]+", text)) - len(re.findall(QUOTED, header)) for text in below}
+
+
+def _without_padding(text: str) -> str:
+    """R fills a short row with NA."""
+    cells = re.split(r"([,;\t ]+)", text)
+    while cells and cells[-1] in ("NA", ""):
+        del cells[-2:]
+    return "".join(cells)
+
+
+def _without_title(source: Source, lines: list[Line]) -> list[Line]:
+    """Words at the top are a title if they cannot be taken for a set of the kind that follows."""
+    header = source.choice("header", "yes", "no")
+    top = next((i for i, line in enumerate(lines) if line.marked or not re.match(r'"?[^\W\d]', line.text)), 0)
+    rest = lines[top:]
+    marked = all(line.marked for line in rest)
+    if not (0 < top <= 5 and (marked or not any(re.search(r"[^\W\de]", line.text) for line in rest))):
+        top = int(len(lines) > 1 and not lines[0].marked and is_prose(lines[0].text))  # the points are words too
+        if not top or not (lines[0].text.endswith(":") or set_apart(lines, 1)) or _recurs(lines, 1):
+            return lines
+    elif header == "yes":
+        top -= 1
+    elif not lines[top - 1].text.endswith(":"):
+        last = lines[top - 1]
+        if header == "no":
+            return lines
+        if (
+            _recurs(lines, top)
+            or not re.search(r"\w{3}", last.text)
+            or not (set_apart(lines, top) or (marked and is_prose(last.text)))
+        ):
+            mend = f'say skip={last.number} or header="no", or put # before a title'
+            raise source.error(f"{quoted(last.text)} may be a title or a set; {mend}", last.number)
+    source.note_titles([line.number for line in lines[:top]])
+    return lines[top:]
+
+
+def _recurs(lines: list[Line], top: int) -> bool:
+    """Whether all the words of the line above `lines[top]` are points further down."""
+    return set(re.findall(r"\w+", lines[top - 1].text)) <= set(
+        re.findall(r"\w+", " ".join(line.text for line in lines[top:]))
+    )
