@@ -10,7 +10,7 @@ from claim_forms import AGGREGATES, ATOM, COMPARISON, CONNECTIVES, FORMS, JOIN, 
 from naive import NoValue, listed
 
 LENIENT = "lenient"
-"""A key of the environment. With it, an undefined part does no harm where another part decides the matter."""
+"""A key of the environment. With it, a binding that decides a quantifier makes the others irrelevant."""
 
 
 class Term(NamedTuple):
@@ -87,12 +87,7 @@ class Claims:
         left, right = (self.term("formula", depth - 1, scope) for _ in "lr")
 
         def value(env):
-            [first] = outcomes(env, [partial(left.value, env)])
-            return (
-                result
-                if first is stops
-                else decided([(first is NoValue and NoValue) or not result, right.value(env)], result)
-            )
+            return result if left.value(env) is stops else right.value(env)
 
         return Term(f"{left.at(binds_left)} {name} {right.at(binds_right)}", value, min(binds_left, binds_right))
 
@@ -142,8 +137,6 @@ class Claims:
         return Term(f"{'exists' if by else 'forall'} {text}: {body.text}", value, 0)
 
     def aggregate(self, form, depth, scope, domains=None):
-        """Over `domains` that are given, a witness bounds an extremum, whether or not the other terms are defined."""
-        tolerant = domains is not None
         name, sort, function = form
         single = name in ("least", "argmin", "argmax")
         domains = domains or ([self.random.choice(["set", "list"])] if single else self.some_domains())
@@ -153,9 +146,8 @@ class Claims:
         def value(env):
             rows = []
             for binding, sure in run(env):
-                [term] = outcomes(env, [partial(body.value, binding)]) if sure else [NoValue]
-                naive.need(term is not NoValue or tolerant)
-                rows += [] if term is NoValue else [(binding[last], term)]
+                naive.need(sure)
+                rows.append((binding[last], term := body.value(binding)))
                 if name == "least" and LENIENT in env and term and domains != ["list"]:
                     break
             return function(rows)

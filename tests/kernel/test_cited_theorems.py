@@ -26,7 +26,7 @@ def cited(theorem, family, claim="vc(f) < 1", **fields):
         ("Cover", "{ (x, y) : a*x + b*y >= 0 } for a, b", "constants are not in the span"),
         ("Cover", "{ x : x >= a and (i = 1 or x <= b) } for i in 1..2, a, b", "one inequality"),
         ("Warren", "{ x : sin(w*x) >= 0 } for w", "not a polynomial"),
-        ("Warren", "{ x : x mod a = 0 } for a where a > 1", "not a polynomial"),
+        ("Warren", "{ x : floor(x*a) = 0 } for a", "not a polynomial"),
         ("Fermat", "{ x : x > a } for a", "no such theorem"),
     ],
 )

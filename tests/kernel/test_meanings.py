@@ -50,8 +50,8 @@ def test_value(term, value):
 @pytest.mark.parametrize(
     ("claim", "words"),
     [
-        ("forall n in 0..3: 1/(n - 2) > 0", "division by zero, at n = 2"),
-        ("exists n in 0..3: 1/(n - 2) < 0", "division by zero, at n = 2"),
+        ("forall n in 0..3: 1/(n - 2) < 0", "division by zero, at n = 2"),
+        ("exists n in 0..3: 1/(n - 2) > 0", "division by zero, at n = 2"),
         ("let f(k) = ln(k)\nforall n in 1..2: f(n - 1) < 5", "at n = 1, k = 0"),
         ("inf - inf = 0", "has no value"),
         ("forall x in reals(-1, 1): x^pi >= 0", "at x = -"),

@@ -28,6 +28,8 @@ def test_membership_is_as_written(left, right, relation):
     text = f"family f = {{ x : {left} {relation} {right} }} for a, b\nf"
     [claim] = Scope(library()).read(text, "<test>")
     proof = Proof(claim.formula, {}, None, Memory())
+    for step in sp.check(text.replace("\nf", "\nvc(f) >= -1")).certificate["steps"]:  # that it has a value everywhere
+        proof.add(step)
     family, _ = proof.evaluate()
     [branch], values = family.branches, list(product(range(-1, 3), repeat=3))
     written = sp.evaluate(f"list(x in -1..2, a in -1..2, b in -1..2: ({left} {relation} {right}))").value

@@ -3,6 +3,7 @@
 import pytest
 
 import shatterproof as sp
+from forging import forged, rejection
 from shatterproof.kernel.builtins import library
 from shatterproof.language.scope import Scope, standard_sources
 
@@ -126,3 +127,26 @@ def test_a_reused_name_leaves_standard_definitions_alone_and_is_reported():
 def test_a_standard_family_and_its_namesake_in_one_claim():
     text = "family halfplanes = { x : x > a } for a\nvc(halfplanes) = 1 and vc(polygons(1)) = 3"
     assert sp.verify(sp.assert_proved(text).certificate).verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict"),
+    [
+        ("forall n in 1..10: n > 5 iff n >= 6 iff 2*n > 10", "proved"),
+        ("false iff false iff true", "refuted"),
+        ("(false iff false) iff true", "proved"),
+    ],
+)
+def test_a_chain_of_iff_says_that_all_are_equivalent(claim, verdict):
+    assert sp.check(claim).verdict == verdict
+
+
+def test_a_standard_name_never_means_a_definition_of_the_user():
+    with pytest.raises(sp.InputError, match="`mine` is not a standard name"):
+        sp.check("let mine = 1\nstandard.mine = 1")
+
+
+@pytest.mark.parametrize("name", ["mine", "breakpoint"])
+def test_nor_does_it_in_a_certificate(name):
+    certificate = forged(f"standard.{name}(1) = 1", definitions=[f"let {name}(x) = x"])
+    assert "not a standard name, or has another meaning" in rejection(certificate)

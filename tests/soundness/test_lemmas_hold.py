@@ -6,10 +6,12 @@ import pytest
 from flint import fmpq
 from pysat.solvers import Cadical195
 
+import shatterproof as sp
 from forging import genuine
 from shatterproof.kernel.builtins import library
 from shatterproof.kernel.estimates.signs import instance, is_zero
-from shatterproof.kernel.logic.circuit import Bit, implies, negate
+from shatterproof.kernel.evaluator.binders import Quantified
+from shatterproof.kernel.logic.circuit import Bit, implies, negate, replace_atoms
 from shatterproof.kernel.proof import Memory, Proof
 from shatterproof.kernel.rules.lemmas import Problem
 from shatterproof.kernel.spaces.domains import membership
@@ -26,7 +28,7 @@ def problem_for(text, *earlier):
 
 
 def inner_statement(problem):
-    [statement] = [named for named in problem.named.values() if isinstance(named, Bit)]
+    [statement] = [named for named in problem.named.values() if type(getattr(named, "meaning", None)) is Quantified]
     return statement
 
 
@@ -130,3 +132,14 @@ def test_sizes_rule_out_no_system(condition):
     problem = problem_for(text, *genuine("forall k in 1..3: B(3, k) = sauer(3, k - 1)")["steps"])
     assert problem.sizes(problem.fresh[0]["S"]) is not True
     assert list(map(models(problem, 3), range(256))) == list(map(models(problem_for(text), 3), range(256)))
+
+
+def test_outside_its_domain_a_family_has_one_value_for_every_lemma():
+    """With t = z the logarithm has no value. That must not count as `false` here and as a number for `skolem`."""
+    family = "family F = { x where x > 0 : x*ln(x - t) > 0 or x*ln(x - t) < 1 } for t where t <= 0"
+    defined = sp.check(f"{family}\nvc(F) >= -1").certificate["steps"]
+    problem = problem_for(f"{family}\nforall z in reals: z > 0 and not realizes(F, [], [z])", *defined)
+    [statement], z = [named for named in problem.named.values() if isinstance(named, Bit)], problem.symbols["z"]
+    named = problem.skolem(statement, 1)
+    at_minus_one = {z: -1, problem.symbols["t1#1"]: -2}
+    assert instance(replace_atoms(named, lambda atom: atom is statement or atom), at_minus_one) is True

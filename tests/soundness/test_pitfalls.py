@@ -43,7 +43,7 @@ UNDEFINED = [
     "(true, 1) = (1, 1)",
     "forall x in reals: x * inf != 0",
     "let f(S) = 0 * (1 / vc(S))\nforall S in systems(2): f(S) = 0",
-    "forall S in systems(1): exists i in 1..2: i = 1 or 1 / (size(S) - 1) > 0",
+    "forall S in systems(1): exists i in 1..2: 1 / (size(S) - 1) > 0 or i = 1",
     "forall S in systems(1): argmin(A in S where size(A) = 1: 0) = {1}",
     "family F = { x[0] : a > 0 } for a\nvc(F) < 5",
     *("0 * inf = 0", "inf / inf = 0", "(1/2)^inf > 0", "1 in reals(0)", "sample([], 1, 1) = []"),

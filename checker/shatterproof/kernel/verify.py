@@ -56,13 +56,13 @@ def verify(certificate: Json, memory: Memory | None = None) -> Verified:
             except Rejected as rejection:
                 raise Rejected(f"step {number}: {rejection}") from rejection
         value, trouble = proof.conclude()
-        require(trouble is False, "the claim is not shown to be defined everywhere")
         answer = answer_for(value)
     except InputError as error:
         raise Rejected(error.message) from error
     except RecursionError as error:
         raise Rejected("the certificate is nested too deeply") from error
     require(answer != {"verdict": "unknown"}, "the steps do not settle the claim")
+    require(trouble is False, "the claim is not shown to be defined everywhere")
     require(answer == {key: stored[key] for key in ANSWER if key in stored}, "the steps lead to another answer")
     cited = {step.stored["theorem"] for step in proof.steps.values() if step.stored["rule"] == "cite"}
     return Verified(name, title, answer, value, sorted(cited), redefined(proof.definitions), proof)
@@ -95,9 +95,5 @@ def bounds(number: Value) -> tuple[Value, Value]:
 def redefined(definitions: list[Definition]) -> list[str]:
     """The standard names that are defined here in a way other than the standard one."""
     standard = library()
-
-    def differs(definition: Definition) -> bool:
-        original = standard.lookup(definition.name)
-        return original is not None and getattr(original, "digest", None) != definition.digest
-
-    return sorted({definition.name for definition in definitions if differs(definition)})
+    taken = (d for d in definitions if d.name in standard.sources or d.name in standard.builtins)
+    return sorted({definition.name for definition in taken if not standard.is_standard(definition)})

@@ -30,6 +30,8 @@ def unexpected_character(character: str) -> str:
 def unknown_name(name: str, known: list[str], defining: str) -> str:
     if name == defining:
         return f"`{name}` is used in its own definition; definitions are not recursive"
+    if (bare := name.partition(".")[2]) in known:
+        return f"`{bare[:80]}` is not a standard name, or has another meaning here; write it without `standard.`"
     if name in _AMBIGUOUS:
         return _AMBIGUOUS[name]
     if name in AGGREGATES:

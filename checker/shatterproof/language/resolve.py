@@ -55,7 +55,7 @@ class Resolver:
 
     def _node(self, tree: Tree, variables: Variables) -> Node:
         rule = tree.rule
-        parts = _unrolled(tree) if rule in ("fold", "chain", "and", "or") else tree.parts
+        parts = _unrolled(tree) if rule in ("fold", "chain", "and", "or", "iff") else tree.parts
         match rule:
             case "number":
                 return self._make("number", parts[0].value, [], tree)

@@ -18,6 +18,7 @@ from shatterproof.language.syntax import Arity, Claim, Definition, Node
 QUALIFIER = "standard."
 STANDARD = "<standard>/"
 _positions = count()
+_standard_digests: dict[str, str] = {}
 
 
 def encodings() -> Path:
@@ -54,6 +55,15 @@ class Library:
     def names(self) -> list[str]:
         return [*self.sources, *filter(str.isidentifier, self.builtins)]
 
+    def is_standard(self, definition: Definition) -> bool:
+        """Whether this release has a standard definition of the same name and meaning."""
+        if definition.name not in _standard_digests:
+            original = Library(self.builtins, standard_sources()).lookup(definition.name)
+            if not isinstance(original, Definition):
+                return False
+            _standard_digests[definition.name] = original.digest
+        return _standard_digests[definition.name] == definition.digest
+
 
 class Scope:
     """A library, and on top of it definitions in the order read. A later one hides an earlier one of its name."""
@@ -66,11 +76,12 @@ class Scope:
             self._add(definition)
 
     def lookup(self, name: str) -> Definition | Arity | None:
-        """`standard.NAME` is what NAME stood for before anything hid it."""
+        """`standard.NAME` has the standard meaning or none. A certificate brings its own copy of the definition."""
         bare = name.removeprefix(QUALIFIER)
-        if bare != name:
-            return self.library.lookup(bare) or self._first.get(bare)
-        return self._last.get(name) or self.library.lookup(name)
+        if bare == name:
+            return self._last.get(name) or self.library.lookup(name)
+        copy = self._first.get(bare)
+        return self.library.lookup(bare) or (copy if copy and self.library.is_standard(copy) else None)
 
     def term(self, source: Source, variables: Iterable[str] = ()) -> Node:
         return self._resolver(source).node(parse(source), frozenset(variables))

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from shatterproof.kernel.algebra.numbers import Extended, number_text
 from shatterproof.kernel.algebra.polynomials import Term, terms_of
 from shatterproof.kernel.errors import Blocked
-from shatterproof.kernel.evaluator.binders import Quantified
+from shatterproof.kernel.evaluator.binders import IllDefined, Quantified
 from shatterproof.kernel.knowledge.facts import Quantity
 from shatterproof.kernel.knowledge.goals import Exists, HullsMeet, Realizes, Troubled
 from shatterproof.kernel.proof import Proof
@@ -67,6 +67,7 @@ class Namer:
         nth = [node.digest for node in quantifiers(self._proof.claim, goal.node.text)].index(goal.digest)
         fields = {"about": goal.node.text, **({"nth": nth} if nth else {}), "left": goal.left}
         bound = {} if goal.bound is None else {"bound": stored_number(goal.bound)}
+        fields |= {"defined": True} if isinstance(goal, IllDefined) else {}
         return fields | {"with": self.values(dict(goal.env))} | bound
 
     def tidy(self, text: str) -> str:

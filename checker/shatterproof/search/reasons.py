@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from shatterproof.kernel.algebra.numbers import INF, Extended
-from shatterproof.kernel.evaluator.binders import Quantified
+from shatterproof.kernel.evaluator.binders import IllDefined, Quantified
 from shatterproof.kernel.knowledge import growth
 from shatterproof.kernel.knowledge.facts import Facts, Quantity
 from shatterproof.kernel.knowledge.goals import HullsMeet, Realizes, Troubled
@@ -18,7 +18,8 @@ _SHOWN = 3
 
 
 def reason(prover: Prover) -> str:
-    goals = list(prover.wants.by_goal)
+    wanted = prover.wants.by_goal
+    goals = [goal for goal in wanted if not (isinstance(goal, IllDefined) and goal.statement in wanted)]
     parts = [_account(prover, goal) for goal in goals[:_SHOWN]]
     parts += [f"{len(goals) - _SHOWN} more goals are open"] if len(goals) > _SHOWN else []
     return "; ".join(parts + list(dict.fromkeys(prover.wants.obstacles))[:_SHOWN])
@@ -59,6 +60,8 @@ def non_polynomial_part(family: Family) -> str:
 
 def _title(goal: Any) -> str:
     match goal:
+        case IllDefined():
+            return f"{goal.node.text[:160]} has a value"
         case Quantified():
             return goal.node.text[:160]
         case Troubled(family):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from importlib import import_module
 
-from shatterproof.kernel.evaluator.binders import Quantified
+from shatterproof.kernel.evaluator.binders import IllDefined, Quantified
 from shatterproof.kernel.knowledge.facts import Quantity
 from shatterproof.kernel.knowledge.goals import HullsMeet, Realizes
 from shatterproof.kernel.spaces.systems import System
@@ -27,6 +27,8 @@ def strategy(prover: Prover, want: Want) -> Iterable[Task]:
     goal = want.goal
     if isinstance(goal, Quantity):
         module = "large_systems" if isinstance(goal.args[0], System) else _QUANTITIES[goal.name]
+    elif isinstance(goal, IllDefined):
+        module = "definedness"
     elif isinstance(goal, Quantified) and goal.node.name not in ("forall", "exists"):
         module = "extrema"
     else:

@@ -1,6 +1,6 @@
 """What stands between a partly known value and an answer: the goals, and what is asked of each."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -50,6 +50,8 @@ class Want:
     """Whether the value itself is needed."""
     finite: bool = False
     """Whether it matters if the quantity is infinite."""
+    beside: Container[Any] = ()
+    """The goals that are wanted along with it."""
 
 
 class Wants:
@@ -106,7 +108,7 @@ class Wants:
             self._exactly(meaning)
 
     def _test(self, positive: Poly, hoped: bool) -> bool:
-        symbols = [symbol for symbol in positive.symbols if symbol.goal]
+        symbols = [symbol for symbol in positive.symbols if symbol.goal and not isinstance(symbol.goal, Blocked)]
         parts = coefficients(positive, symbols)
         if len(symbols) != 1 or set(parts) - {(), (*symbols,)} or not all(map(is_rational, parts.values())):
             return False
@@ -116,7 +118,9 @@ class Wants:
 
     def _exactly(self, term: Poly) -> None:
         for symbol in sorted(variables_of(term)):
-            if symbol.goal:
+            if isinstance(symbol.goal, Blocked):
+                self._blocked(symbol.goal)
+            elif symbol.goal:
                 self._want(symbol.goal).exact = True
 
     def _blocked(self, blocked: Blocked) -> None:
@@ -128,7 +132,7 @@ class Wants:
             self.obstacles.append(f"`{blocked.part[:120]}`: {blocked.reason}" if blocked.part else blocked.reason)
 
     def _want(self, goal: Any, hoped: bool = True) -> Want:
-        want = self.by_goal.setdefault(goal, Want(goal, hoped))
+        want = self.by_goal.setdefault(goal, Want(goal, hoped, beside=self.by_goal))
         want.hoped |= hoped
         return want
 

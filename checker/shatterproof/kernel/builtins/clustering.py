@@ -98,6 +98,8 @@ def _outliers(call: Call, value: Value, k: Value, b: Value) -> Value:
     negative = less(number(b), 0)
     if not (is_closed(b) and isinstance(negative, bool)):
         raise Blocked("the radius must be known exactly here; for an unknown b, compare `radius(P, k)` with it", b)
+    if b == INF:
+        return 0
     if negative or k == 0:
         return INF if negative else points.count
     return call.facts.quantity(Quantity("outliers", (points, k, b)), *outlier_range(call.facts, points, k, b))

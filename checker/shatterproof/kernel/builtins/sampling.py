@@ -8,16 +8,17 @@ from shatterproof.kernel.builtins.table import builtin
 from shatterproof.kernel.logic.circuit import all_of
 from shatterproof.kernel.values.arithmetic import add_up
 from shatterproof.kernel.values.cases import Value
-from shatterproof.kernel.values.collections import List, Set, alike, collection, entries
+from shatterproof.kernel.values.collections import List, Set, alike, collection, entries, exact_set
 
 _MOST_REMEMBERED = 100_000
 
 
 @builtin("held(A, P): how many items of P are in A, repeats included; that is, `count(p in P: p in A)`")
 def _held(subset: Value, listed: Value) -> Value:
-    if isinstance(subset, Set) and isinstance(listed, List | Set) and listed.exact and alike(subset, listed):
+    if isinstance(subset, Set) and isinstance(listed, List | Set) and listed.exact and alike(subset, exact_set(listed)):
         return sum(map(_counter(listed), subset.items))
-    return add_up((1, all_of((present, collection(subset).contains(item)))) for item, present in entries(listed))
+    holds = collection(subset).contains
+    return add_up((1, all_of((present, holds(item)))) for item, present in entries(listed))
 
 
 @lru_cache(maxsize=4)

@@ -5,7 +5,7 @@ For exact points the topics are ("cuts", family, points), a set of masks that me
 """
 
 from collections.abc import Container, Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import combinations
 
 from shatterproof.kernel.algebra.numbers import INF
@@ -34,7 +34,7 @@ from shatterproof.kernel.values.collections import (
     is_exact,
     items,
 )
-from shatterproof.kernel.values.guards import demand
+from shatterproof.kernel.values.guards import demand, under
 
 _FEW = 16
 _AT_ONCE, _AT_ONCE_IF_FEW = 10_000, 2_000_000
@@ -79,9 +79,9 @@ def realizes(facts: Facts, family: Family | Closure, inside: Sequence[Value], ou
 
 
 @lru_cache(maxsize=4)
-def _as_sets(goal: Realizes) -> tuple[set[Value], set[Value], Set | None]:
+def _as_sets(goal: Realizes) -> tuple[frozenset[Value], frozenset[Value], Set | None]:
     """The points inside, those outside, and all of them if they are exact. A set remembers its items' hashes."""
-    held, missed = set(ticking(goal.inside)), set(ticking(goal.outside))
+    held, missed = frozenset(ticking(goal.inside)), frozenset(ticking(goal.outside))
     return held, missed, Set.of(held | missed) if is_exact(goal.inside + goal.outside) else None
 
 
@@ -128,7 +128,8 @@ def shatters(facts: Facts, space: Family | Closure | System, listed: Value) -> T
         if not points.ordered:
             raise Blocked("the points must be known exactly here", points)
         # Every part of the set is shattered just if the set is.
-        return all_of(implies(there, shatters(facts, space, part)) for part, there in entries(Subsets(points, None)))
+        each = entries(Subsets(points, None))
+        return all_of([implies(there, under(there, partial(shatters, facts, space, p), False)) for p, there in each])
     places = items(listed if collection(listed).kind == "a list" else points, ordered=False)
     if isinstance(space, Closure):
         # An intersection cuts out every subset just if it can keep all the points, and all but any one.

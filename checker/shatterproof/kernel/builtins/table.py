@@ -9,9 +9,11 @@ from shatterproof.kernel.algebra.numbers import INF
 from shatterproof.kernel.knowledge.facts import Facts
 from shatterproof.kernel.logic.circuit import Truth, negate
 from shatterproof.kernel.spaces.data import Data
-from shatterproof.kernel.values.arithmetic import at_most, less
+from shatterproof.kernel.spaces.domains import Subsets
+from shatterproof.kernel.spaces.systems import System
+from shatterproof.kernel.values.arithmetic import at_most, kind, less
 from shatterproof.kernel.values.cases import Value, lift
-from shatterproof.kernel.values.collections import collection, equal
+from shatterproof.kernel.values.collections import Bag, Collection, List, Set, as_set, collection, equal
 from shatterproof.language.syntax import Arity, Node
 
 Function = TypeVar("Function", bound=Callable[..., Value])
@@ -56,8 +58,17 @@ def builtin(usage: str, *, informed: bool = False, by_cases: bool = True) -> Cal
 
 
 def _member(item: Value, whole: Value) -> Truth:
-    result: Truth = lift(lambda each: collection(each).contains(item), whole)
+    result: Truth = lift(lambda each: _holds(collection(each), item), whole)
     return result
+
+
+def _holds(whole: Collection, item: Value) -> Truth:
+    """A list or a system serves as a set where only sets are to be found."""
+    if isinstance(item, Collection) and item.kind != "a set":
+        listed = isinstance(whole, Set | List | Bag)
+        if isinstance(whole, Subsets | System) or (listed and all(kind(x) == "a set" for x, _ in whole.entries())):
+            item = as_set(item)
+    return whole.contains(item)
 
 
 RELATIONS: dict[str, Callable[[Value, Value], Truth]] = {

@@ -5,13 +5,14 @@ from dataclasses import replace
 from functools import partial, reduce
 from itertools import pairwise
 
-from shatterproof.kernel.algebra.numbers import INF
+from shatterproof.kernel.algebra.numbers import INF, is_infinite
 from shatterproof.kernel.algebra.polynomials import awaits_quantity, degree, symbols_of, variable
 from shatterproof.kernel.algebra.ranges import rational_bounds
 from shatterproof.kernel.algebra.reals import substitute
 from shatterproof.kernel.clock import tick
 from shatterproof.kernel.errors import Blocked, Undefined
 from shatterproof.kernel.evaluator.binders import Env, Evaluating, at, bindings
+from shatterproof.kernel.evaluator.definedness import ill_defined, no_extremum
 from shatterproof.kernel.evaluator.quantifiers import goal_for, listed
 from shatterproof.kernel.logic.circuit import Truth, all_of, implies, negate
 from shatterproof.kernel.spaces.domains import LISTED, Span, Systems
@@ -41,7 +42,7 @@ def _terms(evaluator: Evaluating, node: Node, outer: Env) -> Iterator[tuple[Valu
     for env, guard, left in bindings(evaluator, node.args[:-1], outer, lambda _, domain: _listed(node, outer, domain)):
         key = env.get(first.name)
         if left:
-            unlisted = partial(_series if name == "sum" else _extremum, evaluator, node, left)
+            unlisted = partial(_extremum if name in ("min", "max", "least") else _up_to_a_symbol, evaluator, node, left)
             yield key, (at(env, guard, unlisted, 0), guard)
         elif name not in ("count", "least"):
             yield key, (at(env, guard, value, 0), guard)
@@ -58,7 +59,7 @@ def _listed(node: Node, env: Env, domain: Collection) -> Iterable[Entry] | None:
             raise Blocked(f"systems have no order to break a tie; `{node.name[3:]}` shows an extremal one")
         case "list" | "argmin" | "argmax" if not domain.ordered:
             raise Blocked("the order of a set must be known here", domain)
-        case "sum" if isinstance(domain, Span) and domain.count == INF:
+        case "sum" | "prod" | "count" if isinstance(domain, Span) and domain.count == INF:
             return None
         case "min" | "max" if isinstance(domain, Span) and domain.count <= _LISTED_FOR_EXTREMA:
             return entries(domain)
@@ -69,32 +70,49 @@ def _listed(node: Node, env: Env, domain: Collection) -> Iterable[Entry] | None:
 
 def _extremum(evaluator: Evaluating, node: Node, left: int, env: Env) -> Value:
     goal = goal_for(node, left, env)
-    return evaluator.facts.quantity(goal, *evaluator.facts.bounds(goal), integer=False, finite=False)
+    value = evaluator.facts.quantity(goal, *evaluator.facts.bounds(goal), integer=False, finite=False)
+    doubt(no_extremum(evaluator, goal, value))
+    return value
 
 
-def _series(evaluator: Evaluating, node: Node, left: int, env: Env) -> Value:
-    """A sum of a polynomial up to a symbolic end, by Newton's forward differences."""
+def _up_to_a_symbol(evaluator: Evaluating, node: Node, left: int, env: Env) -> Value:
+    """A sum, product or count over a range of unknown length. With no closed form, it is some unknown number."""
+    integers = evaluator.value(node.args[-1 - left].args[0], env)
+    if any(map(is_infinite, integers.parts())):
+        raise Blocked("an infinite range cannot be listed")
+    if node.name == "sum" and (closed_form := _polynomial_sum(evaluator, node, left, env, integers)) is not None:
+        return closed_form
+    unknown = Blocked("only a sum of a polynomial is settled up to an unknown end")
+    unknown.part = node.text
+    if left > 1 or ill_defined(evaluator, goal_for(node, left, env)) is not False:
+        raise unknown
+    return evaluator.facts.quantity(unknown, -INF, INF, integer=False)
+
+
+def _polynomial_sum(evaluator: Evaluating, node: Node, left: int, env: Env, integers: Span) -> Value | None:
+    """By Newton's forward differences."""
     binder = node.args[-1 - left]
     body = node.args[-1] if left == 1 else replace(node, args=node.args[-left:])
-    integers = evaluator.value(binder.args[0], env)
     length = arithmetic.subtract(arithmetic.add(integers.high, 1), integers.low)
-    if len(binder.args) == 1 and length != INF and at_most(0, length) is True:
-        index = variable(f"{binder.name}@{node.digest}", rational_bounds(integers.low)[0], integer=True)
-        term, trouble = attempt(lambda: arithmetic.real(evaluator.value(body, {**env, binder.name: index.term})))
-        polynomial = not any(s != index and index in s.variables for s in symbols_of(term))
-        if trouble is False and polynomial and not awaits_quantity(term):
-            row = [substitute(term, {index: integers.low + i}) for i in range(degree(term, [index]) + 1)]
-            terms = []
-            for weight in arithmetic.binomials(length, len(row))[1:]:
-                terms.append((arithmetic.multiply(row[0], weight), True))
-                row = [b - a for a, b in pairwise(row)]
-            return add_up(terms)
-    raise Blocked("a sum up to an unknown end is settled only for a polynomial")
+    if len(binder.args) > 1 or at_most(0, length) is not True:
+        return None
+    index = variable(f"{binder.name}@{node.digest}", rational_bounds(integers.low)[0], integer=True)
+    term, trouble = attempt(lambda: arithmetic.real(evaluator.value(body, {**env, binder.name: index.term})))
+    polynomial = not any(s != index and index in s.variables for s in symbols_of(term))
+    if trouble is not False or not polynomial or awaits_quantity(term):
+        return None
+    row = [substitute(term, {index: integers.low + i}) for i in range(degree(term, [index]) + 1)]
+    terms = []
+    for weight in arithmetic.binomials(length, len(row))[1:]:
+        terms.append((arithmetic.multiply(row[0], weight), True))
+        row = [b - a for a, b in pairwise(row)]
+    return add_up(terms)
 
 
 def _first_best(keys: list[Value], terms: list[Entry], name: str) -> Value:
     """The first key whose term no other beats."""
-    signed = [(term if name == "argmin" else arithmetic.negative(term), present) for term, present in terms]
+    turn = partial(lift, arithmetic.number) if name == "argmin" else arithmetic.negative
+    signed = [(turn(term), present) for term, present in terms]
     if not terms:
         raise Undefined(f"`{name}` of nothing has no value")
     doubt(all_of(negate(present) for _, present in terms))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Protocol
@@ -15,10 +15,10 @@ from shatterproof.kernel.knowledge.goals import Chooser, Exists
 from shatterproof.kernel.logic.circuit import Bit, Truth, all_of, any_of, conjuncts, is_truth, negate
 from shatterproof.kernel.spaces.domains import LISTED, Domain, Systems
 from shatterproof.kernel.spaces.systems import System
-from shatterproof.kernel.values.arithmetic import less
-from shatterproof.kernel.values.cases import Value
+from shatterproof.kernel.values.arithmetic import less, number, real
+from shatterproof.kernel.values.cases import Value, lift
 from shatterproof.kernel.values.collections import Collection, Set, collection, is_closed
-from shatterproof.kernel.values.guards import under
+from shatterproof.kernel.values.guards import attempt, doubt, under
 from shatterproof.kernel.values.text import show
 from shatterproof.language.syntax import QUANTIFIERS, Node
 
@@ -60,7 +60,7 @@ class Quantified(Exists):
     def holds(self, evaluator: Evaluating, choose: Chooser) -> Truth:
         found = bindings(evaluator, self.binders, dict(self.env), choose)
         at_binding = partial(self.decides, evaluator)
-        return any_of(all_of((guard, at(env, guard, at_binding, False))) for env, guard, _ in found)
+        return some((env, guard, at_binding) for env, guard, _ in found)
 
     def decides(self, evaluator: Evaluating, env: Env) -> Truth:
         body, name = self.node.args[-1], self.node.name
@@ -75,6 +75,50 @@ class Quantified(Exists):
     def refuted(self) -> list[Fact]:
         side = "at most" if self.node.name == "max" else "at least"
         return super().refuted() if self.bound is None else [((side, replace(self, bound=None)), self.bound)]
+
+
+class IllDefined(Quantified):
+    """The quantifier or aggregate has a binding at which some part has no value; for `least`, one before `bound`.
+
+    Every rule that refutes a statement also shows that it is defined at each binding. So this is the statement that no
+    binding makes true.
+    """
+
+    @staticmethod
+    def about(goal: Quantified, bound: Extended | None = None) -> IllDefined:
+        return IllDefined(goal.node, goal.digest, goal.left, goal.env, bound, goal.formulas)
+
+    @property
+    def statement(self) -> Quantified:
+        return Quantified(self.node, self.digest, self.left, self.env, None, self.formulas)
+
+    def decides(self, evaluator: Evaluating, env: Env) -> Truth:
+        if self.node.name in ("min", "max", "sum", "prod"):
+            lift(number if self.node.name in ("min", "max") else real, evaluator.value(self.node.args[-1], env))
+        elif self.node.name == "count":
+            evaluator.truth(self.node.args[-1], env)
+        else:
+            super().decides(evaluator, env)
+        return False
+
+    def refuted(self) -> list[Fact]:
+        return Exists.refuted(self)
+
+
+def some(tests: Iterable[tuple[Env, Truth, Callable[[Env], Truth]]]) -> Truth:
+    """Whether a test succeeds at a binding that counts. If one does, with no doubt, the other tests do not matter."""
+    outcomes, troubles = [], []
+    for env, guard, test in tests:
+        outcome, trouble = attempt(partial(at, env, guard, test, False))
+        if outcome is True and guard is True and trouble is False:
+            return True
+        if outcome is not False:
+            outcomes.append(all_of((guard, outcome)))
+        if trouble is not False:
+            troubles.append(trouble)
+    for trouble in troubles:
+        doubt(trouble)
+    return any_of(outcomes)
 
 
 def decides(evaluator: Evaluating, quantifier: Node, env: Env) -> Truth:

@@ -5,6 +5,7 @@ What is not known comes back inside the value, as atoms and symbols that carry t
 
 from collections.abc import Callable, Hashable
 from functools import lru_cache, partial
+from itertools import pairwise, starmap
 
 from shatterproof.kernel.algebra.numbers import parse_number
 from shatterproof.kernel.builtins.table import BUILTINS, RELATIONS, Call
@@ -40,10 +41,11 @@ class Evaluator:
         self._latest: dict[Node, Hashable] = {}
 
     def truth(self, node: Node, env: Env) -> Truth:
-        """A formula that cannot be evaluated yet is an atom of its own."""
+        """A formula that cannot be evaluated yet is an atom of its own, and is not known to have a value."""
         try:
             value = self.value(node, env)
         except Blocked as blocked:
+            doubt(new_atom(blocked, mark_of(node.digest) + 1))
             return new_atom(blocked, mark_of(node.digest))
         try:
             return value if type(value) is bool else arithmetic.truth(value)
@@ -87,11 +89,14 @@ class Evaluator:
         return all_of(truths) if len(truths) > 1 else truths[0]
 
     def _logic(self, node: Node, env: Env) -> Truth:
-        """`and`, `or` and `implies` are each a conjunction in which a part guards the parts after it."""
+        """`and`, `or` and `implies` are each a conjunction in which a part guards the parts after it.
+
+        A chain of `iff` says that all its parts are equivalent.
+        """
         name, args = node.name, node.args
         if name in ("not", "iff"):
             parts = [self.truth(arg, env) for arg in args]
-            return negate(parts[0]) if name == "not" else iff(*parts)
+            return negate(parts[0]) if name == "not" else all_of(starmap(iff, pairwise(parts)))
         so_far: Truth = True
         for index, arg in enumerate(args):
             part = self.truth(arg, env) if so_far is True else under(so_far, partial(self.truth, arg, env), False)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
 
@@ -13,7 +13,7 @@ from shatterproof.kernel.errors import Blocked, Undefined
 from shatterproof.kernel.estimates.unwrap import unwrapped
 from shatterproof.kernel.evaluator.binders import Env, Evaluating, at
 from shatterproof.kernel.knowledge.goals import Troubled
-from shatterproof.kernel.logic.circuit import Bit, Truth, all_of, atoms, negate
+from shatterproof.kernel.logic.circuit import Bit, Truth, all_of, atoms
 from shatterproof.kernel.spaces.domains import Reals
 from shatterproof.kernel.spaces.families import Branch, Family, afford_branches, numbered
 from shatterproof.kernel.spaces.masks import mask_of
@@ -93,12 +93,15 @@ class _Shape:
                 part = getattr(atom.meaning, "part", self.membership.text)
                 raise Blocked(f"the family `{text}` cannot be handled because of `{part}`: {why}", atom)
         names = tuple(slot.title for slot in self.point)
-        family = Family(len(names), domain, branches, text, names, ground, trouble)
+        family = Family(len(names), domain, branches, text, names, ground)
         if trouble is not False:
-            goal, facts = Troubled(family, trouble), self._evaluator.facts
+            goal, facts = Troubled(family, trouble, len(real)), self._evaluator.facts
+            if isinstance(troubled := goal.truth(facts), Bit):
+                raise Blocked(f"the family `{text}` is not known to have a value everywhere", troubled)
             witness = zip(self.point + real, (facts.find(("exists", goal)) or {}).values(), strict=False)
             where = ", ".join(f"{slot.title} = {show(value)}" for slot, value in witness)
-            demand(negate(goal.truth(facts)), f"the family `{text}` has no value at {where}")
+            demand(not troubled, f"the family `{text}` has no value at {where}")
+            family = replace(family, troubled=goal)
         return family
 
     def _formulas(self, finite: list[_Slot], real: list[_Slot]) -> tuple[Truth, tuple[Branch, ...]]:

@@ -84,13 +84,15 @@ class Solvable(Exists):
 
 @dataclass(frozen=True)
 class Troubled(Exists):
-    """The family's definition has no value for some point and parameters."""
+    """The family's definition has no value for some point and parameters. Until this is refuted, it is no family."""
 
     family: Family
     trouble: Truth
+    arity: int
+    """The real parameters that are declared. A family with no branch would not tell."""
 
     def holds(self, evaluator: Any, choose: Chooser) -> Truth:
-        return Solvable(self.family.point + numbered("t", self.family.arity), self.trouble).holds(evaluator, choose)
+        return Solvable(self.family.point + numbered("t", self.arity), self.trouble).holds(evaluator, choose)
 
 
 @dataclass(frozen=True)

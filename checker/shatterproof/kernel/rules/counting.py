@@ -25,7 +25,6 @@ def _parts(n: int) -> tuple[System, System, System]:
     return system, System(system.points, system.cuts(range(n - 1))), twins(system, n)
 
 
-@lru_cache(maxsize=1)
 def split_clauses(n: int, k: int) -> list[list[int]]:
     """That the projection shatters the first k points, or the twins the first k - 1, and yet S does not shatter k."""
     system, projection, doubled = _parts(n)

@@ -6,7 +6,7 @@ Function symbols count as variables here. A variable is named after the `tag` of
 may mention a variable before it is made.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial, reduce
 from typing import Any
 
@@ -23,9 +23,8 @@ from shatterproof.kernel.algebra.polynomials import (
     variable,
     variables_of,
 )
-from shatterproof.kernel.algebra.reals import fraction
 from shatterproof.kernel.errors import require
-from shatterproof.kernel.estimates.signs import Sign, is_zero, product_sign, sign_atoms, sign_of
+from shatterproof.kernel.estimates.signs import Sign, product_sign, sign_atoms, sign_of
 from shatterproof.kernel.evaluator.binders import is_small
 from shatterproof.kernel.evaluator.evaluate import Evaluator
 from shatterproof.kernel.knowledge.goals import Chooser, Exists
@@ -36,7 +35,7 @@ from shatterproof.kernel.rules.symmetry import Symmetries
 from shatterproof.kernel.rules.witness import given
 from shatterproof.kernel.spaces.domains import Domain
 from shatterproof.kernel.spaces.systems import AnySystem, Membership, System
-from shatterproof.kernel.values.arithmetic import at_most, less, power
+from shatterproof.kernel.values.arithmetic import at_most, is_defined, less, power
 from shatterproof.kernel.values.cases import Cases, Entry, Value
 from shatterproof.kernel.values.collections import Collection, entries, parts_of, unknowns
 from shatterproof.kernel.values.guards import tolerantly
@@ -176,7 +175,7 @@ def balanced(terms: Identity, clauses: Clauses) -> Truth:
     """That some term is positive just if some term is negative, with the signs that `clauses` knows filled in."""
 
     def sign(term: Term) -> Sign:
-        if isinstance(term, Poly) and not variables_of(term) and _is_defined(term) is True:
+        if isinstance(term, Poly) and not variables_of(term) and is_defined(term) is True:
             decided = sign_of(term)  # a number, such as sqrt(3) - 1
             if all(isinstance(side, bool) for side in decided):
                 return decided
@@ -199,22 +198,7 @@ def combine_to_zero(vectors: Sequence[Sequence[Term]], multipliers: Sequence[Ter
 def _has_value(value: Value) -> Truth:
     if isinstance(value, Cases):
         return all_of((any_of(value.truths), _has_value(tuple(value.values))))
-    return all_of((_is_defined(value), *map(_has_value, parts_of(value))))
-
-
-def _is_defined(term: Term) -> Truth:
-    """Whether each function in the term has its argument in its domain."""
-
-    def conditions(symbol: Symbol) -> Iterator[Truth]:
-        yield from map(_is_defined, symbol.args)
-        if symbol.function in ("ln", "root", "factorial"):
-            yield at_most(0, symbol.args[0])
-        if symbol.function in ("ln", "inverse"):
-            yield negate(is_zero(symbol.args[0]))
-        if symbol.function == "factorial":
-            yield is_zero(fraction(symbol.args[0]))
-
-    return all_of(condition for symbol in symbols_of(term) for condition in conditions(symbol))
+    return all_of((is_defined(value), *map(_has_value, parts_of(value))))
 
 
 def _nonzero(term: Term) -> Truth:

@@ -8,11 +8,12 @@ from typing import Any, TypeVar
 from shatterproof.kernel.algebra.numbers import INF, Extended
 from shatterproof.kernel.algebra.polynomials import Symbol, Term, product, total
 from shatterproof.kernel.builtins.geometry import hulls_goal
-from shatterproof.kernel.errors import Rejected, require
-from shatterproof.kernel.evaluator.binders import Quantified
+from shatterproof.kernel.errors import Blocked, Rejected, require
+from shatterproof.kernel.evaluator.binders import IllDefined, Quantified
 from shatterproof.kernel.evaluator.evaluate import Evaluator
 from shatterproof.kernel.knowledge.facts import Quantity
 from shatterproof.kernel.knowledge.goals import Exists, Realizes, Troubled
+from shatterproof.kernel.logic.circuit import Bit
 from shatterproof.kernel.spaces.data import Json, rational
 from shatterproof.kernel.spaces.families import Family
 from shatterproof.kernel.values.cases import Value
@@ -82,17 +83,29 @@ class Step:
             require(0 < left < len(nodes[nth].args), "the quantifier has no such binders")
             require(nodes[nth].name in ("forall", "exists", "min", "max", "least"), "no rule is about this aggregate")
             env = {name: self.term(text) for name, text in self.field("with", dict).items()}
-            return Quantified.of(nodes[nth], left, env)
+            goal = Quantified.of(nodes[nth], left, env)
+            if self.stored.get("defined") is not True:
+                return goal
+            return IllDefined.about(goal, self.bound() if goal.node.name == "least" else None)
         node = self._scope.term(Source(about, "<step>"))
         if node.kind != "builtin":
-            family = self._closed(node)
-            require(isinstance(family, Family), "a step should be about a quantifier, a built-in call or a family")
-            return Troubled(family, family.trouble)
+            return self._troubled(node)
         args = tuple(map(self._closed, node.args))
         if node.name == "realizes":
             require(isinstance(args[0], Family), "a step about `realizes` needs a plain family")
             return Realizes(args[0], *(tuple(items(side, ordered=False)) for side in args[1:]))
         return hulls_goal(*args) if node.name == "hulls_meet" else Quantity(node.name, args)
+
+    def _troubled(self, family: Node) -> Troubled:
+        """The statement for which the family waits, or did wait."""
+        try:
+            goals = [getattr(self._closed(family), "troubled", None)]
+        except Blocked as blocked:
+            goals = [cause.meaning for cause in blocked.causes if isinstance(cause, Bit)]
+        match goals:
+            case [Troubled() as goal]:
+                return goal
+        raise Rejected("a step should be about a quantifier, a built-in call or a family with partial functions")
 
     def arguments(self, name: str, *kinds: Any) -> tuple[Value, ...]:
         """Those of the call that the step is about, which must be to `name` and begin with values of these classes."""
@@ -106,6 +119,6 @@ class Step:
         subject = self.subject
         if not isinstance(subject, Exists):
             raise Rejected(f"this rule does not apply to `{subject.name}`")
-        if isinstance(subject, Quantified) and subject.node.name not in QUANTIFIERS:
+        if type(subject) is Quantified and subject.node.name not in QUANTIFIERS:
             return replace(subject, bound=self.bound())
         return subject

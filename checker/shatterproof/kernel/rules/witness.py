@@ -48,7 +48,7 @@ def given(values: Mapping[str, Value], name: str, domain: Collection) -> Iterabl
 def _binding(step: Step, goal: Exists) -> list[Fact]:
     """Values that make the statement true; for an extremum, a binding whose term the extremum therefore reaches."""
     values = {name: step.term(text) for name, text in step.field("values", dict).items()}
-    if not isinstance(goal, Quantified) or goal.node.name in QUANTIFIERS:
+    if type(goal) is not Quantified or goal.node.name in QUANTIFIERS:
         require(goal.holds(step.evaluator, partial(given, values)), "the witness does not do what it should")
         return [(("exists", goal), values)]
     name, body = goal.node.name, goal.node.args[-1]

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations
+from types import MappingProxyType
 
 from shatterproof.kernel.algebra import numbers
 from shatterproof.kernel.algebra.numbers import INF, is_infinite
@@ -17,7 +18,18 @@ from shatterproof.kernel.logic.circuit import Bit, Truth, all_of, any_of, implie
 from shatterproof.kernel.spaces.systems import AnySystem, Membership, System
 from shatterproof.kernel.values.arithmetic import add, at_most, greatest, kind, truth, whole
 from shatterproof.kernel.values.cases import Cases, Entry, Value, lift
-from shatterproof.kernel.values.collections import Bag, Collection, List, Set, as_set, entries, equal, exact_set, items
+from shatterproof.kernel.values.collections import (
+    Bag,
+    Collection,
+    List,
+    Set,
+    as_set,
+    entries,
+    equal,
+    exact_set,
+    items,
+    same_kind,
+)
 from shatterproof.kernel.values.points import coordinates, point_of
 from shatterproof.kernel.values.text import applied, show
 from shatterproof.language import limits
@@ -119,8 +131,8 @@ class Subsets(Domain):
             yield subset, all_of(present for _, present in part)
 
     def contains(self, value: Value) -> Truth:
-        subset = as_set(value)
-        inside = all_of(implies(present, self.base.contains(item)) for item, present in subset.entries())
+        subset = as_set(same_kind(value, "a set"))
+        inside = all_of([implies(present, self.base.contains(item)) for item, present in subset.entries()])
         return all_of((inside, self.chosen is None or equal(subset.size(), self.chosen)))
 
     def size(self) -> Value:
@@ -218,4 +230,4 @@ class Systems(Domain):
 @lru_cache(maxsize=2)
 def _unknown_system(name: str, n: int) -> System:
     """Kept, because the formula for its VC dimension is long, and the search and the kernel each need it."""
-    return System(Set(range(1, n + 1)), {mask: membership(name, mask) for mask in range(2**n)})
+    return System(Set(range(1, n + 1)), MappingProxyType({mask: membership(name, mask) for mask in range(2**n)}))

@@ -11,6 +11,7 @@ from shatterproof.kernel.clock import ticking
 from shatterproof.kernel.errors import TooLarge, Undefined
 from shatterproof.kernel.estimates.signs import instance, is_zero
 from shatterproof.kernel.logic.circuit import Truth, all_of, any_of, atoms, mark_of, negate
+from shatterproof.kernel.values.arithmetic import is_defined
 from shatterproof.kernel.values.cases import Value
 from shatterproof.kernel.values.collections import Set
 from shatterproof.kernel.values.guards import demand
@@ -66,8 +67,8 @@ class Family:
     """What the user calls the coordinates."""
     ground: Set | None = None
     """The domain, if it is finite by declaration."""
-    trouble: Truth = field(default=False, compare=False)
-    """Where the definition has no value."""
+    troubled: object = field(default=None, compare=False)
+    """If its definition has partial functions: the refuted statement that it has no value somewhere."""
 
     kind = "a family"
 
@@ -100,12 +101,24 @@ class Family:
     def realizes(self, parameters: Sequence[Term], inside: Sequence[Value], outside: Sequence[Value]) -> Truth:
         """Whether these parameters give, in some branch, a member that holds `inside` and none of `outside`."""
 
-        def demands(branch: Branch) -> Iterable[Truth]:
+        def demands(branch: Branch, member: Truth) -> Iterable[Truth]:
             yield self.at(branch.allowed, None, parameters)
-            yield from (self.at(branch.member, point, parameters) for point in inside)
-            yield from (negate(self.at(branch.member, point, parameters)) for point in outside)
+            yield from (self.at(member, point, parameters) for point in inside)
+            yield from (negate(self.at(member, point, parameters)) for point in outside)
 
-        return any_of(all_of(demands(branch)) for branch in self.branches)
+        return any_of(all_of(demands(*pair)) for pair in zip(self.branches, self._total_members, strict=True))
+
+    @cached_property
+    def _total_members(self) -> list[Truth]:
+        """For each branch, a formula for membership that has one value at every point, in the domain or not.
+
+        Lemmas also speak of points outside the domain. Where a function may have no value there, no member holds them.
+        """
+
+        def is_total(member: Truth) -> bool:
+            return self.domain is True or all(is_defined(term) is True for term in polynomials_of(member))
+
+        return [b.member if is_total(b.member) else all_of((self.domain, b.member)) for b in self.branches]
 
 
 @lru_cache(maxsize=20_000)

@@ -15,7 +15,16 @@ from shatterproof.kernel.logic.circuit import Bit, Truth, all_of, any_of, iff, i
 from shatterproof.kernel.spaces.masks import mask_of, positions, transposed
 from shatterproof.kernel.spaces.shatter import Incidence
 from shatterproof.kernel.values.cases import Entry, Value, ladder
-from shatterproof.kernel.values.collections import Bag, Collection, Set, afford_items, as_set, is_exact
+from shatterproof.kernel.values.collections import (
+    Bag,
+    Collection,
+    Set,
+    afford_items,
+    alike,
+    as_set,
+    is_exact,
+    same_kind,
+)
 from shatterproof.kernel.values.text import show
 
 _MOST_BITS = 4_000_000_000
@@ -42,7 +51,10 @@ def gathered(members: Iterable[tuple[int, Truth]]) -> dict[int, Truth]:
 
 
 class System(Collection):
-    """`points` is the ground set. Where it is open which points are there, no two members agree on those that are."""
+    """`points` is the ground set. Where it is open which points are there, no two members agree on those that are.
+
+    No member has the truth False: a `Bag` would drop it, and the dual numbers its points as the members are numbered.
+    """
 
     kind = "a set system"
 
@@ -120,8 +132,8 @@ class System(Collection):
         return self.count if self.exact else Bag(self.members.items(), "a set", True).size()
 
     def contains(self, value: Value) -> Truth:
-        subset = as_set(value)
-        if isinstance(subset, Set) and isinstance(self.points, Set):
+        subset = as_set(same_kind(value, "a set"))
+        if isinstance(subset, Set) and isinstance(self.points, Set) and alike(subset, self.points):
             inside = all(item in self.points.index for item in subset.items)
             return inside and self.members.get(mask_of(self.indices(subset.items)), False)
         return super().contains(subset)
@@ -198,7 +210,8 @@ def _distinct(members: Mapping[int, Truth], there: Sequence[Truth]) -> dict[int,
     kept: dict[int, Truth] = {}
     for mask, truth in members.items():
         differs = (implies(members[other], any_of(there[i] for i in positions(mask ^ other))) for other in kept)
-        kept[mask] = all_of((truth, *differs))
+        if (first := all_of((truth, *differs))) is not False:
+            kept[mask] = first
     return kept
 
 

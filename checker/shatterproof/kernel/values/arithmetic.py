@@ -1,6 +1,6 @@
 """Arithmetic and order on every kind of number: rationals, infinities, real terms and tables of cases."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 
 from flint import fmpq
@@ -19,7 +19,16 @@ from shatterproof.kernel.algebra.numbers import (
     rank,
     ratio,
 )
-from shatterproof.kernel.algebra.polynomials import Poly, Term, height, is_whole, total, variables_of
+from shatterproof.kernel.algebra.polynomials import (
+    Poly,
+    Symbol,
+    Term,
+    height,
+    is_whole,
+    symbols_of,
+    total,
+    variables_of,
+)
 from shatterproof.kernel.clock import tick, ticking
 from shatterproof.kernel.errors import Blocked, Undefined
 from shatterproof.kernel.estimates.possible import possible_signs
@@ -92,6 +101,21 @@ def less(left: Value, right: Value) -> Truth:
 
 def at_most(left: Value, right: Value) -> Truth:
     return negate(less(right, left))
+
+
+def is_defined(term: Term) -> Truth:
+    """Whether each function in the term has its argument in its domain."""
+
+    def conditions(symbol: Symbol) -> Iterator[Truth]:
+        yield from map(is_defined, symbol.args)
+        if symbol.function in ("ln", "root", "factorial"):
+            yield at_most(0, symbol.args[0])
+        if symbol.function in ("ln", "inverse"):
+            yield negate(is_zero(symbol.args[0]))
+        if symbol.function == "factorial":
+            yield is_zero(reals.fraction(symbol.args[0]))
+
+    return all_of(condition for symbol in symbols_of(term) for condition in conditions(symbol))
 
 
 def truth(value: Value) -> Truth:
@@ -218,7 +242,7 @@ def factorial(value: Value) -> Term:
 
 def binom(top: Value, bottom: Value) -> Value:
     """top (top - 1) ... (top - k + 1) / k!, and 0 for negative k."""
-    k = integer(bottom)
+    top, k = number(top), integer(bottom)
     if type(top) is int and top >= 0:
         return numbers.choose(top, k)
     return 0 if k < 0 else binomials(real(top), k)[-1]
@@ -235,7 +259,7 @@ def binomials(top: Term, last: int) -> list[Term]:
 
 def sauer(n: Value, d: Value) -> Value:
     """binom(n, 0) + ... + binom(n, d)."""
-    d = d if is_infinite(number(d)) else whole(d)
+    n, d = number(n), d if is_infinite(number(d)) else whole(d)
     if d == INF or (type(n) is int and n >= 0 and at_most(n, d) is True):
         demand(less(-1, n), "this sum of binomials has no value")
         return power(2, n)
@@ -247,7 +271,7 @@ def add_up(terms: Iterable[Entry]) -> Value:
     parts = [term if present is True else choice([(term, present), (0, negate(present))]) for term, present in terms]
     if all(type(part) in RATIONALS for part in parts):
         return reduce(add, ticking(parts), 0)
-    tables: list[Value] = [part for part in parts if isinstance(part, Cases)]
+    tables: list[Value] = [p if isinstance(p, Ladder) else lift(number, p) for p in parts if isinstance(p, Cases)]
     symbolic = _affordable(total(part for part in parts if isinstance(part, Poly)))
     plain = reduce(add, (part for part in ticking(parts) if not isinstance(part, Cases | Poly)), 0)
     result: Value = add(plain, symbolic)

@@ -19,6 +19,9 @@ from shatterproof.language import limits
 _MANY = 10_000
 _SCALARS = frozenset((*RATIONALS, float, str))
 
+Layout = frozenset[tuple[tuple[int, ...], str]]
+"""The kind of each collection inside an exact value, by the path that leads to it. An item of a set has position -1."""
+
 
 class Collection:
     """What a variable can range over."""
@@ -39,7 +42,7 @@ class Collection:
         raise Blocked("an infinite or unknown range cannot be listed", *self.parts())
 
     def contains(self, value: Value) -> Truth:
-        return any_of(all_of((present, equal(item, value))) for item, present in self.entries())
+        return any_of([all_of((present, equal(item, value))) for item, present in self.entries()])
 
     def size(self) -> Value:
         return add_up((1, present) for _, present in self.entries())
@@ -96,7 +99,9 @@ class Set(_Items):
         try:
             return Set(sorted(distinct))
         except TypeError:
-            return Set(sorted(distinct, key=sort_key))
+            nested = Set(sorted(distinct, key=sort_key))
+            _merged(nested.layout)  # refuses items that cannot be compared
+            return nested
 
     @cached_property
     def index(self) -> dict[Value, int]:
@@ -107,12 +112,22 @@ class Set(_Items):
         """One item of each type."""
         return list({type(item): item for item in self.items}.values())
 
+    @cached_property
+    def layout(self) -> Layout:
+        """That of all its items together."""
+        nested = () if _SCALARS.issuperset(map(type, self.items)) else set(map(_layout, ticking(self.items)))
+        return _merged(*nested)
+
     def contains(self, value: Value) -> Truth:
         if not is_exact(value):
             return super().contains(value)
-        if value not in self.index and len(self._samples) == 1 and type(value) is not type(self._samples[0]):
+        if value in self.index:
+            return True
+        if len(self._samples) == 1 and type(value) is not type(self._samples[0]):
             equal(self._samples[0], value)  # refuses kinds that cannot be compared
-        return value in self.index
+        if type(value) not in _SCALARS and (layout := _layout(value)):
+            _merged(self.layout, layout)
+        return False
 
 
 class List(_Items):
@@ -190,9 +205,35 @@ def is_exact(value: Value) -> bool:
     return type(value) in _SCALARS or getattr(value, "exact", False)
 
 
-def alike(first: List | Set, second: List | Set) -> bool:
-    """Whether their items, going by the first of each, are of one type. If not, to compare them may be an error."""
-    return len({*map(type, first.items[:1] + second.items[:1])}) < 2
+def _layout(value: Value) -> Layout:
+    if type(value) in _SCALARS or (type(value) is tuple and _SCALARS.issuperset(map(type, value))):
+        return frozenset()
+    if isinstance(value, tuple | List):
+        parts = [(i, _layout(part)) for i, part in enumerate(parts_of(value))]
+    else:
+        parts = [(-1, (value if isinstance(value, Set) else value.ground()).layout)]
+    inner = [((i, *path), found) for i, layout in parts for path, found in layout]
+    return frozenset(inner if type(value) is tuple else [((), value.kind), *inner])
+
+
+def _merged(*layouts: Layout) -> Layout:
+    """A list may serve as a set, so it has two readings whether they are equal. Python would just tell them apart."""
+    kinds: dict[tuple[int, ...], str] = {}
+    for path, found in sorted(merged := frozenset().union(*layouts)):
+        if kinds.setdefault(path, found) != found:
+            raise _incomparable(kinds[path], found)
+    return merged
+
+
+def _incomparable(*kinds: str) -> Undefined:
+    mend = "; write `set(x in L: x)` or `list(x in A: x)`" if set(kinds) == {"a set", "a list"} else ""
+    return Undefined(f"{kinds[0]} cannot be compared with {kinds[1]}{mend}")
+
+
+def alike(first: Set, second: Set) -> bool:
+    """Whether Python may compare their items: they are of one type, going by the first of each, and of one layout."""
+    one_type = len({*map(type, first.items[:1] + second.items[:1])}) < 2
+    return one_type and (not second.layout or first.layout == second.layout)
 
 
 def sort_key(value: Value) -> tuple[Any, ...]:
@@ -294,8 +335,12 @@ def exact_set(value: Value) -> Set:
 
 
 def equal(left: Value, right: Value) -> Truth:
-    if type(left) is type(right) and is_exact(left) and is_exact(right) and (left == right or not _nests(left)):
-        return bool(left == right)
+    if type(left) is type(right) and is_exact(left) and is_exact(right):
+        if left == right:
+            return True
+        if type(left) not in _SCALARS:
+            _merged(_layout(left), _layout(right))
+        return False
     kinds = kind(left), kind(right)
     if kinds == ("a number", "a number"):
         return all_of((at_most(left, right), at_most(right, left)))
@@ -309,22 +354,20 @@ def equal(left: Value, right: Value) -> Truth:
             return iff(left, right)
         case ("a point", "a point") | ("a list", "a list"):
             first, second = (side if isinstance(side, tuple) else items(side) for side in (left, right))
-            return len(first) == len(second) and all_of(map(equal, first, second))
+            return len(first) == len(second) and all_of(list(map(equal, first, second)))
         case ("a set", "a set"):
-            if isinstance(left, Set) and isinstance(right, Set):
-                return all_of(map(right.contains, left.items)) is True and left == right
             sides = (left, right), (right, left)
-            return all_of(implies(there, b.contains(item)) for a, b in sides for item, there in entries(a))
+            return all_of([implies(there, b.contains(item)) for a, b in sides for item, there in entries(a)])
         case ("a set system", "a set system"):
             return all_of((equal(left.ground(), right.ground()), equal(as_set(left), as_set(right))))
-    mend = "; write `set(x in L: x)` or `list(x in A: x)`" if set(kinds) == {"a set", "a list"} else ""
-    raise Undefined(f"{kinds[0]} cannot be compared with {kinds[1]}{mend}")
+    raise _incomparable(*kinds)
 
 
-def _nests(value: Value) -> bool:
-    """Whether it holds collections, which may differ only in that one has a list where the other has a set."""
-    parts = value if type(value) is tuple else value.items if isinstance(value, _Items) else ()
-    return len(parts) > 0 and isinstance(parts[0], Collection)
+def same_kind(value: Value, wanted: str) -> Collection:
+    """The value, which is to be compared with collections of the kind `wanted`."""
+    if (listed := collection(value)).kind != wanted:
+        raise _incomparable(listed.kind, wanted)
+    return listed
 
 
 def unknowns(value: Value) -> Iterator[Poly | Bit]:

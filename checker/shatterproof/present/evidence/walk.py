@@ -120,7 +120,8 @@ class _Walk:
         elif name == "iff":
             if isinstance(first := self.evaluator.truth(args[0], env), bool):
                 self.enter(args[0], env, first)
-                self.enter(args[1], env, first == holds)
+                for arg in args[1:]:
+                    self.enter(arg, env, first == holds if holds or len(args) == 2 else self.evaluator.truth(arg, env))
         else:
             # For each operand, the truth with which it would settle the whole by itself.
             settling = [False, True] if name == "implies" else [name == "or"] * len(args)

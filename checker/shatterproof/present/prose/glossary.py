@@ -76,7 +76,7 @@ def _instance(proof: Proof, definition: Definition) -> Family | None:
     if use := next((node for node in proof.claim.walk() if node.definition is definition and not node.free), None):
         with suppress(*NO_VALUE):
             spaces.insert(0, proof.evaluator().value(use, {}))
-    defined = (space for space in spaces if isinstance(space, Family) and space.trouble is False)
+    defined = (space for space in spaces if isinstance(space, Family) and space.troubled is None)
     return max(defined, key=lambda family: family.dimension, default=None)
 
 

@@ -6,8 +6,9 @@ A step may carry fields that its rule never reads. Only its facts, and the field
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from shatterproof.kernel.algebra.numbers import INF
 from shatterproof.kernel.algebra.polynomials import Symbol
-from shatterproof.kernel.evaluator.binders import Quantified
+from shatterproof.kernel.evaluator.binders import IllDefined, Quantified
 from shatterproof.kernel.knowledge.facts import Quantity
 from shatterproof.kernel.knowledge.goals import Exists, HullsMeet, Realizes, Troubled
 from shatterproof.kernel.knowledge.growth import DOUBLING
@@ -58,6 +59,8 @@ def _conclusion(proof: Proof, step: Step, facts: list[Any]) -> str:
         return f"for every system S, {formula(f'vc(dual(S)) >= {content[0]} implies vc(S) >= {content[1]}')}."
     if topic == "dual bound":
         return f"{THEOREMS['Assouad']}."
+    if isinstance(step.subject, IllDefined):
+        return _defined(step.subject)
     if isinstance(step.subject, Quantified):
         return _quantified(step.subject, facts)
     if not isinstance(step.subject, Quantity):
@@ -100,6 +103,14 @@ def _statement(proof: Proof, subject: Exists, witness: Value) -> str:
     assert isinstance(subject, Troubled)
     has = "a value for all" if witness is False else "no value for some"
     return f"the definition of {formula(brief(subject.family))} has {has} points and parameters."
+
+
+def _defined(subject: IllDefined) -> str:
+    given = f"at {_values(dict(subject.env))}," if subject.env else ""
+    below = "" if subject.bound in (None, INF) else f" below {brief(subject.bound)}"
+    return spaced(
+        given, formula(subject.node.args[-1].text, 200), f"has a value for every {scope(subject.binders)}{below}."
+    )
 
 
 def _quantified(subject: Quantified, facts: list[Any]) -> str:

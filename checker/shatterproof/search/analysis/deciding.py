@@ -1,7 +1,7 @@
 """Decides one statement over ranges of numbers: by subdivision, and by probes for an example far out."""
 
 from shatterproof.kernel.algebra.numbers import INF, Extended, rank
-from shatterproof.kernel.evaluator.binders import Quantified
+from shatterproof.kernel.evaluator.binders import IllDefined, Quantified
 from shatterproof.search.analysis.landmarks import FARTHEST, Extent, farther, rounded, volume
 from shatterproof.search.analysis.subdivision import Subdivision, Values
 from shatterproof.search.analysis.survey import SLICE, Survey
@@ -48,7 +48,7 @@ def _worth(search: Subdivision) -> float:
 def _note_progress(search: Subdivision, noted: Quantified) -> None:
     name = noted.binders[0].name
     whole = search.root.extents.get(name)
-    if whole is None or noted.node.name in ("min", "max"):
+    if whole is None or noted.node.name in ("min", "max") or isinstance(noted, IllDefined):
         return
     low, high = search.unsettled(name)
     state = "holds" if noted.node.name == "forall" else "there is none"

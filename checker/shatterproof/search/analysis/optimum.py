@@ -7,11 +7,13 @@ from dataclasses import replace
 from shatterproof.kernel.algebra.numbers import INF, Extended, Rational, is_infinite, rank, ratio
 from shatterproof.kernel.errors import Blocked
 from shatterproof.kernel.evaluator.binders import Quantified
+from shatterproof.kernel.spaces.domains import Span
 from shatterproof.search.analysis.deciding import PATIENCE, decide
 from shatterproof.search.analysis.doubts import require_defined
 from shatterproof.search.analysis.landmarks import FARTHEST, farther
 from shatterproof.search.prover import Prover, Work, limited
 from shatterproof.search.simplest import simplest
+from shatterproof.search.trials import first_domain
 
 _MOST_BOUNDS = 60
 _ALGEBRA_SLICES = 10
@@ -53,6 +55,8 @@ def optimise(prover: Prover, goal: Quantified, thresholds: Sequence[Rational]) -
     yield from attempt(known()[0], PATIENCE if is_least else _SHORT)
     for threshold in thresholds:
         yield from attempt(side * threshold - is_least)
+    if is_least and not isinstance(first_domain(prover, goal), Span):
+        prover.note(goal, "attained", "`least` has a value only if one number comes first")
     for _ in range(_MOST_BOUNDS):
         yield from attempt(known()[0], _SHORT)
         reached, possible = known()

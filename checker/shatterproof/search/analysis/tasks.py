@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import partial
 
-from shatterproof.kernel.evaluator.binders import Quantified
+from shatterproof.kernel.evaluator.binders import IllDefined, Quantified
 from shatterproof.kernel.values.collections import is_closed
 from shatterproof.search.analysis.deciding import PATIENCE, decide
 from shatterproof.search.analysis.doubts import require_defined
@@ -16,7 +16,7 @@ def tasks(prover: Prover, want: Want) -> Iterable[Task]:
     goal = want.goal
     if not all(is_closed(value) for _, value in goal.env):
         return []
-    if goal.node.name in ("forall", "exists"):
+    if goal.node.name in ("forall", "exists") or isinstance(goal, IllDefined):
         return [Task(("subdivide", goal), partial(_statement, prover, goal))]
     return [Task(("optimise", goal), partial(optimise, prover, goal, [test.threshold for test in want.tests]))]
 

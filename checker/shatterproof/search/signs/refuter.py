@@ -7,7 +7,6 @@ gets an instance. Then its signs are put to real algebra.
 from typing import Literal
 
 from shatterproof.kernel.algebra.polynomials import Poly
-from shatterproof.kernel.errors import Blocked
 from shatterproof.kernel.knowledge.goals import Exists
 from shatterproof.kernel.logic.circuit import Bit, all_of
 from shatterproof.kernel.rules.lemmas import Problem
@@ -38,9 +37,8 @@ def prepared(prover: Prover, goal: Exists) -> Work[Problem | None]:
         return all_of([*problem.open, *closed]), False
 
     yield from prover.settle(question)
-    for atom in problems[0].open[:1]:
-        if isinstance(atom.meaning, Blocked) and atom.meaning.part:
-            prover.note(goal, "blocked", f"`{atom.meaning.part[:100]}`: {atom.meaning.reason}")
+    for obstacle in prover.wants_of((all_of(problems[0].open[:1]), False), True).obstacles[:1]:
+        prover.note(goal, "blocked", obstacle)
     return None if problems[0].open else problems[0]
 
 
