@@ -6,7 +6,7 @@ from lower_bench import checked, prover_for
 from shatterproof.kernel.algebra.numbers import INF
 from shatterproof.kernel.errors import Rejected
 from shatterproof.kernel.knowledge.growth import exponent_range, growth_range, vc_range
-from shatterproof.search.lower.bounds import many_flips
+from shatterproof.search.lower_bounds.bounds import many_flips
 from shatterproof.search.prover import finish
 
 FAMILIES = """

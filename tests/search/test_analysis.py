@@ -8,7 +8,7 @@ import pytest
 import shatterproof as sp
 from shatterproof.kernel.errors import Undefined
 from shatterproof.search.analysis import tasks as analysis
-from shatterproof.search.analysis.survey import SLICE
+from shatterproof.search.analysis.evaluation import SLICE
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from lower_bench import prover_for
 from shatterproof.kernel.algebra.numbers import INF
 from shatterproof.kernel.knowledge.growth import growth_range, vc_range
 from shatterproof.kernel.values.arithmetic import sauer
-from shatterproof.search.lower.bounds import many_flips, many_traces
+from shatterproof.search.lower_bounds.bounds import many_flips, many_traces
 from shatterproof.search.prover import finish, limited
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")

@@ -9,13 +9,13 @@ from shatterproof.kernel.algebra.polynomials import variable
 from shatterproof.kernel.algebra.reals import substitute
 from shatterproof.kernel.rules.curves import inequality
 from shatterproof.kernel.spaces.members import cut_out
-from shatterproof.search.lifting import interpolating, solve
-from shatterproof.search.lower.floats import Place
-from shatterproof.search.lower.given_points import find_members
-from shatterproof.search.lower.landscape import Landscape
-from shatterproof.search.lower.rational_points import on_equations
-from shatterproof.search.lower.rounding import exact, labels_of, masks_of
+from shatterproof.search.lower_bounds.float_model import Landscape
+from shatterproof.search.lower_bounds.member_search import find_members
+from shatterproof.search.lower_bounds.penalties import Place
+from shatterproof.search.lower_bounds.rational_points import on_equations
+from shatterproof.search.lower_bounds.rounding import exact, labels_of, masks_of
 from shatterproof.search.prover import finish
+from shatterproof.search.substitution import interpolating, solve
 
 A, B, U, V = map(variable, "abuv")
 a, b, u, v = (symbol.term for symbol in (A, B, U, V))

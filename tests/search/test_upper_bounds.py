@@ -4,7 +4,7 @@ import pytest
 
 import shatterproof as sp
 from shatterproof.kernel.algebra.polynomials import product, total
-from shatterproof.search.signs.draft import Draft
+from shatterproof.search.signs.lemma_solver import Draft
 
 FAMILIES = """
 family lines = { (x, y) : a*x + b*y = c } for a, b, c where a != 0 or b != 0

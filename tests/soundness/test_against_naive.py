@@ -42,7 +42,7 @@ def compare(kind, random):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_verdicts(kind, monkeypatch):
-    monkeypatch.setattr("shatterproof.search.unknown_systems._FEWEST_SYMMETRIC", 1)
+    monkeypatch.setattr("shatterproof.search.quantified_systems._FEWEST_SYMMETRIC", 1)
     verdicts = [compare(kind, random)[0] for random in cases(KINDS[kind][0])]
     assert verdicts.count("unknown") <= len(verdicts) / 8
 

@@ -8,10 +8,10 @@ from shatterproof.kernel.knowledge.facts import Quantity
 from shatterproof.kernel.rules.counting import split_clauses
 from shatterproof.kernel.spaces.data import Json
 from shatterproof.language import limits
+from shatterproof.search.open_goals import Want
 from shatterproof.search.prover import Prover, Task, Work
 from shatterproof.search.sat.decide import Refuted
 from shatterproof.search.solving import solve_afresh
-from shatterproof.search.wants import Want
 
 _QUICK_POINTS = 12
 """Beyond this, each point doubles the work of `split`, and Sauer and Shelah are cited if they may be."""

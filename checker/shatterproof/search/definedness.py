@@ -6,8 +6,8 @@ from functools import partial
 
 from shatterproof.kernel.evaluator.binders import IllDefined
 from shatterproof.search import statements
+from shatterproof.search.open_goals import Want
 from shatterproof.search.prover import Prover, Task, Work
-from shatterproof.search.wants import Want
 
 _MAY_BE_NEEDLESS = 4
 """The delay while the value is wanted too. Most steps that settle a value also show that it is defined."""

@@ -7,9 +7,9 @@ from functools import partial
 from shatterproof.kernel.algebra.numbers import Extended, floor, is_rational, rank, ratio
 from shatterproof.kernel.spaces.domains import Reals
 from shatterproof.search import statements
+from shatterproof.search.open_goals import Test, Want
 from shatterproof.search.prover import Prover, Task, Work, limited
 from shatterproof.search.trials import first_domain
-from shatterproof.search.wants import Test, Want
 
 _LOOSE_SLICES = 4
 _PAST_ROUNDING = ratio(1, 2**64)

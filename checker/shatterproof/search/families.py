@@ -13,9 +13,9 @@ from shatterproof.kernel.algebra.polynomials import degree
 from shatterproof.kernel.knowledge import growth
 from shatterproof.kernel.knowledge.facts import Quantity
 from shatterproof.kernel.spaces.families import Closure, Family
+from shatterproof.search.open_goals import Want
 from shatterproof.search.prover import Prover, Task, Work
 from shatterproof.search.reasons import non_polynomial_part
-from shatterproof.search.wants import Want
 
 Space = Family | Closure
 _QUICK_SHATTERING, _QUICK_COUNTING, _BEARABLE_COUNTING = 7, 4, 6
@@ -93,7 +93,7 @@ class _Bounds:
 
     def flips(self, cuts: int, both: bool) -> Task:
         def work() -> Work[bool]:
-            from shatterproof.search.lower.bounds import many_flips
+            from shatterproof.search.lower_bounds.bounds import many_flips
 
             return many_flips(self._prover, self._space, cuts, both)
 
@@ -109,7 +109,7 @@ class _Bounds:
 
     def _at_least(self, n: int, traces: int) -> Task:
         def work() -> Work[bool]:
-            from shatterproof.search.lower.bounds import many_traces
+            from shatterproof.search.lower_bounds.bounds import many_traces
 
             return many_traces(self._prover, self._space, n, traces)
 
@@ -176,7 +176,7 @@ def exclude(prover: Prover, family: Family, n: int, bound: int) -> Work[bool]:
     """Add a step which shows from first principles that no n points have more than `bound` traces."""
     if bound < min(n, 1) or n > _MOST_POINTS:
         return False
-    from shatterproof.search.signs.ceilings import refute_growth
+    from shatterproof.search.signs.upper_bounds import refute_growth
 
     fields = yield from prover.once(("at most", family, n, bound), partial(refute_growth, prover, family, n, bound))
     return fields is not None and prover.add("signs", {"about": prover.name.call("growth", family, n), **fields})

@@ -8,10 +8,10 @@ from shatterproof.kernel.algebra.polynomials import total, variable
 from shatterproof.kernel.knowledge.goals import HullsMeet
 from shatterproof.kernel.values.points import coordinates
 from shatterproof.search import simplex, statements
+from shatterproof.search.open_goals import Want
 from shatterproof.search.prover import Prover, Task, Work
 from shatterproof.search.signs.arguments import Lemma, identity, write_argument
 from shatterproof.search.trials import add_witness
-from shatterproof.search.wants import Want
 
 Rows = list[list[Rational]]
 """For each point, 1 and its coordinates; negated for the points of the second hull."""

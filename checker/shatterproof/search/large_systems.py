@@ -6,8 +6,8 @@ from functools import partial
 from shatterproof.kernel.knowledge.facts import Quantity
 from shatterproof.kernel.spaces.systems import System
 from shatterproof.kernel.values.collections import Set
+from shatterproof.search.open_goals import Want
 from shatterproof.search.prover import Prover, Task, Work
-from shatterproof.search.wants import Want
 
 
 def tasks(prover: Prover, want: Want) -> Iterator[Task]:

@@ -21,7 +21,7 @@ from shatterproof.kernel.spans import Span, dumps, loads
 from shatterproof.kernel.values.cases import Value
 from shatterproof.kernel.values.guards import attempt
 from shatterproof.search.naming import Namer
-from shatterproof.search.wants import Want, Wants
+from shatterproof.search.open_goals import Want, Wants
 
 T = TypeVar("T")
 Work = Generator[None, None, T]

@@ -9,9 +9,9 @@ from functools import partial
 from shatterproof.kernel.evaluator.binders import Quantified
 from shatterproof.kernel.knowledge.goals import Exists
 from shatterproof.kernel.spaces.domains import Configs, Reals, Systems
+from shatterproof.search.open_goals import Want
 from shatterproof.search.prover import Prover, Task, Work
 from shatterproof.search.trials import first_domain
-from shatterproof.search.wants import Want
 
 _UNHOPED = 2
 """The delay of the search for a witness that the claim's author does not expect."""
@@ -29,16 +29,16 @@ def tasks(prover: Prover, want: Want) -> Iterator[Task]:
         yield from analysis.tasks(prover, want)
         yield _by_signs(prover, goal, delay=1)
         return
-    from shatterproof.search import examples, symbolic, unknown_systems
+    from shatterproof.search import examples, quantified_systems, symbolic
 
     delay = 0 if want.hoped else _UNHOPED
     if isinstance(domain, Configs):
         yield Task(("shattered", goal), partial(symbolic.by_shattering, prover, goal), delay)
         proving = _by_signs(prover, goal)
     elif isinstance(domain, Systems) and domain.n is None:
-        proving = Task(("any size", goal), partial(unknown_systems.of_any_size, prover, goal))
+        proving = Task(("any size", goal), partial(quantified_systems.of_any_size, prover, goal))
     else:
-        yield Task(("sat", goal), partial(unknown_systems.of_one_size, prover, goal))
+        yield Task(("sat", goal), partial(quantified_systems.of_one_size, prover, goal))
         return
     looking = Task(("examples", goal), partial(examples.look, prover, goal), delay)
     yield from (looking, proving) if want.hoped else (proving, looking)

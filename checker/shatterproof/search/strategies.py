@@ -7,20 +7,20 @@ from shatterproof.kernel.evaluator.binders import IllDefined, Quantified
 from shatterproof.kernel.knowledge.facts import Quantity
 from shatterproof.kernel.knowledge.goals import HullsMeet, Realizes
 from shatterproof.kernel.spaces.systems import System
+from shatterproof.search.open_goals import Want
 from shatterproof.search.prover import Prover, Task
-from shatterproof.search.wants import Want
 
 _QUANTITIES = {
     "vc": "families",
     "growth": "families",
     "shatter_dim": "families",
     "B": "counting",
-    "trace": "given.tasks",
-    "shatters": "given.tasks",
+    "trace": "realizability.tasks",
+    "shatters": "realizability.tasks",
     "radius": "clustering.tasks",
     "outliers": "clustering.tasks",
 }
-_STATEMENTS = {Realizes: "given.tasks", HullsMeet: "hulls"}
+_STATEMENTS = {Realizes: "realizability.tasks", HullsMeet: "hulls"}
 
 
 def strategy(prover: Prover, want: Want) -> Iterable[Task]:

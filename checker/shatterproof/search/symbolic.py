@@ -12,7 +12,7 @@ from shatterproof.search.examples import look
 from shatterproof.search.families import exclude
 from shatterproof.search.prover import Prover, Work, limited
 from shatterproof.search.signs.arguments import Argument
-from shatterproof.search.signs.refuter import prepared, refute
+from shatterproof.search.signs.lazy_smt import prepared, refute
 from shatterproof.search.trials import first_domain, try_values
 
 _READABLE_SLICES = 20
@@ -47,7 +47,7 @@ def by_shattering(prover: Prover, goal: Quantified) -> Work[bool]:
     """If the statement needs shattered points, try those that the search for lower bounds finds. True if they do."""
     problem = yield from prepared(prover, goal)
     if problem is not None and (shattering := _asks_for_shattering(problem.root)):
-        from shatterproof.search.lower.bounds import many_traces
+        from shatterproof.search.lower_bounds.bounds import many_traces
 
         family, n = shattering
         yield from many_traces(prover, family, n, 2**n)

@@ -8,9 +8,9 @@ from shatterproof.kernel.algebra.numbers import INF, Extended, Rational, is_infi
 from shatterproof.kernel.errors import Blocked
 from shatterproof.kernel.evaluator.binders import Quantified
 from shatterproof.kernel.spaces.domains import Span
-from shatterproof.search.analysis.deciding import PATIENCE, decide
-from shatterproof.search.analysis.doubts import require_defined
-from shatterproof.search.analysis.landmarks import FARTHEST, farther
+from shatterproof.search.analysis.decision import PATIENCE, decide
+from shatterproof.search.analysis.sample_points import FARTHEST, farther
+from shatterproof.search.analysis.well_definedness import require_defined
 from shatterproof.search.prover import Prover, Work, limited
 from shatterproof.search.simplest import simplest
 from shatterproof.search.trials import first_domain

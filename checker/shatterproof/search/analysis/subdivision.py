@@ -14,8 +14,8 @@ from shatterproof.kernel.errors import Blocked
 from shatterproof.kernel.rules.covering import MOST_RESIDUES, Box, Leaf, halves
 from shatterproof.kernel.spaces.data import Json
 from shatterproof.kernel.values.cases import Value
-from shatterproof.search.analysis.landmarks import Extent, plainness, volume
-from shatterproof.search.analysis.survey import Survey, View
+from shatterproof.search.analysis.evaluation import Survey, View
+from shatterproof.search.analysis.sample_points import Extent, plainness, volume
 from shatterproof.search.naming import stored_number
 from shatterproof.search.prover import Work
 

@@ -5,11 +5,11 @@ from functools import partial
 
 from shatterproof.kernel.evaluator.binders import IllDefined, Quantified
 from shatterproof.kernel.values.collections import is_closed
-from shatterproof.search.analysis.deciding import PATIENCE, decide
-from shatterproof.search.analysis.doubts import require_defined
+from shatterproof.search.analysis.decision import PATIENCE, decide
 from shatterproof.search.analysis.optimum import optimise
+from shatterproof.search.analysis.well_definedness import require_defined
+from shatterproof.search.open_goals import Want
 from shatterproof.search.prover import Prover, Task, Work
-from shatterproof.search.wants import Want
 
 
 def tasks(prover: Prover, want: Want) -> Iterable[Task]:

@@ -15,14 +15,14 @@ from shatterproof.kernel.spaces.data import Json
 from shatterproof.kernel.values.arithmetic import less, multiply
 from shatterproof.kernel.values.cases import Value
 from shatterproof.kernel.values.text import show
-from shatterproof.search.clustering.climbing import good_centres
-from shatterproof.search.clustering.cloud import Cloud, Fits, Place
-from shatterproof.search.clustering.scattering import far_apart
-from shatterproof.search.clustering.sharing import Sharer
-from shatterproof.search.given.places import as_float
+from shatterproof.search.clustering.assignment import Sharer
+from shatterproof.search.clustering.geometry import Cloud, Fits, Place
+from shatterproof.search.clustering.local_search import good_centres
+from shatterproof.search.clustering.packing import far_apart
 from shatterproof.search.naming import stored_number
+from shatterproof.search.open_goals import Want
 from shatterproof.search.prover import Prover, Task, Work
-from shatterproof.search.wants import Want
+from shatterproof.search.realizability.point_features import as_float
 
 _cloud = lru_cache(maxsize=2)(Cloud)
 

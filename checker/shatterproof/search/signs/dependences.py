@@ -7,10 +7,10 @@ from shatterproof.kernel.algebra.numbers import is_rational
 from shatterproof.kernel.algebra.polynomials import Poly, Term, determinant, total
 from shatterproof.kernel.rules.lemmas import combine_to_zero
 from shatterproof.kernel.spaces.families import Family, polynomials_of
-from shatterproof.search.signs.algebra import factors_of
 from shatterproof.search.signs.arguments import Lemma, adding_up, identity
-from shatterproof.search.signs.draft import Draft
-from shatterproof.search.signs.forms import Expansion, Row, at_point, expansion
+from shatterproof.search.signs.decomposition import Expansion, Row, at_point, expansion
+from shatterproof.search.signs.lemma_solver import Draft
+from shatterproof.search.signs.real_arithmetic import factors_of
 
 
 def dependent_spans(family: Family, h: Poly) -> list[tuple[Expansion, Expansion]]:

@@ -14,8 +14,8 @@ from shatterproof.kernel.rules.signs import Exceeds
 from shatterproof.kernel.values.points import point_of
 from shatterproof.search.prover import Work
 from shatterproof.search.signs.arguments import Lemma
-from shatterproof.search.signs.draft import Draft
-from shatterproof.search.signs.forms import Renaming, Row
+from shatterproof.search.signs.decomposition import Renaming, Row
+from shatterproof.search.signs.lemma_solver import Draft
 
 
 class Labellings:

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from shatterproof.kernel.algebra.polynomials import Term
-from shatterproof.search.signs.algebra import factors_of
 from shatterproof.search.signs.arguments import Lemma, adding_up, identity
-from shatterproof.search.signs.forms import Row
+from shatterproof.search.signs.decomposition import Row
+from shatterproof.search.signs.real_arithmetic import factors_of
 
 
 class Plane:

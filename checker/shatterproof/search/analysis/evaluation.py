@@ -1,0 +1,206 @@
+"""Evaluating a statement on a piece of its domain, or at a point of it, while counting the work."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from itertools import chain
+from math import lcm
+
+from shatterproof.kernel.algebra.polynomials import Poly, Symbol, Term, symbols_of, terms_of, variables_of
+from shatterproof.kernel.algebra.reals import substitute
+from shatterproof.kernel.errors import Blocked, TooLarge, Undefined
+from shatterproof.kernel.evaluator.binders import Env, Quantified, at, bindings, is_small
+from shatterproof.kernel.evaluator.evaluate import Evaluator
+from shatterproof.kernel.knowledge.goals import Chooser
+from shatterproof.kernel.logic.circuit import Bit, Truth, all_of, any_of, atoms
+from shatterproof.kernel.rules.covering import Box, Leaf, extent, within
+from shatterproof.kernel.spaces.domains import Reals, Span
+from shatterproof.kernel.values.cases import Entry, Value
+from shatterproof.kernel.values.collections import Collection, entries, is_closed
+from shatterproof.language.syntax import Node
+from shatterproof.search.analysis.sample_points import Extent, zeros
+from shatterproof.search.prover import Outcome, Prover, Work
+
+SLICE = 4000
+"""The work of one slice. A unit is one node of the claim, evaluated on exact numbers."""
+_ONE_LOOK = 400_000
+_SYMBOLIC = 12
+"""How much dearer a node is on symbols."""
+_HARD_POINT = 6 * SLICE
+"""Charged for a point with inner goals, whose slices tend to grow with it."""
+_OPEN_SIGN = 100
+"""The work of failing to find a sign, for each function in the term."""
+
+
+class _Exhausted(Exception):
+    pass
+
+
+class _Metered(Evaluator):
+    """Counts the nodes that it evaluates, and gives up after the `most`."""
+
+    nodes = 0
+    most = _ONE_LOOK
+
+    def value(self, node: Node, env: Env) -> Value:
+        self.nodes += 1
+        if self.nodes > self.most:
+            raise _Exhausted
+        return super().value(node, env)
+
+
+@dataclass
+class View:
+    """What came of one evaluation."""
+
+    value: Value = None
+    trouble: Truth = False
+    extents: dict[str, Extent] = field(default_factory=dict)
+    """The variables that ranged over too many numbers to list."""
+    names: dict[Symbol, str] = field(default_factory=dict)
+    terms: dict[str, Term] = field(default_factory=dict)
+    """What stood for each variable: its symbol, or an end of its range and a symbol for the distance from that."""
+    example: dict[str, Value] = field(default_factory=dict)
+    """The first binding that made the statement true."""
+    waits: bool = False
+    """Whether steps about inner goals might change it."""
+
+    @property
+    def clear(self) -> bool:
+        """Whether the statement is false throughout, so that the piece is ruled out."""
+        return self.value is False and self.trouble is False
+
+    @property
+    def holds(self) -> bool:
+        return self.value is True and self.trouble is False
+
+    @cached_property
+    def comparisons(self) -> list[Poly]:
+        """The terms whose signs are open, those on which definedness hangs first."""
+        open_parts = [part for part in (self.trouble, self.value) if isinstance(part, Bit)]
+        return [bit.meaning for bit in atoms(*open_parts) if isinstance(bit.meaning, Poly)]
+
+    @cached_property
+    def landmarks(self) -> list[tuple[str, Term]]:
+        """Values of the variables, by name, at which an open comparison may tie or an irrational end lies."""
+        found = (zero for term in self.comparisons[:8] for zero in zeros(term))
+        ends = ((x, 0) for x, name in self.names.items() if self.terms[name] != x.term)
+        marks = ((self.names[x], {x: value}) for x, value in chain(found, ends) if x in self.names)
+        return [(name, mark) for name, at in marks if is_closed(mark := substitute(self.terms[name], at))]
+
+    def involved(self) -> list[str]:
+        """The variables on which the open comparisons depend; all of them, if that cannot be told."""
+        symbols = frozenset().union(*map(variables_of, self.comparisons))
+        known = bool(symbols) and symbols <= self.names.keys()
+        return [name for name in self.extents if not known or name in {self.names[symbol] for symbol in symbols}]
+
+    def period(self) -> int:
+        """A modulus by whose residues the floors and remainders in the open comparisons would be told."""
+        return lcm(*(period for term in self.comparisons for period in _periods(term)))
+
+
+_ViewChooser = Callable[[View, str, Collection], Iterable[Entry] | None]
+"""A chooser that records in the view what it chose."""
+
+
+def _periods(term: Term) -> Iterator[int]:
+    for symbol in symbols_of(term):
+        yield from (period for arg in symbol.args for period in _periods(arg))
+        if symbol.function == "fraction":
+            yield from (int(c.denominator) for m, c in terms_of(symbol.args[0]).items() if m)
+
+
+class Survey:
+    def __init__(self, prover: Prover, goal: Quantified) -> None:
+        self.prover, self.goal = prover, goal
+        self.spent = 0
+        """The work so far. A slice of an inner goal counts too."""
+        self._paid = 0
+
+    def pause(self) -> Work[None]:
+        """End a slice for each slice of work done."""
+        while self._paid + SLICE <= self.spent:
+            self._paid += SLICE
+            yield
+
+    def _charge(self, work: int) -> None:
+        """Work that ends no slice of its own."""
+        self.spent, self._paid = self.spent + work, self._paid + work
+
+    def piece(self, box: Box, leaf: Leaf = "bound", rounds: int = 0) -> Work[View]:
+        """A term that is undefined on symbols is only in doubt: a point must confirm it."""
+
+        def choose(view: View, name: str, domain: Collection) -> Iterable[Entry] | None:
+            if is_small(domain) or not isinstance(domain, Reals):
+                return _if_listed(domain)
+            low, high = extent(box, name, domain)
+            options = within(box, leaf, name, domain)
+            if options != []:
+                view.extents.setdefault(name, Extent(low, high, isinstance(domain, Span)))
+            for value, _ in options if isinstance(options, list) else ():
+                view.names = dict.fromkeys(variables_of(value), name) | view.names
+                view.terms[name] = value
+            return options
+
+        return (yield from self._look(choose, rounds, leaf != "list"))
+
+    def point(self, values: Mapping[str, Value], rounds: int = 0, most: int = _ONE_LOOK) -> Work[View]:
+        """Raises the error that names the point, if the statement has no value there."""
+
+        def choose(_: View, name: str, domain: Collection) -> Iterable[Entry] | None:
+            return [(values[name], domain.contains(values[name]))] if name in values else _if_listed(domain)
+
+        return (yield from self._look(choose, rounds, False, most))
+
+    def _look(self, choose: _ViewChooser, rounds: int, symbolic: bool, most: int = _ONE_LOOK) -> Work[View]:
+        """Evaluate, with at `most` so many nodes; and again, while inner goals advance in their `rounds`."""
+        views: list[View] = []
+
+        def question() -> Outcome:
+            proof, view = self.prover.proof, View()
+            views.append(view)
+            evaluator = _Metered(proof.facts, proof.data, proof.constants)
+            evaluator.most = most
+            try:
+                view.value, view.trouble = self.prover.ask(lambda: self._holds(evaluator, partial(choose, view), view))
+            except Undefined:
+                if not symbolic:
+                    raise
+                view.trouble = True
+            except (TooLarge, _Exhausted):
+                view.value = Blocked("this is too large to evaluate")
+            self.spent += (evaluator.nodes + 4) * (_SYMBOLIC if symbolic else 1)
+            self.spent += _OPEN_SIGN * sum(bool(s.function) for term in view.comparisons for s in term.symbols)
+            outcome = view.value is not None and view.value, view.trouble
+            view.waits = not view.clear and bool(self.prover.wants_of(outcome, False).by_goal)
+            return outcome
+
+        question()
+        if rounds and views[-1].waits:
+            self._charge(0 if symbolic else _HARD_POINT)
+            for _ in self.prover.settle(question, not symbolic, rounds):
+                self._charge(SLICE)
+                yield
+        yield from self.pause()
+        return views[-1]
+
+    def _holds(self, evaluator: Evaluator, choose: Chooser, view: View) -> Truth:
+        """As `Quantified.holds`, but binders over other large domains are left to a goal of their own."""
+        goal = self.goal
+
+        def outcome(env: Env, guard: Truth, left: int) -> Truth:
+            if left and not (all(map(is_closed, env.values())) and goal.bound is None):
+                raise Blocked("a domain depends on a number that is not known")
+            inner = Quantified.of(goal.node, left, env) if left else None
+            truth = at(env, guard, partial(goal.decides, evaluator), False) if inner is None else inner.truth(facts)
+            if truth is True and guard is True:
+                view.example = {binder.name: env[binder.name] for binder in goal.binders if binder.name in env}
+                view.example |= facts.find(("exists", inner)) if inner else {}
+            return all_of((guard, truth))
+
+        facts = self.prover.facts
+        return any_of(outcome(*found) for found in bindings(evaluator, goal.binders, dict(goal.env), choose))
+
+
+def _if_listed(domain: Collection) -> Iterable[Entry] | None:
+    return entries(domain) if is_small(domain) else None

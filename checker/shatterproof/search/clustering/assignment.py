@@ -1,0 +1,142 @@
+"""Whether k small balls hold all but a few of the points: SAT shares out some of them, and geometry objects.
+
+A ball that is too large yields a group to split. Balls that leave out too much yield more points to share out.
+"""
+
+import math
+from collections.abc import Sequence
+from itertools import count
+
+import numpy as np
+
+from shatterproof.kernel.algebra.numbers import Rational
+from shatterproof.kernel.rules.balls import Sharing
+from shatterproof.kernel.spaces.data import Json
+from shatterproof.search.clustering.geometry import Ball, Cloud, Fits, Place
+from shatterproof.search.naming import stored_number
+from shatterproof.search.prover import Work
+from shatterproof.search.sat.decide import Refuted
+from shatterproof.search.sat.solver import Solver
+from shatterproof.search.solving import SLICE_CONFLICTS, solve_afresh
+
+Group = dict[int, Rational]
+"""Weights, by point."""
+_ROUNDS_IN_A_SLICE = 20
+_GROUPS_IN_A_BALL = 4
+
+
+class _Encoding:
+    """The kernel's `Sharing` as plain clauses, to which a group is added much faster than through formulas."""
+
+    def __init__(self, among: Sequence[int], sharing: Sharing) -> None:
+        self.clauses, numbers, known = sharing.clauses.flush(), sharing.clauses.numbers, sharing.clauses.known
+        unused = count(len(numbers) // 2 + 1)
+        self._goes: dict[int, list[int]] = {}
+        for point, atoms in zip(among, sharing.goes, strict=True):
+            self._goes[point] = [numbers.get(atom) or next(unused) for atom in atoms]
+            self.clauses += [[goes] for atom, goes in zip(atoms, self._goes[point], strict=True) if known.get(atom)]
+
+    def split(self, group: Group) -> list[list[int]]:
+        return [[-goes for goes in together] for together in zip(*map(self._goes.__getitem__, group), strict=False)]
+
+    def shares(self, model: set[int]) -> list[list[int]]:
+        """The points of each ball. A variable that no clause mentions may as well hold."""
+        shares: dict[int, list[int]] = {}
+        for point, variables in self._goes.items():
+            for ball in [ball for ball, goes in enumerate(variables) if -goes not in model][:1]:
+                shares.setdefault(ball, []).append(point)
+        return list(shares.values())
+
+
+class Sharer:
+    """Keeps what it learns from one call of `decide` to the next, in which the balls may only get smaller."""
+
+    def __init__(self, cloud: Cloud, k: int, spared: int) -> None:
+        self._cloud, self._k, self._spared = cloud, k, spared
+        self._among = cloud.spread(k + min(spared, 40) + 1)
+        self._groups: dict[frozenset[int], Group] = {}
+
+    def include(self, points: Sequence[int]) -> None:
+        self._among = list(dict.fromkeys([*self._among, *points]))
+
+    def decide(self, fits: Fits, about: float) -> Work[list[Place] | None]:
+        """Centres that will do with a squared radius that `fits`, which is up to `about`; or None if none do."""
+        cloud = self._cloud
+        while True:
+            among = np.array(self._among)
+            for j, i in among[np.argwhere(np.tril(cloud.may_be_far(self._among, among, about), -1))].tolist():
+                if (pair := frozenset((i, j))) not in self._groups and not fits(cloud.squared_radius(i, j)):
+                    self._groups[pair] = {i: 1, j: 1}
+            balls = yield from self._share(fits)
+            if balls is None:
+                return None
+            centres = [ball.centre for ball in balls] or [cloud.places[0]]
+            squared, edge = cloud.reach(centres, cloud.all, self._spared)
+            if fits(squared):
+                return centres
+            gaps = cloud.distances(centres, cloud.all).min(axis=0)
+            beyond = np.setdiff1d(np.flatnonzero(gaps >= gaps[edge]), self._among)
+            rest = beyond if len(beyond) else np.setdiff1d(cloud.all, self._among)
+            self.include([int(i) for i in rest[:: len(rest) // (len(self._among) // 4 + 1) + 1]])
+
+    def _share(self, fits: Fits) -> Work[list[Ball] | None]:
+        """Balls that fit and hold enough of the points that are being shared out."""
+        encoding = _Encoding(self._among, self._sharing(self._among))
+        with Solver() as solver:
+            solver.add(encoding.clauses)
+            groups, rounds = list(self._groups.values()), 0
+            while True:
+                solver.add([clause for group in groups for clause in encoding.split(group)])
+                while (answer := solver.solve(SLICE_CONFLICTS)) is None:
+                    yield
+                if not answer:
+                    return None
+                shares = encoding.shares(set(solver.model()))
+                balls = [self._cloud.smallest_ball(np.array(points)) for points in shares]
+                groups = [group for pair in zip(shares, balls, strict=True) for group in self._too_wide(*pair, fits)]
+                self._groups.update((frozenset(group), group) for group in groups)
+                if (rounds := rounds + 1) % _ROUNDS_IN_A_SLICE == 0 or not groups:
+                    yield
+                if not groups:
+                    return balls
+
+    def _too_wide(self, points: list[int], ball: Ball, fits: Fits) -> list[Group]:
+        """A few groups of the points that fit into no ball, given the smallest ball around them all."""
+        groups: list[Group] = []
+        while len(groups) < _GROUPS_IN_A_BALL and not fits(ball.squared):
+            groups.append(ball.weights)
+            points.remove(max(ball.weights, key=points.index))
+            ball = self._cloud.smallest_ball(np.array(points))
+        return groups
+
+    def _sharing(self, among: Sequence[int]) -> Sharing:
+        return Sharing(self._cloud.repeats[among].tolist(), self._k, self._spared)
+
+    def refutation(self) -> Work[dict[str, Json]]:
+        """The fields of a `ball` step, after `decide` gave None."""
+        groups = yield from self._needed()
+        used = {point for group in groups for point in group}
+        among = [point for point in self._among if point in used]
+        sharing, number = self._sharing(among), {point: j for j, point in enumerate(among)}
+        for group in groups:
+            sharing.split(map(number.__getitem__, group))
+        fields = {"among": [self._cloud.positions[point] for point in among], "spared": self._spared}
+        fields["groups"] = [_stored(group, number) for group in groups]
+        if not sharing.clauses.contradictory:
+            answer = yield from solve_afresh(sharing.clauses.flush())
+            assert isinstance(answer, Refuted)
+            fields["proof"] = answer.proof
+        return fields
+
+    def _needed(self) -> Work[list[Group]]:
+        """The groups that a refutation uses."""
+        encoding, groups = _Encoding(self._among, self._sharing(self._among)), list(self._groups.values())
+        owned = [(clause, index) for index, group in enumerate(groups) for clause in encoding.split(group)]
+        answer = yield from solve_afresh([clause for clause, _ in owned] + encoding.clauses)
+        assert isinstance(answer, Refuted)
+        return [groups[index] for index in sorted({owned[i][1] for i in answer.core if i < len(owned)})]
+
+
+def _stored(group: Group, number: dict[int, int]) -> Json:
+    scale = math.lcm(*(int(weight.denominator) for weight in group.values()))
+    return sorted([number[point], stored_number(int(weight * scale))] for point, weight in group.items())

@@ -1,0 +1,76 @@
+"""Lower bounds on the growth of a family, and so on its VC dimension and its shattering dimension.
+
+NumPy is imported only by the routes that use it.
+"""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from shatterproof.kernel.knowledge.growth import growth_range
+from shatterproof.kernel.rules.signs import MOST_POINTS
+from shatterproof.kernel.spaces.families import Closure, Family
+from shatterproof.kernel.values.arithmetic import sauer
+from shatterproof.search.lower_bounds.interpolation import interpolate
+from shatterproof.search.prover import Prover, Work, limited
+
+_SHOWN_ONE_BY_ONE = 4
+"""Up to so many points, a member for each labelling is easier to read than a formula for all."""
+_FITTED_FIRST = 9
+"""On more points, a curve with flips gets the first turn."""
+_FIRST_FLIP_SLICES, _FIRST_FITTING_SLICES, _FLIP_SLICES = 2, 6, 100
+
+
+def many_traces(prover: Prover, space: Family | Closure, n: int, count: int) -> Work[bool]:
+    """Add steps which show that some n points, or fewer, have at least `count` traces. This may never end."""
+    family = space.base if isinstance(space, Closure) else space
+    shattered = (count - 1).bit_length()
+
+    def known() -> bool:
+        return bool(growth_range(prover.facts, space, n)[0] >= count)
+
+    if known() or shattered > n or not family.branches:
+        return known()
+    if isinstance(space, Family) and n > _SHOWN_ONE_BY_ONE and interpolate(prover, family, shattered):
+        return True
+    from shatterproof.search.lower_bounds import witnesses
+
+    if isinstance(space, Closure):
+        yield from limited(many_flips(prover, space, 2, False), _FLIP_SLICES)
+        if not known():
+            yield from witnesses.shatter_closure(prover, space, shattered)
+        return known()
+    flips, fitting = _by_flips(prover, family, n, count), witnesses.fit(prover, family, min(n, MOST_POINTS), count)
+    first_turns = limited(flips, _FIRST_FLIP_SLICES * (n > _FITTED_FIRST)), limited(fitting, _FIRST_FITTING_SLICES)
+    for turn in *first_turns, flips, fitting:
+        if not known():
+            yield from turn
+    return known()
+
+
+def _by_flips(prover: Prover, family: Family, n: int, count: int) -> Work[None]:
+    for cuts, both in islice(_enough_flips(n, count), 2):
+        if (yield from limited(many_flips(prover, family, cuts, both), _FLIP_SLICES)):
+            return
+
+
+def many_flips(prover: Prover, space: Family | Closure, cuts: int, both: bool) -> Work[bool]:
+    """Add an `alternate` step with so many cuts, and with both starts if `both`."""
+    from shatterproof.search.lower_bounds.alternation import alternation
+
+    family = space.base if isinstance(space, Closure) else space
+    # For each plan: the number of cuts, and the sets of starts (inside or not) of which any will do.
+    plans = [(cuts, [{True, False}] if both else [{False}, {True}])]
+    if isinstance(space, Closure) and cuts >= 2:
+        plans.insert(0, (2, [{space.meet}]))
+    for d, starts in plans:
+        fields = (yield from alternation(prover, family, d, starts)) if d <= min(family.arity, MOST_POINTS) else None
+        if fields and prover.add("alternate", {"about": prover.name.call("shatter_dim", space), **fields}):
+            return True
+    return False
+
+
+def _enough_flips(n: int, count: int) -> Iterator[tuple[int, bool]]:
+    """The numbers of cuts, with one start or both, that would give so many traces: the weakest first."""
+    for cuts in range(min(n, MOST_POINTS) + 1):
+        yield from [(cuts, False)] if sauer(n, cuts) >= count else []
+        yield from [(cuts, True)] if cuts < n and 2 * sauer(n - 1, cuts) >= count else []

@@ -1,0 +1,143 @@
+"""From floats to short rationals that meet the same equations and cut out the same traces."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+
+from shatterproof.kernel.algebra.numbers import Rational, ratio
+from shatterproof.kernel.algebra.polynomials import Poly, Term, variables_of
+from shatterproof.kernel.algebra.reals import substitute
+from shatterproof.kernel.errors import Blocked, Rejected, Undefined
+from shatterproof.kernel.spaces.families import Family
+from shatterproof.kernel.spaces.members import cut_out
+from shatterproof.kernel.values.cases import Value
+from shatterproof.kernel.values.points import coordinates, point_of
+from shatterproof.search.lower_bounds.float_model import FIRMNESS, TYPICAL_BRANCHES, Landscape, by_branch
+from shatterproof.search.lower_bounds.member_optimisation import Ensemble
+from shatterproof.search.lower_bounds.penalties import ON_EQUATION, Array, Formula, Place
+from shatterproof.search.lower_bounds.rational_points import on_equations
+
+Member = tuple[int, list[Rational]]
+"""A branch, and its parameters."""
+
+_BITS = (0, 1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 26, 34, 44, 60)
+
+
+def exact(number: float) -> Rational:
+    numerator, denominator = number.as_integer_ratio()
+    return numerator if denominator == 1 else ratio(numerator, denominator)
+
+
+def float_points(points: Sequence[Value], dimension: int) -> Array:
+    place = Place({})
+    return np.array([[place.term(x)[0] for x in coordinates(point)] for point in points], float).reshape(-1, dimension)
+
+
+def masks_of(labels: Array) -> list[int]:
+    return [int.from_bytes(row.tobytes(), "little") for row in np.packbits(labels, axis=1, bitorder="little")]
+
+
+def labels_of(masks: Iterable[int], n: int) -> Array:
+    rows = [np.frombuffer(mask.to_bytes(n // 8 + 1, "little"), np.uint8) for mask in masks]
+    return np.unpackbits(np.array(rows, np.uint8).reshape(-1, n // 8 + 1), axis=1, bitorder="little")[:, :n] > 0
+
+
+def exact_trace(family: Family, points: Sequence[Value], member: Member) -> int | None:
+    """None if the kernel would not accept the member."""
+    try:
+        return cut_out(family, family.branches[member[0]], points, [member[1]])[0]
+    except (Rejected, Blocked, Undefined):
+        return None
+
+
+def round_members(ensemble: Ensemble, points: Sequence[Value], scale: float = 1.0) -> dict[int, Member]:
+    """By trace, the members that are met, for exact points that are `scale` times those of the ensemble."""
+    landscape, members = ensemble.landscape, {}
+    ensemble = ensemble.rows(np.flatnonzero(ensemble.met))
+    places = float_points(points, landscape.family.dimension)
+    for branch, rows in by_branch(ensemble.branches):
+        parameters = ensemble.parameters[rows] * (1 if scale == 1 else scale ** landscape.weights[branch])
+        equations = _equations_met(ensemble, branch, rows, points)
+        labels = ensemble.labels[rows]
+        for row, own in equations.items():
+            [mask] = masks_of(labels[[row]])
+            solutions = _solutions(landscape, branch, parameters[row], own)
+            if member := next((m for m in solutions if exact_trace(landscape.family, points, m) == mask), None):
+                members[mask] = member
+        free = np.array([row for row in range(len(rows)) if row not in equations], int)
+        members |= _coarsest(landscape, branch, places, parameters[free], labels[free])
+    return members
+
+
+def _solutions(landscape: Landscape, branch: int, parameters: Array, equations: list[Term]) -> Iterator[Member]:
+    """Members that meet the equations exactly, ever closer to the parameters."""
+    unknowns = landscape.family.branches[branch].parameters
+    for bits in _BITS[::2]:
+        near = map(exact, _coarse(parameters, bits, landscape.shape(branch).whole).tolist())
+        landscape.spend(300, 0)
+        if (solved := on_equations(equations, dict(zip(unknowns, near, strict=False)))) is not None:
+            yield branch, solved
+
+
+def _coarsest(landscape: Landscape, branch: int, places: Array, parameters: Array, labels: Array) -> dict[int, Member]:
+    """Each member with as few binary digits as keep its labels, and if possible no larger than the points."""
+    members: dict[int, Member] = {}
+    arity, reach = landscape.family.branches[branch].arity, np.abs(places).max(initial=0) + 1
+    for bits, limit in (0, reach), (0, 3 * reach), *((bits, np.inf) for bits in _BITS):
+        if len(parameters):
+            near = _coarse(np.clip(parameters, -limit, limit), bits, landscape.shape(branch).whole)
+            found, allowed = landscape.traces(branch, places, near)
+            kept = allowed & (found == labels).all(axis=1)
+            for mask, member in zip(masks_of(labels[kept]), near[kept, :arity].tolist(), strict=True):
+                members[mask] = branch, list(map(exact, member))
+            parameters, labels = parameters[~kept], labels[~kept]
+    return members
+
+
+def _coarse(numbers: Array, bits: int, whole: Array) -> Array:
+    steps = np.where(whole, 1, 2.0**bits)
+    return np.nan_to_num(np.rint(numbers * steps) / steps)
+
+
+def _equations_met(ensemble: Ensemble, branch: int, rows: Array, points: Sequence[Value]) -> dict[int, list[Term]]:
+    """For each of these members that lies on equations, what they say of its parameters."""
+    landscape, shape = ensemble.landscape, ensemble.landscape.shape(branch)
+    place = landscape.place(ensemble.points, ensemble.parameters[rows])
+    found: dict[int, list[Term]] = {}
+    for equation, row, _ in _zeros(shape.allowed, place, (len(rows), 1), ensemble.margin / FIRMNESS):
+        found.setdefault(row, []).append(equation)
+    for equation, row, column in _zeros(shape.member, place, (len(rows), len(points)), ensemble.margin):
+        if not variables_of(equation).isdisjoint(landscape.parameters):
+            point = dict(zip(landscape.family.point, coordinates(points[column]), strict=True))
+            found.setdefault(row, []).append(substitute(equation, point))
+    return found
+
+
+def _zeros(formula: Formula, place: Place, shape: tuple[int, int], margin: float) -> Iterable[tuple[Poly, int, int]]:
+    for equation in formula.equations:
+        if not any(symbol.function == "fraction" for symbol in equation.symbols):
+            near = np.broadcast_to(np.abs(formula.value_of(equation, place)) < ON_EQUATION * margin, shape)
+            yield from ((equation, row, column) for row, column in np.argwhere(near).tolist())
+
+
+def round_points(landscape: Landscape, points: Array, margin: float, scale: float, parts: int) -> list[Value] | None:
+    """Points near `scale` times these: multiples of 1/parts, as far as equations in the point alone allow."""
+    family, place = landscape.family, landscape.place(points)
+    equations: list[list[Poly]] = [[] for _ in points]
+    for branch in range(min(len(family.branches), TYPICAL_BRANCHES)):
+        for formula in landscape.domain, landscape.shape(branch).member:
+            for equation in formula.equations:
+                if variables_of(equation) <= {*family.point} and equation.plain:
+                    near = np.abs(formula.value_of(equation, place)) < ON_EQUATION * margin
+                    for index in np.flatnonzero(near):
+                        equations[index].append(equation)
+    steps = [1 if whole else parts for whole in landscape.whole]
+    rounded = []
+    for point, own in zip(np.nan_to_num(points * scale).tolist(), equations, strict=True):
+        near = {x: ratio(round(c * step), step) for x, c, step in zip(family.point, point, steps, strict=True)}
+        landscape.spend(10 + 300 * len(own), 0)
+        solved = on_equations(own, near)
+        if solved is None or family.at(family.domain, point_of(solved)) is not True:
+            return None
+        rounded.append(point_of(solved))
+    return rounded

@@ -1,0 +1,64 @@
+"""`witness` steps, from the points and members that the search in floats offers."""
+
+from shatterproof.kernel.knowledge.growth import growth_range
+from shatterproof.kernel.spaces.families import Closure, Family
+from shatterproof.kernel.values.collections import List
+from shatterproof.search.lower_bounds.configurations import Request, search
+from shatterproof.search.lower_bounds.grid_rounding import Witness
+from shatterproof.search.lower_bounds.rounding import exact_trace
+from shatterproof.search.naming import stored_number
+from shatterproof.search.prover import Prover, Work
+
+_MOST_CELLS = 2**21
+"""Of members times points, in one witness."""
+_MOST_CLOSURE_POINTS = 180
+
+
+def fit(prover: Prover, family: Family, n: int, count: int) -> Work[None]:
+    """Go on until n points are known to have `count` traces. Unless they are to be shattered, each gain is kept."""
+    careful = False
+
+    def known() -> int:
+        return int(growth_range(prover.facts, family, n)[0])
+
+    def worth() -> int:
+        return count if count == 2**n else known() + 1
+
+    def offer(witness: Witness) -> bool:
+        """Once floats have misled, as they do at ties of irrational numbers, members are tried exactly beforehand."""
+        nonlocal careful
+        if careful:
+            witness = _confirmed(family, witness)
+        if len(witness.members) >= worth():
+            _add_members(prover, family, witness)
+            careful |= known() < len(witness.members)
+        return known() >= count
+
+    for _ in search(family, Request(n, count, worth, offer)) if count * n <= _MOST_CELLS else ():
+        yield
+        if known() >= count:
+            return
+
+
+def shatter_closure(prover: Prover, space: Closure, n: int) -> Work[None]:
+    """Intersections shatter points of which members hold all, and all but any one; unions, none and each one alone."""
+
+    def offer(witness: Witness) -> bool:
+        fields = {"about": prover.name.call("vc", space), "points": prover.name.text(List(witness.points))}
+        distinct = len(set(witness.points)) == n
+        return distinct and _add_members(prover, space.base, witness) and prover.add("witness", fields)
+
+    if n <= _MOST_CLOSURE_POINTS:
+        base = 2**n - 1 if space.meet else 0
+        masks = [base, *(base ^ 1 << i for i in range(n))]
+        yield from search(space.base, Request(n, len(masks), lambda: len(masks), offer, masks))
+
+
+def _confirmed(family: Family, witness: Witness) -> Witness:
+    traces = ((exact_trace(family, witness.points, member), member) for member in witness.members.values())
+    return Witness(witness.points, {mask: member for mask, member in traces if mask is not None})
+
+
+def _add_members(prover: Prover, family: Family, witness: Witness) -> bool:
+    members = [[branch, *map(stored_number, parameters)] for _, (branch, parameters) in sorted(witness.members.items())]
+    return prover.add("witness", {"about": prover.name.call("trace", family, List(witness.points)), "members": members})

@@ -1,0 +1,190 @@
+"""Statements about all set systems, or all subsets: of one size by SAT, and of any size by their VC dimensions."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations, pairwise, takewhile
+from math import inf
+from typing import Any
+
+from shatterproof.kernel.algebra.polynomials import Poly
+from shatterproof.kernel.evaluator.binders import Quantified, bindings
+from shatterproof.kernel.knowledge.goals import Chooser, Exists
+from shatterproof.kernel.logic.circuit import Bit, Truth, atoms, below, conjuncts
+from shatterproof.kernel.rules.lemmas import Problem
+from shatterproof.kernel.spaces.domains import Systems
+from shatterproof.kernel.spaces.systems import Membership, System
+from shatterproof.kernel.values.cases import Value
+from shatterproof.kernel.values.collections import entries
+from shatterproof.language import limits
+from shatterproof.search import counting, examples
+from shatterproof.search.naming import stored_number
+from shatterproof.search.prover import Prover, Work, limited
+from shatterproof.search.sat.decide import Refuted, decide
+from shatterproof.search.signs.arguments import Argument, Lemma, memberships, replay
+from shatterproof.search.signs.lazy_smt import concrete, prepared, refute
+from shatterproof.search.signs.lemma_solver import Draft, Model
+from shatterproof.search.solving import SLICE_CONFLICTS, solve_afresh
+from shatterproof.search.trials import first_domain, try_values
+
+_SHRINKING_SLICES = 2
+_MOST_COLUMNS = 14
+_MOST_CHECKED = 5
+_MANY_SETS = 32
+_FEWEST_SYMMETRIC = 4
+"""On fewer points, breaking symmetry costs more than it saves."""
+
+
+def of_one_size(prover: Prover, goal: Quantified) -> Work[bool]:
+    """True if that settles the goal, one way or the other."""
+    problem = yield from prepared(prover, goal)
+    if problem is None:
+        return (yield from _one_by_one(prover, goal))
+    found: Argument | Model | None
+    if all(isinstance(atom.meaning, Membership) for atom in atoms(problem.root)):
+        found = yield from _by_sat(prover, goal, problem)
+    else:
+        found = yield from refute(prover, goal, problem)
+    if isinstance(found, Argument):
+        return prover.add("sat", prover.name.about(goal) | found.fields)
+    if found is not None and (yield from try_values(prover, goal, found.values)):
+        return True
+    return (yield from _one_by_one(prover, goal))
+
+
+def _by_sat(prover: Prover, goal: Exists, problem: Problem) -> Work[Argument | Model]:
+    counted = [name for name, value in problem.fresh[0].items() if _meets_the_counting_wall(problem, value)]
+    for n in (problem.fresh[0][name].points.count for name in counted):
+        for k in range(1, n + 1):
+            yield from counting.split(prover, n, k)
+    sizes = [Lemma("sizes", (name,)) for name in counted]
+    if sizes:
+        stored = replay(prover, bounded := Problem(prover.proof.evaluator(), goal), sizes)
+        if isinstance(quick := decide(bounded.clauses.flush(), SLICE_CONFLICTS), Refuted):
+            return Argument({"lemmas": stored, "proof": quick.proof})
+    stored = replay(prover, problem, list(_symmetries(problem)))
+    fields = {"lemmas": stored} if stored else {}
+    if problem.clauses.contradictory:
+        return Argument(fields)
+    answer = yield from solve_afresh(problem.clauses.flush(), memberships(problem))
+    if isinstance(answer, Refuted):
+        return Argument(fields | {"proof": answer.proof})
+    numbers, true = problem.clauses.numbers, set(answer.model)
+    held = {atom: problem.clauses.known.get(atom, numbers.get(atom) in true) for atom in atoms(problem.root)}
+    growing = isinstance(goal, Quantified) and goal.bound is not None and goal.node.name == "max"
+    return (yield from _shrunk(Draft(prover, goal), held, shrink=not growing))
+
+
+def _meets_the_counting_wall(problem: Problem, system: Value) -> bool:
+    """Whether the statement weighs a system's size against its VC dimension, with too many sets left open to count."""
+    if not isinstance(system, System) or (system := system.narrowed(conjuncts(problem.root))).count < _MANY_SETS:
+        return False
+    mentioned = _gates(problem.root)
+    return all(any(_gates(rung, 1) & mentioned for rung in x.truths[2:]) for x in (system.size(), system.vc))
+
+
+def _gates(formula: Truth, depth: float = inf) -> set[Bit]:
+    """Those at most so far below the top. A small gate may have been merged into the one above it."""
+    gates: set[Bit] = set()
+    level = {formula} if isinstance(formula, Bit) else set()
+    while level and depth >= 0:
+        level = {bit if bit.positive else bit.negation for bit in level} - gates
+        gates |= {gate for gate in level if below(gate)}
+        level, depth = {part for gate in level for part in gate.inputs}, depth - 1
+    return gates
+
+
+def _symmetries(problem: Problem) -> Iterator[Lemma]:
+    """Swaps within each run of points that the statement cannot tell apart, and flips of one or two points."""
+    n = max((int(v.points.count) for v in problem.fresh[0].values() if isinstance(v, System)), default=0)
+    if n < _FEWEST_SYMMETRIC:
+        return
+    run = [0]
+    for i, j in pairwise(range(n + 1)):
+        if j < n and problem.symmetries.can_swap(i, j):
+            run.append(j)
+        else:
+            yield from (Lemma("swap", pair) for pair in sorted(combinations(run, 2), key=lambda p: p[1] - p[0]))
+            run = [j]
+    flippable = list(takewhile(problem.symmetries.can_flip, range(n)))
+    yield from (Lemma("flip", points) for size in (1, 2) for points in combinations(flippable, size))
+
+
+def _shrunk(draft: Draft, held: dict[Bit, bool], shrink: bool) -> Work[Model]:
+    """Drop members for as long as a model with no others remains, the largest sets first."""
+    yield from draft.solve(atom if value else atom.negation for atom, value in held.items())
+    for atom in sorted(held, key=lambda atom: -atom.meaning.index.bit_count()) if shrink else []:
+        if draft.holds(atom) and draft.problem.clauses.value(atom) is not True:
+            absent = [other.negation for other in held if not draft.holds(other)]
+            yield from limited(draft.solve([*absent, atom.negation]), _SHRINKING_SLICES)
+    return Model(concrete(draft, 0, {}))
+
+
+def _one_by_one(prover: Prover, goal: Quantified) -> Work[bool]:
+    """Where the body cannot be evaluated on an unknown system, go through them all."""
+    if (yield from limited(examples.look(prover, goal), 200)):
+        return True
+    if first_domain(prover, goal).count > limits.ITEMS:
+        return False
+
+    def listed() -> bool | Bit:
+        return goal.holds(prover.proof.evaluator(), lambda _, domain: entries(domain))
+
+    value, trouble = yield from prover.settle(lambda: prover.ask(listed), False)
+    if value is False and trouble is False:
+        return prover.add("enumerate", prover.name.about(goal))
+    for env, guard, _ in (
+        bindings(prover.proof.evaluator(), goal.binders, dict(goal.env), lambda _, d: entries(d))
+        if value is True
+        else []
+    ):
+        if guard is True and (yield from try_values(prover, goal, {b.name: env[b.name] for b in goal.binders})):
+            return True
+    return False
+
+
+def of_any_size(prover: Prover, goal: Quantified) -> Work[bool]:
+    """By the dual bound, up to the numbers that the statement mentions; failing that, size by size."""
+    problem = yield from prepared(prover, goal)
+    if problem is not None:
+        signs = (atom.meaning for atom in atoms(problem.root) if isinstance(atom.meaning, Poly))
+        largest = max((int(abs(poly.terms.get((), 0))) for poly in signs), default=0)
+        for columns in range(1, min(largest.bit_length(), _MOST_COLUMNS) + 1):
+            _restrict(prover, columns)
+        for cited in (False, True) if prover.theorems else (False,):
+            if cited:
+                prover.add("cite", {"theorem": "Assouad"})
+            found = yield from refute(prover, goal)
+            if isinstance(found, Argument):
+                return prover.add("signs", prover.name.about(goal) | found.fields)
+    return (yield from _size_by_size(prover, goal))
+
+
+def _restrict(prover: Prover, columns: int) -> None:
+    """The rows count in binary."""
+    rows = range(2**columns)
+    stored = [stored_number(sum((row >> column & 1) << row for row in rows)) for column in range(columns)]
+    prover.add("restrict", {"sets": len(rows), "columns": stored})
+
+
+def _size_by_size(prover: Prover, goal: Quantified) -> Work[bool]:
+    for n in range(1, _MOST_CHECKED + 1):
+        problem = yield from prepared(prover, sized := _OfSize(goal, n))
+        found = None
+        if problem and all(isinstance(atom.meaning, Membership) for atom in atoms(problem.root)):
+            found = yield from limited(_by_sat(prover, sized, problem), 20)
+        if not isinstance(found, Argument):
+            return found is not None and bool((yield from try_values(prover, goal, found.values)))
+        prover.note(goal, "sizes", f"the solver finds no case that decides it on up to {n} point{'s' * (n > 1)}")
+        yield
+    return False
+
+
+@dataclass(frozen=True)
+class _OfSize(Exists):
+    """The goal, with `systems(n)` for each `systems`."""
+
+    goal: Quantified
+    n: int
+
+    def holds(self, evaluator: Any, choose: Chooser) -> Truth:
+        return self.goal.holds(evaluator, lambda name, d: choose(name, Systems(self.n) if d == Systems(None) else d))

@@ -1,0 +1,47 @@
+"""Points that lie alike are mostly ruled out alike: the same atoms clash, with other numbers."""
+
+from collections.abc import Hashable, Iterator
+
+from shatterproof.kernel.spaces.members import Array
+from shatterproof.search.realizability.case_splitting import Conflict, joined, solve
+from shatterproof.search.realizability.linearisation import Constraint
+
+_KEPT = 6
+
+
+class Precedents:
+    """Conflicts, filed by the labels of their points and by the order of these along each axis."""
+
+    def __init__(self, floats: Array) -> None:
+        self._floats = floats
+        self._filed: dict[Hashable, list[tuple[list[int], Conflict]]] = {}
+        self._solved: dict[tuple[Constraint, ...], Conflict | None] = {}
+
+    def remember(self, positions: Array, labels: Array, conflict: Conflict) -> None:
+        filed = self._filed.setdefault(self._shape(positions, labels), [])
+        filed[:] = [(positions.tolist(), conflict), *filed[: _KEPT - 1]]
+
+    def recall(self, positions: Array, labels: Array) -> Iterator[Conflict]:
+        """The earlier conflicts whose clashes all carry over to these points."""
+        for earlier, conflict in self._filed.get(self._shape(positions, labels), []):
+            moved, parts = dict(zip(earlier, positions.tolist(), strict=True)), []
+            for clash in conflict.clashes:
+                there = tuple(_moved(constraint, moved) for constraint in clash.constraints)
+                if there not in self._solved:
+                    self._solved[there] = found if isinstance(found := solve(there), Conflict) else None
+                if (part := self._solved[there]) is None:
+                    break
+                parts.append(part)
+            else:
+                yield joined(parts)
+
+    def _shape(self, positions: Array, labels: Array) -> Hashable:
+        places = self._floats[positions]
+        return labels.tobytes(), (places[:, None] < places).tobytes()
+
+
+def _moved(constraint: Constraint, moved: dict[int, int]) -> Constraint:
+    if constraint.atom is None or constraint.point not in moved:
+        return constraint
+    lifted, literal = constraint.atom
+    return lifted.constraint(literal, moved[constraint.point])

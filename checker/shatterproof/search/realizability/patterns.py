@@ -1,0 +1,92 @@
+"""Labellings of a few points that no member has, with the arguments that the kernel wants for them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations, islice
+
+from shatterproof.kernel.algebra.polynomials import Symbol, Term, coefficients, determinant, product, symbols_of, total
+from shatterproof.kernel.estimates.signs import sign_atoms
+from shatterproof.kernel.knowledge.goals import Realizes
+from shatterproof.kernel.rules.lemmas import name_of
+from shatterproof.kernel.spaces.data import Json
+from shatterproof.kernel.spaces.families import Family, numbered, polynomials_of
+from shatterproof.kernel.spaces.members import Array
+from shatterproof.kernel.values.cases import Value
+from shatterproof.search.naming import stored_number
+from shatterproof.search.prover import Prover, Work
+from shatterproof.search.realizability.linearisation import NO_POINT, Constraint
+from shatterproof.search.signs.arguments import Argument, Lemma, identity, write_argument
+
+_MOST_ROWS = 7
+_MOST_CHOICES = 40
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """No member holds the points at the positions `inside` and none of those at `outside`."""
+
+    inside: list[int]
+    outside: list[int]
+    argument: Argument
+    lemmas: Sequence[Lemma] = ()
+
+    @staticmethod
+    def of(positions: Array, labels: Array, argument: Argument, lemmas: Sequence[Lemma] = ()) -> "Pattern":
+        return Pattern(positions[labels].tolist(), positions[~labels].tolist(), argument, lemmas)
+
+    def stored(self) -> Json:
+        return {"in": self.inside, "out": self.outside, **self.argument.fields}
+
+
+class Writer:
+    def __init__(self, prover: Prover, family: Family, points: Sequence[Value]) -> None:
+        self._prover, self._family, self._points = prover, family, points
+
+    def goal(self, positions: Array, labels: Array) -> Realizes:
+        sides = (tuple(self._points[i] for i in positions[side].tolist()) for side in (labels, ~labels))
+        return Realizes(self._family, *sides)
+
+    def by_lemmas(self, positions: Array, labels: Array, lemmas: Sequence[Lemma]) -> Work[Pattern | None]:
+        argument = yield from write_argument(self._prover, self.goal(positions, labels), lemmas)
+        return Pattern.of(positions, labels, argument, lemmas) if argument else None
+
+    def by_minors(
+        self, positions: Array, labels: Array, clashes: Iterable[Sequence[Constraint]]
+    ) -> Work[Pattern | None]:
+        """For irrational points, whose multipliers are irrational too. The clashes are among rationals near them."""
+        parameters = numbered("t", self._family.arity)
+        options = (_eliminations([row for c in clash for row in self._rows(c)], parameters) for clash in clashes)
+        lemmas = [lemma for each in options for lemma in islice(each, 1)]
+        return (yield from self.at_irrationals(positions, labels, list(dict.fromkeys(lemmas))))
+
+    def at_irrationals(self, positions: Array, labels: Array, lemmas: Sequence[Lemma]) -> Work[Pattern | None]:
+        """A labelling that is false as it stands mentions no number, and then no lemma may do so."""
+        bare = yield from self.by_lemmas(positions, labels, [])
+        return bare or (yield from self.by_lemmas(positions, labels, lemmas))
+
+    def _rows(self, constraint: Constraint) -> list[tuple[Term, ...]]:
+        """The factors of the constraint at the true point; nothing if the kernel decides it there."""
+        if constraint.atom is None or constraint.point == NO_POINT:
+            return [constraint.factors]
+        lifted, literal = constraint.atom
+        truth = self._family.at(literal, self._points[constraint.point], [t.term for t in lifted.branch.parameters])
+        return [(polynomial,) for polynomial in polynomials_of(truth)]
+
+
+def outright(positions: Array, labels: Array, lemma: Lemma) -> Pattern:
+    """One identity among atoms that are all asserted is a contradiction as it stands, and needs no clauses."""
+    terms = [[stored_number(c), *(name_of(sign_atoms(f)[0]) for f in factors)] for c, factors in lemma.args[0]]  # type: ignore[arg-type]
+    return Pattern.of(positions, labels, Argument({"lemmas": [{"identity": terms}]}), [lemma])
+
+
+def _eliminations(factors: Sequence[Sequence[Term]], parameters: Sequence[Symbol]) -> Iterator[Lemma]:
+    """Combinations of all the products in which the parameters cancel, with determinants for multipliers."""
+    rows = list(map(product, factors))
+    parts = [coefficients(row, parameters) for row in rows]
+    monomials = sorted({monomial for part in parts for monomial in part if monomial})
+    for columns in islice(combinations(monomials, len(rows) - 1), _MOST_CHOICES) if 0 < len(rows) <= _MOST_ROWS else []:
+        matrix = tuple(tuple(part.get(monomial, 0) for monomial in columns) for part in parts)
+        minors = [determinant(matrix[:i] + matrix[i + 1 :]) * (-1) ** i for i in range(len(rows))]
+        rest = total(row * minor for minor, row in zip(minors, rows, strict=True))
+        if any(minor != 0 for minor in minors) and symbols_of(rest).isdisjoint(parameters):
+            yield identity([*((1, (minor, *own)) for minor, own in zip(minors, factors, strict=True)), (-1, [rest])])

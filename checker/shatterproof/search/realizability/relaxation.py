@@ -1,0 +1,98 @@
+"""What ties the values of monomials to those of their variables: tangents, and products of bounds on a box."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+
+from flint import fmpq
+
+from shatterproof.kernel.algebra.numbers import Rational, floor, ratio
+from shatterproof.kernel.algebra.polynomials import Monomial, Symbol
+from shatterproof.search.realizability.linearisation import Constraint, Values
+from shatterproof.search.simplest import simplest
+
+
+class Bound:
+    """The variable is above (side 1), below (-1) or at (0) the value."""
+
+    def __init__(self, variable: Symbol, value: Rational, side: int) -> None:
+        self.variable, self.value, self.side = variable, value, side
+        signs = (side,) if side else (1, -1)
+        self.constraints = [Constraint(((variable.term - value) * sign,), side != 0) for sign in signs]
+
+
+Box = tuple[Bound, ...]
+
+
+def pivots(curved: Sequence[Monomial]) -> list[Symbol]:
+    """A few variables, without which every monomial has degree at most 1."""
+    chosen: list[Symbol] = []
+    while left := [rest for m in curved if len(rest := [t for t in m if t not in chosen]) > 1]:
+        counts = Counter(t for rest in left for t in rest)
+        chosen.append(max(sorted(counts), key=counts.__getitem__))
+    return chosen
+
+
+def _gap(monomial: Monomial, values: Values) -> Rational:
+    return values.get(monomial, 0) - math.prod(values.get((t,), 0) for t in monomial)
+
+
+def _near(value: Rational, square: Rational) -> Rational:
+    """A simple number whose squared distance from `value` is less than `square`, unless that is 0."""
+    exponent = (int(square.numerator).bit_length() - int(square.denominator).bit_length() - 2) // 2
+    reach = fmpq(2) ** exponent if square else 0
+    return simplest(value - reach, value + reach)
+
+
+def snapped(curved: Sequence[Monomial], values: Values) -> dict[Symbol, Rational]:
+    """Simple values for the pivots, about as near to theirs as the monomials are to being right."""
+    worst = max(abs(_gap(monomial, values)) for monomial in curved)
+    return {t: _near(values.get((t,), 0), worst * 4) for t in pivots(curved)}
+
+
+def tangents(curved: Sequence[Monomial], values: Values) -> list[Constraint]:
+    """Squares that are negative at the values."""
+    cuts = []
+    for monomial in curved:
+        if monomial == (monomial[0],) * 2 and (gap := _gap(monomial, values)) < 0:
+            distance = monomial[0].term - _near(values.get(monomial[:1], 0), -gap / fmpq(4))
+            cuts.append(Constraint((distance, distance), False))
+    return cuts
+
+
+def cases(curved: Sequence[Monomial], values: Values, box: Box) -> list[tuple[list[Constraint], Box]]:
+    """Split on a variable of the monomial that is furthest off: it is at, below or above some value."""
+    pairs = [monomial for monomial in curved if len(monomial) == 2 and _gap(monomial, values) != 0]
+    if not pairs:
+        return []
+    worst = max(pairs, key=lambda monomial: abs(_gap(monomial, values)))
+    t = min(worst, key=lambda t: sum(bound.variable == t for bound in box))
+    value, ends = values.get((t,), 0), {bound.side: bound.value for bound in box if bound.variable == t}
+    if 0 in ends:
+        return []
+    if len(ends) == 2:
+        tenth = ratio(ends[-1] - ends[1], 10)
+        middle = min(max(value, ends[1] + 2 * tenth), ends[-1] - 2 * tenth)
+        value = simplest(middle - tenth, middle + tenth)
+    elif ends:
+        [(side, end)] = ends.items()
+        value = floor(2 * value - end + side * 2)
+    else:
+        value = floor(value + fmpq(1, 2))
+    boxes = [(*box, Bound(t, value, side)) for side in (0, -1, 1)]
+    return [(_consequences(curved, inner), inner) for inner in boxes]
+
+
+def _consequences(curved: Sequence[Monomial], box: Box) -> list[Constraint]:
+    """The last bound, and its products with the tightest bounds on the variables that it multiplies."""
+    new = box[-1]
+    partners = [m[1] if m[0] == new.variable else m[0] for m in curved if len(m) == 2 and new.variable in m]
+    found = list(new.constraints)
+    if new.side == 0:
+        return found + [
+            Constraint((*c.factors, u.term), False, premises=new.constraints) for c in found for u in partners
+        ]
+    [own] = new.constraints
+    for old in {(bound.variable, bound.side): bound for bound in box if bound.variable in partners}.values():
+        found += [Constraint(own.factors + c.factors, c.strict, premises=(own, c)) for c in old.constraints]
+    return found

@@ -1,0 +1,115 @@
+"""`realizes`, `shatters` and `trace` on given points."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from shatterproof.kernel.knowledge.goals import Realizes
+from shatterproof.kernel.spaces.data import Json
+from shatterproof.kernel.spaces.families import Family
+from shatterproof.kernel.spaces.members import Array
+from shatterproof.kernel.values.cases import Value
+from shatterproof.kernel.values.collections import List, Set, is_exact
+from shatterproof.kernel.values.text import show
+from shatterproof.search.open_goals import Want
+from shatterproof.search.prover import Prover, Task, Work
+from shatterproof.search.realizability.enumeration import walk
+from shatterproof.search.realizability.oracle import Fitter, Member
+from shatterproof.search.realizability.patterns import Pattern
+
+_WRITTEN_OUT = 24
+_MOST_LISTED = 10
+"""Past this many points, a formula for the members is tried before a list of them."""
+
+
+def tasks(prover: Prover, want: Want) -> Iterable[Task]:
+    goal = want.goal
+    work = _realizes if isinstance(goal, Realizes) else _shatters if goal.name == "shatters" else _trace
+    return [Task(("given", goal), partial(work, prover, goal))]
+
+
+def _realizes(prover: Prover, goal: Any) -> Work[None]:
+    points = goal.inside + goal.outside
+    fitter = Fitter(prover, goal.family, points)
+    labelling = np.arange(len(points)), np.arange(len(points)) < len(goal.inside)
+    found = yield from fitter.fit(*labelling)
+    if isinstance(found, Pattern):
+        _add_pattern(fitter, found)
+        # The kernel looks up each labelling of irrational points by itself, and not by its parts.
+        if not is_exact(points) and (whole := (yield from fitter.writer.at_irrationals(*labelling, found.lemmas))):
+            _add_pattern(fitter, whole)
+    elif found is None:
+        prover.note(goal, "given", "no member was found, and no proof that there is none")
+    elif is_exact(points):
+        union = " | ".join(_side(prover, side) for side in (goal.inside, goal.outside))
+        _add_members(prover, goal.family, union, [found])
+    else:
+        parameters = [*found.parameters, *[0] * goal.family.arity][: goal.family.arity]
+        values = {f"t{index + 1}": value for index, value in enumerate(parameters)}
+        prover.add("witness", prover.name.about(goal) | {"values": prover.name.values(values)})
+
+
+def _shatters(prover: Prover, goal: Any) -> Work[None]:
+    family, points = goal.args
+    fitter = Fitter(prover, family, points.items)
+    if _MOST_LISTED < points.count <= family.arity and fitter.single and fitter.single.flat:
+        from shatterproof.search.lower_bounds.interpolation import interpolate_at
+
+        if interpolate_at(prover, family, points):
+            return
+    found = yield from walk(fitter, until_pattern=True)
+    if found.patterns:
+        _add_pattern(fitter, found.patterns[0])
+    elif found.undecided:
+        _note_undecided(fitter, goal, *found.undecided[0])
+    else:
+        _add_members(prover, family, prover.name.text(points), found.members)
+
+
+def _trace(prover: Prover, goal: Any) -> Work[None]:
+    family, points = goal.args
+    if not family.arity:
+        prover.add("traces", prover.name.about(goal))
+        return
+    prover.note(goal, "given", "the list of traces is not finished")
+    members: dict[int, Member] = {}
+    patterns: list[Json] = []
+    for number, branch in enumerate(family.branches):
+        fitter = Fitter(prover, replace(family, branches=(branch,)), points.items)
+        found = yield from walk(fitter)
+        if found.undecided:
+            _note_undecided(fitter, goal, *found.undecided[0])
+            return
+        for mask, member in zip(found.masks, found.members, strict=True):
+            members.setdefault(mask, Member(number, member.parameters))
+        patterns += [
+            pattern.stored() | ({"branch": number} if family.branches[1:] else {}) for pattern in found.patterns
+        ]
+    _add_members(prover, family, prover.name.text(points), list(members.values()))
+    if prover.add("traces", (about := prover.name.about(goal)) | {"patterns": patterns}):
+        prover.name.derived[prover.facts.find(("trace", family, points))] = about["about"]
+
+
+def _add_members(prover: Prover, family: Family, points: str, members: Sequence[Member]) -> None:
+    about = f"{prover.name.call('trace', family)[:-1]}, {points})"
+    prover.add("witness", {"about": about, "members": [member.stored() for member in members]})
+
+
+def _add_pattern(fitter: Fitter, pattern: Pattern) -> None:
+    sides = (tuple(fitter.points[i] for i in side) for side in (pattern.inside, pattern.outside))
+    about = fitter.prover.name.about(Realizes(fitter.family, *sides))
+    fitter.prover.add("signs", about | pattern.argument.fields)
+
+
+def _side(prover: Prover, points: Sequence[Value]) -> str:
+    """The claim's own term for the points, if it has one as a list or as a set."""
+    text = len(points) > _WRITTEN_OUT and (prover.name.known(List(points)) or prover.name.known(Set(points)))
+    return f"({text})" if text else prover.name.text(List(points))
+
+
+def _note_undecided(fitter: Fitter, goal: Any, positions: Array, labels: Array) -> None:
+    inside, outside = (show(List(fitter.points[i] for i in positions[side]), 6) for side in (labels, ~labels))
+    fitter.prover.note(goal, "given", f"it is open whether some member holds {inside} and none of {outside}")

@@ -1,0 +1,158 @@
+"""The conditions on points that are left when the parameters of a separable family are eliminated.
+
+Each monomial counts as a variable. Fourier-Motzkin elimination, done once for the family, finds the combinations of
+atoms in which the parameters cancel; each, taken at some points, is an identity that leaves a condition on those.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, reduce
+from itertools import combinations, product
+from operator import or_
+from typing import NamedTuple, TypeVar
+
+from shatterproof.kernel.algebra.polynomials import Poly, Term, collect, total, variables_of
+from shatterproof.kernel.clock import tick, ticking
+from shatterproof.kernel.errors import Blocked
+from shatterproof.kernel.estimates.signs import sign_atoms, sign_of
+from shatterproof.kernel.logic.circuit import Bit, Truth, any_of, negate
+from shatterproof.kernel.spaces.families import Branch, Family
+from shatterproof.search.prover import Work
+from shatterproof.search.signs.arguments import adding_up, identity
+from shatterproof.search.signs.decomposition import Renaming, Row, at_point, member_atoms, of_point
+from shatterproof.search.signs.lemma_solver import Draft
+from shatterproof.search.signs.literals import literals_of, signed
+
+Key = TypeVar("Key")
+_MOST_INSTANCES = 150_000
+_LEMMAS_IN_A_SLICE = 1000
+
+
+def _point_part(family: Family, h: Poly) -> Term:
+    return collect({monomial: c for monomial, c in h.terms.items() if of_point(family, monomial)})
+
+
+def features(family: Family) -> list[Poly]:
+    """The functions of the point that atoms compare with parameters."""
+    parts = (part for h in member_atoms(family) if (part := _point_part(family, h)) != h and isinstance(part, Poly))
+    return sorted({(part - part.terms.get((), 0)).primitive[1] for part in parts}, key=repr)
+
+
+def _literal(term: Term, strict: bool) -> Truth:
+    """That the term is positive, or if not `strict`, at least 0."""
+    above, below = sign_atoms(term) if variables_of(term) else sign_of(term)
+    return above if strict else negate(below)
+
+
+class _Demand(NamedTuple):
+    """A literal that the family may want: of its constraint (`inside` is None), or for a point on one side."""
+
+    literal: Bit
+    inside: bool | None
+
+
+def _circuits(family: Family, branch: Branch) -> list[dict[_Demand, int]]:
+    """The least sets of demands whose parameters cancel, with positive weights."""
+    demands = [_Demand(bit, None) for bit in literals_of(branch.allowed)]
+    for bit in literals_of(branch.member):
+        demands += [_Demand(bit, True), _Demand(bit.negation, False)]
+    rows = [({m: c for m, c in signed(d.literal).terms.items() if not of_point(family, m)}, {d: 1}) for d in demands]
+    rows = [row for row in rows if row[0]]
+    while columns := sorted({monomial for vector, _ in rows for monomial in vector}):
+        column = min(columns, key=lambda m: sum(m in vector for vector, _ in rows))
+        kept = [row for row in rows if column not in row[0]]
+        rising, falling = ([row for row in rows if row[0].get(column, 0) * sign > 0] for sign in (1, -1))
+        for (u, these), (v, those) in product(rising, falling):
+            tick()
+            kept.append((_mixed(u, -v[column], v, u[column]), _mixed(these, -v[column], those, u[column])))
+        rows = []
+        for vector, weights in sorted(kept, key=lambda row: len(row[1])):
+            tick()
+            if not any(other.keys() <= weights.keys() for _, other in rows):
+                rows.append((vector, weights))
+    return [{d: w // math.gcd(*weights.values()) for d, w in weights.items()} for _, weights in rows]
+
+
+def _mixed(left: dict[Key, int], a: int, right: dict[Key, int], b: int) -> dict[Key, int]:
+    return {key: c for key in {**left, **right} if (c := a * left.get(key, 0) + b * right.get(key, 0))}
+
+
+class _Placed(NamedTuple):
+    """A demand at one point, whose bit is set in `inside` or in `outside`."""
+
+    inside: int
+    outside: int
+    literal: Bit
+    part: int
+    """The number of its polynomial's part without parameters."""
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Instance:
+    """A circuit at some points. Where its literals hold, the weighted sum of its parts is positive, or at least 0."""
+
+    inside: int
+    outside: int
+    literals: tuple[Bit, ...]
+    parts: tuple[int, ...]
+    weights: tuple[int, ...]
+    strict: bool
+
+
+class Conditions:
+    def __init__(self, draft: Draft, family: Family, rows: Sequence[Row]) -> None:
+        self._draft, self._family, self._rows = draft, family, rows
+        self._placed, self._sum = cache(self._at_each_point), cache(self._weighted_sum)
+        circuits = [circuit for branch in family.branches for circuit in _circuits(family, branch)]
+        if sum(len(rows) ** len(circuit) for circuit in circuits) > _MOST_INSTANCES:
+            raise Blocked("eliminating the parameters gives too many conditions")
+        self.parts: list[Term] = []
+        self.instances = [instance for circuit in circuits for instance in self._instances_of(circuit)]
+        self.implications: list[tuple[list[Bit], Bit]] = []
+        """In the draft: literals of a named member, and the condition on the points that follows from them."""
+        for feature in features(family):
+            for a, b, c in combinations([at_point(feature, row) for row in rows], 3):
+                draft.add(adding_up((b - a, c - b)))
+
+    def _at_each_point(self, demand: _Demand) -> list[_Placed]:
+        h, placed = signed(demand.literal), []
+        for i, row in enumerate([()] if demand.inside is None else self._rows):
+            self.parts.append(at_point(_point_part(self._family, h), row))
+            literal = _literal(at_point(h, row), demand.literal.positive)
+            assert isinstance(literal, Bit)  # it has parameters, which no point takes away
+            sides = (demand.inside is True) << i, (demand.inside is False) << i
+            placed.append(_Placed(*sides, literal, len(self.parts) - 1))
+        return placed
+
+    def _weighted_sum(self, parts: tuple[int, ...], weights: tuple[int, ...]) -> Term:
+        return total(self.parts[part] * weight for part, weight in zip(parts, weights, strict=True))
+
+    def _instances_of(self, circuit: dict[_Demand, int]) -> Iterator[Instance]:
+        weights, strict = tuple(circuit.values()), any(demand.literal.positive for demand in circuit)
+        for choice in ticking(product(*map(self._placed, circuit))):
+            insides, outsides, literals, parts = zip(*choice, strict=True)
+            inside, outside = reduce(or_, insides), reduce(or_, outsides)
+            if not inside & outside:
+                yield Instance(inside, outside, literals, parts, weights, strict)
+
+    def add(self, mask: int, renaming: Renaming) -> Work[None]:
+        """Add the lemmas for a member that is to hold the points of the mask, and no others."""
+
+        @cache
+        def renamed(literal: Bit) -> tuple[Term, Truth]:
+            return (term := renaming.term(signed(literal))), _literal(term, literal.positive)
+
+        for instance in self.instances:
+            if instance.inside & mask == instance.inside and not instance.outside & mask:
+                rest = self._sum(instance.parts, instance.weights)
+                condition = _literal(rest, instance.strict)
+                if self._draft.problem.clauses.value(condition) is True:
+                    continue
+                terms, literals = zip(*map(renamed, instance.literals), strict=True)
+                if isinstance(condition, Bit):
+                    self.implications.append((list(literals), condition))
+                lemma = identity([*((w, [t]) for w, t in zip(instance.weights, terms, strict=True)), (-1, [rest])])
+                self._draft.add(lemma, implied=any_of((*map(negate, literals), condition)))
+                if len(self._draft.lemmas) % _LEMMAS_IN_A_SLICE == 0:
+                    yield

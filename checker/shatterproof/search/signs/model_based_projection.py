@@ -1,0 +1,102 @@
+"""Terms for the variables of any denied statement: find numbers that will do in one model, and generalise them."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from shatterproof.kernel.algebra.numbers import is_rational, ratio
+from shatterproof.kernel.algebra.polynomials import Poly, Symbol, Term, coefficients, symbols_of
+from shatterproof.kernel.algebra.reals import lone_symbol, substitute
+from shatterproof.kernel.estimates.signs import sign_of
+from shatterproof.kernel.knowledge.goals import Chooser, Exists
+from shatterproof.kernel.logic.circuit import Bit, Truth, atoms, replace_atoms
+from shatterproof.kernel.spaces.systems import Membership
+from shatterproof.kernel.values.cases import Entry
+from shatterproof.kernel.values.collections import Collection
+from shatterproof.search.prover import Work
+from shatterproof.search.signs.lemma_solver import Draft, Model
+from shatterproof.search.signs.literals import signed, sufficient
+from shatterproof.search.signs.monomials import Values
+
+_MOST_REAL_INSTANCES = 400
+_INNER = "~"
+"""Marks the statement's own variables, apart from those outside it."""
+
+
+@dataclass(frozen=True, eq=False)
+class _AtModel(Exists):
+    """The statement, with everything outside it as it is in a model."""
+
+    goal: Exists
+    outer: Draft
+    values: dict[Symbol, Term]
+    general: list[Truth] = field(default_factory=list)
+    """Is given the statement's formula, from before the model's values are put in."""
+
+    def holds(self, evaluator: Any, choose: Chooser) -> Truth:
+        def inner(name: str, domain: Collection) -> Iterable[Entry] | None:
+            return choose(_INNER + name, domain)
+
+        self.general.append(self.goal.holds(evaluator, inner))
+        return replace_atoms(self.general[-1], self._fixed)
+
+    def _fixed(self, atom: Bit) -> Truth:
+        if isinstance(atom.meaning, Poly):
+            return sign_of(substitute(atom.meaning, self.values))[0]
+        inside = isinstance(atom.meaning, Membership) and atom.meaning.name.startswith(_INNER)
+        return atom if inside else self.outer.holds(atom)
+
+
+def instantiate_by_model(
+    draft: Draft, statement: Bit, values: Values, find_model: Callable[[Draft], Work[object]]
+) -> Work[bool]:
+    """Find a witness where the model says there is none, and turn its numbers into terms. True if these are new."""
+    if draft.problem.symbols and draft.count("instantiate") > _MOST_REAL_INSTANCES:
+        return False
+    outside = {symbol: values.get((symbol,), 0) for symbol in draft.problem.symbols.values() if not symbol.function}
+    goal = _AtModel(statement.meaning, draft, outside)
+    inner = Draft(draft.prover, goal)
+    found = None if inner.problem.open else (yield from find_model(inner))
+    if not isinstance(found, Model) or not goal.general:
+        return False
+    unknowns = {name: lone_symbol(value) for name, value in inner.problem.fresh[0].items() if isinstance(value, Poly)}
+    numbers = outside | {symbol: found.values[name] for name, symbol in unknowns.items()}
+    terms = _generalised(goal.general[0], list(unknowns.values()), numbers) if unknowns else {}
+    chosen = found.values | {name: terms[symbol] for name, symbol in unknowns.items() if symbol in terms}
+    return draft.instantiate(statement, {name.removeprefix(_INNER): value for name, value in chosen.items()})
+
+
+def _generalised(formula: Truth, unknowns: Sequence[Symbol], numbers: dict[Symbol, Term]) -> dict[Symbol, Term]:
+    """Terms for the unknowns, in the other variables, that satisfy the formula in the way that their numbers do."""
+    if not all(isinstance(atom.meaning, Poly) for atom in atoms(formula)):
+        return {}
+
+    def holds(truth: Truth) -> bool:
+        return replace_atoms(truth, lambda atom: sign_of(substitute(atom.meaning, numbers))[0]) is True
+
+    rows: list[Term] = list(map(signed, sufficient([formula], holds, {})))
+    terms: dict[Symbol, Term] = {}
+    for unknown in reversed(unknowns):
+        step = {unknown: _between_bounds(rows, unknown, numbers)}
+        rows = [substitute(row, step) for row in rows]
+        terms = {symbol: substitute(earlier, step) for symbol, earlier in terms.items()} | step
+    return terms
+
+
+def _between_bounds(rows: list[Term], unknown: Symbol, numbers: dict[Symbol, Term]) -> Term:
+    """Midway between the bounds that are tightest at the numbers; or its own number, if the rows are not linear."""
+    lines = [parts for row in rows if set(parts := coefficients(row, [unknown])) - {()}]
+    linear = all(set(parts) <= {(), (unknown,)} and is_rational(parts[unknown,]) for parts in lines)
+    if not linear or any(symbol.function for row in rows for symbol in symbols_of(row)):
+        return numbers[unknown]
+
+    def tightest(side: int) -> Term | None:
+        bounds = (parts.get((), 0) * ratio(-1, parts[unknown,]) for parts in lines if parts[unknown,] * side > 0)
+        return max(bounds, key=lambda bound: side * substitute(bound, numbers), default=None)
+
+    low, high = tightest(1), tightest(-1)
+    if high is None:
+        return numbers[unknown] if low is None else low + 1
+    if low is None:
+        return high - 1
+    return low if unknown.integer else (low + high) * ratio(1, 2)

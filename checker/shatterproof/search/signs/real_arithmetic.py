@@ -1,0 +1,120 @@
+"""Whether real numbers can have some signs: lemmas that say they cannot, or values that may do."""
+
+from collections.abc import Sequence
+from itertools import combinations_with_replacement
+
+from shatterproof.kernel.algebra.numbers import Rational, floor
+from shatterproof.kernel.algebra.polynomials import Poly, Symbol, Term, is_whole, product, terms_of
+from shatterproof.kernel.errors import Blocked
+from shatterproof.kernel.estimates.factors import factorised
+from shatterproof.kernel.estimates.signs import sign_atoms
+from shatterproof.kernel.logic.circuit import Bit, Truth, negate
+from shatterproof.search import simplex
+from shatterproof.search.prover import Work
+from shatterproof.search.signs.arguments import Lemma, identity
+from shatterproof.search.signs.lemma_solver import Draft
+from shatterproof.search.signs.literals import signed
+from shatterproof.search.signs.monomials import Values, negative_squares
+
+Inequality = tuple[tuple[Term, ...], bool]
+"""Factors whose product is at least 0, and whether it is more."""
+
+_MOST_MULTIPLIED = 28
+_MOST_MONOMIALS = 1000
+_LONGEST_PRODUCT = 200
+_MOST_SQUARES = 24
+_ROWS_IN_A_SLICE = 60
+_MOST_BRANCHES = 200
+
+
+def inequalities(literals: Sequence[Bit]) -> list[Inequality]:
+    signs = (bit for bit in literals if isinstance(bit.meaning or bit.negation.meaning, Poly))
+    return [((signed(bit),), bit.positive) for bit in signs]
+
+
+def linear(draft: Draft, rows: Sequence[Inequality]) -> Values | None:
+    """Take each monomial for a variable. Values for these, or None once the lemma against the rows is added."""
+    expanded = [(dict(sorted(terms_of(product(factors)).items())), strict) for factors, strict in rows]
+    if len({monomial for row, _ in expanded for monomial in row}) > _MOST_MONOMIALS:
+        raise Blocked("the polynomials have too many terms for a linear program")
+    answer = simplex.solve(expanded)
+    if isinstance(answer, simplex.Solution):
+        return answer.values
+    terms = [(c, rows[index][0]) for index, c in sorted(answer.multipliers.items())]
+    if not draft.add(identity([*terms, (-answer.constant, ())])):
+        raise AssertionError("a model breaks a lemma")
+    return None
+
+
+def are_real(rows: Sequence[Inequality], values: Values) -> bool:
+    """Whether the values of the variables alone satisfy the rows."""
+    for (poly,), strict in rows:
+        value = sum(c * product(values.get((s,), 0) for s in monomial) for monomial, c in poly.terms.items())
+        if value < 0 or (strict and value == 0) or any(symbol.function for symbol in poly.symbols):
+            return False
+    return True
+
+
+def integral(draft: Draft, rows: Sequence[Inequality], values: Values) -> bool:
+    """If an integer has a value that is not whole, add lemmas that cut it off."""
+    broken = [
+        monomial[0] for monomial, v in values.items() if len(monomial) == 1 and monomial[0].integer and v != floor(v)
+    ]
+    if not broken or draft.count("integer") > _MOST_BRANCHES:
+        return False
+    tightened = [draft.add(Lemma("integer", (poly,)), [True]) for (poly,), strict in rows if strict and is_whole(poly)]
+    return any(tightened) or draft.add(Lemma("integer", (broken[0].term - floor(values[broken[0],]),)), [True])
+
+
+def nonlinear(draft: Draft, rows: Sequence[Inequality]) -> Work[bool]:
+    """Add a lemma against the rows from factors or monomials, from squares, or from products of two rows."""
+    curved = [poly.primitive[1] for (poly,), _ in rows if max(map(len, poly.terms)) > 1]
+    if sum(add_factors(draft, poly) or _add_monomials(draft, poly) for poly in curved):
+        return True
+    symbols = sorted({symbol for (poly,), _ in rows for symbol in poly.symbols})
+    even = {m[::2] for (poly,), _ in rows for m in poly.terms if m and m[::2] == m[1::2]}
+    extended = [*rows, *((tuple(symbol.term for symbol in half * 2), False) for half in sorted(even))]
+    if (yield from _with_squares(draft, extended, symbols)):
+        return True
+    if len(rows) > _MOST_MULTIPLIED or len(symbols) > _MOST_MULTIPLIED:
+        return False
+    weak = {poly for (poly,), strict in rows if not strict}
+    for ((p,), strict), ((q,), also) in combinations_with_replacement(rows, 2):
+        extended += [((p, q), strict and also)] if len(p.terms) * len(q.terms) <= _LONGEST_PRODUCT else []
+    extended += [((p, symbol.term), False) for (p,), _ in rows if p in weak and -p in weak for symbol in symbols]
+    return (yield from _with_squares(draft, extended, symbols))
+
+
+def factors_of(term: Term) -> tuple[Rational, list[Term]]:
+    """A constant and irreducible polynomials, with repeats, whose product is the term."""
+    if not isinstance(term, Poly):
+        return term, []
+    scale, parts = factorised(term)
+    return scale, [factor for factor, times in parts for _ in range(times)]
+
+
+def add_factors(draft: Draft, poly: Poly) -> bool:
+    """Add that the polynomial is the product of its factors. False if it has but one, or that is there already."""
+    scale, factors = factors_of(poly)
+    signs: list[Truth] = [*sign_atoms(poly), *map(negate, sign_atoms(poly))]
+    return len(factors) > 1 and draft.add(identity([(scale, factors), (-1, [poly])]), signs)
+
+
+def _add_monomials(draft: Draft, poly: Poly) -> bool:
+    """With no minus among its coefficients, a polynomial is positive where its variables are."""
+    monomials = ((c, [symbol.term for symbol in monomial]) for monomial, c in sorted(poly.terms.items()))
+    return min(poly.terms.values()) > 0 and draft.add(identity([*monomials, (-1, [poly])]))
+
+
+def _with_squares(draft: Draft, rows: list[Inequality], symbols: Sequence[Symbol]) -> Work[bool]:
+    """Add, as rows, squares that the values of the monomials make negative."""
+    for _ in range(_MOST_SQUARES):
+        yield from (None for _ in range(len(rows) // _ROWS_IN_A_SLICE))
+        if (values := linear(draft, rows)) is None:
+            return True
+        squared = [symbol for symbol in symbols if (symbol, symbol) in values]
+        cuts = list(negative_squares(squared, values))
+        if not cuts:
+            break
+        rows += [((form, form), False) for form in cuts]
+    return False

@@ -1,0 +1,78 @@
+"""The theory of atoms that are a function of the point plus a function of the parameters.
+
+A linear program finds real points for the solver's signs, and the conditions then tell which labellings these allow.
+"""
+
+import math
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from operator import mul
+
+from shatterproof.kernel.algebra.polynomials import Poly, Term
+from shatterproof.kernel.logic.circuit import Bit
+from shatterproof.kernel.spaces.families import Family
+from shatterproof.search.prover import Work, finish
+from shatterproof.search.sat.solver import Solver
+from shatterproof.search.signs import real_arithmetic
+from shatterproof.search.signs.fourier_motzkin import Conditions, features
+from shatterproof.search.signs.labellings import Labellings
+from shatterproof.search.signs.monomials import Values, value_of
+
+
+def sort_key(family: Family, shattering: bool) -> Term | None:
+    """The first feature; or None on the line, where points can be sorted strictly."""
+    key = next((feature for feature in features(family) if feature.plain), family.point[0].term)
+    strictly = family.dimension == 1 and key == family.point[0].term and (shattering or family.domain is True)
+    return None if strictly else key
+
+
+class Elimination:
+    def __init__(self, members: Labellings) -> None:
+        self._members, self._draft = members, members.draft
+        self._template = members.template()
+        self._clauses = self._template.flush()
+        self._coordinates = {symbol for row in members.rows for x in row for symbol in x.symbols}
+        self._conditions = Conditions(members.draft, members.family, members.rows)
+        numbers, known = self._template.numbers, self._template.known
+        self._denials = [
+            (instance, [-numbers[bit] for bit in instance.literals if not known.get(bit)])
+            for instance in self._conditions.instances
+            if all(known.get(bit) or bit in numbers for bit in instance.literals)
+        ]
+        """Each instance whose literals may hold in the template, with the clause that they do not."""
+
+    def add(self, mask: int) -> Work[None]:
+        if renaming := self._members.name(mask):
+            yield from self._conditions.add(mask, renaming)
+
+    def impossible(self, masks: Iterable[int]) -> Iterator[int] | None:
+        needed = self._draft.needed()
+        wanted = set(needed)
+        on_points = [bit for bit in needed if self._is_on_points(bit if bit.positive else bit.negation)]
+        implied = (condition for literals, condition in self._conditions.implications if wanted.issuperset(literals))
+        rows = real_arithmetic.inequalities(list(dict.fromkeys([*on_points, *implied])))
+        if (values := real_arithmetic.linear(self._draft, rows)) is None:
+            return None
+        found = self._impossible_at(values, masks)
+        if (first := next(found, None)) is not None:
+            return chain([first], found)
+        return (
+            None
+            if not real_arithmetic.are_real(rows, values) and finish(real_arithmetic.nonlinear(self._draft, rows))
+            else iter(())
+        )
+
+    def _is_on_points(self, atom: Bit) -> bool:
+        return isinstance(atom.meaning, Poly) and all(s.variables <= self._coordinates for s in atom.meaning.symbols)
+
+    def _impossible_at(self, values: Values, masks: Iterable[int]) -> Iterator[int]:
+        """With the points at these values, deny each instance whose condition fails, and ask for each labelling."""
+        exact = [value_of(part, values) for part in self._conditions.parts]
+        scale = math.lcm(*(int(x.denominator) for x in exact))
+        whole = [int(x * scale) for x in exact].__getitem__
+        clauses = [clause for i, clause in self._denials if sum(map(mul, i.weights, map(whole, i.parts))) < i.strict]
+        for bit, number in self._template.numbers.items():
+            if self._is_on_points(bit):
+                clauses.append([number if value_of(bit.meaning, values) > 0 else -number])
+        with Solver([*self._clauses, *clauses]) as solver:
+            yield from (m for m in masks if solver.solve(None, self._members.assumptions(self._template, m)) is False)

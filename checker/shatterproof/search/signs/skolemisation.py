@@ -1,0 +1,174 @@
+"""What is known, from their form alone, of statements about symbolic points once their witnesses have names."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cache, partial
+from itertools import combinations, product
+
+from shatterproof.kernel.algebra.polynomials import Poly, Term, coefficients, total, variables_of
+from shatterproof.kernel.errors import Blocked
+from shatterproof.kernel.knowledge.goals import HullsMeet, Realizes
+from shatterproof.kernel.logic.circuit import Bit
+from shatterproof.kernel.spaces.families import Family
+from shatterproof.kernel.values.points import coordinates
+from shatterproof.search.open_goals import is_goal
+from shatterproof.search.prover import Work
+from shatterproof.search.signs.arguments import Lemma, adding_up, identity
+from shatterproof.search.signs.decomposition import (
+    Renaming,
+    Row,
+    at_point,
+    axes_of,
+    expansion,
+    is_separable,
+    member_atoms,
+)
+from shatterproof.search.signs.dependences import affine_weights, cofactors, dependence_identities, weighted_identity
+from shatterproof.search.signs.fourier_motzkin import Conditions
+from shatterproof.search.signs.lemma_solver import Draft
+from shatterproof.search.signs.plane import Plane
+
+_MOST_DEPENDENT_POINTS = 9
+_FEW_POINTS = 5
+
+
+class Witnesses:
+    """Names what a model says exists, and adds the lemmas about it in two stages."""
+
+    def __init__(self, draft: Draft) -> None:
+        self._draft = draft
+        self._named: set[Bit] = set()
+        self._related: set[Bit] = set()
+        self._members: list[Bit] = []
+        self._hulls: list[Bit] = []
+        self._conditions = cache(partial(Conditions, draft))
+
+    def name(self, statements: Sequence[Bit]) -> Work[bool]:
+        """True if any was new."""
+        new = [statement for statement in statements if statement not in self._named]
+        self._named.update(new)
+        for statement in new:
+            self._draft.witness(statement)
+        for hull in _symbolic(new, HullsMeet):
+            self._hulls.append(hull)
+            yield from self._draft.add_all(_of_hulls(hull.meaning, self._draft.witness(hull)))
+        for member in _symbolic(new, Realizes):
+            self._members.append(member)
+            yield from self._add(member, () if self._hulls else _of_dependences(self._draft, member.meaning))
+        for member, hull in product(self._members, self._hulls):
+            if member in new or hull in new:
+                yield from self._add(
+                    member, _of_member_and_hulls(member.meaning, hull.meaning, self._draft.witness(hull))
+                )
+        return bool(new)
+
+    def relate(self, statements: Sequence[Bit]) -> Work[bool]:
+        """Add the more numerous lemmas, which tie members to the places of their points. True if any was new."""
+        before = len(self._draft.lemmas)
+        for member in _symbolic([bit for bit in statements if bit not in self._related], Realizes):
+            self._related.add(member)
+            family, rows = member.meaning.family, _rows(member.meaning)
+            if len(rows) <= _FEW_POINTS and is_separable(family):
+                mask = sum(1 << rows.index(row) for row in {*map(coordinates, member.meaning.inside)})
+                with suppress(Blocked):
+                    yield from self._conditions(family, rows).add(mask, Renaming(self._draft.witness(member)))
+                _tie_turns(self._draft, rows if family.dimension == 2 else ())
+            elif len(rows) <= _FEW_POINTS:
+                yield from self._add(member, _of_affine_weights(family, rows))
+        return len(self._draft.lemmas) > before
+
+    def _add(self, member: Bit, identities: Iterable[Lemma]) -> Work[None]:
+        """Identities with the parameters t1, t2, ..., for this member."""
+        return self._draft.add_all(map(Renaming(self._draft.witness(member)).lemma, identities))
+
+
+def _symbolic(statements: Sequence[Bit], kind: type) -> list[Bit]:
+    return [bit for bit in statements if isinstance(bit.meaning, kind) and not is_goal(bit.meaning)]
+
+
+def _rows(goal: Realizes) -> tuple[Row, ...]:
+    return tuple(sorted(map(coordinates, goal.inside + goal.outside), key=repr))
+
+
+def _of_dependences(draft: Draft, goal: Realizes) -> Iterator[Lemma]:
+    if len(rows := _rows(goal)) <= _MOST_DEPENDENT_POINTS and not is_separable(goal.family):
+        for h in member_atoms(goal.family):
+            yield from dependence_identities(draft, goal.family, h, rows)
+
+
+def _weighted(hull: HullsMeet, weights: Sequence[Term]) -> tuple[list[Row], list[Term]]:
+    """The points, and weights that combine them, and 1, to zero."""
+    signed = [weight if i < len(hull.first) else -weight for i, weight in enumerate(weights)]
+    return [coordinates(point) for point in hull.first + hull.second], signed
+
+
+def _of_hulls(hull: HullsMeet, weights: Sequence[Term]) -> Iterator[Lemma]:
+    """The weights add up; and the weighted heights of the points over any hyperplane through some of them cancel.
+
+    Points too few to span the space are projected on each choice of enough axes.
+    """
+    rows, signed = _weighted(hull, weights)
+    sides = signed[: len(hull.first)], signed[len(hull.first) :]
+    yield from map(adding_up, (*sides, [total(side) for side in sides]))
+    size = min(len(rows) - 1, d := len(rows[0]))
+    for axes in combinations(range(d), size) if len(rows) <= _FEW_POINTS else ():
+        vectors = [(1, *(row[axis] for axis in axes)) for row in rows]
+        sums = [_dot(signed, column) for column in zip(*vectors, strict=True)]
+        for face in combinations(vectors, size):
+            normal = cofactors(list(zip(*face, strict=True)))
+            heights = [(1, [weight, _dot(normal, vector)]) for weight, vector in zip(signed, vectors, strict=True)]
+            yield identity([*heights, *((-1, pair) for pair in zip(normal, sums, strict=True))])
+
+
+def _dot(left: Sequence[Term], right: Sequence[Term]) -> Term:
+    return total(a * b for a, b in zip(left, right, strict=True))
+
+
+def _of_affine_weights(family: Family, rows: Sequence[Row]) -> Iterator[Lemma]:
+    """Convexity, with determinants for weights: of the coordinates, or of the family's own two axes."""
+    axes = axes_of(family) or [x.term for x in family.point]
+    places = {tuple(at_point(axis, row) for axis in axes): row for row in rows}
+    for size in range(2, len(axes) + 3):
+        for chosen, weights in affine_weights(list(places), size):
+            points = [places[place] for place in chosen]
+            yield adding_up(weights)
+            yield from _of_weights(family, points, weights, centres=points if size == 3 else ())
+
+
+def _tie_turns(draft: Draft, rows: Sequence[Row]) -> None:
+    """If the statement speaks of the points' turns, let the linear programs see what these say of the coordinates."""
+    plane, mentioned = Plane(rows, 0), set(draft.problem.named.values())
+    if any(turn in mentioned or -turn in mentioned for turn in plane.turns.values()):
+        for lemma in plane.tie_relations():
+            draft.add(lemma, [True])
+
+
+def _of_member_and_hulls(goal: Realizes, hull: HullsMeet, weights: Sequence[Term]) -> Iterator[Lemma]:
+    """The weights by which the hulls meet are an affine dependence among the member's points."""
+    if set(hull.first + hull.second) <= set(goal.inside + goal.outside):
+        lone = [coordinates(side[0]) for side in (hull.first, hull.second) if len(side) == 1]
+        yield from _of_weights(goal.family, *_weighted(hull, weights), lone)
+
+
+def _of_weights(family: Family, rows: Sequence[Row], weights: list[Term], centres: Sequence[Row]) -> Iterator[Lemma]:
+    """The weighted sum of an atom loses its affine part. Around each centre, what is left of squares is squares."""
+    for h in member_atoms(family):
+        parts = coefficients(h, family.point)
+        plain = {monomial: c for monomial, c in parts.items() if variables_of(c).isdisjoint(family.point)}
+        affine = [(c, monomial[0].term if monomial else 1) for monomial, c in plain.items() if len(monomial) <= 1]
+        pairs = expansion(family, h, whole=True) if axes_of(family) else None
+        yield weighted_identity(h, pairs or affine, rows, weights)
+        squares = {family.point.index(m[0]): c for m, c in plain.items() if len(m) == 2 and m[0] == m[1]}
+        if squares and len(squares) + len(affine) == len(parts):
+            yield from (_around(centre, squares, rows, weights) for centre in centres)
+
+
+def _around(centre: Row, squares: dict[int, Term], rows: Sequence[Row], weights: Sequence[Term]) -> Lemma:
+    weighted = list(zip(weights, rows, strict=True))
+    terms: list[tuple[int, list[Term | Poly]]] = []
+    for j, c in squares.items():
+        terms += [(1, [c, w, row[j] - centre[j], row[j] - centre[j]]) for w, row in weighted]
+        terms += [(2, [c, centre[j], total(w * row[j] for w, row in weighted)])]
+        terms += [(-1, [c, centre[j], centre[j], total(weights)])]
+    rest = total(c * w * row[j] * row[j] for j, c in squares.items() for w, row in weighted)
+    return identity([*terms, (-1, [rest])])
