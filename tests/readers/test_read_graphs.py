@@ -99,6 +99,7 @@ def test_graph6(reading):
     [
         ("1 2\n3\n4 5\n", "g.txt", "2: this row has 1 cell"),
         ("a\nb c\nc d\n", "g.txt", "1: this row has 1 cell"),
+        ("Joe\na b\n\nb c\n", "g.txt", "1: this row has 1 cell"),
         (",2\n2,3\n3,4\n", "g.csv", "1: an end of this edge is empty"),
         ("(0, 0) (0, 1)\n(0, 1) (1, 1)\n", "g.txt", '1: "(0" is only a part of a name'),
         ("1,2\n2,NaN\n", "g.csv", "2: NaN stands among numbers"),

@@ -71,6 +71,7 @@ def test_refused_sets(refusal, text, options, expected):
         "TRUE\tFALSE\tTRUE\nFALSE\tFALSE\tTRUE\n",
         "[[1 0 1]\n [0 0 1]]\n",
         "Incidences\n\n1,2,3\n1,0,1\n0,0,1\n",
+        "A small example\n\n1 0 1\n0 0 1\n",
         "A 101\nB 001\n",
         "A,1,0,1\nB,0,0,1\n",
         ",1,2,3\n0,1,0,1\n1,0,0,1\n",

@@ -51,6 +51,10 @@ EDGES = [("a", "b"), ("b", "c")]
         ("graph", "0.0 2.5 0.0\n2.5 0.0 0.0\n0.0 0.0 0.0\n", {"format": "adjacency"}, [(1, 2), (3,)]),
         ("graph", "0,1,2\n0,1,0\n1,0,0\n0,0,0\n", {"format": "adjacency"}, [(0, 1), (2,)]),
         ("graph", "#a b\nb c\n", {"comments": "no"}, [("#a", "b"), ("b", "c")]),
+        ("graph", "Figure 3\n\na b\nb c\n", YES, EDGES),
+        ("sets", "Whole milk\n\njam\n\ntea\n", NO, [{"Whole", "milk"}, {"jam"}, {"tea"}]),
+        ("sets", "A list of sets\nA B\n", YES, [{"A", "B"}]),
+        ("matrix", "My matrix\n1 0\n1 1\n", {"skip": 1}, [{1}, {1, 2}]),
         ("matrix", "0,1\n1,1\n", YES, [{0, 1}]),
         ("matrix", "3 2\n1 0\n0 1\n1 1\n", {"skip": 1}, [{1}, {2}, {1, 2}]),
     ],
@@ -79,6 +83,10 @@ def test_an_option_settles_it(refusal, value, kind, text, options, expected):
         ("sets", "My sets\n\na b\nb c\n", [{"a", "b"}, {"b", "c"}]),
         ("sets", "My sets\n{1}\n{2}\n", [{1}, {2}]),
         ("sets", "0,1,2\n0,3,4\n", [{0, 1, 2}, {0, 3, 4}]),
+        ("sets", "My sets\n1 2\n2\n", [{1, 2}, {2}]),
+        ("sets", "a b\nb c\n{}\n", [{"a", "b"}, {"b", "c"}, set()]),
+        ("points", "Experiment 3\n\n2 3\n0 1\n", [[2, 3], [0, 1]]),
+        ("graph", "Friends:\na\tb\nb\tc\n", EDGES),
         ("graph", "0,1\n1,2\n", [(0, 1), (1, 2)]),
         ("graph", "node1 node2\nnode2 node3\n", [("node1", "node2"), ("node2", "node3")]),
         ("graph", "My graph\n\na b\nb c\n", EDGES),
@@ -93,6 +101,10 @@ def test_a_plain_file_needs_no_option(value, kind, text, expected):
 @pytest.mark.parametrize("text", ["{1..4}\n", "{1, ..., 5}\n", "1-4\n2 3\n"])
 def test_a_range_is_not_taken_for_a_point(refusal, text):
     assert refusal("sets", text).startswith("1: ranges are not read")
+
+
+def test_empty_lines_are_sets_on_request_but_skipped_ones_are_not(value):
+    assert value("sets", "title\n1 2\n\n3\n", empty="set", skip=1) == [{1, 2}, set(), {3}]
 
 
 def test_counts_above_a_large_edge_list(refusal):

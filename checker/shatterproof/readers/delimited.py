@@ -7,7 +7,7 @@ from collections.abc import Callable
 from itertools import compress
 
 from shatterproof.kernel.clock import tick, ticking
-from shatterproof.readers.headers import TOP, ambiguous, is_frame_header, is_prose, is_r_header
+from shatterproof.readers.headers import TOP, ambiguous, has_gap, is_frame_header, is_prose, is_r_header
 from shatterproof.readers.numerals import short_number
 from shatterproof.readers.source import Source, counted
 from shatterproof.readers.table import SAMPLE, Row, Table, are_consecutive, filled, looks_numeric
@@ -120,7 +120,10 @@ class Delimited(Table):
 
     def is_title(self, row: int) -> bool:
         """Whether a row reads as a phrase, and not as cells."""
-        return self.separator != "\t" and is_prose(self.text(row).rstrip(self.separator + " "))
+        return is_prose(self.text(row).rstrip(self.separator + " "))
+
+    def is_set_apart(self, row: int) -> bool:
+        return has_gap(self.lines[row : row + 4])
 
     def frame_header(self) -> int | None:
         """The row, if any, that pandas or R wrote above rows that each start with their name."""
@@ -184,11 +187,13 @@ class Delimited(Table):
     def _heads(self, i: int) -> bool:
         """Whether a row has a name for every column, except perhaps a first column of row names."""
         row = self.rows[i]
+        if self.is_set_apart(i) and self.is_title(i) and "header" not in self.source.options:
+            return False
         if len(row) == self.width - 1 >= 2 and all(row):
             names = [other[0] for other in self.rows[i + 1 : SAMPLE]]
             if self.source.choice("header", "yes", "no") == "yes":
                 return True
-            if len(set(names)) < len(names) or self.is_title(i):
+            if len(set(names)) < len(names) or self.is_title(i) or (self.is_set_apart(i) and row[0].istitle()):
                 return False
             if are_consecutive(names) or not any(map(looks_numeric, names)):
                 return True

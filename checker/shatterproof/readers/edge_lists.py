@@ -18,6 +18,7 @@ BULK_CHARACTERS = 200_000
 
 _NATURAL = r"(?:0|[1-9][0-9]{0,17}+)"
 _INTEGER_PAIRS = re.compile(rf"((?:#[ \t].*\n)*+)(?:{_NATURAL}[ \t]{_NATURAL}(?:\n|\Z))++\n*")
+_OTHER_FORMATS = ' (if this is no edge list, say format="metis", "adjlist", "sif" or "graph6")'
 _ATTRIBUTES = re.compile(r"[ \t,;]\{.*\}[ \t]*$")
 
 
@@ -30,15 +31,15 @@ def read(source: Source) -> Edges:
         lines = [_ATTRIBUTES.sub("", line) for line in lines]
     table = Delimited(source, lines)
     if table.width < 2:
-        raise source.error("an edge needs two vertices; write a vertex v that has no edge as: v v", table.lines[-1])
+        message = f"an edge needs two vertices; write a vertex v that has no edge as: v v{_OTHER_FORMATS}"
+        raise source.error(message, table.lines[-1])
     if "columns" not in source.options and adjacency.naming_row(table):
         return adjacency.from_table(table)
     sample = [row for row in table.rows[:SAMPLE] if len(row) >= table.width]
     later = sample[len(sample) // 2 :]
     numeric = [i for i in range(table.width) if all(looks_numeric(row[i]) for row in later)]
     table.take_top(partial(_is_data, table, numeric))
-    if table.separator == " " and any(len(row) > table.width for row in table.rows[:SAMPLE]):
-        source.advice = ' (if rows list neighbours, say format="adjlist" or format="metis")'
+    source.advice = _OTHER_FORMATS * (table.separator == " ")
     table.require_rectangle()
     source.advice = ""
     pair = table.chosen_columns() or named_ends(table.header or []) or default_ends(table, numeric)
@@ -105,7 +106,8 @@ def _is_data(table: Delimited, numeric: list[int], row: Row) -> bool:
         return True
     top = table.rows.index(row)
     later = {cell for other in table.rows[top + 1 : SAMPLE] for cell in other}
-    apart = any(table.lines[i] > table.lines[i - 1] + 1 for i in range(top + 1, min(top + 6, len(table.rows))))
+    full = next((i for i in range(top + 1, len(table.rows)) if filled(table.rows[i]) == table.width), top + 1)
+    apart = any(map(table.is_set_apart, range(top, min(full, TOP))))
     header_follows = any(map(named_ends, table.rows[top + 1 : top + 6]))
     known = later.issuperset(filter(None, row))
     if row[0] and filled(row) != table.width and not looks_numeric(row[0]):
@@ -134,9 +136,11 @@ def _refuse_header(table: Delimited, pair: list[int], ends: list[str]) -> None:
     if looks_numeric(first[0]) and not any(cell[:1].isalpha() for cell in table.rows[0][max(pair) + 1 :]):
         suspect = table.separator != " " and are_default_names(table.rows[0]) and set(first).isdisjoint(ends[2:])
     else:
-        weighted = any(looks_numeric(cell) for cell in table.rows[0])
+        weighted = any(looks_numeric(cell) for i, cell in enumerate(table.rows[0]) if i not in pair)
         lettered = list(map(str.lower, first)) == ["a", "b"] and table.separator == " " and max(map(len, ends)) == 1
         suspect = not weighted and not lettered and set(first).isdisjoint(ends[2:])
+        unlike = table.is_set_apart(0) or all(map(looks_numeric, ends[2:SAMPLE]))  # as the title `Figure 3` is
+        suspect |= unlike and not looks_numeric(first[0]) and first[0] not in ends[1:]
         suspect |= tuple(map(folded, first)) in END_NAMES
     if suspect:
         table.refuse_first_row("column names", "an edge")

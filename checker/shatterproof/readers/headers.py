@@ -35,6 +35,12 @@ def is_prose(text: str) -> bool:
     return text.endswith(":") or _PHRASE.match(text) is not None
 
 
+def has_gap(lines: Sequence[int]) -> bool:
+    """Whether the first of these lines stands apart from the next, in a file that has no gap after every line."""
+    gaps = [below > above + 1 for above, below in pairwise(lines[:4])]
+    return gaps[:1] == [True] and (len(gaps) == 1 or not all(gaps))
+
+
 def is_column_name(cell: str) -> bool:
     return _COLUMN_NAME.fullmatch(folded(cell)) is not None
 

@@ -7,6 +7,7 @@ from itertools import chain, compress
 from shatterproof.kernel.clock import ticking
 from shatterproof.readers import formats
 from shatterproof.readers.delimited import Delimited
+from shatterproof.readers.headers import has_gap, is_prose
 from shatterproof.readers.labels import distinct_labels, spelled_alike
 from shatterproof.readers.numerals import short_number
 from shatterproof.readers.source import Reading, Source, quoted
@@ -76,12 +77,13 @@ def _refuse_second_reading(table: Delimited, labelled: bool) -> None:
         source.refuse_comments_like(lambda text: _entry(table.cells(text)[-1][-1:]) is not None)
     elif table.text(0) == "0,1" and len(table.rows) > 1:
         table.refuse_first_row("the header that pandas writes", "a row of the matrix")
-    counts = sorted([str(len(table.rows)), str(table.width)])
-    if sorted(table.header or []) == counts and "header" not in source.options:
-        message = (
-            f'this may count the rows and columns, or name the columns; say skip={table.header_line} or header="yes"'
-        )
-        raise source.error(message, table.header_line)
+    if table.header and "header" not in source.options:
+        line = table.header_line
+        text = source.text.split("\n", line)[line - 1].rstrip()
+        counts = sorted(table.header) == sorted([str(len(table.rows)), str(table.width)])
+        if counts or is_prose(text) or (table.separator == " " and text.istitle() and has_gap([line, *table.lines])):
+            what = "count the rows and columns" if counts else "be a title"
+            raise source.error(f'this may {what}, or name the columns; say skip={line} or header="yes"', line)
 
 
 @lru_cache(maxsize=1024)

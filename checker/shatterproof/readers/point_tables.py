@@ -9,6 +9,8 @@ from shatterproof.readers.numerals import MISSING, short_number
 from shatterproof.readers.source import Source
 from shatterproof.readers.table import INDEX_NAMES, OPTIONS, SAMPLE, Row, filled, folded, looks_numeric
 
+_DIGITS_WITHOUT_A_WORD = re.compile(r"\D*\d(?!.*[^\W\d_]{2})")
+
 
 def read(source: Source) -> Delimited:
     table = Delimited(source, source.lines())
@@ -17,9 +19,7 @@ def read(source: Source) -> Delimited:
     table.take_top(partial(_is_data, table, numeric))
     table.require_rectangle()
     if 0 not in numeric:
-        source.refuse_comments_like(
-            lambda text: len(row := table.cells(text)) == table.width and _has_number(numeric, row)
-        )
+        source.refuse_comments_like(lambda text: _fits(table, numeric, table.cells(text)))
     if not table.header:
         _take_commented_header(table)
     if not table.header:
@@ -29,12 +29,14 @@ def read(source: Source) -> Delimited:
     return table
 
 
+def _fits(table: Delimited, numeric: list[int], row: Row) -> bool:
+    return len(row) == table.width and _has_number(numeric, row)
+
+
 def _has_number(numeric: list[int], row: Row) -> bool:
     """A name may start with a digit, as `2nd` does, or look like a missing value, as `Na` does, but not all may."""
     cells = [row[i] for i in numeric if i < len(row)]
-    if any(
-        looks_numeric(cell) and re.search(r"\d", cell) and not re.search(r"\d.*[^\W\d_]{2}", cell) for cell in cells
-    ):
+    if any(looks_numeric(cell) and _DIGITS_WITHOUT_A_WORD.match(cell) for cell in cells):
         return True
     return len(cells) == len(numeric) and any(cells) and all(looks_numeric(c) or not c.strip("-–.") for c in cells)
 
@@ -49,6 +51,8 @@ def _is_data(table: Delimited, numeric: list[int], row: Row) -> bool:
         return True
     i = table.rows.index(row)
     header_follows = any(filled(r) == table.width and not _has_number(numeric, r) for r in table.rows[i + 1 : i + 2])
+    if table.is_set_apart(i) and numeric[0] == 0 and row[0].istitle() and not looks_numeric(row[0]):
+        return False
     return not (header_follows and i == 0 and any(cell[:1].isalpha() for cell in row))
 
 
@@ -63,6 +67,7 @@ def _take_commented_header(table: Delimited) -> None:
 
 
 def _refuse_one_column(table: Delimited) -> None:
+    """Under a single name, `1,5` may be a number with a decimal comma."""
     source, first = table.source, table.rows[0]
     above = source.text.split("\n", table.lines[0])[table.lines[0] - 2].strip() if table.lines[0] > 1 else ""
     may_be_one_column = table.separator == "," and len(first) == 2 and re.fullmatch(r"\w+", above)
@@ -74,6 +79,7 @@ def _refuse_one_column(table: Delimited) -> None:
 
 
 def _refuse_header_of_numbers(table: Delimited, numeric: list[int]) -> None:
+    """A first row with numbers that may yet name the columns, or count the points and their coordinates."""
     first, *rest = table.rows[:SAMPLE]
     if not rest or not numeric:
         return
@@ -83,18 +89,14 @@ def _refuse_header_of_numbers(table: Delimited, numeric: list[int]) -> None:
         comma_separated = table.separator == "," if table.width > 1 else table.source.path.suffix.lower() == ".csv"
         if floats or (comma_separated and text == ",".join(cells)):
             table.refuse_first_row("the header that pandas writes", "a point")
-    worded = any(re.search(r"[^\W\de]", cell) and not MISSING.fullmatch(cell) for cell in cells) or (
-        0 not in numeric and not first[0]
-    )
+    worded = any(re.search(r"[^\W\deE]", cell) and not MISSING.fullmatch(cell) for cell in cells)
+    cornered = 0 not in numeric and not first[0]
     years = are_years(cells) and not any(are_years([row[i] for i in numeric]) for row in rest)
-    if (
-        worded
-        or years
-        or any(is_column_name(cell) and table.column(i).count(cell) == 1 for i, cell in enumerate(first))
-    ):
+    named = any(is_column_name(cell) and table.column(i).count(cell) == 1 for i, cell in enumerate(first))
+    if worded or cornered or years or named:
         table.refuse_first_row("a header", "a point")
     counts = [str(len(table.rows) - 1), str(table.width)][: table.width]
-    if table.separator in " \t" and sorted(first) == sorted(counts) and len(table.rows) > 3:
+    if table.separator in " \t" and first == counts and len(table.rows) > 3:
         table.refuse_first_row("a header that counts the points", "a point")
 
 

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from shatterproof.readers.headers import ambiguous, is_prose
+from shatterproof.readers.headers import ambiguous
 from shatterproof.readers.numerals import short_number
 from shatterproof.readers.source import Source, quoted
 
@@ -26,12 +26,6 @@ class Line(NamedTuple):
 class Member(NamedTuple):
     line: int
     tokens: list[str]
-
-
-def set_apart(lines: list[Line], top: int) -> bool:
-    """Whether an empty line stands above `lines[top]`, in a file that does not have one after every line."""
-    gaps = [lines[i].number > lines[i - 1].number + 1 for i in range(top, min(top + 3, len(lines)))]
-    return gaps[0] and (len(gaps) == 1 or not all(gaps) or is_prose(lines[top - 1].text))
 
 
 def unwrapped(lines: list[Line]) -> list[Line]:

@@ -5,6 +5,7 @@ import re
 from shatterproof.readers import set_lookalikes
 from shatterproof.readers.headers import (
     TOP,
+    has_gap,
     is_frame_header,
     is_prose,
     is_r_header,
@@ -13,7 +14,6 @@ from shatterproof.readers.set_lines import (
     QUOTED,
     Line,
     Member,
-    set_apart,
     tokens,
     unnamed,
     unwrapped,
@@ -26,7 +26,8 @@ _NO_SET = "the file holds no set; write one set a line, and {} for the empty set
 
 
 def read(source: Source) -> list[Member]:
-    raw = [Line(number, text) for number, text in enumerate(source.lines(), 1) if number not in source.comments]
+    numbered = list(enumerate(source.lines(), 1))[source.natural("skip") :]
+    raw = [Line(number, text) for number, text in numbered if number not in source.comments]
     if raw and not raw[-1].text:
         raw.pop()  # what follows the last line's end
     if raw and re.fullmatch(r'"?sep=.?"?\s*', raw[0].text, re.IGNORECASE):
@@ -34,7 +35,10 @@ def read(source: Source) -> list[Member]:
     separator = _frame_separator(raw)
     lines, framed = _without_frame(source, _without_empty(source, raw, separator), separator)
     if not framed:
-        lines = _without_title(source, unnamed(source, unwrapped(lines)))
+        lines = unnamed(source, unwrapped(lines))
+        titles = _title_lines(source, lines)
+        source.note_titles([line.number for line in lines[:titles]])
+        del lines[:titles]
         if source.choice("header", "yes", "no") == "yes":
             source.remarks.append(f"skipped the header on line {lines.pop(0).number}")
         if source.choice("labels", "yes", "no") == "yes" and not all(line.marked for line in lines):
@@ -116,35 +120,36 @@ def _without_padding(text: str) -> str:
     return "".join(cells)
 
 
-def _without_title(source: Source, lines: list[Line]) -> list[Line]:
-    """Words at the top are a title if they cannot be taken for a set of the kind that follows."""
-    header = source.choice("header", "yes", "no")
+def _title_lines(source: Source, lines: list[Line]) -> int:
+    """How many lines at the top are a title: words that cannot be taken for a set of the kind that follows."""
     top = next((i for i, line in enumerate(lines) if line.marked or not re.match(r'"?[^\W\d]', line.text)), 0)
     rest = lines[top:]
-    marked = all(line.marked for line in rest)
-    if not (0 < top <= 5 and (marked or not any(re.search(r"[^\W\de]", line.text) for line in rest))):
-        top = int(len(lines) > 1 and not lines[0].marked and is_prose(lines[0].text))  # the points are words too
-        if not top or not (lines[0].text.endswith(":") or set_apart(lines, 1)) or _recurs(lines, 1):
-            return lines
-    elif header == "yes":
-        top -= 1
-    elif not lines[top - 1].text.endswith(":"):
-        last = lines[top - 1]
-        if header == "no":
-            return lines
-        if (
-            _recurs(lines, top)
-            or not re.search(r"\w{3}", last.text)
-            or not (set_apart(lines, top) or (marked and is_prose(last.text)))
-        ):
-            mend = f'say skip={last.number} or header="no", or put # before a title'
-            raise source.error(f"{quoted(last.text)} may be a title or a set; {mend}", last.number)
-    source.note_titles([line.number for line in lines[:top]])
-    return lines[top:]
+    if not 0 < top <= 5 or not any(line.text for line in rest):
+        return int(_titles_words(lines))
+    if not all(line.marked for line in rest) and any(re.search(r"[^\W\de]", line.text) for line in rest):
+        return int(_titles_words(lines))
+    header, (number, text, _) = source.choice("header", "yes", "no"), lines[top - 1]
+    if header == "yes":
+        return top - 1
+    if text.endswith(":"):
+        return top
+    if header == "no":
+        return 0
+    apart = has_gap([line.number for line in lines[top - 1 : top + 3]]) and re.search(r"\w{3}", text)
+    if (apart or (is_prose(text) and text[0].isupper())) and not _words(lines[top - 1 : top]) <= _words(rest):
+        return top
+    mend = f'say skip={number} or header="no", or put # before a title'
+    raise source.error(f"{quoted(text)} may be a title or a set; {mend}", number)
 
 
-def _recurs(lines: list[Line], top: int) -> bool:
-    """Whether all the words of the line above `lines[top]` are points further down."""
-    return set(re.findall(r"\w+", lines[top - 1].text)) <= set(
-        re.findall(r"\w+", " ".join(line.text for line in lines[top:]))
-    )
+def _titles_words(lines: list[Line]) -> bool:
+    """Above sets of words, a title is a phrase of other words that ends with a colon or stands apart."""
+    first, *rest = lines
+    if not rest or first.marked or not is_prose(first.text):
+        return False
+    apart = has_gap([line.number for line in lines[:4]]) and "," not in first.text
+    return first.text.endswith(":") or (apart and _words([first]).isdisjoint(_words(rest)))
+
+
+def _words(lines: list[Line]) -> set[str]:
+    return {word for line in lines for word in re.findall(r"\w+", line.text)}

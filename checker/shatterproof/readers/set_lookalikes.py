@@ -2,9 +2,9 @@
 
 import re
 
-from shatterproof.readers.headers import ambiguous, are_default_names, is_column_name, is_prose
+from shatterproof.readers.headers import ambiguous, are_default_names, has_gap, is_column_name, is_prose
 from shatterproof.readers.numerals import short_number
-from shatterproof.readers.set_lines import Line, Member, set_apart
+from shatterproof.readers.set_lines import Line, Member
 from shatterproof.readers.source import Source, quoted
 from shatterproof.readers.table import looks_numeric
 
@@ -34,9 +34,9 @@ def _refuse_matrix(source: Source, members: list[Member]) -> None:
         suspect = len(set(map(len, runs))) == 1 and all(re.fullmatch(r"[01]{2,}|[-+]{2,}", run) for run in runs)
         suspect &= not runs <= {"10", "11"}
     else:
-        inner = {token.lower() for row in rows[1:] for token in row[1:]}
+        inner = {token for row in rows[1:] for token in row[1:]}
         repeats = any(len(set(row)) < len(row) for row in rows) or {*rows[0], *rows[1]} == {"0", "1"}
-        suspect = repeats and all(token in _BITS or short_number(token) in (0, 1, -1) for token in inner)
+        suspect = repeats and all(token.lower() in _BITS or short_number(token) in (0, 1, -1) for token in inner)
     if suspect:
         mend = 'read it with matrix(PATH, rows="sets"), or say format="plain" if each line is a set'
         raise source.error(f"this looks like an incidence matrix; {mend}", members[0].line)
@@ -45,11 +45,8 @@ def _refuse_matrix(source: Source, members: list[Member]) -> None:
 def _refuse_counts(source: Source, members: list[Member], text: str) -> None:
     """A first line that counts the sets and the points, as that of an hMETIS file does."""
     (line, first), *rest = members
-    if (
-        source.options.keys() & {"header", "skip"}
-        or len(rest) < 2
-        or not re.fullmatch(r"\d{1,9}([ \t]+\d{1,9}){0,2}", text)
-    ):
+    settled = source.options.keys() & {"header", "skip"}
+    if settled or len(rest) < 2 or not re.fullmatch(r"\d{1,9}([ \t]+\d{1,9}){0,2}", text):
         return
     counts, points = list(map(int, first)), {token for member in rest for token in member.tokens}
     if not all(token.isdecimal() and len(token) < 19 for token in points):
@@ -68,21 +65,29 @@ def _refuse_counts(source: Source, members: list[Member], text: str) -> None:
 
 
 def _refuse_header(source: Source, lines: list[Line], members: list[Member], separator: str | None) -> None:
+    """A first line that may be a title, or may name the columns."""
     (line, first), *rest = members
     if "header" in source.options or lines[0].marked or not rest or not first:
         return
-    strange = set(first).isdisjoint(token for member in rest for token in member.tokens)
+    points = {token for member in rest for token in member.tokens}
+    new = [token for token in first if token not in points]
     if are_default_names(first) and len(first) > 1 and separator and f"{separator} " not in lines[0].text:
-        suspect = strange or min(len(member.tokens) for member in rest) < len(first)
+        suspect = new == first or min(len(member.tokens) for member in rest) < len(first)  # as pandas writes
+    elif len(first) == 1 and all(line.marked for line in lines[1:]):
+        suspect = bool(points)  # a column of sets in braces
+    elif is_prose(lines[0].text):
+        suspect = 2 * len(new) > len(first)
     else:
-        stems = {re.sub(r"[\s_]*\d+$", "", token) for token in first}
-        numbered = len(stems) == 1 < len(first) and (stem := min(stems)) not in ("", *first)
-        numbered = numbered and not any(token.startswith(stem) for member in rest for token in member.tokens)
-        titled = is_prose(lines[0].text) or (set_apart(lines, 1) and short_number(first[0]) is None)
-        suspect = strange and (numbered or titled or any(map(is_column_name, first)))
-        suspect |= len(first) == 1 and all(line.marked for line in lines[1:]) and any(member.tokens for member in rest)
+        apart = has_gap([member.line for member in members[:4]]) and short_number(first[0]) is None
+        suspect = new == first and (apart or _are_numbered(first, points) or any(map(is_column_name, first)))
     if suspect:
         raise ambiguous(source, line, lines[0].text, "a title or header", "a set", "header")
+
+
+def _are_numbered(names: list[str], points: set[str]) -> bool:
+    """Whether the names are one word with different numbers, as `S1` and `S2` are, and no point starts with it."""
+    stem, *others = {re.sub(r"[\s_]*\d+$", "", name) for name in names}
+    return len(names) > 1 and not others and stem not in names and not any(point.startswith(stem) for point in points)
 
 
 def _refuse_labels(source: Source, members: list[Member], separator: str | None) -> None:
@@ -95,10 +100,7 @@ def _refuse_labels(source: Source, members: list[Member], separator: str | None)
         ragged = len({len(member.tokens) for member in members}) > 1
         suspect = separator is not None and (ragged or not any(map(str.isdigit, points)) or len(members[0].tokens) > 2)
     elif points and points.isdisjoint(names) and not any(short_number(name) is not None for name in names):
-        stems = {re.sub(r"\d+$", "", name) for name in names}
-        suspect = all(short_number(point) is not None for point in points) or (
-            len(stems) == 1 and not any(point.startswith(min(stems)) for point in points)
-        )
+        suspect = all(short_number(point) is not None for point in points) or _are_numbered(names, points)
         suspect |= all(map(str.isupper, names)) and all(map(str.islower, points))
     else:
         suspect = names == list(map(str, range(1, len(names) + 1))) and not any(map(looks_numeric, points))

@@ -40,7 +40,7 @@ class Source:
         if skip := self.natural("skip"):
             *skipped, rest = self.text.split("\n", min(skip, len(self.text)))
             self.text = "\n" * len(skipped) + rest * (len(skipped) == skip)
-            self.remarks.append(f"skipped the first {counted(skip, 'line')}")
+            self.remarks.append("skipped line 1" if skip == 1 else f"skipped lines 1 to {skip}")
 
     def _decoded(self) -> str:
         try:

@@ -18,8 +18,8 @@ class Format(NamedTuple):
 
 _GRAPH = ("graph", "graphs")
 FORMATS = {
-    "arff": Format("ARFF", ("points",), (".arff",), r"@relation\s[\s\S]*^\s*@attribute\s"),
-    "tsplib": Format("TSPLIB", ("points",), (), r"(node_coord|display_data|edge_weight)_section\b"),
+    "arff": Format("ARFF", ("points",), (".arff",), r"@(relation|attribute)[ \t]"),
+    "tsplib": Format("TSPLIB", ("points",), (".tsp", ".vrp"), r"(node_coord|display_data|edge_weight)_section\b"),
     "libsvm": Format(
         "libsvm",
         ("points",),
@@ -32,7 +32,7 @@ FORMATS = {
         "DIMACS",
         _GRAPH,
         (".col", ".clq", ".gr", ".dimacs"),
-        r"p[ \t]+(edges?|col|clq|sp|max|min|asn|tw|td|tdp|ds|vc|cep|tww|ocr)[ \t]+\d+[ \t]+\d",
+        r"p[ \t]+(?!w?cnf)[a-z]{2,}([ \t]+\d+){2,3}[ \t]*$",
     ),
     "hmetis": Format("hMETIS", ("sets",), (".hgr", ".hmetis")),
     "metis": Format("METIS", _GRAPH, (".graph", ".mgraph", ".metis")),

@@ -1,6 +1,7 @@
 """libsvm and SVMlight data: a line has a label, perhaps a `qid`, and `index:value` for the features that are not 0."""
 
 from shatterproof.kernel.clock import ticking
+from shatterproof.language import limits
 from shatterproof.readers.formats.records import afford, naturals
 from shatterproof.readers.numerals import short_number
 from shatterproof.readers.source import Source, quoted
@@ -28,9 +29,12 @@ def read(source: Source) -> Table:
     if not any(features):
         raise source.error("the file holds no feature; expected lines such as 1 3:0.5")
     for line, row in zip(lines, features, strict=True):
-        afford(source, (max(row, default=0) + 1 - base) * len(lines), "coordinates", line)
+        if max(row, default=0) - base >= limits.VARIABLES:
+            raise source.error(f"feature {max(row):,} is past the limit of {limits.VARIABLES:,} coordinates", line)
         if stray := [index for index in row if not base <= index < base + width]:
             raise source.error(f"there is a feature {stray[0]}, but they run from {base} to {base + width - 1}", line)
+    if width > limits.VARIABLES:
+        raise source.error(f"features may be at most {limits.VARIABLES:,}")
     afford(source, width * len(lines), "coordinates", 0)
     rows = [
         [*(row.get(index, "0") for index in range(base, base + width)), label, query]
