@@ -9,6 +9,8 @@ from functools import partial
 from itertools import combinations, product
 from pathlib import Path
 
+import psutil
+
 from shatterproof.language.errors import InputError, Place
 from shatterproof.run.checking import as_text
 from shatterproof.run.encoding import in_chunks
@@ -61,6 +63,13 @@ def until(condition):
             return value
         time.sleep(0.02)
     raise AssertionError("it never happened")
+
+
+def alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
 
 
 def process_id(_):

@@ -175,3 +175,8 @@ def test_one_call_cannot_read_two_files(shatterproof):
         Path(path).write_text(text)
     run = shatterproof("check", f"there and ({formula})", "--using", "notes/a.claims")
     assert (run.code, "two folders" in run.err) == (2, True)
+
+
+def test_typed_claims_get_different_names(shatterproof):
+    results = shatterproof("check", "true", "let n = 1\nn = 1", "claim a: true", "true", "--json").results
+    assert [result["name"] for result in results] == ["line_1", "line_3", "a", "line_5"]

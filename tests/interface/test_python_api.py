@@ -50,6 +50,9 @@ def test_assertions_say_why():
     [
         ("true\nfalse", {}, "one claim"),
         ("x = 1", {"x": float("nan")}, "keyword `x`"),
+        ("B(40, 3) = 821", {"no_theorems": True}, "not an option.*did you mean `theorems`"),
+        ("let m = n\ntrue", {"n": 1}, "keyword `n` is not an option, and the claim does not use it"),
+        ("true", {"memory": 4}, "with its unit"),
         ("true", {"timeout": 0}, "positive"),
         ("true", {"a = 1\nlet b": 1}, "unexpected"),
     ],
@@ -81,3 +84,10 @@ def test_the_plugin_makes_a_test_of_each_claim(pytester):
     named.assert_outcomes(failed=2)
     named.stdout.fnmatch_lines(["*division by zero*", "*unknown*"])
     pytester.runpytest_inprocess("broken.claims").stdout.fnmatch_lines(["*did you mean `disks`*"])
+
+
+def test_memory_is_an_option_unless_the_claim_has_that_name(tmp_path):
+    sp.assert_proved("memory = 3", memory=3)
+    sp.assert_proved('claim c "in little memory": true # memory', memory="1GB")
+    (tmp_path / "a.claims").write_text("let twice = 2*memory")
+    sp.assert_proved("twice = 6", memory=3, using=tmp_path / "a.claims")

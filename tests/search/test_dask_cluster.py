@@ -5,6 +5,7 @@ import os
 import socket
 import subprocess
 import sys
+from pathlib import Path
 from types import SimpleNamespace
 
 import psutil
@@ -21,6 +22,7 @@ from shatterproof.search.sat.workers import workers
 
 pytest.importorskip("distributed")
 
+LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 HARD = pigeons(8)
 CLIENT = """
 import sys
@@ -53,7 +55,7 @@ def cluster(tmp_path, monkeypatch):
     monkeypatch.setattr(cubes, "EASY_CONFLICTS", 1)
     monkeypatch.setenv("DASK_TEMPORARY_DIRECTORY", str(tmp_path))
     file = tmp_path / "scheduler.json"
-    common = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0", "--scheduler-file", file]
+    common = [*LOOPBACK, "--scheduler-file", file]
     processes = [python("-m", "distributed.cli.dask_scheduler", "--port", "0", *common)]
 
     def add_worker():
@@ -137,3 +139,22 @@ def test_claims_are_settled_on_the_cluster_through_the_command_line(cluster, sha
     claims = 'vc(disks) = 3\nrefute few: B(4, 2) < 5\nsize(points("p.csv")) = 1'
     assert shatterproof("check", claims, "--scheduler", cluster.address, "--proofs", "p").code == 0
     assert shatterproof("verify", "p").code == 0
+
+
+@pytest.mark.worker
+def test_the_time_limit_holds_on_a_cluster_without_workers(cluster, shatterproof):
+    cluster.worker.kill()
+    results = shatterproof("check", "1 < 2\n2 < 3", "--scheduler", cluster.address, "--timeout", 0.5, "--json").results
+    assert all("time limit" in result["reason"] and result["seconds"] < 10 for result in results)
+
+
+def test_the_documented_commands_listen_on_loopback_only(cluster):
+    page = (Path(__file__).parents[2] / "docs" / "clusters.md").read_text("utf-8")
+    commands = [line for line in page.splitlines() if line.startswith("dask ")]
+    assert commands and all(" ".join(LOOPBACK) in command for command in commands)
+    with workers(1, cluster.address):
+        assert list(run_all(noisy_square, [2])) == [4]
+    sockets = [
+        s for process in (cluster.scheduler, cluster.worker) for s in psutil.Process(process.pid).net_connections()
+    ]
+    assert {s.laddr.ip for s in sockets if s.status == psutil.CONN_LISTEN} == {"127.0.0.1"}

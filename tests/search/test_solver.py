@@ -1,4 +1,6 @@
+import ctypes
 import os
+import platform
 import signal
 import subprocess
 import sys
@@ -95,3 +97,24 @@ def test_input_clauses_take_the_ids_that_lemmas_leave():
     with Prover([[1], [-1, 2], [-2]]) as prover:
         assert prover.solve() is False
         assert prover.trace().startswith(b"a" + bytes([2 * 3, 2 * 2, 0]))
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="counts the streams of glibc, or meets the limit of Windows")
+def test_streams_do_not_pile_up():
+    def refute():
+        with Prover([[1], [-1]]) as prover:
+            assert prover.solve() is False
+
+    def streams():
+        library, found = ctypes.CDLL(None), 0
+        library._IO_iter_begin.restype = library._IO_iter_next.restype = ctypes.c_void_p
+        stream = library._IO_iter_begin()
+        while stream:
+            stream, found = library._IO_iter_next(ctypes.c_void_p(stream)), found + 1
+        return found
+
+    count = streams if platform.libc_ver()[0] == "glibc" else lambda: 0
+    before = count()
+    for _ in range(600):
+        refute()
+    assert count() <= before

@@ -6,7 +6,7 @@ import sys
 import psutil
 import pytest
 
-from clause_sets import die, die_once, hang, noisy_square, pigeons, process_id, refute_pigeons, run_all, until
+from clause_sets import alive, die, die_once, hang, noisy_square, pigeons, process_id, refute_pigeons, run_all, until
 from shatterproof.kernel.clock import time_limit
 from shatterproof.kernel.errors import OutOfTime
 from shatterproof.kernel.refutation import check_refutation
@@ -15,13 +15,6 @@ from shatterproof.processes.child import Stopped
 from shatterproof.search.sat import cubes
 from shatterproof.search.sat.decide import decide
 from shatterproof.search.sat.workers import NeedsPool, workers
-
-
-def alive(process):
-    try:
-        return process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
 
 
 def test_no_jobs_is_an_error():

@@ -14,6 +14,8 @@ from shatterproof.processes.lifetime import start
 from shatterproof.processes.messages import received, send
 
 POLL_SECONDS = 0.02
+_UNMEASURED_SECONDS = 0.4
+"""A process this young is still starting up. Leaving it unmeasured spares short commands the import of psutil."""
 
 _PROGRAM = "import sys; sys.path[:] = {!a}; from shatterproof.processes.serving import serve; serve()"
 
@@ -33,7 +35,7 @@ class Child:
         self._environment = dict(os.environ)
         program = _PROGRAM.format([os.path.join(_current_folder(), entry) for entry in map(str, sys.path)])
         self._process, self._release = start([sys.executable, "-c", program])
-        self._pid = self._process.pid
+        self._pid, self._born = self._process.pid, monotonic()
         self._closing = Lock()
         self.busy = False
         self.resident = 0
@@ -88,7 +90,7 @@ class Child:
         assert requests and replies
         with suppress(OSError):
             send(requests, request)
-            for kind, content in received(replies):
+            for kind, content in received(replies, in_batches=True):
                 if kind == "end":
                     return content
                 if kind == "pid":
@@ -110,7 +112,7 @@ class Child:
                 self._kill("request")
             elif monotonic() > self._deadline:
                 self._kill("time")
-            elif self._measure() > memory:
+            elif monotonic() > self._born + _UNMEASURED_SECONDS and self._measure() > memory:
                 self._kill("memory")
 
     def _measure(self) -> int:

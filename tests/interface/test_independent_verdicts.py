@@ -1,0 +1,55 @@
+"""Nothing that a search does to the objects in its reach can change a verdict."""
+
+from dataclasses import replace
+
+import pytest
+
+import shatterproof as sp
+from shatterproof.kernel.proof import Proof
+from shatterproof.search import settle
+
+FALSE = "vc(disks) < 3"
+
+
+@pytest.fixture
+def searching(monkeypatch):
+    """Has something done to the prover before the usual search."""
+
+    def install(misdeed, usual=settle.strategy):
+        monkeypatch.setattr(settle, "strategy", lambda prover, want: misdeed(prover, want) or usual(prover, want))
+
+    return install
+
+
+def test_facts_that_the_search_makes_up_prove_nothing(searching):
+    def make_up_a_fact(prover, want):
+        prover.facts.add([(("at most", want.goal), 2)], "made up")
+
+    searching(make_up_a_fact)
+    result = sp.check(FALSE)
+    assert (result.verdict, result.reason) == ("rejected", "the steps do not settle the claim")
+
+
+def test_the_memory_of_the_search_proves_nothing(monkeypatch):
+    def poisoned(claim, reader, theorems, workshop, formula, usual=settle.settle):
+        proof = Proof(claim.formula, {}, reader, workshop.memory)
+        proof.evaluate = lambda: (True, False)
+        assert proof.conclude() == (True, False)  # which the memory now holds
+        attempt = usual(claim, reader, theorems, workshop, formula)
+        assert attempt.certificate["verdict"] == "proved"
+        return attempt
+
+    monkeypatch.setattr("shatterproof.run.session.settle", poisoned)
+    assert sp.check(FALSE).verdict == "rejected"
+
+
+def test_data_that_the_search_has_changed_prove_nothing(monkeypatch):
+    def with_other_data(*arguments, usual=settle.settle):
+        attempt = usual(*arguments)
+        for data in attempt.certificate["data"].values():
+            data["list"][0] = 2
+        return replace(attempt, certificate=attempt.certificate | {"verdict": "proved"})
+
+    monkeypatch.setattr("shatterproof.run.session.settle", with_other_data)
+    result = sp.check("L[1] = 2", L=[1])
+    assert (result.verdict, result.reason) == ("rejected", "the certificate is for other data")
