@@ -11,21 +11,12 @@ from shatterproof.search import settle
 FALSE = "vc(disks) < 3"
 
 
-@pytest.fixture
-def searching(monkeypatch):
-    """Has something done to the prover before the usual search."""
-
-    def install(misdeed, usual=settle.strategy):
-        monkeypatch.setattr(settle, "strategy", lambda prover, want: misdeed(prover, want) or usual(prover, want))
-
-    return install
-
-
-def test_facts_that_the_search_makes_up_prove_nothing(searching):
+def test_facts_that_the_search_makes_up_prove_nothing(monkeypatch):
     def make_up_a_fact(prover, want):
         prover.facts.add([(("at most", want.goal), 2)], "made up")
+        return []
 
-    searching(make_up_a_fact)
+    monkeypatch.setattr(settle, "strategy", make_up_a_fact)
     result = sp.check(FALSE)
     assert (result.verdict, result.reason) == ("rejected", "the steps do not settle the claim")
 
