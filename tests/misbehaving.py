@@ -6,6 +6,8 @@ import time
 from pathlib import Path
 
 from shatterproof.run import checking, session
+from shatterproof.search import solving
+from shatterproof.search.sat import cubes, trim
 
 
 def stay_in_c():
@@ -26,9 +28,14 @@ def leave_garbage():
     time.sleep(0.8)
 
 
+def find_all_hard():
+    cubes.EASY_CONFLICTS, cubes.FIRST_LEVELS, solving.FIRST_CONFLICTS, trim.PLAIN_BYTES = 1, 2, 1, 0
+
+
 GARBAGE = []
 IN_THE_SEARCH = {
     "stuck": stay_in_c,
+    "hard": find_all_hard,
     "greedy": hoard,
     "untidy": leave_garbage,
     "crashing": lambda: os.kill(os.getpid(), getattr(signal, "SIGKILL", signal.SIGTERM)),

@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import pytest
-
 import shatterproof as sp
 from shatterproof.kernel.proof import Proof
 from shatterproof.search import settle
@@ -13,7 +11,7 @@ FALSE = "vc(disks) < 3"
 
 def test_facts_that_the_search_makes_up_prove_nothing(monkeypatch):
     def make_up_a_fact(prover, want):
-        prover.facts.add([(("at most", want.goal), 2)], "made up")
+        prover.facts.add([(("all", want.goal.args[0]), (3, 7))], "made up")  # 3 points have at most 7 traces
         return []
 
     monkeypatch.setattr(settle, "strategy", make_up_a_fact)

@@ -19,6 +19,7 @@ from clause_sets import alive, until
 from shatterproof.run import supervisor
 
 pytestmark = pytest.mark.worker
+HARD = "claim hard: max(S in systems(6) where (forall A in S: size(A) = 3) and vc(S) <= 2: size(S)) < 14"
 
 
 @pytest.fixture
@@ -87,6 +88,20 @@ def test_a_verdict_outlasts_its_summary(shatterproof, misbehaving):
     run, result = between_two(shatterproof, "endless_summary", "--timeout", 1, "--proofs", "p")
     assert (run.code, result["verdict"], "the verdict stands" in result["reason"]) == (0, "proved", True)
     assert json.loads(Path(result["certificate"]).read_text())["verdict"] == "proved"
+
+
+def test_a_hard_claim_is_started_again_with_all_the_jobs(shatterproof, misbehaving):
+    hard, plain = shatterproof("check", HARD, "true", "--jobs", 2, "--proofs", "p", "--json").results
+    assert "cubes" in sp.verify(hard["certificate"]).certificate["steps"][-1]["proof"] and plain["verdict"] == "proved"
+
+
+def test_a_long_certificate_waits_on_disk_while_its_result_lasts(misbehaving, tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    result = sp.assert_proved(HARD)
+    assert list(tmp_path.glob("*.json")) and result.explain() and sp.verify(result.certificate).verdict == "proved"
+    del result
+    gc.collect()
+    assert not list(tmp_path.glob("*.json"))
 
 
 def test_parsing_is_under_the_time_limit():

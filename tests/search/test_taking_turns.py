@@ -1,8 +1,8 @@
 from shatterproof.kernel.proof import Memory, Proof
 from shatterproof.language.source import Source
 from shatterproof.run.jobs import new_scope
-from shatterproof.search.prover import Prover, Task, finish
 from shatterproof.search.open_goals import Want
+from shatterproof.search.prover import Prover, Task, finish
 
 
 def test_a_task_may_be_finished_by_one_goal_while_another_is_working_on_it():

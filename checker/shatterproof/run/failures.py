@@ -5,7 +5,7 @@ from shatterproof.result import OUR_FAULT, Outcome
 from shatterproof.run.options import Options
 
 NOT_SETTLED = "the claim was not settled"
-NOT_CHECKED = "the certificate was not checked"
+NOT_CHECKED = "the work on the certificate was not finished"
 
 
 def report_limit(outcome: Outcome, unfinished: str, limit: str) -> None:

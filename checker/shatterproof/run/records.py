@@ -126,7 +126,7 @@ class Records:
         # The folder of proofs may later be copied to a file system that ignores letter case.
         name = folder.name.casefold()
         others = [] if folder.is_dir() or not self._proofs.is_dir() else os.listdir(self._proofs)
-        return name != TYPED_FOLDER and name not in map(str.casefold, others)
+        return name != TYPED_FOLDER and not any(other != folder.name and other.casefold() == name for other in others)
 
 
 def _owner(folder: Path) -> Path | None:
