@@ -9,11 +9,12 @@ from shatterproof.kernel.algebra.polynomials import variable
 from shatterproof.kernel.algebra.reals import substitute
 from shatterproof.kernel.rules.curves import inequality
 from shatterproof.kernel.spaces.members import cut_out
+from shatterproof.numerics.floats import Place
+from shatterproof.search.bitmasks import labels_of, masks_of
 from shatterproof.search.lower_bounds.float_model import Landscape
 from shatterproof.search.lower_bounds.member_search import find_members
-from shatterproof.search.lower_bounds.penalties import Place
 from shatterproof.search.lower_bounds.rational_points import on_equations
-from shatterproof.search.lower_bounds.rounding import exact, labels_of, masks_of
+from shatterproof.search.lower_bounds.rounding import exact
 from shatterproof.search.prover import finish
 from shatterproof.search.substitution import interpolating, solve
 

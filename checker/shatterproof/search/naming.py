@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Mapping
+from typing import NamedTuple
 
-from shatterproof.kernel.algebra.numbers import Extended, number_text
+from shatterproof.kernel.algebra.numbers import Extended, Rational, number_text
 from shatterproof.kernel.algebra.polynomials import Term, terms_of
 from shatterproof.kernel.errors import Blocked
 from shatterproof.kernel.evaluator.binders import IllDefined, Quantified
@@ -30,6 +31,16 @@ def stored_number(number: Extended) -> Json:
 
 def stored_polynomial(term: Term) -> Json:
     return [[stored_number(c), *map(str, monomial)] for monomial, c in sorted(terms_of(term).items())]
+
+
+class Member(NamedTuple):
+    """A member of a family as a step gives it: the number of a branch, and its parameters."""
+
+    branch: int
+    parameters: list[Rational]
+
+    def stored(self) -> Json:
+        return [self.branch, *map(stored_number, self.parameters)]
 
 
 class Namer:

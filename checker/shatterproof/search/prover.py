@@ -159,6 +159,24 @@ class Prover:
             yield
 
 
+class Meter:
+    """Counts work, and cuts it into slices of one `size`."""
+
+    def __init__(self, size: int) -> None:
+        self.spent, self._sliced, self._size = 0, 0, size
+
+    def pause(self, work: int = 0) -> Work[None]:
+        """Count this work too, and yield once for each slice that is complete."""
+        self.spent += work
+        while self._sliced + self._size <= self.spent:
+            self._sliced += self._size
+            yield
+
+    def charge(self, work: int) -> None:
+        """Count work that ends no slice of its own."""
+        self.spent, self._sliced = self.spent + work, self._sliced + work
+
+
 def finish(work: Work[T]) -> T:
     """Do all the slices of some work."""
     while True:

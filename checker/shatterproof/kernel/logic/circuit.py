@@ -9,11 +9,12 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from hashlib import blake2b
 from operator import attrgetter
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 from weakref import WeakValueDictionary
 
 from shatterproof.kernel.clock import tick
 
+T = TypeVar("T")
 _MARK_BITS = 60
 _SMALL = 12
 _by_order = attrgetter("order")
@@ -162,6 +163,29 @@ def conjuncts(truth: Truth) -> set[Bit]:
             found.add(bit)
             stack += bit.inputs
     return found
+
+
+def fold(
+    formula: Truth,
+    constant: Callable[[bool], T],
+    atom: Callable[[Bit], T],
+    negation: Callable[[T], T],
+    threshold: Callable[[int, list[T]], T],
+) -> T:
+    """Evaluate bottom-up, each subformula once. A gate is `threshold(need, values)`; a conjunction needs them all."""
+    done: dict[Bit, T] = {}
+
+    def visit(bit: Bit) -> T:
+        if bit not in done:
+            if not bit.positive:
+                done[bit] = negation(visit(bit.negation))
+            elif values := list(map(visit, below(bit))):
+                done[bit] = threshold(bit.need if bit.tally else len(values), values)
+            else:
+                done[bit] = atom(bit)
+        return done[bit]
+
+    return constant(formula) if isinstance(formula, bool) else visit(formula)
 
 
 def replace_atoms(truth: Truth, replacement: Callable[[Bit], Truth]) -> Truth:

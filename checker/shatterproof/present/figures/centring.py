@@ -10,8 +10,9 @@ from shatterproof.kernel.algebra.polynomials import Poly, Symbol, Term, coeffici
 from shatterproof.kernel.algebra.reals import substitute
 from shatterproof.kernel.logic.circuit import atoms
 from shatterproof.kernel.spaces.families import Family
+from shatterproof.kernel.spaces.members import Array
 from shatterproof.present.evidence.members import Member, Points
-from shatterproof.present.figures.fields import Array, heights_and_slope
+from shatterproof.present.figures.fields import heights_and_slope
 
 _REACH = 0.2
 """The room is looked at up to this share of the view."""

@@ -3,19 +3,19 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from typing import Any
 
 import numpy as np
 
 from shatterproof.kernel.algebra.numbers import Rational, is_infinite, is_rational, ratio
-from shatterproof.kernel.algebra.polynomials import Poly, Symbol, Term, terms_of, variable
+from shatterproof.kernel.algebra.polynomials import Poly, Symbol, Term, variable
 from shatterproof.kernel.algebra.reals import substitute
 from shatterproof.kernel.errors import Undefined
-from shatterproof.kernel.logic.circuit import Truth, below
+from shatterproof.kernel.logic.circuit import Bit, Truth, fold
+from shatterproof.kernel.spaces.members import Array
 from shatterproof.kernel.values.cases import Value
 from shatterproof.kernel.verify import bounds
+from shatterproof.numerics.floats import Place, as_float
 
-Array = Any
 Line = tuple[float, float, float]
 """a u + b v + c."""
 U, V = variable("u"), variable("v")
@@ -23,10 +23,6 @@ U, V = variable("u"), variable("v")
 _THICKNESS = 0.004
 """A closed member grows by up to this share of the view, so that one without area shows. An open one shrinks."""
 _STEP = 1e-6
-_FUNCTIONS: dict[str, Callable[..., Array]] = {
-    **{"pi": lambda: np.pi, "exp": np.exp, "ln": np.log, "sin": np.sin, "root": lambda x, n: np.power(x, 1 / n)},
-    **{"inverse": np.reciprocal, "fraction": lambda x: x % 1, "max": np.maximum, "product": np.multiply},
-}
 
 
 @dataclass(frozen=True)
@@ -42,11 +38,7 @@ def near(number: Value) -> Rational:
 
 
 def to_float(number: Value) -> float:
-    rational = near(number)
-    try:
-        return float(rational)
-    except OverflowError:
-        return np.inf if rational > 0 else -np.inf
+    return as_float(near(number))
 
 
 def at_least(need: int, parts: Sequence[Field]) -> Field:
@@ -60,20 +52,25 @@ def at_least(need: int, parts: Sequence[Field]) -> Field:
 
 def field_of(formula: Truth, values: dict[Symbol, Term], places: Array) -> Field:
     """`values` give the parameters, and the point in terms of U and V. No boundary is moved across the `places`."""
-    if isinstance(formula, bool):
-        return Field(lambda u, _: np.full(np.shape(u), 1.0 if formula else -1.0), [])
-    if not formula.positive:
-        inner = field_of(formula.negation, values, places)
-        return Field(lambda u, v: -inner.at(u, v), inner.lines)
-    if parts := [field_of(part, values, places) for part in below(formula)]:
-        return at_least(formula.need if formula.tally else len(parts), parts)
-    try:
-        term = substitute(formula.meaning, values)
-    except Undefined:
-        term = 0
-    if isinstance(term, Poly) and any(symbol.variables for symbol in term.symbols):
-        return _atom(term * ratio(1, max(map(abs, term.terms.values()))), places)
-    return field_of(bool(near(term) > 0), values, places)
+
+    def atom(bit: Bit) -> Field:
+        try:
+            term = substitute(bit.meaning, values)
+        except Undefined:
+            term = 0
+        if isinstance(term, Poly) and any(symbol.variables for symbol in term.symbols):
+            return _atom(term * ratio(1, max(map(abs, term.terms.values()))), places)
+        return _constant(bool(near(term) > 0))
+
+    return fold(formula, _constant, atom, _complement, at_least)
+
+
+def _constant(inside: bool) -> Field:
+    return Field(lambda u, _: np.full(np.shape(u), 1.0 if inside else -1.0), [])
+
+
+def _complement(field: Field) -> Field:
+    return Field(lambda u, v: -field.at(u, v), field.lines)
 
 
 def heights_and_slope(term: Poly, places: Array) -> tuple[Array, float]:
@@ -105,11 +102,4 @@ def _distances(term: Poly, u: Array, v: Array) -> Array:
 
 def _floats(term: Poly, u: Array, v: Array) -> Array:
     with np.errstate(all="ignore"):
-        return np.fmin(np.fmax(_evaluated(term, u, v) + 0.0 * u, -1e100), 1e100)
-
-
-def _evaluated(term: Term, u: Array, v: Array) -> Array:
-    def symbol(s: Symbol) -> Array:
-        return _FUNCTIONS[s.function](*(_evaluated(arg, u, v) for arg in s.args)) if s.function else u if s == U else v
-
-    return sum(reduce(np.multiply, map(symbol, monomial), to_float(c)) for monomial, c in terms_of(term).items())
+        return np.fmin(np.fmax(Place({U: u, V: v}).term(term)[0] + 0.0 * u, -1e100), 1e100)

@@ -10,13 +10,14 @@ from flint import fmpq
 
 from shatterproof.kernel.algebra.numbers import Rational, is_infinite, ratio
 from shatterproof.kernel.spaces.families import Closure, Family
+from shatterproof.kernel.spaces.members import Array
 from shatterproof.kernel.values.arithmetic import kind
 from shatterproof.kernel.values.cases import Value
 from shatterproof.kernel.values.points import coordinates
 from shatterproof.present.evidence.members import Member, Points, base_of
 from shatterproof.present.figures import regions
 from shatterproof.present.figures.centring import eased
-from shatterproof.present.figures.fields import Array, U, V, at_least, field_of, near, to_float
+from shatterproof.present.figures.fields import U, V, at_least, field_of, near, to_float
 from shatterproof.present.figures.scene import BLACK, DARK, GREY, SHADE, WHITE, XY, Dot, Pen, Polyline, Scene, box
 from shatterproof.present.prose.values import brief
 from shatterproof.present.prose.words import clipped

@@ -6,7 +6,8 @@ from itertools import groupby, pairwise
 import numpy as np
 from contourpy import FillType, contour_generator
 
-from shatterproof.present.figures.fields import Array, Field, Line
+from shatterproof.kernel.spaces.members import Array
+from shatterproof.present.figures.fields import Field, Line
 from shatterproof.present.figures.scene import XY, Polyline, area, box
 
 _MOST_LINES = 16

@@ -19,7 +19,7 @@ from shatterproof.kernel.values.cases import Entry, Value
 from shatterproof.kernel.values.collections import Collection, entries, is_closed
 from shatterproof.language.syntax import Node
 from shatterproof.search.analysis.sample_points import Extent, zeros
-from shatterproof.search.prover import Outcome, Prover, Work
+from shatterproof.search.prover import Meter, Outcome, Prover, Work
 
 SLICE = 4000
 """The work of one slice. A unit is one node of the claim, evaluated on exact numbers."""
@@ -110,22 +110,12 @@ def _periods(term: Term) -> Iterator[int]:
             yield from (int(c.denominator) for m, c in terms_of(symbol.args[0]).items() if m)
 
 
-class Survey:
+class Survey(Meter):
+    """A slice of an inner goal counts as its work too."""
+
     def __init__(self, prover: Prover, goal: Quantified) -> None:
+        super().__init__(SLICE)
         self.prover, self.goal = prover, goal
-        self.spent = 0
-        """The work so far. A slice of an inner goal counts too."""
-        self._paid = 0
-
-    def pause(self) -> Work[None]:
-        """End a slice for each slice of work done."""
-        while self._paid + SLICE <= self.spent:
-            self._paid += SLICE
-            yield
-
-    def _charge(self, work: int) -> None:
-        """Work that ends no slice of its own."""
-        self.spent, self._paid = self.spent + work, self._paid + work
 
     def piece(self, box: Box, leaf: Leaf = "bound", rounds: int = 0) -> Work[View]:
         """A term that is undefined on symbols is only in doubt: a point must confirm it."""
@@ -177,9 +167,9 @@ class Survey:
 
         question()
         if rounds and views[-1].waits:
-            self._charge(0 if symbolic else _HARD_POINT)
+            self.charge(0 if symbolic else _HARD_POINT)
             for _ in self.prover.settle(question, not symbolic, rounds):
-                self._charge(SLICE)
+                self.charge(SLICE)
                 yield
         yield from self.pause()
         return views[-1]

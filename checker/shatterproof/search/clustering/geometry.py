@@ -13,7 +13,7 @@ from shatterproof.kernel.builtins.clustering import Points
 from shatterproof.kernel.clock import tick
 from shatterproof.kernel.spaces.members import Array
 from shatterproof.kernel.values.points import coordinates
-from shatterproof.search.realizability.point_features import as_float
+from shatterproof.numerics.floats import as_float
 
 Place = Sequence[Rational]
 Fits = Callable[[Rational], bool]

@@ -15,6 +15,7 @@ from shatterproof.kernel.spaces.data import Json
 from shatterproof.kernel.values.arithmetic import less, multiply
 from shatterproof.kernel.values.cases import Value
 from shatterproof.kernel.values.text import show
+from shatterproof.numerics.floats import as_float
 from shatterproof.search.clustering.assignment import Sharer
 from shatterproof.search.clustering.geometry import Cloud, Fits, Place
 from shatterproof.search.clustering.local_search import good_centres
@@ -22,7 +23,6 @@ from shatterproof.search.clustering.packing import far_apart
 from shatterproof.search.naming import stored_number
 from shatterproof.search.open_goals import Want
 from shatterproof.search.prover import Prover, Task, Work
-from shatterproof.search.realizability.point_features import as_float
 
 _cloud = lru_cache(maxsize=2)(Cloud)
 

@@ -16,8 +16,9 @@ from shatterproof.kernel.algebra.reals import power, substitute
 from shatterproof.kernel.rules.curves import Flipping, S, misses_a_flip
 from shatterproof.kernel.spaces.data import Json
 from shatterproof.kernel.spaces.families import Family, numbered, polynomials_of
+from shatterproof.kernel.spaces.members import Array
+from shatterproof.numerics.floats import Place
 from shatterproof.search.lower_bounds.float_model import Landscape, quietly
-from shatterproof.search.lower_bounds.penalties import Array, Place
 from shatterproof.search.naming import stored_polynomial
 from shatterproof.search.prover import Prover, Work, limited
 from shatterproof.search.signs.arguments import Argument

@@ -7,14 +7,15 @@ from itertools import count
 import numpy as np
 
 from shatterproof.kernel.spaces.families import Family
+from shatterproof.kernel.spaces.members import Array
 from shatterproof.kernel.values.points import point_of
+from shatterproof.search.bitmasks import labels_of, masks_of
 from shatterproof.search.lower_bounds.float_model import Landscape, quietly
 from shatterproof.search.lower_bounds.grid_rounding import Witness, polished
 from shatterproof.search.lower_bounds.initial_points import layouts
 from shatterproof.search.lower_bounds.member_optimisation import Ensemble
-from shatterproof.search.lower_bounds.penalties import Array
 from shatterproof.search.lower_bounds.point_optimisation import into_domain, on_a_boundary, wander
-from shatterproof.search.lower_bounds.rounding import exact, labels_of, masks_of, round_members
+from shatterproof.search.lower_bounds.rounding import exact, round_members
 from shatterproof.search.lower_bounds.sampling import among_members, in_progression, on_a_lattice
 from shatterproof.search.prover import Work
 

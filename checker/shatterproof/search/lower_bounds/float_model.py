@@ -9,8 +9,10 @@ import numpy as np
 from shatterproof.kernel.algebra.polynomials import Poly, Symbol
 from shatterproof.kernel.clock import tick
 from shatterproof.kernel.spaces.families import Family, polynomials_of
-from shatterproof.search.lower_bounds.penalties import Array, Formula, Place, Strain, to_float
-from shatterproof.search.prover import T, Work
+from shatterproof.kernel.spaces.members import Array
+from shatterproof.numerics.floats import Place, clipped_float
+from shatterproof.search.lower_bounds.penalties import Formula, Strain
+from shatterproof.search.prover import Meter, T, Work
 
 _SLICE = 30_000_000
 _ROWS = 1024
@@ -41,17 +43,17 @@ class Fit:
     constraint: Strain | None
 
 
-class Landscape:
+class Landscape(Meter):
     """Arrays of points are (n, dimension); of parameters, (members, arity); of labels, (members, n)."""
 
     def __init__(self, family: Family, seed: int = 0) -> None:
+        super().__init__(_SLICE)
         self.family = family
         self.random = np.random.default_rng(seed)
         self.domain = Formula(family.domain, family.point)
         self.parameters = max((branch.parameters for branch in family.branches), key=len, default=())
         self.whole = np.array([x in self.domain.whole for x in family.point])
         self._shapes: dict[int, Shape] = {}
-        self._spent = 0
 
     def shape(self, index: int) -> Shape:
         if index not in self._shapes:
@@ -63,12 +65,7 @@ class Landscape:
     def spend(self, calls: int, cells: int) -> None:
         """Count the work of so many NumPy calls on arrays of this size."""
         tick()
-        self._spent += calls * (cells + _OVERHEAD)
-
-    def pause(self) -> Work[None]:
-        """Yield once for each slice of work done since the last pause."""
-        slices, self._spent = divmod(self._spent, _SLICE)
-        yield from (None for _ in range(slices))
+        self.spent += calls * (cells + _OVERHEAD)
 
     def place(self, points: Array, parameters: Array = None, varied: Sequence[Symbol] = ()) -> Place:
         values = dict(zip(self.family.point, points.T[:, None, :], strict=True))
@@ -119,7 +116,7 @@ class Landscape:
         for polynomial in self.polynomials:
             low, high = min(polynomial.terms, key=len), max(polynomial.terms, key=len)
             if len(low) < len(high):
-                bits = np.log2(abs(to_float(polynomial.terms[low]) / to_float(polynomial.terms[high])))
+                bits = np.log2(abs(clipped_float(polynomial.terms[low]) / clipped_float(polynomial.terms[high])))
                 # A constraint may be on a length, or on an area.
                 for power in (1, 2) if polynomial.symbols <= {*self.parameters} else (1,):
                     sizes[2.0 ** round(bits / (len(high) - len(low)) / power)] = None

@@ -8,7 +8,8 @@ import numpy as np
 from shatterproof.kernel.values.cases import Value
 from shatterproof.search.lower_bounds.member_optimisation import Ensemble
 from shatterproof.search.lower_bounds.point_optimisation import move
-from shatterproof.search.lower_bounds.rounding import Member, float_points, round_members, round_points
+from shatterproof.search.lower_bounds.rounding import float_points, round_members, round_points
+from shatterproof.search.naming import Member
 from shatterproof.search.prover import Work
 
 _LARGEST = (1, 2, 3, 4, 6, 8, 12, 20, 30, 50, 100, 300, 1000, 10**4, 10**6)

@@ -5,7 +5,7 @@ from itertools import count
 
 import numpy as np
 
-from shatterproof.search.lower_bounds.penalties import Array
+from shatterproof.kernel.spaces.members import Array
 
 
 def _corners(n: int, d: int) -> Iterator[Array]:

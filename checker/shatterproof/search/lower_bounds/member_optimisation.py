@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from shatterproof.kernel.algebra.polynomials import Symbol
+from shatterproof.kernel.spaces.members import Array
 from shatterproof.search.lower_bounds.float_model import (
     FIRMNESS,
     Fit,
@@ -18,7 +19,6 @@ from shatterproof.search.lower_bounds.float_model import (
     jacobian,
     normal_equations,
 )
-from shatterproof.search.lower_bounds.penalties import Array
 
 _BRANCHES_AT_ONCE = 6
 _CELLS = 4000

@@ -7,10 +7,12 @@ import numpy as np
 
 from shatterproof.kernel.spaces.families import Family
 from shatterproof.kernel.values.cases import Value
+from shatterproof.search.bitmasks import labels_of
 from shatterproof.search.lower_bounds.float_model import Landscape, quietly
 from shatterproof.search.lower_bounds.member_optimisation import Ensemble
-from shatterproof.search.lower_bounds.rounding import Member, exact_trace, float_points, labels_of, round_members
+from shatterproof.search.lower_bounds.rounding import exact_trace, float_points, round_members
 from shatterproof.search.lower_bounds.sampling import scanned
+from shatterproof.search.naming import Member
 from shatterproof.search.prover import Work
 
 _CELLS = 4000

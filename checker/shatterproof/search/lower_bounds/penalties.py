@@ -3,92 +3,21 @@
 Nothing here decides anything. Callers switch off NumPy's warnings, since an undefined value is simply a bad one.
 """
 
-import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
-from typing import Any
 
 import numpy as np
 
-from shatterproof.kernel.algebra.numbers import Rational, rank
-from shatterproof.kernel.algebra.polynomials import Monomial, Poly, Symbol, Term, terms_of
+from shatterproof.kernel.algebra.polynomials import Monomial, Poly, Symbol
 from shatterproof.kernel.algebra.reals import lone_symbol
-from shatterproof.kernel.logic.circuit import Bit, Truth, below
+from shatterproof.kernel.logic.circuit import Bit, Truth
+from shatterproof.kernel.spaces.members import Array
+from shatterproof.numerics.floats import HUGE, Place, Slopes, clipped_float, snapped
+from shatterproof.search.nnf import oriented, parts_of
 
-Array = Any
-Slopes = dict[Symbol, Array]
-Dual = tuple[Array, Slopes]
-"""A value, and its derivatives by the variables that it depends on."""
-
-HUGE = 1e150
-_TIE = 1e-11
-"""Where functions are involved, what is so close to zero is taken to be zero."""
 ON_EQUATION = 0.05
 """The share of the margin within which an equation counts as met."""
-
-_FUNCTIONS: dict[str, Callable[..., tuple[Array, ...]]] = {
-    "pi": lambda: (math.pi,),
-    "exp": lambda a: (value := np.exp(a), value),
-    "ln": lambda a: (np.log(a), np.reciprocal(a)),
-    "sin": lambda a: (np.sin(a), np.cos(a)),
-    "root": lambda a, k: (value := np.power(a, 1 / k), value / (k * a + 1e-12), 0.0),
-    "inverse": lambda a: (value := np.reciprocal(a), -value * value),
-    "fraction": lambda a: (_snapped(a - np.floor(a + _TIE)), 1.0),
-    "max": lambda a, b: (np.maximum(a, b), 1.0 * (a >= b), 1.0 * (a < b)),
-    "product": lambda a, b: (a * b, b, a),
-}
-"""From the arguments: the value, and then the derivative by each."""
-
-
-def _snapped(values: Array) -> Array:
-    return np.where(np.abs(values) < _TIE, 0.0, values)
-
-
-def to_float(number: Rational) -> float:
-    return float(min(max(number, -(10**150), key=rank), 10**150, key=rank))
-
-
-class Place:
-    """Values for the variables, as arrays that broadcast, and the terms evaluated there so far."""
-
-    def __init__(self, values: Mapping[Symbol, Array], varied: Sequence[Symbol] = ()) -> None:
-        self._known: dict[Monomial, Dual] = {(): (1.0, {})}
-        self._known |= {(s,): (value, {s: 1.0} if s in varied else {}) for s, value in values.items()}
-
-    def term(self, term: Term) -> Dual:
-        return self.sum([(monomial, to_float(c)) for monomial, c in terms_of(term).items()])
-
-    def sum(self, terms: Sequence[tuple[Monomial, float]]) -> Dual:
-        value: Array = None
-        slopes: Slopes = {}
-        for monomial, c in terms:
-            part, partials = self._known.get(monomial) or self._monomial(monomial)
-            part = part if c == 1 else part * c
-            value = part if value is None else value + part
-            _gather(slopes, partials, c)
-        return 0.0 if value is None else value, slopes
-
-    def _monomial(self, monomial: Monomial) -> Dual:
-        if monomial not in self._known:
-            if len(monomial) > 1:
-                half = len(monomial) // 2
-                function, args = "product", [self._monomial(monomial[:half]), self._monomial(monomial[half:])]
-            else:
-                function, args = monomial[0].function, list(map(self.term, monomial[0].args))
-            value, *outer = _FUNCTIONS[function](*(arg[0] for arg in args))
-            slopes: Slopes = {}
-            for factor, (_, inner) in zip(outer, args, strict=True):
-                _gather(slopes, inner, factor)
-            self._known[monomial] = value, slopes
-        return self._known[monomial]
-
-
-def _gather(slopes: Slopes, more: Slopes, factor: Array) -> None:
-    for symbol, slope in more.items():
-        unit = type(slope) is float and slope == 1
-        part = factor if unit else slope if type(factor) is float and factor == 1 else slope * factor
-        slopes[symbol] = slopes[symbol] + part if symbol in slopes else part
 
 
 @dataclass(frozen=True)
@@ -115,7 +44,7 @@ class Formula:
         self.equations: dict[Poly, None] = {}
         self.whole: set[Symbol] = set()
         literals: dict[Bit, int] = {}
-        gates: dict[Bit, tuple[int, list[Bit]]] = {}
+        gates: dict[Bit, tuple[int, Sequence[Bit]]] = {}
         roots = [] if isinstance(truth, bool) else [truth, truth.negation]
         for root in roots:
             self._visit(root, literals, gates)
@@ -124,36 +53,33 @@ class Formula:
         self._gates = [(need, np.array([number[part] for part in parts])) for need, parts in gates.values()]
         self._roots = [number[root] for root in roots]
         self._terms = [_balanced(polynomial, point) for polynomial in self.polynomials]
-        meanings = [(bit if bit.positive else bit.negation).meaning.primitive for bit in literals]
+        sides = list(map(oriented, literals))
         # For each literal: its polynomial, the sign that it wants of that, and whether 0 fails it or is all it allows.
-        self._index = np.array([self.polynomials[p] for _, p in meanings], int)
+        self._index = np.array([self.polynomials[p] for p, _ in sides], int)
         self._strict = np.array([bit.positive for bit in literals], bool)[:, None, None]
-        self._sign = np.array([1.0 if scale > 0 else -1.0 for scale, _ in meanings])[:, None, None]
-        self._sign *= np.where(self._strict, 1, -1)
-        self._tight = ~self._strict & np.array([p in self.equations for _, p in meanings], bool)[:, None, None]
+        self._sign = np.array([sign for _, sign in sides], float)[:, None, None]
+        self._tight = ~self._strict & np.array([p in self.equations for p, _ in sides], bool)[:, None, None]
         self._inexact = [index for p, index in self.polynomials.items() if not p.plain]
         self._relaxed = [index for p, index in self.polynomials.items() if _integer_test(p)]
         self.size = len(number) + sum(map(len, self._terms))
 
-    def _visit(self, bit: Bit, literals: dict[Bit, int], gates: dict[Bit, tuple[int, list[Bit]]]) -> None:
+    def _visit(self, bit: Bit, literals: dict[Bit, int], gates: dict[Bit, tuple[int, Sequence[Bit]]]) -> None:
         """Number the literals, list the gates after their inputs, and notice the equations."""
         if bit in literals or bit in gates:
             return
-        gate = bit if bit.positive else bit.negation
-        if not (parts := list(below(gate))):
+        parts, need = parts_of(bit)
+        if not parts:
             literals[bit] = len(literals)
-            self.polynomials.setdefault(polynomial := gate.meaning.primitive[1], len(self.polynomials))
+            self.polynomials.setdefault(polynomial := oriented(bit)[0], len(self.polynomials))
             if variable := _integer_test(polynomial):
                 self.whole.add(variable)
             if lone_symbol(polynomial).function == "fraction":
                 self.equations[polynomial] = None
             return
+        gate = bit if bit.positive else bit.negation
         for denied in (part.negation for part in gate.inputs if not part.positive):
             if denied.rival is not None and denied.rival.negation in gate.inputs:
                 self.equations[denied.meaning.primitive[1]] = None
-        need = gate.need if gate.tally else len(parts)
-        if not bit.positive:
-            need, parts = len(parts) - need + 1, [part.negation for part in parts]
         for part in parts:
             self._visit(part, literals, gates)
         gates[bit] = need, parts
@@ -173,7 +99,7 @@ class Formula:
         if self._constant is not None:
             return np.full(shape, self._constant)
         values = self._values(place, shape)[0]
-        values[self._inexact] = _snapped(values[self._inexact])
+        values[self._inexact] = snapped(values[self._inexact])
         values = values[self._index] * self._sign
         return self._decide(np.where(self._strict, values > 0, ~(values < 0)))[0]
 
@@ -241,4 +167,4 @@ def _balanced(polynomial: Poly, point: Sequence[Symbol]) -> list[tuple[Monomial,
     on_point = [c for m, c in polynomial.terms.items() if any(not s.variables.isdisjoint(point) for s in m)]
     largest = max(map(abs, on_point or [c for m, c in polynomial.terms.items() if m]))
     unit = 0.5 ** (min(int(largest).bit_length(), 500) - 1)
-    return [(monomial, to_float(c) * unit) for monomial, c in sorted(polynomial.terms.items())]
+    return [(monomial, clipped_float(c) * unit) for monomial, c in sorted(polynomial.terms.items())]

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from shatterproof.kernel.spaces.members import Array
 from shatterproof.search.lower_bounds.float_model import (
     FIRMNESS,
     Landscape,
@@ -13,7 +14,7 @@ from shatterproof.search.lower_bounds.float_model import (
     normal_equations,
 )
 from shatterproof.search.lower_bounds.member_optimisation import Ensemble, member_equations
-from shatterproof.search.lower_bounds.penalties import Array, Formula
+from shatterproof.search.lower_bounds.penalties import Formula
 from shatterproof.search.prover import Work
 
 _MOST_MOVES = 40

@@ -9,16 +9,16 @@ from shatterproof.kernel.algebra.polynomials import Poly, Term, variables_of
 from shatterproof.kernel.algebra.reals import substitute
 from shatterproof.kernel.errors import Blocked, Rejected, Undefined
 from shatterproof.kernel.spaces.families import Family
-from shatterproof.kernel.spaces.members import cut_out
+from shatterproof.kernel.spaces.members import Array, cut_out
 from shatterproof.kernel.values.cases import Value
 from shatterproof.kernel.values.points import coordinates, point_of
+from shatterproof.numerics.floats import Place
+from shatterproof.search.bitmasks import masks_of
 from shatterproof.search.lower_bounds.float_model import FIRMNESS, TYPICAL_BRANCHES, Landscape, by_branch
 from shatterproof.search.lower_bounds.member_optimisation import Ensemble
-from shatterproof.search.lower_bounds.penalties import ON_EQUATION, Array, Formula, Place
+from shatterproof.search.lower_bounds.penalties import ON_EQUATION, Formula
 from shatterproof.search.lower_bounds.rational_points import on_equations
-
-Member = tuple[int, list[Rational]]
-"""A branch, and its parameters."""
+from shatterproof.search.naming import Member
 
 _BITS = (0, 1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 26, 34, 44, 60)
 
@@ -33,19 +33,10 @@ def float_points(points: Sequence[Value], dimension: int) -> Array:
     return np.array([[place.term(x)[0] for x in coordinates(point)] for point in points], float).reshape(-1, dimension)
 
 
-def masks_of(labels: Array) -> list[int]:
-    return [int.from_bytes(row.tobytes(), "little") for row in np.packbits(labels, axis=1, bitorder="little")]
-
-
-def labels_of(masks: Iterable[int], n: int) -> Array:
-    rows = [np.frombuffer(mask.to_bytes(n // 8 + 1, "little"), np.uint8) for mask in masks]
-    return np.unpackbits(np.array(rows, np.uint8).reshape(-1, n // 8 + 1), axis=1, bitorder="little")[:, :n] > 0
-
-
 def exact_trace(family: Family, points: Sequence[Value], member: Member) -> int | None:
     """None if the kernel would not accept the member."""
     try:
-        return cut_out(family, family.branches[member[0]], points, [member[1]])[0]
+        return cut_out(family, family.branches[member.branch], points, [member.parameters])[0]
     except (Rejected, Blocked, Undefined):
         return None
 
@@ -76,7 +67,7 @@ def _solutions(landscape: Landscape, branch: int, parameters: Array, equations: 
         near = map(exact, _coarse(parameters, bits, landscape.shape(branch).whole).tolist())
         landscape.spend(300, 0)
         if (solved := on_equations(equations, dict(zip(unknowns, near, strict=False)))) is not None:
-            yield branch, solved
+            yield Member(branch, solved)
 
 
 def _coarsest(landscape: Landscape, branch: int, places: Array, parameters: Array, labels: Array) -> dict[int, Member]:
@@ -89,7 +80,7 @@ def _coarsest(landscape: Landscape, branch: int, places: Array, parameters: Arra
             found, allowed = landscape.traces(branch, places, near)
             kept = allowed & (found == labels).all(axis=1)
             for mask, member in zip(masks_of(labels[kept]), near[kept, :arity].tolist(), strict=True):
-                members[mask] = branch, list(map(exact, member))
+                members[mask] = Member(branch, list(map(exact, member)))
             parameters, labels = parameters[~kept], labels[~kept]
     return members
 

@@ -8,9 +8,9 @@ from itertools import product
 
 import numpy as np
 
+from shatterproof.kernel.spaces.members import Array
 from shatterproof.search.lower_bounds.float_model import Landscape, by_branch
 from shatterproof.search.lower_bounds.member_optimisation import Ensemble
-from shatterproof.search.lower_bounds.penalties import Array
 from shatterproof.search.lower_bounds.point_optimisation import into_domain, on_a_boundary
 
 _MOST_CELLS = 1_500_000

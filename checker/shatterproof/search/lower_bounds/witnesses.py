@@ -6,7 +6,6 @@ from shatterproof.kernel.values.collections import List
 from shatterproof.search.lower_bounds.configurations import Request, search
 from shatterproof.search.lower_bounds.grid_rounding import Witness
 from shatterproof.search.lower_bounds.rounding import exact_trace
-from shatterproof.search.naming import stored_number
 from shatterproof.search.prover import Prover, Work
 
 _MOST_CELLS = 2**21
@@ -60,5 +59,5 @@ def _confirmed(family: Family, witness: Witness) -> Witness:
 
 
 def _add_members(prover: Prover, family: Family, witness: Witness) -> bool:
-    members = [[branch, *map(stored_number, parameters)] for _, (branch, parameters) in sorted(witness.members.items())]
+    members = [member.stored() for _, member in sorted(witness.members.items())]
     return prover.add("witness", {"about": prover.name.call("trace", family, List(witness.points)), "members": members})

@@ -16,10 +16,10 @@ from shatterproof.kernel.algebra.polynomials import Symbol, collect
 from shatterproof.kernel.logic.circuit import Bit, negate
 from shatterproof.kernel.rules.lemmas import Identity
 from shatterproof.kernel.spaces.members import Array
-from shatterproof.search import simplex
-from shatterproof.search.prover import Work
+from shatterproof.search.linear_theory import Infeasible, MonomialValues, check
+from shatterproof.search.prover import Meter, Work
 from shatterproof.search.realizability import relaxation
-from shatterproof.search.realizability.linearisation import NO_POINT, Constraint, Lifted, Parameters, Values
+from shatterproof.search.realizability.linearisation import NO_POINT, Constraint, Lifted, Parameters
 from shatterproof.search.signs.arguments import Lemma, identity
 
 _FEW = 8
@@ -27,7 +27,8 @@ _CUT_ROUNDS = 12
 _MOST_SPLITS = 24
 _SIGN_CHOICES = 16
 _CURVED_NODES = 400
-_SLICE = 60
+SLICE_PROGRAMS = 60
+"""The small linear programs in a slice of work."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,41 +52,26 @@ class Conflict:
     clashes: tuple[Clash, ...] = ()
 
 
-class Effort:
-    """Counts the work in small linear programs, to cut it into slices."""
-
-    def __init__(self) -> None:
-        self._spent = 0
-
-    def spend(self, programs: int = 1) -> Work[None]:
-        self._spent += programs
-        while self._spent >= _SLICE:
-            self._spent -= _SLICE
-            yield
-
-
-def solve(constraints: Sequence[Constraint]) -> Values | Conflict:
-    found = simplex.solve([(constraint.row, constraint.strict) for constraint in constraints])
-    if isinstance(found, simplex.Solution):
-        return {**found.values, (): 1}
-    used = [(c, constraints[i]) for i, c in sorted(found.multipliers.items())]
-    scale = math.lcm(*(int(c.denominator) for c, _ in used))
-    terms = [(c * scale, constraint.factors) for c, constraint in used]
-    terms += [(-found.constant * scale, ())] if found.constant != 0 else []
-    assumed = frozenset(each for _, constraint in used for each in (constraint, *constraint.premises))
-    return Conflict(assumed, frozenset(), (Clash(tuple(each for _, each in used), terms),))
+def solve(constraints: Sequence[Constraint]) -> MonomialValues | Conflict:
+    found = check([(c.row, c.strict) for c in constraints], [c.factors for c in constraints])
+    if not isinstance(found, Infeasible):
+        return found
+    used = tuple(constraints[i] for i in found.used)
+    scale = math.lcm(*(int(c.denominator) for c, _ in found.terms[: len(used)]))
+    assumed = frozenset(each for constraint in used for each in (constraint, *constraint.premises))
+    return Conflict(assumed, frozenset(), (Clash(used, [(c * scale, factors) for c, factors in found.terms]),))
 
 
 class Cells:
     """The search in one branch. `labels` says which of the `points` are to be inside."""
 
-    def __init__(self, lifted: Lifted, points: Array, labels: Array, effort: Effort) -> None:
-        self._lifted, self._points, self._labels, self._effort = lifted, points, labels, effort
+    def __init__(self, lifted: Lifted, points: Array, labels: Array, meter: Meter) -> None:
+        self._lifted, self._points, self._labels, self._meter = lifted, points, labels, meter
         self._learned: list[Conflict] = []
         self._nodes_left = 0
         self._linear = True
 
-    def relaxed(self, given: Sequence[Constraint] = ()) -> Work[Values | Conflict]:
+    def relaxed(self, given: Sequence[Constraint] = ()) -> Work[MonomialValues | Conflict]:
         """Values for the monomials, which need not fit together; or else a conflict."""
         if self._lifted.branch.allowed is False:
             return Conflict(frozenset(), frozenset())
@@ -93,7 +79,7 @@ class Cells:
         assert found is not None
         return found
 
-    def reconciled(self) -> Work[Values | Conflict | None]:
+    def reconciled(self) -> Work[MonomialValues | Conflict | None]:
         """Values that do fit together. None if there seem to be none, but that could not be shown."""
         self._linear, conditions = False, self._lifted.conditions
         if (found := (yield from self._explore(conditions, ()))) is not None:
@@ -110,11 +96,11 @@ class Cells:
         inside, _ = self._lifted.evaluate(values, self._points)
         return self._lifted.allows(values) and bool(np.all(inside == self._labels))
 
-    def _explore(self, active: list[Constraint], box: relaxation.Box) -> Work[Values | Conflict | None]:
+    def _explore(self, active: list[Constraint], box: relaxation.Box) -> Work[MonomialValues | Conflict | None]:
         """A conflict assumes only constraints of `active`."""
         given, active, rounds = set(active), list(active), 0
         while True:
-            yield from self._effort.spend(1 + len(active) ** 2 // 200)
+            yield from self._meter.pause(1 + len(active) ** 2 // 200)
             held = set(active)
             found = next((known for known in self._learned if known.assumed <= held), None) or solve(active)
             if isinstance(found, Conflict):
@@ -150,7 +136,7 @@ class Cells:
 
     def _split(
         self, active: list[Constraint], point: int, cases: Iterable[tuple[list[Constraint], relaxation.Box]]
-    ) -> Work[Values | Conflict | None]:
+    ) -> Work[MonomialValues | Conflict | None]:
         """The point needs one of the cases. A conflict that owes nothing to its case serves for them all."""
         conflicts, complete = [], True
         for added, box in cases:
@@ -163,7 +149,7 @@ class Cells:
                 conflicts.append(Conflict(found.assumed.difference(added), found.points, found.clashes))
         return joined([*conflicts, Conflict(frozenset(), frozenset([point]))]) if complete else None
 
-    def _breaches(self, values: Values) -> list[tuple[int, list[Constraint]]]:
+    def _breaches(self, values: MonomialValues) -> list[tuple[int, list[Constraint]]]:
         """For a few of the worst points, constraints of which each needs one; those with the least choice first."""
         lifted, branch = self._lifted, self._lifted.branch
         doubtful = self._worst(values) if len(self._points) > _FEW else range(len(self._points))
@@ -175,7 +161,7 @@ class Cells:
             breaches += [] if options is None else [(point, options)]
         return sorted(breaches, key=lambda breach: len(breach[1]))
 
-    def _worst(self, values: Values) -> Array:
+    def _worst(self, values: MonomialValues) -> Array:
         """A few of the points that have the wrong label, if there are any."""
         inside, found = self._lifted.evaluate(values, self._points)
         wrong = np.flatnonzero(inside != self._labels)
@@ -185,17 +171,17 @@ class Cells:
         ends = [side[end(found[:, side], axis=1)] for side in sides for end in (np.argmin, np.argmax)]
         return np.unique(np.concatenate([*ends, wrong[:1]]))
 
-    def _near(self, active: list[Constraint], values: Values) -> Work[Values | None]:
+    def _near(self, active: list[Constraint], values: MonomialValues) -> Work[MonomialValues | None]:
         pins = relaxation.snapped(self._lifted.curved, values)
         return (yield from self._with_pins([c for c in active if c.point != NO_POINT], pins))
 
-    def _with_pins(self, active: list[Constraint], pins: Mapping[Symbol, Rational]) -> Work[Values | None]:
+    def _with_pins(self, active: list[Constraint], pins: Mapping[Symbol, Rational]) -> Work[MonomialValues | None]:
         """With these parameters fixed, every monomial is linear in the others."""
         for monomial in sorted({*self._lifted.curved, *((t,) for t in pins)}):
             rest = tuple(t for t in monomial if t not in pins)
             gap = collect({monomial: 1, rest: -math.prod(pins[t] for t in monomial if t in pins)})
             active = [*active, Constraint((gap,), False), Constraint((-gap,), False)]
-        found = yield from Cells(self._lifted, self._points, self._labels, self._effort).relaxed(active)
+        found = yield from Cells(self._lifted, self._points, self._labels, self._meter).relaxed(active)
         return found if not isinstance(found, Conflict) and self.fits(self._lifted.lower(found)) else None
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from shatterproof.kernel.logic.circuit import Bit
 from shatterproof.kernel.spaces.members import Array
-from shatterproof.search.realizability.formulas import Side, oriented, parts_of, sides_of
+from shatterproof.search.nnf import Side, oriented, parts_of, sides_of
 from shatterproof.search.realizability.linearisation import Lifted
 
 _FAR = 1e200

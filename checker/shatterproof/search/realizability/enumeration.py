@@ -7,9 +7,10 @@ member or a pattern. So the work follows the number of traces, and each pattern 
 import numpy as np
 
 from shatterproof.kernel.spaces.members import Array
+from shatterproof.search.naming import Member
 from shatterproof.search.prover import Work
 from shatterproof.search.realizability.heuristics import OneInequality, SeveralInequalities
-from shatterproof.search.realizability.oracle import Fitter, Member
+from shatterproof.search.realizability.oracle import Fitter
 from shatterproof.search.realizability.partial_traces import Frontier, numbers_of
 
 

@@ -8,10 +8,11 @@ import numpy as np
 from shatterproof.kernel.algebra.numbers import ratio
 from shatterproof.kernel.clock import tick
 from shatterproof.kernel.spaces.members import Array
-from shatterproof.search.realizability.linearisation import Lifted, Parameters, Values
+from shatterproof.numerics.floats import as_float
+from shatterproof.search.linear_theory import MonomialValues
+from shatterproof.search.realizability.linearisation import Lifted, Parameters
 from shatterproof.search.realizability.max_margin import widest
 from shatterproof.search.realizability.parameter_recovery import parameters_for
-from shatterproof.search.realizability.point_features import as_float
 
 _SCALES = [digit * 10**power for power in range(8) for digit in (1, 2, 5)] + [10**power for power in range(8, 27)]
 
@@ -30,7 +31,7 @@ def guess(lifted: Lifted, rows: Array, signs: Array, appeal: Array | None = None
     Rows with a greater `appeal`, by problem, are preferred in a clash.
     """
     count, used = len(rows), rows.any(axis=0)
-    always: list[Values] = [{(): 1}] if used[0] or lifted.conditions else []
+    always: list[MonomialValues] = [{(): 1}] if used[0] or lifted.conditions else []
     always += [constraint.row for constraint in lifted.conditions]
     rows = np.vstack([rows] + [[as_float(row.get(m, 0)) for m in lifted.monomials] for row in always])
     positive = np.ones((len(signs), len(always)))
@@ -54,7 +55,7 @@ def guess(lifted: Lifted, rows: Array, signs: Array, appeal: Array | None = None
     return Guesses(members, {i: tuple(sorted(row for row in clash if row < count)) for i, clash in clashes.items()})
 
 
-def centred(lifted: Lifted, values: Values, positions: Array, labels: Array) -> Parameters | None:
+def centred(lifted: Lifted, values: MonomialValues, positions: Array, labels: Array) -> Parameters | None:
     """A guess for one labelling, with each atom on the side where these values of the monomials have it."""
     if not (lifted.polynomials and len(positions)):
         return None

@@ -7,12 +7,12 @@ import numpy as np
 
 from shatterproof.kernel.clock import tick
 from shatterproof.kernel.spaces.members import Array
+from shatterproof.numerics.floats import as_float
 from shatterproof.search.prover import Work
 from shatterproof.search.realizability import disjuncts, float_lp
 from shatterproof.search.realizability.oracle import Fitter
 from shatterproof.search.realizability.partial_traces import Frontier, numbers_of, set_of
 from shatterproof.search.realizability.patterns import Pattern
-from shatterproof.search.realizability.point_features import as_float
 
 _FIRST_CELLS = 8_000
 _BATCH_CELLS = 200_000
@@ -43,7 +43,7 @@ class OneInequality:
             appeal = np.where(wanted, share, 1 - share) ** 4 + 0.01  # a clash of common labels rules out more
             signs = np.where(wanted, 1.0, -1.0) * lifted.leanings[0]
             guesses = float_lp.guess(lifted, lifted.tables[0][0, :width], signs, appeal)
-            yield from self._fitter.effort.spend(1 + len(wanted) // _GUESSES_IN_A_PROGRAM)
+            yield from self._fitter.meter.pause(1 + len(wanted) // _GUESSES_IN_A_PROGRAM)
             frontier.confirm(0, guesses.members, numbers)
             yield from self._cover({(rows, tuple(wanted[i, rows].tolist())) for i, rows in guesses.supports.items()})
             tried |= set_of(numbers)
@@ -101,7 +101,7 @@ class SeveralInequalities:
         near, wanted = np.array([self._floats[i] for i in numbers.tolist()]), self._frontier.wanted(numbers)
         tries, banned = np.arange(len(numbers)), np.zeros((len(numbers), len(rows)), dtype=bool)
         for _ in range(_CHOICES):
-            yield from self._fitter.effort.spend(1 + len(tries) // _GUESSES_IN_A_PROGRAM)
+            yield from self._fitter.meter.pause(1 + len(tries) // _GUESSES_IN_A_PROGRAM)
             with np.errstate(all="ignore"):
                 hopeful, signs = disjuncts.choose(lifted, near[tries], wanted[tries], banned, turn)
             if not len(hopeful):

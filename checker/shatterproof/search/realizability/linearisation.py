@@ -21,11 +21,11 @@ from shatterproof.kernel.algebra.polynomials import (
 from shatterproof.kernel.logic.circuit import Bit
 from shatterproof.kernel.spaces.families import Branch, polynomials_of
 from shatterproof.kernel.spaces.members import Array, truths
-from shatterproof.search.realizability.formulas import oriented, parts_of, sides_of
-from shatterproof.search.realizability.point_features import Places, as_float
+from shatterproof.numerics.floats import as_float
+from shatterproof.search.linear_theory import MonomialValues, value_of
+from shatterproof.search.nnf import oriented, parts_of, sides_of
+from shatterproof.search.realizability.point_features import Places
 
-Values = Mapping[Monomial, Rational]
-"""A value for each monomial, which need not be the product of its variables' values. One that is left out is 0."""
 Parameters = list[Rational]
 NO_POINT = -1
 _ROUNDING = 1e-13
@@ -78,12 +78,12 @@ class Lifted:
             self._constraints[literal, point].atom = self, literal
         return self._constraints[literal, point]
 
-    def breach(self, formula: Bit, point: int, values: Values) -> list[Constraint] | None:
+    def breach(self, formula: Bit, point: int, values: MonomialValues) -> list[Constraint] | None:
         """Constraints that all fail at the values, while the formula needs one of them. None if the formula holds."""
         parts, needed = parts_of(formula)
         if not parts:
             constraint = self.constraint(formula, point)
-            value = _dot(constraint.row, values)
+            value = value_of(constraint.factors[0], values)
             if value > 0 or (value == 0 and not constraint.strict):
                 return None
             return [constraint] if isinstance(constraint.factors[0], Poly) else []
@@ -137,7 +137,7 @@ class Lifted:
         squares = [Constraint(tuple(t.term for t in m), False) for m in self.curved if m[::2] == m[1::2]]
         return [constraint for constraint in stated + squares if constraint.row.keys() <= {*self.needed}]
 
-    def evaluate(self, values: Values, points: Array) -> tuple[Array, Array]:
+    def evaluate(self, values: MonomialValues, points: Array) -> tuple[Array, Array]:
         """Which of the points are inside, exactly; and the polynomials' values there, roughly but with right signs."""
         z = np.array([as_float(values.get(monomial, 0)) for monomial in self.monomials])
         table, sizes = self.tables
@@ -148,17 +148,17 @@ class Lifted:
             found, error = (table @ z)[:, chosen], (sizes @ np.abs(z))[:, chosen] * _ROUNDING + 1e-100
             unsure = ~(np.abs(found) > error)
         for j, i in np.argwhere(unsure).tolist():
-            value = _dot(terms_of(self.term(self.polynomials[j], int(points[i]))), values)
+            value = value_of(self.term(self.polynomials[j], int(points[i])), values)
             found[j, i] = (int(value > 0) - int(value < 0)) * 1e-100
         rows = dict(zip(self.polynomials, found, strict=True))
         inside = truths(self.branch.member, lambda p: rows[p.primitive[1]] * int(p.primitive[0]))
         return np.broadcast_to(inside, len(points)), found
 
-    def allows(self, values: Values) -> bool:
+    def allows(self, values: MonomialValues) -> bool:
         allowed = self.branch.allowed
         return allowed if isinstance(allowed, bool) else self.breach(allowed, NO_POINT, values) is None
 
-    def lift(self, parameters: Sequence[Rational]) -> Values:
+    def lift(self, parameters: Sequence[Rational]) -> MonomialValues:
         named = dict(zip(self.branch.parameters, parameters, strict=True))
         return {monomial: math.prod(named[t] for t in monomial) for monomial in self.monomials} | {
             (t,): value for t, value in named.items()
@@ -176,7 +176,7 @@ class Lifted:
             values[:, row] *= parameters[:, t] ** int(self.powers[row, t])
         return values
 
-    def lower(self, values: Values) -> Parameters:
+    def lower(self, values: MonomialValues) -> Parameters:
         """Parameters that give the member's polynomials the same values, as far as `absorbed` reaches."""
         named = {t: values.get((t,), 0) for t in self.branch.parameters}
         for monomial, shares in self.absorbed.items():
@@ -213,7 +213,3 @@ class Lifted:
 
 def _value(term: Term, x: Mapping[Symbol, Rational]) -> Rational:
     return sum(math.prod((x[symbol] for symbol in monomial), start=c) for monomial, c in terms_of(term).items())
-
-
-def _dot(row: Values, values: Values) -> Rational:
-    return sum([c * values.get(monomial, 0) for monomial, c in row.items()])

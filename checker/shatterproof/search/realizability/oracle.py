@@ -1,7 +1,6 @@
 """For one labelling of given points: a member that has it, or a few of the points that rule it out."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -10,36 +9,27 @@ import numpy as np
 from shatterproof.kernel.algebra.numbers import is_rational
 from shatterproof.kernel.errors import Rejected
 from shatterproof.kernel.logic.circuit import Bit
-from shatterproof.kernel.spaces.data import Json
 from shatterproof.kernel.spaces.families import Family
 from shatterproof.kernel.spaces.masks import mask_of
 from shatterproof.kernel.spaces.members import Array, Cutter
 from shatterproof.kernel.values.cases import Value
-from shatterproof.search.naming import stored_number
-from shatterproof.search.prover import Prover, Work, limited
+from shatterproof.search.linear_theory import MonomialValues
+from shatterproof.search.naming import Member
+from shatterproof.search.nnf import parts_of
+from shatterproof.search.prover import Meter, Prover, Work, limited
 from shatterproof.search.realizability import float_lp
-from shatterproof.search.realizability.case_splitting import Cells, Conflict, Effort, joined, solve
+from shatterproof.search.realizability.case_splitting import SLICE_PROGRAMS, Cells, Conflict, joined, solve
 from shatterproof.search.realizability.conflict_cache import Precedents
-from shatterproof.search.realizability.formulas import parts_of
-from shatterproof.search.realizability.linearisation import Lifted, Parameters, Values
+from shatterproof.search.realizability.linearisation import Lifted, Parameters
 from shatterproof.search.realizability.patterns import Pattern, Writer, outright
 from shatterproof.search.realizability.point_features import Places
 from shatterproof.search.signs.arguments import Argument
 
-Search = Callable[[Cells], Work[Values | Conflict | None]]
+Search = Callable[[Cells], Work[MonomialValues | Conflict | None]]
 _SHRINKING_SLICES = 10
 _DESCENT_ROUNDS = 8
 _REFUTER_SLICES = 200
 _REFUTER_POINTS = 40
-
-
-@dataclass(frozen=True)
-class Member:
-    branch: int
-    parameters: Parameters
-
-    def stored(self) -> Json:
-        return [self.branch, *map(stored_number, self.parameters)]
 
 
 class Fitter:
@@ -47,7 +37,7 @@ class Fitter:
 
     def __init__(self, prover: Prover, family: Family, points: Sequence[Value]) -> None:
         self.prover, self.family, self.points = prover, family, points
-        self.effort, self.writer = Effort(), Writer(prover, family, points)
+        self.meter, self.writer = Meter(SLICE_PROGRAMS), Writer(prover, family, points)
         places = Places(family, points)
         self._irrational, self._precedents = places.irrational, Precedents(places.floats)
         self.branches = {n: Lifted(branch, places) for n, branch in enumerate(family.branches) if places.suit(branch)}
@@ -88,7 +78,7 @@ class Fitter:
     def fit_suspect(self, positions: Array, labels: Array) -> Work[Member | Pattern | None]:
         """For a few points whose labelling is likely to be a pattern, of which no point can be spared."""
         for conflict in self._precedents.recall(positions, labels):
-            yield from self.effort.spend()
+            yield from self.meter.pause(1)
             if pattern := (yield from self._pattern(conflict, positions, labels)):
                 return pattern
         found = yield from self._decide(positions, labels)
@@ -102,7 +92,7 @@ class Fitter:
         assert self.single is not None
         member = self.single.branch.member
         assert isinstance(member, Bit)
-        yield from self.effort.spend()
+        yield from self.meter.pause(1)
         wanted = zip(positions.tolist(), labels.tolist(), strict=True)
         constraints = [self.single.constraint(member if label else member.negation, i) for i, label in wanted]
         if self._irrational.intersection(positions.tolist()):
@@ -114,8 +104,7 @@ class Fitter:
         """Members for some of the masks, which are over the `positions`, by descent in floats."""
         from shatterproof.search.lower_bounds.member_search import find_members
 
-        found = yield from find_members(self.family, [self.points[i] for i in positions.tolist()], masks, rounds)
-        return {mask: Member(branch, list(parameters)) for mask, (branch, parameters) in found.items()}
+        return (yield from find_members(self.family, [self.points[i] for i in positions.tolist()], masks, rounds))
 
     def _decide(self, positions: Array, labels: Array) -> Work[Member | Conflict | Pattern | None]:
         """By linear programs if they are enough. If not, the search with curves and the general ones take turns."""
@@ -132,7 +121,7 @@ class Fitter:
     def _search(self, search: Search, positions: Array, labels: Array) -> Work[Member | Conflict | None]:
         conflicts = []
         for number, lifted in self.branches.items():
-            found = yield from search(cells := Cells(lifted, positions, labels, self.effort))
+            found = yield from search(cells := Cells(lifted, positions, labels, self.meter))
             if isinstance(found, Conflict):
                 conflicts.append(found)
             elif found is not None:

@@ -7,8 +7,8 @@ import numpy as np
 
 from shatterproof.kernel.clock import tick
 from shatterproof.kernel.spaces.members import Array
+from shatterproof.numerics.floats import as_float
 from shatterproof.search.realizability.linearisation import Lifted
-from shatterproof.search.realizability.point_features import as_float
 
 _STEPS = 60
 

@@ -7,8 +7,10 @@ from operator import and_
 import numpy as np
 
 from shatterproof.kernel.spaces.members import Array
+from shatterproof.search.bitmasks import labels_of, masks_of
+from shatterproof.search.naming import Member
 from shatterproof.search.realizability.linearisation import Parameters
-from shatterproof.search.realizability.oracle import Fitter, Member
+from shatterproof.search.realizability.oracle import Fitter
 from shatterproof.search.realizability.patterns import Pattern
 
 
@@ -42,7 +44,7 @@ class Frontier:
     def wanted(self, numbers: Array) -> Array:
         """The labellings that these members leave open."""
         masks = [self.masks[i] ^ 1 << self.point for i in numbers.tolist()]
-        return _unpacked(masks, len(self._holding))[:, : self.point + 1]
+        return labels_of(masks, len(self._holding))[:, : self.point + 1]
 
     def showing(self, positions: Iterable[int], labels: Iterable[bool]) -> int:
         """The open members whose labelling has these labels."""
@@ -89,7 +91,7 @@ class Frontier:
 
     def _index(self) -> None:
         if fresh := self.masks[self._indexed :]:
-            columns = _packed(_unpacked(fresh, len(self._holding)).T)
+            columns = masks_of(labels_of(fresh, len(self._holding)).T)
             self._holding = [old | new << self._indexed for old, new in zip(self._holding, columns, strict=True)]
             self._indexed = len(self.masks)
 
@@ -117,19 +119,9 @@ class Suspects:
         return np.array(sorted(kept))
 
 
-def _unpacked(masks: Sequence[int], width: int) -> Array:
-    size = (width + 7) // 8
-    packed = np.frombuffer(b"".join([mask.to_bytes(size, "little") for mask in masks]), dtype=np.uint8)
-    return np.unpackbits(packed.reshape(len(masks), size), axis=1, count=width, bitorder="little").view(bool)
-
-
-def _packed(rows: Array) -> list[int]:
-    return [int.from_bytes(row.tobytes(), "little") for row in np.packbits(rows, axis=1, bitorder="little")]
-
-
 def numbers_of(members: int) -> Array:
-    return np.flatnonzero(_unpacked([members], members.bit_length()))
+    return np.flatnonzero(labels_of([members], members.bit_length()))
 
 
 def set_of(numbers: Sequence[int] | Array) -> int:
-    return _packed(np.bincount(np.asarray(numbers, dtype=int), minlength=1)[None] > 0)[0]
+    return masks_of(np.bincount(np.asarray(numbers, dtype=int), minlength=1)[None] > 0)[0]

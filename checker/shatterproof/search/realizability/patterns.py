@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, islice
 
-from shatterproof.kernel.algebra.polynomials import Symbol, Term, coefficients, determinant, product, symbols_of, total
+from shatterproof.kernel.algebra.polynomials import Symbol, Term, coefficients, product, symbols_of, total
 from shatterproof.kernel.estimates.signs import sign_atoms
 from shatterproof.kernel.knowledge.goals import Realizes
 from shatterproof.kernel.rules.lemmas import name_of
@@ -16,6 +16,7 @@ from shatterproof.search.naming import stored_number
 from shatterproof.search.prover import Prover, Work
 from shatterproof.search.realizability.linearisation import NO_POINT, Constraint
 from shatterproof.search.signs.arguments import Argument, Lemma, identity, write_argument
+from shatterproof.search.signs.dependences import cofactors
 
 _MOST_ROWS = 7
 _MOST_CHOICES = 40
@@ -86,7 +87,7 @@ def _eliminations(factors: Sequence[Sequence[Term]], parameters: Sequence[Symbol
     monomials = sorted({monomial for part in parts for monomial in part if monomial})
     for columns in islice(combinations(monomials, len(rows) - 1), _MOST_CHOICES) if 0 < len(rows) <= _MOST_ROWS else []:
         matrix = tuple(tuple(part.get(monomial, 0) for monomial in columns) for part in parts)
-        minors = [determinant(matrix[:i] + matrix[i + 1 :]) * (-1) ** i for i in range(len(rows))]
+        minors = cofactors(matrix)
         rest = total(row * minor for minor, row in zip(minors, rows, strict=True))
         if any(minor != 0 for minor in minors) and symbols_of(rest).isdisjoint(parameters):
             yield identity([*((1, (minor, *own)) for minor, own in zip(minors, factors, strict=True)), (-1, [rest])])

@@ -1,6 +1,5 @@
 """Given points as a family sees them, in rationals and in floats."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -14,16 +13,10 @@ from shatterproof.kernel.errors import Undefined
 from shatterproof.kernel.spaces.families import Branch, Family, polynomials_of
 from shatterproof.kernel.values.cases import Value
 from shatterproof.kernel.values.points import coordinates
+from shatterproof.numerics.floats import as_float
 from shatterproof.search.simplest import simplest
 
 _BITS = 70
-
-
-def as_float(number: Rational) -> float:
-    try:
-        return float(number) if type(number) is int else int(number.p) / int(number.q)
-    except OverflowError:
-        return math.inf if number > 0 else -math.inf
 
 
 class Places:

@@ -8,7 +8,8 @@ from flint import fmpq
 
 from shatterproof.kernel.algebra.numbers import Rational, floor, ratio
 from shatterproof.kernel.algebra.polynomials import Monomial, Symbol
-from shatterproof.search.realizability.linearisation import Constraint, Values
+from shatterproof.search.linear_theory import MonomialValues
+from shatterproof.search.realizability.linearisation import Constraint
 from shatterproof.search.simplest import simplest
 
 
@@ -33,7 +34,7 @@ def pivots(curved: Sequence[Monomial]) -> list[Symbol]:
     return chosen
 
 
-def _gap(monomial: Monomial, values: Values) -> Rational:
+def _gap(monomial: Monomial, values: MonomialValues) -> Rational:
     return values.get(monomial, 0) - math.prod(values.get((t,), 0) for t in monomial)
 
 
@@ -44,13 +45,13 @@ def _near(value: Rational, square: Rational) -> Rational:
     return simplest(value - reach, value + reach)
 
 
-def snapped(curved: Sequence[Monomial], values: Values) -> dict[Symbol, Rational]:
+def snapped(curved: Sequence[Monomial], values: MonomialValues) -> dict[Symbol, Rational]:
     """Simple values for the pivots, about as near to theirs as the monomials are to being right."""
     worst = max(abs(_gap(monomial, values)) for monomial in curved)
     return {t: _near(values.get((t,), 0), worst * 4) for t in pivots(curved)}
 
 
-def tangents(curved: Sequence[Monomial], values: Values) -> list[Constraint]:
+def tangents(curved: Sequence[Monomial], values: MonomialValues) -> list[Constraint]:
     """Squares that are negative at the values."""
     cuts = []
     for monomial in curved:
@@ -60,7 +61,7 @@ def tangents(curved: Sequence[Monomial], values: Values) -> list[Constraint]:
     return cuts
 
 
-def cases(curved: Sequence[Monomial], values: Values, box: Box) -> list[tuple[list[Constraint], Box]]:
+def cases(curved: Sequence[Monomial], values: MonomialValues, box: Box) -> list[tuple[list[Constraint], Box]]:
     """Split on a variable of the monomial that is furthest off: it is at, below or above some value."""
     pairs = [monomial for monomial in curved if len(monomial) == 2 and _gap(monomial, values) != 0]
     if not pairs:

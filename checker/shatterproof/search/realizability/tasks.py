@@ -14,11 +14,13 @@ from shatterproof.kernel.spaces.members import Array
 from shatterproof.kernel.values.cases import Value
 from shatterproof.kernel.values.collections import List, Set, is_exact
 from shatterproof.kernel.values.text import show
+from shatterproof.search.naming import Member
 from shatterproof.search.open_goals import Want
 from shatterproof.search.prover import Prover, Task, Work
 from shatterproof.search.realizability.enumeration import walk
-from shatterproof.search.realizability.oracle import Fitter, Member
+from shatterproof.search.realizability.oracle import Fitter
 from shatterproof.search.realizability.patterns import Pattern
+from shatterproof.search.trials import add_witness
 
 _WRITTEN_OUT = 24
 _MOST_LISTED = 10
@@ -49,7 +51,7 @@ def _realizes(prover: Prover, goal: Any) -> Work[None]:
     else:
         parameters = [*found.parameters, *[0] * goal.family.arity][: goal.family.arity]
         values = {f"t{index + 1}": value for index, value in enumerate(parameters)}
-        prover.add("witness", prover.name.about(goal) | {"values": prover.name.values(values)})
+        add_witness(prover, goal, values)
 
 
 def _shatters(prover: Prover, goal: Any) -> Work[None]:

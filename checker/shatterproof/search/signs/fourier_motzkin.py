@@ -18,11 +18,11 @@ from shatterproof.kernel.errors import Blocked
 from shatterproof.kernel.estimates.signs import sign_atoms, sign_of
 from shatterproof.kernel.logic.circuit import Bit, Truth, any_of, negate
 from shatterproof.kernel.spaces.families import Branch, Family
+from shatterproof.search.nnf import literals_of, signed
 from shatterproof.search.prover import Work
 from shatterproof.search.signs.arguments import adding_up, identity
 from shatterproof.search.signs.decomposition import Renaming, Row, at_point, member_atoms, of_point
 from shatterproof.search.signs.lemma_solver import Draft
-from shatterproof.search.signs.literals import literals_of, signed
 
 Key = TypeVar("Key")
 _MOST_INSTANCES = 150_000

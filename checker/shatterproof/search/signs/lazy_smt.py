@@ -13,6 +13,7 @@ from shatterproof.kernel.rules.lemmas import Problem
 from shatterproof.kernel.spaces.systems import System
 from shatterproof.kernel.values.cases import Value
 from shatterproof.kernel.values.collections import Bag, List, Set
+from shatterproof.search.linear_theory import MonomialValues, value_of
 from shatterproof.search.open_goals import is_goal
 from shatterproof.search.prover import Outcome, Prover, Work
 from shatterproof.search.signs import real_arithmetic
@@ -20,7 +21,6 @@ from shatterproof.search.signs.arguments import Argument, write_argument
 from shatterproof.search.signs.instantiation import Instances
 from shatterproof.search.signs.lemma_solver import Draft, Model
 from shatterproof.search.signs.model_based_projection import instantiate_by_model
-from shatterproof.search.signs.monomials import Values, value_of
 from shatterproof.search.signs.skolemisation import Witnesses
 
 _ROUNDS_IN_A_SLICE = 10
@@ -84,7 +84,7 @@ def find_model(draft: Draft) -> Work[Model | Literal[False] | None]:
     return None
 
 
-def concrete(draft: Draft, tag: int, values: Values) -> dict[str, Value]:
+def concrete(draft: Draft, tag: int, values: MonomialValues) -> dict[str, Value]:
     """What the symbolic values made for a tag are in the last model."""
 
     def read(value: Value) -> Value:

@@ -11,11 +11,11 @@ from shatterproof.kernel.knowledge.goals import Exists
 from shatterproof.kernel.logic.circuit import Bit, Truth
 from shatterproof.kernel.rules.lemmas import Problem
 from shatterproof.kernel.values.cases import Value
+from shatterproof.search.nnf import sufficient
 from shatterproof.search.prover import Prover, Work
 from shatterproof.search.sat.decide import Refuted
 from shatterproof.search.sat.solver import Solver
 from shatterproof.search.signs.arguments import Lemma
-from shatterproof.search.signs.literals import sufficient
 from shatterproof.search.solving import SLICE_CONFLICTS, solve_afresh
 
 _FEW_LEMMAS = 3

@@ -13,10 +13,10 @@ from shatterproof.kernel.logic.circuit import Bit, Truth, atoms, replace_atoms
 from shatterproof.kernel.spaces.systems import Membership
 from shatterproof.kernel.values.cases import Entry
 from shatterproof.kernel.values.collections import Collection
+from shatterproof.search.linear_theory import MonomialValues
+from shatterproof.search.nnf import signed, sufficient
 from shatterproof.search.prover import Work
 from shatterproof.search.signs.lemma_solver import Draft, Model
-from shatterproof.search.signs.literals import signed, sufficient
-from shatterproof.search.signs.monomials import Values
 
 _MOST_REAL_INSTANCES = 400
 _INNER = "~"
@@ -48,7 +48,7 @@ class _AtModel(Exists):
 
 
 def instantiate_by_model(
-    draft: Draft, statement: Bit, values: Values, find_model: Callable[[Draft], Work[object]]
+    draft: Draft, statement: Bit, values: MonomialValues, find_model: Callable[[Draft], Work[object]]
 ) -> Work[bool]:
     """Find a witness where the model says there is none, and turn its numbers into terms. True if these are new."""
     if draft.problem.symbols and draft.count("instantiate") > _MOST_REAL_INSTANCES:

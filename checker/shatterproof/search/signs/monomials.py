@@ -4,18 +4,14 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations
 
-from shatterproof.kernel.algebra.numbers import Rational, normal, ratio
-from shatterproof.kernel.algebra.polynomials import Monomial, Symbol, Term, collect, terms_of
+from shatterproof.kernel.algebra.numbers import Rational, ratio
+from shatterproof.kernel.algebra.polynomials import Symbol, Term, collect
+from shatterproof.search.linear_theory import MonomialValues, value_of
 
-Values = dict[Monomial, Rational]
 _DENOMINATORS = (4, 64, 4096)
 
 
-def value_of(term: Term, values: Values) -> Rational:
-    return normal(sum(c * values.get(monomial, 0) if monomial else c for monomial, c in terms_of(term).items()))
-
-
-def negative_squares(symbols: Sequence[Symbol], values: Values) -> Iterator[Term]:
+def negative_squares(symbols: Sequence[Symbol], values: MonomialValues) -> Iterator[Term]:
     """Simple linear forms whose squares have negative values, in groups of variables whose products all have one."""
     groups: list[list[Symbol]] = []
     for symbol in symbols:
@@ -32,7 +28,7 @@ def negative_squares(symbols: Sequence[Symbol], values: Values) -> Iterator[Term
             yield next(form for form in (*simple, *rounded, exact) if value_of(form * form, values) < 0)
 
 
-def _negative_direction(basis: list[Term], values: Values) -> Term | None:
+def _negative_direction(basis: list[Term], values: MonomialValues) -> Term | None:
     """By Gram-Schmidt, in the form that the values define."""
     while basis:
         first, *basis = basis

@@ -7,12 +7,12 @@ from shatterproof.kernel.algebra.polynomials import Poly, Term, coefficients, de
 from shatterproof.kernel.estimates.signs import sign_atoms
 from shatterproof.kernel.rules.lemmas import balanced
 from shatterproof.kernel.spaces.families import Family
+from shatterproof.search.nnf import literals_of, signed
 from shatterproof.search.prover import Work
 from shatterproof.search.sat.solver import Solver
 from shatterproof.search.signs.arguments import Lemma, identity
 from shatterproof.search.signs.decomposition import Row, at_point, axes_of, member_atoms, slopes
 from shatterproof.search.signs.labellings import Labellings
-from shatterproof.search.signs.literals import literals_of, signed
 from shatterproof.search.signs.plane import Plane
 from shatterproof.search.signs.real_arithmetic import factors_of
 

@@ -9,12 +9,12 @@ from shatterproof.kernel.errors import Blocked
 from shatterproof.kernel.estimates.factors import factorised
 from shatterproof.kernel.estimates.signs import sign_atoms
 from shatterproof.kernel.logic.circuit import Bit, Truth, negate
-from shatterproof.search import simplex
+from shatterproof.search.linear_theory import Infeasible, MonomialValues, check
+from shatterproof.search.nnf import signed
 from shatterproof.search.prover import Work
 from shatterproof.search.signs.arguments import Lemma, identity
 from shatterproof.search.signs.lemma_solver import Draft
-from shatterproof.search.signs.literals import signed
-from shatterproof.search.signs.monomials import Values, negative_squares
+from shatterproof.search.signs.monomials import negative_squares
 
 Inequality = tuple[tuple[Term, ...], bool]
 """Factors whose product is at least 0, and whether it is more."""
@@ -32,21 +32,20 @@ def inequalities(literals: Sequence[Bit]) -> list[Inequality]:
     return [((signed(bit),), bit.positive) for bit in signs]
 
 
-def linear(draft: Draft, rows: Sequence[Inequality]) -> Values | None:
-    """Take each monomial for a variable. Values for these, or None once the lemma against the rows is added."""
+def linear(draft: Draft, rows: Sequence[Inequality]) -> MonomialValues | None:
+    """Take each monomial for a variable. MonomialValues for these, or None once the lemma against the rows is added."""
     expanded = [(dict(sorted(terms_of(product(factors)).items())), strict) for factors, strict in rows]
     if len({monomial for row, _ in expanded for monomial in row}) > _MOST_MONOMIALS:
         raise Blocked("the polynomials have too many terms for a linear program")
-    answer = simplex.solve(expanded)
-    if isinstance(answer, simplex.Solution):
-        return answer.values
-    terms = [(c, rows[index][0]) for index, c in sorted(answer.multipliers.items())]
-    if not draft.add(identity([*terms, (-answer.constant, ())])):
+    answer = check(expanded, [factors for factors, _ in rows])
+    if not isinstance(answer, Infeasible):
+        return answer
+    if not draft.add(identity(answer.terms)):
         raise AssertionError("a model breaks a lemma")
     return None
 
 
-def are_real(rows: Sequence[Inequality], values: Values) -> bool:
+def are_real(rows: Sequence[Inequality], values: MonomialValues) -> bool:
     """Whether the values of the variables alone satisfy the rows."""
     for (poly,), strict in rows:
         value = sum(c * product(values.get((s,), 0) for s in monomial) for monomial, c in poly.terms.items())
@@ -55,7 +54,7 @@ def are_real(rows: Sequence[Inequality], values: Values) -> bool:
     return True
 
 
-def integral(draft: Draft, rows: Sequence[Inequality], values: Values) -> bool:
+def integral(draft: Draft, rows: Sequence[Inequality], values: MonomialValues) -> bool:
     """If an integer has a value that is not whole, add lemmas that cut it off."""
     broken = [
         monomial[0] for monomial, v in values.items() if len(monomial) == 1 and monomial[0].integer and v != floor(v)

@@ -11,12 +11,12 @@ from operator import mul
 from shatterproof.kernel.algebra.polynomials import Poly, Term
 from shatterproof.kernel.logic.circuit import Bit
 from shatterproof.kernel.spaces.families import Family
+from shatterproof.search.linear_theory import MonomialValues, value_of
 from shatterproof.search.prover import Work, finish
 from shatterproof.search.sat.solver import Solver
 from shatterproof.search.signs import real_arithmetic
 from shatterproof.search.signs.fourier_motzkin import Conditions, features
 from shatterproof.search.signs.labellings import Labellings
-from shatterproof.search.signs.monomials import Values, value_of
 
 
 def sort_key(family: Family, shattering: bool) -> Term | None:
@@ -56,16 +56,13 @@ class Elimination:
         found = self._impossible_at(values, masks)
         if (first := next(found, None)) is not None:
             return chain([first], found)
-        return (
-            None
-            if not real_arithmetic.are_real(rows, values) and finish(real_arithmetic.nonlinear(self._draft, rows))
-            else iter(())
-        )
+        real = real_arithmetic.are_real(rows, values)
+        return None if not real and finish(real_arithmetic.nonlinear(self._draft, rows)) else iter(())
 
     def _is_on_points(self, atom: Bit) -> bool:
         return isinstance(atom.meaning, Poly) and all(s.variables <= self._coordinates for s in atom.meaning.symbols)
 
-    def _impossible_at(self, values: Values, masks: Iterable[int]) -> Iterator[int]:
+    def _impossible_at(self, values: MonomialValues, masks: Iterable[int]) -> Iterator[int]:
         """With the points at these values, deny each instance whose condition fails, and ask for each labelling."""
         exact = [value_of(part, values) for part in self._conditions.parts]
         scale = math.lcm(*(int(x.denominator) for x in exact))

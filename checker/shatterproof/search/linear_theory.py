@@ -1,0 +1,31 @@
+"""The theory solver for polynomial inequalities: simplex on their linearisation, with each monomial for a variable."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from shatterproof.kernel.algebra.numbers import Rational, normal
+from shatterproof.kernel.algebra.polynomials import Monomial, Term, terms_of
+from shatterproof.search import simplex
+
+MonomialValues = Mapping[Monomial, Rational]
+"""A value for each monomial, which need not be the product of its variables' values. One that is left out is 0."""
+
+
+class Infeasible(NamedTuple):
+    """The rows in a Farkas combination, and the terms of its identity: each a coefficient times factors."""
+
+    used: list[int]
+    terms: list[tuple[Rational, tuple[Term, ...]]]
+
+
+def check(rows: Sequence[simplex.Row[Monomial]], factors: Sequence[tuple[Term, ...]]) -> MonomialValues | Infeasible:
+    """Each row is the expanded product of its `factors`."""
+    found = simplex.solve(rows)
+    if isinstance(found, simplex.Solution):
+        return {**found.values, (): 1}
+    terms = [(c, factors[i]) for i, c in sorted(found.multipliers.items())]
+    return Infeasible(sorted(found.multipliers), terms + ([(-found.constant, ())] if found.constant != 0 else []))
+
+
+def value_of(term: Term, values: MonomialValues) -> Rational:
+    return normal(sum([c * values.get(monomial, 0) if monomial else c for monomial, c in terms_of(term).items()]))

@@ -1,0 +1,66 @@
+"""Formulas over sign atoms, with their negations pushed down to the atoms."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from shatterproof.kernel.algebra.polynomials import Poly
+from shatterproof.kernel.logic.circuit import Bit, Truth, below
+
+Side = tuple[Poly, int]
+"""A primitive polynomial and a sign of it."""
+
+
+def parts_of(formula: Bit) -> tuple[Sequence[Bit], int]:
+    """Formulas, of which so many must hold. An atom has none."""
+    gate = formula if formula.positive else formula.negation
+    parts = below(gate)
+    needed = gate.need if gate.tally else len(parts)
+    return (parts, needed) if formula.positive or not parts else ([p.negation for p in parts], len(parts) - needed + 1)
+
+
+def oriented(literal: Bit) -> Side:
+    """The side that an atom or its negation asks for."""
+    scale, primitive = (literal if literal.positive else literal.negation).meaning.primitive
+    return primitive, 1 if (scale > 0) == literal.positive else -1
+
+
+def literals_of(formula: Truth) -> list[Bit]:
+    """The literals of the negation normal form, each once."""
+    seen: dict[Bit, bool] = {}
+    stack = [formula] if isinstance(formula, Bit) else []
+    while stack:
+        if (bit := stack.pop()) not in seen:
+            stack += (parts := parts_of(bit)[0])
+            seen[bit] = not parts
+    return [bit for bit, is_literal in seen.items() if is_literal]
+
+
+def sides_of(formula: Truth) -> list[Side]:
+    """The sides that its literals ask for, each once."""
+    return list(dict.fromkeys(map(oriented, literals_of(formula))))
+
+
+def signed(literal: Bit) -> Poly:
+    """The polynomial that the literal wants positive, or at least not negative."""
+    poly: Poly = literal.meaning if literal.positive else -literal.negation.meaning
+    return poly
+
+
+def sufficient(
+    formulas: Iterable[Truth], holds: Callable[[Truth], bool], consequences: dict[Truth, list[Truth]]
+) -> list[Bit]:
+    """Literals that hold, and make the formulas true together with the consequences of each."""
+    seen: dict[Bit, None] = {}
+    literals = []
+    stack = list(formulas)
+    while stack:
+        bit = stack.pop()
+        if isinstance(bit, bool) or bit in seen:
+            continue
+        seen[bit] = None
+        parts, need = parts_of(bit)
+        if not parts:
+            literals.append(bit)
+            stack += consequences.get(bit, [])
+        else:
+            stack += sorted(filter(holds, parts), key=lambda part: part not in seen)[:need]
+    return literals
