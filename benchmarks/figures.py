@@ -36,7 +36,7 @@ def with_subplots(verified: Verified, suffix: str) -> bytes:
         axes = figure.add_subplot(11, 12, mask + 1, xlim=(0, 1), ylim=(0, 1), xticks=[], yticks=[], aspect=1)
         inside, outside = sides(found.points, mask)
         members = members_for(verified.proof, found.space, inside, outside)  # type: ignore[arg-type]
-        for loop in view.outline(found.space, members, inside, 116, ease=True):  # type: ignore[arg-type]
+        for loop in view.outline(found.space, members, inside, 116, centred=True):  # type: ignore[arg-type]
             axes.fill(*zip(*loop, strict=True), facecolor="0.84", edgecolor="0.3", linewidth=0.4)
         for side, shade in (inside, "black"), (outside, "white"):
             axes.plot(*zip(*map(view.unit, side), strict=True), "o", color="black", markerfacecolor=shade, markersize=2)

@@ -6,7 +6,7 @@ from lower_bench import checked, prover_for
 from shatterproof.kernel.algebra.numbers import INF
 from shatterproof.kernel.errors import Rejected
 from shatterproof.kernel.knowledge.growth import exponent_range, growth_range, vc_range
-from shatterproof.search.lower_bounds.bounds import many_flips
+from shatterproof.search.lower_bounds.bounds import prove_alternation
 from shatterproof.search.prover import finish
 
 FAMILIES = """
@@ -61,7 +61,7 @@ def test_interpolation_rejects(family, points, parameters, reason):
 
 def found(family, cuts, both=False):
     prover, space = prover_for(family)
-    assert finish(many_flips(prover, space, cuts, both))
+    assert finish(prove_alternation(prover, space, cuts, both))
     [step] = prover.proof.steps.values()
     return step.stored
 

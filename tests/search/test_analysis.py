@@ -128,7 +128,7 @@ def test_a_pole_that_cannot_be_written_is_named_by_its_range():
     ],
 )
 def test_unknown_says_how_far_it_came(claim, words, monkeypatch):
-    monkeypatch.setattr(analysis, "PATIENCE", 3 * SLICE)
+    monkeypatch.setattr(analysis, "BUDGET", 3 * SLICE)
     result = sp.check(claim, timeout=3)
     assert result.verdict == "unknown" and words in result.reason
 

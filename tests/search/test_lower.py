@@ -8,7 +8,7 @@ from lower_bench import prover_for
 from shatterproof.kernel.algebra.numbers import INF
 from shatterproof.kernel.knowledge.growth import growth_range, vc_range
 from shatterproof.kernel.values.arithmetic import sauer
-from shatterproof.search.lower_bounds.bounds import many_flips, many_traces
+from shatterproof.search.lower_bounds.bounds import prove_alternation, prove_traces
 from shatterproof.search.prover import finish, limited
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -47,7 +47,7 @@ family vote = { (x, y) : count(i in 1..3: a[i]*x + b[i]*y >= c[i]) >= 2 } for a[
 
 def run(family, n, count=None, slices=200):
     prover, space = prover_for(family, FAMILIES)
-    return finish(limited(many_traces(prover, space, n, count or 2**n), slices)), prover, space
+    return finish(limited(prove_traces(prover, space, n, count or 2**n), slices)), prover, space
 
 
 def steps(prover):
@@ -143,14 +143,14 @@ def test_points_are_small_and_whole(family, n):
 )
 def test_flips(family, cuts, both):
     prover, space = prover_for(family, FAMILIES)
-    assert finish(many_flips(prover, space, cuts, both))
+    assert finish(prove_alternation(prover, space, cuts, both))
     assert growth_range(prover.facts, space, 50)[0] == (2 * sauer(49, cuts) if both else sauer(50, cuts))
 
 
 @pytest.mark.parametrize("closure", ["convex_sets", "unions(intervals, inf)", "unions(disks, inf)"])
 def test_two_cuts_make_a_closure_shatter_everything(closure):
     prover, space = prover_for(closure)
-    assert finish(many_flips(prover, space, 2, False))
+    assert finish(prove_alternation(prover, space, 2, False))
     assert vc_range(prover.facts, space)[0] == INF
 
 
@@ -160,4 +160,4 @@ def test_two_cuts_make_a_closure_shatter_everything(closure):
 )
 def test_flips_give_up(family, cuts, both):
     prover, space = prover_for(family, FAMILIES)
-    assert finish(limited(many_flips(prover, space, cuts, both), 10)) is False
+    assert finish(limited(prove_alternation(prover, space, cuts, both), 10)) is False

@@ -9,9 +9,9 @@ from shatterproof.kernel.algebra.polynomials import variable
 from shatterproof.kernel.algebra.reals import substitute
 from shatterproof.kernel.rules.curves import inequality
 from shatterproof.kernel.spaces.members import cut_out
-from shatterproof.numerics.floats import Place
+from shatterproof.numerics.floats import FloatEnv
 from shatterproof.search.bitmasks import labels_of, masks_of
-from shatterproof.search.lower_bounds.float_model import Landscape
+from shatterproof.search.lower_bounds.float_model import FloatModel
 from shatterproof.search.lower_bounds.member_search import find_members
 from shatterproof.search.lower_bounds.rational_points import on_equations
 from shatterproof.search.lower_bounds.rounding import exact
@@ -72,7 +72,7 @@ def test_floats_agree_with_the_kernel_on_a_lattice(text):
     odd = "family odd = { (x, y) : count(k in 1..3: abs(x - a) = k*y) >= 2 or (x*b) mod 2 < 1 } for a, b"
     space, random = family(text, odd), np.random.default_rng(0)
     points, members = random.integers(-2, 3, (12, 2)), random.integers(-4, 5, (40, space.arity)) / 2
-    labels, _ = Landscape(space).traces(0, points * 1.0, members)
+    labels, _ = FloatModel(space).traces(0, points * 1.0, members)
     exactly = [list(map(exact, member)) for member in members.tolist()]
     masks = cut_out(space, space.branches[0], list(map(tuple, points.tolist())), exactly)
     assert masks_of(labels) == masks
@@ -83,6 +83,6 @@ def test_derivatives_match_differences():
     curve = family("f", "family f = { x : sin(a*x)^2 + exp(a) / (1 + a^2) + sqrt(2 + a^2) > ln(3 + a^2) * x } for a")
     branch, [x] = curve.branches[0], curve.point
     [t] = branch.parameters
-    for polynomial in Landscape(curve).shape(0).member.polynomials:
-        low, middle, high = (Place({x: 0.7, t: 0.3 + gap}, [t]).term(polynomial) for gap in (-1e-6, 0, 1e-6))
+    for polynomial in FloatModel(curve).branch(0).member.polynomials:
+        low, middle, high = (FloatEnv({x: 0.7, t: 0.3 + gap}, [t]).term(polynomial) for gap in (-1e-6, 0, 1e-6))
         assert middle[1][t] == pytest.approx((high[0] - low[0]) / 2e-6, rel=1e-5)

@@ -4,7 +4,7 @@ import pytest
 
 import shatterproof as sp
 from shatterproof.kernel.algebra.polynomials import product, total
-from shatterproof.search.signs.lemma_solver import Draft
+from shatterproof.search.signs.lemma_solver import LemmaSolver
 
 FAMILIES = """
 family lines = { (x, y) : a*x + b*y = c } for a, b, c where a != 0 or b != 0
@@ -146,14 +146,14 @@ def test_unknown_names_the_obstacle(claim, words):
 
 @pytest.mark.parametrize("family", ["sine", "log_boxes", "equilateral", "centred", "upright", "wedges", "between"])
 def test_the_search_assumes_only_true_identities(family, monkeypatch):
-    """A draft does not expand them, so a false one would cost the proof."""
-    identities, add = [], Draft.add
+    """The lemma solver does not expand them, so a false one would cost the proof."""
+    identities, add = [], LemmaSolver.add
 
-    def recording(draft, lemma, *args, **options):
+    def recording(smt, lemma, *args, **options):
         identities.extend(lemma.args * (lemma.kind == "identity"))
-        return add(draft, lemma, *args, **options)
+        return add(smt, lemma, *args, **options)
 
-    monkeypatch.setattr(Draft, "add", recording)
+    monkeypatch.setattr(LemmaSolver, "add", recording)
     d = 1 if family in ("sine", "between") else 2
     claim = f"forall P in configs(3, {d}) where (forall p in P: p[1] > 0): not realizes({family}, [P[1], P[3]], [P[2]])"
     settled(claim, "refuted")

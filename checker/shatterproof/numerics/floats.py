@@ -51,7 +51,7 @@ def clipped_float(number: Rational) -> float:
     return min(max(as_float(number), -HUGE), HUGE)
 
 
-class Place:
+class FloatEnv:
     """Values for the variables, as arrays that broadcast, and the terms evaluated there so far."""
 
     def __init__(self, values: Mapping[Symbol, Array], varied: Sequence[Symbol] = ()) -> None:

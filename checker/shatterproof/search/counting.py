@@ -1,4 +1,4 @@
-"""Tasks for B(n, k)."""
+"""Bounds on B(n, k): the sets of fewer than k points from below, and the Sauer-Shelah recurrence from above."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -8,7 +8,7 @@ from shatterproof.kernel.knowledge.facts import Quantity
 from shatterproof.kernel.rules.counting import split_clauses
 from shatterproof.kernel.spaces.data import Json
 from shatterproof.language import limits
-from shatterproof.search.open_goals import Want
+from shatterproof.search.open_goals import OpenGoal
 from shatterproof.search.prover import Prover, Task, Work
 from shatterproof.search.sat.decide import Refuted
 from shatterproof.search.solving import solve_afresh
@@ -17,12 +17,12 @@ _QUICK_POINTS = 12
 """Beyond this, each point doubles the work of `split`, and Sauer and Shelah are cited if they may be."""
 
 
-def tasks(prover: Prover, want: Want) -> Iterator[Task]:
-    n, k = want.goal.args
+def tasks(prover: Prover, open_goal: OpenGoal) -> Iterator[Task]:
+    n, k = open_goal.goal.args
     n = n if type(n) is int else INF
     below = Task(("small sets", n, k), partial(_small_sets, prover, n, k))
-    above = Task(("split", n, k), partial(_from_above, prover, want.goal, n, k))
-    yield from (above, below) if want.tests and want.tests[0].hopes_low else (below, above)
+    above = Task(("split", n, k), partial(_from_above, prover, open_goal.goal, n, k))
+    yield from (above, below) if open_goal.queries and open_goal.queries[0].hopes_low else (below, above)
 
 
 def _small_sets(prover: Prover, n: float, k: int) -> Work[None]:

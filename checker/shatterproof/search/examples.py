@@ -1,4 +1,4 @@
-"""Looks for a binding that decides a quantifier, among small and readable values first."""
+"""Small-scope search for a binding that decides a quantifier, by iterative deepening, readable values first."""
 
 from collections.abc import Iterable, Iterator
 from functools import partial

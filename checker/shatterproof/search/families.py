@@ -13,7 +13,7 @@ from shatterproof.kernel.algebra.polynomials import degree
 from shatterproof.kernel.knowledge import growth
 from shatterproof.kernel.knowledge.facts import Quantity
 from shatterproof.kernel.spaces.families import Closure, Family
-from shatterproof.search.open_goals import Want
+from shatterproof.search.open_goals import OpenGoal
 from shatterproof.search.prover import Prover, Task, Work
 from shatterproof.search.reasons import non_polynomial_part
 
@@ -27,14 +27,14 @@ _UNHOPED, _LATER, _LAST = 2, 3, 5
 """Delays: for the bound that goes against the claim, for a theorem, and for one that should not be needed."""
 
 
-def tasks(prover: Prover, want: Want) -> Iterator[Task]:
-    space, *points = want.goal.args
-    bounds = _Bounds(prover, want, space)
+def tasks(prover: Prover, open_goal: OpenGoal) -> Iterator[Task]:
+    space, *points = open_goal.goal.args
+    bounds = _FamilyTasks(prover, open_goal, space)
     if isinstance(space, Closure):
-        yield bounds.flips(2, both=False)
-    if want.goal.name == "vc":
+        yield bounds.alternation(2, both=False)
+    if open_goal.goal.name == "vc":
         yield from bounds.for_vc()
-    elif want.goal.name == "shatter_dim":
+    elif open_goal.goal.name == "shatter_dim":
         yield from bounds.for_exponent()
     elif type(points[0]) is int:
         yield from bounds.for_growth(points[0])
@@ -42,29 +42,29 @@ def tasks(prover: Prover, want: Want) -> Iterator[Task]:
         yield from bounds.for_all_n()
 
 
-class _Bounds:
-    def __init__(self, prover: Prover, want: Want, space: Space) -> None:
-        self._prover, self._want, self._space = prover, want, space
+class _FamilyTasks:
+    def __init__(self, prover: Prover, open_goal: OpenGoal, space: Space) -> None:
+        self._prover, self._asked, self._space = prover, open_goal, space
 
     def for_vc(self) -> Iterator[Task]:
         low, high = growth.vc_range(self._prover.facts, self._space)
-        for cut, hopes_low in self._open_tests(low, high):
+        for cut, hopes_low in self._open_queries(low, high):
             yield from self._both_ways(cut + 1, 2 ** (cut + 1) - 1, hopes_low)
-        if low < high and self._want.exact:
+        if low < high and self._asked.exact:
             # The first size that is not soon shattered is the one to try from above, and failing that the next.
             yield self._at_least(low + 1, 2 ** (low + 1))
             for n in range(low + 1, min(high, max(low + 1, _MOST_POINTS)) + 1):
                 yield from _delayed(self._at_most(n, 2**n - 1), int(n > _QUICK_SHATTERING))
                 if not self._prover.has_ended(self._excluding(n, 2**n - 1)):
                     break
-        elif self._want.finite and not self._want.tests and low < high == INF and isinstance(self._space, Family):
+        elif self._asked.finite and not self._asked.queries and low < high == INF and isinstance(self._space, Family):
             self._note("below", "no rule shows that such a family shatters sets of every size")
             yield from self._cited("Dudley", "Warren")
             yield Task(("any bound", self._space), partial(self._any_bound, self._space), delay=1)
 
     def for_growth(self, n: int) -> Iterator[Task]:
         low, high = growth.growth_range(self._prover.facts, self._space, n)
-        cuts = self._open_tests(low, high) + ([(low, False)] if self._want.exact and low < high else [])
+        cuts = self._open_queries(low, high) + ([(low, False)] if self._asked.exact and low < high else [])
         if cuts and n > _QUICK_COUNTING:
             yield from _delayed(self.for_all_n(n), 0 if n > _BEARABLE_COUNTING else _LATER)
         for cut, hopes_low in cuts:
@@ -73,7 +73,7 @@ class _Bounds:
     def for_exponent(self) -> Iterator[Task]:
         """Every bound from above rests on some theorem, so the cheapest come first."""
         low, high = growth.exponent_range(self._prover.facts, self._space)
-        if self._want.exact or (self._want.finite and high == INF) or self._open_tests(low, high):
+        if self._asked.exact or (self._asked.finite and high == INF) or self._open_queries(low, high):
             yield from self._cited("Warren", "Cover")
             yield from self.for_all_n()
             self._note("below", f"no curve has been found whose flips give {low + 1}")
@@ -89,18 +89,18 @@ class _Bounds:
         most = int(min(growth.exponent_range(prover.facts, space)[1], _MOST_FLIPS))
         reached = prover.facts.best(("under", space), lambda curve: degree(curve, [growth.N]), -1)
         for cuts in range(max(reached, min(1, most)), most + 1):
-            yield from _delayed((self.flips(cuts, both) for both in (True, False) if both or cuts > reached), 1)
+            yield from _delayed((self.alternation(cuts, both) for both in (True, False) if both or cuts > reached), 1)
 
-    def flips(self, cuts: int, both: bool) -> Task:
+    def alternation(self, cuts: int, both: bool) -> Task:
         def work() -> Work[bool]:
-            from shatterproof.search.lower_bounds.bounds import many_flips
+            from shatterproof.search.lower_bounds.bounds import prove_alternation
 
-            return many_flips(self._prover, self._space, cuts, both)
+            return prove_alternation(self._prover, self._space, cuts, both)
 
         return Task(("flips", self._space, cuts, both), work)
 
-    def _open_tests(self, low: Extended, high: Extended) -> list[tuple[int, bool]]:
-        return [(test.cut, test.hopes_low) for test in self._want.tests if low <= test.cut < high]
+    def _open_queries(self, low: Extended, high: Extended) -> list[tuple[int, bool]]:
+        return [(query.cut, query.hopes_low) for query in self._asked.queries if low <= query.cut < high]
 
     def _both_ways(self, n: int, bound: int, hopes_low: bool) -> list[Task]:
         """Whether some n points have more than `bound` traces."""
@@ -109,9 +109,9 @@ class _Bounds:
 
     def _at_least(self, n: int, traces: int) -> Task:
         def work() -> Work[bool]:
-            from shatterproof.search.lower_bounds.bounds import many_traces
+            from shatterproof.search.lower_bounds.bounds import prove_traces
 
-            return many_traces(self._prover, self._space, n, traces)
+            return prove_traces(self._prover, self._space, n, traces)
 
         self._note("below", f"the search has found no {_points_with(n, traces)}")
         return Task(("at least", self._space, n, traces), work)
@@ -161,7 +161,7 @@ class _Bounds:
             self._note("above", f"the sign lemmas do not rule out {asked}")
 
     def _note(self, side: str, words: str) -> None:
-        self._prover.note(self._want.goal, side, f"from {side}, {words}")
+        self._prover.note(self._asked.goal, side, f"from {side}, {words}")
 
 
 def _points_with(n: int, traces: int) -> str:
@@ -189,11 +189,11 @@ def _from_vc(prover: Prover, family: Family, n: int | None) -> Work[None]:
     """
     from shatterproof.search import counting
 
-    wants, used = [Want(Quantity("vc", (family,)), exact=True)], INF
+    open_goals, used = [OpenGoal(Quantity("vc", (family,)), exact=True)], INF
     if prover.theorems and family.arity > _QUICK_SHATTERING:
         _cite(prover, family, "Dudley")
     for level in (turn // 2 for turn in count()):
-        alive = yield from prover.pursue(wants, level)
+        alive = yield from prover.pursue(open_goals, level)
         low, high = growth.vc_range(prover.facts, family)
         if high < used and (low == high or not alive or level > _LATER + 1):
             used = high

@@ -1,4 +1,4 @@
-"""`hulls_meet` on rational points: one linear program, with an unknown for each coordinate and not for each point."""
+"""`hulls_meet` on rational points by Farkas' lemma: one linear program, with an unknown for each coordinate."""
 
 from collections.abc import Iterable
 from functools import partial
@@ -8,22 +8,22 @@ from shatterproof.kernel.algebra.polynomials import total, variable
 from shatterproof.kernel.knowledge.goals import HullsMeet
 from shatterproof.kernel.values.points import coordinates
 from shatterproof.search import simplex, statements
-from shatterproof.search.open_goals import Want
+from shatterproof.search.open_goals import OpenGoal
 from shatterproof.search.prover import Prover, Task, Work
-from shatterproof.search.signs.arguments import Lemma, identity, write_argument
+from shatterproof.search.signs.arguments import SmtLemma, identity, write_proof
 from shatterproof.search.trials import add_witness
 
 Rows = list[list[Rational]]
 """For each point, 1 and its coordinates; negated for the points of the second hull."""
 
 
-def tasks(prover: Prover, want: Want) -> Iterable[Task]:
-    goal = want.goal
+def tasks(prover: Prover, open_goal: OpenGoal) -> Iterable[Task]:
+    goal = open_goal.goal
     sides = (1, goal.first), (-1, goal.second)
     rows = [[sign * x for x in (1, *coordinates(point))] for sign, points in sides for point in points]
     if all(is_rational(x) for row in rows for x in row):
         return [Task(("hulls", goal), partial(_settle, prover, goal, rows))]
-    return statements.tasks(prover, want)
+    return statements.tasks(prover, open_goal)
 
 
 def _settle(prover: Prover, goal: HullsMeet, rows: Rows) -> Work[bool]:
@@ -32,11 +32,11 @@ def _settle(prover: Prover, goal: HullsMeet, rows: Rows) -> Work[bool]:
     if isinstance(answer, simplex.Farkas):
         return add_witness(prover, goal, {f"w{i + 1}": answer.multipliers.get(i, 0) for i in range(len(rows))})
     normal = [answer.values[axis] for axis in range(len(rows[0]))]
-    argument = yield from write_argument(prover, goal, [_separation(rows, len(goal.first), normal)])
+    argument = yield from write_proof(prover, goal, [_separation(rows, len(goal.first), normal)])
     return argument is not None and prover.add("signs", prover.name.about(goal) | argument.fields)
 
 
-def _separation(rows: Rows, first: int, normal: list[Rational]) -> Lemma:
+def _separation(rows: Rows, first: int, normal: list[Rational]) -> SmtLemma:
     """The weighted heights over the hyperplane add up to zero, yet each of the `first` points stands clear of it."""
     weights = [variable(f"w{i + 1}").term for i in range(len(rows))]
     heights = [sum(c * x for c, x in zip(normal, row, strict=True)) for row in rows]

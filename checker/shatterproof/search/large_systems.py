@@ -6,17 +6,17 @@ from functools import partial
 from shatterproof.kernel.knowledge.facts import Quantity
 from shatterproof.kernel.spaces.systems import System
 from shatterproof.kernel.values.collections import Set
-from shatterproof.search.open_goals import Want
+from shatterproof.search.open_goals import OpenGoal
 from shatterproof.search.prover import Prover, Task, Work
 
 
-def tasks(prover: Prover, want: Want) -> Iterator[Task]:
+def tasks(prover: Prover, open_goal: OpenGoal) -> Iterator[Task]:
     """Whether k points are shattered is settled one way or the other by the same search."""
-    [system] = want.goal.args
-    low, high = prover.facts.bounds(want.goal, -1, system.points.count)
-    sizes = sorted({test.cut + 1 for test in want.tests if low <= test.cut < high})
-    for k in [low + 1] if want.exact and low < high else sizes:
-        yield Task(("shattered", want.goal, k), partial(_shattered, prover, want.goal, system, k))
+    [system] = open_goal.goal.args
+    low, high = prover.facts.bounds(open_goal.goal, -1, system.points.count)
+    sizes = sorted({query.cut + 1 for query in open_goal.queries if low <= query.cut < high})
+    for k in [low + 1] if open_goal.exact and low < high else sizes:
+        yield Task(("shattered", open_goal.goal, k), partial(_shattered, prover, open_goal.goal, system, k))
 
 
 def _shattered(prover: Prover, goal: Quantity, system: System, k: int) -> Work[None]:

@@ -7,7 +7,7 @@ from shatterproof.kernel.algebra.numbers import Rational, normal
 from shatterproof.kernel.algebra.polynomials import Monomial, Term, terms_of
 from shatterproof.search import simplex
 
-MonomialValues = Mapping[Monomial, Rational]
+LpValues = Mapping[Monomial, Rational]
 """A value for each monomial, which need not be the product of its variables' values. One that is left out is 0."""
 
 
@@ -18,7 +18,7 @@ class Infeasible(NamedTuple):
     terms: list[tuple[Rational, tuple[Term, ...]]]
 
 
-def check(rows: Sequence[simplex.Row[Monomial]], factors: Sequence[tuple[Term, ...]]) -> MonomialValues | Infeasible:
+def check(rows: Sequence[simplex.LinearRow[Monomial]], factors: Sequence[tuple[Term, ...]]) -> LpValues | Infeasible:
     """Each row is the expanded product of its `factors`."""
     found = simplex.solve(rows)
     if isinstance(found, simplex.Solution):
@@ -27,5 +27,5 @@ def check(rows: Sequence[simplex.Row[Monomial]], factors: Sequence[tuple[Term, .
     return Infeasible(sorted(found.multipliers), terms + ([(-found.constant, ())] if found.constant != 0 else []))
 
 
-def value_of(term: Term, values: MonomialValues) -> Rational:
+def value_of(term: Term, values: LpValues) -> Rational:
     return normal(sum([c * values.get(monomial, 0) if monomial else c for monomial, c in terms_of(term).items()]))

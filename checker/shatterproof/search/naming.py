@@ -1,4 +1,4 @@
-"""Values and goals as the text by which a step refers to them."""
+"""Serialisation of values and goals, as the text by which a step refers to them."""
 
 import re
 from collections.abc import Mapping
@@ -33,7 +33,7 @@ def stored_polynomial(term: Term) -> Json:
     return [[stored_number(c), *map(str, monomial)] for monomial, c in sorted(terms_of(term).items())]
 
 
-class Member(NamedTuple):
+class FoundMember(NamedTuple):
     """A member of a family as a step gives it: the number of a branch, and its parameters."""
 
     branch: int

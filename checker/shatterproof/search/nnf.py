@@ -1,4 +1,4 @@
-"""Formulas over sign atoms, with their negations pushed down to the atoms."""
+"""The negation normal form of a circuit, read off on demand: threshold gates over literals."""
 
 from collections.abc import Callable, Iterable, Sequence
 
@@ -10,7 +10,7 @@ Side = tuple[Poly, int]
 
 
 def parts_of(formula: Bit) -> tuple[Sequence[Bit], int]:
-    """Formulas, of which so many must hold. An atom has none."""
+    """The inputs of the gate, with a negation pushed into them, and how many must hold. A literal has none."""
     gate = formula if formula.positive else formula.negation
     parts = below(gate)
     needed = gate.need if gate.tally else len(parts)
@@ -48,7 +48,7 @@ def signed(literal: Bit) -> Poly:
 def sufficient(
     formulas: Iterable[Truth], holds: Callable[[Truth], bool], consequences: dict[Truth, list[Truth]]
 ) -> list[Bit]:
-    """Literals that hold, and make the formulas true together with the consequences of each."""
+    """An implicant: literals that hold, and make the formulas true together with the consequences of each."""
     seen: dict[Bit, None] = {}
     literals = []
     stack = list(formulas)

@@ -1,4 +1,4 @@
-"""What stands between a partly known value and an answer: the goals, and what is asked of each."""
+"""The open goals of a partly evaluated term, and what is asked of each: its truth, a comparison or its value."""
 
 from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -15,7 +15,7 @@ from shatterproof.kernel.values.collections import is_closed, unknowns
 
 
 @dataclass(frozen=True, order=True)
-class Test:
+class Query:
     """A comparison that waits for a quantity: whether it is above `threshold` (or below it, if not `above`)."""
 
     threshold: Rational
@@ -25,7 +25,7 @@ class Test:
 
     @property
     def cut(self) -> int:
-        """For an integer quantity: the m for which the test asks whether it is at most m, or at least m + 1."""
+        """For an integer quantity: the m for which the query asks whether it is at most m, or at least m + 1."""
         return floor(self.threshold) if self.above else -floor(-self.threshold) - 1
 
     def is_decided(self, low: Extended, high: Extended) -> bool:
@@ -39,13 +39,13 @@ class Test:
 
 
 @dataclass
-class Want:
+class OpenGoal:
     """`goal` is a `Quantity`, an `Exists`, or the `Quantified` that stands for an extremum."""
 
     goal: Any
     hoped: bool = True
     """For a statement: the truth with which the claim would come out as its author expects."""
-    tests: list[Test] = field(default_factory=list)
+    queries: list[Query] = field(default_factory=list)
     exact: bool = False
     """Whether the value itself is needed."""
     finite: bool = False
@@ -54,27 +54,27 @@ class Want:
     """The goals that are wanted along with it."""
 
 
-class Wants:
+class OpenGoals:
     def __init__(self) -> None:
-        self.by_goal: dict[Any, Want] = {}
+        self.by_goal: dict[Any, OpenGoal] = {}
         self.obstacles: list[str] = []
-        """What no step can mend."""
+        """What blocks evaluation, whatever steps are added."""
 
-    def __iter__(self) -> Iterator[Want]:
+    def __iter__(self) -> Iterator[OpenGoal]:
         return iter(self.by_goal.values())
 
     def sort(self, met: Mapping[Any, int]) -> None:
         """Into the order of evaluation, so that the first counterexample found is the first that there is."""
         self.by_goal = dict(sorted(self.by_goal.items(), key=lambda item: met.get(item[0], len(met))))
-        for want in self:
-            want.tests = sorted(set(want.tests))
+        for open_goal in self:
+            open_goal.queries = sorted(set(open_goal.queries))
 
     def value(self, value: Value) -> None:
         """Ask for a value exactly."""
         if isinstance(value, Blocked):
             self._blocked(value)
         elif isinstance(value, Quantity):
-            self._want(value).exact = True
+            self._open_goal(value).exact = True
         for part in unknowns(value):
             if isinstance(part, Bit):
                 self.formula(part, True)
@@ -98,22 +98,22 @@ class Wants:
         if isinstance(meaning, Blocked):
             self._blocked(meaning)
         elif isinstance(meaning, Infinite):
-            self._want(meaning.goal).finite = True
+            self._open_goal(meaning.goal).finite = True
         elif not isinstance(meaning, Poly):
             if is_goal(meaning):
-                self._want(meaning, hoped)
+                self._open_goal(meaning, hoped)
         elif not variables_of(meaning):
             self.obstacles.append("two real numbers agree to thousands of digits, and no exact tie was found")
-        elif not self._test(meaning, hoped):
+        elif not self._query(meaning, hoped):
             self._exactly(meaning)
 
-    def _test(self, positive: Poly, hoped: bool) -> bool:
+    def _query(self, positive: Poly, hoped: bool) -> bool:
         symbols = [symbol for symbol in positive.symbols if symbol.goal and not isinstance(symbol.goal, Blocked)]
         parts = coefficients(positive, symbols)
         if len(symbols) != 1 or set(parts) - {(), (*symbols,)} or not all(map(is_rational, parts.values())):
             return False
         slope = parts[(*symbols,)]
-        self._want(symbols[0].goal).tests.append(Test(ratio(-parts.get((), 0), slope), slope > 0, hoped))
+        self._open_goal(symbols[0].goal).queries.append(Query(ratio(-parts.get((), 0), slope), slope > 0, hoped))
         return True
 
     def _exactly(self, term: Poly) -> None:
@@ -121,20 +121,20 @@ class Wants:
             if isinstance(symbol.goal, Blocked):
                 self._blocked(symbol.goal)
             elif symbol.goal:
-                self._want(symbol.goal).exact = True
+                self._open_goal(symbol.goal).exact = True
 
     def _blocked(self, blocked: Blocked) -> None:
-        inner = Wants()
+        inner = OpenGoals()
         for cause in blocked.causes:
             inner.value(cause)
             self.value(cause)
         if not inner.by_goal and not inner.obstacles:
             self.obstacles.append(f"`{blocked.part[:120]}`: {blocked.reason}" if blocked.part else blocked.reason)
 
-    def _want(self, goal: Any, hoped: bool = True) -> Want:
-        want = self.by_goal.setdefault(goal, Want(goal, hoped, beside=self.by_goal))
-        want.hoped |= hoped
-        return want
+    def _open_goal(self, goal: Any, hoped: bool = True) -> OpenGoal:
+        open_goal = self.by_goal.setdefault(goal, OpenGoal(goal, hoped, beside=self.by_goal))
+        open_goal.hoped |= hoped
+        return open_goal
 
 
 def is_goal(meaning: Any) -> bool:

@@ -1,4 +1,4 @@
-"""Turns goals into steps, by taking turns among tasks.
+"""The scheduler: cooperative tasks work on the open goals round-robin, with budgets that double each round.
 
 A task is a generator that yields after each slice of work, of about 50 ms. Slices are measured in work and never by
 the clock, so that a rerun finds the same certificate; the time limit only ever cuts a run short.
@@ -21,12 +21,12 @@ from shatterproof.kernel.spans import Span, dumps, loads
 from shatterproof.kernel.values.cases import Value
 from shatterproof.kernel.values.guards import attempt
 from shatterproof.search.naming import Namer
-from shatterproof.search.open_goals import Want, Wants
+from shatterproof.search.open_goals import OpenGoal, OpenGoals
 
 T = TypeVar("T")
 Work = Generator[None, None, T]
-Outcome = tuple[Value, Truth]
-"""A value and its doubt."""
+Evaluated = tuple[Value, Truth]
+"""A value, and the condition under which it is undefined."""
 log = logging.getLogger("shatterproof.search")
 
 
@@ -39,18 +39,20 @@ class Task:
     """The rounds by which it lags behind. Each round doubles the slices that a task gets."""
 
 
-Strategy = Callable[["Prover", Want], Iterable[Task]]
+Strategy = Callable[["Prover", OpenGoal], Iterable[Task]]
 """The tasks that may help with a goal, in view of the facts so far."""
 
 
 class Prover:
+    """Runs the tasks for one claim, and offers the steps that they find to the kernel."""
+
     def __init__(self, proof: Proof, strategy: Strategy, theorems: bool, found: dict[Hashable, Any]) -> None:
         self.proof, self.facts = proof, proof.facts
         self.theorems = theorems
         self.name = Namer(proof)
         self.notes: dict[Any, dict[str, str]] = {}
         """For each goal, by topic, what was established or what stopped the search: the words of an `unknown`."""
-        self.wants = Wants()
+        self.open_goals = OpenGoals()
         """What the claim itself waits for."""
         self._strategy = strategy
         self._found = found
@@ -73,7 +75,7 @@ class Prover:
         self.notes.setdefault(goal, {})[topic] = words
 
     def once(self, key: Hashable, start: Callable[[], Work[T]]) -> Work[T]:
-        """Work that depends on `key` alone is done once in a run. A later claim waits as long, to keep its turns."""
+        """Memoise work by `key` for the whole run. A hit yields as many slices, so the schedule stays the same."""
         if key in self._found:
             slices, result = self._found[key]
             yield from (None for _ in range(slices))
@@ -88,59 +90,61 @@ class Prover:
                 yield
         return result  # type: ignore[no-any-return]
 
-    def ask(self, compute: Callable[[], Value]) -> Outcome:
+    def ask(self, compute: Callable[[], Value]) -> Evaluated:
         """Evaluate something with the facts so far. If that is blocked, the value is the `Blocked`."""
         try:
             return attempt(compute)
         except Blocked as blocked:
             return blocked, False
 
-    def settle(self, question: Callable[[], Outcome], hoped: bool = True, rounds: int | None = None) -> Work[Outcome]:
+    def settle(
+        self, question: Callable[[], Evaluated], hoped: bool = True, rounds: int | None = None
+    ) -> Work[Evaluated]:
         """Work on whatever the question waits for, until it is answered, nothing is left to try, or `rounds` are up."""
         patience, level, stale = 1, 0, True
         while True:
             if stale:
-                wants = self.wants_of(outcome := question(), hoped)
+                open_goals = self.open_goals_of(outcome := question(), hoped)
             steps = len(self.proof.steps)
-            alive = yield from self.pursue(wants, level, patience)
+            alive = yield from self.pursue(open_goals, level, patience)
             stale = len(self.proof.steps) > steps
             if stale:
                 patience *= 2
             elif not alive or (level := level + 1) == rounds:
                 return outcome
 
-    def wants_of(self, outcome: Outcome, hoped: bool) -> Wants:
-        wants = Wants()
-        wants.formula(outcome[1], False)
+    def open_goals_of(self, outcome: Evaluated, hoped: bool) -> OpenGoals:
+        open_goals = OpenGoals()
+        open_goals.formula(outcome[1], False)
         if isinstance(outcome[0], Bit):
-            wants.formula(outcome[0], hoped)
+            open_goals.formula(outcome[0], hoped)
         else:
-            wants.value(outcome[0])
-        wants.sort(self.facts.met)
-        return wants
+            open_goals.value(outcome[0])
+        open_goals.sort(self.facts.met)
+        return open_goals
 
-    def pursue(self, wants: Iterable[Want], level: int, patience: int = 10**9) -> Work[bool]:
+    def pursue(self, open_goals: Iterable[OpenGoal], level: int, patience: int = 10**9) -> Work[bool]:
         """One round: each task gets its slices, until `patience` goals have advanced. True if any task has more."""
         alive = False
-        for want in wants:
+        for open_goal in open_goals:
             steps = before = len(self.proof.steps)
-            pending = self._pending(want)
+            pending = self._pending(open_goal)
             while (task := next(pending, None)) is not None:
-                yield from self._run(task, 1 << level - task.delay if level >= task.delay else 0, want)
+                yield from self._run(task, 1 << level - task.delay if level >= task.delay else 0, open_goal)
                 alive |= not self.has_ended(task)
                 if len(self.proof.steps) > steps and self.has_ended(task):
-                    steps, pending = len(self.proof.steps), self._pending(want)
+                    steps, pending = len(self.proof.steps), self._pending(open_goal)
                     if patience == 1:
                         return True
             if len(self.proof.steps) > before and (patience := patience - 1) == 0:
                 return True
         return alive
 
-    def _pending(self, want: Want) -> Iterator[Task]:
-        if self.facts.find(("exists", want.goal)) is None:
-            yield from (task for task in self._strategy(self, want) if not self.has_ended(task))
+    def _pending(self, open_goal: OpenGoal) -> Iterator[Task]:
+        if self.facts.find(("exists", open_goal.goal)) is None:
+            yield from (task for task in self._strategy(self, open_goal) if not self.has_ended(task))
 
-    def _run(self, task: Task, slices: int, want: Want) -> Work[None]:
+    def _run(self, task: Task, slices: int, open_goal: OpenGoal) -> Work[None]:
         for _ in range(slices):
             tick()
             if self.has_ended(task):  # while this waited for its turn, another goal may have finished the task
@@ -153,7 +157,7 @@ class Prover:
                 next(work)
             except (StopIteration, Blocked, Rejected) as stop:
                 if isinstance(stop, Blocked):
-                    self.note(want.goal, "blocked", stop.reason)
+                    self.note(open_goal.goal, "blocked", stop.reason)
                 self._tasks[task.key] = None
                 return
             yield

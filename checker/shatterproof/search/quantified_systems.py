@@ -20,9 +20,9 @@ from shatterproof.search import counting, examples
 from shatterproof.search.naming import stored_number
 from shatterproof.search.prover import Prover, Work, limited
 from shatterproof.search.sat.decide import Refuted, decide
-from shatterproof.search.signs.arguments import Argument, Lemma, memberships, replay
+from shatterproof.search.signs.arguments import LemmaProof, SmtLemma, memberships, replay
 from shatterproof.search.signs.lazy_smt import concrete, prepared, refute
-from shatterproof.search.signs.lemma_solver import Draft, Model
+from shatterproof.search.signs.lemma_solver import CandidateModel, LemmaSolver
 from shatterproof.search.solving import SLICE_CONFLICTS, solve_afresh
 from shatterproof.search.trials import first_domain, try_values
 
@@ -39,43 +39,43 @@ def of_one_size(prover: Prover, goal: Quantified) -> Work[bool]:
     problem = yield from prepared(prover, goal)
     if problem is None:
         return (yield from _one_by_one(prover, goal))
-    found: Argument | Model | None
+    found: LemmaProof | CandidateModel | None
     if all(isinstance(atom.meaning, Membership) for atom in atoms(problem.root)):
         found = yield from _by_sat(prover, goal, problem)
     else:
         found = yield from refute(prover, goal, problem)
-    if isinstance(found, Argument):
+    if isinstance(found, LemmaProof):
         return prover.add("sat", prover.name.about(goal) | found.fields)
     if found is not None and (yield from try_values(prover, goal, found.values)):
         return True
     return (yield from _one_by_one(prover, goal))
 
 
-def _by_sat(prover: Prover, goal: Exists, problem: Problem) -> Work[Argument | Model]:
-    counted = [name for name, value in problem.fresh[0].items() if _meets_the_counting_wall(problem, value)]
+def _by_sat(prover: Prover, goal: Exists, problem: Problem) -> Work[LemmaProof | CandidateModel]:
+    counted = [name for name, value in problem.fresh[0].items() if _needs_size_lemmas(problem, value)]
     for n in (problem.fresh[0][name].points.count for name in counted):
         for k in range(1, n + 1):
             yield from counting.split(prover, n, k)
-    sizes = [Lemma("sizes", (name,)) for name in counted]
+    sizes = [SmtLemma("sizes", (name,)) for name in counted]
     if sizes:
         stored = replay(prover, bounded := Problem(prover.proof.evaluator(), goal), sizes)
         if isinstance(quick := decide(bounded.clauses.flush(), SLICE_CONFLICTS), Refuted):
-            return Argument({"lemmas": stored, "proof": quick.proof})
+            return LemmaProof({"lemmas": stored, "proof": quick.proof})
     stored = replay(prover, problem, list(_symmetries(problem)))
     fields = {"lemmas": stored} if stored else {}
     if problem.clauses.contradictory:
-        return Argument(fields)
+        return LemmaProof(fields)
     answer = yield from solve_afresh(problem.clauses.flush(), memberships(problem))
     if isinstance(answer, Refuted):
-        return Argument(fields | {"proof": answer.proof})
+        return LemmaProof(fields | {"proof": answer.proof})
     numbers, true = problem.clauses.numbers, set(answer.model)
     held = {atom: problem.clauses.known.get(atom, numbers.get(atom) in true) for atom in atoms(problem.root)}
     growing = isinstance(goal, Quantified) and goal.bound is not None and goal.node.name == "max"
-    return (yield from _shrunk(Draft(prover, goal), held, shrink=not growing))
+    return (yield from _shrunk(LemmaSolver(prover, goal), held, shrink=not growing))
 
 
-def _meets_the_counting_wall(problem: Problem, system: Value) -> bool:
-    """Whether the statement weighs a system's size against its VC dimension, with too many sets left open to count."""
+def _needs_size_lemmas(problem: Problem, system: Value) -> bool:
+    """Whether the statement compares a system's size with its VC dimension, on too many sets for SAT to count."""
     if not isinstance(system, System) or (system := system.narrowed(conjuncts(problem.root))).count < _MANY_SETS:
         return False
     mentioned = _gates(problem.root)
@@ -93,8 +93,8 @@ def _gates(formula: Truth, depth: float = inf) -> set[Bit]:
     return gates
 
 
-def _symmetries(problem: Problem) -> Iterator[Lemma]:
-    """Swaps within each run of points that the statement cannot tell apart, and flips of one or two points."""
+def _symmetries(problem: Problem) -> Iterator[SmtLemma]:
+    """Symmetry breaking: swaps within each run of interchangeable points, and flips of one or two points."""
     n = max((int(v.points.count) for v in problem.fresh[0].values() if isinstance(v, System)), default=0)
     if n < _FEWEST_SYMMETRIC:
         return
@@ -103,20 +103,20 @@ def _symmetries(problem: Problem) -> Iterator[Lemma]:
         if j < n and problem.symmetries.can_swap(i, j):
             run.append(j)
         else:
-            yield from (Lemma("swap", pair) for pair in sorted(combinations(run, 2), key=lambda p: p[1] - p[0]))
+            yield from (SmtLemma("swap", pair) for pair in sorted(combinations(run, 2), key=lambda p: p[1] - p[0]))
             run = [j]
     flippable = list(takewhile(problem.symmetries.can_flip, range(n)))
-    yield from (Lemma("flip", points) for size in (1, 2) for points in combinations(flippable, size))
+    yield from (SmtLemma("flip", points) for size in (1, 2) for points in combinations(flippable, size))
 
 
-def _shrunk(draft: Draft, held: dict[Bit, bool], shrink: bool) -> Work[Model]:
-    """Drop members for as long as a model with no others remains, the largest sets first."""
-    yield from draft.solve(atom if value else atom.negation for atom, value in held.items())
+def _shrunk(smt: LemmaSolver, held: dict[Bit, bool], shrink: bool) -> Work[CandidateModel]:
+    """Minimise the model greedily: drop members while a model with no others remains, the largest sets first."""
+    yield from smt.solve(atom if value else atom.negation for atom, value in held.items())
     for atom in sorted(held, key=lambda atom: -atom.meaning.index.bit_count()) if shrink else []:
-        if draft.holds(atom) and draft.problem.clauses.value(atom) is not True:
-            absent = [other.negation for other in held if not draft.holds(other)]
-            yield from limited(draft.solve([*absent, atom.negation]), _SHRINKING_SLICES)
-    return Model(concrete(draft, 0, {}))
+        if smt.holds(atom) and smt.problem.clauses.value(atom) is not True:
+            absent = [other.negation for other in held if not smt.holds(other)]
+            yield from limited(smt.solve([*absent, atom.negation]), _SHRINKING_SLICES)
+    return CandidateModel(concrete(smt, 0, {}))
 
 
 def _one_by_one(prover: Prover, goal: Quantified) -> Work[bool]:
@@ -132,11 +132,8 @@ def _one_by_one(prover: Prover, goal: Quantified) -> Work[bool]:
     value, trouble = yield from prover.settle(lambda: prover.ask(listed), False)
     if value is False and trouble is False:
         return prover.add("enumerate", prover.name.about(goal))
-    for env, guard, _ in (
-        bindings(prover.proof.evaluator(), goal.binders, dict(goal.env), lambda _, d: entries(d))
-        if value is True
-        else []
-    ):
+    every = bindings(prover.proof.evaluator(), goal.binders, dict(goal.env), lambda _, domain: entries(domain))
+    for env, guard, _ in every if value is True else []:
         if guard is True and (yield from try_values(prover, goal, {b.name: env[b.name] for b in goal.binders})):
             return True
     return False
@@ -154,13 +151,13 @@ def of_any_size(prover: Prover, goal: Quantified) -> Work[bool]:
             if cited:
                 prover.add("cite", {"theorem": "Assouad"})
             found = yield from refute(prover, goal)
-            if isinstance(found, Argument):
+            if isinstance(found, LemmaProof):
                 return prover.add("signs", prover.name.about(goal) | found.fields)
     return (yield from _size_by_size(prover, goal))
 
 
 def _restrict(prover: Prover, columns: int) -> None:
-    """The rows count in binary."""
+    """Add the `restrict` step for the matrix whose rows are all the binary numbers with so many digits."""
     rows = range(2**columns)
     stored = [stored_number(sum((row >> column & 1) << row for row in rows)) for column in range(columns)]
     prover.add("restrict", {"sets": len(rows), "columns": stored})
@@ -172,7 +169,7 @@ def _size_by_size(prover: Prover, goal: Quantified) -> Work[bool]:
         found = None
         if problem and all(isinstance(atom.meaning, Membership) for atom in atoms(problem.root)):
             found = yield from limited(_by_sat(prover, sized, problem), 20)
-        if not isinstance(found, Argument):
+        if not isinstance(found, LemmaProof):
             return found is not None and bool((yield from try_values(prover, goal, found.values)))
         prover.note(goal, "sizes", f"the solver finds no case that decides it on up to {n} point{'s' * (n > 1)}")
         yield

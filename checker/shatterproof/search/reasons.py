@@ -18,11 +18,11 @@ _SHOWN = 3
 
 
 def reason(prover: Prover) -> str:
-    wanted = prover.wants.by_goal
+    wanted = prover.open_goals.by_goal
     goals = [goal for goal in wanted if not (isinstance(goal, IllDefined) and goal.statement in wanted)]
     parts = [_account(prover, goal) for goal in goals[:_SHOWN]]
     parts += [f"{len(goals) - _SHOWN} more goals are open"] if len(goals) > _SHOWN else []
-    return "; ".join(parts + list(dict.fromkeys(prover.wants.obstacles))[:_SHOWN])
+    return "; ".join(parts + list(dict.fromkeys(prover.open_goals.obstacles))[:_SHOWN])
 
 
 def _account(prover: Prover, goal: Any) -> str:

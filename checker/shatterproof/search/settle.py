@@ -15,7 +15,7 @@ from shatterproof.kernel.values.arithmetic import kind
 from shatterproof.kernel.verify import answer_for
 from shatterproof.language.errors import InputError
 from shatterproof.language.syntax import Claim
-from shatterproof.search.prover import Outcome, Prover, finish
+from shatterproof.search.prover import Evaluated, Prover, finish
 from shatterproof.search.reasons import reason
 from shatterproof.search.strategies import strategy
 
@@ -44,13 +44,13 @@ def settle(claim: Claim, reader: Reader, theorems: bool, workshop: Workshop, for
     proof = Proof(claim.formula, {}, reader, workshop.memory)
     prover = Prover(proof, strategy, theorems, workshop.found)
     late = False
-    outcome: Outcome = None, True
+    outcome: Evaluated = None, True
 
-    def question() -> Outcome:
+    def question() -> Evaluated:
         value, trouble = proof.conclude()
         if formula and not isinstance(value, Blocked) and not is_truth(value):
             raise Undefined(f"a claim is a formula, but this is {kind(value)}; {_MEND}", claim.formula.place)
-        prover.wants = prover.wants_of((value, trouble), claim.expected == "proved")
+        prover.open_goals = prover.open_goals_of((value, trouble), claim.expected == "proved")
         return value, trouble
 
     try:
@@ -79,7 +79,7 @@ def settle(claim: Claim, reader: Reader, theorems: bool, workshop: Workshop, for
     return Attempt(certificate, why, late)
 
 
-def _pruned(claim: Claim, proof: Proof, steps: list[Json], outcome: Outcome, memory: Memory) -> list[Json]:
+def _pruned(claim: Claim, proof: Proof, steps: list[Json], outcome: Evaluated, memory: Memory) -> list[Json]:
     """Drop each theorem, earlier flips, and the refuted tries before a witness, if the answer stands without them."""
     theorems = {step["theorem"] for step in steps if step["rule"] == "cite"}
     groups = [[step for step in steps if step.get("theorem") == theorem] for theorem in sorted(theorems, reverse=True)]

@@ -1,4 +1,4 @@
-"""The most readable number in a range."""
+"""The simplest rational in an interval, as in the Stern-Brocot tree."""
 
 from shatterproof.kernel.algebra.numbers import Rational, floor, ratio
 

@@ -1,4 +1,4 @@
-"""Exact linear inequalities, strict ones included: a solution, or multipliers that show there is none."""
+"""Exact simplex for linear inequalities, strict ones by an infinitesimal: a solution, or Farkas multipliers."""
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from shatterproof.kernel.algebra.numbers import Rational, normal
 from shatterproof.kernel.clock import tick
 
 Key = TypeVar("Key", bound=Hashable)
-Row = tuple[Mapping[Key, Rational], bool]
+LinearRow = tuple[Mapping[Key, Rational], bool]
 """Coefficients by variable, with the constant under the key (); and whether their sum is > 0 rather than >= 0."""
 
 
@@ -27,11 +27,11 @@ class Farkas:
     constant: Rational
 
 
-def solve(rows: Sequence[Row[Key]]) -> Solution[Key] | Farkas:
-    """The tableau gives each row, and then each variable, in terms of its columns and of 1 and an infinitesimal.
+def solve(rows: Sequence[LinearRow[Key]]) -> Solution[Key] | Farkas:
+    """Bland's rule on a tableau that gives each row, then each variable, in its columns, 1 and an infinitesimal.
 
-    A column is a free variable or a row that is held at zero. The first violated row takes over a column that can
-    mend it, the one of least index, which never cycles.
+    A column is a free variable or a row that is held at zero. The first violated row is pivoted with the column of
+    least index that can repair it, which never cycles.
     """
     keys = list(dict.fromkeys(key for row, _ in rows for key in row if key != ()))
     m, n = len(rows), len(keys)

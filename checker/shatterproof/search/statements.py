@@ -9,7 +9,7 @@ from functools import partial
 from shatterproof.kernel.evaluator.binders import Quantified
 from shatterproof.kernel.knowledge.goals import Exists
 from shatterproof.kernel.spaces.domains import Configs, Reals, Systems
-from shatterproof.search.open_goals import Want
+from shatterproof.search.open_goals import OpenGoal
 from shatterproof.search.prover import Prover, Task, Work
 from shatterproof.search.trials import first_domain
 
@@ -17,8 +17,8 @@ _UNHOPED = 2
 """The delay of the search for a witness that the claim's author does not expect."""
 
 
-def tasks(prover: Prover, want: Want) -> Iterator[Task]:
-    goal = want.goal
+def tasks(prover: Prover, open_goal: OpenGoal) -> Iterator[Task]:
+    goal = open_goal.goal
     if not isinstance(goal, Quantified):
         yield _by_signs(prover, goal)
         return
@@ -26,12 +26,12 @@ def tasks(prover: Prover, want: Want) -> Iterator[Task]:
     if isinstance(domain, Reals):
         from shatterproof.search.analysis import tasks as analysis
 
-        yield from analysis.tasks(prover, want)
+        yield from analysis.tasks(prover, open_goal)
         yield _by_signs(prover, goal, delay=1)
         return
     from shatterproof.search import examples, quantified_systems, symbolic
 
-    delay = 0 if want.hoped else _UNHOPED
+    delay = 0 if open_goal.hoped else _UNHOPED
     if isinstance(domain, Configs):
         yield Task(("shattered", goal), partial(symbolic.by_shattering, prover, goal), delay)
         proving = _by_signs(prover, goal)
@@ -41,7 +41,7 @@ def tasks(prover: Prover, want: Want) -> Iterator[Task]:
         yield Task(("sat", goal), partial(quantified_systems.of_one_size, prover, goal))
         return
     looking = Task(("examples", goal), partial(examples.look, prover, goal), delay)
-    yield from (looking, proving) if want.hoped else (proving, looking)
+    yield from (looking, proving) if open_goal.hoped else (proving, looking)
 
 
 def _by_signs(prover: Prover, goal: Exists, delay: int = 0) -> Task:

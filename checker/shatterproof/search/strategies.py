@@ -7,7 +7,7 @@ from shatterproof.kernel.evaluator.binders import IllDefined, Quantified
 from shatterproof.kernel.knowledge.facts import Quantity
 from shatterproof.kernel.knowledge.goals import HullsMeet, Realizes
 from shatterproof.kernel.spaces.systems import System
-from shatterproof.search.open_goals import Want
+from shatterproof.search.open_goals import OpenGoal
 from shatterproof.search.prover import Prover, Task
 
 _QUANTITIES = {
@@ -23,8 +23,8 @@ _QUANTITIES = {
 _STATEMENTS = {Realizes: "realizability.tasks", HullsMeet: "hulls"}
 
 
-def strategy(prover: Prover, want: Want) -> Iterable[Task]:
-    goal = want.goal
+def strategy(prover: Prover, open_goal: OpenGoal) -> Iterable[Task]:
+    goal = open_goal.goal
     if isinstance(goal, Quantity):
         module = "large_systems" if isinstance(goal.args[0], System) else _QUANTITIES[goal.name]
     elif isinstance(goal, IllDefined):
@@ -33,5 +33,5 @@ def strategy(prover: Prover, want: Want) -> Iterable[Task]:
         module = "extrema"
     else:
         module = _STATEMENTS.get(type(goal), "statements")
-    tasks: Iterable[Task] = import_module(f"shatterproof.search.{module}").tasks(prover, want)
+    tasks: Iterable[Task] = import_module(f"shatterproof.search.{module}").tasks(prover, open_goal)
     return tasks

@@ -1,4 +1,4 @@
-"""Solves polynomial equations for some of their variables, as terms in the others, where substitution is enough.
+"""Solves polynomial equations by substitution and Gaussian elimination, for some variables as terms in the others.
 
 A lift such as r2 - a^2 - b^2 is inverted on the way: r2 goes first, and what remains is linear in a and b.
 """
@@ -40,18 +40,18 @@ def solve(equations: Iterable[Term], unknowns: Sequence[Symbol]) -> list[Term] |
         return None
 
 
-def most_tangled(equations: Sequence[Poly], unknowns: frozenset[Symbol]) -> Symbol:
+def most_nonlinear(equations: Sequence[Poly], unknowns: frozenset[Symbol]) -> Symbol:
     """The unknown that does most to keep the equations from being linear."""
-    tangles = Counter(dict.fromkeys(sorted(unknowns), 0))
+    counts = Counter(dict.fromkeys(sorted(unknowns), 0))
     for monomial in (monomial for equation in equations for monomial in equation.terms):
         own = [unknown for symbol in monomial for unknown in sorted(symbol.variables & unknowns)]
         if len(own) > 1 or any(symbol.function for symbol in monomial):
-            tangles.update(own)
-    return tangles.most_common(1)[0][0]
+            counts.update(own)
+    return counts.most_common(1)[0][0]
 
 
 def _one(equations: Sequence[Poly], unknowns: frozenset[Symbol]) -> Assignment:
-    return {most_tangled(equations, unknowns): 1}
+    return {most_nonlinear(equations, unknowns): 1}
 
 
 def eliminate(equations: Iterable[Term], unknowns: Sequence[Symbol], guess: Guess = _one) -> Assignment | None:
@@ -83,10 +83,10 @@ def _pivot(equations: Sequence[Term], unknowns: Sequence[Symbol]) -> Assignment:
     """An unknown that occurs in some equation only as a rational multiple of itself."""
     for equation in equations:
         if isinstance(equation, Poly):
-            tangled = {symbol for monomial in equation.terms if len(monomial) > 1 for symbol in monomial}
-            tangled.update(*(symbol.variables for symbol in equation.symbols if symbol.function))
+            nonlinear = {symbol for monomial in equation.terms if len(monomial) > 1 for symbol in monomial}
+            nonlinear.update(*(symbol.variables for symbol in equation.symbols if symbol.function))
             for unknown in unknowns:
-                if unknown not in tangled and (slope := equation.terms.get((unknown,))):
+                if unknown not in nonlinear and (slope := equation.terms.get((unknown,))):
                     return {unknown: unknown.term - equation * ratio(1, slope)}
     return {}
 

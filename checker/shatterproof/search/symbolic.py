@@ -1,4 +1,4 @@
-"""Settles a statement that something exists, by reasoning about the signs of polynomials in symbolic values."""
+"""Settles an existential statement by lazy SMT over the signs of polynomials, and tries its models as witnesses."""
 
 from typing import TypeGuard
 
@@ -11,7 +11,7 @@ from shatterproof.kernel.values.collections import List
 from shatterproof.search.examples import look
 from shatterproof.search.families import exclude
 from shatterproof.search.prover import Prover, Work, limited
-from shatterproof.search.signs.arguments import Argument
+from shatterproof.search.signs.arguments import LemmaProof
 from shatterproof.search.signs.lazy_smt import prepared, refute
 from shatterproof.search.trials import first_domain, try_values
 
@@ -32,7 +32,7 @@ def by_signs(prover: Prover, goal: Exists) -> Work[bool]:
     found = None if problem is None else (yield from refute(prover, goal, problem))
     if found is None:
         return False
-    if isinstance(found, Argument):
+    if isinstance(found, LemmaProof):
         return prover.add("signs", prover.name.about(goal) | found.fields)
     if _is_about_points(goal, prover) and (yield from limited(look(prover, goal), _READABLE_SLICES)):
         return True
@@ -47,10 +47,10 @@ def by_shattering(prover: Prover, goal: Quantified) -> Work[bool]:
     """If the statement needs shattered points, try those that the search for lower bounds finds. True if they do."""
     problem = yield from prepared(prover, goal)
     if problem is not None and (shattering := _asks_for_shattering(problem.root)):
-        from shatterproof.search.lower_bounds.bounds import many_traces
+        from shatterproof.search.lower_bounds.bounds import prove_traces
 
         family, n = shattering
-        yield from many_traces(prover, family, n, 2**n)
+        yield from prove_traces(prover, family, n, 2**n)
         topics = [topic for step in prover.proof.steps.values() for topic, _ in step.facts if isinstance(topic, tuple)]
         for *_, points in (topic for topic in topics if topic[:2] == ("shattered", family) and topic[2].count == n):
             if (yield from try_values(prover, goal, {goal.binders[0].name: List(points.items)})):

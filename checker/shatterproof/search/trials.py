@@ -1,4 +1,4 @@
-"""Trying particular values on a statement that something exists."""
+"""Checks candidate witnesses for an existential statement, and adds the `witness` step."""
 
 from collections.abc import Mapping
 from dataclasses import replace

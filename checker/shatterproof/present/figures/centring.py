@@ -1,4 +1,4 @@
-"""A witness often has points on its boundary, or no area. For a picture it is moved to the middle of its room."""
+"""Centres a witness for drawing, by coordinate search: as found, it often has points on its boundary, or no area."""
 
 from dataclasses import replace
 
@@ -15,10 +15,10 @@ from shatterproof.present.evidence.members import Member, Points
 from shatterproof.present.figures.fields import heights_and_slope
 
 _REACH = 0.2
-"""The room is looked at up to this share of the view."""
+"""Slack is measured up to this share of the view."""
 
 
-def eased(
+def recentred(
     family: Family, member: Member, sides: tuple[Points, Points], point: dict[Symbol, Term], places: Array
 ) -> Member:
     """Each parameter that is only added to polynomials goes to the middle of the interval on which no sign changes.
@@ -33,14 +33,14 @@ def eased(
     for parameter in branch.parameters:
         parts = {p: coefficients(p, [parameter]) for p in polynomials if parameter in symbols_of(p)}
         if parts and all(set(part) <= {(), (parameter,)} and is_rational(part[parameter,]) for part in parts.values()):
-            rooms = [_room(substitute(p, values | point), part[parameter,], places) for p, part in parts.items()]
-            values[parameter] += ratio(max(low for low, _ in rooms) + min(high for _, high in rooms), 2)
+            slacks = [_slack(substitute(p, values | point), part[parameter,], places) for p, part in parts.items()]
+            values[parameter] += ratio(max(low for low, _ in slacks) + min(high for _, high in slacks), 2)
     moved = tuple(values.values())
     fits = moved != member.parameters and replace(family, branches=(branch,)).realizes(moved, *sides) is True
     return Member(branch, moved) if fits else member
 
 
-def _room(term: Term, weight: Term, places: Array) -> tuple[Term, Term]:
+def _slack(term: Term, weight: Term, places: Array) -> tuple[Term, Term]:
     """How far down and up a parameter with this weight can go before the term changes sign at one of the places."""
     if not isinstance(term, Poly):
         return 0, 0

@@ -1,4 +1,4 @@
-"""A member of a family as a function on the unit square, in floats, that is positive inside the member."""
+"""A member of a family as a signed distance field on the unit square, in floats, positive inside the member."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -14,9 +14,9 @@ from shatterproof.kernel.logic.circuit import Bit, Truth, fold
 from shatterproof.kernel.spaces.members import Array
 from shatterproof.kernel.values.cases import Value
 from shatterproof.kernel.verify import bounds
-from shatterproof.numerics.floats import Place, as_float
+from shatterproof.numerics.floats import FloatEnv, as_float
 
-Line = tuple[float, float, float]
+AffineForm = tuple[float, float, float]
 """a u + b v + c."""
 U, V = variable("u"), variable("v")
 
@@ -28,7 +28,7 @@ _STEP = 1e-6
 @dataclass(frozen=True)
 class Field:
     at: Callable[[Array, Array], Array]
-    lines: list[Line] | None
+    lines: list[AffineForm] | None
     """The lines on which alone its sign can change; None if it has curves."""
 
 
@@ -102,4 +102,4 @@ def _distances(term: Poly, u: Array, v: Array) -> Array:
 
 def _floats(term: Poly, u: Array, v: Array) -> Array:
     with np.errstate(all="ignore"):
-        return np.fmin(np.fmax(Place({U: u, V: v}).term(term)[0] + 0.0 * u, -1e100), 1e100)
+        return np.fmin(np.fmax(FloatEnv({U: u, V: v}).term(term)[0] + 0.0 * u, -1e100), 1e100)

@@ -16,7 +16,7 @@ from shatterproof.kernel.values.cases import Value
 from shatterproof.kernel.values.points import coordinates
 from shatterproof.present.evidence.members import Member, Points, base_of
 from shatterproof.present.figures import regions
-from shatterproof.present.figures.centring import eased
+from shatterproof.present.figures.centring import recentred
 from shatterproof.present.figures.fields import U, V, at_least, field_of, near, to_float
 from shatterproof.present.figures.scene import BLACK, DARK, GREY, SHADE, WHITE, XY, Dot, Pen, Polyline, Scene, box
 from shatterproof.present.prose.values import brief
@@ -29,7 +29,7 @@ _THIN = 10
 KEY = "Black points are inside."
 _DASHES = (3.0, 2.0)
 _CROSSING = Dot("circle", 6.0, None)
-_EASED = 200
+_MOST_CENTRED = 200
 """Among more points than this, a member is drawn just as the proof has it."""
 _BORDERED = 6
 """The borders of a member in more pieces than this would blot it out."""
@@ -94,14 +94,14 @@ class View:
         return (index + share) / (len(marks) - 1), 0.5
 
     def outline(
-        self, space: Family | Closure, members: Sequence[Member], inside: Points, detail: int, ease: bool
+        self, space: Family | Closure, members: Sequence[Member], inside: Points, detail: int, centred: bool
     ) -> list[Polyline]:
         family, held, fields = base_of(space), set(inside), []
         terms = (s.term * size + start for s, size, start in zip((U, V), self.sizes, self.corner, strict=False))
         point = dict(zip(family.point, terms, strict=True))
-        if ease and isinstance(space, Family) and len(self.points) <= _EASED:
+        if centred and isinstance(space, Family) and len(self.points) <= _MOST_CENTRED:
             outside = tuple(p for p in self.points if p not in held)
-            members = [eased(family, member, (inside, outside), point, self.places) for member in members]
+            members = [recentred(family, member, (inside, outside), point, self.places) for member in members]
         for member in members:
             values = point | dict(zip(member.branch.parameters, member.parameters, strict=True))
             formulas = [member.branch.member]
@@ -145,8 +145,8 @@ class Panel:
             pen = Pen(3, DARK, 0.8 if self.width > 60 else 0.4)
             self.scene.trace(pen, map(self.placed, regions.borders(loops)))
 
-    def member(self, space: Family | Closure, members: Sequence[Member], inside: Points, ease: bool = True) -> None:
-        self.shade(self.view.outline(space, members, inside, int(min(240, 90 + self.width)), ease))
+    def member(self, space: Family | Closure, members: Sequence[Member], inside: Points, centred: bool = True) -> None:
+        self.shade(self.view.outline(space, members, inside, int(min(240, 90 + self.width)), centred))
 
     def labelled(self, inside: Points, outside: Points) -> None:
         self.scene.mark(replace(self.dot, fill=WHITE), self.at(outside))

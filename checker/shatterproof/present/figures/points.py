@@ -82,7 +82,7 @@ def fitted(finding: found.Fitted, caption: str = "") -> Panel:
     """Under its own caption, which gives its parameters, the member is drawn just as the proof has it."""
     points = tuple(dict.fromkeys(finding.inside + finding.outside))
     panel = _whole_panel(points, caption or sentence(finding))
-    panel.member(finding.space, finding.members, finding.inside, ease=bool(caption))
+    panel.member(finding.space, finding.members, finding.inside, centred=bool(caption))
     panel.labelled(_thinned(panel, finding.inside), _thinned(panel, finding.outside))
     return panel
 

@@ -7,7 +7,7 @@ import numpy as np
 from contourpy import FillType, contour_generator
 
 from shatterproof.kernel.spaces.members import Array
-from shatterproof.present.figures.fields import Field, Line
+from shatterproof.present.figures.fields import AffineForm, Field
 from shatterproof.present.figures.scene import XY, Polyline, area, box
 
 _MOST_LINES = 16
@@ -22,7 +22,7 @@ def region(field: Field, places: Array, inside: Array, detail: int) -> list[Poly
     return _contours(field, places, inside, detail)
 
 
-def _polygons(field: Field, lines: Sequence[Line]) -> list[Polyline]:
+def _polygons(field: Field, lines: Sequence[AffineForm]) -> list[Polyline]:
     """Cut the square along every line, keep the cells that are inside, and cancel the edges that they share."""
     cells = [list(box(0, 0, 1, 1)[:-1])]
     for a, b, c in dict.fromkeys(lines):
@@ -45,7 +45,7 @@ def _polygons(field: Field, lines: Sequence[Line]) -> list[Polyline]:
     return sorted(loops, key=area, reverse=True)
 
 
-def _clipped(cell: list[XY], line: Line) -> list[XY]:
+def _clipped(cell: list[XY], line: AffineForm) -> list[XY]:
     """The part of a convex cell on the positive side. Neighbours get the same floats for a corner that they share."""
     a, b, c = line
     corners = [(corner, a * corner[0] + b * corner[1] + c) for corner in cell]

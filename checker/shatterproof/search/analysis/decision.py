@@ -1,14 +1,14 @@
-"""Decides one statement over ranges of numbers: by subdivision, and by probes for an example far out."""
+"""Decides one statement over ranges of numbers: by branch and prune, and by galloping search for a large witness."""
 
 from shatterproof.kernel.algebra.numbers import INF, Extended, rank
 from shatterproof.kernel.evaluator.binders import IllDefined, Quantified
-from shatterproof.search.analysis.evaluation import SLICE, Survey
+from shatterproof.search.analysis.evaluation import SLICE, BoxEvaluator
 from shatterproof.search.analysis.sample_points import FARTHEST, Extent, farther, rounded, volume
-from shatterproof.search.analysis.subdivision import Subdivision, Values
+from shatterproof.search.analysis.subdivision import Binding, Subdivision
 from shatterproof.search.prover import Prover, Work
 from shatterproof.search.trials import add_witness
 
-PATIENCE = 160 * SLICE
+BUDGET = 160 * SLICE
 """The work after which a subdivision that might never end is given up."""
 _PROBES_AFTER = 8 * SLICE
 _ONE_PROBE = 30_000
@@ -16,15 +16,15 @@ _ALWAYS_FINISHED = 10**7
 """So many integers are gone through to the end, or to the time limit."""
 
 
-def decide(prover: Prover, goal: Quantified, noted: Quantified, patience: int) -> Work[bool | None]:
+def decide(prover: Prover, goal: Quantified, noted: Quantified, budget: int) -> Work[bool | None]:
     """Add a step that shows whether some binding makes the goal true; or note for `noted` how far the search came."""
-    search = Subdivision(survey := Survey(prover, goal))
-    example: Values | None = None
+    search = Subdivision(evaluator := BoxEvaluator(prover, goal))
+    example: Binding | None = None
     probed = False
     while example is None and not search.complete:
-        going = search.active and survey.spent < patience * _worth(search)
-        if not probed and (survey.spent > _PROBES_AFTER or not going):
-            probed, example = True, (yield from _far_example(Survey(prover, goal), search.root.extents))
+        going = search.active and evaluator.spent < budget * _budget_factor(search)
+        if not probed and (evaluator.spent > _PROBES_AFTER or not going):
+            probed, example = True, (yield from _far_example(BoxEvaluator(prover, goal), search.root.extents))
         elif going:
             yield from search.advance()
             example = search.example
@@ -39,8 +39,8 @@ def decide(prover: Prover, goal: Quantified, noted: Quantified, patience: int) -
     return False if prover.add(rule, prover.name.about(goal) | fields) else None
 
 
-def _worth(search: Subdivision) -> float:
-    """How much more patience a domain deserves for being bounded."""
+def _budget_factor(search: Subdivision) -> float:
+    """A bounded domain gets a larger budget, and a small one of integers has no limit."""
     extents = search.root.extents.values()
     return INF if volume(extents) <= _ALWAYS_FINISHED else 3 if all(extent.bounded for extent in extents) else 1
 
@@ -53,33 +53,33 @@ def _note_progress(search: Subdivision, noted: Quantified) -> None:
     low, high = search.unsettled(name)
     state = "holds" if noted.node.name == "forall" else "there is none"
     if whole.integer and rank(low) > rank(whole.low):
-        search.survey.prover.note(noted, "range", f"{state} for {name} up to {rounded(low - 1, False)}")
+        search.evaluator.prover.note(noted, "range", f"{state} for {name} up to {rounded(low - 1, False)}")
     elif not whole.integer and (low, high) != (whole.low, whole.high) and Extent(low, high, False).bounded:
         ends = f"{rounded(low, False)} to {rounded(high, True)}"
-        search.survey.prover.note(noted, "range", f"{state} for {name} outside the range from {ends}")
+        search.evaluator.prover.note(noted, "range", f"{state} for {name} outside the range from {ends}")
 
 
-def _far_example(survey: Survey, extents: dict[str, Extent]) -> Work[Values | None]:
-    """Try ever larger values of each variable, for as long as they are cheap, and bring an example back in."""
+def _far_example(evaluator: BoxEvaluator, extents: dict[str, Extent]) -> Work[Binding | None]:
+    """Galloping search along each variable, while evaluation is cheap; a witness is then shrunk by bisection."""
     start = {name: extent.nearest for name, extent in extents.items()}
     for name, extent in extents.items():
         for side in (1, -1):
             last, far = start[name], farther(abs(start[name]))
             while far < FARTHEST and rank(extent.low) <= rank(side * far) <= rank(extent.high):
                 for value in (side * far, side * (far + 1)):
-                    view = yield from survey.point(start | {name: value}, most=_ONE_PROBE)
-                    if view.holds:
-                        return (yield from _nearer(survey, view.example, name, last))
-                if not view.clear:
+                    result = yield from evaluator.point(start | {name: value}, most=_ONE_PROBE)
+                    if result.holds:
+                        return (yield from _nearer(evaluator, result.example, name, last))
+                if not result.ruled_out:
                     break
                 last, far = side * far, farther(far)
     return None
 
 
-def _nearer(survey: Survey, example: Values, name: str, failing: Extended) -> Work[Values]:
+def _nearer(evaluator: BoxEvaluator, example: Binding, name: str, failing: Extended) -> Work[Binding]:
     """Bisect between an example and a value that is none."""
     while abs(example[name] - failing) > 1 and type(failing) is int:
         middle = (example[name] + failing) // 2
-        view = yield from survey.point(example | {name: middle}, most=_ONE_PROBE)
-        example, failing = (view.example, failing) if view.holds else (example, middle)
+        result = yield from evaluator.point(example | {name: middle}, most=_ONE_PROBE)
+        example, failing = (result.example, failing) if result.holds else (example, middle)
     return example

@@ -1,4 +1,4 @@
-"""Evaluating a statement on a piece of its domain, or at a point of it, while counting the work."""
+"""Interval evaluation of a statement on a box, and exact evaluation at a point, with the work counted."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -11,7 +11,6 @@ from shatterproof.kernel.algebra.reals import substitute
 from shatterproof.kernel.errors import Blocked, TooLarge, Undefined
 from shatterproof.kernel.evaluator.binders import Env, Quantified, at, bindings, is_small
 from shatterproof.kernel.evaluator.evaluate import Evaluator
-from shatterproof.kernel.knowledge.goals import Chooser
 from shatterproof.kernel.logic.circuit import Bit, Truth, all_of, any_of, atoms
 from shatterproof.kernel.rules.covering import Box, Leaf, extent, within
 from shatterproof.kernel.spaces.domains import Reals, Span
@@ -19,11 +18,11 @@ from shatterproof.kernel.values.cases import Entry, Value
 from shatterproof.kernel.values.collections import Collection, entries, is_closed
 from shatterproof.language.syntax import Node
 from shatterproof.search.analysis.sample_points import Extent, zeros
-from shatterproof.search.prover import Meter, Outcome, Prover, Work
+from shatterproof.search.prover import Evaluated, Meter, Prover, Work
 
 SLICE = 4000
 """The work of one slice. A unit is one node of the claim, evaluated on exact numbers."""
-_ONE_LOOK = 400_000
+_MOST_NODES = 400_000
 _SYMBOLIC = 12
 """How much dearer a node is on symbols."""
 _HARD_POINT = 6 * SLICE
@@ -40,7 +39,7 @@ class _Metered(Evaluator):
     """Counts the nodes that it evaluates, and gives up after the `most`."""
 
     nodes = 0
-    most = _ONE_LOOK
+    most = _MOST_NODES
 
     def value(self, node: Node, env: Env) -> Value:
         self.nodes += 1
@@ -50,7 +49,7 @@ class _Metered(Evaluator):
 
 
 @dataclass
-class View:
+class BoxResult:
     """What came of one evaluation."""
 
     value: Value = None
@@ -66,7 +65,7 @@ class View:
     """Whether steps about inner goals might change it."""
 
     @property
-    def clear(self) -> bool:
+    def ruled_out(self) -> bool:
         """Whether the statement is false throughout, so that the piece is ruled out."""
         return self.value is False and self.trouble is False
 
@@ -81,7 +80,7 @@ class View:
         return [bit.meaning for bit in atoms(*open_parts) if isinstance(bit.meaning, Poly)]
 
     @cached_property
-    def landmarks(self) -> list[tuple[str, Term]]:
+    def breakpoints(self) -> list[tuple[str, Term]]:
         """Values of the variables, by name, at which an open comparison may tie or an irrational end lies."""
         found = (zero for term in self.comparisons[:8] for zero in zeros(term))
         ends = ((x, 0) for x, name in self.names.items() if self.terms[name] != x.term)
@@ -99,8 +98,8 @@ class View:
         return lcm(*(period for term in self.comparisons for period in _periods(term)))
 
 
-_ViewChooser = Callable[[View, str, Collection], Iterable[Entry] | None]
-"""A chooser that records in the view what it chose."""
+_Recorder = Callable[[BoxResult, str, Collection], Iterable[Entry] | None]
+"""A chooser that records in the result what it chose."""
 
 
 def _periods(term: Term) -> Iterator[int]:
@@ -110,71 +109,71 @@ def _periods(term: Term) -> Iterator[int]:
             yield from (int(c.denominator) for m, c in terms_of(symbol.args[0]).items() if m)
 
 
-class Survey(Meter):
-    """A slice of an inner goal counts as its work too."""
+class BoxEvaluator(Meter):
+    """Evaluates one goal. The slices of its inner goals count as its own work."""
 
     def __init__(self, prover: Prover, goal: Quantified) -> None:
         super().__init__(SLICE)
         self.prover, self.goal = prover, goal
 
-    def piece(self, box: Box, leaf: Leaf = "bound", rounds: int = 0) -> Work[View]:
-        """A term that is undefined on symbols is only in doubt: a point must confirm it."""
+    def piece(self, box: Box, leaf: Leaf = "bound", rounds: int = 0) -> Work[BoxResult]:
+        """A term that is undefined on symbols is no error yet: a point must confirm it."""
 
-        def choose(view: View, name: str, domain: Collection) -> Iterable[Entry] | None:
+        def choose(result: BoxResult, name: str, domain: Collection) -> Iterable[Entry] | None:
             if is_small(domain) or not isinstance(domain, Reals):
                 return _if_listed(domain)
             low, high = extent(box, name, domain)
             options = within(box, leaf, name, domain)
             if options != []:
-                view.extents.setdefault(name, Extent(low, high, isinstance(domain, Span)))
+                result.extents.setdefault(name, Extent(low, high, isinstance(domain, Span)))
             for value, _ in options if isinstance(options, list) else ():
-                view.names = dict.fromkeys(variables_of(value), name) | view.names
-                view.terms[name] = value
+                result.names = dict.fromkeys(variables_of(value), name) | result.names
+                result.terms[name] = value
             return options
 
-        return (yield from self._look(choose, rounds, leaf != "list"))
+        return (yield from self._evaluate(choose, rounds, leaf != "list"))
 
-    def point(self, values: Mapping[str, Value], rounds: int = 0, most: int = _ONE_LOOK) -> Work[View]:
+    def point(self, values: Mapping[str, Value], rounds: int = 0, most: int = _MOST_NODES) -> Work[BoxResult]:
         """Raises the error that names the point, if the statement has no value there."""
 
-        def choose(_: View, name: str, domain: Collection) -> Iterable[Entry] | None:
+        def choose(_: BoxResult, name: str, domain: Collection) -> Iterable[Entry] | None:
             return [(values[name], domain.contains(values[name]))] if name in values else _if_listed(domain)
 
-        return (yield from self._look(choose, rounds, False, most))
+        return (yield from self._evaluate(choose, rounds, False, most))
 
-    def _look(self, choose: _ViewChooser, rounds: int, symbolic: bool, most: int = _ONE_LOOK) -> Work[View]:
+    def _evaluate(self, choose: _Recorder, rounds: int, symbolic: bool, most: int = _MOST_NODES) -> Work[BoxResult]:
         """Evaluate, with at `most` so many nodes; and again, while inner goals advance in their `rounds`."""
-        views: list[View] = []
+        results: list[BoxResult] = []
 
-        def question() -> Outcome:
-            proof, view = self.prover.proof, View()
-            views.append(view)
+        def question() -> Evaluated:
+            proof, result = self.prover.proof, BoxResult()
+            results.append(result)
             evaluator = _Metered(proof.facts, proof.data, proof.constants)
             evaluator.most = most
             try:
-                view.value, view.trouble = self.prover.ask(lambda: self._holds(evaluator, partial(choose, view), view))
+                result.value, result.trouble = self.prover.ask(partial(self._holds, evaluator, choose, result))
             except Undefined:
                 if not symbolic:
                     raise
-                view.trouble = True
+                result.trouble = True
             except (TooLarge, _Exhausted):
-                view.value = Blocked("this is too large to evaluate")
+                result.value = Blocked("this is too large to evaluate")
             self.spent += (evaluator.nodes + 4) * (_SYMBOLIC if symbolic else 1)
-            self.spent += _OPEN_SIGN * sum(bool(s.function) for term in view.comparisons for s in term.symbols)
-            outcome = view.value is not None and view.value, view.trouble
-            view.waits = not view.clear and bool(self.prover.wants_of(outcome, False).by_goal)
+            self.spent += _OPEN_SIGN * sum(bool(s.function) for term in result.comparisons for s in term.symbols)
+            outcome = result.value is not None and result.value, result.trouble
+            result.waits = not result.ruled_out and bool(self.prover.open_goals_of(outcome, False).by_goal)
             return outcome
 
         question()
-        if rounds and views[-1].waits:
+        if rounds and results[-1].waits:
             self.charge(0 if symbolic else _HARD_POINT)
             for _ in self.prover.settle(question, not symbolic, rounds):
                 self.charge(SLICE)
                 yield
         yield from self.pause()
-        return views[-1]
+        return results[-1]
 
-    def _holds(self, evaluator: Evaluator, choose: Chooser, view: View) -> Truth:
+    def _holds(self, evaluator: Evaluator, choose: _Recorder, result: BoxResult) -> Truth:
         """As `Quantified.holds`, but binders over other large domains are left to a goal of their own."""
         goal = self.goal
 
@@ -184,12 +183,13 @@ class Survey(Meter):
             inner = Quantified.of(goal.node, left, env) if left else None
             truth = at(env, guard, partial(goal.decides, evaluator), False) if inner is None else inner.truth(facts)
             if truth is True and guard is True:
-                view.example = {binder.name: env[binder.name] for binder in goal.binders if binder.name in env}
-                view.example |= facts.find(("exists", inner)) if inner else {}
+                result.example = {binder.name: env[binder.name] for binder in goal.binders if binder.name in env}
+                result.example |= facts.find(("exists", inner)) if inner else {}
             return all_of((guard, truth))
 
         facts = self.prover.facts
-        return any_of(outcome(*found) for found in bindings(evaluator, goal.binders, dict(goal.env), choose))
+        found = bindings(evaluator, goal.binders, dict(goal.env), partial(choose, result))
+        return any_of(outcome(*binding) for binding in found)
 
 
 def _if_listed(domain: Collection) -> Iterable[Entry] | None:

@@ -1,4 +1,4 @@
-"""`least`, `min` and `max` over numbers: each bound that is tried is either passed by a witness or shown to hold."""
+"""`least`, `min` and `max` by bisection on the objective: each bound is passed by a witness or shown to hold."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -8,7 +8,7 @@ from shatterproof.kernel.algebra.numbers import INF, Extended, Rational, is_infi
 from shatterproof.kernel.errors import Blocked
 from shatterproof.kernel.evaluator.binders import Quantified
 from shatterproof.kernel.spaces.domains import Span
-from shatterproof.search.analysis.decision import PATIENCE, decide
+from shatterproof.search.analysis.decision import BUDGET, decide
 from shatterproof.search.analysis.sample_points import FARTHEST, farther
 from shatterproof.search.analysis.well_definedness import require_defined
 from shatterproof.search.prover import Prover, Work, limited
@@ -18,7 +18,7 @@ from shatterproof.search.trials import first_domain
 _MOST_BOUNDS = 60
 _ALGEBRA_SLICES = 10
 _CLOSE_ENOUGH = 10**9
-_SHORT = PATIENCE // 40
+_SHORT = BUDGET // 40
 
 
 def optimise(prover: Prover, goal: Quantified, thresholds: Sequence[Rational]) -> Work[None]:
@@ -32,14 +32,14 @@ def optimise(prover: Prover, goal: Quantified, thresholds: Sequence[Rational]) -
 
     tried: set[Extended] = set()
 
-    def attempt(bound: Extended, patience: int = PATIENCE) -> Work[bool | None]:
+    def attempt(bound: Extended, budget: int = BUDGET) -> Work[bool | None]:
         """Whether some binding goes past the bound; None if that stays open, or is no news."""
         reached, possible = known()
         if bound in tried or not rank(reached) <= rank(bound) < rank(possible):
             return None
         tried.add(bound)
         past = replace(goal, bound=side * bound)
-        passed = yield from decide(prover, past, goal, patience)
+        passed = yield from decide(prover, past, goal, budget)
         if passed is None and bound == reached:  # the value may be exact, by algebra that subdivision does not see
             from shatterproof.search.symbolic import by_signs
 
@@ -52,7 +52,7 @@ def optimise(prover: Prover, goal: Quantified, thresholds: Sequence[Rational]) -
     if not is_least:
         require_defined(prover, replace(goal, bound=-side * INF))
     yield from attempt(-INF)
-    yield from attempt(known()[0], PATIENCE if is_least else _SHORT)
+    yield from attempt(known()[0], BUDGET if is_least else _SHORT)
     for threshold in thresholds:
         yield from attempt(side * threshold - is_least)
     if is_least and not isinstance(first_domain(prover, goal), Span):

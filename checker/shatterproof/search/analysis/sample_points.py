@@ -1,4 +1,4 @@
-"""Numbers worth trying in a range: the simplest ones, and those at which a comparison changes sides."""
+"""Sample and split points for an interval: the simplest rationals, and the exact zeros of comparisons."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -83,7 +83,7 @@ class Extent:
         if self.integer or self.low == self.high:
             return [self.nearest]
         found = [simplest(self.low, self.high) if self.bounded else self.nearest, self.middle(), self.low, self.high]
-        return sorted(dict.fromkeys(filter(is_rational, found)), key=plainness)
+        return sorted(dict.fromkeys(filter(is_rational, found)), key=complexity)
 
 
 def volume(extents: Iterable[Extent]) -> float:
@@ -92,7 +92,7 @@ def volume(extents: Iterable[Extent]) -> float:
     return prod(e.high - e.low + 1 for e in wide) if all(e.integer and e.bounded for e in wide) else INF
 
 
-def plainness(number: Term) -> tuple[float, bool]:
+def complexity(number: Term) -> tuple[float, bool]:
     """A sort key: short numbers first, and irrational ones last."""
     return (bits(number), bool(number < 0)) if is_rational(number) else (INF, False)
 

@@ -1,4 +1,4 @@
-"""Cutting a domain into pieces, until each is ruled out or a point in one makes the statement true."""
+"""Interval branch and prune: splits a box until each piece is ruled out, or a sample point is a witness."""
 
 from __future__ import annotations
 
@@ -14,12 +14,12 @@ from shatterproof.kernel.errors import Blocked
 from shatterproof.kernel.rules.covering import MOST_RESIDUES, Box, Leaf, halves
 from shatterproof.kernel.spaces.data import Json
 from shatterproof.kernel.values.cases import Value
-from shatterproof.search.analysis.evaluation import Survey, View
-from shatterproof.search.analysis.sample_points import Extent, plainness, volume
+from shatterproof.search.analysis.evaluation import BoxEvaluator, BoxResult
+from shatterproof.search.analysis.sample_points import Extent, complexity, volume
 from shatterproof.search.naming import stored_number
 from shatterproof.search.prover import Work
 
-Values = dict[str, Value]
+Binding = dict[str, Value]
 _DEEPEST = 120
 """Cuts of one real variable. A tie at an irrational point would go on for ever."""
 _SHORT_LIST, _LONG_LIST = 8, 1024
@@ -58,10 +58,10 @@ class Piece:
 class Subdivision:
     """Integers are gone through outwards from zero, and reals from coarse to fine, so examples come out small."""
 
-    def __init__(self, survey: Survey) -> None:
-        self.survey = survey
+    def __init__(self, evaluator: BoxEvaluator) -> None:
+        self.evaluator = evaluator
         self.root = Piece({})
-        self.example: Values | None = None
+        self.example: Binding | None = None
         self.stuck: list[Piece] = []
         """Pieces that are neither ruled out nor worth cutting."""
         self._serials = count()
@@ -92,86 +92,86 @@ class Subdivision:
         if piece.leaf is None and not piece.parts:
             self.stuck.append(piece)
         for part in piece.parts:
-            heapq.heappush(self._open, (self._urgency(part), next(self._serials), part))
+            heapq.heappush(self._open, (self._priority(part), next(self._serials), part))
 
-    def _urgency(self, piece: Piece) -> tuple[Any, ...]:
+    def _priority(self, piece: Piece) -> tuple[Any, ...]:
         integers = [extent for extent in piece.extents.values() if extent.integer]
-        if self.survey.goal.node.name == "least" and integers:
+        if self.evaluator.goal.node.name == "least" and integers:
             return rank(integers[0].low)
         return max((abs(extent.nearest) for extent in integers), default=0), piece.cuts.total()
 
     def _examine(self, piece: Piece) -> Work[None]:
-        view = yield from self.survey.piece(piece.box)
-        piece.extents = view.extents
-        if not view.clear:
-            yield from self._sample(view, piece.cuts.total() >= _RATIONALS_FIRST)
+        result = yield from self.evaluator.piece(piece.box)
+        piece.extents = result.extents
+        if not result.ruled_out:
+            yield from self._sample(result, piece.cuts.total() >= _RATIONALS_FIRST)
             if self.example is not None:
                 return
-            if view.waits:
-                single = volume(view.extents.values()) == 1
+            if result.waits:
+                single = volume(result.extents.values()) == 1
                 rounds = _POINT_ROUNDS if single else _FIRST_ROUNDS if piece is self.root else _PIECE_ROUNDS
-                view = yield from self.survey.piece(piece.box, rounds=rounds)
-        if view.clear:
+                result = yield from self.evaluator.piece(piece.box, rounds=rounds)
+        if result.ruled_out:
             piece.leaf = "bound"
-            self._listed //= 1 if volume(view.extents.values()) <= _SHORT_LIST else 2
-        elif view.holds and volume(view.extents.values()) == 1:
-            self.example = view.example
-        elif not (yield from self._other_leaf(piece, view)):
-            self._split(piece, view)
+            self._listed //= 1 if volume(result.extents.values()) <= _SHORT_LIST else 2
+        elif result.holds and volume(result.extents.values()) == 1:
+            self.example = result.example
+        elif not (yield from self._other_leaf(piece, result)):
+            self._split(piece, result)
 
-    def _sample(self, view: View, irrational: bool) -> Work[None]:
-        for values in self._candidates(view, irrational):
-            seen = yield from self.survey.point(values, _PIECE_ROUNDS)
+    def _sample(self, result: BoxResult, irrational: bool) -> Work[None]:
+        for values in self._candidates(result, irrational):
+            seen = yield from self.evaluator.point(values, _PIECE_ROUNDS)
             if seen.holds:
                 self.example = seen.example
                 return
 
-    def _candidates(self, view: View, irrational: bool) -> Iterator[Values]:
-        """A few points of the piece that have not been tried, the plainest first."""
-        options = {name: extent.points() for name, extent in view.extents.items()}
-        if self.survey.goal.node.name == "least":
-            options |= {name: [e.low] for name, e in view.extents.items() if e.integer and is_rational(e.low)}
-        for name, value in view.landmarks:
-            if not view.extents[name].integer and value not in options[name] and (irrational or is_rational(value)):
+    def _candidates(self, result: BoxResult, irrational: bool) -> Iterator[Binding]:
+        """A few points of the piece that have not been tried, the simplest first."""
+        options = {name: extent.points() for name, extent in result.extents.items()}
+        if self.evaluator.goal.node.name == "least":
+            options |= {name: [e.low] for name, e in result.extents.items() if e.integer and is_rational(e.low)}
+        for name, value in result.breakpoints:
+            if not result.extents[name].integer and value not in options[name] and (irrational or is_rational(value)):
                 options[name].append(value)
-        choices = islice(product(*(sorted(points, key=plainness) for points in options.values())), 500)
+        choices = islice(product(*(sorted(points, key=complexity) for points in options.values())), 500)
         fresh = (key for choice in choices if (key := tuple(zip(options, choice, strict=True))) not in self._tried)
         for key in islice(fresh, _POINTS_A_PIECE):
             self._tried.add(key)
             yield dict(key)
 
-    def _other_leaf(self, piece: Piece, view: View) -> Work[bool]:
+    def _other_leaf(self, piece: Piece, result: BoxResult) -> Work[bool]:
         """Try it residue by residue, or item by item. Lists grow for as long as bounds do no better."""
-        size, period = volume(view.extents.values()), view.period()
+        size, period = volume(result.extents.values()), result.period()
         leaves: list[Leaf] = [period] if 1 < period <= MOST_RESIDUES and size > 8 * period else []
         if 1 < size <= max(_SHORT_LIST, min(_LONG_LIST, self._listed // 2)):
             leaves.append("list")
         for leaf in leaves:
-            if (yield from self.survey.piece(piece.box, leaf)).clear:
+            if (yield from self.evaluator.piece(piece.box, leaf)).ruled_out:
                 piece.leaf = leaf
                 self._listed += int(size) if leaf == "list" else 0
                 return True
         return False
 
-    def _split(self, piece: Piece, view: View) -> None:
+    def _split(self, piece: Piece, result: BoxResult) -> None:
         """Along the variable that has been cut least, if any is worth cutting."""
-        blind = (isinstance(view.value, Blocked) or not view.comparisons) and view.trouble is False
-        for name in sorted(view.involved(), key=lambda name: piece.cuts[name]):
-            extent = view.extents[name]
+        blind = (isinstance(result.value, Blocked) or not result.comparisons) and result.trouble is False
+        for name in sorted(result.involved(), key=lambda name: piece.cuts[name]):
+            extent = result.extents[name]
             worthwhile = extent.integer or piece.cuts[name] < (_DEEPEST_BLIND if blind else _DEEPEST)
-            if worthwhile and (cut := _cut(view, name)) is not None:
+            if worthwhile and (cut := _cut(result, name)) is not None:
                 sides = replace(extent, high=cut), replace(extent, low=cut + extent.integer)
                 piece.cut = name, cut
                 piece.parts = tuple(
-                    Piece(box, piece.cuts + Counter([name]), view.extents | {name: side})
+                    Piece(box, piece.cuts + Counter([name]), result.extents | {name: side})
                     for box, side in zip(halves(piece.box, name, cut), sides, strict=True)
                 )
                 return
 
 
-def _cut(view: View, name: str) -> Rational | None:
-    """At a rational landmark, or beside it among the integers; or else in the middle."""
-    extent = view.extents[name]
-    marks = (value for marked, value in view.landmarks if marked == name and is_rational(value))
+def _cut(result: BoxResult, name: str) -> Rational | None:
+    """At a rational breakpoint, or beside it among the integers; or else in the middle."""
+    extent = result.extents[name]
+    marks = (value for marked, value in result.breakpoints if marked == name and is_rational(value))
     cuts = (cut for mark in marks for cut in ((floor(mark), floor(mark) - 1) if extent.integer else (mark,)))
     return next(filter(extent.can_cut, cuts), extent.middle())

@@ -5,22 +5,22 @@ from functools import partial
 
 from shatterproof.kernel.evaluator.binders import IllDefined, Quantified
 from shatterproof.kernel.values.collections import is_closed
-from shatterproof.search.analysis.decision import PATIENCE, decide
+from shatterproof.search.analysis.decision import BUDGET, decide
 from shatterproof.search.analysis.optimum import optimise
 from shatterproof.search.analysis.well_definedness import require_defined
-from shatterproof.search.open_goals import Want
+from shatterproof.search.open_goals import OpenGoal
 from shatterproof.search.prover import Prover, Task, Work
 
 
-def tasks(prover: Prover, want: Want) -> Iterable[Task]:
-    goal = want.goal
+def tasks(prover: Prover, open_goal: OpenGoal) -> Iterable[Task]:
+    goal = open_goal.goal
     if not all(is_closed(value) for _, value in goal.env):
         return []
     if goal.node.name in ("forall", "exists") or isinstance(goal, IllDefined):
         return [Task(("subdivide", goal), partial(_statement, prover, goal))]
-    return [Task(("optimise", goal), partial(optimise, prover, goal, [test.threshold for test in want.tests]))]
+    return [Task(("optimise", goal), partial(optimise, prover, goal, [query.threshold for query in open_goal.queries]))]
 
 
 def _statement(prover: Prover, goal: Quantified) -> Work[None]:
     require_defined(prover, goal)
-    yield from decide(prover, goal, goal, PATIENCE)
+    yield from decide(prover, goal, goal, BUDGET)

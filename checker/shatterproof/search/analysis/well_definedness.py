@@ -1,4 +1,4 @@
-"""Looking for a point at which a statement has no value."""
+"""Searches by subdivision for a point that violates a well-definedness condition, such as a pole."""
 
 from contextlib import suppress
 
@@ -10,7 +10,7 @@ from shatterproof.kernel.evaluator.binders import Quantified
 from shatterproof.kernel.logic.circuit import replace_atoms
 from shatterproof.kernel.values.collections import is_closed
 from shatterproof.kernel.values.text import show
-from shatterproof.search.analysis.evaluation import SLICE, Survey, View
+from shatterproof.search.analysis.evaluation import SLICE, BoxEvaluator, BoxResult
 from shatterproof.search.analysis.sample_points import rounded
 from shatterproof.search.analysis.subdivision import Piece, Subdivision
 from shatterproof.search.prover import Prover, Work, finish
@@ -21,39 +21,39 @@ _NARROW = 24
 
 
 def require_defined(prover: Prover, goal: Quantified) -> None:
-    """An error comes before a verdict, so no other task gets a turn, and a chance to find an example, meanwhile."""
-    doubts = _Doubts(Survey(prover, goal))
-    while doubts.active and doubts.survey.spent < _WORK:
-        finish(doubts.advance())
+    """Raise the error if such a point is found. It never yields, so that no other task reaches a verdict first."""
+    search = _UndefinedSearch(BoxEvaluator(prover, goal))
+    while search.active and search.evaluator.spent < _WORK:
+        finish(search.advance())
 
 
-class _Doubts(Subdivision):
-    """Keeps only the pieces that are in doubt. Evaluating a point raises the error that names it."""
+class _UndefinedSearch(Subdivision):
+    """Keeps only the pieces with an open well-definedness condition. Evaluating a bad point raises the error."""
 
     def _examine(self, piece: Piece) -> Work[None]:
-        view = yield from self.survey.piece(piece.box)
-        if view.trouble is False:
+        result = yield from self.evaluator.piece(piece.box)
+        if result.trouble is False:
             piece.leaf = "bound"
             return
-        view.value = False
-        for values in self._candidates(view, True):
-            yield from self.survey.point(values)
+        result.value = False
+        for values in self._candidates(result, True):
+            yield from self.evaluator.point(values)
         if piece.cuts.total() >= _NARROW:
-            self._require_no_pole(view)
-        self._split(piece, view)
+            self._require_no_pole(result)
+        self._split(piece, result)
 
-    def _require_no_pole(self, view: View) -> None:
+    def _require_no_pole(self, result: BoxResult) -> None:
         """A denominator that changes sign is zero in between, though perhaps at no number that can be written."""
-        for x, name in view.names.items():
-            extent = view.extents[name]
-            if extent.bounded and not extent.integer and any(_is_pole(term, x, view) for term in view.comparisons):
-                outer = (f"{key} = {show(value)}, " for key, value in self.survey.goal.env if is_closed(value))
+        for x, name in result.names.items():
+            extent = result.extents[name]
+            if extent.bounded and not extent.integer and any(_is_pole(term, x, result) for term in result.comparisons):
+                outer = (f"{key} = {show(value)}, " for key, value in self.evaluator.goal.env if is_closed(value))
                 place = f"{name} between {rounded(extent.low, False)} and {rounded(extent.high, True)}"
-                raise Undefined(f"division by zero, at {''.join(outer)}some {place}", self.survey.goal.node.place)
+                raise Undefined(f"division by zero, at {''.join(outer)}some {place}", self.evaluator.goal.node.place)
 
 
-def _is_pole(term: Term, x: Symbol, view: View) -> bool:
-    at_zero = replace_atoms(view.trouble, lambda bit: bit.meaning not in (term, -term) and bit)
+def _is_pole(term: Term, x: Symbol, result: BoxResult) -> bool:
+    at_zero = replace_atoms(result.trouble, lambda bit: bit.meaning not in (term, -term) and bit)
     with suppress(Blocked, TooLarge, Undefined):
         ends = {tuple(possible_signs(substitute(term, {x: end}))) for end in (x.low, x.high)}
         return at_zero is True and ends == {(1,), (-1,)} and not _jumps(term)

@@ -1,1 +1,1 @@
-"""Balls that cover given points, and the reasons why smaller ones cannot."""
+"""The k-centre problem, with outliers: balls that cover given points, and proofs that smaller ones cannot."""

@@ -1,6 +1,6 @@
-"""Whether k small balls hold all but a few of the points: SAT shares out some of them, and geometry objects.
+"""Assigns points to k balls by SAT, adding a clause for each group that fits in no ball.
 
-A ball that is too large yields a group to split. Balls that leave out too much yield more points to share out.
+Only a sample of the points is encoded. It grows whenever the balls found for it leave out too many of the rest.
 """
 
 import math
@@ -12,7 +12,7 @@ import numpy as np
 from shatterproof.kernel.algebra.numbers import Rational
 from shatterproof.kernel.rules.balls import Sharing
 from shatterproof.kernel.spaces.data import Json
-from shatterproof.search.clustering.geometry import Ball, Cloud, Fits, Place
+from shatterproof.search.clustering.geometry import Ball, Fits, PointSet, RationalPoint
 from shatterproof.search.naming import stored_number
 from shatterproof.search.prover import Work
 from shatterproof.search.sat.decide import Refuted
@@ -39,48 +39,48 @@ class _Encoding:
     def split(self, group: Group) -> list[list[int]]:
         return [[-goes for goes in together] for together in zip(*map(self._goes.__getitem__, group), strict=False)]
 
-    def shares(self, model: set[int]) -> list[list[int]]:
+    def clusters(self, model: set[int]) -> list[list[int]]:
         """The points of each ball. A variable that no clause mentions may as well hold."""
-        shares: dict[int, list[int]] = {}
+        clusters: dict[int, list[int]] = {}
         for point, variables in self._goes.items():
             for ball in [ball for ball, goes in enumerate(variables) if -goes not in model][:1]:
-                shares.setdefault(ball, []).append(point)
-        return list(shares.values())
+                clusters.setdefault(ball, []).append(point)
+        return list(clusters.values())
 
 
-class Sharer:
+class BallAssigner:
     """Keeps what it learns from one call of `decide` to the next, in which the balls may only get smaller."""
 
-    def __init__(self, cloud: Cloud, k: int, spared: int) -> None:
-        self._cloud, self._k, self._spared = cloud, k, spared
-        self._among = cloud.spread(k + min(spared, 40) + 1)
+    def __init__(self, point_set: PointSet, k: int, spared: int) -> None:
+        self._point_set, self._k, self._spared = point_set, k, spared
+        self._among = point_set.farthest_first(k + min(spared, 40) + 1)
         self._groups: dict[frozenset[int], Group] = {}
 
     def include(self, points: Sequence[int]) -> None:
         self._among = list(dict.fromkeys([*self._among, *points]))
 
-    def decide(self, fits: Fits, about: float) -> Work[list[Place] | None]:
+    def decide(self, fits: Fits, about: float) -> Work[list[RationalPoint] | None]:
         """Centres that will do with a squared radius that `fits`, which is up to `about`; or None if none do."""
-        cloud = self._cloud
+        point_set = self._point_set
         while True:
             among = np.array(self._among)
-            for j, i in among[np.argwhere(np.tril(cloud.may_be_far(self._among, among, about), -1))].tolist():
-                if (pair := frozenset((i, j))) not in self._groups and not fits(cloud.squared_radius(i, j)):
+            for j, i in among[np.argwhere(np.tril(point_set.may_be_far(self._among, among, about), -1))].tolist():
+                if (pair := frozenset((i, j))) not in self._groups and not fits(point_set.squared_radius(i, j)):
                     self._groups[pair] = {i: 1, j: 1}
-            balls = yield from self._share(fits)
+            balls = yield from self._assign(fits)
             if balls is None:
                 return None
-            centres = [ball.centre for ball in balls] or [cloud.places[0]]
-            squared, edge = cloud.reach(centres, cloud.all, self._spared)
+            centres = [ball.centre for ball in balls] or [point_set.rationals[0]]
+            squared, edge = point_set.covering_radius(centres, point_set.all, self._spared)
             if fits(squared):
                 return centres
-            gaps = cloud.distances(centres, cloud.all).min(axis=0)
+            gaps = point_set.distances(centres, point_set.all).min(axis=0)
             beyond = np.setdiff1d(np.flatnonzero(gaps >= gaps[edge]), self._among)
-            rest = beyond if len(beyond) else np.setdiff1d(cloud.all, self._among)
+            rest = beyond if len(beyond) else np.setdiff1d(point_set.all, self._among)
             self.include([int(i) for i in rest[:: len(rest) // (len(self._among) // 4 + 1) + 1]])
 
-    def _share(self, fits: Fits) -> Work[list[Ball] | None]:
-        """Balls that fit and hold enough of the points that are being shared out."""
+    def _assign(self, fits: Fits) -> Work[list[Ball] | None]:
+        """Balls that fit and hold enough of the sample."""
         encoding = _Encoding(self._among, self._sharing(self._among))
         with Solver() as solver:
             solver.add(encoding.clauses)
@@ -91,9 +91,9 @@ class Sharer:
                     yield
                 if not answer:
                     return None
-                shares = encoding.shares(set(solver.model()))
-                balls = [self._cloud.smallest_ball(np.array(points)) for points in shares]
-                groups = [group for pair in zip(shares, balls, strict=True) for group in self._too_wide(*pair, fits)]
+                clusters = encoding.clusters(set(solver.model()))
+                balls = [self._point_set.smallest_ball(np.array(points)) for points in clusters]
+                groups = [group for pair in zip(clusters, balls, strict=True) for group in self._too_wide(*pair, fits)]
                 self._groups.update((frozenset(group), group) for group in groups)
                 if (rounds := rounds + 1) % _ROUNDS_IN_A_SLICE == 0 or not groups:
                     yield
@@ -106,11 +106,11 @@ class Sharer:
         while len(groups) < _GROUPS_IN_A_BALL and not fits(ball.squared):
             groups.append(ball.weights)
             points.remove(max(ball.weights, key=points.index))
-            ball = self._cloud.smallest_ball(np.array(points))
+            ball = self._point_set.smallest_ball(np.array(points))
         return groups
 
     def _sharing(self, among: Sequence[int]) -> Sharing:
-        return Sharing(self._cloud.repeats[among].tolist(), self._k, self._spared)
+        return Sharing(self._point_set.repeats[among].tolist(), self._k, self._spared)
 
     def refutation(self) -> Work[dict[str, Json]]:
         """The fields of a `ball` step, after `decide` gave None."""
@@ -120,7 +120,7 @@ class Sharer:
         sharing, number = self._sharing(among), {point: j for j, point in enumerate(among)}
         for group in groups:
             sharing.split(map(number.__getitem__, group))
-        fields = {"among": [self._cloud.positions[point] for point in among], "spared": self._spared}
+        fields = {"among": [self._point_set.positions[point] for point in among], "spared": self._spared}
         fields["groups"] = [_stored(group, number) for group in groups]
         if not sharing.clauses.contradictory:
             answer = yield from solve_afresh(sharing.clauses.flush())

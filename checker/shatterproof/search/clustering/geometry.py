@@ -1,4 +1,4 @@
-"""The geometry of given points and balls: exact answers, with floats to say where to look."""
+"""Distances and minimum enclosing balls of given points: exact, behind a floating-point filter."""
 
 import math
 from collections import Counter
@@ -15,7 +15,7 @@ from shatterproof.kernel.spaces.members import Array
 from shatterproof.kernel.values.points import coordinates
 from shatterproof.numerics.floats import as_float
 
-Place = Sequence[Rational]
+RationalPoint = Sequence[Rational]
 Fits = Callable[[Rational], bool]
 """Whether a ball may have this squared radius."""
 _MOST_MOVES = 30
@@ -25,31 +25,31 @@ _MOST_MOVES = 30
 class Ball:
     """The smallest ball around some points. Its centre is the mean under the `weights`, and its size their variance."""
 
-    centre: Place
+    centre: RationalPoint
     squared: Rational
     weights: dict[int, Rational]
 
 
-def squared_distance(first: Place, second: Place) -> Rational:
+def squared_distance(first: RationalPoint, second: RationalPoint) -> Rational:
     return normal(sum([(a - b) * (a - b) for a, b in zip(first, second, strict=True)]))
 
 
-class Cloud:
+class PointSet:
     """The distinct points, numbered as they first come up."""
 
     def __init__(self, points: Points) -> None:
         first: dict[object, int] = {}
         repeats = Counter(first.setdefault(point, position) for position, point in enumerate(points.items))
         self.positions, self.repeats = list(repeats), np.array(list(repeats.values()))
-        self.places = [coordinates(points.items[position]) for position in self.positions]
-        self.all = np.arange(len(self.places))
-        floats = np.array([[as_float(x) for x in place] for place in self.places])
+        self.rationals = [coordinates(points.items[position]) for position in self.positions]
+        self.all = np.arange(len(self.rationals))
+        floats = np.array([[as_float(x) for x in row] for row in self.rationals])
         self.floats = np.clip(floats, -1e100, 1e100)
-        self._blur = 1e-14 * (float(np.abs(floats).max()) + 1e-100) * floats.shape[1]
+        self._float_error = 1e-14 * (float(np.abs(floats).max()) + 1e-100) * floats.shape[1]
         """More than floats are off in any distance."""
-        self._blur = self._blur if self._blur < 1e80 else math.inf
+        self._float_error = self._float_error if self._float_error < 1e80 else math.inf
 
-    def distances(self, centres: Sequence[Place], points: Array) -> Array:
+    def distances(self, centres: Sequence[RationalPoint], points: Array) -> Array:
         """Roughly, by centre and point."""
         return self.gaps(np.clip([[as_float(x) for x in centre] for centre in centres], -1e100, 1e100), points)
 
@@ -60,18 +60,18 @@ class Cloud:
 
     def squared_radius(self, first: int, second: int) -> Rational:
         """Of the smallest ball around two points."""
-        return ratio(squared_distance(self.places[first], self.places[second]), 4)
+        return ratio(squared_distance(self.rationals[first], self.rationals[second]), 4)
 
-    def reach(self, centres: Sequence[Place], points: Array, spared: int = 0) -> tuple[Rational, int]:
+    def covering_radius(self, centres: Sequence[RationalPoint], points: Array, spared: int = 0) -> tuple[Rational, int]:
         """The least squared radius with which the balls hold all but `spared` of the points; and a point that far."""
         tick()
         rough = self.distances(centres, points).min(axis=0)
         order = np.argsort(-rough, kind="stable") if spared else rough.argmax(keepdims=True)
         last = int(np.searchsorted(np.cumsum(self.repeats[points[order]]), spared, side="right"))
         edge = rough[order[min(last, len(order) - 1)]]
-        spared -= int(self.repeats[points[rough > edge + self._blur]].sum())
-        close = points[np.abs(rough - edge) <= self._blur].tolist()
-        exact = [(min(squared_distance(centre, self.places[i]) for centre in centres), i) for i in close]
+        spared -= int(self.repeats[points[rough > edge + self._float_error]].sum())
+        close = points[np.abs(rough - edge) <= self._float_error].tolist()
+        exact = [(min(squared_distance(centre, self.rationals[i]) for centre in centres), i) for i in close]
         for squared, i in sorted(exact, reverse=True):
             if (spared := spared - self.repeats[i]) < 0:
                 return squared, i
@@ -79,22 +79,22 @@ class Cloud:
 
     def may_be_far(self, some: Sequence[int], others: Array, squared: float) -> Array:
         """For each pair, whether it may be too far apart for a ball of about this squared radius."""
-        return self.gaps(self.floats[some], others) >= 2 * math.sqrt(squared) * (1 - 1e-9) - self._blur
+        return self.gaps(self.floats[some], others) >= 2 * math.sqrt(squared) * (1 - 1e-9) - self._float_error
 
-    def spread(self, count: int) -> list[int]:
-        """Points of which each is the furthest from those before it."""
+    def farthest_first(self, count: int) -> list[int]:
+        """Gonzalez's traversal: each point is the furthest from those before it."""
         chosen: list[int] = []
-        gaps = self.distances(self.places[:1], self.all)[0]
-        for _ in range(min(count, len(self.places))):
+        gaps = self.distances(self.rationals[:1], self.all)[0]
+        for _ in range(min(count, len(self.rationals))):
             tick()
             chosen.append(point := int(gaps.argmax()))
-            new = self.distances([self.places[point]], self.all)[0]
+            new = self.distances([self.rationals[point]], self.all)[0]
             gaps = np.minimum(gaps, new) if len(chosen) > 1 else new
             gaps[point] = -1
         return chosen
 
-    def relaxed(self, centres: Sequence[Place]) -> tuple[list[Ball], Rational]:
-        """Move each centre to the middle of the points nearest to it, while that shrinks the largest ball."""
+    def recentred(self, centres: Sequence[RationalPoint]) -> tuple[list[Ball], Rational]:
+        """Lloyd's iteration with minimum enclosing balls, for as long as it shrinks the largest."""
         best: tuple[list[Ball], Rational] | None = None
         for _ in range(_MOST_MOVES):
             nearest = self.distances(centres, self.all).argmin(axis=0)
@@ -107,13 +107,13 @@ class Cloud:
         return best
 
     def smallest_ball(self, points: Array) -> Ball:
-        """Raise the variance by giving weight to the furthest point, until no point is outside."""
+        """An active-set method on the dual: give weight to the furthest point, until no point is outside."""
         weights: dict[int, Rational] = {int(points[0]): 1}
         while True:
-            columns = zip(*([weight * x for x in self.places[i]] for i, weight in weights.items()), strict=True)
+            columns = zip(*([weight * x for x in self.rationals[i]] for i, weight in weights.items()), strict=True)
             centre = [normal(sum(column)) for column in columns]
-            squared, furthest = self.reach([centre], points)
-            if squared == squared_distance(centre, self.places[next(iter(weights))]):
+            squared, furthest = self.covering_radius([centre], points)
+            if squared == squared_distance(centre, self.rationals[next(iter(weights))]):
                 return Ball(centre, squared, weights)
             weights = self._balanced({**weights, furthest: 0})
 
@@ -123,8 +123,8 @@ class Cloud:
         If the last point is an affine combination of the others, there are none: move along that dependence.
         """
         while len(weights) > 1:
-            origin, *others = (self.places[i] for i in weights)
-            edges = fmpq_mat([[x - o for x, o in zip(place, origin, strict=True)] for place in others])
+            origin, *others = (self.rationals[i] for i in weights)
+            edges = fmpq_mat([[x - o for x, o in zip(row, origin, strict=True)] for row in others])
             gram, m = (edges * edges.transpose()).tolist(), len(others)
             reduced, _ = fmpq_mat([[*row, row[i] / 2] for i, row in enumerate(gram)]).rref()
             dependent = reduced[m - 1, m - 1] == 0

@@ -1,4 +1,4 @@
-"""Sets of points that lie so far apart that each needs a ball of its own, found greedily."""
+"""Greedy packings, for lower bounds on outliers: sets of points so far apart that each needs a ball of its own."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -7,26 +7,26 @@ import numpy as np
 
 from shatterproof.kernel.clock import tick
 from shatterproof.kernel.spaces.members import Array
-from shatterproof.search.clustering.geometry import Cloud, Fits, Place
+from shatterproof.search.clustering.geometry import Fits, PointSet, RationalPoint
 
 _MOST_EXTRA = 30
 """The kernel compares all the pairs in a set."""
 _MOST_FAILURES = 200
 
 
-def far_apart(cloud: Cloud, centres: Sequence[Place], fits: Fits, about: float) -> Iterator[list[int]]:
+def packings(point_set: PointSet, centres: Sequence[RationalPoint], fits: Fits, about: float) -> Iterator[list[int]]:
     """Sets of more points than centres. A point is used at most as often as it is repeated.
 
     Each set has a point that the balls miss, then if it can one from each ball, and then more that they miss. The
     nearest misses come first, since only the far side of a ball serves them.
     """
-    gaps = cloud.distances(centres, cloud.all).min(axis=0)
+    gaps = point_set.distances(centres, point_set.all).min(axis=0)
     outwards = np.argsort(gaps, kind="stable")
     held, missed = np.split(outwards, [np.sum(gaps <= math.sqrt(about))])
-    unused, failures = cloud.repeats.copy(), 0
+    unused, failures = point_set.repeats.copy(), 0
     while len(missed) and failures < _MOST_FAILURES:
         order = np.concatenate([missed[:1], held[::-1], missed[1:]])
-        if len(chosen := _scattered(cloud, order, len(centres) + _MOST_EXTRA, fits, about)) > len(centres):
+        if len(chosen := _packing(point_set, order, len(centres) + _MOST_EXTRA, fits, about)) > len(centres):
             yield chosen
             unused[chosen] -= 1
             held, missed = held[unused[held] > 0], missed[unused[missed] > 0]
@@ -34,12 +34,12 @@ def far_apart(cloud: Cloud, centres: Sequence[Place], fits: Fits, about: float) 
             missed, failures = missed[1:], failures + 1
 
 
-def _scattered(cloud: Cloud, order: Array, most: int, fits: Fits, about: float) -> list[int]:
+def _packing(point_set: PointSet, order: Array, most: int, fits: Fits, about: float) -> list[int]:
     chosen: list[int] = []
     while len(order) and len(chosen) < most:
         tick()
         point, order = int(order[0]), order[1:]
-        if not any(fits(cloud.squared_radius(point, other)) for other in chosen):
+        if not any(fits(point_set.squared_radius(point, other)) for other in chosen):
             chosen.append(point)
-            order = order[cloud.may_be_far([point], order, about)[0]]
+            order = order[point_set.may_be_far([point], order, about)[0]]
     return chosen

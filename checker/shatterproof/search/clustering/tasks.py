@@ -16,27 +16,27 @@ from shatterproof.kernel.values.arithmetic import less, multiply
 from shatterproof.kernel.values.cases import Value
 from shatterproof.kernel.values.text import show
 from shatterproof.numerics.floats import as_float
-from shatterproof.search.clustering.assignment import Sharer
-from shatterproof.search.clustering.geometry import Cloud, Fits, Place
+from shatterproof.search.clustering.assignment import BallAssigner
+from shatterproof.search.clustering.geometry import Fits, PointSet, RationalPoint
 from shatterproof.search.clustering.local_search import good_centres
-from shatterproof.search.clustering.packing import far_apart
+from shatterproof.search.clustering.packing import packings
 from shatterproof.search.naming import stored_number
-from shatterproof.search.open_goals import Want
+from shatterproof.search.open_goals import OpenGoal
 from shatterproof.search.prover import Prover, Task, Work
 
-_cloud = lru_cache(maxsize=2)(Cloud)
+_point_set = lru_cache(maxsize=2)(PointSet)
 
 
-def tasks(prover: Prover, want: Want) -> Iterator[Task]:
-    goal = want.goal
+def tasks(prover: Prover, open_goal: OpenGoal) -> Iterator[Task]:
+    goal = open_goal.goal
     if goal.name == "radius":
         yield Task(goal, partial(_radius, prover, goal))
         return
     points, k, b = goal.args
     low, high = outlier_range(prover.facts, points, k, b)
     prover.note(goal, "range", f"it is from {low} to {high}")
-    cuts = [test.cut for test in want.tests if low <= test.cut < high]
-    if want.exact or not cuts:
+    cuts = [query.cut for query in open_goal.queries if low <= query.cut < high]
+    if open_goal.exact or not cuts:
         cuts = [high - 1 if low else 0] if low < high else []
     if any(cuts):
         yield Task((points, k, b), partial(_estimate, prover, points, k, b))
@@ -52,42 +52,43 @@ def tasks(prover: Prover, want: Want) -> Iterator[Task]:
 def _radius(prover: Prover, goal: Quantity) -> Work[None]:
     """Ask for smaller balls than the best so far, until there are none."""
     points, k = goal.args
-    cloud = _cloud(points)
-    sharer = Sharer(cloud, k, 0)
-    centres: list[Place] | None = [cloud.places[i] for i in cloud.spread(k)]
+    point_set = _point_set(points)
+    assigner = BallAssigner(point_set, k, 0)
+    centres: list[RationalPoint] | None = [point_set.rationals[i] for i in point_set.farthest_first(k)]
     while centres:
-        balls, moved = cloud.relaxed(centres)
-        squared, _ = cloud.reach(centres, cloud.all)
+        balls, moved = point_set.recentred(centres)
+        squared, _ = point_set.covering_radius(centres, point_set.all)
         squared, best = (moved, [ball.centre for ball in balls]) if moved <= squared else (squared, centres)
         if k > 1 or not squared:
             _add(prover, points, k, _cover(best, squared))
         prover.note(goal, "range", f"its square is at most {show(squared)}")
-        sharer.include([point for ball in balls for point in ball.weights])
-        centres = (yield from sharer.decide(partial(gt, squared), as_float(squared))) if squared else None
+        assigner.include([point for ball in balls for point in ball.weights])
+        centres = (yield from assigner.decide(partial(gt, squared), as_float(squared))) if squared else None
     if squared:
-        _add(prover, points, k, (_cover(best, squared) if k == 1 else {}) | (yield from sharer.refutation()))
+        _add(prover, points, k, (_cover(best, squared) if k == 1 else {}) | (yield from assigner.refutation()))
 
 
 def _estimate(prover: Prover, points: Points, k: int, b: Value) -> Work[None]:
     """Quick bounds from both sides, which meet where the points lie in clear clusters."""
-    cloud, (fits, under) = _cloud(points), _limit(b)
-    centres = [cloud.places[i] for i in np.argsort(-cloud.repeats, kind="stable")[:k]]
+    point_set, (fits, under) = _point_set(points), _limit(b)
+    centres = [point_set.rationals[i] for i in np.argsort(-point_set.repeats, kind="stable")[:k]]
     if 1e-100 < (about := as_float(under)) < 1e100:
-        centres = good_centres(cloud, k, math.sqrt(about))
+        centres = good_centres(point_set, k, math.sqrt(about))
     _add(prover, points, k, _cover(centres, under))
-    if sets := list(far_apart(cloud, centres, fits, about)):
-        _add(prover, points, k, {"apart": [[cloud.positions[i] for i in each] for each in sets]})
+    if sets := list(packings(point_set, centres, fits, about)):
+        _add(prover, points, k, {"apart": [[point_set.positions[i] for i in each] for each in sets]})
     yield from ()
 
 
 def _outliers(prover: Prover, points: Points, k: int, b: Value, spared: int) -> Work[None]:
-    cloud, (fits, under) = _cloud(points), _limit(b)
-    sharer = Sharer(cloud, k, spared)
-    centres = yield from sharer.decide(fits, as_float(under))
+    point_set, (fits, under) = _point_set(points), _limit(b)
+    assigner = BallAssigner(point_set, k, spared)
+    centres = yield from assigner.decide(fits, as_float(under))
     if centres is None:
-        _add(prover, points, k, (yield from sharer.refutation()))
+        _add(prover, points, k, (yield from assigner.refutation()))
     else:
-        _add(prover, points, k, _cover(centres, max(cloud.reach(centres, cloud.all, spared)[0], under)))
+        squared, _ = point_set.covering_radius(centres, point_set.all, spared)
+        _add(prover, points, k, _cover(centres, max(squared, under)))
 
 
 def _limit(b: Value) -> tuple[Fits, Rational]:
@@ -99,7 +100,7 @@ def _limit(b: Value) -> tuple[Fits, Rational]:
     return lambda squared: less(limit, squared) is not True, under
 
 
-def _cover(centres: Sequence[Place], squared: Rational) -> dict[str, Json]:
+def _cover(centres: Sequence[RationalPoint], squared: Rational) -> dict[str, Json]:
     return {"centres": [list(map(stored_number, centre)) for centre in centres], "squared": stored_number(squared)}
 
 

@@ -1,4 +1,4 @@
-"""`alternate` steps: a curve, and members whose boundaries cross it at any given cuts.
+"""`alternate` steps: a curve along which membership can be made to flip at any given cuts.
 
 Each cut is given to one polynomial of the membership, which must then vanish there. That fixes some parameters as
 terms in the cuts. The others get small values, tried in floats; real algebra then has to confirm the guess.
@@ -17,18 +17,18 @@ from shatterproof.kernel.rules.curves import Flipping, S, misses_a_flip
 from shatterproof.kernel.spaces.data import Json
 from shatterproof.kernel.spaces.families import Family, numbered, polynomials_of
 from shatterproof.kernel.spaces.members import Array
-from shatterproof.numerics.floats import Place
-from shatterproof.search.lower_bounds.float_model import Landscape, quietly
+from shatterproof.numerics.floats import FloatEnv
+from shatterproof.search.lower_bounds.float_model import FloatModel, quietly
 from shatterproof.search.naming import stored_polynomial
 from shatterproof.search.prover import Prover, Work, limited
-from shatterproof.search.signs.arguments import Argument
+from shatterproof.search.signs.arguments import LemmaProof
 from shatterproof.search.signs.lazy_smt import refute
 from shatterproof.search.substitution import eliminate
 
 _MOST_BRANCHES = 8
 _MOST_ROOTS = 10
 """Of one polynomial: its coefficients, as terms in the cuts, double in length with each."""
-_SHARINGS = 6
+_ASSIGNMENTS = 6
 _FREE_VALUES = (0, 1, -1, 2, -2)
 _CHOICES = 400
 _ARGUMENTS = 3
@@ -37,13 +37,13 @@ _ARGUMENT_SLICES = 400
 
 def alternation(prover: Prover, family: Family, cuts: int, starts: Sequence[set[bool]]) -> Work[Json | None]:
     """The fields of a step, but for `about`, with members for one of these sets of starts."""
-    landscape, tried = Landscape(family), 0
+    model, tried = FloatModel(family), 0
     for curve in _curves(family.dimension):
-        guess = yield from quietly(_guess(landscape, curve, cuts, starts))
+        guess = yield from quietly(_guess(model, curve, cuts, starts))
         if guess is None:
             continue
         argument = yield from limited(refute(prover, misses_a_flip(family, curve, cuts, guess)), _ARGUMENT_SLICES)
-        if isinstance(argument, Argument):
+        if isinstance(argument, LemmaProof):
             return {"cuts": cuts, "curve": list(map(stored_polynomial, curve)), **_stored(guess), **argument.fields}
         if (tried := tried + 1) == _ARGUMENTS:
             break
@@ -70,28 +70,28 @@ def _curves(d: int) -> Iterator[list[Term]]:
 
 
 def _guess(
-    landscape: Landscape, curve: list[Term], cuts: int, starts: Sequence[set[bool]]
+    model: FloatModel, curve: list[Term], cuts: int, starts: Sequence[set[bool]]
 ) -> Work[dict[bool, Flipping] | None]:
     """For one of the sets of starts, members that flip rightly along the curve, as far as floats can tell."""
-    family = landscape.family
-    if not landscape.admits(_along(curve, np.linspace(0.01, 0.99, 8))).all():
+    family = model.family
+    if not model.admits(_along(curve, np.linspace(0.01, 0.99, 8))).all():
         return None
     found: dict[bool, Flipping] = {}
     for index, branch in enumerate(family.branches[:_MOST_BRANCHES]):
         on_curve = (substitute(p, dict(zip(family.point, curve, strict=True))) for p in _movable(family, index))
         polynomials = [p for p in on_curve if isinstance(p, Poly)]
         room = [min(degree(p, [S]), len(p.symbols) - 1, _MOST_ROOTS) for p in polynomials]
-        for sharing in _sharings(room, cuts):
-            landscape.spend(50 * sum(2 ** sharing.count(i) for i in range(len(room))), 0)
-            solved = eliminate(_vanishing(polynomials, sharing), branch.parameters)
+        for assignment in _assignments(room, cuts):
+            model.spend(50 * sum(2 ** assignment.count(i) for i in range(len(room))), 0)
+            solved = eliminate(_vanishing(polynomials, assignment), branch.parameters)
             if solved is not None:
                 terms = [solved.get(t, t.term) for t in branch.parameters]
-                for start, parameters in _completions(landscape, index, curve, cuts, terms).items():
+                for start, parameters in _completions(model, index, curve, cuts, terms).items():
                     found.setdefault(start, (index, parameters))
             for wanted in starts:
                 if wanted <= found.keys():
                     return {start: found[start] for start in sorted(wanted)}
-            yield from landscape.pause()
+            yield from model.pause()
     return None
 
 
@@ -102,7 +102,7 @@ def _movable(family: Family, index: int) -> list[Poly]:
     return sorted((p for p in own if own[p] and p.plain), key=own.__getitem__)
 
 
-def _sharings(room: list[int], cuts: int) -> Iterator[tuple[int, ...]]:
+def _assignments(room: list[int], cuts: int) -> Iterator[tuple[int, ...]]:
     """A few ways to give each cut to a polynomial: in order, with the first cut's going round the end, and so on."""
 
     def ways(room: list[int], left: int) -> Iterator[tuple[int, ...]]:
@@ -112,15 +112,15 @@ def _sharings(room: list[int], cuts: int) -> Iterator[tuple[int, ...]]:
             if room[i] > 0:
                 yield from ((i, *rest) for rest in ways([*room[:i], room[i] - 1, *room[i + 1 :]], left - 1))
 
-    first = list(islice(ways(room, cuts), _SHARINGS)) if sum(max(r, 0) for r in room) >= cuts else []
+    first = list(islice(ways(room, cuts), _ASSIGNMENTS)) if sum(max(r, 0) for r in room) >= cuts else []
     yield from dict.fromkeys(form for way in first for form in (way, way[1:] + way[:1], way[::-1]))
 
 
-def _vanishing(polynomials: Sequence[Poly], sharing: Sequence[int]) -> Iterator[Term]:
+def _vanishing(polynomials: Sequence[Poly], assignment: Sequence[int]) -> Iterator[Term]:
     """The coefficients of what is left of each polynomial after division by s - c, for all of its cuts c."""
-    cuts = numbered("c", len(sharing))
+    cuts = numbered("c", len(assignment))
     for index, polynomial in enumerate(polynomials):
-        own = [cut for cut, owner in zip(cuts, sharing, strict=True) if owner == index]
+        own = [cut for cut, owner in zip(cuts, assignment, strict=True) if owner == index]
         divisor, remainder = multiplied(S.term - cut.term for cut in own), polynomial
         while own and (top := degree(remainder, [S])) >= len(own):
             remainder -= divisor * coefficients(remainder, [S])[(S,) * top] * power(S.term, top - len(own))
@@ -128,21 +128,21 @@ def _vanishing(polynomials: Sequence[Poly], sharing: Sequence[int]) -> Iterator[
 
 
 def _completions(
-    landscape: Landscape, branch: int, curve: list[Term], d: int, terms: list[Term]
+    model: FloatModel, branch: int, curve: list[Term], d: int, terms: list[Term]
 ) -> dict[bool, list[Term]]:
     """For each start, the terms with small values for the free parameters, if some flip rightly on random cuts."""
-    random, cuts = landscape.random, numbered("c", d)
+    random, cuts = model.random, numbered("c", d)
     free = sorted(frozenset().union(*map(variables_of, terms)) - {*cuts})
     choices, starts = _choices(free, random), None
     for trial in range(12):
         marks = np.cumsum(random.random(d + 1) ** (1 + trial % 3) + 0.02)
         marks = np.concatenate([[0], marks / marks[-1]])
         places = (marks[:-1, None] + np.diff(marks)[:, None] * (0.02, 0.5, 0.98)).ravel()
-        place = Place(dict(zip(cuts, marks[1:], strict=False)) | dict(zip(free, choices.T * 1.0, strict=True)))
-        parameters = np.zeros((len(choices), len(landscape.parameters)))
+        env = FloatEnv(dict(zip(cuts, marks[1:], strict=False)) | dict(zip(free, choices.T * 1.0, strict=True)))
+        parameters = np.zeros((len(choices), len(model.parameters)))
         for column, term in enumerate(terms):
-            parameters[:, column] = place.term(term)[0]
-        labels, allowed = landscape.traces(branch, _along(curve, places), parameters)
+            parameters[:, column] = env.term(term)[0]
+        labels, allowed = model.traces(branch, _along(curve, places), parameters)
         starts = labels[:, 0] if starts is None else starts
         good = allowed & (labels == (starts[:, None] ^ (np.arange(len(places)) // 3 % 2 == 1))).all(axis=1)
         choices, starts = choices[good], starts[good]
@@ -164,5 +164,5 @@ def _choices(free: Sequence[Symbol], random: np.random.Generator) -> Array:
 
 
 def _along(curve: Sequence[Term], places: Array) -> Array:
-    place = Place({S: places})
-    return np.stack([place.term(x)[0] + 0 * places for x in curve], axis=1)
+    env = FloatEnv({S: places})
+    return np.stack([env.term(x)[0] + 0 * places for x in curve], axis=1)

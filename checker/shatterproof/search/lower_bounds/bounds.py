@@ -20,7 +20,7 @@ _FITTED_FIRST = 9
 _FIRST_FLIP_SLICES, _FIRST_FITTING_SLICES, _FLIP_SLICES = 2, 6, 100
 
 
-def many_traces(prover: Prover, space: Family | Closure, n: int, count: int) -> Work[bool]:
+def prove_traces(prover: Prover, space: Family | Closure, n: int, count: int) -> Work[bool]:
     """Add steps which show that some n points, or fewer, have at least `count` traces. This may never end."""
     family = space.base if isinstance(space, Closure) else space
     shattered = (count - 1).bit_length()
@@ -35,11 +35,12 @@ def many_traces(prover: Prover, space: Family | Closure, n: int, count: int) -> 
     from shatterproof.search.lower_bounds import witnesses
 
     if isinstance(space, Closure):
-        yield from limited(many_flips(prover, space, 2, False), _FLIP_SLICES)
+        yield from limited(prove_alternation(prover, space, 2, False), _FLIP_SLICES)
         if not known():
             yield from witnesses.shatter_closure(prover, space, shattered)
         return known()
-    flips, fitting = _by_flips(prover, family, n, count), witnesses.fit(prover, family, min(n, MOST_POINTS), count)
+    flips = _by_alternation(prover, family, n, count)
+    fitting = witnesses.fit(prover, family, min(n, MOST_POINTS), count)
     first_turns = limited(flips, _FIRST_FLIP_SLICES * (n > _FITTED_FIRST)), limited(fitting, _FIRST_FITTING_SLICES)
     for turn in *first_turns, flips, fitting:
         if not known():
@@ -47,13 +48,13 @@ def many_traces(prover: Prover, space: Family | Closure, n: int, count: int) -> 
     return known()
 
 
-def _by_flips(prover: Prover, family: Family, n: int, count: int) -> Work[None]:
+def _by_alternation(prover: Prover, family: Family, n: int, count: int) -> Work[None]:
     for cuts, both in islice(_enough_flips(n, count), 2):
-        if (yield from limited(many_flips(prover, family, cuts, both), _FLIP_SLICES)):
+        if (yield from limited(prove_alternation(prover, family, cuts, both), _FLIP_SLICES)):
             return
 
 
-def many_flips(prover: Prover, space: Family | Closure, cuts: int, both: bool) -> Work[bool]:
+def prove_alternation(prover: Prover, space: Family | Closure, cuts: int, both: bool) -> Work[bool]:
     """Add an `alternate` step with so many cuts, and with both starts if `both`."""
     from shatterproof.search.lower_bounds.alternation import alternation
 

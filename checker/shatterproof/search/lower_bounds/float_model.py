@@ -1,4 +1,4 @@
-"""A family as the float searches see it, with their random numbers and the count of their work."""
+"""The float model of a family, with the random numbers and the linear algebra that its optimisers share."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,8 +10,8 @@ from shatterproof.kernel.algebra.polynomials import Poly, Symbol
 from shatterproof.kernel.clock import tick
 from shatterproof.kernel.spaces.families import Family, polynomials_of
 from shatterproof.kernel.spaces.members import Array
-from shatterproof.numerics.floats import Place, clipped_float
-from shatterproof.search.lower_bounds.penalties import Formula, Strain
+from shatterproof.numerics.floats import FloatEnv, clipped_float
+from shatterproof.search.lower_bounds.penalties import FloatFormula, Penalty
 from shatterproof.search.prover import Meter, T, Work
 
 _SLICE = 30_000_000
@@ -19,16 +19,16 @@ _ROWS = 1024
 _OVERHEAD = 1500
 """What one NumPy call costs, in cells."""
 TYPICAL_BRANCHES = 16
-FIRMNESS = 10.0
+CONSTRAINT_WEIGHT = 10.0
 """How much more a constraint or the domain weighs than a membership does."""
 
 
 @dataclass(frozen=True)
-class Shape:
+class FloatBranch:
     """One branch."""
 
-    member: Formula
-    allowed: Formula
+    member: FloatFormula
+    allowed: FloatFormula
     whole: Array
     """Which parameters are integers."""
 
@@ -39,59 +39,60 @@ class Fit:
 
     loss: Array
     met: Array
-    points: Strain
-    constraint: Strain | None
+    points: Penalty
+    constraint: Penalty | None
 
 
-class Landscape(Meter):
+class FloatModel(Meter):
     """Arrays of points are (n, dimension); of parameters, (members, arity); of labels, (members, n)."""
 
     def __init__(self, family: Family, seed: int = 0) -> None:
         super().__init__(_SLICE)
         self.family = family
         self.random = np.random.default_rng(seed)
-        self.domain = Formula(family.domain, family.point)
+        self.domain = FloatFormula(family.domain, family.point)
         self.parameters = max((branch.parameters for branch in family.branches), key=len, default=())
         self.whole = np.array([x in self.domain.whole for x in family.point])
-        self._shapes: dict[int, Shape] = {}
+        self._branches: dict[int, FloatBranch] = {}
 
-    def shape(self, index: int) -> Shape:
-        if index not in self._shapes:
+    def branch(self, index: int) -> FloatBranch:
+        if index not in self._branches:
             branch = self.family.branches[index]
-            member, allowed = Formula(branch.member, self.family.point), Formula(branch.allowed)
-            self._shapes[index] = Shape(member, allowed, np.array([t in allowed.whole for t in self.parameters], bool))
-        return self._shapes[index]
+            member, allowed = FloatFormula(branch.member, self.family.point), FloatFormula(branch.allowed)
+            whole = np.array([t in allowed.whole for t in self.parameters], bool)
+            self._branches[index] = FloatBranch(member, allowed, whole)
+        return self._branches[index]
 
     def spend(self, calls: int, cells: int) -> None:
         """Count the work of so many NumPy calls on arrays of this size."""
         tick()
         self.spent += calls * (cells + _OVERHEAD)
 
-    def place(self, points: Array, parameters: Array = None, varied: Sequence[Symbol] = ()) -> Place:
+    def env(self, points: Array, parameters: Array = None, varied: Sequence[Symbol] = ()) -> FloatEnv:
         values = dict(zip(self.family.point, points.T[:, None, :], strict=True))
         if parameters is not None:
             values |= zip(self.parameters, parameters.T[:, :, None], strict=True)
-        return Place(values, varied)
+        return FloatEnv(values, varied)
 
     def admits(self, points: Array) -> Array:
-        return self.domain.holds(self.place(points), (1, len(points)))[0]
+        return self.domain.holds(self.env(points), (1, len(points)))[0]
 
     def traces(self, branch: int, points: Array, parameters: Array) -> tuple[Array, Array]:
         """The labels that the members give, and which members are allowed."""
-        shape, place, count = self.shape(branch), self.place(points, parameters), len(parameters)
+        shape, env, count = self.branch(branch), self.env(points, parameters), len(parameters)
         self.spend(shape.member.size // 2 + 10, count * len(points))
-        return shape.member.holds(place, (count, len(points))), shape.allowed.holds(place, (count, 1))[:, 0]
+        return shape.member.holds(env, (count, len(points))), shape.allowed.holds(env, (count, 1))[:, 0]
 
-    def fit(self, branch: int, place: Place, labels: Array, margin: float, bias: Array = None) -> Fit:
-        shape = self.shape(branch)
+    def fit(self, branch: int, env: FloatEnv, labels: Array, margin: float, bias: Array = None) -> Fit:
+        shape = self.branch(branch)
         self.spend(2 * shape.member.size + 20, labels.size)
-        points = shape.member.strain(place, labels, margin, bias)
+        points = shape.member.penalty(env, labels, margin, bias)
         loss, met = points.loss.sum(axis=1), points.met.all(axis=1)
         if self.family.branches[branch].allowed is True:
             return Fit(loss, met, points, None)
         self.spend(2 * shape.allowed.size + 20, len(labels))
-        constraint = shape.allowed.strain(place, np.ones((len(labels), 1), bool), margin / FIRMNESS)
-        return Fit(loss + FIRMNESS * constraint.loss[:, 0], met & constraint.met[:, 0], points, constraint)
+        constraint = shape.allowed.penalty(env, np.ones((len(labels), 1), bool), margin / CONSTRAINT_WEIGHT)
+        return Fit(loss + CONSTRAINT_WEIGHT * constraint.loss[:, 0], met & constraint.met[:, 0], points, constraint)
 
     @cached_property
     def polynomials(self) -> list[Poly]:
@@ -152,23 +153,23 @@ def by_branch(branches: Array) -> Iterator[tuple[int, Array]]:
         yield from ((branch, rows[start : start + _ROWS]) for start in range(0, len(rows), _ROWS))
 
 
-def jacobian(strain: Strain, symbols: Sequence[Symbol]) -> Array:
-    """Of the taut polynomials: (members, polynomials, points, symbols)."""
-    count, members, n = strain.taut.shape
+def jacobian(penalty: Penalty, symbols: Sequence[Symbol]) -> Array:
+    """Of the active polynomials: (members, polynomials, points, symbols)."""
+    count, members, n = penalty.active.shape
     result = np.zeros((members, count, n, len(symbols)))
-    for row, slopes in enumerate(strain.slopes):
+    for row, slopes in enumerate(penalty.slopes):
         for column, symbol in enumerate(symbols):
             if symbol in slopes:
-                result[:, row, :, column] = slopes[symbol] * strain.taut[row]
+                result[:, row, :, column] = slopes[symbol] * penalty.active[row]
     return result
 
 
-def normal_equations(strain: Strain, slopes: Array) -> tuple[Array, Array]:
+def normal_equations(penalty: Penalty, slopes: Array) -> tuple[Array, Array]:
     """For each member, the matrix and the right side of the Gauss-Newton step, from its `jacobian`."""
     members, count, n, width = slopes.shape
     rows = slopes.reshape(members, count * n, width)
-    pull = strain.pull.transpose(1, 0, 2).reshape(members, 1, count * n)
-    return np.ascontiguousarray(rows.transpose(0, 2, 1)) @ rows, (pull @ rows)[:, 0]
+    residual = penalty.residual.transpose(1, 0, 2).reshape(members, 1, count * n)
+    return np.ascontiguousarray(rows.transpose(0, 2, 1)) @ rows, (residual @ rows)[:, 0]
 
 
 def damped_solve(matrices: Array, sides: Array, damping: Array) -> Array:

@@ -1,4 +1,4 @@
-"""Where a search for points starts: the usual arrangements, which know nothing of any family, and random ones."""
+"""Initial configurations for the optimiser: simplices, cross-polytopes, moment curves and random points."""
 
 from collections.abc import Iterator
 from itertools import count
@@ -24,17 +24,17 @@ def _on_a_curve(places: Array, d: int) -> Array:
     return np.where(np.arange(d) % 2, np.sin(angles), np.cos(angles))
 
 
-def layouts(n: int, d: int, random: np.random.Generator) -> Iterator[Array]:
+def initial_points(n: int, d: int, random: np.random.Generator) -> Iterator[Array]:
     """Without end; each has a size of about 1."""
     yield from _corners(n, d)
     even = (np.arange(n) + (0.1 if d > 1 else 0.5)) / max(n, 1)
     yield _on_a_curve(even, d)
     for turn in count():
-        cloud = random.normal(size=(n, d))
+        noise = random.normal(size=(n, d))
         if turn % 4 == 0:
-            yield _on_a_curve(even, d) + cloud * random.choice((0.05, 0.1, 0.2))
+            yield _on_a_curve(even, d) + noise * random.choice((0.05, 0.1, 0.2))
         elif turn % 4 < 3 and d > 1:
             uneven = even + random.uniform(-0.55, 0.55, n) / max(n, 1) + random.random()
-            yield _on_a_curve(uneven, d) if d == 2 else cloud / np.linalg.norm(cloud, axis=1, keepdims=True)
+            yield _on_a_curve(uneven, d) if d == 2 else noise / np.linalg.norm(noise, axis=1, keepdims=True)
         else:
-            yield cloud / np.sqrt(d)
+            yield noise / np.sqrt(d)

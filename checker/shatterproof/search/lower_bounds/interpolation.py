@@ -1,4 +1,4 @@
-"""`interpolate` steps: points at which the h of a family's one inequality can be given any values."""
+"""`interpolate` steps: points at which a family's one inequality h > 0 can have any values of h, so are shattered."""
 
 from collections.abc import Iterator
 from itertools import combinations_with_replacement, islice

@@ -1,4 +1,4 @@
-"""Formulas over sign atoms in floats, on whole arrays: where they hold, and how far they are from holding.
+"""Formulas over sign atoms on arrays of floats: their truth, and a squared hinge penalty for violating them.
 
 Nothing here decides anything. Callers switch off NumPy's warnings, since an undefined value is simply a bad one.
 """
@@ -13,7 +13,7 @@ from shatterproof.kernel.algebra.polynomials import Monomial, Poly, Symbol
 from shatterproof.kernel.algebra.reals import lone_symbol
 from shatterproof.kernel.logic.circuit import Bit, Truth
 from shatterproof.kernel.spaces.members import Array
-from shatterproof.numerics.floats import HUGE, Place, Slopes, clipped_float, snapped
+from shatterproof.numerics.floats import HUGE, FloatEnv, Slopes, clipped_float, snapped
 from shatterproof.search.nnf import oriented, parts_of
 
 ON_EQUATION = 0.05
@@ -21,22 +21,22 @@ ON_EQUATION = 0.05
 
 
 @dataclass(frozen=True)
-class Strain:
-    """How far each cell is from the truth that is wanted of it. `pull` and `taut` begin with an axis of polynomials."""
+class Penalty:
+    """The loss of each pair of a member and a point. `residual` and `active` begin with an axis of polynomials."""
 
     loss: Array
     met: Array
     """Whether the cell is as wanted, with a part of the margin to spare."""
-    pull: Array
+    residual: Array
     """By how much each polynomial should rise."""
-    taut: Array
+    active: Array
     slopes: list[Slopes]
 
 
-class Formula:
+class FloatFormula:
     """A formula and its negation, as gates "at least so many of these" over literals "this polynomial has this sign".
 
-    `whole` are the variables that it tests for being integers; `strain` takes that they are.
+    `whole` are the variables that it tests for being integers; `penalty` takes that they are.
     """
 
     def __init__(self, truth: Truth, point: Sequence[Symbol] = ()) -> None:
@@ -84,21 +84,21 @@ class Formula:
             self._visit(part, literals, gates)
         gates[bit] = need, parts
 
-    def _values(self, place: Place, shape: tuple[int, int]) -> tuple[Array, list[Slopes]]:
+    def _values(self, env: FloatEnv, shape: tuple[int, int]) -> tuple[Array, list[Slopes]]:
         values, slopes = np.empty((len(self._terms), *shape)), []
         for index, terms in enumerate(self._terms):
-            values[index], partials = place.sum(terms)
+            values[index], partials = env.sum(terms)
             slopes.append(partials)
         return values, slopes
 
-    def value_of(self, polynomial: Poly, place: Place) -> Array:
-        return place.sum(self._terms[self.polynomials[polynomial]])[0]
+    def value_of(self, polynomial: Poly, env: FloatEnv) -> Array:
+        return env.sum(self._terms[self.polynomials[polynomial]])[0]
 
-    def holds(self, place: Place, shape: tuple[int, int]) -> Array:
+    def holds(self, env: FloatEnv, shape: tuple[int, int]) -> Array:
         """Exact for polynomials at small dyadic numbers. As in the kernel, an atom with no value is false."""
         if self._constant is not None:
             return np.full(shape, self._constant)
-        values = self._values(place, shape)[0]
+        values = self._values(env, shape)[0]
         values[self._inexact] = snapped(values[self._inexact])
         values = values[self._index] * self._sign
         return self._decide(np.where(self._strict, values > 0, ~(values < 0)))[0]
@@ -112,13 +112,13 @@ class Formula:
             truths.append(reduce(connective, inputs) if connective else np.sum(inputs, axis=0) >= need)
         return truths[self._roots[0]], truths[self._roots[1]]
 
-    def strain(self, place: Place, wanted: Array, margin: float, bias: Array = None) -> Strain:
+    def penalty(self, env: FloatEnv, wanted: Array, margin: float, bias: Array = None) -> Penalty:
         """The sum of squared shortfalls from the margin. Of alternatives the cheapest counts, after `bias` on each."""
         shape = wanted.shape
         if self._constant is not None:
             met = wanted == self._constant
-            return Strain(~met * HUGE, met, np.empty((0, *shape)), np.empty((0, *shape)), [])
-        values, slopes = self._values(place, shape)
+            return Penalty(~met * HUGE, met, np.empty((0, *shape)), np.empty((0, *shape)), [])
+        values, slopes = self._values(env, shape)
         values[self._relaxed] = 0
         gaps = np.fmin(np.maximum(~self._tight * margin - values[self._index] * self._sign, 0), HUGE**0.5)
         met = np.where(wanted, *self._decide(gaps < np.where(self._tight, ON_EQUATION / 2, 0.9) * margin))
@@ -133,15 +133,15 @@ class Formula:
         needed[self._roots[0]], needed[self._roots[1]] = wanted, ~wanted
         for row in reversed(range(len(self._gates))):
             needed[self._gates[row][1]] |= needed[len(gaps) + row] & chosen[row]
-        strained = needed[: len(gaps)] & ((gaps > 0) | self._tight)
-        pulls = strained * gaps * self._sign
-        pull, taut = np.zeros(values.shape), np.zeros(values.shape, bool)
+        violated = needed[: len(gaps)] & ((gaps > 0) | self._tight)
+        residuals = violated * gaps * self._sign
+        residual, active = np.zeros(values.shape), np.zeros(values.shape, bool)
         for literal, index in enumerate(self._index.tolist()):
-            pull[index] += pulls[literal]
-            taut[index] |= strained[literal]
-        taut[self._relaxed] = False
+            residual[index] += residuals[literal]
+            active[index] |= violated[literal]
+        active[self._relaxed] = False
         loss = np.where(wanted, costs[self._roots[0]], costs[self._roots[1]])
-        return Strain(loss, met, pull, taut, slopes)
+        return Penalty(loss, met, residual, active, slopes)
 
 
 def _cheapest(costs: Array, need: int) -> tuple[Array, Array]:

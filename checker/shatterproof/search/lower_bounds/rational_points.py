@@ -11,7 +11,7 @@ from shatterproof.kernel.algebra.polynomials import Poly, Symbol, Term, degree, 
 from shatterproof.kernel.algebra.reals import substitute
 from shatterproof.kernel.clock import tick
 from shatterproof.kernel.errors import Undefined
-from shatterproof.search.substitution import Assignment, eliminate, most_tangled
+from shatterproof.search.substitution import Assignment, eliminate, most_nonlinear
 
 _ALONG = variable("along")
 _SMALL = (0, *(sign * size for size in range(1, 13) for sign in (1, -1)))
@@ -30,7 +30,7 @@ def on_equations(equations: Sequence[Term], near: Assignment) -> list[Rational] 
             [x] = equation.symbols
             return {x: min(_roots(equation, x), key=lambda root: abs(root - near[x]), default=near[x])}
         chord = next(filter(None, (_chord(equation, own) for equation in plain)), None)
-        return chord or {(unknown := most_tangled(left, unknowns)): near[unknown]}
+        return chord or {(unknown := most_nonlinear(left, unknowns)): near[unknown]}
 
     solved = eliminate(equations, list(near), guess)
     try:

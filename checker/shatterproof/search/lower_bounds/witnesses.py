@@ -3,7 +3,7 @@
 from shatterproof.kernel.knowledge.growth import growth_range
 from shatterproof.kernel.spaces.families import Closure, Family
 from shatterproof.kernel.values.collections import List
-from shatterproof.search.lower_bounds.configurations import Request, search
+from shatterproof.search.lower_bounds.configurations import TraceRequest, search
 from shatterproof.search.lower_bounds.grid_rounding import Witness
 from shatterproof.search.lower_bounds.rounding import exact_trace
 from shatterproof.search.prover import Prover, Work
@@ -33,7 +33,7 @@ def fit(prover: Prover, family: Family, n: int, count: int) -> Work[None]:
             careful |= known() < len(witness.members)
         return known() >= count
 
-    for _ in search(family, Request(n, count, worth, offer)) if count * n <= _MOST_CELLS else ():
+    for _ in search(family, TraceRequest(n, count, worth, offer)) if count * n <= _MOST_CELLS else ():
         yield
         if known() >= count:
             return
@@ -50,7 +50,7 @@ def shatter_closure(prover: Prover, space: Closure, n: int) -> Work[None]:
     if n <= _MOST_CLOSURE_POINTS:
         base = 2**n - 1 if space.meet else 0
         masks = [base, *(base ^ 1 << i for i in range(n))]
-        yield from search(space.base, Request(n, len(masks), lambda: len(masks), offer, masks))
+        yield from search(space.base, TraceRequest(n, len(masks), lambda: len(masks), offer, masks))
 
 
 def _confirmed(family: Family, witness: Witness) -> Witness:

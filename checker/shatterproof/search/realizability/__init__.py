@@ -1,5 +1,5 @@
-"""Members and traces on given points.
+"""Realizability: which labellings of given points some member of a family cuts out.
 
-`tasks` starts a `walk` over the points, or asks the `fitter` about one labelling. The family is made linear in `rows`.
-Then `margins` guesses in floats, `cells` decides exactly, and `patterns` writes the refutations.
+`tasks` starts an `enumeration` of the traces, or asks the `oracle` about one labelling. On the family's
+`linearisation`, `float_lp` guesses members, `case_splitting` decides exactly, and `patterns` writes the refutations.
 """

@@ -1,4 +1,4 @@
-"""Points that lie alike are mostly ruled out alike: the same atoms clash, with other numbers."""
+"""A conflict cache: points in the same order along each axis mostly have the same infeasible cores."""
 
 from collections.abc import Hashable, Iterator
 
@@ -9,7 +9,7 @@ from shatterproof.search.realizability.linearisation import Constraint
 _KEPT = 6
 
 
-class Precedents:
+class ConflictCache:
     """Conflicts, filed by the labels of their points and by the order of these along each axis."""
 
     def __init__(self, floats: Array) -> None:
@@ -22,11 +22,11 @@ class Precedents:
         filed[:] = [(positions.tolist(), conflict), *filed[: _KEPT - 1]]
 
     def recall(self, positions: Array, labels: Array) -> Iterator[Conflict]:
-        """The earlier conflicts whose clashes all carry over to these points."""
+        """The earlier conflicts whose cores are all infeasible at these points too."""
         for earlier, conflict in self._filed.get(self._shape(positions, labels), []):
             moved, parts = dict(zip(earlier, positions.tolist(), strict=True)), []
-            for clash in conflict.clashes:
-                there = tuple(_moved(constraint, moved) for constraint in clash.constraints)
+            for core in conflict.cores:
+                there = tuple(_moved(constraint, moved) for constraint in core.constraints)
                 if there not in self._solved:
                     self._solved[there] = found if isinstance(found := solve(there), Conflict) else None
                 if (part := self._solved[there]) is None:

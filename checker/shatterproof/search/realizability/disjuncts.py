@@ -1,4 +1,4 @@
-"""Guesses, for many labellings at once, on which side of which atoms each point is to lie.
+"""Chooses heuristically, for many labellings at once, the disjunct of the membership that each point is to meet.
 
 A point outside a box is beyond one of its walls. With a wall chosen for each, only a linear program is left.
 """
@@ -8,12 +8,12 @@ import numpy as np
 from shatterproof.kernel.logic.circuit import Bit
 from shatterproof.kernel.spaces.members import Array
 from shatterproof.search.nnf import Side, oriented, parts_of, sides_of
-from shatterproof.search.realizability.linearisation import Lifted
+from shatterproof.search.realizability.linearisation import LiftedBranch
 
 _FAR = 1e200
 
 
-def choose(lifted: Lifted, parameters: Array, wanted: Array, banned: Array, turn: int) -> tuple[Array, Array]:
+def choose(lifted: LiftedBranch, parameters: Array, wanted: Array, banned: Array, turn: int) -> tuple[Array, Array]:
     """The labellings that stand a chance, and for each the signs to ask of the polynomials at the points, or 0.
 
     A labelling comes with the `parameters` of a member that has it but for the last point. The points inside choose

@@ -1,4 +1,4 @@
-"""Guesses in floats, for many labellings at once: members that keep clear of the points, with short numbers."""
+"""Guesses members for many labellings at once, by maximum-margin LPs in floats, rounded to short rationals."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -9,9 +9,9 @@ from shatterproof.kernel.algebra.numbers import ratio
 from shatterproof.kernel.clock import tick
 from shatterproof.kernel.spaces.members import Array
 from shatterproof.numerics.floats import as_float
-from shatterproof.search.linear_theory import MonomialValues
-from shatterproof.search.realizability.linearisation import Lifted, Parameters
-from shatterproof.search.realizability.max_margin import widest
+from shatterproof.search.linear_theory import LpValues
+from shatterproof.search.realizability.linearisation import LiftedBranch, Parameters
+from shatterproof.search.realizability.max_margin import maximise_margin
 from shatterproof.search.realizability.parameter_recovery import parameters_for
 
 _SCALES = [digit * 10**power for power in range(8) for digit in (1, 2, 5)] + [10**power for power in range(8, 27)]
@@ -22,27 +22,27 @@ class Guesses:
     members: dict[int, Parameters]
     """By problem, parameters that seem to solve it."""
     supports: dict[int, tuple[int, ...]]
-    """By problem, a few rows that seem to clash."""
+    """By problem, a few rows that seem to be infeasible together."""
 
 
-def guess(lifted: Lifted, rows: Array, signs: Array, appeal: Array | None = None) -> Guesses:
+def guess(lifted: LiftedBranch, rows: Array, signs: Array, preference: Array | None = None) -> Guesses:
     """Each line of `signs` asks for those signs of the `rows`, which are lines of the lifted table; 0 is for any.
 
-    Rows with a greater `appeal`, by problem, are preferred in a clash.
+    Rows with a greater `preference`, by problem, are likelier to be in an infeasible core.
     """
     count, used = len(rows), rows.any(axis=0)
-    always: list[MonomialValues] = [{(): 1}] if used[0] or lifted.conditions else []
+    always: list[LpValues] = [{(): 1}] if used[0] or lifted.conditions else []
     always += [constraint.row for constraint in lifted.conditions]
     rows = np.vstack([rows] + [[as_float(row.get(m, 0)) for m in lifted.monomials] for row in always])
     positive = np.ones((len(signs), len(always)))
-    signs, appeal = np.hstack([signs, positive]), None if appeal is None else np.hstack([appeal, positive])
+    signs, preference = np.hstack([signs, positive]), None if preference is None else np.hstack([preference, positive])
     kept = [i for i, monomial in enumerate(lifted.monomials) if monomial in lifted.needed and rows[:, i].any()]
     if not kept or not np.all(np.abs(rows) < 1e100):
         return Guesses({}, {})
-    solved, z, clashes = _solve(rows[:, kept], signs, appeal)
+    solved, z, cores = _solve(rows[:, kept], signs, preference)
     z /= z[:, :1] if always else np.abs(z).max(axis=1, keepdims=True)
     members = {}
-    if lifted.flat:
+    if lifted.exact_lift:
         monomials = [lifted.monomials[i] for i in kept]
         for i, scale, whole in _rounded(rows[:, kept], signs[solved], z, lambda numbers: numbers):
             values = [ratio(x, scale) for x in whole] if always else whole
@@ -52,28 +52,28 @@ def guess(lifted: Lifted, rows: Array, signs: Array, appeal: Array | None = None
             found = parameters_for(lifted, z @ np.eye(len(used))[kept])
             for i, scale, whole in _rounded(rows, signs[solved], found, lifted.lift_floats):
                 members[int(solved[i])] = [ratio(x, scale) for x in whole]
-    return Guesses(members, {i: tuple(sorted(row for row in clash if row < count)) for i, clash in clashes.items()})
+    return Guesses(members, {i: tuple(sorted(row for row in core if row < count)) for i, core in cores.items()})
 
 
-def centred(lifted: Lifted, values: MonomialValues, positions: Array, labels: Array) -> Parameters | None:
+def centred(lifted: LiftedBranch, values: LpValues, positions: Array, labels: Array) -> Parameters | None:
     """A guess for one labelling, with each atom on the side where these values of the monomials have it."""
     if not (lifted.polynomials and len(positions)):
         return None
     _, found = lifted.evaluate(values, positions)
-    signs = np.where(np.abs(found) > 1e-100, np.sign(found), lifted.leanings[:, None] * np.where(labels, 1, -1))
+    signs = np.where(np.abs(found) > 1e-100, np.sign(found), lifted.polarities[:, None] * np.where(labels, 1, -1))
     rows = lifted.tables[0][:, positions].reshape(-1, len(lifted.monomials))
     return guess(lifted, rows, signs.reshape(1, -1)).members.get(0)
 
 
-def _solve(rows: Array, signs: Array, appeal: Array | None) -> tuple[Array, Array, dict[int, list[int]]]:
-    """The problems that have a solution, their solutions, and the clashes. The rows are first made well-rounded."""
+def _solve(rows: Array, signs: Array, preference: Array | None) -> tuple[Array, Array, dict[int, list[int]]]:
+    """The feasible problems, their solutions, and the cores of the rest. The rows are first whitened by an SVD."""
     widths = np.abs(rows).max(axis=0)
     left, sizes, right = np.linalg.svd(rows / widths, full_matrices=False)
     rank = int(np.sum(sizes > sizes[0] * 1e-13))
     round_rows = left[:, :rank] / (np.linalg.norm(left[:, :rank], axis=1, keepdims=True) + 1e-300)
-    solutions, clashes = widest(round_rows, signs, appeal)
+    solutions, cores = maximise_margin(round_rows, signs, preference)
     solved = np.flatnonzero(solutions.any(axis=1))
-    return solved, solutions[solved] / sizes[:rank] @ right[:rank] / widths, clashes
+    return solved, solutions[solved] / sizes[:rank] @ right[:rank] / widths, cores
 
 
 def _rounded(

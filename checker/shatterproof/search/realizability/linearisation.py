@@ -1,4 +1,4 @@
-"""One branch of a family on given points, made linear by taking each monomial in the parameters as a variable."""
+"""The linearisation of one branch of a family on given points: each monomial in the parameters is a variable."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -22,9 +22,9 @@ from shatterproof.kernel.logic.circuit import Bit
 from shatterproof.kernel.spaces.families import Branch, polynomials_of
 from shatterproof.kernel.spaces.members import Array, truths
 from shatterproof.numerics.floats import as_float
-from shatterproof.search.linear_theory import MonomialValues, value_of
+from shatterproof.search.linear_theory import LpValues, value_of
 from shatterproof.search.nnf import oriented, parts_of, sides_of
-from shatterproof.search.realizability.point_features import Places
+from shatterproof.search.realizability.point_features import PointFeatures
 
 Parameters = list[Rational]
 NO_POINT = -1
@@ -37,7 +37,7 @@ class Constraint:
     A product of other constraints has them as its `premises`.
     """
 
-    atom: "tuple[Lifted, Bit] | None" = None
+    atom: "tuple[LiftedBranch, Bit] | None" = None
     """If it is what an atom of the family, or its negation, says at the point: the branch and that literal."""
 
     def __init__(
@@ -47,23 +47,23 @@ class Constraint:
         self.row = terms_of(factors[0] if len(factors) == 1 else product(factors))
 
 
-class Lifted:
-    """The branch is one that the `places` suit."""
+class LiftedBranch:
+    """A branch, lifted to the space of its monomials. It must be `linearisable` over the features."""
 
-    def __init__(self, branch: Branch, places: Places) -> None:
-        self.branch, self._places = branch, places
+    def __init__(self, branch: Branch, features: PointFeatures) -> None:
+        self.branch, self._features = branch, features
         self.polynomials = polynomials_of(branch.member)
         every = polynomials_of(branch.member, branch.allowed)
         self._parts = {polynomial: coefficients(polynomial, branch.parameters) for polynomial in every}
         self.monomials = sorted({(), *(monomial for parts in self._parts.values() for monomial in parts)})
-        self.curved = [monomial for monomial in self.monomials if len(monomial) > 1]
+        self.nonlinear = [monomial for monomial in self.monomials if len(monomial) > 1]
         self._terms: dict[tuple[Poly, int], Term] = {}
         self._constraints: dict[tuple[Bit, int], Constraint] = {}
 
     def term(self, polynomial: Poly, point: int) -> Term:
         """One of the branch's primitive polynomials at a point."""
         if (polynomial, point) not in self._terms:
-            x = {} if point == NO_POINT else dict(zip(self._places.axes, self._places.rationals[point], strict=True))
+            x = {} if point == NO_POINT else self._features.at(point)
             self._terms[polynomial, point] = collect(
                 {monomial: _value(part, x) for monomial, part in self._parts[polynomial].items()}
             )
@@ -78,7 +78,7 @@ class Lifted:
             self._constraints[literal, point].atom = self, literal
         return self._constraints[literal, point]
 
-    def breach(self, formula: Bit, point: int, values: MonomialValues) -> list[Constraint] | None:
+    def violation(self, formula: Bit, point: int, values: LpValues) -> list[Constraint] | None:
         """Constraints that all fail at the values, while the formula needs one of them. None if the formula holds."""
         parts, needed = parts_of(formula)
         if not parts:
@@ -89,7 +89,7 @@ class Lifted:
             return [constraint] if isinstance(constraint.factors[0], Poly) else []
         failing = []
         for count, part in enumerate(parts, 1):
-            if (found := self.breach(part, point, values)) is not None:
+            if (found := self.violation(part, point, values)) is not None:
                 failing.append(found)
             elif count - len(failing) == needed:
                 return None
@@ -98,9 +98,9 @@ class Lifted:
     @cached_property
     def tables(self) -> tuple[Array, Array]:
         """By polynomial, point and monomial: the coefficient in floats, and the sum of the sizes of its terms."""
-        shape = len(self.polynomials), len(self._places.floats), len(self.monomials)
+        shape = len(self.polynomials), len(self._features.floats), len(self.monomials)
         table, sizes = np.zeros(shape), np.zeros(shape)
-        columns = dict(zip(self._places.axes, self._places.floats.T, strict=True))
+        columns = dict(zip(self._features.axes, self._features.floats.T, strict=True))
         with np.errstate(all="ignore"):
             for j, polynomial in enumerate(self.polynomials):
                 for monomial, part in self._parts[polynomial].items():
@@ -111,38 +111,38 @@ class Lifted:
         return table, sizes
 
     @cached_property
-    def leanings(self) -> Array:
+    def polarities(self) -> Array:
         """For each polynomial, the sign that counts towards being inside; one of them if both do."""
         signs = dict(sides_of(self.branch.member))
         return np.array([signs[polynomial] for polynomial in self.polynomials])
 
     @cached_property
-    def flat(self) -> bool:
+    def exact_lift(self) -> bool:
         """Whether any values of the monomials can be matched by parameters, if these need not be allowed."""
-        return len(self.absorbed) == len(self.curved)
+        return len(self.absorbed) == len(self.nonlinear)
 
     @cached_property
     def needed(self) -> list[Monomial]:
         """The monomials that a linear program cannot do without."""
-        return [monomial for monomial in self.monomials if len(monomial) < 2 or not self.flat]
+        return [monomial for monomial in self.monomials if len(monomial) < 2 or not self.exact_lift]
 
     @cached_property
     def conditions(self) -> list[Constraint]:
-        """Inequalities among the `needed` monomials that hold for all members, and that leave them some room."""
+        """Inequalities among the `needed` monomials that hold for all members, equations apart."""
         allowed = self.branch.allowed
         literals = [] if isinstance(allowed, bool) else allowed.inputs or [allowed]
         sides = {literal: oriented(literal) for literal in literals if not parts_of(literal)[0]}
         roomy = [literal for literal, (p, sign) in sides.items() if (p, -sign) not in sides.values()]
         stated = [self.constraint(literal, NO_POINT) for literal in roomy]
-        squares = [Constraint(tuple(t.term for t in m), False) for m in self.curved if m[::2] == m[1::2]]
+        squares = [Constraint(tuple(t.term for t in m), False) for m in self.nonlinear if m[::2] == m[1::2]]
         return [constraint for constraint in stated + squares if constraint.row.keys() <= {*self.needed}]
 
-    def evaluate(self, values: MonomialValues, points: Array) -> tuple[Array, Array]:
+    def evaluate(self, values: LpValues, points: Array) -> tuple[Array, Array]:
         """Which of the points are inside, exactly; and the polynomials' values there, roughly but with right signs."""
         z = np.array([as_float(values.get(monomial, 0)) for monomial in self.monomials])
         table, sizes = self.tables
         chosen = points
-        if len(points) * 4 < len(self._places.floats):
+        if len(points) * 4 < len(self._features.floats):
             table, sizes, chosen = table[:, points], sizes[:, points], slice(None)
         with np.errstate(all="ignore"):
             found, error = (table @ z)[:, chosen], (sizes @ np.abs(z))[:, chosen] * _ROUNDING + 1e-100
@@ -154,11 +154,11 @@ class Lifted:
         inside = truths(self.branch.member, lambda p: rows[p.primitive[1]] * int(p.primitive[0]))
         return np.broadcast_to(inside, len(points)), found
 
-    def allows(self, values: MonomialValues) -> bool:
+    def allows(self, values: LpValues) -> bool:
         allowed = self.branch.allowed
-        return allowed if isinstance(allowed, bool) else self.breach(allowed, NO_POINT, values) is None
+        return allowed if isinstance(allowed, bool) else self.violation(allowed, NO_POINT, values) is None
 
-    def lift(self, parameters: Sequence[Rational]) -> MonomialValues:
+    def lift(self, parameters: Sequence[Rational]) -> LpValues:
         named = dict(zip(self.branch.parameters, parameters, strict=True))
         return {monomial: math.prod(named[t] for t in monomial) for monomial in self.monomials} | {
             (t,): value for t, value in named.items()
@@ -176,7 +176,7 @@ class Lifted:
             values[:, row] *= parameters[:, t] ** int(self.powers[row, t])
         return values
 
-    def lower(self, values: MonomialValues) -> Parameters:
+    def lower(self, values: LpValues) -> Parameters:
         """Parameters that give the member's polynomials the same values, as far as `absorbed` reaches."""
         named = {t: values.get((t,), 0) for t in self.branch.parameters}
         for monomial, shares in self.absorbed.items():
@@ -187,13 +187,13 @@ class Lifted:
 
     @cached_property
     def absorbed(self) -> dict[Monomial, dict[Symbol, Rational]]:
-        """The curved monomials that act on membership just as a combination of purely linear parameters does.
+        """The nonlinear monomials that act on membership just as a combination of purely linear parameters does.
 
         The square of a coordinate of a ball's centre is one: it acts as minus the squared radius.
         """
-        free = [t for t in self.branch.parameters if not any(t in monomial for monomial in self.curved)]
+        free = [t for t in self.branch.parameters if not any(t in monomial for monomial in self.nonlinear)]
         shares = {}
-        for monomial in self.curved:
+        for monomial in self.nonlinear:
             reduced = self.forms([*((t,) for t in free), monomial])
             pivots = [next(j for j, entry in enumerate(row) if entry != 0) for row in reduced]
             if len(free) not in pivots:

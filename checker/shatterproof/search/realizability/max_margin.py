@@ -1,4 +1,4 @@
-"""Many small linear programs at once, in floats."""
+"""The maximum-margin LP, for many labellings at once, by a vectorised dual simplex in floats."""
 
 import numpy as np
 
@@ -8,19 +8,19 @@ from shatterproof.kernel.spaces.members import Array
 _TINY = 1e-10
 
 
-def widest(rows: Array, signs: Array, appeal: Array | None) -> tuple[Array, dict[int, list[int]]]:
+def maximise_margin(rows: Array, signs: Array, preference: Array | None) -> tuple[Array, dict[int, list[int]]]:
     """Maximise t, where each signed row times y is at least t and each entry of y lies in -1..1, by dual simplex.
 
     A basis is d + 1 constraints that hold with equality. `edges[b, j]` is the move of (y, t) that loosens the j-th
-    by 1, so its last entry is minus that constraint's multiplier. Once t falls to 0, the rows with multipliers clash.
-    Gives y, which is 0 where there is no answer, and the clashes.
+    by 1, so its last entry is minus that constraint's multiplier. At t = 0, the rows with multipliers are a core.
+    Gives y, which is 0 where there is no answer, and the infeasible cores.
     """
     (count, m), d = signs.shape, rows.shape[1]
-    solutions, clashes = np.zeros((count, d)), dict[int, list[int]]()
+    solutions, cores = np.zeros((count, d)), dict[int, list[int]]()
     normals = np.vstack([rows, np.eye(d), -np.eye(d)])
     last = m - 1 - np.argmax(signs[:, ::-1] != 0, axis=1)
     first = signs[np.arange(count), last, None] * rows[last]
-    weights = np.abs(signs) if appeal is None else appeal
+    weights = np.abs(signs) if preference is None else preference
     corner = np.where(first >= 0, 1.0, -1.0)
     at = np.hstack([corner, np.abs(first).sum(axis=1, keepdims=True)])
     basis = np.hstack([m + np.arange(d) + d * (corner > 0), last[:, None]])
@@ -33,12 +33,12 @@ def widest(rows: Array, signs: Array, appeal: Array | None) -> tuple[Array, dict
         slack[:, :m] *= weights
         entering, each = slack.argmin(axis=1), np.arange(len(alive))
         worst = slack[each, entering]
-        clashing = at[:, d] < _TINY
-        solved = ~clashing & (worst > -_TINY / 100)
+        infeasible = at[:, d] < _TINY
+        solved = ~infeasible & (worst > -_TINY / 100)
         solutions[alive[solved]] = at[solved, :d]
-        used = np.where(edges[clashing, :, d] < -_TINY, basis[clashing], m)
-        clashes.update(zip(alive[clashing].tolist(), used.tolist(), strict=True))
-        going = ~(clashing | solved)
+        used = np.where(edges[infeasible, :, d] < -_TINY, basis[infeasible], m)
+        cores.update(zip(alive[infeasible].tolist(), used.tolist(), strict=True))
+        going = ~(infeasible | solved)
         if not going.any():
             break
         alive, at, basis, edges, signs, entering = (a[going] for a in (alive, at, basis, edges, signs, entering))
@@ -53,4 +53,4 @@ def widest(rows: Array, signs: Array, appeal: Array | None) -> tuple[Array, dict
         at = at - edge * (np.einsum("bk,bk->b", at, normal) + ~is_row)[:, None]
         edges -= rates[:, :, None] * edge[:, None, :]
         edges[each, leaving], basis[each, leaving] = edge, entering
-    return solutions, clashes
+    return solutions, cores

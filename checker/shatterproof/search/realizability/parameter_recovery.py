@@ -1,6 +1,6 @@
-"""From values of the monomials back to parameters, in floats, for a branch that is not flat.
+"""Inverts the linearisation by Newton's method: from values of the monomials back to parameters, in floats.
 
-The disks `(x - a)^2 + (y - b)^2 <= r^2` are such a branch: a linear program gives r^2, and r is still to be found.
+The disks `(x - a)^2 + (y - b)^2 <= r^2` need this: a linear program gives r^2, and r is still to be found.
 """
 
 import numpy as np
@@ -8,12 +8,12 @@ import numpy as np
 from shatterproof.kernel.clock import tick
 from shatterproof.kernel.spaces.members import Array
 from shatterproof.numerics.floats import as_float
-from shatterproof.search.realizability.linearisation import Lifted
+from shatterproof.search.realizability.linearisation import LiftedBranch
 
 _STEPS = 60
 
 
-def parameters_for(lifted: Lifted, z: Array) -> Array:
+def parameters_for(lifted: LiftedBranch, z: Array) -> Array:
     """For each line of values, parameters that may give the member's polynomials the same signs everywhere."""
     basis = np.array([as_float(c) for form in lifted.forms(lifted.monomials) for c in form]).reshape(-1, z.shape[1])
     parameters = _estimates(lifted, z, basis.any(axis=0))
@@ -22,7 +22,7 @@ def parameters_for(lifted: Lifted, z: Array) -> Array:
     return _newton(lifted, basis, z @ basis.T, parameters)
 
 
-def _estimates(lifted: Lifted, z: Array, acting: Array) -> Array:
+def _estimates(lifted: LiftedBranch, z: Array, acting: Array) -> Array:
     """Read each parameter off the first monomial in which all the others are known; those `acting` on members first."""
     powers, known = lifted.powers, np.zeros(lifted.branch.arity, dtype=bool)
     parameters = np.ones((len(z), len(known)))
@@ -34,7 +34,7 @@ def _estimates(lifted: Lifted, z: Array, acting: Array) -> Array:
     return np.nan_to_num(parameters, nan=1, posinf=1, neginf=1)
 
 
-def _newton(lifted: Lifted, basis: Array, targets: Array, starts: Array) -> Array:
+def _newton(lifted: LiftedBranch, basis: Array, targets: Array, starts: Array) -> Array:
     """Solve for parameters and a factor, which times `basis` times the monomials is to be the target.
 
     No step changes the factor by more than half, which keeps it positive.

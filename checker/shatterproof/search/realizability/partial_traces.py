@@ -1,4 +1,4 @@
-"""The state of a walk: the members and patterns so far, and the labellings that they leave open."""
+"""The state of an enumeration of traces: the members and forbidden patterns so far, and the labellings left open."""
 
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
@@ -8,28 +8,28 @@ import numpy as np
 
 from shatterproof.kernel.spaces.members import Array
 from shatterproof.search.bitmasks import labels_of, masks_of
-from shatterproof.search.naming import Member
+from shatterproof.search.naming import FoundMember
 from shatterproof.search.realizability.linearisation import Parameters
-from shatterproof.search.realizability.oracle import Fitter
-from shatterproof.search.realizability.patterns import Pattern
+from shatterproof.search.realizability.oracle import RealizabilityOracle
+from shatterproof.search.realizability.patterns import ForbiddenPattern
 
 
-class Frontier:
+class PartialTraces:
     """There is a member for each trace on the points before `point`. It is *open* while the labelling that differs
     from its own only at `point` has neither a member nor a pattern.
 
     Members are numbered, and a set of them is an integer with a bit for each.
     """
 
-    def __init__(self, fitter: Fitter, until_pattern: bool) -> None:
-        self._fitter, self._until_pattern = fitter, until_pattern
-        self.members: list[Member] = []
+    def __init__(self, oracle: RealizabilityOracle, until_pattern: bool) -> None:
+        self._oracle, self._until_pattern = oracle, until_pattern
+        self.members: list[FoundMember] = []
         self.masks: list[int] = []
-        self.patterns: list[Pattern] = []
+        self.patterns: list[ForbiddenPattern] = []
         self.undecided: list[tuple[Array, Array]] = []
         """The labellings that were given up."""
         self.point, self.open = -1, 0
-        self._holding = [0] * len(fitter.points)
+        self._holding = [0] * len(oracle.points)
         """For each point, the members that hold it, among the first `_indexed`."""
         self._indexed = 0
 
@@ -54,29 +54,29 @@ class Frontier:
             showing = held if inside != (i == self.point) else showing ^ held
         return showing
 
-    def keep(self, member: Member) -> None:
+    def keep(self, member: FoundMember) -> None:
         """Take a member that has one of the open labellings."""
-        [mask] = self._fitter.masks(member.branch, [member.parameters])
+        [mask] = self._oracle.masks(member.branch, [member.parameters])
         self.members.append(member)
         self.masks.append(mask)
         self.open ^= self.showing(range(self.point + 1), (bool(mask >> i & 1) for i in range(self.point + 1)))
 
     def confirm(self, branch: int, guessed: dict[int, Parameters], numbers: Array) -> set[int]:
         """Keep each guess that has exactly the labelling that the member at its place in `numbers` leaves open."""
-        lifted = self._fitter.branches[branch]
+        lifted = self._oracle.branches[branch]
         if lifted.branch.allowed is not True:
             guessed = {i: member for i, member in guessed.items() if lifted.allows(lifted.lift(member))}
         low, settled = (2 << self.point) - 1, set[int]()
-        masks = self._fitter.masks(branch, list(guessed.values()))
+        masks = self._oracle.masks(branch, list(guessed.values()))
         for number, member, mask in zip(numbers[list(guessed)].tolist(), guessed.values(), masks, strict=True):
             if (mask ^ self.masks[number]) & low == 1 << self.point and number not in settled:
-                self.members.append(Member(branch, member))
+                self.members.append(FoundMember(branch, member))
                 self.masks.append(mask)
                 settled.add(number)
         self.open &= ~set_of(list(settled))
         return settled
 
-    def learn(self, pattern: Pattern) -> None:
+    def learn(self, pattern: ForbiddenPattern) -> None:
         self.patterns.append(pattern)
         positions = pattern.inside + pattern.outside
         self.open ^= self.showing(positions, (i in pattern.inside for i in positions))
@@ -85,9 +85,9 @@ class Frontier:
         self.undecided.append((positions, labels))
         self.open ^= self.showing(positions.tolist(), labels.tolist())
 
-    def suspects(self) -> "Suspects":
+    def candidates(self) -> "PatternCandidates":
         self._index()
-        return Suspects(self._holding[: self.point + 1], self._indexed, self.open)
+        return PatternCandidates(self._holding[: self.point + 1], self._indexed, self.open)
 
     def _index(self) -> None:
         if fresh := self.masks[self._indexed :]:
@@ -96,8 +96,8 @@ class Frontier:
             self._indexed = len(self.masks)
 
 
-class Suspects:
-    """Parts of labellings that no member has. `holding` is of `count` members, and ends with the newest point."""
+class PatternCandidates:
+    """Minimal parts of labellings that no member has. `holding` is of `count` members, and ends at the new point."""
 
     def __init__(self, holding: Sequence[int], count: int, waiting: int) -> None:
         self.count, everyone = count, (1 << count) - 1

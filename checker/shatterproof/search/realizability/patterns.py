@@ -1,8 +1,9 @@
-"""Labellings of a few points that no member has, with the arguments that the kernel wants for them."""
+"""Forbidden patterns: labellings of a few points that no member has, each with its refutation."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, islice
+from typing import Self
 
 from shatterproof.kernel.algebra.polynomials import Symbol, Term, coefficients, product, symbols_of, total
 from shatterproof.kernel.estimates.signs import sign_atoms
@@ -15,7 +16,7 @@ from shatterproof.kernel.values.cases import Value
 from shatterproof.search.naming import stored_number
 from shatterproof.search.prover import Prover, Work
 from shatterproof.search.realizability.linearisation import NO_POINT, Constraint
-from shatterproof.search.signs.arguments import Argument, Lemma, identity, write_argument
+from shatterproof.search.signs.arguments import LemmaProof, SmtLemma, identity, write_proof
 from shatterproof.search.signs.dependences import cofactors
 
 _MOST_ROWS = 7
@@ -23,23 +24,23 @@ _MOST_CHOICES = 40
 
 
 @dataclass(frozen=True)
-class Pattern:
+class ForbiddenPattern:
     """No member holds the points at the positions `inside` and none of those at `outside`."""
 
     inside: list[int]
     outside: list[int]
-    argument: Argument
-    lemmas: Sequence[Lemma] = ()
+    argument: LemmaProof
+    lemmas: Sequence[SmtLemma] = ()
 
-    @staticmethod
-    def of(positions: Array, labels: Array, argument: Argument, lemmas: Sequence[Lemma] = ()) -> "Pattern":
-        return Pattern(positions[labels].tolist(), positions[~labels].tolist(), argument, lemmas)
+    @classmethod
+    def of(cls, positions: Array, labels: Array, argument: LemmaProof, lemmas: Sequence[SmtLemma] = ()) -> Self:
+        return cls(positions[labels].tolist(), positions[~labels].tolist(), argument, lemmas)
 
     def stored(self) -> Json:
         return {"in": self.inside, "out": self.outside, **self.argument.fields}
 
 
-class Writer:
+class PatternWriter:
     def __init__(self, prover: Prover, family: Family, points: Sequence[Value]) -> None:
         self._prover, self._family, self._points = prover, family, points
 
@@ -47,20 +48,22 @@ class Writer:
         sides = (tuple(self._points[i] for i in positions[side].tolist()) for side in (labels, ~labels))
         return Realizes(self._family, *sides)
 
-    def by_lemmas(self, positions: Array, labels: Array, lemmas: Sequence[Lemma]) -> Work[Pattern | None]:
-        argument = yield from write_argument(self._prover, self.goal(positions, labels), lemmas)
-        return Pattern.of(positions, labels, argument, lemmas) if argument else None
+    def by_lemmas(self, positions: Array, labels: Array, lemmas: Sequence[SmtLemma]) -> Work[ForbiddenPattern | None]:
+        argument = yield from write_proof(self._prover, self.goal(positions, labels), lemmas)
+        return ForbiddenPattern.of(positions, labels, argument, lemmas) if argument else None
 
     def by_minors(
-        self, positions: Array, labels: Array, clashes: Iterable[Sequence[Constraint]]
-    ) -> Work[Pattern | None]:
-        """For irrational points, whose multipliers are irrational too. The clashes are among rationals near them."""
+        self, positions: Array, labels: Array, cores: Iterable[Sequence[Constraint]]
+    ) -> Work[ForbiddenPattern | None]:
+        """For irrational points, whose Farkas multipliers are determinants. The cores are of rationals near them."""
         parameters = numbered("t", self._family.arity)
-        options = (_eliminations([row for c in clash for row in self._rows(c)], parameters) for clash in clashes)
+        options = (_eliminations([row for c in core for row in self._rows(c)], parameters) for core in cores)
         lemmas = [lemma for each in options for lemma in islice(each, 1)]
         return (yield from self.at_irrationals(positions, labels, list(dict.fromkeys(lemmas))))
 
-    def at_irrationals(self, positions: Array, labels: Array, lemmas: Sequence[Lemma]) -> Work[Pattern | None]:
+    def at_irrationals(
+        self, positions: Array, labels: Array, lemmas: Sequence[SmtLemma]
+    ) -> Work[ForbiddenPattern | None]:
         """A labelling that is false as it stands mentions no number, and then no lemma may do so."""
         bare = yield from self.by_lemmas(positions, labels, [])
         return bare or (yield from self.by_lemmas(positions, labels, lemmas))
@@ -74,13 +77,13 @@ class Writer:
         return [(polynomial,) for polynomial in polynomials_of(truth)]
 
 
-def outright(positions: Array, labels: Array, lemma: Lemma) -> Pattern:
+def by_identity(positions: Array, labels: Array, lemma: SmtLemma) -> ForbiddenPattern:
     """One identity among atoms that are all asserted is a contradiction as it stands, and needs no clauses."""
     terms = [[stored_number(c), *(name_of(sign_atoms(f)[0]) for f in factors)] for c, factors in lemma.args[0]]  # type: ignore[arg-type]
-    return Pattern.of(positions, labels, Argument({"lemmas": [{"identity": terms}]}), [lemma])
+    return ForbiddenPattern.of(positions, labels, LemmaProof({"lemmas": [{"identity": terms}]}), [lemma])
 
 
-def _eliminations(factors: Sequence[Sequence[Term]], parameters: Sequence[Symbol]) -> Iterator[Lemma]:
+def _eliminations(factors: Sequence[Sequence[Term]], parameters: Sequence[Symbol]) -> Iterator[SmtLemma]:
     """Combinations of all the products in which the parameters cancel, with determinants for multipliers."""
     rows = list(map(product, factors))
     parts = [coefficients(row, parameters) for row in rows]

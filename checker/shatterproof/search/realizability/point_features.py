@@ -1,4 +1,4 @@
-"""Given points as a family sees them, in rationals and in floats."""
+"""The feature vectors of given points, in rationals and in floats."""
 
 from collections.abc import Sequence
 
@@ -19,7 +19,7 @@ from shatterproof.search.simplest import simplest
 _BITS = 70
 
 
-class Places:
+class PointFeatures:
     """The `axes` are the coordinates, and then the functions of them alone that the family uses, such as ln(x).
 
     An irrational value is replaced by a rational near it, so what is found with it is only a guess.
@@ -37,7 +37,10 @@ class Places:
         floats = [as_float(x) for place in ticking(self.rationals) for x in place]
         self.floats = np.array(floats).reshape(len(points), len(self.axes))
 
-    def suit(self, branch: Branch) -> bool:
+    def at(self, point: int) -> dict[Symbol, Rational]:
+        return dict(zip(self.axes, self.rationals[point], strict=True))
+
+    def linearisable(self, branch: Branch) -> bool:
         """Whether the branch is made of polynomials in the axes and the parameters."""
         known = {*self.axes, *branch.parameters}
         plain = all(polynomial.plain for polynomial in polynomials_of(branch.allowed))

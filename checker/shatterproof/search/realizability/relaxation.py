@@ -1,4 +1,4 @@
-"""What ties the values of monomials to those of their variables: tangents, and products of bounds on a box."""
+"""Cuts and branching for spatial branch and bound: tangents to squares, and McCormick products of bounds."""
 
 import math
 from collections import Counter
@@ -8,7 +8,7 @@ from flint import fmpq
 
 from shatterproof.kernel.algebra.numbers import Rational, floor, ratio
 from shatterproof.kernel.algebra.polynomials import Monomial, Symbol
-from shatterproof.search.linear_theory import MonomialValues
+from shatterproof.search.linear_theory import LpValues
 from shatterproof.search.realizability.linearisation import Constraint
 from shatterproof.search.simplest import simplest
 
@@ -22,19 +22,19 @@ class Bound:
         self.constraints = [Constraint(((variable.term - value) * sign,), side != 0) for sign in signs]
 
 
-Box = tuple[Bound, ...]
+Bounds = tuple[Bound, ...]
 
 
-def pivots(curved: Sequence[Monomial]) -> list[Symbol]:
+def pivots(nonlinear: Sequence[Monomial]) -> list[Symbol]:
     """A few variables, without which every monomial has degree at most 1."""
     chosen: list[Symbol] = []
-    while left := [rest for m in curved if len(rest := [t for t in m if t not in chosen]) > 1]:
+    while left := [rest for m in nonlinear if len(rest := [t for t in m if t not in chosen]) > 1]:
         counts = Counter(t for rest in left for t in rest)
         chosen.append(max(sorted(counts), key=counts.__getitem__))
     return chosen
 
 
-def _gap(monomial: Monomial, values: MonomialValues) -> Rational:
+def _gap(monomial: Monomial, values: LpValues) -> Rational:
     return values.get(monomial, 0) - math.prod(values.get((t,), 0) for t in monomial)
 
 
@@ -45,25 +45,25 @@ def _near(value: Rational, square: Rational) -> Rational:
     return simplest(value - reach, value + reach)
 
 
-def snapped(curved: Sequence[Monomial], values: MonomialValues) -> dict[Symbol, Rational]:
+def snapped(nonlinear: Sequence[Monomial], values: LpValues) -> dict[Symbol, Rational]:
     """Simple values for the pivots, about as near to theirs as the monomials are to being right."""
-    worst = max(abs(_gap(monomial, values)) for monomial in curved)
-    return {t: _near(values.get((t,), 0), worst * 4) for t in pivots(curved)}
+    worst = max(abs(_gap(monomial, values)) for monomial in nonlinear)
+    return {t: _near(values.get((t,), 0), worst * 4) for t in pivots(nonlinear)}
 
 
-def tangents(curved: Sequence[Monomial], values: MonomialValues) -> list[Constraint]:
+def tangents(nonlinear: Sequence[Monomial], values: LpValues) -> list[Constraint]:
     """Squares that are negative at the values."""
     cuts = []
-    for monomial in curved:
+    for monomial in nonlinear:
         if monomial == (monomial[0],) * 2 and (gap := _gap(monomial, values)) < 0:
             distance = monomial[0].term - _near(values.get(monomial[:1], 0), -gap / fmpq(4))
             cuts.append(Constraint((distance, distance), False))
     return cuts
 
 
-def cases(curved: Sequence[Monomial], values: MonomialValues, box: Box) -> list[tuple[list[Constraint], Box]]:
+def cases(nonlinear: Sequence[Monomial], values: LpValues, box: Bounds) -> list[tuple[list[Constraint], Bounds]]:
     """Split on a variable of the monomial that is furthest off: it is at, below or above some value."""
-    pairs = [monomial for monomial in curved if len(monomial) == 2 and _gap(monomial, values) != 0]
+    pairs = [monomial for monomial in nonlinear if len(monomial) == 2 and _gap(monomial, values) != 0]
     if not pairs:
         return []
     worst = max(pairs, key=lambda monomial: abs(_gap(monomial, values)))
@@ -81,13 +81,13 @@ def cases(curved: Sequence[Monomial], values: MonomialValues, box: Box) -> list[
     else:
         value = floor(value + fmpq(1, 2))
     boxes = [(*box, Bound(t, value, side)) for side in (0, -1, 1)]
-    return [(_consequences(curved, inner), inner) for inner in boxes]
+    return [(_consequences(nonlinear, inner), inner) for inner in boxes]
 
 
-def _consequences(curved: Sequence[Monomial], box: Box) -> list[Constraint]:
+def _consequences(nonlinear: Sequence[Monomial], box: Bounds) -> list[Constraint]:
     """The last bound, and its products with the tightest bounds on the variables that it multiplies."""
     new = box[-1]
-    partners = [m[1] if m[0] == new.variable else m[0] for m in curved if len(m) == 2 and new.variable in m]
+    partners = [m[1] if m[0] == new.variable else m[0] for m in nonlinear if len(m) == 2 and new.variable in m]
     found = list(new.constraints)
     if new.side == 0:
         return found + [

@@ -14,12 +14,12 @@ from shatterproof.kernel.spaces.members import Array
 from shatterproof.kernel.values.cases import Value
 from shatterproof.kernel.values.collections import List, Set, is_exact
 from shatterproof.kernel.values.text import show
-from shatterproof.search.naming import Member
-from shatterproof.search.open_goals import Want
+from shatterproof.search.naming import FoundMember
+from shatterproof.search.open_goals import OpenGoal
 from shatterproof.search.prover import Prover, Task, Work
-from shatterproof.search.realizability.enumeration import walk
-from shatterproof.search.realizability.oracle import Fitter
-from shatterproof.search.realizability.patterns import Pattern
+from shatterproof.search.realizability.enumeration import enumerate_traces
+from shatterproof.search.realizability.oracle import RealizabilityOracle
+from shatterproof.search.realizability.patterns import ForbiddenPattern
 from shatterproof.search.trials import add_witness
 
 _WRITTEN_OUT = 24
@@ -27,22 +27,22 @@ _MOST_LISTED = 10
 """Past this many points, a formula for the members is tried before a list of them."""
 
 
-def tasks(prover: Prover, want: Want) -> Iterable[Task]:
-    goal = want.goal
+def tasks(prover: Prover, open_goal: OpenGoal) -> Iterable[Task]:
+    goal = open_goal.goal
     work = _realizes if isinstance(goal, Realizes) else _shatters if goal.name == "shatters" else _trace
     return [Task(("given", goal), partial(work, prover, goal))]
 
 
 def _realizes(prover: Prover, goal: Any) -> Work[None]:
     points = goal.inside + goal.outside
-    fitter = Fitter(prover, goal.family, points)
+    oracle = RealizabilityOracle(prover, goal.family, points)
     labelling = np.arange(len(points)), np.arange(len(points)) < len(goal.inside)
-    found = yield from fitter.fit(*labelling)
-    if isinstance(found, Pattern):
-        _add_pattern(fitter, found)
+    found = yield from oracle.fit(*labelling)
+    if isinstance(found, ForbiddenPattern):
+        _add_pattern(oracle, found)
         # The kernel looks up each labelling of irrational points by itself, and not by its parts.
-        if not is_exact(points) and (whole := (yield from fitter.writer.at_irrationals(*labelling, found.lemmas))):
-            _add_pattern(fitter, whole)
+        if not is_exact(points) and (whole := (yield from oracle.writer.at_irrationals(*labelling, found.lemmas))):
+            _add_pattern(oracle, whole)
     elif found is None:
         prover.note(goal, "given", "no member was found, and no proof that there is none")
     elif is_exact(points):
@@ -56,17 +56,17 @@ def _realizes(prover: Prover, goal: Any) -> Work[None]:
 
 def _shatters(prover: Prover, goal: Any) -> Work[None]:
     family, points = goal.args
-    fitter = Fitter(prover, family, points.items)
-    if _MOST_LISTED < points.count <= family.arity and fitter.single and fitter.single.flat:
+    oracle = RealizabilityOracle(prover, family, points.items)
+    if _MOST_LISTED < points.count <= family.arity and oracle.single and oracle.single.exact_lift:
         from shatterproof.search.lower_bounds.interpolation import interpolate_at
 
         if interpolate_at(prover, family, points):
             return
-    found = yield from walk(fitter, until_pattern=True)
+    found = yield from enumerate_traces(oracle, until_pattern=True)
     if found.patterns:
-        _add_pattern(fitter, found.patterns[0])
+        _add_pattern(oracle, found.patterns[0])
     elif found.undecided:
-        _note_undecided(fitter, goal, *found.undecided[0])
+        _note_undecided(oracle, goal, *found.undecided[0])
     else:
         _add_members(prover, family, prover.name.text(points), found.members)
 
@@ -77,16 +77,16 @@ def _trace(prover: Prover, goal: Any) -> Work[None]:
         prover.add("traces", prover.name.about(goal))
         return
     prover.note(goal, "given", "the list of traces is not finished")
-    members: dict[int, Member] = {}
+    members: dict[int, FoundMember] = {}
     patterns: list[Json] = []
     for number, branch in enumerate(family.branches):
-        fitter = Fitter(prover, replace(family, branches=(branch,)), points.items)
-        found = yield from walk(fitter)
+        oracle = RealizabilityOracle(prover, replace(family, branches=(branch,)), points.items)
+        found = yield from enumerate_traces(oracle)
         if found.undecided:
-            _note_undecided(fitter, goal, *found.undecided[0])
+            _note_undecided(oracle, goal, *found.undecided[0])
             return
         for mask, member in zip(found.masks, found.members, strict=True):
-            members.setdefault(mask, Member(number, member.parameters))
+            members.setdefault(mask, FoundMember(number, member.parameters))
         patterns += [
             pattern.stored() | ({"branch": number} if family.branches[1:] else {}) for pattern in found.patterns
         ]
@@ -95,15 +95,15 @@ def _trace(prover: Prover, goal: Any) -> Work[None]:
         prover.name.derived[prover.facts.find(("trace", family, points))] = about["about"]
 
 
-def _add_members(prover: Prover, family: Family, points: str, members: Sequence[Member]) -> None:
+def _add_members(prover: Prover, family: Family, points: str, members: Sequence[FoundMember]) -> None:
     about = f"{prover.name.call('trace', family)[:-1]}, {points})"
     prover.add("witness", {"about": about, "members": [member.stored() for member in members]})
 
 
-def _add_pattern(fitter: Fitter, pattern: Pattern) -> None:
-    sides = (tuple(fitter.points[i] for i in side) for side in (pattern.inside, pattern.outside))
-    about = fitter.prover.name.about(Realizes(fitter.family, *sides))
-    fitter.prover.add("signs", about | pattern.argument.fields)
+def _add_pattern(oracle: RealizabilityOracle, pattern: ForbiddenPattern) -> None:
+    sides = (tuple(oracle.points[i] for i in side) for side in (pattern.inside, pattern.outside))
+    about = oracle.prover.name.about(Realizes(oracle.family, *sides))
+    oracle.prover.add("signs", about | pattern.argument.fields)
 
 
 def _side(prover: Prover, points: Sequence[Value]) -> str:
@@ -112,6 +112,6 @@ def _side(prover: Prover, points: Sequence[Value]) -> str:
     return f"({text})" if text else prover.name.text(List(points))
 
 
-def _note_undecided(fitter: Fitter, goal: Any, positions: Array, labels: Array) -> None:
-    inside, outside = (show(List(fitter.points[i] for i in positions[side]), 6) for side in (labels, ~labels))
-    fitter.prover.note(goal, "given", f"it is open whether some member holds {inside} and none of {outside}")
+def _note_undecided(oracle: RealizabilityOracle, goal: Any, positions: Array, labels: Array) -> None:
+    inside, outside = (show(List(oracle.points[i] for i in positions[side]), 6) for side in (labels, ~labels))
+    oracle.prover.note(goal, "given", f"it is open whether some member holds {inside} and none of {outside}")

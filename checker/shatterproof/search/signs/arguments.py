@@ -20,7 +20,7 @@ from shatterproof.search.solving import solve_afresh
 
 
 @dataclass(frozen=True)
-class Lemma:
+class SmtLemma:
     """A method of `Problem`, and its arguments."""
 
     kind: str
@@ -38,13 +38,13 @@ class Lemma:
 
 
 @dataclass(frozen=True)
-class Argument:
+class LemmaProof:
     """The `lemmas` and the `proof` of a step."""
 
     fields: dict[str, Json]
 
 
-def identity(terms: Iterable[tuple[Rational, Iterable[Term]]]) -> Lemma:
+def identity(terms: Iterable[tuple[Rational, Iterable[Term]]]) -> SmtLemma:
     """The lemma that the terms, each a coefficient times factors, add up to zero."""
     tidy = []
     for c, factors in terms:
@@ -54,16 +54,16 @@ def identity(terms: Iterable[tuple[Rational, Iterable[Term]]]) -> Lemma:
             c *= scale
             primitives += [] if primitive is None else [primitive]
         tidy += [(normal(c), tuple(primitives))] if c else []
-    return Lemma("identity", (tuple(tidy),))
+    return SmtLemma("identity", (tuple(tidy),))
 
 
-def adding_up(terms: Iterable[Term]) -> Lemma:
+def adding_up(terms: Iterable[Term]) -> SmtLemma:
     """The lemma that relates the signs of the terms to that of their sum."""
     terms = list(terms)
     return identity([*((1, [term]) for term in terms), (-1, [total(terms)])])
 
 
-def replay(prover: Prover, problem: Problem, lemmas: Sequence[Lemma]) -> list[Json]:
+def replay(prover: Prover, problem: Problem, lemmas: Sequence[SmtLemma]) -> list[Json]:
     """Apply the lemmas to a new problem, as the kernel will. Gives their stored form."""
     uses = Counter(f for lemma in lemmas if lemma.kind == "identity" for _, factors in lemma.args[0] for f in factors)
     stored: list[Json] = []
@@ -102,14 +102,14 @@ def replay(prover: Prover, problem: Problem, lemmas: Sequence[Lemma]) -> list[Js
     return stored
 
 
-def write_argument(prover: Prover, goal: Exists, lemmas: Sequence[Lemma]) -> Work[Argument | None]:
+def write_proof(prover: Prover, goal: Exists, lemmas: Sequence[SmtLemma]) -> Work[LemmaProof | None]:
     """None if the lemmas do not refute the goal."""
     stored = replay(prover, problem := Problem(prover.proof.evaluator(), goal), lemmas)
     fields: dict[str, Json] = {"lemmas": stored} if stored else {}
     if [] in (clauses := problem.clauses.flush()):
-        return Argument(fields)
+        return LemmaProof(fields)
     answer = yield from solve_afresh(clauses, memberships(problem))
-    return Argument(fields | {"proof": answer.proof}) if isinstance(answer, Refuted) else None
+    return LemmaProof(fields | {"proof": answer.proof}) if isinstance(answer, Refuted) else None
 
 
 def memberships(problem: Problem) -> list[int]:

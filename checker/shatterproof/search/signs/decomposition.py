@@ -1,4 +1,4 @@
-"""How each polynomial h of a family splits into functions of the point and functions of the parameters."""
+"""Rank decomposition of a family's polynomial h, into functions of the point times functions of the parameters."""
 
 from collections.abc import Sequence
 
@@ -7,15 +7,15 @@ from flint import fmpq_mat
 from shatterproof.kernel.algebra.polynomials import Monomial, Poly, Term, coefficients, collect, terms_of
 from shatterproof.kernel.algebra.reals import substitute
 from shatterproof.kernel.spaces.families import Family, numbered, polynomials_of
-from shatterproof.search.signs.arguments import Lemma, identity
+from shatterproof.search.signs.arguments import SmtLemma, identity
 
-Row = tuple[Term, ...]
+Vector = tuple[Term, ...]
 """The coordinates of a point."""
 Expansion = list[tuple[Term, Term]]
 """Pairs of a function of the parameters and a function of the point; the latter are independent."""
 
 
-def at_point(term: Term, row: Row) -> Term:
+def at_point(term: Term, row: Vector) -> Term:
     return substitute(term, dict(zip(numbered("x", len(row)), row, strict=True)))
 
 
@@ -83,5 +83,5 @@ class Renaming:
             )
         return self._done[poly]
 
-    def lemma(self, lemma: Lemma) -> Lemma:
+    def lemma(self, lemma: SmtLemma) -> SmtLemma:
         return identity((c, map(self.term, factors)) for c, factors in lemma.args[0])

@@ -1,4 +1,4 @@
-"""Identities from linear dependences among the points, for atoms that are sums of a few functions of the point."""
+"""Radon-type identities from linear dependences among points, for atoms that sum a few functions of the point."""
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations
@@ -7,9 +7,9 @@ from shatterproof.kernel.algebra.numbers import is_rational
 from shatterproof.kernel.algebra.polynomials import Poly, Term, determinant, total
 from shatterproof.kernel.rules.lemmas import combine_to_zero
 from shatterproof.kernel.spaces.families import Family, polynomials_of
-from shatterproof.search.signs.arguments import Lemma, adding_up, identity
-from shatterproof.search.signs.decomposition import Expansion, Row, at_point, expansion
-from shatterproof.search.signs.lemma_solver import Draft
+from shatterproof.search.signs.arguments import SmtLemma, adding_up, identity
+from shatterproof.search.signs.decomposition import Expansion, Vector, at_point, expansion
+from shatterproof.search.signs.lemma_solver import LemmaSolver
 from shatterproof.search.signs.real_arithmetic import factors_of
 
 
@@ -28,24 +28,24 @@ def dependent_spans(family: Family, h: Poly) -> list[tuple[Expansion, Expansion]
     return spans
 
 
-def multipliers_for(draft: Draft, vectors: tuple[Row, ...]) -> list[Term]:
+def multipliers_for(smt: LemmaSolver, vectors: tuple[Vector, ...]) -> list[Term]:
     """Those of a dependence among the vectors, which is added once."""
-    is_new = ("dependence", vectors) not in draft.made
-    multipliers = draft.make("dependence", vectors)
+    is_new = ("dependence", vectors) not in smt.made
+    multipliers = smt.make("dependence", vectors)
     if is_new:
         for column in zip(*vectors, strict=True):
             if all(map(is_rational, column)):
-                draft.add(adding_up(m * c for m, c in zip(multipliers, column, strict=True)))
-        draft.consequences[True].append(combine_to_zero(vectors, multipliers))
+                smt.add(adding_up(m * c for m, c in zip(multipliers, column, strict=True)))
+        smt.consequences[True].append(combine_to_zero(vectors, multipliers))
     return multipliers
 
 
-def cofactors(vectors: Sequence[Row]) -> list[Term]:
+def cofactors(vectors: Sequence[Vector]) -> list[Term]:
     """For one vector more than their length: determinants that combine them to zero, by Cramer's rule."""
     return [determinant((*vectors[:i], *vectors[i + 1 :])) * (-1) ** i for i in range(len(vectors))]
 
 
-def affine_weights(rows: Sequence[Row], size: int) -> Iterator[tuple[Sequence[Row], list[Term]]]:
+def affine_weights(rows: Sequence[Vector], size: int) -> Iterator[tuple[Sequence[Vector], list[Term]]]:
     """Each choice of so many points, with weights that add up to zero and cancel each choice of `size` - 2 axes.
 
     What they leave on another axis is a determinant. So for a least affinely dependent set, some cancel every axis.
@@ -55,7 +55,7 @@ def affine_weights(rows: Sequence[Row], size: int) -> Iterator[tuple[Sequence[Ro
             yield chosen, cofactors([(1, *(row[axis] for axis in axes)) for row in chosen])
 
 
-def weighted_identity(h: Poly, pairs: Expansion, rows: Sequence[Row], weights: Sequence[Term]) -> Lemma:
+def weighted_identity(h: Poly, pairs: Expansion, rows: Sequence[Vector], weights: Sequence[Term]) -> SmtLemma:
     """The weighted sum of h over the points is that of each function in `pairs`, which may be zero, and a rest."""
 
     def summed(function: Term) -> Term:
@@ -68,10 +68,10 @@ def weighted_identity(h: Poly, pairs: Expansion, rows: Sequence[Row], weights: S
     return identity([*terms, (-1, [summed(h - total(factor * function for factor, function in pairs))])])
 
 
-def dependence_identities(draft: Draft, family: Family, h: Poly, rows: Sequence[Row]) -> Iterator[Lemma]:
+def dependence_identities(smt: LemmaSolver, family: Family, h: Poly, rows: Sequence[Vector]) -> Iterator[SmtLemma]:
     """For each choice of just enough points to be dependent. The parameters are still t1, t2, ..."""
     spans = [(pairs, cancelled) for pairs, cancelled in dependent_spans(family, h) if len(cancelled) < len(rows)]
     for pairs, cancelled in [span for span in spans if span[0] is span[1]] or spans:
         for chosen in combinations(rows, len(cancelled) + 1):
             vectors = tuple(tuple(at_point(function, row) for _, function in cancelled) for row in chosen)
-            yield weighted_identity(h, pairs, chosen, multipliers_for(draft, vectors))
+            yield weighted_identity(h, pairs, chosen, multipliers_for(smt, vectors))

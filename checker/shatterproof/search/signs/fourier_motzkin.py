@@ -1,7 +1,7 @@
-"""The conditions on points that are left when the parameters of a separable family are eliminated.
+"""Fourier-Motzkin elimination of the parameters of a separable family, which leaves conditions on the points.
 
-Each monomial counts as a variable. Fourier-Motzkin elimination, done once for the family, finds the combinations of
-atoms in which the parameters cancel; each, taken at some points, is an identity that leaves a condition on those.
+Each monomial counts as a variable. The circuits, the least combinations of atoms in which the parameters cancel, are
+found once for the family; each, taken at some points, is an identity that leaves a condition on those.
 """
 
 import math
@@ -21,8 +21,8 @@ from shatterproof.kernel.spaces.families import Branch, Family
 from shatterproof.search.nnf import literals_of, signed
 from shatterproof.search.prover import Work
 from shatterproof.search.signs.arguments import adding_up, identity
-from shatterproof.search.signs.decomposition import Renaming, Row, at_point, member_atoms, of_point
-from shatterproof.search.signs.lemma_solver import Draft
+from shatterproof.search.signs.decomposition import Renaming, Vector, at_point, member_atoms, of_point
+from shatterproof.search.signs.lemma_solver import LemmaSolver
 
 Key = TypeVar("Key")
 _MOST_INSTANCES = 150_000
@@ -89,7 +89,7 @@ class _Placed(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, slots=True)
-class Instance:
+class CircuitInstance:
     """A circuit at some points. Where its literals hold, the weighted sum of its parts is positive, or at least 0."""
 
     inside: int
@@ -100,9 +100,9 @@ class Instance:
     strict: bool
 
 
-class Conditions:
-    def __init__(self, draft: Draft, family: Family, rows: Sequence[Row]) -> None:
-        self._draft, self._family, self._rows = draft, family, rows
+class FourierMotzkin:
+    def __init__(self, smt: LemmaSolver, family: Family, rows: Sequence[Vector]) -> None:
+        self._smt, self._family, self._rows = smt, family, rows
         self._placed, self._sum = cache(self._at_each_point), cache(self._weighted_sum)
         circuits = [circuit for branch in family.branches for circuit in _circuits(family, branch)]
         if sum(len(rows) ** len(circuit) for circuit in circuits) > _MOST_INSTANCES:
@@ -110,10 +110,10 @@ class Conditions:
         self.parts: list[Term] = []
         self.instances = [instance for circuit in circuits for instance in self._instances_of(circuit)]
         self.implications: list[tuple[list[Bit], Bit]] = []
-        """In the draft: literals of a named member, and the condition on the points that follows from them."""
+        """In the solver: literals of a named member, and the condition on the points that follows from them."""
         for feature in features(family):
             for a, b, c in combinations([at_point(feature, row) for row in rows], 3):
-                draft.add(adding_up((b - a, c - b)))
+                smt.add(adding_up((b - a, c - b)))
 
     def _at_each_point(self, demand: _Demand) -> list[_Placed]:
         h, placed = signed(demand.literal), []
@@ -128,13 +128,13 @@ class Conditions:
     def _weighted_sum(self, parts: tuple[int, ...], weights: tuple[int, ...]) -> Term:
         return total(self.parts[part] * weight for part, weight in zip(parts, weights, strict=True))
 
-    def _instances_of(self, circuit: dict[_Demand, int]) -> Iterator[Instance]:
+    def _instances_of(self, circuit: dict[_Demand, int]) -> Iterator[CircuitInstance]:
         weights, strict = tuple(circuit.values()), any(demand.literal.positive for demand in circuit)
         for choice in ticking(product(*map(self._placed, circuit))):
             insides, outsides, literals, parts = zip(*choice, strict=True)
             inside, outside = reduce(or_, insides), reduce(or_, outsides)
             if not inside & outside:
-                yield Instance(inside, outside, literals, parts, weights, strict)
+                yield CircuitInstance(inside, outside, literals, parts, weights, strict)
 
     def add(self, mask: int, renaming: Renaming) -> Work[None]:
         """Add the lemmas for a member that is to hold the points of the mask, and no others."""
@@ -147,12 +147,12 @@ class Conditions:
             if instance.inside & mask == instance.inside and not instance.outside & mask:
                 rest = self._sum(instance.parts, instance.weights)
                 condition = _literal(rest, instance.strict)
-                if self._draft.problem.clauses.value(condition) is True:
+                if self._smt.problem.clauses.value(condition) is True:
                     continue
                 terms, literals = zip(*map(renamed, instance.literals), strict=True)
                 if isinstance(condition, Bit):
                     self.implications.append((list(literals), condition))
                 lemma = identity([*((w, [t]) for w, t in zip(instance.weights, terms, strict=True)), (-1, [rest])])
-                self._draft.add(lemma, implied=any_of((*map(negate, literals), condition)))
-                if len(self._draft.lemmas) % _LEMMAS_IN_A_SLICE == 0:
+                self._smt.add(lemma, implied=any_of((*map(negate, literals), condition)))
+                if len(self._smt.lemmas) % _LEMMAS_IN_A_SLICE == 0:
                     yield

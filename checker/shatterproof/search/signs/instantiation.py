@@ -1,4 +1,4 @@
-"""Terms for the variables of a denied `hulls_meet` or `realizes`, from the form of the statement alone."""
+"""Quantifier instantiation for a denied `hulls_meet` or `realizes`, by affine dependences and Cramer's rule."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations, islice
@@ -15,9 +15,9 @@ from shatterproof.kernel.values.points import coordinates
 from shatterproof.search import substitution
 from shatterproof.search.open_goals import is_goal
 from shatterproof.search.signs.arguments import adding_up, identity
-from shatterproof.search.signs.decomposition import Expansion, Row, at_point, expansion
+from shatterproof.search.signs.decomposition import Expansion, Vector, at_point, expansion
 from shatterproof.search.signs.dependences import affine_weights, multipliers_for
-from shatterproof.search.signs.lemma_solver import Draft
+from shatterproof.search.signs.lemma_solver import LemmaSolver
 from shatterproof.search.signs.real_arithmetic import add_factors
 
 Batch = Iterable[Mapping[Any, Term]]
@@ -27,11 +27,11 @@ _MOST_MINORS = 12
 _MOST_POINTS_TO_CHOOSE_FROM = 5
 
 
-class Instances:
+class Instantiator:
     """Adds the instances of each statement batch by batch, the likeliest first."""
 
-    def __init__(self, draft: Draft) -> None:
-        self._draft = draft
+    def __init__(self, smt: LemmaSolver) -> None:
+        self._smt = smt
         self._batches: dict[Bit, Iterator[Batch]] = {}
 
     def begin(self, statements: Iterable[Bit]) -> bool:
@@ -40,26 +40,26 @@ class Instances:
 
     def extend(self, statements: Iterable[Bit]) -> bool:
         """Add for each statement its next batch that has anything new. True if there was any."""
-        before = len(self._draft.lemmas)
+        before = len(self._smt.lemmas)
         for statement in statements:
-            for batch in self._batches.setdefault(statement, _batches(self._draft, statement.meaning)):
-                if sum(self._draft.instantiate(statement, values) for values in batch):
+            for batch in self._batches.setdefault(statement, _batches(self._smt, statement.meaning)):
+                if sum(self._smt.instantiate(statement, values) for values in batch):
                     break
-        return len(self._draft.lemmas) > before
+        return len(self._smt.lemmas) > before
 
 
-def _batches(draft: Draft, goal: Exists) -> Iterator[Batch]:
+def _batches(smt: LemmaSolver, goal: Exists) -> Iterator[Batch]:
     if isinstance(goal, HullsMeet) and not is_goal(goal):
-        yield from _of_hulls(draft, goal)
+        yield from _of_hulls(smt, goal)
     elif isinstance(goal, Realizes) and not is_goal(goal):
         try:
             branch, h = inequality(goal.family)
         except Rejected:
             return
-        yield from _Interpolation(draft, goal, branch, h).batches()
+        yield from _Interpolation(smt, goal, branch, h).batches()
 
 
-def _of_hulls(draft: Draft, goal: HullsMeet) -> Iterator[Batch]:
+def _of_hulls(smt: LemmaSolver, goal: HullsMeet) -> Iterator[Batch]:
     """The weights of an affine dependence show that hulls meet, for the one partition that follows their signs.
 
     A point on both sides needs no dependence.
@@ -67,17 +67,17 @@ def _of_hulls(draft: Draft, goal: HullsMeet) -> Iterator[Batch]:
     rows, split = list(map(coordinates, goal.first + goal.second)), len(goal.first)
     distinct, enough = sorted(set(rows), key=repr), len(rows[0]) + 2
 
-    def instance(chosen: Sequence[Row], weights: Sequence[Term], sign: int) -> dict[str, Term]:
+    def instance(chosen: Sequence[Vector], weights: Sequence[Term], sign: int) -> dict[str, Term]:
         unused = dict(zip(chosen, weights, strict=True))
         values = [unused.pop(row, 0) * (sign if i < split else -sign) for i, row in enumerate(rows)]
-        draft.add(adding_up(values[:split]))
+        smt.add(adding_up(values[:split]))
         return {f"w{i + 1}": value for i, value in enumerate(values)}
 
     for shared in (row for row in rows[:split] if row in rows[split:]):
         pair = rows.index(shared), rows.index(shared, split)
         yield [{f"w{i + 1}": int(i in pair) for i in range(len(rows))}]
     if len(chosen := distinct[:enough]) == enough:
-        yield [instance(chosen, multipliers_for(draft, tuple((1, *row) for row in chosen)), 1)]
+        yield [instance(chosen, multipliers_for(smt, tuple((1, *row) for row in chosen)), 1)]
     for size in range(min(len(distinct), enough), 1, -1) if len(distinct) <= _MOST_POINTS_TO_CHOOSE_FROM else ():
         yield [instance(*weighted, sign) for weighted in affine_weights(distinct, size) for sign in (1, -1)]
 
@@ -85,8 +85,8 @@ def _of_hulls(draft: Draft, goal: HullsMeet) -> Iterator[Batch]:
 class _Interpolation:
     """Members of a family of one inequality, whose h takes chosen values at the points, by Cramer's rule."""
 
-    def __init__(self, draft: Draft, goal: Realizes, branch: Branch, h: Poly) -> None:
-        self._draft, self._branch = draft, branch
+    def __init__(self, smt: LemmaSolver, goal: Realizes, branch: Branch, h: Poly) -> None:
+        self._smt, self._branch = smt, branch
         self._pairs: Expansion = expansion(goal.family, h, whole=False) or []
         self._fixed = h - total(factor * function for factor, function in self._pairs)
         assert isinstance(branch.member, Bit)
@@ -105,22 +105,22 @@ class _Interpolation:
 
         As a polynomial, h is then that sign plus a multiple of the error of the inverse, which is zero.
         """
-        draft = self._draft
+        smt = self._smt
         targets = {row: sign - at_point(self._fixed, row) for row, sign in self._signs.items()}
         for minor, numerators in self._solutions(targets):
             if is_rational(minor):
                 inverse = ratio(1, minor)
             else:
                 scale, primitive = minor.primitive
-                inverse = draft.make("inverse", primitive)[0] * ratio(1, scale)
-                add_factors(draft, primitive)
+                inverse = smt.make("inverse", primitive)[0] * ratio(1, scale)
+                add_factors(smt, primitive)
             if member := self._member([inverse * numerator for numerator in numerators]):
                 error = inverse * minor - 1
                 for sign, target in zip(self._signs.values(), targets.values(), strict=True):
-                    draft.add(identity([(1, [error * target + sign]), (-sign, []), (-1, [error, target])]))
+                    smt.add(identity([(1, [error * target + sign]), (-sign, []), (-1, [error, target])]))
                 yield member
 
-    def _at_a_vertex(self, rows: Sequence[Row]) -> Batch:
+    def _at_a_vertex(self, rows: Sequence[Vector]) -> Batch:
         """If any member will do, then one will for which h is 1 or 0 at independent points.
 
         Where h can be scaled, only the sign of the denominator matters. Elsewhere it must be a number.
@@ -131,7 +131,7 @@ class _Interpolation:
                 if member := self._member([numerator * scale for numerator in numerators]):
                     yield member
 
-    def _solutions(self, targets: dict[Row, Term]) -> Iterator[tuple[Term, list[Term]]]:
+    def _solutions(self, targets: dict[Vector, Term]) -> Iterator[tuple[Term, list[Term]]]:
         """Factors for the point's functions with which they add up to the targets: a denominator, and numerators."""
         for columns in islice(combinations(range(len(self._pairs)), len(targets)), _MOST_MINORS):
             matrix = {row: tuple(at_point(self._pairs[j][1], row) for j in columns) for row in targets}

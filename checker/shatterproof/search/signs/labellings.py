@@ -13,30 +13,30 @@ from shatterproof.kernel.logic.clauses import Clauses
 from shatterproof.kernel.rules.signs import Exceeds
 from shatterproof.kernel.values.points import point_of
 from shatterproof.search.prover import Work
-from shatterproof.search.signs.arguments import Lemma
-from shatterproof.search.signs.decomposition import Renaming, Row
-from shatterproof.search.signs.lemma_solver import Draft
+from shatterproof.search.signs.arguments import SmtLemma
+from shatterproof.search.signs.decomposition import Renaming, Vector
+from shatterproof.search.signs.lemma_solver import LemmaSolver
 
 
 class Labellings:
-    def __init__(self, draft: Draft, goal: Exceeds) -> None:
-        self.draft, self.family = draft, goal.family
-        made, d = list(draft.problem.fresh[0].values()), self.family.dimension
-        self.rows: list[Row] = [tuple(made[i * d : (i + 1) * d]) for i in range(goal.n)]
-        self.slope: Term | None = draft.problem.fresh[0].get("t")
+    def __init__(self, smt: LemmaSolver, goal: Exceeds) -> None:
+        self.smt, self.family = smt, goal.family
+        made, d = list(smt.problem.fresh[0].values()), self.family.dimension
+        self.rows: list[Vector] = [tuple(made[i * d : (i + 1) * d]) for i in range(goal.n)]
+        self.slope: Term | None = smt.problem.fresh[0].get("t")
         """The t of the direction along which the points are sorted strictly; None if they are sorted by a key."""
         self._points = list(map(point_of, self.rows))
         # An intersection finds it hardest to hold most of the points, and a union to miss most.
         side = 1 if all(isinstance(b.member, Bit) and b.member.negation.inputs for b in self.family.branches) else -1
         masks = sorted(goal.labellings, key=lambda mask: side * mask.bit_count())
-        self.statements = {m: labelling(self.family, self._points, m).truth(draft.prover.facts, m) for m in masks}
+        self.statements = {m: labelling(self.family, self._points, m).truth(smt.prover.facts, m) for m in masks}
         """That some member cuts out the labelling, the likeliest to fail first."""
         self._named: set[int] = set()
         self._labels = [new_atom(None, i, i) for i in range(goal.n)]
 
     def claimed(self) -> Iterator[int]:
         """The labellings that the last model says are cut out, and that have no member yet."""
-        return (m for m, statement in self.statements.items() if m not in self._named and self.draft.holds(statement))
+        return (m for m, statement in self.statements.items() if m not in self._named and self.smt.holds(statement))
 
     def template(self) -> Clauses:
         """That the member with the parameters t1, t2, ... cuts out the labelling which `assumptions` select."""
@@ -56,9 +56,9 @@ class Labellings:
         """Give the labelling a member of its own, unless it is already known whether there is one."""
         self._named.add(mask)
         statement = self.statements[mask]
-        return Renaming(self.draft.witness(statement)) if isinstance(statement, Bit) else None
+        return Renaming(self.smt.witness(statement)) if isinstance(statement, Bit) else None
 
-    def add(self, mask: int, identities: Iterable[Lemma]) -> Work[None]:
+    def add(self, mask: int, identities: Iterable[SmtLemma]) -> Work[None]:
         """Name the labelling's member, and add the identities for it."""
         if renaming := self.name(mask):
-            yield from self.draft.add_all(map(renaming.lemma, identities))
+            yield from self.smt.add_all(map(renaming.lemma, identities))

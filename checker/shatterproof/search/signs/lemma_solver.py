@@ -1,4 +1,4 @@
-"""An argument under way: the kernel's problem, an incremental solver, and the lemmas so far."""
+"""An incremental SAT solver over the kernel's problem, which tracks each theory lemma for the unsatisfiable core."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -15,7 +15,7 @@ from shatterproof.search.nnf import sufficient
 from shatterproof.search.prover import Prover, Work
 from shatterproof.search.sat.decide import Refuted
 from shatterproof.search.sat.solver import Solver
-from shatterproof.search.signs.arguments import Lemma
+from shatterproof.search.signs.arguments import SmtLemma
 from shatterproof.search.solving import SLICE_CONFLICTS, solve_afresh
 
 _FEW_LEMMAS = 3
@@ -23,32 +23,32 @@ _LEMMAS_IN_A_SLICE = 300
 
 
 @dataclass(frozen=True)
-class Model:
-    """Values, by name, against which the lemmas have nothing. Only a trial shows whether they are a witness."""
+class CandidateModel:
+    """Values, by name, that satisfy the lemmas so far. Only evaluation shows whether they are a witness."""
 
     values: dict[str, Value]
 
 
-class Draft:
+class LemmaSolver:
     def __init__(self, prover: Prover, goal: Exists, problem: Problem | None = None) -> None:
         self.prover = prover
         self.problem = problem or Problem(prover.proof.evaluator(), goal)
-        self.lemmas: dict[Lemma, None] = {}
+        self.lemmas: dict[SmtLemma, None] = {}
         self.consequences: dict[Truth, list[Truth]] = {True: [self.problem.root]}
         """For a literal, the formulas that a real model must satisfy if it needs that literal."""
         self.made: dict[tuple[str, Any], list[Any]] = {}
         """By the kind and the subject of a lemma, the symbolic values that it brought in."""
         self._solver = Solver()
         self._clauses: list[list[int]] = []
-        self._owners: list[Lemma | None] = []
+        self._owners: list[SmtLemma | None] = []
         """For each clause, the lemma that gave it."""
-        self._deciding: set[Lemma] = set()
+        self._deciding: set[SmtLemma] = set()
         """Lemmas that fixed an atom. Later clauses have it folded in, so no refutation shows that they are used."""
         self._values: dict[Bit, bool] = {}
         self._model: list[int] = []
         self._flush(None)
 
-    def add(self, lemma: Lemma, when: Iterable[Truth] = (), implied: Truth | None = None) -> bool:
+    def add(self, lemma: SmtLemma, when: Iterable[Truth] = (), implied: Truth | None = None) -> bool:
         """False if it is there already. Its formula is to be satisfied by a real model that needs one of `when`.
 
         Where the caller knows which consequence of the lemma matters, the solver gets only that: it is `implied`.
@@ -68,7 +68,7 @@ class Draft:
         self._flush(lemma)
         return True
 
-    def add_all(self, lemmas: Iterable[Lemma]) -> Work[None]:
+    def add_all(self, lemmas: Iterable[SmtLemma]) -> Work[None]:
         for lemma in lemmas:
             if self.add(lemma) and len(self.lemmas) % _LEMMAS_IN_A_SLICE == 0:
                 yield
@@ -77,7 +77,7 @@ class Draft:
         """The symbolic values of a `skolem`, `dependence` or `inverse` lemma, which is added once."""
         if (kind, subject) not in self.made:
             tag = len(self.made) + 1
-            self.add(Lemma(kind, (subject, tag)), when)
+            self.add(SmtLemma(kind, (subject, tag)), when)
             self.made[kind, subject] = list(self.problem.fresh[tag].values())
         return self.made[kind, subject]
 
@@ -88,12 +88,12 @@ class Draft:
     def instantiate(self, statement: Bit, values: Mapping[Any, Value]) -> bool:
         """Add that these values, by name, will not do if the statement is false. False if that is there already."""
         named = tuple((str(name), value) for name, value in values.items())
-        return self.add(Lemma("instantiate", (statement, named)), [statement.negation])
+        return self.add(SmtLemma("instantiate", (statement, named)), [statement.negation])
 
     def count(self, kind: str) -> int:
         return sum(lemma.kind == kind for lemma in self.lemmas)
 
-    def _flush(self, owner: Lemma | None) -> None:
+    def _flush(self, owner: SmtLemma | None) -> None:
         clauses = self.problem.clauses.flush()
         self._solver.add(clauses)
         self._clauses += clauses
@@ -133,12 +133,12 @@ class Draft:
         """Literals of the last model that are enough to make the statement true."""
         return sufficient(self.consequences[True], self.holds, self.consequences)
 
-    def used_lemmas(self) -> Work[list[Lemma]]:
-        """Once there is no model: the lemmas that a refutation needs. This ends the draft."""
+    def used_lemmas(self) -> Work[list[SmtLemma]]:
+        """Once there is no model: the lemmas in an unsatisfiable core. This closes the solver."""
         self._solver.close()
         if len(self.lemmas) <= _FEW_LEMMAS:
             return list(self.lemmas)
-        used: set[Lemma | None] = set(self._deciding)
+        used: set[SmtLemma | None] = set(self._deciding)
         if not self.problem.clauses.contradictory:
             answer = yield from solve_afresh(self._clauses)
             assert isinstance(answer, Refuted)
@@ -146,7 +146,7 @@ class Draft:
         return _with_declarations(list(self.lemmas), used)
 
 
-def _with_declarations(lemmas: list[Lemma], used: set[Lemma | None]) -> list[Lemma]:
+def _with_declarations(lemmas: list[SmtLemma], used: set[SmtLemma | None]) -> list[SmtLemma]:
     """The used lemmas, and those that make the variables and statements which these mention.
 
     A variable bears the tag of the lemma that made it. A statement inside a quantifier bears no such mark, so once

@@ -1,4 +1,4 @@
-"""Terms for the variables of any denied statement: find numbers that will do in one model, and generalise them."""
+"""Model-based projection: instantiates a denied statement with terms that generalise a witness in one model."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -13,10 +13,10 @@ from shatterproof.kernel.logic.circuit import Bit, Truth, atoms, replace_atoms
 from shatterproof.kernel.spaces.systems import Membership
 from shatterproof.kernel.values.cases import Entry
 from shatterproof.kernel.values.collections import Collection
-from shatterproof.search.linear_theory import MonomialValues
+from shatterproof.search.linear_theory import LpValues
 from shatterproof.search.nnf import signed, sufficient
 from shatterproof.search.prover import Work
-from shatterproof.search.signs.lemma_solver import Draft, Model
+from shatterproof.search.signs.lemma_solver import CandidateModel, LemmaSolver
 
 _MOST_REAL_INSTANCES = 400
 _INNER = "~"
@@ -28,7 +28,7 @@ class _AtModel(Exists):
     """The statement, with everything outside it as it is in a model."""
 
     goal: Exists
-    outer: Draft
+    outer: LemmaSolver
     values: dict[Symbol, Term]
     general: list[Truth] = field(default_factory=list)
     """Is given the statement's formula, from before the model's values are put in."""
@@ -48,22 +48,22 @@ class _AtModel(Exists):
 
 
 def instantiate_by_model(
-    draft: Draft, statement: Bit, values: MonomialValues, find_model: Callable[[Draft], Work[object]]
+    smt: LemmaSolver, statement: Bit, values: LpValues, find_model: Callable[[LemmaSolver], Work[object]]
 ) -> Work[bool]:
     """Find a witness where the model says there is none, and turn its numbers into terms. True if these are new."""
-    if draft.problem.symbols and draft.count("instantiate") > _MOST_REAL_INSTANCES:
+    if smt.problem.symbols and smt.count("instantiate") > _MOST_REAL_INSTANCES:
         return False
-    outside = {symbol: values.get((symbol,), 0) for symbol in draft.problem.symbols.values() if not symbol.function}
-    goal = _AtModel(statement.meaning, draft, outside)
-    inner = Draft(draft.prover, goal)
+    outside = {symbol: values.get((symbol,), 0) for symbol in smt.problem.symbols.values() if not symbol.function}
+    goal = _AtModel(statement.meaning, smt, outside)
+    inner = LemmaSolver(smt.prover, goal)
     found = None if inner.problem.open else (yield from find_model(inner))
-    if not isinstance(found, Model) or not goal.general:
+    if not isinstance(found, CandidateModel) or not goal.general:
         return False
     unknowns = {name: lone_symbol(value) for name, value in inner.problem.fresh[0].items() if isinstance(value, Poly)}
     numbers = outside | {symbol: found.values[name] for name, symbol in unknowns.items()}
     terms = _generalised(goal.general[0], list(unknowns.values()), numbers) if unknowns else {}
     chosen = found.values | {name: terms[symbol] for name, symbol in unknowns.items() if symbol in terms}
-    return draft.instantiate(statement, {name.removeprefix(_INNER): value for name, value in chosen.items()})
+    return smt.instantiate(statement, {name.removeprefix(_INNER): value for name, value in chosen.items()})
 
 
 def _generalised(formula: Truth, unknowns: Sequence[Symbol], numbers: dict[Symbol, Term]) -> dict[Symbol, Term]:

@@ -1,4 +1,4 @@
-"""Values that a linear program gives to monomials, and squares which show that no real numbers have them."""
+"""Semidefinite cuts: squares of linear forms that are negative at the values which an LP gives to the monomials."""
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -6,12 +6,12 @@ from itertools import combinations
 
 from shatterproof.kernel.algebra.numbers import Rational, ratio
 from shatterproof.kernel.algebra.polynomials import Symbol, Term, collect
-from shatterproof.search.linear_theory import MonomialValues, value_of
+from shatterproof.search.linear_theory import LpValues, value_of
 
 _DENOMINATORS = (4, 64, 4096)
 
 
-def negative_squares(symbols: Sequence[Symbol], values: MonomialValues) -> Iterator[Term]:
+def negative_squares(symbols: Sequence[Symbol], values: LpValues) -> Iterator[Term]:
     """Simple linear forms whose squares have negative values, in groups of variables whose products all have one."""
     groups: list[list[Symbol]] = []
     for symbol in symbols:
@@ -28,7 +28,7 @@ def negative_squares(symbols: Sequence[Symbol], values: MonomialValues) -> Itera
             yield next(form for form in (*simple, *rounded, exact) if value_of(form * form, values) < 0)
 
 
-def _negative_direction(basis: list[Term], values: MonomialValues) -> Term | None:
+def _negative_direction(basis: list[Term], values: LpValues) -> Term | None:
     """By Gram-Schmidt, in the form that the values define."""
     while basis:
         first, *basis = basis

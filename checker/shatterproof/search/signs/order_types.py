@@ -1,4 +1,4 @@
-"""The theory of sorted points: for atoms that are affine in two functions of the point, or polynomials on the line."""
+"""The theory of order types: for atoms that are affine in two functions of the point, or polynomials on the line."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
@@ -10,8 +10,8 @@ from shatterproof.kernel.spaces.families import Family
 from shatterproof.search.nnf import literals_of, signed
 from shatterproof.search.prover import Work
 from shatterproof.search.sat.solver import Solver
-from shatterproof.search.signs.arguments import Lemma, identity
-from shatterproof.search.signs.decomposition import Row, at_point, axes_of, member_atoms, slopes
+from shatterproof.search.signs.arguments import SmtLemma, identity
+from shatterproof.search.signs.decomposition import Vector, at_point, axes_of, member_atoms, slopes
 from shatterproof.search.signs.labellings import Labellings
 from shatterproof.search.signs.plane import Plane
 from shatterproof.search.signs.real_arithmetic import factors_of
@@ -35,15 +35,15 @@ def sort_keys(family: Family) -> list[Term | None]:
     return [*strictly, *(axis for axis in axes_of(family)[:1] if not any(s.function for s in symbols_of(axis)))]
 
 
-class Orientation:
+class OrderTypeTheory:
     """A second solver holds one member with all its identities, and is given the model's signs for the points."""
 
     def __init__(self, members: Labellings) -> None:
-        self._members, self._draft = members, members.draft
+        self._members, self._smt = members, members.smt
         family, rows = members.family, members.rows
         self._wanted = {signed(bit) for branch in family.branches for bit in literals_of(branch.member)}
         self._on_points: list[Term] = []
-        self._identities: list[tuple[Poly, Sequence[int], Lemma]] = []
+        self._identities: list[tuple[Poly, Sequence[int], SmtLemma]] = []
         """Each with its atom, and the points at which that atom must alternate in sign for it to tell anything."""
         self._clauses = members.template()
         if members.slope is not None and family.dimension == 1:
@@ -61,12 +61,12 @@ class Orientation:
         for before, after in combinations(keys, 2):
             self._clauses.assume(sign_atoms(after - before)[0])
 
-    def _in_the_plane(self, family: Family, rows: Sequence[Row], slope: Term | None) -> None:
+    def _in_the_plane(self, family: Family, rows: Sequence[Vector], slope: Term | None) -> None:
         x, y = axes_of(family) if slope is None else (symbol.term for symbol in family.point)
         plane = Plane([(at_point(x, row), at_point(y, row)) for row in rows], slope or 0)
         for lemma in (*plane.relations(), *(plane.tie_relations() if slope is None else ())):
-            self._draft.add(lemma)
-        self._on_points = [*plane.turns.values(), *(plane.differences() if slope is None else ())]
+            self._smt.add(lemma)
+        self._on_points = [*plane.orientations.values(), *(plane.differences() if slope is None else ())]
         self._assume_sorted([] if slope is None else plane.keys)
         for h in member_atoms(family):
             if slope is None or _fits(family, h):
@@ -76,7 +76,7 @@ class Orientation:
                 self._identities += [(h, (), lemma) for lemma in plane.of_pairs(values, coefficients) if slope is None]
 
     def impossible(self, masks: Iterable[int]) -> Iterator[int]:
-        numbers, holds = self._clauses.numbers, self._draft.holds
+        numbers, holds = self._clauses.numbers, self._smt.holds
         atoms = (atom for term in self._on_points for atom in sign_atoms(term) if atom in numbers)
         signs = [numbers[atom] if holds(atom) else -numbers[atom] for atom in atoms]
         for mask in masks:
@@ -84,9 +84,9 @@ class Orientation:
                 yield mask
 
     def add(self, mask: int) -> Work[None]:
-        return self._members.add(mask, self._bearing_on(mask))
+        return self._members.add(mask, self._relevant_to(mask))
 
-    def _bearing_on(self, mask: int) -> Iterator[Lemma]:
+    def _relevant_to(self, mask: int) -> Iterator[SmtLemma]:
         """The identities whose atom can alternate in sign as the labelling would have it."""
         for h, chosen, lemma in self._identities:
             wanted = h in self._wanted, -h in self._wanted
@@ -94,7 +94,7 @@ class Orientation:
                 yield lemma
 
 
-def _on_the_line(family: Family, h: Poly, rows: Sequence[Row]) -> Iterator[tuple[Poly, Sequence[int], Lemma]]:
+def _on_the_line(family: Family, h: Poly, rows: Sequence[Vector]) -> Iterator[tuple[Poly, Sequence[int], SmtLemma]]:
     """The divided difference of a polynomial, over one point more than its degree, is its leading coefficient."""
     order = degree(h, family.point)
     scale, factors = factors_of(coefficients(h, family.point)[family.point * order])

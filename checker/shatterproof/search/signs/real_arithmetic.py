@@ -1,4 +1,4 @@
-"""Whether real numbers can have some signs: lemmas that say they cannot, or values that may do."""
+"""Theory lemmas for a conjunction of signs: Farkas, integer branching, and products and squares of inequalities."""
 
 from collections.abc import Sequence
 from itertools import combinations_with_replacement
@@ -9,11 +9,11 @@ from shatterproof.kernel.errors import Blocked
 from shatterproof.kernel.estimates.factors import factorised
 from shatterproof.kernel.estimates.signs import sign_atoms
 from shatterproof.kernel.logic.circuit import Bit, Truth, negate
-from shatterproof.search.linear_theory import Infeasible, MonomialValues, check
+from shatterproof.search.linear_theory import Infeasible, LpValues, check
 from shatterproof.search.nnf import signed
 from shatterproof.search.prover import Work
-from shatterproof.search.signs.arguments import Lemma, identity
-from shatterproof.search.signs.lemma_solver import Draft
+from shatterproof.search.signs.arguments import SmtLemma, identity
+from shatterproof.search.signs.lemma_solver import LemmaSolver
 from shatterproof.search.signs.monomials import negative_squares
 
 Inequality = tuple[tuple[Term, ...], bool]
@@ -32,20 +32,20 @@ def inequalities(literals: Sequence[Bit]) -> list[Inequality]:
     return [((signed(bit),), bit.positive) for bit in signs]
 
 
-def linear(draft: Draft, rows: Sequence[Inequality]) -> MonomialValues | None:
-    """Take each monomial for a variable. MonomialValues for these, or None once the lemma against the rows is added."""
+def linear(smt: LemmaSolver, rows: Sequence[Inequality]) -> LpValues | None:
+    """Check the linearisation. Values for the monomials, or None once the Farkas lemma against the rows is added."""
     expanded = [(dict(sorted(terms_of(product(factors)).items())), strict) for factors, strict in rows]
     if len({monomial for row, _ in expanded for monomial in row}) > _MOST_MONOMIALS:
         raise Blocked("the polynomials have too many terms for a linear program")
     answer = check(expanded, [factors for factors, _ in rows])
     if not isinstance(answer, Infeasible):
         return answer
-    if not draft.add(identity(answer.terms)):
+    if not smt.add(identity(answer.terms)):
         raise AssertionError("a model breaks a lemma")
     return None
 
 
-def are_real(rows: Sequence[Inequality], values: MonomialValues) -> bool:
+def are_real(rows: Sequence[Inequality], values: LpValues) -> bool:
     """Whether the values of the variables alone satisfy the rows."""
     for (poly,), strict in rows:
         value = sum(c * product(values.get((s,), 0) for s in monomial) for monomial, c in poly.terms.items())
@@ -54,26 +54,26 @@ def are_real(rows: Sequence[Inequality], values: MonomialValues) -> bool:
     return True
 
 
-def integral(draft: Draft, rows: Sequence[Inequality], values: MonomialValues) -> bool:
+def integral(smt: LemmaSolver, rows: Sequence[Inequality], values: LpValues) -> bool:
     """If an integer has a value that is not whole, add lemmas that cut it off."""
     broken = [
         monomial[0] for monomial, v in values.items() if len(monomial) == 1 and monomial[0].integer and v != floor(v)
     ]
-    if not broken or draft.count("integer") > _MOST_BRANCHES:
+    if not broken or smt.count("integer") > _MOST_BRANCHES:
         return False
-    tightened = [draft.add(Lemma("integer", (poly,)), [True]) for (poly,), strict in rows if strict and is_whole(poly)]
-    return any(tightened) or draft.add(Lemma("integer", (broken[0].term - floor(values[broken[0],]),)), [True])
+    tightened = [smt.add(SmtLemma("integer", (poly,)), [True]) for (poly,), strict in rows if strict and is_whole(poly)]
+    return any(tightened) or smt.add(SmtLemma("integer", (broken[0].term - floor(values[broken[0],]),)), [True])
 
 
-def nonlinear(draft: Draft, rows: Sequence[Inequality]) -> Work[bool]:
+def nonlinear(smt: LemmaSolver, rows: Sequence[Inequality]) -> Work[bool]:
     """Add a lemma against the rows from factors or monomials, from squares, or from products of two rows."""
-    curved = [poly.primitive[1] for (poly,), _ in rows if max(map(len, poly.terms)) > 1]
-    if sum(add_factors(draft, poly) or _add_monomials(draft, poly) for poly in curved):
+    nonlinear_parts = [poly.primitive[1] for (poly,), _ in rows if max(map(len, poly.terms)) > 1]
+    if sum(add_factors(smt, poly) or _add_monomials(smt, poly) for poly in nonlinear_parts):
         return True
     symbols = sorted({symbol for (poly,), _ in rows for symbol in poly.symbols})
     even = {m[::2] for (poly,), _ in rows for m in poly.terms if m and m[::2] == m[1::2]}
     extended = [*rows, *((tuple(symbol.term for symbol in half * 2), False) for half in sorted(even))]
-    if (yield from _with_squares(draft, extended, symbols)):
+    if (yield from _with_squares(smt, extended, symbols)):
         return True
     if len(rows) > _MOST_MULTIPLIED or len(symbols) > _MOST_MULTIPLIED:
         return False
@@ -81,7 +81,7 @@ def nonlinear(draft: Draft, rows: Sequence[Inequality]) -> Work[bool]:
     for ((p,), strict), ((q,), also) in combinations_with_replacement(rows, 2):
         extended += [((p, q), strict and also)] if len(p.terms) * len(q.terms) <= _LONGEST_PRODUCT else []
     extended += [((p, symbol.term), False) for (p,), _ in rows if p in weak and -p in weak for symbol in symbols]
-    return (yield from _with_squares(draft, extended, symbols))
+    return (yield from _with_squares(smt, extended, symbols))
 
 
 def factors_of(term: Term) -> tuple[Rational, list[Term]]:
@@ -92,24 +92,24 @@ def factors_of(term: Term) -> tuple[Rational, list[Term]]:
     return scale, [factor for factor, times in parts for _ in range(times)]
 
 
-def add_factors(draft: Draft, poly: Poly) -> bool:
+def add_factors(smt: LemmaSolver, poly: Poly) -> bool:
     """Add that the polynomial is the product of its factors. False if it has but one, or that is there already."""
     scale, factors = factors_of(poly)
     signs: list[Truth] = [*sign_atoms(poly), *map(negate, sign_atoms(poly))]
-    return len(factors) > 1 and draft.add(identity([(scale, factors), (-1, [poly])]), signs)
+    return len(factors) > 1 and smt.add(identity([(scale, factors), (-1, [poly])]), signs)
 
 
-def _add_monomials(draft: Draft, poly: Poly) -> bool:
+def _add_monomials(smt: LemmaSolver, poly: Poly) -> bool:
     """With no minus among its coefficients, a polynomial is positive where its variables are."""
     monomials = ((c, [symbol.term for symbol in monomial]) for monomial, c in sorted(poly.terms.items()))
-    return min(poly.terms.values()) > 0 and draft.add(identity([*monomials, (-1, [poly])]))
+    return min(poly.terms.values()) > 0 and smt.add(identity([*monomials, (-1, [poly])]))
 
 
-def _with_squares(draft: Draft, rows: list[Inequality], symbols: Sequence[Symbol]) -> Work[bool]:
-    """Add, as rows, squares that the values of the monomials make negative."""
+def _with_squares(smt: LemmaSolver, rows: list[Inequality], symbols: Sequence[Symbol]) -> Work[bool]:
+    """Cutting planes: add, as rows, squares that the values of the monomials make negative."""
     for _ in range(_MOST_SQUARES):
         yield from (None for _ in range(len(rows) // _ROWS_IN_A_SLICE))
-        if (values := linear(draft, rows)) is None:
+        if (values := linear(smt, rows)) is None:
             return True
         squared = [symbol for symbol in symbols if (symbol, symbol) in values]
         cuts = list(negative_squares(squared, values))

@@ -1,6 +1,6 @@
-"""The theory of atoms that are a function of the point plus a function of the parameters.
+"""The theory of separable atoms: those that are a function of the point plus a function of the parameters.
 
-A linear program finds real points for the solver's signs, and the conditions then tell which labellings these allow.
+A linear program finds real points for the solver's signs, and Fourier-Motzkin tells which labellings these allow.
 """
 
 import math
@@ -11,11 +11,11 @@ from operator import mul
 from shatterproof.kernel.algebra.polynomials import Poly, Term
 from shatterproof.kernel.logic.circuit import Bit
 from shatterproof.kernel.spaces.families import Family
-from shatterproof.search.linear_theory import MonomialValues, value_of
+from shatterproof.search.linear_theory import LpValues, value_of
 from shatterproof.search.prover import Work, finish
 from shatterproof.search.sat.solver import Solver
 from shatterproof.search.signs import real_arithmetic
-from shatterproof.search.signs.fourier_motzkin import Conditions, features
+from shatterproof.search.signs.fourier_motzkin import FourierMotzkin, features
 from shatterproof.search.signs.labellings import Labellings
 
 
@@ -26,13 +26,13 @@ def sort_key(family: Family, shattering: bool) -> Term | None:
     return None if strictly else key
 
 
-class Elimination:
+class SeparableTheory:
     def __init__(self, members: Labellings) -> None:
-        self._members, self._draft = members, members.draft
+        self._members, self._smt = members, members.smt
         self._template = members.template()
         self._clauses = self._template.flush()
         self._coordinates = {symbol for row in members.rows for x in row for symbol in x.symbols}
-        self._conditions = Conditions(members.draft, members.family, members.rows)
+        self._conditions = FourierMotzkin(members.smt, members.family, members.rows)
         numbers, known = self._template.numbers, self._template.known
         self._denials = [
             (instance, [-numbers[bit] for bit in instance.literals if not known.get(bit)])
@@ -46,23 +46,23 @@ class Elimination:
             yield from self._conditions.add(mask, renaming)
 
     def impossible(self, masks: Iterable[int]) -> Iterator[int] | None:
-        needed = self._draft.needed()
+        needed = self._smt.needed()
         wanted = set(needed)
         on_points = [bit for bit in needed if self._is_on_points(bit if bit.positive else bit.negation)]
         implied = (condition for literals, condition in self._conditions.implications if wanted.issuperset(literals))
         rows = real_arithmetic.inequalities(list(dict.fromkeys([*on_points, *implied])))
-        if (values := real_arithmetic.linear(self._draft, rows)) is None:
+        if (values := real_arithmetic.linear(self._smt, rows)) is None:
             return None
         found = self._impossible_at(values, masks)
         if (first := next(found, None)) is not None:
             return chain([first], found)
         real = real_arithmetic.are_real(rows, values)
-        return None if not real and finish(real_arithmetic.nonlinear(self._draft, rows)) else iter(())
+        return None if not real and finish(real_arithmetic.nonlinear(self._smt, rows)) else iter(())
 
     def _is_on_points(self, atom: Bit) -> bool:
         return isinstance(atom.meaning, Poly) and all(s.variables <= self._coordinates for s in atom.meaning.symbols)
 
-    def _impossible_at(self, values: MonomialValues, masks: Iterable[int]) -> Iterator[int]:
+    def _impossible_at(self, values: LpValues, masks: Iterable[int]) -> Iterator[int]:
         """With the points at these values, deny each instance whose condition fails, and ask for each labelling."""
         exact = [value_of(part, values) for part in self._conditions.parts]
         scale = math.lcm(*(int(x.denominator) for x in exact))

@@ -1,4 +1,4 @@
-"""What is known, from their form alone, of statements about symbolic points once their witnesses have names."""
+"""Skolemisation of affirmed `realizes` and `hulls_meet` statements, with convexity identities for the witnesses."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -13,10 +13,10 @@ from shatterproof.kernel.spaces.families import Family
 from shatterproof.kernel.values.points import coordinates
 from shatterproof.search.open_goals import is_goal
 from shatterproof.search.prover import Work
-from shatterproof.search.signs.arguments import Lemma, adding_up, identity
+from shatterproof.search.signs.arguments import SmtLemma, adding_up, identity
 from shatterproof.search.signs.decomposition import (
     Renaming,
-    Row,
+    Vector,
     at_point,
     axes_of,
     expansion,
@@ -24,85 +24,85 @@ from shatterproof.search.signs.decomposition import (
     member_atoms,
 )
 from shatterproof.search.signs.dependences import affine_weights, cofactors, dependence_identities, weighted_identity
-from shatterproof.search.signs.fourier_motzkin import Conditions
-from shatterproof.search.signs.lemma_solver import Draft
+from shatterproof.search.signs.fourier_motzkin import FourierMotzkin
+from shatterproof.search.signs.lemma_solver import LemmaSolver
 from shatterproof.search.signs.plane import Plane
 
 _MOST_DEPENDENT_POINTS = 9
 _FEW_POINTS = 5
 
 
-class Witnesses:
+class Skolemiser:
     """Names what a model says exists, and adds the lemmas about it in two stages."""
 
-    def __init__(self, draft: Draft) -> None:
-        self._draft = draft
+    def __init__(self, smt: LemmaSolver) -> None:
+        self._smt = smt
         self._named: set[Bit] = set()
         self._related: set[Bit] = set()
         self._members: list[Bit] = []
         self._hulls: list[Bit] = []
-        self._conditions = cache(partial(Conditions, draft))
+        self._conditions = cache(partial(FourierMotzkin, smt))
 
     def name(self, statements: Sequence[Bit]) -> Work[bool]:
         """True if any was new."""
         new = [statement for statement in statements if statement not in self._named]
         self._named.update(new)
         for statement in new:
-            self._draft.witness(statement)
+            self._smt.witness(statement)
         for hull in _symbolic(new, HullsMeet):
             self._hulls.append(hull)
-            yield from self._draft.add_all(_of_hulls(hull.meaning, self._draft.witness(hull)))
+            yield from self._smt.add_all(_of_hulls(hull.meaning, self._smt.witness(hull)))
         for member in _symbolic(new, Realizes):
             self._members.append(member)
-            yield from self._add(member, () if self._hulls else _of_dependences(self._draft, member.meaning))
+            yield from self._add(member, () if self._hulls else _of_dependences(self._smt, member.meaning))
         for member, hull in product(self._members, self._hulls):
             if member in new or hull in new:
                 yield from self._add(
-                    member, _of_member_and_hulls(member.meaning, hull.meaning, self._draft.witness(hull))
+                    member, _of_member_and_hulls(member.meaning, hull.meaning, self._smt.witness(hull))
                 )
         return bool(new)
 
     def relate(self, statements: Sequence[Bit]) -> Work[bool]:
         """Add the more numerous lemmas, which tie members to the places of their points. True if any was new."""
-        before = len(self._draft.lemmas)
+        before = len(self._smt.lemmas)
         for member in _symbolic([bit for bit in statements if bit not in self._related], Realizes):
             self._related.add(member)
             family, rows = member.meaning.family, _rows(member.meaning)
             if len(rows) <= _FEW_POINTS and is_separable(family):
                 mask = sum(1 << rows.index(row) for row in {*map(coordinates, member.meaning.inside)})
                 with suppress(Blocked):
-                    yield from self._conditions(family, rows).add(mask, Renaming(self._draft.witness(member)))
-                _tie_turns(self._draft, rows if family.dimension == 2 else ())
+                    yield from self._conditions(family, rows).add(mask, Renaming(self._smt.witness(member)))
+                _link_orientations(self._smt, rows if family.dimension == 2 else ())
             elif len(rows) <= _FEW_POINTS:
                 yield from self._add(member, _of_affine_weights(family, rows))
-        return len(self._draft.lemmas) > before
+        return len(self._smt.lemmas) > before
 
-    def _add(self, member: Bit, identities: Iterable[Lemma]) -> Work[None]:
+    def _add(self, member: Bit, identities: Iterable[SmtLemma]) -> Work[None]:
         """Identities with the parameters t1, t2, ..., for this member."""
-        return self._draft.add_all(map(Renaming(self._draft.witness(member)).lemma, identities))
+        return self._smt.add_all(map(Renaming(self._smt.witness(member)).lemma, identities))
 
 
 def _symbolic(statements: Sequence[Bit], kind: type) -> list[Bit]:
     return [bit for bit in statements if isinstance(bit.meaning, kind) and not is_goal(bit.meaning)]
 
 
-def _rows(goal: Realizes) -> tuple[Row, ...]:
+def _rows(goal: Realizes) -> tuple[Vector, ...]:
     return tuple(sorted(map(coordinates, goal.inside + goal.outside), key=repr))
 
 
-def _of_dependences(draft: Draft, goal: Realizes) -> Iterator[Lemma]:
+def _of_dependences(smt: LemmaSolver, goal: Realizes) -> Iterator[SmtLemma]:
     if len(rows := _rows(goal)) <= _MOST_DEPENDENT_POINTS and not is_separable(goal.family):
         for h in member_atoms(goal.family):
-            yield from dependence_identities(draft, goal.family, h, rows)
+            yield from dependence_identities(smt, goal.family, h, rows)
 
 
-def _weighted(hull: HullsMeet, weights: Sequence[Term]) -> tuple[list[Row], list[Term]]:
+def _weighted(hull: HullsMeet, weights: Sequence[Term]) -> tuple[list[Vector], list[Term]]:
     """The points, and weights that combine them, and 1, to zero."""
     signed = [weight if i < len(hull.first) else -weight for i, weight in enumerate(weights)]
     return [coordinates(point) for point in hull.first + hull.second], signed
 
 
-def _of_hulls(hull: HullsMeet, weights: Sequence[Term]) -> Iterator[Lemma]:
+def _of_hulls(hull: HullsMeet, weights: Sequence[Term]) -> Iterator[SmtLemma]:
     """The weights add up; and the weighted heights of the points over any hyperplane through some of them cancel.
 
     Points too few to span the space are projected on each choice of enough axes.
@@ -124,7 +124,7 @@ def _dot(left: Sequence[Term], right: Sequence[Term]) -> Term:
     return total(a * b for a, b in zip(left, right, strict=True))
 
 
-def _of_affine_weights(family: Family, rows: Sequence[Row]) -> Iterator[Lemma]:
+def _of_affine_weights(family: Family, rows: Sequence[Vector]) -> Iterator[SmtLemma]:
     """Convexity, with determinants for weights: of the coordinates, or of the family's own two axes."""
     axes = axes_of(family) or [x.term for x in family.point]
     places = {tuple(at_point(axis, row) for axis in axes): row for row in rows}
@@ -135,22 +135,24 @@ def _of_affine_weights(family: Family, rows: Sequence[Row]) -> Iterator[Lemma]:
             yield from _of_weights(family, points, weights, centres=points if size == 3 else ())
 
 
-def _tie_turns(draft: Draft, rows: Sequence[Row]) -> None:
-    """If the statement speaks of the points' turns, let the linear programs see what these say of the coordinates."""
-    plane, mentioned = Plane(rows, 0), set(draft.problem.named.values())
-    if any(turn in mentioned or -turn in mentioned for turn in plane.turns.values()):
+def _link_orientations(smt: LemmaSolver, rows: Sequence[Vector]) -> None:
+    """If the statement mentions orientations, add the identities that link them to the coordinates."""
+    plane, mentioned = Plane(rows, 0), set(smt.problem.named.values())
+    if any(orientation in mentioned or -orientation in mentioned for orientation in plane.orientations.values()):
         for lemma in plane.tie_relations():
-            draft.add(lemma, [True])
+            smt.add(lemma, [True])
 
 
-def _of_member_and_hulls(goal: Realizes, hull: HullsMeet, weights: Sequence[Term]) -> Iterator[Lemma]:
+def _of_member_and_hulls(goal: Realizes, hull: HullsMeet, weights: Sequence[Term]) -> Iterator[SmtLemma]:
     """The weights by which the hulls meet are an affine dependence among the member's points."""
     if set(hull.first + hull.second) <= set(goal.inside + goal.outside):
         lone = [coordinates(side[0]) for side in (hull.first, hull.second) if len(side) == 1]
         yield from _of_weights(goal.family, *_weighted(hull, weights), lone)
 
 
-def _of_weights(family: Family, rows: Sequence[Row], weights: list[Term], centres: Sequence[Row]) -> Iterator[Lemma]:
+def _of_weights(
+    family: Family, rows: Sequence[Vector], weights: list[Term], centres: Sequence[Vector]
+) -> Iterator[SmtLemma]:
     """The weighted sum of an atom loses its affine part. Around each centre, what is left of squares is squares."""
     for h in member_atoms(family):
         parts = coefficients(h, family.point)
@@ -163,7 +165,7 @@ def _of_weights(family: Family, rows: Sequence[Row], weights: list[Term], centre
             yield from (_around(centre, squares, rows, weights) for centre in centres)
 
 
-def _around(centre: Row, squares: dict[int, Term], rows: Sequence[Row], weights: Sequence[Term]) -> Lemma:
+def _around(centre: Vector, squares: dict[int, Term], rows: Sequence[Vector], weights: Sequence[Term]) -> SmtLemma:
     weighted = list(zip(weights, rows, strict=True))
     terms: list[tuple[int, list[Term | Poly]]] = []
     for j, c in squares.items():

@@ -1,4 +1,4 @@
-"""Upper bounds on growth from first principles: no n points have more than so many traces.
+"""Upper bounds on growth by CEGAR: no n points have more than so many traces.
 
 The solver proposes signs for the points. A theory then finds a labelling that those signs make impossible, and only
 that labelling gets parameters and lemmas.
@@ -17,13 +17,14 @@ from shatterproof.kernel.spaces.data import Json
 from shatterproof.kernel.spaces.families import Family
 from shatterproof.search.naming import stored_polynomial
 from shatterproof.search.prover import Prover, Work
-from shatterproof.search.signs import order_types, separable
-from shatterproof.search.signs.arguments import write_argument
+from shatterproof.search.signs.arguments import write_proof
 from shatterproof.search.signs.decomposition import is_separable, member_atoms
 from shatterproof.search.signs.dependences import dependence_identities, dependent_spans
 from shatterproof.search.signs.labellings import Labellings
 from shatterproof.search.signs.lazy_smt import find_model
-from shatterproof.search.signs.lemma_solver import Draft
+from shatterproof.search.signs.lemma_solver import LemmaSolver
+from shatterproof.search.signs.order_types import OrderTypeTheory, sort_keys
+from shatterproof.search.signs.separable import SeparableTheory, sort_key
 
 Route = tuple[Callable[[Labellings], Work[bool]], Term | None]
 """A way to add lemmas, true if these leave no model; and the `key` by which it has the points sorted."""
@@ -45,7 +46,7 @@ def refute_growth(prover: Prover, family: Family, n: int, bound: int) -> Work[di
     """The fields of a `signs` step, but for `about`."""
     for refuted, key in _routes(family, n, shattering=bound == 2**n - 1):
         goal = Exceeds(family, n, bound, tuple(range(2**n)), key)
-        members = Labellings(Draft(prover, goal), goal)
+        members = Labellings(LemmaSolver(prover, goal), goal)
         if (yield from refuted(members)):
             return (yield from _written(members, goal))
     return None
@@ -53,11 +54,11 @@ def refute_growth(prover: Prover, family: Family, n: int, bound: int) -> Work[di
 
 def _routes(family: Family, n: int, shattering: bool) -> list[Route]:
     """Those that apply, the likeliest first."""
-    routes: list[Route] = []
+    routes: list[Route]
     if is_separable(family):
-        routes.append((partial(_lazily, separable.Elimination, shattering), separable.sort_key(family, shattering)))
+        routes = [(partial(_by_cegar, SeparableTheory, shattering), sort_key(family, shattering))]
     else:
-        routes += [(partial(_lazily, order_types.Orientation, shattering), k) for k in order_types.sort_keys(family)]
+        routes = [(partial(_by_cegar, OrderTypeTheory, shattering), key) for key in sort_keys(family)]
     polynomials = member_atoms(family)
     lemmas = sum(comb(n, len(cancelled) + 1) for h in polynomials for _, cancelled in dependent_spans(family, h))
     if 0 < lemmas << n <= _MOST_EAGER_LEMMAS:
@@ -67,10 +68,10 @@ def _routes(family: Family, n: int, shattering: bool) -> list[Route]:
     return routes
 
 
-def _lazily(theory_of: Callable[[Labellings], Theory], shattering: bool, members: Labellings) -> Work[bool]:
+def _by_cegar(theory_of: Callable[[Labellings], Theory], shattering: bool, members: Labellings) -> Work[bool]:
     """Against shattering one impossible labelling is enough for each model; a count needs them all."""
     theory, rounds = theory_of(members), 0
-    while (yield from members.draft.solve()):
+    while (yield from members.smt.solve()):
         if (rounds := rounds + 1) % _ROUNDS_IN_A_SLICE == 0:
             yield
         if (found := theory.impossible(members.claimed())) is not None:
@@ -82,25 +83,25 @@ def _lazily(theory_of: Callable[[Labellings], Theory], shattering: bool, members
 
 
 def _by_dependence(members: Labellings) -> Work[bool]:
-    draft, family = members.draft, members.family
-    identities = [i for h in member_atoms(family) for i in dependence_identities(draft, family, h, members.rows)]
+    smt, family = members.smt, members.family
+    identities = [i for h in member_atoms(family) for i in dependence_identities(smt, family, h, members.rows)]
     for mask in members.statements:
         yield from members.add(mask, identities)
-    return not (yield from draft.solve())
+    return not (yield from smt.solve())
 
 
 def _by_algebra(members: Labellings) -> Work[bool]:
-    return (yield from find_model(members.draft)) is False
+    return (yield from find_model(members.smt)) is False
 
 
 def _written(members: Labellings, goal: Exceeds) -> Work[dict[str, Json] | None]:
     """The step lists only the labellings that the argument uses."""
-    lemmas = yield from members.draft.used_lemmas()
+    lemmas = yield from members.smt.used_lemmas()
     if not all(h.plain for h in member_atoms(goal.family)):
         # The members declare the function symbols, such as ln(x), that other lemmas mention.
         lemmas.sort(key=lambda lemma: lemma.kind != "skolem")
     named = {lemma.args[0] for lemma in lemmas if lemma.kind == "skolem"}
     listed = sorted(mask for mask, statement in members.statements.items() if statement is False or statement in named)
-    argument = yield from write_argument(members.draft.prover, replace(goal, labellings=tuple(listed)), lemmas)
+    argument = yield from write_proof(members.smt.prover, replace(goal, labellings=tuple(listed)), lemmas)
     key = {} if goal.key is None else {"key": stored_polynomial(goal.key)}
     return None if argument is None else {"bound": goal.bound, **key, "labellings": listed, **argument.fields}
