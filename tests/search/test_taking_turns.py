@@ -1,13 +1,13 @@
 from shatterproof.kernel.proof import Memory, Proof
 from shatterproof.language.source import Source
 from shatterproof.run.jobs import new_scope
-from shatterproof.search.open_goals import Want
+from shatterproof.search.open_goals import OpenGoal
 from shatterproof.search.prover import Prover, Task, finish
 
 
 def test_a_task_may_be_finished_by_one_goal_while_another_is_working_on_it():
     task = Task("shared", lambda: (None for _ in range(3)))
     prover = Prover(Proof(new_scope().term(Source("true", "")), {}, None, Memory()), lambda *_: [task], True, {})
-    next(first := prover.pursue([Want("first")], level=3))
-    finish(prover.pursue([Want("second")], level=3))
+    next(first := prover.pursue([OpenGoal("first")], level=3))
+    finish(prover.pursue([OpenGoal("second")], level=3))
     assert finish(first) is False

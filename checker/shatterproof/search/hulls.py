@@ -31,7 +31,7 @@ def _settle(prover: Prover, goal: HullsMeet, rows: Rows) -> Work[bool]:
     answer = simplex.solve([(dict(enumerate(row)), True) for row in rows])
     if isinstance(answer, simplex.Farkas):
         return add_witness(prover, goal, {f"w{i + 1}": answer.multipliers.get(i, 0) for i in range(len(rows))})
-    normal = [answer.values[axis] for axis in range(len(rows[0]))]
+    normal = [answer[axis] for axis in range(len(rows[0]))]
     argument = yield from write_proof(prover, goal, [_separation(rows, len(goal.first), normal)])
     return argument is not None and prover.add("signs", prover.name.about(goal) | argument.fields)
 

@@ -21,8 +21,8 @@ class Infeasible(NamedTuple):
 def check(rows: Sequence[simplex.LinearRow[Monomial]], factors: Sequence[tuple[Term, ...]]) -> LpValues | Infeasible:
     """Each row is the expanded product of its `factors`."""
     found = simplex.solve(rows)
-    if isinstance(found, simplex.Solution):
-        return {**found.values, (): 1}
+    if isinstance(found, dict):
+        return {**found, (): 1}
     terms = [(c, factors[i]) for i, c in sorted(found.multipliers.items())]
     return Infeasible(sorted(found.multipliers), terms + ([(-found.constant, ())] if found.constant != 0 else []))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import TypeVar
 
 from flint import fmpq, fmpq_mat
 
@@ -15,11 +15,6 @@ LinearRow = tuple[Mapping[Key, Rational], bool]
 
 
 @dataclass(frozen=True)
-class Solution(Generic[Key]):
-    values: dict[Key, Rational]
-
-
-@dataclass(frozen=True)
 class Farkas:
     """Positive multipliers, by row. The combination is the `constant`: negative, or zero with a strict row in it."""
 
@@ -27,7 +22,7 @@ class Farkas:
     constant: Rational
 
 
-def solve(rows: Sequence[LinearRow[Key]]) -> Solution[Key] | Farkas:
+def solve(rows: Sequence[LinearRow[Key]]) -> dict[Key, Rational] | Farkas:
     """Bland's rule on a tableau that gives each row, then each variable, in its columns, 1 and an infinitesimal.
 
     A column is a free variable or a row that is held at zero. The first violated row is pivoted with the column of
@@ -49,7 +44,7 @@ def solve(rows: Sequence[LinearRow[Key]]) -> Solution[Key] | Farkas:
         tick()
         i = next((i for i in range(m) if (tableau[i, n] or tableau[i, n + 1]) < 0), m)
         if i == m:
-            return Solution(dict(zip(keys, _real_values(tableau, m, n), strict=True)))
+            return dict(zip(keys, _real_values(tableau, m, n), strict=True))
         entries = [tableau[i, j] for j in range(n + 2)]
         usable = [j for j in range(n) if entries[j] > 0 or (held[j] < 0 and entries[j] != 0)]
         if not usable:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from math import prod
 
-from flint import fmpq_poly
+from flint import fmpq, fmpq_poly
 
 from shatterproof.kernel.algebra import ranges, reals
 from shatterproof.kernel.algebra.numbers import (
@@ -73,7 +73,7 @@ class Extent:
         if is_infinite(high):
             return farther(low)
         digits = [_magnitude(end) if end else min(0, 2 * _magnitude(high) - 4) for end in (low, high)]
-        if digits[1] - digits[0] > 2 and self.can_cut(cut := normal(ratio(10, 1) * _ten_to(sum(digits) // 2 - 1))):
+        if digits[1] - digits[0] > 2 and self.can_cut(cut := normal(fmpq(10) ** (sum(digits) // 2))):
             return floor(cut) if self.integer else cut
         third = ratio(high - low, 3)
         return _roundest(low + third, high - third) if self.integer else simplest(low + third, high - third)
@@ -108,10 +108,6 @@ def rounded(number: Extended, up: bool) -> str:
 
 def _magnitude(number: Rational) -> int:
     return (int(number.numerator).bit_length() - int(number.denominator).bit_length()) * 30103 // 100000
-
-
-def _ten_to(exponent: int) -> Rational:
-    return 10**exponent if exponent >= 0 else ratio(1, 10**-exponent)
 
 
 def _roundest(low: Rational, high: Rational) -> int:

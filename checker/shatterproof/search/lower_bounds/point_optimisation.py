@@ -122,9 +122,9 @@ def on_a_boundary(model: FloatModel, size: float) -> tuple[Array, Array]:
     return into_domain(model, start, size), some.parameters
 
 
-def _project(model: FloatModel, goal: FloatFormula, member: Array, side: bool, points: Array, margin: float) -> Array:
-    for _ in range(30 if goal.polynomials else 0):
-        blocks, residual = _point_equations(model, goal, member, side, points, margin)
+def _project(model: FloatModel, target: FloatFormula, member: Array, side: bool, points: Array, margin: float) -> Array:
+    for _ in range(30 if target.polynomials else 0):
+        blocks, residual = _point_equations(model, target, member, side, points, margin)
         step = damped_solve(blocks, residual[:, :, None], 1e-6)[:, :, 0]
         points = points + step
         if np.abs(step).max(initial=0) < margin * 1e-6:
@@ -133,11 +133,11 @@ def _project(model: FloatModel, goal: FloatFormula, member: Array, side: bool, p
 
 
 def _point_equations(
-    model: FloatModel, goal: FloatFormula, member: Array, side: bool, points: Array, margin: float
+    model: FloatModel, target: FloatFormula, member: Array, side: bool, points: Array, margin: float
 ) -> tuple[Array, Array]:
-    """For each point, the normal equations that take it to one side of the formula `goal`."""
+    """For each point, the normal equations that take it to one side of the formula `target`."""
     x = model.family.point
-    penalty = goal.penalty(model.env(points, member, x), np.full((1, len(points)), side), margin)
-    model.spend(2 * formula.size + 10, len(points))
+    penalty = target.penalty(model.env(points, member, x), np.full((1, len(points)), side), margin)
+    model.spend(2 * target.size + 10, len(points))
     by_point = replace(penalty, residual=penalty.residual.swapaxes(1, 2))
     return normal_equations(by_point, jacobian(penalty, x).swapaxes(0, 2))
