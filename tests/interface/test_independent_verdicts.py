@@ -20,11 +20,11 @@ def test_facts_that_the_search_makes_up_prove_nothing(monkeypatch):
 
 
 def test_the_memory_of_the_search_proves_nothing(monkeypatch):
-    def poisoned(claim, reader, theorems, workshop, formula, usual=settle.settle):
-        proof = Proof(claim.formula, {}, reader, workshop.memory)
+    def poisoned(claim, reader, theorems, cache, formula, usual=settle.settle):
+        proof = Proof(claim.formula, {}, reader, cache.memory)
         proof.evaluate = lambda: (True, False)
         assert proof.conclude() == (True, False)  # which the memory now holds
-        attempt = usual(claim, reader, theorems, workshop, formula)
+        attempt = usual(claim, reader, theorems, cache, formula)
         assert attempt.certificate["verdict"] == "proved"
         return attempt
 

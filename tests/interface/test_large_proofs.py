@@ -16,7 +16,7 @@ from clause_sets import in_memory
 from shatterproof.kernel import certificate, refutation
 from shatterproof.kernel.spans import dumps
 from shatterproof.language.errors import InputError
-from shatterproof.search.sat.spool import Spool
+from shatterproof.search.sat.proof_files import ProofFile
 
 CLAIM = "claim c: max(S in systems(6) where (forall A in S: size(A) = 3) and vc(S) <= 2: size(S)) < 14"
 
@@ -103,4 +103,4 @@ def test_memory_does_not_follow_the_file(tmp_path, monkeypatch, proved):
 def test_a_full_disk_is_a_clear_error(monkeypatch):
     monkeypatch.setattr("tempfile.TemporaryFile", lambda: open("/dev/full", "r+b"))  # noqa: SIM115
     with pytest.raises(InputError, match=f"{os.strerror(errno.ENOSPC)}. Set TMPDIR"):
-        Spool().kept({"zlib": "AAAA"})
+        ProofFile().kept({"zlib": "AAAA"})

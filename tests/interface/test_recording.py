@@ -7,7 +7,7 @@ import pytest
 
 from shatterproof.kernel.errors import OutOfTime
 from shatterproof.run import session
-from shatterproof.search.sat.shelf import Shelf
+from shatterproof.search.sat.checkpoints import Checkpoints
 
 
 @pytest.fixture
@@ -89,16 +89,16 @@ def test_a_folder_that_cannot_be_written_is_an_error(shatterproof):
 
 def test_a_search_that_ran_out_of_time_resumes_from_its_cubes(shatterproof, monkeypatch):
     claim = "claim c: max(S in systems(6) where (forall A in S: size(A) = 3) and vc(S) <= 2: size(S)) < 14"
-    save, saved = Shelf.save, []
+    save, saved = Checkpoints.save, []
 
-    def save_some(shelf, cube, outcome):
+    def save_some(checkpoints, cube, outcome):
         if len(saved) == 3:
             saved.append(None)
             raise OutOfTime
         saved.append(cube)
-        save(shelf, cube, outcome)
+        save(checkpoints, cube, outcome)
 
-    monkeypatch.setattr(Shelf, "save", save_some)
+    monkeypatch.setattr(Checkpoints, "save", save_some)
     monkeypatch.setattr("shatterproof.search.sat.cubes.EASY_CONFLICTS", 1)
     monkeypatch.setattr("shatterproof.search.solving.FIRST_CONFLICTS", 1)
     assert check(shatterproof, claim)[0]["verdict"] == "unknown"

@@ -30,16 +30,16 @@ from pathlib import Path
 from clause_sets import pigeons
 from shatterproof.search.sat import cubes
 from shatterproof.search.sat import decide as sat
-from shatterproof.search.sat import shelf
+from shatterproof.search.sat import checkpoints
 from shatterproof.search.sat import workers
 cubes.EASY_CONFLICTS = 1
-save, saved = shelf.Shelf.save, []
+save, saved = checkpoints.Checkpoints.save, []
 def save_and_wait(*arguments):
     saved.append(save(*arguments))
     if len(saved) == 4:
         print(flush=True)
         sys.stdin.read()
-shelf.Shelf.save = save_and_wait
+checkpoints.Checkpoints.save = save_and_wait
 with workers.workers(1, sys.argv[1], Path(sys.argv[2])):
     sat.decide(pigeons(8))
 """

@@ -8,7 +8,7 @@ from shatterproof.kernel.refutation import Lrat, check_refutation
 from shatterproof.language.errors import InputError
 from shatterproof.search.sat import trim
 from shatterproof.search.sat.decide import Refuted, decide
-from shatterproof.search.sat.solver import Prover
+from shatterproof.search.sat.solver import LoggingSolver
 
 
 def test_agrees_with_truth_tables():
@@ -53,8 +53,8 @@ def test_every_lemma_is_used_and_few_outlive_their_use():
 
 
 def test_a_full_temporary_folder_is_a_clear_error(monkeypatch):
-    whole = Prover.trace
-    monkeypatch.setattr(Prover, "trace", lambda prover: whole(prover)[:500])
+    whole = LoggingSolver.trace
+    monkeypatch.setattr(LoggingSolver, "trace", lambda solver: whole(solver)[:500])
     with pytest.raises(InputError, match="is the disk full"):
         decide(pigeons(5))
 

@@ -12,7 +12,7 @@ import pytest
 from clause_sets import pigeons, satisfies
 from shatterproof.kernel.clock import time_limit
 from shatterproof.kernel.errors import OutOfTime
-from shatterproof.search.sat.solver import Prover, Solver
+from shatterproof.search.sat.solver import LoggingSolver, Solver
 
 
 def test_clauses_are_added_between_solves():
@@ -84,8 +84,8 @@ def test_ctrl_c_stops_it_every_time():
 def test_no_proof_spills_into_a_later_file(tmp_path):
     script = """
 import os, sys
-from shatterproof.search.sat.solver import Prover
-with Prover([[1], [-1]]) as prover:
+from shatterproof.search.sat.solver import LoggingSolver
+with LoggingSolver([[1], [-1]]) as prover:
     prover.solve()
 os.open(sys.argv[1], os.O_WRONLY | os.O_CREAT)
 """
@@ -94,16 +94,16 @@ os.open(sys.argv[1], os.O_WRONLY | os.O_CREAT)
 
 
 def test_input_clauses_take_the_ids_that_lemmas_leave():
-    with Prover([[1], [-1, 2], [-2]]) as prover:
-        assert prover.solve() is False
-        assert prover.trace().startswith(b"a" + bytes([2 * 3, 2 * 2, 0]))
+    with LoggingSolver([[1], [-1, 2], [-2]]) as solver:
+        assert solver.solve() is False
+        assert solver.trace().startswith(b"a" + bytes([2 * 3, 2 * 2, 0]))
 
 
 @pytest.mark.skipif(sys.platform == "darwin", reason="counts the streams of glibc, or meets the limit of Windows")
 def test_streams_do_not_pile_up():
     def refute():
-        with Prover([[1], [-1]]) as prover:
-            assert prover.solve() is False
+        with LoggingSolver([[1], [-1]]) as solver:
+            assert solver.solve() is False
 
     def streams():
         library, found = ctypes.CDLL(None), 0

@@ -26,7 +26,7 @@ from shatterproof.run.records import Record, Records
 from shatterproof.run.sources import Sources, refuse_namesakes
 from shatterproof.search.sat.pools import Pool
 from shatterproof.search.sat.workers import NeedsPool, current, on_one_worker, workers
-from shatterproof.search.settle import GRACE_SECONDS, Attempt, Workshop, settle
+from shatterproof.search.settle import GRACE_SECONDS, Attempt, SearchCache, settle
 
 _SHARE_OF_A_TERM = 0.9
 """The search for a term's value gets this much of the time. The rest is for checking the bounds that it has found."""
@@ -48,7 +48,7 @@ class Session:
         self.options = options
         self._sources = Sources(given)
         self._records = options.proofs and Records(options.proofs)
-        self._workshop = Workshop()
+        self._search_cache = SearchCache()
         self._checker = Checker()
 
     def run(self, jobs: Sequence[Job], render: Render | None = None) -> Iterator[Outcome]:
@@ -83,7 +83,7 @@ class Session:
 
     def search(self, job: Job) -> Attempt:
         with time_limit(remaining() * (1 if job.formula else _SHARE_OF_A_TERM)):
-            return settle(job.claim, self._sources, self.options.theorems, self._workshop, job.formula)
+            return settle(job.claim, self._sources, self.options.theorems, self._search_cache, job.formula)
 
     def _send_away(self, jobs: Sequence[Job], pool: Pool) -> dict[int, _Elsewhere]:
         """Start the searches that other processes can do. They are filed under the `id` of their job."""
@@ -171,7 +171,7 @@ class Session:
     def _current_data(self, job: Job, certificate: dict[str, Json]) -> dict[str, Json]:
         """The data as they are now, which must be those of the certificate. Only the claim says which files to open."""
         stored = typed(certificate["data"], dict, "`data`")
-        proof = Proof(job.claim.formula, {}, self._sources, self._workshop.memory)
+        proof = Proof(job.claim.formula, {}, self._sources, self._search_cache.memory)
         proof.conclude()
         for step in typed(certificate.get("steps"), list, "`steps`"):  # some files are read only once a fact is known
             if stored.keys() <= proof.data.table.keys():

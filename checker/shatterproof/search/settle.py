@@ -24,7 +24,7 @@ _MEND = "compare it with something, or use `shatterproof eval`"
 
 
 @dataclass
-class Workshop:
+class SearchCache:
     """What the searches of one run share. No verdict depends on it."""
 
     memory: Memory = field(default_factory=Memory)
@@ -39,10 +39,10 @@ class Attempt:
     out_of_time: bool = False
 
 
-def settle(claim: Claim, reader: Reader, theorems: bool, workshop: Workshop, formula: bool) -> Attempt:
+def settle(claim: Claim, reader: Reader, theorems: bool, cache: SearchCache, formula: bool) -> Attempt:
     """Search until the time limit. A term that need not be a `formula` may get a certificate for its bounds alone."""
-    proof = Proof(claim.formula, {}, reader, workshop.memory)
-    prover = Prover(proof, strategy, theorems, workshop.found)
+    proof = Proof(claim.formula, {}, reader, cache.memory)
+    prover = Prover(proof, strategy, theorems, cache.found)
     late = False
     outcome: Evaluated = None, True
 
@@ -56,7 +56,7 @@ def settle(claim: Claim, reader: Reader, theorems: bool, workshop: Workshop, for
     try:
         finish(prover.settle(question, claim.expected == "proved"))
         outcome = proof.conclude()
-        steps = _pruned(claim, proof, needed_steps(proof), outcome, workshop.memory)
+        steps = _pruned(claim, proof, needed_steps(proof), outcome, cache.memory)
     except OutOfTime:
         late = True
         with suppress(OutOfTime), time_limit(GRACE_SECONDS):

@@ -7,7 +7,7 @@ from typing import overload
 
 from shatterproof.kernel.lrat import Clause
 from shatterproof.language.errors import InputError
-from shatterproof.search.sat.solver import Prover
+from shatterproof.search.sat.solver import LoggingSolver
 from shatterproof.search.sat.trim import BrokenTrace, stored, trimmed
 
 
@@ -34,13 +34,13 @@ def attempt(clauses: Sequence[Clause], conflicts: int | None) -> Refuted | Satis
     if not all(clauses):
         empty = [len(clause) for clause in clauses].index(0)
         return Refuted(stored([b"%d 0 %d 0\n" % (len(clauses) + 1, empty + 1)]), [empty])
-    with Prover(clauses) as prover:
-        answer = prover.solve(conflicts)
+    with LoggingSolver(clauses) as solver:
+        answer = solver.solve(conflicts)
         if answer is None:
             return None
         if answer:
-            return Satisfied(prover.model())
-        trace = prover.trace()
+            return Satisfied(solver.model())
+        trace = solver.trace()
     try:
         return Refuted(*trimmed(trace, len(clauses)))
     except BrokenTrace as error:

@@ -17,9 +17,9 @@ from itertools import chain
 from shatterproof.kernel.clock import tick
 from shatterproof.kernel.lrat import Clause
 from shatterproof.search.sat.answers import Refuted, Satisfied, attempt
-from shatterproof.search.sat.shelf import Cube, Shelf
+from shatterproof.search.sat.checkpoints import Checkpoints, Cube
+from shatterproof.search.sat.proof_files import ProofFile
 from shatterproof.search.sat.solver import Solver
-from shatterproof.search.sat.spool import Spool
 from shatterproof.search.sat.workers import Workers
 
 EASY_CONFLICTS = 50_000
@@ -28,32 +28,32 @@ CUBE_CONFLICTS = 400_000
 FIRST_LEVELS, LEVELS = 6, 4
 """The variables that the first split assumes in each cube, and that a later one adds."""
 
-Outcome = Refuted | Satisfied | list[Cube]
+CubeResult = Refuted | Satisfied | list[Cube]
 
 
 def begun(clauses: Sequence[Clause], branch: Sequence[int], workers: Workers) -> bool:
     """Whether an earlier run has found the formula hard."""
     if workers.folder is None or not os.path.isdir(workers.folder):
         return False
-    return Shelf(workers.folder, _text(clauses, branch)).load(()) is not None
+    return Checkpoints(workers.folder, _text(clauses, branch)).load(()) is not None
 
 
 def conquer(clauses: Sequence[Clause], branch: Sequence[int], workers: Workers) -> Refuted | Satisfied:
     """Decide `clauses`, splitting on the variables of `branch` in their order, and then on the most frequent."""
     text = _text(clauses, branch)
-    shelf = Shelf(workers.folder, text)
-    first = shelf.load(())
+    checkpoints = Checkpoints(workers.folder, text)
+    first = checkpoints.load(())
     if not isinstance(first, list):
         first = _split(clauses, branch, ())
         if len(first) == 1:
             return attempt(clauses, None)
-        shelf.save((), first)
-    spool, proofs, core = Spool(), {}, set()
-    with closing(_leaves(zlib.compress(text, level=1), first, workers, shelf)) as answers:
+        checkpoints.save((), first)
+    proof_file, proofs, core = ProofFile(), {}, set()
+    with closing(_leaves(zlib.compress(text, level=1), first, workers, checkpoints)) as answers:
         for cube, answer in answers:
             if isinstance(answer, Satisfied):
                 return answer
-            proofs[cube] = spool.kept(answer.proof)
+            proofs[cube] = proof_file.kept(answer.proof)
             core.update(answer.core)
     cubes = sorted(proofs)
     cover = attempt([[-literal for literal in cube] for cube in cubes], None)
@@ -70,25 +70,25 @@ def _text(clauses: Sequence[Clause], branch: Sequence[int]) -> bytes:
 
 
 def _leaves(
-    formula: bytes, cubes: list[Cube], workers: Workers, shelf: Shelf
+    formula: bytes, cubes: list[Cube], workers: Workers, checkpoints: Checkpoints
 ) -> Generator[tuple[Cube, Refuted | Satisfied], None, None]:
     """The answer for each cube, or for its parts, in the order in which they are found."""
     running: dict[Future[bytes], Cube] = {}
     try:
         while cubes or running:
-            outcome: Outcome | None
+            outcome: CubeResult | None
             if cubes:
                 tick()
                 cube = cubes.pop()
-                outcome = shelf.load(cube)
+                outcome = checkpoints.load(cube)
                 if outcome is None and workers.pool:
                     running[workers.pool.submit(partial(_solve, formula, cube, CUBE_CONFLICTS))] = cube
                     continue
                 if outcome is None:
-                    shelf.save(cube, outcome := _solve(formula, cube, CUBE_CONFLICTS))
+                    checkpoints.save(cube, outcome := _solve(formula, cube, CUBE_CONFLICTS))
             elif workers.pool:
                 cube = running.pop(future := workers.pool.first_done(running))
-                shelf.save(cube, outcome := workers.pool.result(future))
+                checkpoints.save(cube, outcome := workers.pool.result(future))
             if isinstance(outcome, list):
                 cubes += outcome
             elif outcome:
@@ -98,7 +98,7 @@ def _leaves(
             workers.pool.cancel(list(running))
 
 
-def _solve(formula: bytes, cube: Cube, conflicts: int) -> Outcome:
+def _solve(formula: bytes, cube: Cube, conflicts: int) -> CubeResult:
     clauses, branch = json.loads(zlib.decompress(formula))
     within = [*clauses, *([literal] for literal in cube)]
     if answer := attempt(within, conflicts):

@@ -119,7 +119,7 @@ class Solver:
         return (literals or []) if consistent else None
 
 
-class Prover(Solver):
+class LoggingSolver(Solver):
     """A solver that writes binary LRAT to a nameless file. Give it all clauses at once, and no assumptions."""
 
     def __init__(self, clauses: Iterable[Clause]) -> None:

@@ -1,4 +1,4 @@
-"""Where the proofs of cubes wait, until they have been checked and recorded."""
+"""Temporary files for the proofs of cubes, until they have been checked and recorded."""
 
 import os
 import tempfile
@@ -8,7 +8,7 @@ from shatterproof.files import no_room
 from shatterproof.kernel.spans import SharedFile, Span
 
 
-class Spool:
+class ProofFile:
     """A nameless file, which lasts for as long as a proof in it is in use."""
 
     def __init__(self) -> None:

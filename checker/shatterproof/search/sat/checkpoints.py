@@ -1,4 +1,4 @@
-"""Finished cubes on disk, so that a run resumes where an earlier one stopped."""
+"""Cube checkpoints: finished cubes on disk, so that a run resumes where an earlier one stopped."""
 
 import hashlib
 import json
@@ -12,7 +12,7 @@ Cube = tuple[int, ...]
 _FORMAT = b"cube 1\n"
 
 
-class Shelf:
+class Checkpoints:
     """The cubes of one formula: a file for each, with a checksum and then its refutation or the cubes it split into.
 
     The checksum only finds damage. What is read here is checked by the kernel like anything else.
