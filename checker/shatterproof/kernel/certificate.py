@@ -1,57 +1,43 @@
-"""Reads the file of a certificate: one JSON object, perhaps compressed. No other file is opened, and nothing is run."""
+"""A certificate, as the kernel sees it. docs/certificates.md describes the file."""
 
-import gzip
-import re
-import zlib
-from pathlib import Path
+import typing
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
-from shatterproof.kernel.clock import tick
-from shatterproof.kernel.errors import Rejected, require
-from shatterproof.kernel.spaces.data import Json
-from shatterproof.kernel.spans import GAP, SharedFile, Span, loads
-from shatterproof.language import limits
+from shatterproof.kernel.core.encoding import Encoding
+from shatterproof.kernel.core.rules.step import Named
+from shatterproof.kernel.core.values.kinds import Value
+from shatterproof.kernel.theories import AnyStep
+from shatterproof.kernel.theories.analysis.estimates import Derivation
 
-FORMAT = 1
-HELD_BYTES = 8_000_000
-"""This much of a file is read into memory. In the rest, a compressed proof that runs past a block is left on disk."""
-BLOCK_BYTES = 1 << 16
-
-_UNFINISHED_PROOF = re.compile(rb'"zlib": ?"([^"\\]*+)\Z')
-_TOO_LARGE = "the certificate is past the limit on its size"
+FORMAT = 2
 
 
-def most_inflated(compressed: int) -> int:
-    """The bytes to which a compressed file of this size may inflate."""
-    return max(50_000_000, 200 * compressed)
+@dataclass(frozen=True)
+class Answer:
+    """The verdict; and for a term that is not a formula, its value or its bounds."""
+
+    verdict: typing.Literal["proved", "refuted", "unknown"]
+    value: str | None = None
+    lower: str | None = None
+    upper: str | None = None
 
 
-def load(path: Path) -> Json:
-    size, zipped = path.stat().st_size, path.suffix == ".gz"
-    require(zipped or size <= limits.CERTIFICATE_BYTES, _TOO_LARGE)
-    source = SharedFile(gzip.open(path) if zipped else path.open("rb"))  # noqa: SIM115
-    try:
-        return loads(*_with_gaps(source, most_inflated(size) if zipped else limits.CERTIFICATE_BYTES))
-    except (gzip.BadGzipFile, EOFError, zlib.error, ValueError, RecursionError) as error:
-        raise Rejected(f"the file is not a certificate: {str(error)[:200]}") from error
+UNKNOWN = Answer("unknown")
 
 
-def _with_gaps(source: SharedFile, most: int) -> tuple[bytearray, list[Span]]:
-    """The text of the file without its long proofs, and where these lie."""
-    text, spans, position = bytearray(), [], 0
-    start = None  # of the proof that is being passed over
-    while block := source.file.read(BLOCK_BYTES):
-        tick()
-        position += len(block)
-        require(position <= most and len(text) <= limits.CERTIFICATE_BYTES, _TOO_LARGE)
-        if start is not None:
-            passed, quote, block = block.partition(b'"')
-            require(b"\\" not in passed, "a compressed LRAT proof has a backslash")
-            if quote:
-                spans.append(Span(source, start, position - len(block) - 1))
-                start = None
-        text += block
-        if position > HELD_BYTES and source.file.seekable() and (proof := _UNFINISHED_PROOF.search(block)):
-            start = position - len(proof[1])
-            text[-len(proof[0]) :] = GAP.encode()
-    require(start is None, "the file is not a certificate: it ends inside a proof")
-    return text, spans
+@dataclass(frozen=True, kw_only=True)
+class Certificate:
+    name: str
+    title: str = ""
+    readings: tuple[str, ...] = ()
+    """How the files were read. The kernel does not look at this."""
+    claim: str
+    definitions: tuple[str, ...]
+    answer: Answer
+    encoding: Encoding
+    steps: tuple[AnyStep, ...]
+    estimates: Named[Derivation] = ()
+    """By the key of the term whose signs they derive."""
+    data: Mapping[str, Value] = field(default_factory=dict)
+    """By the text of the call that reads them. They have a stored form of their own."""

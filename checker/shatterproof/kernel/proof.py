@@ -1,114 +1,166 @@
 """A claim with the steps accepted so far. Facts enter only here, and only through a rule."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from hashlib import sha256
+from functools import partial
+from types import MappingProxyType
 
-from shatterproof.kernel.builtins import library
-from shatterproof.kernel.errors import Blocked, Rejected, TooLarge, require
-from shatterproof.kernel.evaluator.binders import Env
-from shatterproof.kernel.evaluator.evaluate import Evaluator
-from shatterproof.kernel.knowledge.facts import Fact, Facts
-from shatterproof.kernel.logic.circuit import Truth
-from shatterproof.kernel.rules import RULES
-from shatterproof.kernel.rules.step import Step
-from shatterproof.kernel.spaces.data import Data, Json, Reader
-from shatterproof.kernel.spans import Span, dumps
-from shatterproof.kernel.values.cases import Value
-from shatterproof.kernel.values.collections import is_closed
-from shatterproof.kernel.values.guards import attempt
+from shatterproof.kernel.core.algebra.polynomials import Poly
+from shatterproof.kernel.core.encoding import DEFAULT_ENCODING, Encoding, encoding
+from shatterproof.kernel.core.errors import Blocked, Rejected, TooLarge, require
+from shatterproof.kernel.core.evaluator.evaluate import Evaluator
+from shatterproof.kernel.core.evaluator.functions import Data, Request, library
+from shatterproof.kernel.core.evaluator.knowledge import Knowledge
+from shatterproof.kernel.core.evaluator.statements import Env, Exists
+from shatterproof.kernel.core.logic.circuit import Truth
+from shatterproof.kernel.core.rules.step import Context, SatChecker
+from shatterproof.kernel.core.sat.lrat import Clause
+from shatterproof.kernel.core.sat.refutation import Refutation, check_refutation
+from shatterproof.kernel.core.signs.possible import Estimates, Signs, estimates
+from shatterproof.kernel.core.values.collections import is_closed
+from shatterproof.kernel.core.values.conditions import with_failure
+from shatterproof.kernel.core.values.kinds import Value
+from shatterproof.kernel.facts import Fact
+from shatterproof.kernel.theories import AnyStep
 from shatterproof.language.errors import InputError
 from shatterproof.language.scope import Scope
 from shatterproof.language.syntax import Node, definitions_used
 
-# What a step of the wrong shape can set off inside a rule. All of them reject it.
-_MALFORMED = (ArithmeticError, AttributeError, LookupError, MemoryError, RecursionError, TypeError, ValueError)
-
 
 @dataclass(frozen=True)
 class Accepted:
-    stored: Json
-    facts: list[Fact]
-    premises: frozenset[str]
-    """The digests of the steps whose facts it read."""
+    step: AnyStep
+    subject: Exists | tuple[Value, ...]
+    """What it is about: a statement, or the arguments of a call."""
+    facts: tuple[Fact, ...]
+    premises: frozenset[int]
+    """The steps whose facts it read."""
 
 
 @dataclass
-class Memory:
-    """What has been checked or decoded in this run, so that it is not done twice."""
+class Cache:
+    """What the proofs of one run have checked, so that it is not done twice. A search never shares it with a verdict."""
 
+    numbers: dict[AnyStep, int] = field(default_factory=dict)
+    """Each step is known by a number, since its content is slow to hash."""
     accepted: dict[Hashable, Accepted] = field(default_factory=dict)
-    settled: dict[Hashable, tuple[Value, frozenset[str]]] = field(default_factory=dict)
-    decoded: dict[int, tuple[Json, Value]] = field(default_factory=dict)
+    settled: dict[Hashable, tuple[Value, frozenset[int]]] = field(default_factory=dict)
+    data: dict[int, Value] = field(default_factory=dict)
+    """Keeps alive the data that are known by their identity."""
+
+
+def check_sat(clauses: Callable[[], Sequence[Clause]], proof: Refutation) -> None:
+    check_refutation(clauses(), proof)
+
+
+@dataclass(frozen=True)
+class Setting:
+    """All that a proof takes from outside its steps."""
+
+    data: dict[str, Value] = field(default_factory=dict)
+    read: Data | None = None
+    """Gives the data that are missing. Without it, no file is ever opened."""
+    encoding: Encoding = DEFAULT_ENCODING
+    estimates: Callable[[Poly], Signs | None] = lambda _: None
+    check_sat: SatChecker = check_sat
+    cache: Cache = field(default_factory=Cache)
 
 
 class Proof:
-    def __init__(self, claim: Node, table: dict[str, Json], reader: Reader | None, memory: Memory) -> None:
-        self.claim = claim
+    def __init__(self, claim: Node, setting: Setting) -> None:
+        self.claim, self.setting = claim, setting
         self.definitions = definitions_used(claim)
         self.scope = Scope(library(standard=False), self.definitions)
-        self.data = Data(table, reader, memory.decoded)
-        self.facts = Facts()
-        self.steps: dict[str, Accepted] = {}
         self.constants: dict[Hashable, Value] = {}
-        self._memory = memory
+        self._steps: dict[int, Accepted] = {}
+        self._table: dict[tuple[type, Hashable], list[tuple[Fact, int]]] = {}
+        self._estimates = Estimates(setting.estimates)
+        self.facts = Knowledge(MappingProxyType(self._table))
+        self.steps: Mapping[int, Accepted] = MappingProxyType(self._steps)
+
+    @contextmanager
+    def in_force(self) -> Iterator[None]:
+        """Within the block, formulas are built with this proof's encoding and estimates."""
+        tokens = encoding.set(self.setting.encoding), estimates.set(self._estimates)
+        try:
+            yield
+        finally:
+            encoding.reset(tokens[0])
+            estimates.reset(tokens[1])
 
     def evaluator(self) -> Evaluator:
         return Evaluator(self.facts, self.data, self.constants)
 
-    def evaluate(self, node: Node | None = None, env: Env | None = None) -> tuple[Value, Truth]:
-        """The value of the claim or a part of it, and its doubt. If evaluation is blocked, the value is `Blocked`."""
+    def context(self) -> Context:
+        return Context(self.claim, self.scope, self.evaluator(), self.setting.check_sat)
+
+    def data(self, request: Request) -> Value:
+        table, read = self.setting.data, self.setting.read
+        if read and request.place.file != "<step>":  # a step has no folder, and may only name what the claim read
+            value = read(request)
+            if table.setdefault(request.key, value) is not value:
+                raise InputError(f"`{request.key}` names two files in one claim; spell one of the paths differently")
+        require(request.key in table, f"the certificate does not carry {request.key}")
+        return table[request.key]
+
+    def evaluate(self, node: Node | None = None, env: Env | None = None) -> tuple[Value | Blocked, Truth]:
+        """The value of the claim or a part of it, and the failure of its well-definedness conditions."""
         self.facts.used = set()
         try:
-            return attempt(lambda: self.evaluator().value(node or self.claim, env or {}))
+            with self.in_force():
+                return with_failure(partial(self.evaluator().value, node or self.claim, env or {}))
         except Blocked as blocked:
             return blocked, False
         except RecursionError:
             raise TooLarge("the definitions are nested too deeply", (node or self.claim).place) from None
 
-    def step(self, stored: Json) -> Step:
-        return Step(stored, self.claim, self.scope, self.evaluator())
-
-    def add(self, stored: Json) -> None:
+    def add(self, step: AnyStep) -> None:
         """Check a step, and take in its facts."""
-        spans: list[Span] = []  # they are told apart by identity, and an accepted step keeps its own alive
-        digest = sha256(f"{dumps(stored, spans)} {list(map(id, spans))}".encode()).hexdigest()
-        if digest in self.steps:
+        cache = self.setting.cache
+        if (number := cache.numbers.setdefault(step, len(cache.numbers))) in self._steps:
             return
-        accepted = self._memory.accepted.get((digest, self._context()))
-        if accepted is None or not accepted.premises <= self.steps.keys():
-            accepted = self._check(stored)
-            self._memory.accepted[digest, self._context()] = accepted
-        self.steps[digest] = accepted
-        self.facts.add(accepted.facts, digest)
+        accepted = cache.accepted.get((number, self._surroundings()))
+        if accepted is None or not accepted.premises <= self._steps.keys():
+            accepted = self._check(step)
+            if not self._estimates.answered:
+                cache.accepted[number, self._surroundings()] = accepted
+        self._steps[number] = accepted
+        for fact in accepted.facts:
+            self._table.setdefault((type(fact), fact.subject), []).append((fact, number))
 
-    def conclude(self) -> tuple[Value, Truth]:
+    def conclude(self) -> tuple[Value | Blocked, Truth]:
         """Evaluate the claim, unless this run has settled it from steps that are all here."""
-        value, premises = self._memory.settled.get((self.claim.digest, self._context()), (None, None))
-        if premises is not None and premises <= self.steps.keys():
-            self.facts.used = set(premises)
-            return value, False
-        value, trouble = self.evaluate()
-        if trouble is False and not isinstance(value, Blocked) and is_closed(value):
-            self._memory.settled[self.claim.digest, self._context()] = value, frozenset(self.facts.used)
-        return value, trouble
+        settled = self.setting.cache.settled
+        known = settled.get((self.claim.digest, self._surroundings()))
+        if known is not None and known[1] <= self._steps.keys():
+            self.facts.used = set(known[1])
+            return known[0], False
+        value, failure = self.evaluate()
+        if failure is False and not isinstance(value, Blocked) and is_closed(value) and not self._estimates.answered:
+            settled[self.claim.digest, self._surroundings()] = value, frozenset(self.facts.used)
+        return value, failure
 
-    def _context(self) -> Hashable:
-        """Facts are about content, so they carry over to another claim if its names and its data are the same."""
-        return tuple(d.text for d in self.definitions), *((key, id(v)) for key, v in sorted(self.data.table.items()))
+    def _surroundings(self) -> Hashable:
+        """Facts are about content, so they carry over to another claim if its names and its data are the same.
 
-    def _check(self, stored: Json) -> Accepted:
-        step = self.step(stored)
-        rule = step.field("rule", str)
-        require(rule in RULES, "no such rule exists")
+        What rests on an estimate is never cached, since the other certificate would not have to derive it.
+        """
+        data = {key: id(value) for key, value in self.setting.data.items()}
+        self.setting.cache.data.update((id(value), value) for value in self.setting.data.values())
+        return self.setting.encoding, *(d.text for d in self.definitions), *sorted(data.items())
+
+    def _check(self, step: AnyStep) -> Accepted:
         self.facts.used = set()
+        context = self.context()
         try:
-            facts, trouble = attempt(lambda: RULES[rule](step))
+            with self.in_force():
+                facts = step.check(context)
+                require(context.wd.failure is False, "a term in the step may be undefined")
         except InputError as error:
             raise Rejected(error.message) from error
         except Blocked as blocked:
             raise Rejected(blocked.reason) from blocked
-        except _MALFORMED as error:
-            raise Rejected(f"the step is malformed ({type(error).__name__})") from error
-        require(trouble is False, "a term in the step may be undefined")
-        return Accepted(stored, facts, frozenset(self.facts.used))
+        except RecursionError as error:
+            raise Rejected("the step is nested too deeply") from error
+        return Accepted(step, context.subject, tuple(facts), frozenset(self.facts.used))

@@ -1,99 +1,130 @@
 """The only maker of verdicts."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain
+from typing import TypeAlias
 
-from shatterproof.kernel.algebra import ranges
-from shatterproof.kernel.algebra.numbers import INF, is_extended, is_infinite, number_text, rank
-from shatterproof.kernel.algebra.polynomials import Poly
-from shatterproof.kernel.algebra.ranges import PRECISIONS
-from shatterproof.kernel.builtins import library
-from shatterproof.kernel.certificate import FORMAT
-from shatterproof.kernel.errors import Blocked, Rejected, require
-from shatterproof.kernel.logic.circuit import is_truth
-from shatterproof.kernel.proof import Memory, Proof
-from shatterproof.kernel.rules.step import typed
-from shatterproof.kernel.spaces.data import Json
-from shatterproof.kernel.values.arithmetic import kind
-from shatterproof.kernel.values.cases import Cases, Value
-from shatterproof.kernel.values.collections import is_closed
-from shatterproof.kernel.values.text import DIGITS, decimal, show
+from shatterproof.kernel.certificate import UNKNOWN, Answer, Certificate
+from shatterproof.kernel.core.algebra import ranges
+from shatterproof.kernel.core.algebra.numbers import Extended, is_extended, number_text, rank
+from shatterproof.kernel.core.algebra.polynomials import Poly
+from shatterproof.kernel.core.errors import Blocked, Rejected, require
+from shatterproof.kernel.core.evaluator.functions import BUILTINS, library
+from shatterproof.kernel.core.logic.circuit import is_truth
+from shatterproof.kernel.core.rules.arguments import BySigns
+from shatterproof.kernel.core.sat.lrat import Clause
+from shatterproof.kernel.core.sat.refutation import Refutation, check_refutation
+from shatterproof.kernel.core.values.collections import is_closed
+from shatterproof.kernel.core.values.comparison import kind, number
+from shatterproof.kernel.core.values.kinds import Cases, Kind, Value
+from shatterproof.kernel.core.values.text import DIGITS, decimal, show
+from shatterproof.kernel.proof import Cache, Proof, Setting
+from shatterproof.kernel.theories import theory_of
+from shatterproof.kernel.theories.analysis.estimates import Derivations
+from shatterproof.kernel.theories.cited import Cite
 from shatterproof.language.errors import InputError
 from shatterproof.language.scope import Scope
 from shatterproof.language.source import Source
-from shatterproof.language.syntax import Definition
+from shatterproof.language.syntax import Node
 
-ANSWER = ("verdict", "value", "lower", "upper")
+Observer: TypeAlias = Callable[[Sequence[Clause], Refutation], None]
+"""Is shown each list of clauses with its checked refutation, so that they can be exported."""
 
 
 @dataclass(frozen=True)
 class Verified:
-    name: str
-    title: str
-    answer: dict[str, str]
-    """The verdict and, if the certificate is for a term that is not a formula, its value or its bounds."""
+    certificate: Certificate
+    """As it was checked, less the estimates that nothing asked for."""
     value: Value
-    rests_on: list[str]
-    redefines: list[str]
     proof: Proof
 
+    @property
+    def answer(self) -> Answer:
+        return self.certificate.answer
 
-def verify(certificate: Json, memory: Memory | None = None) -> Verified:
-    """Recheck a certificate from its own text: parse it, check each step, and evaluate the claim with the facts."""
-    stored = typed(certificate, dict, "a certificate")
-    require(typed(stored.get("format"), int, "`format`") == FORMAT, f"this release reads format {FORMAT} only")
-    name, title, text = (
-        typed(stored.get(key, "" if key == "title" else None), str, f"`{key}`") for key in ("name", "title", "claim")
-    )
+    @property
+    def rests_on(self) -> list[str]:
+        return sorted({step.theorem for step in self.certificate.steps if isinstance(step, Cite)})
+
+    @cached_property
+    def redefines(self) -> list[str]:
+        """The standard names that are defined here in a way other than the standard one."""
+        standard = library()
+        taken = (d for d in self.proof.definitions if d.name in standard.sources or d.name in standard.builtins)
+        return sorted({definition.name for definition in taken if not standard.is_standard(definition)})
+
+    @property
+    def theories(self) -> list[str]:
+        """Those whose functions, rules, lemmas or estimates the proof uses."""
+        steps = self.certificate.steps
+        lemmas = (lemma for step in steps if isinstance(step, BySigns) for lemma in step.argument.lemmas)
+        functions = (BUILTINS[node.name].function for node in self.proof.claim.walk() if node.kind == "builtin")
+        derivations = (derivation for _, derivation in self.certificate.estimates)
+        return sorted(set(filter(None, map(theory_of, chain(steps, lemmas, functions, derivations)))))
+
+
+def verify(certificate: Certificate, cache: Cache | None = None, observer: Observer | None = None) -> Verified:
+    """Parse the texts of a certificate, check each step, and evaluate the claim with the facts."""
+
+    def observed(clauses: Callable[[], Sequence[Clause]], proof: Refutation) -> None:
+        check_refutation(formula := clauses(), proof)
+        if observer:
+            observer(formula, proof)
+
+    derivations = Derivations(dict(certificate.estimates))
+    setting = Setting(dict(certificate.data), None, certificate.encoding, derivations, observed, cache or Cache())
     try:
-        scope = Scope(library(standard=False))
-        for definition in typed(stored.get("definitions"), list, "`definitions`"):
-            scope.define(Source(typed(definition, str, "a definition"), "<definitions>"))
-        claim = scope.term(Source(text, "<claim>"))
-        proof = Proof(claim, typed(stored.get("data", {}), dict, "`data`"), None, memory or Memory())
-        for number, step in enumerate(typed(stored.get("steps"), list, "`steps`"), 1):
+        proof = Proof(parsed_claim(certificate.claim, certificate.definitions), setting)
+        for number, step in enumerate(certificate.steps, 1):
             try:
                 proof.add(step)
             except Rejected as rejection:
                 raise Rejected(f"step {number}: {rejection}") from rejection
-        value, trouble = proof.conclude()
-        answer = answer_for(value)
+        value, failure = proof.conclude()
+        if isinstance(value, Blocked) or (answer := answer_for(value)) == UNKNOWN:
+            raise Rejected("the steps do not settle the claim")
     except InputError as error:
         raise Rejected(error.message) from error
     except RecursionError as error:
         raise Rejected("the certificate is nested too deeply") from error
-    require(answer != {"verdict": "unknown"}, "the steps do not settle the claim")
-    require(trouble is False, "the claim is not shown to be defined everywhere")
-    require(answer == {key: stored[key] for key in ANSWER if key in stored}, "the steps lead to another answer")
-    cited = {step.stored["theorem"] for step in proof.steps.values() if step.stored["rule"] == "cite"}
-    return Verified(name, title, answer, value, sorted(cited), redefined(proof.definitions), proof)
+    require(failure is False, "the claim is not shown to be defined everywhere")
+    require(answer == certificate.answer, "the steps lead to another answer")
+    used = tuple(entry for entry in certificate.estimates if entry[0] in derivations.used)
+    return Verified(replace(certificate, estimates=used), value, proof)
 
 
-def answer_for(value: Value) -> dict[str, str]:
+def parsed_claim(text: str, definitions: Iterable[str]) -> Node:
+    scope = Scope(library(standard=False))
+    for definition in definitions:
+        scope.define(Source(definition, "<definitions>"))
+    return scope.term(Source(text, "<claim>"))
+
+
+def answer_for(value: Value | Blocked) -> Answer:
     if isinstance(value, bool):
-        return {"verdict": "proved" if value else "refuted"}
-    if isinstance(value, Blocked) or is_truth(value) or not (kind(value) == "a number" or is_closed(value)):
-        return {"verdict": "unknown"}
-    if kind(value) != "a number":
-        return {"verdict": "proved", "value": show(value, None, digits=DIGITS)}
-    digits, low, high = decimal(value) if isinstance(value, Poly) and is_closed(value) else (None, None, None)
-    if digits is None:
-        digits, (low, high) = number_text(value) if is_extended(value) else None, bounds(value)
-    known = {"verdict": "proved", "value": digits} if digits else {"verdict": "unknown"}
-    return known | {"lower": number_text(low), "upper": number_text(high)}
+        return Answer("proved" if value else "refuted")
+    if isinstance(value, Blocked) or is_truth(value) or not (_is_number(value) or is_closed(value)):
+        return UNKNOWN
+    if not _is_number(value):
+        return Answer("proved", show(value, None, digits=DIGITS))
+    if isinstance(value, Poly) and is_closed(value) and (leading := decimal(value)):
+        return Answer("proved", leading.digits, number_text(leading.low), number_text(leading.high))
+    lower, upper = map(number_text, bounds(value))
+    return (
+        Answer("proved", number_text(value), lower, upper)
+        if is_extended(value)
+        else Answer("unknown", None, lower, upper)
+    )
 
 
-def bounds(number: Value) -> tuple[Value, Value]:
+def _is_number(value: Value) -> bool:
+    return all(kind(case) is Kind.NUMBER for case in (value.values if isinstance(value, Cases) else [value]))
+
+
+def bounds(value: Value) -> tuple[Extended, Extended]:
     """Rational or infinite bounds on a number."""
-    ends = []
-    for case in number.values if isinstance(number, Cases) else [number]:
-        for side, end in enumerate((case, case) if is_extended(case) else ranges.enclose(case, PRECISIONS[0])):
-            exact = end if is_infinite(end) else ranges.exact(end)
-            ends.append((-INF, INF)[side] if exact is None else exact)
+    cases = value.values if isinstance(value, Cases) else [value]
+    ends = [end for case in cases for end in ranges.rational_bounds(number(case))]
     return min(ends, key=rank), max(ends, key=rank)
-
-
-def redefined(definitions: list[Definition]) -> list[str]:
-    """The standard names that are defined here in a way other than the standard one."""
-    standard = library()
-    taken = (d for d in definitions if d.name in standard.sources or d.name in standard.builtins)
-    return sorted({definition.name for definition in taken if not standard.is_standard(definition)})

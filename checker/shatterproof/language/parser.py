@@ -8,7 +8,7 @@ from typing import Any
 
 from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
 
-from shatterproof.language import limits, mends
+from shatterproof.language import limits, hints
 from shatterproof.language.errors import InputError
 from shatterproof.language.source import Source
 
@@ -62,7 +62,7 @@ def parse(source: Source) -> Tree:
             last = token
         tree: Tree = parser.feed_eof(last)  # type: ignore[no-untyped-call]
     except UnexpectedToken as error:
-        raise mends.misplaced(source, error, last, opened) from None
+        raise hints.misplaced(source, error, last, opened) from None
     return tree
 
 
@@ -78,5 +78,5 @@ def _tokens(source: Source) -> Iterator[Token]:
                 yield token
         except UnexpectedCharacters as error:
             place = source.place(offset + (error.pos_in_stream or 0))
-            raise InputError(mends.unexpected_character(error.char), place) from None
+            raise InputError(hints.unexpected_character(error.char), place) from None
         offset += len(piece)

@@ -5,11 +5,11 @@ from typing import Any
 
 from lark import Token
 
-from shatterproof.language import limits, mends
+from shatterproof.language import limits, hints
 from shatterproof.language.errors import InputError
 from shatterproof.language.parser import Tree
 from shatterproof.language.source import Source
-from shatterproof.language.syntax import AGGREGATES, QUANTIFIERS, Arity, Claim, Definition, Kind, Node
+from shatterproof.language.syntax import AGGREGATES, QUANTIFIERS, Arity, Claim, Definition, NodeKind, Node
 
 Variables = frozenset[str]
 
@@ -106,7 +106,7 @@ class Resolver:
             return self._make("local", name, [], tree)
         meaning = self._lookup(name)
         if meaning is None:
-            raise self._error(mends.unknown_name(name, [*variables, *self._names()], self._defining), tree)
+            raise self._error(hints.unknown_name(name, [*variables, *self._names()], self._defining), tree)
         args = [self.node(part, variables) for part in given]
         options = [arg for arg in args if arg.kind == "option"]
         plain = [arg for arg in args if arg.kind != "option"]
@@ -159,7 +159,7 @@ class Resolver:
                 raise InputError(f"`{name}` is declared twice", self.source.place(name.start_pos or 0))
         return tuple(map(self._new_name, names))
 
-    def _make(self, kind: Kind, name: str, args: list[Node], tree: Tree, used: Definition | None = None) -> Node:
+    def _make(self, kind: NodeKind, name: str, args: list[Node], tree: Tree, used: Definition | None = None) -> Node:
         depth = 1 + max([used.body.depth if used else 0, *(arg.depth for arg in args)])
         if depth > limits.NESTING_THROUGH_DEFINITIONS:
             raise self._error(f"terms and definitions may nest {limits.NESTING_THROUGH_DEFINITIONS} deep", tree)

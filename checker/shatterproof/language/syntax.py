@@ -11,7 +11,7 @@ from typing import Literal
 from shatterproof.language.errors import Place
 from shatterproof.language.source import Source
 
-Kind = Literal[
+NodeKind = Literal[
     "number",  # name: the digits
     "text",  # name: the characters
     "local",  # name: a bound variable
@@ -33,7 +33,7 @@ AGGREGATES = ("sum", "prod", "min", "max", "argmin", "argmax", "set", "list", "c
 
 @dataclass(frozen=True, eq=False)
 class Node:
-    kind: Kind
+    kind: NodeKind
     name: str
     args: tuple[Node, ...]
     source: Source

@@ -1,0 +1,1 @@
+"""What every proof needs: values, the evaluator, formulas and their clauses, and the general rules."""

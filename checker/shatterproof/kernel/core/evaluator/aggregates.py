@@ -1,0 +1,155 @@
+"""Sums, products, counts, extrema, sets and lists over bindings."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise
+from typing import cast
+
+from shatterproof.kernel.core.algebra import reals
+from shatterproof.kernel.core.algebra.numbers import INF, is_infinite
+from shatterproof.kernel.core.algebra.polynomials import Term, awaits_quantity, degree, symbols_of, total, variable
+from shatterproof.kernel.core.algebra.ranges import rational_bounds
+from shatterproof.kernel.core.algebra.reals import substitute
+from shatterproof.kernel.core.clock import tick
+from shatterproof.kernel.core.encoding import encoding
+from shatterproof.kernel.core.errors import Blocked, Undefined
+from shatterproof.kernel.core.evaluator.binders import at, bindings
+from shatterproof.kernel.core.evaluator.definedness import fresh_name, ill_defined, no_extremum
+from shatterproof.kernel.core.evaluator.quantifiers import goal_for, listed
+from shatterproof.kernel.core.evaluator.statements import Env, Evaluating
+from shatterproof.kernel.core.logic.circuit import Truth, all_of, implies, negate
+from shatterproof.kernel.core.spaces.domains import IntegerRange, Systems
+from shatterproof.kernel.core.values import arithmetic
+from shatterproof.kernel.core.values.arithmetic import add_up, binomials
+from shatterproof.kernel.core.values.cases import choice, in_each_case, lift
+from shatterproof.kernel.core.values.collections import Collection, Set, entries, limit_items, make_list, make_set
+from shatterproof.kernel.core.values.comparison import at_most, greatest, least, less, negative, number, real
+from shatterproof.kernel.core.values.conditions import Conditions, with_failure
+from shatterproof.kernel.core.values.kinds import Entry, Value
+from shatterproof.language.syntax import Node
+
+
+def aggregate(evaluator: Evaluating, node: Node, env: Env, wd: Conditions) -> Value:
+    keys, terms = [], []
+    for key, term in _terms(evaluator, node, env, wd):
+        keys.append(key)
+        terms.append(term)
+        limit_items(len(terms))
+    if node.name in ("argmin", "argmax"):
+        return _first_best(wd, keys, terms, node.name)
+    return _COMBINE[node.name](wd, terms)
+
+
+def _terms(evaluator: Evaluating, node: Node, outer: Env, wd: Conditions) -> Iterator[tuple[Value, Entry]]:
+    """For each binding the value of the first variable, and the term with the truth that it counts."""
+    name, first = node.name, node.args[0]
+    value, truth = partial(evaluator.value, node.args[-1]), partial(evaluator.truth, node.args[-1])
+    found = bindings(evaluator, node.args[:-1], outer, lambda _, domain: _listed(node, outer, domain), wd)
+    for env, guard, left in found:
+        key = env.get(first.name, 0)
+        if left:
+            unlisted = partial(_extremum if name in ("min", "max", "least") else _up_to_a_symbol, evaluator, node, left)
+            yield key, (at(env, guard, unlisted, 0, wd), guard)
+        elif name not in ("count", "least"):
+            yield key, (at(env, guard, value, 0, wd), guard)
+        elif (holds := all_of((guard, at(env, guard, truth, False, wd)))) is not False:
+            yield key, (1 if name == "count" else key, holds)
+            domain = name == "least" and holds is True and evaluator.value(first.args[0], outer, wd)
+            if isinstance(domain, Set | IntegerRange):
+                return  # the later items are greater
+
+
+def _listed(node: Node, env: Env, domain: Collection) -> Iterable[Entry] | None:
+    """The entries of a domain, or None if it is not gone through one by one."""
+    match node.name:
+        case "argmin" | "argmax" if isinstance(domain, Systems):
+            raise Blocked(f"systems have no order to break a tie; `{node.name[3:]}` shows an extremal one")
+        case "list" | "argmin" | "argmax" if not domain.ordered:
+            raise Blocked("the order of a set must be known here", domain)
+        case "sum" | "prod" | "count" if isinstance(domain, IntegerRange) and domain.count == INF:
+            return None
+        case "min" | "max" if isinstance(domain, IntegerRange) and domain.count <= encoding.get().listed_for_extrema:
+            return entries(domain)
+        case "min" | "max" | "least":
+            return listed(node, env, domain)
+    return entries(domain)
+
+
+def _extremum(evaluator: Evaluating, node: Node, left: int, env: Env, wd: Conditions) -> Value:
+    goal = goal_for(node, left, env)
+    value = evaluator.facts.number(goal, *evaluator.facts.bounds(goal), integer=False, finite=False)
+    wd.fail_if(no_extremum(evaluator, goal, value))
+    return value
+
+
+def _up_to_a_symbol(evaluator: Evaluating, node: Node, left: int, env: Env, wd: Conditions) -> Value:
+    """A sum, product or count over a range of unknown length. With no closed form, it is some unknown number."""
+    integers = cast(IntegerRange, evaluator.value(node.args[-1 - left].args[0], env, wd))
+    if any(map(is_infinite, integers.parts())):
+        raise Blocked("an infinite range cannot be listed")
+    if node.name == "sum" and (closed_form := _polynomial_sum(evaluator, node, left, env, integers)) is not None:
+        return closed_form
+    unknown = Blocked("only a sum of a polynomial is settled up to an unknown end", part=node.text)
+    if ill_defined(evaluator, goal_for(node, left, env)) is not False:
+        raise unknown
+    return evaluator.facts.number(unknown, -INF, INF, integer=False)
+
+
+def _polynomial_sum(evaluator: Evaluating, node: Node, left: int, env: Env, integers: IntegerRange) -> Term | None:
+    """By Newton's forward differences."""
+    binder, low = node.args[-1 - left], real(integers.low)
+    body = node.args[-1] if left == 1 else replace(node, args=node.args[-left:])
+    length = real(integers.high) + 1 - low
+    if len(binder.args) > 1 or at_most(0, length) is not True:
+        return None
+    index = variable(fresh_name(binder.name, node), rational_bounds(low)[0], integer=True)
+    term, failure = with_failure(lambda wd: real(evaluator.value(body, {**env, binder.name: index.term}, wd)))
+    polynomial = not any(s != index and index in s.variables for s in symbols_of(term))
+    if failure is not False or not polynomial or awaits_quantity(term):
+        return None
+    row = [substitute(term, {index: low + i}) for i in range(degree(term, [index]) + 1)]
+    terms = []
+    for weight in binomials(length, len(row))[1:]:
+        terms.append(reals.multiply(row[0], weight))
+        row = [b - a for a, b in pairwise(row)]
+    return total(terms)
+
+
+def _first_best(wd: Conditions, keys: list[Value], terms: list[Entry], name: str) -> Value:
+    """The first key whose term no other beats."""
+    signed = [(negative(term) if name == "argmax" else in_each_case(number, term), there) for term, there in terms]
+    if not terms:
+        raise Undefined(f"`{name}` of nothing has no value")
+    wd.fail_if(all_of(negate(present) for _, present in terms))
+    contenders: list[int] = []
+    for i, (term, present) in enumerate(signed):
+        tick()
+        if not any(signed[j][1] is True and at_most(signed[j][0], term) is True for j in contenders):
+            contenders = [j for j in contenders if not (present is True and less(term, signed[j][0]) is True)] + [i]
+
+    def wins(i: int) -> Truth:
+        rivals = (j for j in contenders if j != i)
+        beats = (implies(signed[j][1], (less if j < i else at_most)(signed[i][0], signed[j][0])) for j in rivals)
+        return all_of((signed[i][1], *beats))
+
+    return choice((keys[i], wins(i)) for i in contenders)
+
+
+def _product(wd: Conditions, terms: list[Entry]) -> Value:
+    result: Value = 1
+    for term, present in terms:
+        result = lift(arithmetic.multiply, wd, result, choice([(term, present), (1, negate(present))]))
+    return result
+
+
+_COMBINE: dict[str, Callable[[Conditions, list[Entry]], Value]] = {
+    "sum": add_up,
+    "count": add_up,
+    "prod": _product,
+    "max": lambda _, terms: greatest(terms),
+    "min": lambda _, terms: least(terms),
+    "least": lambda _, terms: least(terms),
+    "set": lambda _, terms: make_set(terms),
+    "list": lambda _, terms: make_list(terms),
+}

@@ -1,0 +1,193 @@
+"""The evaluator: what a term means, given the facts. It calls no rule and no search.
+
+What is not known comes back inside the value, as atoms and symbols that carry their goals.
+"""
+
+from collections.abc import Callable, Hashable
+from functools import lru_cache, partial
+from itertools import pairwise, starmap
+from typing import TypeVar
+
+from shatterproof.kernel.core.algebra.numbers import parse_number
+from shatterproof.kernel.core.clock import tick
+from shatterproof.kernel.core.errors import Blocked
+from shatterproof.kernel.core.evaluator.aggregates import aggregate
+from shatterproof.kernel.core.evaluator.binders import at, narrowed
+from shatterproof.kernel.core.evaluator.families import make_family
+from shatterproof.kernel.core.evaluator.functions import BUILTINS, Call, Data
+from shatterproof.kernel.core.evaluator.knowledge import Knowledge
+from shatterproof.kernel.core.evaluator.quantifiers import quantify
+from shatterproof.kernel.core.evaluator.relations import RELATIONS
+from shatterproof.kernel.core.evaluator.statements import Env
+from shatterproof.kernel.core.logic.circuit import Truth, all_of, iff, negate, new_atom
+from shatterproof.kernel.core.values.cases import lift
+from shatterproof.kernel.core.values.comparison import truth
+from shatterproof.kernel.core.values.conditions import Conditions, with_failure
+from shatterproof.kernel.core.values.kinds import Cases, Value
+from shatterproof.kernel.core.values.text import applied
+from shatterproof.language.errors import InputError
+from shatterproof.language.scope import QUALIFIER, STANDARD
+from shatterproof.language.syntax import QUANTIFIERS, Definition, Node
+
+_number = lru_cache(maxsize=4096)(parse_number)
+_MOST_REMEMBERED = 50_000
+T = TypeVar("T")
+
+
+class Evaluator:
+    """Good for as long as the facts do not change. `constants` holds what depends on no fact, and may live longer."""
+
+    def __init__(self, facts: Knowledge, data: Data, constants: dict[Hashable, Value]) -> None:
+        self.facts = facts
+        self.data = data
+        self._constants = constants
+        self._remembered: dict[Hashable, tuple[Value, Truth]] = {}
+        self._latest: dict[Node, Hashable] = {}
+
+    def truth(self, node: Node, env: Env, wd: Conditions) -> Truth:
+        """A formula that cannot be evaluated yet is an atom of its own, and is not known to have a value."""
+        try:
+            value = self.value(node, env, wd)
+        except Blocked as blocked:
+            wd.fail_if(new_atom(blocked))
+            return new_atom(blocked)
+        try:
+            return value if type(value) is bool else truth(value)
+        except InputError as error:
+            error.place = node.place
+            raise
+
+    def value(self, node: Node, env: Env, wd: Conditions) -> Value:
+        """A term without variables is worked out once. An error gets the place of the innermost term at fault."""
+        sort = node.kind
+        if sort == "local":
+            return env[node.name]
+        try:
+            if sort == "number":
+                return _number(node.name)
+            if not node.free and sort in ("fold", "builtin", "binding"):
+                return self._once(node, wd, _BY_KIND[sort], self, node, {})
+            if (sort == "binding" or (sort == "builtin" and BUILTINS[node.name].informed)) and _is_invariant(node, env):
+                return self._once_in_a_row(node, env, wd)
+            return _BY_KIND[sort](self, node, env, wd)
+        except InputError as error:
+            if error.place is None or error.place.file.startswith(STANDARD):  # point at the user's own text
+                error.place = node.place
+            raise
+        except Blocked as blocked:
+            blocked.part = blocked.part or node.text
+            raise
+
+    def _fold(self, node: Node, env: Env, wd: Conditions) -> Value:
+        left = self.value(node.args[0], env, wd)
+        for operator, arg in node.operations:
+            builtin, right = BUILTINS[operator], self.value(arg, env, wd)
+            if builtin.by_cases and (isinstance(left, Cases) or isinstance(right, Cases)):
+                left = lift(builtin.function, wd, left, right)
+            else:
+                left = builtin.function(wd, left, right)
+        return left
+
+    def _chain(self, node: Node, env: Env, wd: Conditions) -> Truth:
+        left, truths = self.value(node.args[0], env, wd), []
+        for relation, arg in node.operations:
+            right = self.value(arg, env, wd)
+            truths.append(RELATIONS[relation](wd, left, right))
+            left = right
+        return all_of(truths) if len(truths) > 1 else truths[0]
+
+    def _logic(self, node: Node, env: Env, wd: Conditions) -> Truth:
+        """`and`, `or` and `implies` are each a conjunction in which a part guards the parts after it.
+
+        A chain of `iff` says that all its parts are equivalent.
+        """
+        name, args = node.name, node.args
+        if name in ("not", "iff"):
+            parts = [self.truth(arg, env, wd) for arg in args]
+            return negate(parts[0]) if name == "not" else all_of(starmap(iff, pairwise(parts)))
+        so_far: Truth = True
+        for index, arg in enumerate(args):
+            part = (
+                self.truth(arg, env, wd) if so_far is True else wd.under(so_far, partial(self.truth, arg, env), False)
+            )
+            part = negate(part) if name == "or" or (name, index) == ("implies", 1) else part
+            if (so_far := part if so_far is True else all_of((so_far, part))) is False:
+                break
+            if part is not True and index + 1 < len(args):
+                env = narrowed(env, part)
+        return so_far if name == "and" else negate(so_far)
+
+    def _builtin(self, node: Node, env: Env, wd: Conditions) -> Value:
+        builtin = BUILTINS[node.name]
+        function, args = builtin.function, [self.value(arg, env, wd) for arg in node.args if arg.kind != "option"]
+        if builtin.informed:
+            options = {arg.name: self.value(arg.args[0], env, wd) for arg in node.args if arg.kind == "option"}
+            function = partial(function, Call(self.facts, self.data, options, node))
+        return lift(function, wd, *args) if builtin.by_cases else function(wd, *args)
+
+    def _binding(self, node: Node, env: Env, wd: Conditions) -> Value:
+        return quantify(self, node, env, wd) if node.name in QUANTIFIERS else aggregate(self, node, env, wd)
+
+    def _use(self, node: Node, env: Env, wd: Conditions) -> Value:
+        assert node.definition is not None
+        return lift(partial(self._apply, node.definition), wd, *[self.value(arg, env, wd) for arg in node.args])
+
+    def _apply(self, definition: Definition, wd: Conditions, *args: Value) -> Value:
+        return self._once(_key(definition, args), wd, self._body, definition, args)
+
+    def _body(self, definition: Definition, args: tuple[Value, ...], wd: Conditions) -> Value:
+        tick()
+        env = dict(zip(definition.arguments, args, strict=True))
+        if definition.body.kind != "family":
+            return at(env, True, partial(self.value, definition.body), 0, wd)
+        name = QUALIFIER * definition.standard + definition.name
+        return make_family(self, definition.body, env, applied(name, *args), wd)
+
+    def _once_in_a_row(self, node: Node, env: Env, wd: Conditions) -> Value:
+        """Only the latest value of the node is remembered, so that a long loop crowds out nothing else."""
+        key = _key(node, tuple(env[name] for name in sorted(node.free)))
+        earlier, self._latest[node] = self._latest.get(node), key
+        if earlier != key:
+            self._constants.pop(earlier, None)
+            self._remembered.pop(earlier, None)
+        return self._once(key, wd, _BY_KIND[node.kind], self, node, env)
+
+    def _once(self, key: Hashable, wd: Conditions, compute: Callable[..., Value], *args: object) -> Value:
+        """`compute(*args, wd)`, remembered under `key`. To recall what is not a constant counts as reading the facts."""
+        if (value := self._constants.get(key)) is not None:
+            return value
+        remembered, reads = self._remembered.get(key), self.facts.reads
+        value, failure = remembered or with_failure(partial(compute, *args))
+        if remembered or failure is not False or self.facts.reads > reads:
+            self.facts.reads += 1
+            _keep(self._remembered, key, (value, failure))
+            wd.fail_if(failure)
+        else:
+            _keep(self._constants, key, value)
+        return value
+
+
+def _is_invariant(node: Node, env: Env) -> bool:
+    """Whether the innermost loop around a node would only compute it again."""
+    return next(reversed(env)) not in node.free
+
+
+def _key(term: Node | Definition, values: tuple[Value, ...]) -> Hashable:
+    return term, values, tuple(map(type, values))  # `true` is not 1
+
+
+def _keep(store: dict[Hashable, T], key: Hashable, value: T) -> None:
+    if len(store) > _MOST_REMEMBERED:
+        store.clear()
+    store[key] = value
+
+
+_BY_KIND: dict[str, Callable[[Evaluator, Node, Env, Conditions], Value]] = {
+    "text": lambda _, node, env, wd: node.name,
+    "fold": Evaluator._fold,
+    "chain": Evaluator._chain,
+    "logic": Evaluator._logic,
+    "builtin": Evaluator._builtin,
+    "use": Evaluator._use,
+    "binding": Evaluator._binding,
+}

@@ -1,0 +1,41 @@
+"""The relations of a chain such as `a <= x < b` or `x in A`."""
+
+from collections.abc import Callable
+
+from shatterproof.kernel.core.logic.circuit import Truth, negate
+from shatterproof.kernel.core.spaces.domains import Subsets
+from shatterproof.kernel.core.spaces.systems import System
+from shatterproof.kernel.core.values.cases import lift
+from shatterproof.kernel.core.values.collections import Collection, List, OpenCollection, Set, as_set, collection, equal
+from shatterproof.kernel.core.values.comparison import kind, less, truth
+from shatterproof.kernel.core.values.conditions import Conditions
+from shatterproof.kernel.core.values.kinds import Cases, Kind, Value
+
+
+def member(wd: Conditions, item: Value, whole: Value) -> Truth:
+    if isinstance(item, Cases) and any(
+        isinstance(case, Collection) and case.kind is not Kind.SET for case in item.values
+    ):
+        return truth(lift(member, wd, item, whole))
+    return truth(lift(lambda _, each: _holds(collection(each), item), wd, whole))
+
+
+def _holds(whole: Collection, item: Value) -> Truth:
+    """A list or a system serves as a set where only sets are to be found."""
+    if isinstance(item, Collection) and item.kind is not Kind.SET:
+        listed = isinstance(whole, Set | List | OpenCollection)
+        if isinstance(whole, Subsets | System) or (listed and all(kind(x) is Kind.SET for x, _ in whole.entries())):
+            item = as_set(item)
+    return whole.contains(item)
+
+
+RELATIONS: dict[str, Callable[[Conditions, Value, Value], Truth]] = {
+    "=": lambda _, left, right: equal(left, right),
+    "!=": lambda _, left, right: negate(equal(left, right)),
+    "<": lambda _, left, right: less(left, right),
+    "<=": lambda _, left, right: negate(less(right, left)),
+    ">": lambda _, left, right: less(right, left),
+    ">=": lambda _, left, right: negate(less(left, right)),
+    "in": member,
+    "not_in": lambda wd, item, whole: negate(member(wd, item, whole)),
+}

@@ -1,0 +1,126 @@
+"""Cited theorems. Each gives an upper bound, once the kernel has checked its hypotheses."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from typing import TypeAlias
+
+from flint import fmpq_mat
+
+from shatterproof.kernel.core.algebra.numbers import rank, ratio
+from shatterproof.kernel.core.algebra.polynomials import Monomial, Poly, Term, coefficients, degree, terms_of, total
+from shatterproof.kernel.core.algebra.reals import power
+from shatterproof.kernel.core.errors import require
+from shatterproof.kernel.core.rules.step import Context, Step, expect
+from shatterproof.kernel.core.spaces.families import Closure, Family, polynomials_of
+from shatterproof.kernel.core.values.arithmetic import integer, sauer_sum
+from shatterproof.kernel.facts import DualBound, Fact, GrowthAtMost, NotShattering, UpperCurve
+from shatterproof.kernel.theories.counting import size_and_limit
+from shatterproof.kernel.theories.growth.bounds import N, vc_range, with_crossing
+from shatterproof.kernel.theories.growth.lower import inequality
+
+
+@dataclass(frozen=True)
+class Cite(Step):
+    rule = "cite"
+    theorem: str
+    about: str = ""
+    bound: int | None = None
+    """For Sauer-Shelah on a family: a bound on its VC dimension."""
+
+    def check(self, context: Context) -> list[Fact]:
+        require(self.theorem in THEOREMS, "no such theorem can be cited")
+        return THEOREMS[self.theorem](self, context)
+
+    def family(self, context: Context) -> Family:
+        return expect(context.arguments(self.about, "vc")[0], Family)
+
+
+Steps: TypeAlias = Cite
+
+
+def sauer_shelah(step: Cite, context: Context) -> list[Fact]:
+    """With VC dimension at most d, n points have at most sauer(n, d) traces. With no bound, it is about `B(n, k)`."""
+    if step.bound is None:
+        n, k = size_and_limit(context, step.about)
+        if n is None:
+            return with_crossing(UpperCurve(NotShattering(k), sauer_sum(N.term, k - 1)))
+        return [GrowthAtMost(NotShattering(k), n, integer(sauer_sum(n, k - 1)))]
+    space = expect(context.arguments(step.about, "vc")[0], Family, Closure)
+    known = rank(vc_range(context.facts, space)[1]) <= rank(step.bound)
+    require(known, "the VC dimension is not known to be within the bound")
+    return with_crossing(UpperCurve(space, sauer_sum(N.term, step.bound)))
+
+
+def features(family: Family) -> dict[Monomial, Term]:
+    """The one inequality as a sum of products: each function of the parameters with its function of the point."""
+    branch, h = inequality(family)
+    own = [symbol for symbol in h.symbols if not symbol.variables.isdisjoint(branch.parameters)]
+    require(all(symbol.variables.isdisjoint(family.point) for symbol in own), "a function mixes point and parameters")
+    return coefficients(h, own)
+
+
+def span_dimension(functions: Iterable[Term]) -> int:
+    """Over the rationals, taking different monomials to be independent: so no less than over the reals.
+
+    A function with a monomial of its own is independent of all the others, and needs no row in the matrix.
+    """
+    every = [terms_of(function) for function in functions]
+    uses = Counter(monomial for row in every for monomial in row)
+    rows = [row for row in every if all(uses[monomial] > 1 for monomial in row)]
+    monomials = sorted({monomial for row in rows for monomial in row})
+    rank = fmpq_mat([[row.get(monomial, 0) for monomial in monomials] for row in rows]).rank() if rows else 0
+    return len(every) - len(rows) + int(rank)
+
+
+def dudley(step: Cite, context: Context) -> list[Fact]:
+    """Sets {f + g >= 0}, for a fixed f and g in a space of dimension m, shatter no m + 1 points; nor do complements."""
+    family = step.family(context)
+    m = span_dimension(function for monomial, function in features(family).items() if monomial)
+    return [GrowthAtMost(family, m + 1, 2 ** (m + 1) - 1)]
+
+
+def cover(step: Cite, context: Context) -> list[Fact]:
+    """Functions in a space of dimension m have at most 2 sauer(n - 1, m - 1) patterns of strict signs on n points.
+
+    If the constants are in the space, a small one can be added, so that every trace is such a pattern. The space is
+    spanned by all the branches, each of which is one inequality.
+    """
+    family = step.family(context)
+    functions = [f for branch in family.branches for f in features(replace(family, branches=(branch,))).values()]
+    m = span_dimension(functions)
+    require(span_dimension([*functions, 1]) == m, "the constants are not in the span")
+    return with_crossing(UpperCurve(family, sauer_sum(N.term - 1, m - 1) * 2))
+
+
+def warren(step: Cite, context: Context) -> list[Fact]:
+    """m >= k polynomials of degree at most D in k variables have at most (8 e D m / k)^k patterns in {-, 0, +}.
+
+    This is Warren's bound in the form due to Pollack and Roy, with 22 for 8e. The patterns decide the trace.
+    """
+    family = step.family(context)
+    bounds = []
+    for branch in family.branches:
+        polynomials, k = polynomials_of(branch.member), branch.arity
+        require(all(_is_polynomial(p, branch.parameters) for p in polynomials), "an atom is not a polynomial")
+        top = max([1, *(degree(p, branch.parameters) for p in polynomials)])
+        bounds.append(power((N.term * len(polynomials) + k) * ratio(22 * top, k), k) if k else 1)
+    return with_crossing(UpperCurve(family, total(bounds)))
+
+
+def _is_polynomial(term: Poly, parameters: Monomial) -> bool:
+    return not any(symbol.function and not symbol.variables.isdisjoint(parameters) for symbol in term.symbols)
+
+
+def assouad(step: Cite, context: Context) -> list[Fact]:
+    """The dual of a system of VC dimension d has VC dimension below 2^(d + 1): `restrict`, for every d at once."""
+    return [DualBound(None)]
+
+
+THEOREMS: dict[str, Callable[[Cite, Context], list[Fact]]] = {
+    "Sauer-Shelah": sauer_shelah,
+    "Dudley": dudley,
+    "Cover": cover,
+    "Warren": warren,
+    "Assouad": assouad,
+}

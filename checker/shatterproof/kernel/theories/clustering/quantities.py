@@ -1,0 +1,104 @@
+"""`radius`, `outliers` and `enclosing_ball`. A position counts from 0 among the items of the list or set of points.
+
+No radius is negative. So the radius of no points is 0, and for b < 0 no deletion helps: `outliers` is then `inf`.
+"""
+
+from dataclasses import dataclass
+
+from shatterproof.kernel.core.algebra import reals
+from shatterproof.kernel.core.algebra.numbers import INF, Extended, is_rational, ratio
+from shatterproof.kernel.core.algebra.polynomials import Term
+from shatterproof.kernel.core.errors import Blocked
+from shatterproof.kernel.core.evaluator.functions import Call, builtin
+from shatterproof.kernel.core.evaluator.knowledge import Knowledge, Quantity
+from shatterproof.kernel.core.values.arithmetic import integer, power
+from shatterproof.kernel.core.values.collections import List, Set, is_closed, items
+from shatterproof.kernel.core.values.comparison import at_most, less, number, real
+from shatterproof.kernel.core.values.conditions import Conditions
+from shatterproof.kernel.core.values.kinds import Value
+from shatterproof.kernel.core.values.points import rows_of
+from shatterproof.kernel.facts import Covered, RadiusAtLeast
+
+Points = List | Set
+
+
+@dataclass(frozen=True)
+class Radius(Quantity):
+    """Its bounds are on the square of the radius."""
+
+    name = "radius"
+    points: Points
+    k: int
+
+
+@dataclass(frozen=True)
+class Outliers(Quantity):
+    name = "outliers"
+    points: Points
+    k: int
+    b: Term
+
+
+def rational_points(value: Value) -> Points:
+    points = value if isinstance(value, Points) else List(items(value, ordered=False))
+    if not all(is_rational(x) for row in rows_of(points.items) for x in row):
+        raise Blocked("balls are fitted only to points with rational coordinates", points)
+    return points
+
+
+def _how_many(k: Value, points: Points) -> int:
+    return points.count if k == INF else min(integer(k, 0), points.count)
+
+
+def squared_range(facts: Knowledge, points: Points, k: int) -> tuple[Extended, Extended]:
+    high = facts.lowest(Covered, (points, k), lambda cover: None if cover.missed else cover.squared, INF)
+    return facts.highest(RadiusAtLeast, (points, k), lambda need: need.squared, 0), high
+
+
+def outlier_range(facts: Knowledge, points: Points, k: int, b: Term) -> tuple[int, int]:
+    """For b >= 0. Besides what the facts on k balls say, k balls hold at most k times what one can."""
+    n, squared = points.count, reals.multiply(b, b)
+
+    def missed(cover: Covered) -> int | None:
+        return len(cover.missed) if at_most(cover.squared, squared) is True else None
+
+    def lost(need: RadiusAtLeast) -> int | None:
+        return need.spared + 1 if less(squared, need.squared) is True else None
+
+    low = facts.highest(RadiusAtLeast, (points, k), lost, 0)
+    low = facts.highest(RadiusAtLeast, (points, 1), lambda need: n - k * (n - (lost(need) or 0)), low)
+    return int(low), int(facts.lowest(Covered, (points, k), missed, n))
+
+
+@builtin("enclosing_ball(P): the centre and the squared radius of the smallest ball around P", informed=True)
+def _enclosing_ball(call: Call, wd: Conditions, value: Value) -> Value:
+    """There is only one: if two balls of one radius hold the points, then so does a smaller ball between them."""
+    points = rational_points(value)
+    wd.demand(points.count > 0, "there is no smallest ball around no points")
+    low, _ = squared_range(call.facts, points, 1)
+    cover = call.facts.find(Covered, (points, 1), lambda cover: not cover.missed and cover.squared == low)
+    if cover is None:
+        raise Blocked("the smallest ball is not known", Radius(points, 1))
+    return cover.centres[0], cover.squared
+
+
+@builtin("radius(P, k): the least b for which k balls of radius b, centred anywhere, cover P", informed=True)
+def _radius(call: Call, wd: Conditions, value: Value, k: Value) -> Value:
+    k = _how_many(k, points := rational_points(value))
+    if k == 0:
+        return INF if points.count else 0
+    squared = call.facts.number(Radius(points, k), *squared_range(call.facts, points, k), integer=False)
+    return power(wd, squared, ratio(1, 2))
+
+
+@builtin("outliers(P, k, b): the fewest points to delete, so that k balls of radius b cover the rest", informed=True)
+def _outliers(call: Call, _: Conditions, value: Value, k: Value, b: Value) -> Value:
+    k = _how_many(k, points := rational_points(value))
+    negative = less(number(b), 0)
+    if not (is_closed(b) and isinstance(negative, bool)):
+        raise Blocked("the radius must be known exactly here; for an unknown b, compare `radius(P, k)` with it", b)
+    if b == INF:
+        return 0
+    if negative or k == 0:
+        return INF if negative else points.count
+    return call.facts.number(Outliers(points, k, real(b)), *outlier_range(call.facts, points, k, real(b)))
