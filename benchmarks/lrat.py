@@ -12,7 +12,7 @@ from time import perf_counter
 from formulas import frankl_pach
 
 from shatterproof.kernel.refutation import check_refutation, exported
-from shatterproof.search.sat.decide import Refuted, decide
+from shatterproof.search.sat.decide import Unsatisfiable, decide
 
 GOALS = [(8, 25), (8, 24), (8, 23), (9, 36)]
 CHECK = """
@@ -60,7 +60,7 @@ def main(binary: str) -> None:
     for points, size in GOALS:
         clauses, _ = frankl_pach(points, size)
         answer = decide(clauses)
-        if not isinstance(answer, Refuted):
+        if not isinstance(answer, Unsatisfiable):
             raise SystemExit("the goal is satisfiable")
         with tempfile.TemporaryDirectory() as name:
             cnf, lrat = write(Path(name), *next(exported(clauses, answer.proof)))

@@ -1,6 +1,6 @@
 """A prover and a family to try lower bounds on, apart from any claim."""
 
-from shatterproof.kernel.proof import Memory, Proof
+from shatterproof.kernel.proof import Cache, Proof
 from shatterproof.run.jobs import new_scope
 from shatterproof.search.prover import Prover
 from shatterproof.search.strategies import strategy
@@ -9,7 +9,7 @@ from shatterproof.search.strategies import strategy
 def prover_for(term, definitions=""):
     """A prover with no facts, and the value of the term."""
     [claim] = new_scope().read(f"{definitions}\n{term}", "<test>")
-    proof = Proof(claim.formula, {}, None, Memory())
+    proof = Proof(claim.formula, {}, None, Cache())
     return Prover(proof, strategy, False, {}), proof.evaluate()[0]
 
 

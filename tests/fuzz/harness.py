@@ -20,7 +20,7 @@ with atheris.instrument_imports(include=["shatterproof"]):
     from shatterproof.kernel.builtins import library
     from shatterproof.kernel.clock import time_limit
     from shatterproof.kernel.errors import OutOfTime, Rejected
-    from shatterproof.kernel.proof import Memory, Proof
+    from shatterproof.kernel.proof import Cache, Proof
     from shatterproof.kernel.spaces.data import decode
     from shatterproof.language.errors import InputError
     from shatterproof.language.scope import Scope
@@ -47,7 +47,7 @@ FILES = [
 def claims(data, _):
     with suppress(InputError, Rejected, OutOfTime), time_limit(0.2):
         for claim in Scope(library()).read(data.decode(errors="replace"), "<fuzz>"):
-            Proof(claim.formula, {}, None, Memory()).evaluate()
+            Proof(claim.formula, {}, None, Cache()).evaluate()
 
 
 def files(data, folder):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from shatterproof.search.sat.decide import Refuted, decide
+from shatterproof.search.sat.decide import Unsatisfiable, decide
 
 pytestmark = pytest.mark.worker
 
@@ -116,7 +116,7 @@ def test_export_gives_formulas_that_are_unsatisfiable(shatterproof):
     assert shatterproof("export", result["certificate"], "out").code == 0
     header, *lines = Path("out/1.cnf").read_text().splitlines()
     assert header.endswith(f" {len(lines)}")
-    assert isinstance(decide([list(map(int, line.split()[:-1])) for line in lines]), Refuted)
+    assert isinstance(decide([list(map(int, line.split()[:-1])) for line in lines]), Unsatisfiable)
     assert Path("out/1.lrat").read_text().splitlines()[-1].split()[1] == "0"
 
 

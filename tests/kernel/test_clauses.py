@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from shatterproof.kernel.logic.circuit import all_of, any_of, at_least, iff, negate, new_atom, replace_atoms
-from shatterproof.kernel.logic.clauses import Clauses
+from shatterproof.kernel.logic.clauses import PlaistedGreenbaum
 from shatterproof.search.sat.solver import Solver
 
 ATOMS = [new_atom(index, index, index) for index in range(5)]
@@ -36,7 +36,7 @@ def test_clauses_have_the_models_of_their_formulas(seed):
     random = Random(seed)
     for _ in range(20):
         pairs = [random_formula(random, depth) for depth in (3, 1, 2)]
-        clauses, flushed = Clauses(), []
+        clauses, flushed = PlaistedGreenbaum(), []
         for formula, _ in pairs:
             clauses.assume(formula)
             flushed += clauses.flush() if random.random() < 0.5 else []
@@ -51,7 +51,7 @@ def test_clauses_have_the_models_of_their_formulas(seed):
 
 def test_clauses_do_not_depend_on_the_order_of_construction():
     def clauses(atoms):
-        built = Clauses()
+        built = PlaistedGreenbaum()
         built.assume(any_of([at_least(2, atoms), all_of(map(negate, atoms))]))
         return built.flush()
 

@@ -6,7 +6,7 @@ from clause_sets import random_clauses, satisfiable
 from shatterproof.kernel import lrat
 from shatterproof.kernel.clock import time_limit
 from shatterproof.kernel.errors import OutOfTime, Rejected
-from shatterproof.search.sat.decide import Refuted, decide
+from shatterproof.search.sat.decide import Unsatisfiable, decide
 
 SQUARE = [[1, 2], [1, -2], [-1, 2], [-1, -2]]
 PROOF = "5 1 0 1 2 0\n5 d 1 2 0\n6 0 5 3 4 0\n"
@@ -96,7 +96,7 @@ def test_no_altered_proof_refutes_a_satisfiable_formula(check):
     rng, tried = random.Random(0), 0
     for seed in range(120):
         clauses = random_clauses(seed)
-        if isinstance(answer := decide(clauses), Refuted):
+        if isinstance(answer := decide(clauses), Unsatisfiable):
             check(clauses, answer.proof["lrat"])
             clauses[rng.choice(answer.core)].append(9)
             clauses = [clause if index in answer.core else [9, -9] for index, clause in enumerate(clauses)]

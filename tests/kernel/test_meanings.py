@@ -5,7 +5,7 @@ import pytest
 import shatterproof as sp
 from shatterproof.kernel.builtins import library
 from shatterproof.kernel.evaluator import evaluate
-from shatterproof.kernel.proof import Memory, Proof
+from shatterproof.kernel.proof import Cache, Proof
 from shatterproof.language.scope import Scope
 
 S = "system(1..3, {{}, {1}, {1, 2}, {3}, {1, 3}})"
@@ -155,4 +155,4 @@ def test_a_loop_neither_repeats_an_inner_term_nor_crowds_out_a_definition(monkey
     monkeypatch.setattr(evaluate, "aggregate", lambda *arguments: calls.append(1) or aggregate(*arguments))
     text = "let t = sum(i in 1..3: i)\nforall n in 1..50, k in 1..9: sum(i in 1..n: 2*i) = n^2 + n + t - 6"
     [claim] = Scope(library()).read(text, "<test>")
-    assert (Proof(claim.formula, {}, None, Memory()).evaluate(), len(calls)) == ((True, False), 51)
+    assert (Proof(claim.formula, {}, None, Cache()).evaluate(), len(calls)) == ((True, False), 51)

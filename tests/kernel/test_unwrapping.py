@@ -6,7 +6,7 @@ import pytest
 
 import shatterproof as sp
 from shatterproof.kernel.builtins import library
-from shatterproof.kernel.proof import Memory, Proof
+from shatterproof.kernel.proof import Cache, Proof
 from shatterproof.language.scope import Scope
 
 SIDES = [
@@ -27,7 +27,7 @@ SIDES = [
 def test_membership_is_as_written(left, right, relation):
     text = f"family f = {{ x : {left} {relation} {right} }} for a, b\nf"
     [claim] = Scope(library()).read(text, "<test>")
-    proof = Proof(claim.formula, {}, None, Memory())
+    proof = Proof(claim.formula, {}, None, Cache())
     for step in sp.check(text.replace("\nf", "\nvc(f) >= -1")).certificate["steps"]:  # that it has a value everywhere
         proof.add(step)
     family, _ = proof.evaluate()

@@ -10,7 +10,7 @@ from shatterproof.kernel.errors import OutOfTime
 from shatterproof.kernel.refutation import check_refutation
 from shatterproof.language.errors import InputError
 from shatterproof.search.sat import cubes
-from shatterproof.search.sat.decide import Refuted, decide
+from shatterproof.search.sat.decide import Unsatisfiable, decide
 from shatterproof.search.sat.workers import workers
 
 HARD = pigeons(7)
@@ -33,7 +33,7 @@ def solved(monkeypatch):
 def run(jobs=1, folder=None, clauses=HARD, branch=()):
     with workers(jobs, None, folder):
         answer = decide(clauses, branch=branch)
-    return replace(answer, proof=in_memory(answer.proof)) if isinstance(answer, Refuted) else answer
+    return replace(answer, proof=in_memory(answer.proof)) if isinstance(answer, Unsatisfiable) else answer
 
 
 def kept(folder):
@@ -66,7 +66,7 @@ def test_agrees_with_one_solver(jobs, monkeypatch):
         answers = list(map(decide, formulas))
     assert len(set(map(type, answers))) == 2
     for clauses, answer in zip(formulas, answers, strict=True):
-        if isinstance(answer, Refuted):
+        if isinstance(answer, Unsatisfiable):
             check_refutation([c if index in answer.core else [1, -1] for index, c in enumerate(clauses)], answer.proof)
         else:
             assert satisfies(answer.model, clauses)

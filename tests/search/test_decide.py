@@ -7,7 +7,7 @@ from clause_sets import pigeons, random_clauses, satisfiable, satisfies
 from shatterproof.kernel.refutation import Lrat, check_refutation
 from shatterproof.language.errors import InputError
 from shatterproof.search.sat import trim
-from shatterproof.search.sat.decide import Refuted, decide
+from shatterproof.search.sat.decide import Unsatisfiable, decide
 from shatterproof.search.sat.solver import LoggingSolver
 
 
@@ -15,7 +15,7 @@ def test_agrees_with_truth_tables():
     for seed in range(300):
         clauses = random_clauses(seed)
         answer = decide(clauses)
-        if isinstance(answer, Refuted):
+        if isinstance(answer, Unsatisfiable):
             assert not satisfiable([clauses[index] for index in answer.core])
             check_refutation([c if index in answer.core else [1, -1] for index, c in enumerate(clauses)], answer.proof)
         else:

@@ -10,7 +10,7 @@ from shatterproof.kernel.builtins import library
 from shatterproof.kernel.clock import time_limit
 from shatterproof.kernel.errors import OutOfTime, TooLarge, Undefined
 from shatterproof.kernel.logic.circuit import atoms, is_truth, replace_atoms
-from shatterproof.kernel.proof import Memory, Proof
+from shatterproof.kernel.proof import Cache, Proof
 from shatterproof.kernel.spaces.domains import Systems
 from shatterproof.kernel.spaces.systems import Membership
 from shatterproof.language.scope import Scope
@@ -59,7 +59,7 @@ def check_encoding(claims, formula, n):
     text = f"{claims.text(formula.text)} on {n} points"
     try:
         with time_limit(1):
-            encoded, doubt = Proof(node, {}, None, Memory()).evaluate(node, {"S": Systems(n).fresh("S")})
+            encoded, doubt = Proof(node, {}, None, Cache()).evaluate(node, {"S": Systems(n).fresh("S")})
     except (Undefined, TooLarge, OutOfTime):
         return "error", text
     if not is_truth(encoded) or not all(isinstance(atom.meaning, Membership) for atom in atoms(encoded, doubt)):

@@ -11,8 +11,8 @@ from forging import genuine
 from shatterproof.kernel.builtins import library
 from shatterproof.kernel.estimates.signs import instance, is_zero
 from shatterproof.kernel.evaluator.binders import Quantified
-from shatterproof.kernel.logic.circuit import Bit, implies, negate, replace_atoms
-from shatterproof.kernel.proof import Memory, Proof
+from shatterproof.kernel.logic.circuit import Literal, implies, negate, replace_atoms
+from shatterproof.kernel.proof import Cache, Proof
 from shatterproof.kernel.rules.lemmas import Problem
 from shatterproof.kernel.spaces.domains import membership
 from shatterproof.language.scope import Scope
@@ -20,7 +20,7 @@ from shatterproof.language.scope import Scope
 
 def problem_for(text, *earlier):
     [claim] = Scope(library()).read(text, "<test>")
-    proof = Proof(claim.formula, {}, None, Memory())
+    proof = Proof(claim.formula, {}, None, Cache())
     for stored in earlier:
         proof.add(stored)
     step = proof.step({"about": claim.formula.text, "with": {}, "left": 1})
@@ -139,7 +139,7 @@ def test_outside_its_domain_a_family_has_one_value_for_every_lemma():
     family = "family F = { x where x > 0 : x*ln(x - t) > 0 or x*ln(x - t) < 1 } for t where t <= 0"
     defined = sp.check(f"{family}\nvc(F) >= -1").certificate["steps"]
     problem = problem_for(f"{family}\nforall z in reals: z > 0 and not realizes(F, [], [z])", *defined)
-    [statement], z = [named for named in problem.named.values() if isinstance(named, Bit)], problem.symbols["z"]
+    [statement], z = [named for named in problem.named.values() if isinstance(named, Literal)], problem.symbols["z"]
     named = problem.skolem(statement, 1)
     at_minus_one = {z: -1, problem.symbols["t1#1"]: -2}
     assert instance(replace_atoms(named, lambda atom: atom is statement or atom), at_minus_one) is True

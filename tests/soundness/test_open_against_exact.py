@@ -8,8 +8,8 @@ from effort import cases
 from shatterproof.kernel.builtins import library
 from shatterproof.kernel.clock import time_limit
 from shatterproof.kernel.errors import Blocked, OutOfTime, Undefined
-from shatterproof.kernel.logic.circuit import Bit
-from shatterproof.kernel.proof import Memory, Proof
+from shatterproof.kernel.logic.circuit import Literal
+from shatterproof.kernel.proof import Cache, Proof
 from shatterproof.kernel.spaces.domains import Systems
 from shatterproof.kernel.values.cases import Cases
 from shatterproof.language.scope import Scope
@@ -43,7 +43,7 @@ def system(random, depth):
 
 def evaluated(node, unknown):
     try:
-        return Proof(node, {}, None, Memory()).evaluate(node, {"S": unknown})
+        return Proof(node, {}, None, Cache()).evaluate(node, {"S": unknown})
     except Undefined:
         return None, True
 
@@ -57,12 +57,12 @@ def specialised(exact):
         if isinstance(value, Cases):
             [case] = [case for case, truth in value.table() if at(truth)]
             return case
-        if not isinstance(value, Bit):
+        if not isinstance(value, Literal):
             return value
         if not value.positive:
             return not at(value.negation)
-        if value.tally or value.inputs:
-            return counted(value.tally) >= value.need if value.tally else all(map(at, value.inputs))
+        if value.cardinality or value.inputs:
+            return counted(value.cardinality) >= value.need if value.cardinality else all(map(at, value.inputs))
         return isinstance(value.meaning, Blocked) or value.meaning.index in exact.members
 
     return at

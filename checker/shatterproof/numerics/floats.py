@@ -8,9 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
-from shatterproof.kernel.algebra.numbers import Extended, Rational
-from shatterproof.kernel.algebra.polynomials import Monomial, Symbol, Term, terms_of
-from shatterproof.kernel.spaces.members import Array
+from shatterproof.kernel.api import Array, Extended, Monomial, Rational, Symbol, Term, terms_of
 
 Slopes = dict[Symbol, Array]
 Dual = tuple[Array, Slopes]

@@ -1,6 +1,6 @@
 """The figure of a certificate, as the bytes of a file."""
 
-from shatterproof.kernel.verify import Verified
+from shatterproof.kernel.api import Verified
 from shatterproof.language.errors import InputError
 from shatterproof.present.figures.choice import figure
 from shatterproof.present.figures.scene import Scene

@@ -3,7 +3,7 @@
 from base64 import b64encode
 from collections.abc import Sequence
 
-from shatterproof.kernel.verify import Verified
+from shatterproof.kernel.api import Verified
 from shatterproof.present.explain import blocks
 from shatterproof.present.figures.choice import figure
 from shatterproof.present.figures.images import image

@@ -3,9 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from shatterproof.kernel.proof import Proof
-from shatterproof.kernel.values.guards import attempt
-from shatterproof.kernel.verify import Verified
+from shatterproof.kernel.api import Proof, Verified
 from shatterproof.present.evidence.walk import evidence
 from shatterproof.present.prose.document import Block, as_latex, as_text
 from shatterproof.present.prose.enumeration import enumeration

@@ -2,8 +2,7 @@
 
 from difflib import get_close_matches
 
-from shatterproof.kernel.builtins import library
-from shatterproof.kernel.builtins.table import BUILTINS
+from shatterproof.kernel.api import BUILTINS, library
 from shatterproof.language.errors import InputError
 from shatterproof.language.scope import encodings, standard_sources
 

@@ -6,13 +6,18 @@ Truth values and texts stand for themselves. All else is a tuple: the name of a 
 
 from typing import Any
 
-from shatterproof.kernel.algebra.numbers import is_infinite, is_rational
-from shatterproof.kernel.algebra.polynomials import Poly, Symbol
-from shatterproof.kernel.spaces.data import decode
-from shatterproof.kernel.values.cases import Value
-from shatterproof.kernel.values.collections import Collection, items
-from shatterproof.kernel.values.text import show
-from shatterproof.kernel.verify import Verified
+from shatterproof.kernel.api import (
+    Collection,
+    Poly,
+    Symbol,
+    Value,
+    Verified,
+    decode,
+    is_infinite,
+    is_rational,
+    items,
+    show,
+)
 
 
 def plain_answer(verified: Verified) -> dict[str, Any]:

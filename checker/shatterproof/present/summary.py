@@ -4,14 +4,19 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from shatterproof.kernel.algebra.numbers import is_extended
-from shatterproof.kernel.clock import remaining, time_limit
-from shatterproof.kernel.errors import OutOfTime
-from shatterproof.kernel.proof import Proof
-from shatterproof.kernel.values.cases import Value
-from shatterproof.kernel.values.collections import List, is_closed
-from shatterproof.kernel.values.text import DIGITS, show
-from shatterproof.kernel.verify import Verified
+from shatterproof.kernel.api import (
+    DIGITS,
+    List,
+    OutOfTime,
+    Proof,
+    Value,
+    Verified,
+    is_closed,
+    is_extended,
+    remaining,
+    show,
+    time_limit,
+)
 from shatterproof.language.syntax import QUANTIFIERS
 from shatterproof.present.evidence import findings as found
 from shatterproof.present.evidence.walk import evidence, is_literal

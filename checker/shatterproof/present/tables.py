@@ -7,14 +7,20 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
-from shatterproof.kernel.algebra.numbers import INF, is_rational
-from shatterproof.kernel.evaluator.binders import bindings
-from shatterproof.kernel.values.arithmetic import kind
-from shatterproof.kernel.values.cases import Value
-from shatterproof.kernel.values.collections import Collection, entries, items
-from shatterproof.kernel.values.guards import attempt
-from shatterproof.kernel.values.text import DIGITS, decimal, show
-from shatterproof.kernel.verify import Verified
+from shatterproof.kernel.api import (
+    DIGITS,
+    INF,
+    Collection,
+    Value,
+    Verified,
+    bindings,
+    decimal,
+    entries,
+    is_rational,
+    items,
+    kind,
+    show,
+)
 from shatterproof.language.syntax import Node
 from shatterproof.present.evidence.findings import Throughout
 from shatterproof.present.evidence.walk import NO_VALUE, evidence

@@ -7,15 +7,21 @@ from dataclasses import dataclass
 from hashlib import sha256
 from time import monotonic
 
-from shatterproof.kernel import certificate as files
-from shatterproof.kernel.builtins import library
-from shatterproof.kernel.clock import remaining, time_limit
-from shatterproof.kernel.errors import OutOfTime, Rejected
-from shatterproof.kernel.proof import Memory
-from shatterproof.kernel.spaces.data import Json
-from shatterproof.kernel.spans import Span, dumps, loads
-from shatterproof.kernel.values.collections import List
-from shatterproof.kernel.verify import Verified, verify
+from shatterproof.kernel.api import (
+    Cache,
+    FileSlice,
+    Json,
+    List,
+    OutOfTime,
+    Rejected,
+    Verified,
+    dumps,
+    library,
+    loads,
+    remaining,
+    time_limit,
+    verify,
+)
 from shatterproof.language.errors import InputError
 from shatterproof.present.summary import summarise
 from shatterproof.present.tables import aligned, table_of
@@ -65,7 +71,7 @@ def load(stored: Stored) -> Json:
 
 
 def as_text(certificate: Json) -> Stored:
-    spans: list[Span] = []
+    spans: list[FileSlice] = []
     return Stored(text=dumps(certificate, spans), spans=spans)
 
 
@@ -77,7 +83,7 @@ class Checker:
     """Gives the verdicts of one run. What it remembers between certificates, it shows to nobody."""
 
     def __init__(self) -> None:
-        self._memory = Memory()
+        self._memory = Cache()
         self._data: dict[bytes, Json] = {}
 
     def check(self, stored: Stored, claimed: Callable[[dict[str, Json]], None] = lambda _: None) -> Checked:

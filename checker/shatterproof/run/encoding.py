@@ -4,9 +4,7 @@ import gzip
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 
-from shatterproof.kernel.certificate import most_inflated
-from shatterproof.kernel.spaces.data import Json
-from shatterproof.kernel.spans import GAP, Span, dumps
+from shatterproof.kernel.api import GAP, FileSlice, Json, dumps, most_inflated
 
 _PLAIN_BYTES = 50_000
 _CAREFUL_BYTES = 10_000_000
@@ -15,7 +13,7 @@ _GZIP = 16 + zlib.MAX_WBITS
 
 def encode(certificate: dict[str, Json]) -> tuple[Iterable[bytes], str]:
     """The bytes, in chunks, and the suffix. Each definition and each step has its own line, for the sake of diffs."""
-    spans: list[Span] = []
+    spans: list[FileSlice] = []
 
     def field(key: str, value: Json) -> str:
         if key in ("definitions", "steps") and value:
@@ -32,7 +30,7 @@ def encode(certificate: dict[str, Json]) -> tuple[Iterable[bytes], str]:
     return [text.encode()], ".json"
 
 
-def in_chunks(text: str, spans: Sequence[Span]) -> Iterator[bytes]:
+def in_chunks(text: str, spans: Sequence[FileSlice]) -> Iterator[bytes]:
     """A JSON text with the proofs that were left on disk in its gaps."""
     first, *rest = text.split(GAP)
     yield first.encode()

@@ -6,9 +6,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from shatterproof.files import remove_drafts, write_atomically
-from shatterproof.kernel.refutation import exported
-from shatterproof.kernel.rules.arguments import observer
-from shatterproof.kernel.spaces.data import Json
+from shatterproof.kernel.api import Json, exported
 from shatterproof.language.errors import InputError
 
 Steps = list[tuple[list[list[int]], Json]]

@@ -6,10 +6,11 @@ This is done in the caller's process, which alone can read its standard input an
 import os
 import re
 import sys
+import typing
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from shatterproof.language import limits
 from shatterproof.language.errors import InputError, Place
@@ -40,7 +41,7 @@ class Request:
     using: Sequence[Document] = ()
     given: Mapping[str, Any] = field(default_factory=dict)
     """The values passed from Python, as the JSON data that certificates carry."""
-    kind: Literal["claims", "claim", "term"] = "claims"
+    kind: typing.Literal["claims", "claim", "term"] = "claims"
     """Any number of claims, exactly one, or one term whose value is wanted."""
     identity: bytes = field(default_factory=lambda: os.urandom(16))
     """By this a worker recognises a request whose claims are asked for one at a time."""

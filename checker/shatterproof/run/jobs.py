@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from hashlib import sha256
 from pathlib import Path
 
-from shatterproof.kernel.builtins import library
+from shatterproof.kernel.api import library
 from shatterproof.language.errors import InputError
 from shatterproof.language.scope import Scope
 from shatterproof.language.source import Source

@@ -16,8 +16,7 @@ from itertools import count, islice
 from pathlib import Path
 
 from shatterproof.files import remove_drafts, write_atomically
-from shatterproof.kernel.errors import Rejected
-from shatterproof.kernel.spaces.data import Json
+from shatterproof.kernel.api import Json, Rejected
 from shatterproof.language.errors import InputError
 from shatterproof.run.checking import load
 from shatterproof.run.encoding import encode

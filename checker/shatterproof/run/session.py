@@ -8,11 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from time import monotonic
 
-from shatterproof.kernel.clock import remaining, time_limit
-from shatterproof.kernel.errors import OutOfTime, Rejected, require
-from shatterproof.kernel.proof import Proof
-from shatterproof.kernel.rules.step import typed
-from shatterproof.kernel.spaces.data import Json
+from shatterproof.kernel.api import Json, OutOfTime, Proof, Rejected, remaining, require, time_limit
 from shatterproof.language.errors import InputError
 from shatterproof.language.syntax import definitions_used
 from shatterproof.processes.serving import if_stopped

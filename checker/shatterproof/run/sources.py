@@ -4,11 +4,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from pathlib import Path
 
-from shatterproof.kernel.algebra.numbers import is_rational
-from shatterproof.kernel.builtins.table import BUILTINS
-from shatterproof.kernel.spaces.data import Json
-from shatterproof.kernel.values.cases import Value
-from shatterproof.kernel.values.collections import Collection, items
+from shatterproof.kernel.api import BUILTINS, Collection, Json, Value, is_rational, items
 from shatterproof.language.errors import InputError, Place
 from shatterproof.language.syntax import Node
 from shatterproof.run.checking import digest

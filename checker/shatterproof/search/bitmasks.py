@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from shatterproof.kernel.spaces.members import Array
+from shatterproof.kernel.api import Array
 
 
 def masks_of(labels: Array) -> list[int]:

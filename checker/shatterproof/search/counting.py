@@ -3,14 +3,11 @@
 from collections.abc import Iterator
 from functools import partial
 
-from shatterproof.kernel.algebra.numbers import INF
-from shatterproof.kernel.knowledge.facts import Quantity
-from shatterproof.kernel.rules.counting import split_clauses
-from shatterproof.kernel.spaces.data import Json
+from shatterproof.kernel.api import INF, Json, Quantity
 from shatterproof.language import limits
 from shatterproof.search.open_goals import OpenGoal
 from shatterproof.search.prover import Prover, Task, Work
-from shatterproof.search.sat.decide import Refuted
+from shatterproof.search.sat.decide import Unsatisfiable
 from shatterproof.search.solving import solve_afresh
 
 _QUICK_POINTS = 12
@@ -50,5 +47,5 @@ def split(prover: Prover, n: int, k: int) -> Work[None]:
 
 def _split_proof(n: int, k: int) -> Work[dict[str, Json]]:
     answer = yield from solve_afresh(split_clauses(n, k))
-    assert isinstance(answer, Refuted)
+    assert isinstance(answer, Unsatisfiable)
     return {"proof": answer.proof}

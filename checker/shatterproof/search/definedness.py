@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from shatterproof.kernel.evaluator.binders import IllDefined
+from shatterproof.kernel.api import IllDefined
 from shatterproof.search import statements
 from shatterproof.search.open_goals import OpenGoal
 from shatterproof.search.prover import Prover, Task, Work

@@ -7,24 +7,22 @@ module chooses the arguments and their order, which affects only how small the s
 from collections.abc import Iterator
 from functools import lru_cache, reduce
 
-from shatterproof.kernel.core.algebra import ranges, reals
-from shatterproof.kernel.core.algebra.numbers import INF
-from shatterproof.kernel.core.algebra.polynomials import Poly, Symbol, Term, variables_of
-from shatterproof.kernel.estimates import rewrites, slopes
-from shatterproof.kernel.estimates.estimator import (
+from shatterproof.kernel.api import (
     ANY,
     BOTH,
-    COSTLY,
+    INF,
     NEGATIVE,
     POSITIVE,
-    Estimator,
+    Poly,
     Signs,
+    Symbol,
+    Term,
     between,
-    raised,
+    ranges,
+    reals,
     strictly_between,
-    times,
+    variables_of,
 )
-from shatterproof.kernel.estimates.factors import factors
 
 _FEW_TERMS, _MOST_TERMS, _MOST_VARIABLES = 12, 150, 3
 

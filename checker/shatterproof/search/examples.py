@@ -5,13 +5,27 @@ from functools import partial
 from itertools import chain, combinations, count, islice, permutations, product
 from random import Random
 
-from shatterproof.kernel.algebra.numbers import is_rational, ratio
-from shatterproof.kernel.evaluator.binders import Quantified, bindings, is_small
-from shatterproof.kernel.spaces.domains import Configs, Reals, Span, Subsets, Systems
-from shatterproof.kernel.spaces.systems import System
-from shatterproof.kernel.values.cases import Entry, Value
-from shatterproof.kernel.values.collections import Collection, List, Set, entries, items
-from shatterproof.kernel.values.points import point_of
+from shatterproof.kernel.api import (
+    Collection,
+    Configs,
+    Entry,
+    IntegerRange,
+    List,
+    Quantified,
+    Reals,
+    Set,
+    Subsets,
+    System,
+    Systems,
+    Value,
+    bindings,
+    entries,
+    is_rational,
+    is_small,
+    items,
+    point_of,
+    ratio,
+)
 from shatterproof.language.scope import QUALIFIER
 from shatterproof.search.prover import Prover, Work
 from shatterproof.search.trials import try_values
@@ -70,7 +84,7 @@ def _candidates(domain: Collection) -> Iterator[Value]:
             return (Set(item for i, item in enumerate(listed[: mask.bit_length()]) if mask >> i & 1) for mask in masks)
     assert isinstance(domain, Reals)
     start = next((end for end in (domain.low, domain.high) if is_rational(end)), 0)
-    steps = (ratio(p, q) for p in count() for q in ((1,) if isinstance(domain, Span) else (1, 2, 3)))
+    steps = (ratio(p, q) for p in count() for q in ((1,) if isinstance(domain, IntegerRange) else (1, 2, 3)))
     near = (start + step * sign for step in islice(steps, _MOST_TRIALS) for sign in (1, -1))
     return (value for value in near if domain.contains(value) is True)
 

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from shatterproof.kernel.algebra.numbers import Extended, floor, is_rational, rank, ratio
-from shatterproof.kernel.spaces.domains import Reals
+from shatterproof.kernel.api import Extended, Reals, floor, is_rational, rank, ratio
 from shatterproof.search import statements
 from shatterproof.search.open_goals import OpenGoal, Query
 from shatterproof.search.prover import Prover, Task, Work, limited

@@ -8,11 +8,18 @@ from dataclasses import replace
 from functools import partial
 from itertools import count
 
-from shatterproof.kernel.algebra.numbers import INF, Extended
-from shatterproof.kernel.algebra.polynomials import degree
-from shatterproof.kernel.knowledge import growth
-from shatterproof.kernel.knowledge.facts import Quantity
-from shatterproof.kernel.spaces.families import Closure, Family
+from shatterproof.kernel.api import (
+    INF,
+    Closure,
+    Extended,
+    Family,
+    N,
+    Quantity,
+    degree,
+    exponent_range,
+    growth_range,
+    vc_range,
+)
 from shatterproof.search.open_goals import OpenGoal
 from shatterproof.search.prover import Prover, Task, Work
 from shatterproof.search.reasons import non_polynomial_part
@@ -47,7 +54,7 @@ class _FamilyTasks:
         self._prover, self._asked, self._space = prover, open_goal, space
 
     def for_vc(self) -> Iterator[Task]:
-        low, high = growth.vc_range(self._prover.facts, self._space)
+        low, high = vc_range(self._prover.facts, self._space)
         for cut, hopes_low in self._open_queries(low, high):
             yield from self._both_ways(cut + 1, 2 ** (cut + 1) - 1, hopes_low)
         if low < high and self._asked.exact:
@@ -63,7 +70,7 @@ class _FamilyTasks:
             yield Task(("any bound", self._space), partial(self._any_bound, self._space), delay=1)
 
     def for_growth(self, n: int) -> Iterator[Task]:
-        low, high = growth.growth_range(self._prover.facts, self._space, n)
+        low, high = growth_range(self._prover.facts, self._space, n)
         cuts = self._open_queries(low, high) + ([(low, False)] if self._asked.exact and low < high else [])
         if cuts and n > _QUICK_COUNTING:
             yield from _delayed(self.for_all_n(n), 0 if n > _BEARABLE_COUNTING else _LATER)
@@ -72,7 +79,7 @@ class _FamilyTasks:
 
     def for_exponent(self) -> Iterator[Task]:
         """Every bound from above rests on some theorem, so the cheapest come first."""
-        low, high = growth.exponent_range(self._prover.facts, self._space)
+        low, high = exponent_range(self._prover.facts, self._space)
         if self._asked.exact or (self._asked.finite and high == INF) or self._open_queries(low, high):
             yield from self._cited("Warren", "Cover")
             yield from self.for_all_n()
@@ -86,8 +93,8 @@ class _FamilyTasks:
         yield from self._cited("Cover")
         yield Task(("from vc", space, prover.theorems or n), partial(_from_vc, prover, space, n))
         yield from _delayed(self._cited("Warren"), 1)
-        most = int(min(growth.exponent_range(prover.facts, space)[1], _MOST_FLIPS))
-        reached = prover.facts.best(("under", space), lambda curve: degree(curve, [growth.N]), -1)
+        most = int(min(exponent_range(prover.facts, space)[1], _MOST_FLIPS))
+        reached = prover.facts.best(("under", space), lambda curve: degree(curve, [N]), -1)
         for cuts in range(max(reached, min(1, most)), most + 1):
             yield from _delayed((self.alternation(cuts, both) for both in (True, False) if both or cuts > reached), 1)
 
@@ -194,7 +201,7 @@ def _from_vc(prover: Prover, family: Family, n: int | None) -> Work[None]:
         _cite(prover, family, "Dudley")
     for level in (turn // 2 for turn in count()):
         alive = yield from prover.pursue(open_goals, level)
-        low, high = growth.vc_range(prover.facts, family)
+        low, high = vc_range(prover.facts, family)
         if high < used and (low == high or not alive or level > _LATER + 1):
             used = high
             if not (prover.theorems and _cite(prover, family, "Sauer-Shelah", bound=high)) and n is not None:

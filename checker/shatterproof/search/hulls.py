@@ -3,10 +3,7 @@
 from collections.abc import Iterable
 from functools import partial
 
-from shatterproof.kernel.algebra.numbers import Rational, is_rational
-from shatterproof.kernel.algebra.polynomials import total, variable
-from shatterproof.kernel.knowledge.goals import HullsMeet
-from shatterproof.kernel.values.points import coordinates
+from shatterproof.kernel.api import HullsMeet, Rational, coordinates, is_rational, total, variable
 from shatterproof.search import simplex, statements
 from shatterproof.search.open_goals import OpenGoal
 from shatterproof.search.prover import Prover, Task, Work

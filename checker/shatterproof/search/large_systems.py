@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from shatterproof.kernel.knowledge.facts import Quantity
-from shatterproof.kernel.spaces.systems import System
-from shatterproof.kernel.values.collections import Set
+from shatterproof.kernel.api import Quantity, Set, System
 from shatterproof.search.open_goals import OpenGoal
 from shatterproof.search.prover import Prover, Task, Work
 

@@ -3,8 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from shatterproof.kernel.algebra.numbers import Rational, normal
-from shatterproof.kernel.algebra.polynomials import Monomial, Term, terms_of
+from shatterproof.kernel.api import Monomial, Rational, Term, normal, terms_of
 from shatterproof.search import simplex
 
 LpValues = Mapping[Monomial, Rational]

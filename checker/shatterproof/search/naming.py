@@ -4,19 +4,29 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from shatterproof.kernel.algebra.numbers import Extended, Rational, number_text
-from shatterproof.kernel.algebra.polynomials import Term, terms_of
-from shatterproof.kernel.errors import Blocked
-from shatterproof.kernel.evaluator.binders import IllDefined, Quantified
-from shatterproof.kernel.knowledge.facts import Quantity
-from shatterproof.kernel.knowledge.goals import Exists, HullsMeet, Realizes, Troubled
-from shatterproof.kernel.proof import Proof
-from shatterproof.kernel.rules.step import quantifiers
-from shatterproof.kernel.spaces.data import Json
-from shatterproof.kernel.spaces.systems import System
-from shatterproof.kernel.values.cases import Value
-from shatterproof.kernel.values.collections import Collection, List, Set
-from shatterproof.kernel.values.text import show
+from shatterproof.kernel.api import (
+    Blocked,
+    Collection,
+    Exists,
+    Extended,
+    HullsMeet,
+    IllDefined,
+    IllDefinedFamily,
+    Json,
+    List,
+    Proof,
+    Quantified,
+    Quantity,
+    Rational,
+    Realizes,
+    Set,
+    System,
+    Term,
+    Value,
+    number_text,
+    show,
+    terms_of,
+)
 from shatterproof.language.scope import QUALIFIER
 from shatterproof.language.source import Source
 from shatterproof.language.syntax import Node
@@ -72,7 +82,7 @@ class Namer:
                 return {"about": self.call("realizes", family, List(inside), List(outside))}
             case HullsMeet(first, second):
                 return {"about": self.call("hulls_meet", List(first), List(second))}
-            case Troubled(family):
+            case IllDefinedFamily(family):
                 return {"about": self.text(family)}
         assert isinstance(goal, Quantified)
         nth = [node.digest for node in quantifiers(self._proof.claim, goal.node.text)].index(goal.digest)

@@ -2,31 +2,30 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from shatterproof.kernel.algebra.polynomials import Poly
-from shatterproof.kernel.logic.circuit import Bit, Truth, below
+from shatterproof.kernel.api import Literal, Poly, Truth, below
 
 Side = tuple[Poly, int]
 """A primitive polynomial and a sign of it."""
 
 
-def parts_of(formula: Bit) -> tuple[Sequence[Bit], int]:
+def parts_of(formula: Literal) -> tuple[Sequence[Literal], int]:
     """The inputs of the gate, with a negation pushed into them, and how many must hold. A literal has none."""
     gate = formula if formula.positive else formula.negation
     parts = below(gate)
-    needed = gate.need if gate.tally else len(parts)
+    needed = gate.need if gate.cardinality else len(parts)
     return (parts, needed) if formula.positive or not parts else ([p.negation for p in parts], len(parts) - needed + 1)
 
 
-def oriented(literal: Bit) -> Side:
+def oriented(literal: Literal) -> Side:
     """The side that an atom or its negation asks for."""
     scale, primitive = (literal if literal.positive else literal.negation).meaning.primitive
     return primitive, 1 if (scale > 0) == literal.positive else -1
 
 
-def literals_of(formula: Truth) -> list[Bit]:
+def literals_of(formula: Truth) -> list[Literal]:
     """The literals of the negation normal form, each once."""
-    seen: dict[Bit, bool] = {}
-    stack = [formula] if isinstance(formula, Bit) else []
+    seen: dict[Literal, bool] = {}
+    stack = [formula] if isinstance(formula, Literal) else []
     while stack:
         if (bit := stack.pop()) not in seen:
             stack += (parts := parts_of(bit)[0])
@@ -39,7 +38,7 @@ def sides_of(formula: Truth) -> list[Side]:
     return list(dict.fromkeys(map(oriented, literals_of(formula))))
 
 
-def signed(literal: Bit) -> Poly:
+def signed(literal: Literal) -> Poly:
     """The polynomial that the literal wants positive, or at least not negative."""
     poly: Poly = literal.meaning if literal.positive else -literal.negation.meaning
     return poly
@@ -47,9 +46,9 @@ def signed(literal: Bit) -> Poly:
 
 def sufficient(
     formulas: Iterable[Truth], holds: Callable[[Truth], bool], consequences: dict[Truth, list[Truth]]
-) -> list[Bit]:
+) -> list[Literal]:
     """An implicant: literals that hold, and make the formulas true together with the consequences of each."""
-    seen: dict[Bit, None] = {}
+    seen: dict[Literal, None] = {}
     literals = []
     stack = list(formulas)
     while stack:

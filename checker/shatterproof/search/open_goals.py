@@ -4,14 +4,28 @@ from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from shatterproof.kernel.algebra.numbers import Extended, Rational, floor, is_rational, rank, ratio
-from shatterproof.kernel.algebra.polynomials import Poly, coefficients, variables_of
-from shatterproof.kernel.errors import Blocked
-from shatterproof.kernel.knowledge.facts import Infinite, Quantity
-from shatterproof.kernel.knowledge.goals import Exists, Troubled
-from shatterproof.kernel.logic.circuit import Bit, Truth, below
-from shatterproof.kernel.values.cases import Value
-from shatterproof.kernel.values.collections import is_closed, unknowns
+from shatterproof.kernel.api import (
+    Blocked,
+    Exists,
+    Extended,
+    IllDefinedFamily,
+    Infinite,
+    Literal,
+    Poly,
+    Quantity,
+    Rational,
+    Truth,
+    Value,
+    below,
+    coefficients,
+    floor,
+    is_closed,
+    is_rational,
+    rank,
+    ratio,
+    unknowns,
+    variables_of,
+)
 
 
 @dataclass(frozen=True, order=True)
@@ -76,7 +90,7 @@ class OpenGoals:
         elif isinstance(value, Quantity):
             self._open_goal(value).exact = True
         for part in unknowns(value):
-            if isinstance(part, Bit):
+            if isinstance(part, Literal):
                 self.formula(part, True)
             else:
                 self._exactly(part)
@@ -84,12 +98,12 @@ class OpenGoals:
     def formula(self, formula: Truth, hoped: bool) -> None:
         """Ask for the truth of a formula."""
         seen: set[Any] = set()
-        stack = [(formula, hoped)] if isinstance(formula, Bit) else []
+        stack = [(formula, hoped)] if isinstance(formula, Literal) else []
         while stack:
             bit, hoped = stack.pop()
             bit, hoped = (bit, hoped) if bit.positive else (bit.negation, not hoped)
-            if (bit.tally or bit, hoped) not in seen:
-                seen.add((bit.tally or bit, hoped))
+            if (bit.cardinality or bit, hoped) not in seen:
+                seen.add((bit.cardinality or bit, hoped))
                 stack.extend((part, hoped) for part in reversed(below(bit)))
                 if not below(bit):
                     self._atom(bit.meaning, hoped)
@@ -139,6 +153,6 @@ class OpenGoals:
 
 def is_goal(meaning: Any) -> bool:
     """Whether an atom stands for something that a step can be about: not for something that depends on variables."""
-    return isinstance(meaning, Quantity | Troubled) or (
+    return isinstance(meaning, Quantity | IllDefinedFamily) or (
         isinstance(meaning, Exists) and is_closed(tuple(vars(meaning).values()))
     )

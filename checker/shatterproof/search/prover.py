@@ -12,14 +12,7 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any, TypeVar
 
-from shatterproof.kernel.clock import tick
-from shatterproof.kernel.errors import Blocked, Rejected
-from shatterproof.kernel.logic.circuit import Bit, Truth
-from shatterproof.kernel.proof import Proof
-from shatterproof.kernel.spaces.data import Json
-from shatterproof.kernel.spans import Span, dumps, loads
-from shatterproof.kernel.values.cases import Value
-from shatterproof.kernel.values.guards import attempt
+from shatterproof.kernel.api import Blocked, FileSlice, Json, Literal, Proof, Rejected, Truth, Value, dumps, loads, tick
 from shatterproof.search.naming import Namer
 from shatterproof.search.open_goals import OpenGoal, OpenGoals
 
@@ -60,7 +53,7 @@ class Prover:
 
     def add(self, rule: str, fields: dict[str, Json]) -> bool:
         """Offer a step to the kernel, exactly as it would be read from a file."""
-        spans: list[Span] = []
+        spans: list[FileSlice] = []
         try:
             self.proof.add(loads(dumps({"rule": rule, **fields}, spans), spans))
         except Rejected as rejection:
@@ -116,7 +109,7 @@ class Prover:
     def open_goals_of(self, outcome: Evaluated, hoped: bool) -> OpenGoals:
         open_goals = OpenGoals()
         open_goals.formula(outcome[1], False)
-        if isinstance(outcome[0], Bit):
+        if isinstance(outcome[0], Literal):
             open_goals.formula(outcome[0], hoped)
         else:
             open_goals.value(outcome[0])

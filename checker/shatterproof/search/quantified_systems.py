@@ -6,20 +6,29 @@ from itertools import combinations, pairwise, takewhile
 from math import inf
 from typing import Any
 
-from shatterproof.kernel.algebra.polynomials import Poly
-from shatterproof.kernel.evaluator.binders import Quantified, bindings
-from shatterproof.kernel.knowledge.goals import Chooser, Exists
-from shatterproof.kernel.logic.circuit import Bit, Truth, atoms, below, conjuncts
-from shatterproof.kernel.rules.lemmas import Problem
-from shatterproof.kernel.spaces.domains import Systems
-from shatterproof.kernel.spaces.systems import Membership, System
-from shatterproof.kernel.values.cases import Value
-from shatterproof.kernel.values.collections import entries
+from shatterproof.kernel.api import (
+    Chooser,
+    Exists,
+    Literal,
+    Membership,
+    Poly,
+    Problem,
+    Quantified,
+    System,
+    Systems,
+    Truth,
+    Value,
+    atoms,
+    below,
+    bindings,
+    conjuncts,
+    entries,
+)
 from shatterproof.language import limits
 from shatterproof.search import counting, examples
 from shatterproof.search.naming import stored_number
 from shatterproof.search.prover import Prover, Work, limited
-from shatterproof.search.sat.decide import Refuted, decide
+from shatterproof.search.sat.decide import Unsatisfiable, decide
 from shatterproof.search.signs.arguments import LemmaProof, SmtLemma, memberships, replay
 from shatterproof.search.signs.lazy_smt import concrete, prepared, refute
 from shatterproof.search.signs.lemma_solver import CandidateModel, LemmaSolver
@@ -59,14 +68,14 @@ def _by_sat(prover: Prover, goal: Exists, problem: Problem) -> Work[LemmaProof |
     sizes = [SmtLemma("sizes", (name,)) for name in counted]
     if sizes:
         stored = replay(prover, bounded := Problem(prover.proof.evaluator(), goal), sizes)
-        if isinstance(quick := decide(bounded.clauses.flush(), SLICE_CONFLICTS), Refuted):
+        if isinstance(quick := decide(bounded.clauses.flush(), SLICE_CONFLICTS), Unsatisfiable):
             return LemmaProof({"lemmas": stored, "proof": quick.proof})
     stored = replay(prover, problem, list(_symmetries(problem)))
     fields = {"lemmas": stored} if stored else {}
     if problem.clauses.contradictory:
         return LemmaProof(fields)
     answer = yield from solve_afresh(problem.clauses.flush(), memberships(problem))
-    if isinstance(answer, Refuted):
+    if isinstance(answer, Unsatisfiable):
         return LemmaProof(fields | {"proof": answer.proof})
     numbers, true = problem.clauses.numbers, set(answer.model)
     held = {atom: problem.clauses.known.get(atom, numbers.get(atom) in true) for atom in atoms(problem.root)}
@@ -82,10 +91,10 @@ def _needs_size_lemmas(problem: Problem, system: Value) -> bool:
     return all(any(_gates(rung, 1) & mentioned for rung in x.truths[2:]) for x in (system.size(), system.vc))
 
 
-def _gates(formula: Truth, depth: float = inf) -> set[Bit]:
+def _gates(formula: Truth, depth: float = inf) -> set[Literal]:
     """Those at most so far below the top. A small gate may have been merged into the one above it."""
-    gates: set[Bit] = set()
-    level = {formula} if isinstance(formula, Bit) else set()
+    gates: set[Literal] = set()
+    level = {formula} if isinstance(formula, Literal) else set()
     while level and depth >= 0:
         level = {bit if bit.positive else bit.negation for bit in level} - gates
         gates |= {gate for gate in level if below(gate)}
@@ -109,7 +118,7 @@ def _symmetries(problem: Problem) -> Iterator[SmtLemma]:
     yield from (SmtLemma("flip", points) for size in (1, 2) for points in combinations(flippable, size))
 
 
-def _shrunk(smt: LemmaSolver, held: dict[Bit, bool], shrink: bool) -> Work[CandidateModel]:
+def _shrunk(smt: LemmaSolver, held: dict[Literal, bool], shrink: bool) -> Work[CandidateModel]:
     """Minimise the model greedily: drop members while a model with no others remains, the largest sets first."""
     yield from smt.solve(atom if value else atom.negation for atom, value in held.items())
     for atom in sorted(held, key=lambda atom: -atom.meaning.index.bit_count()) if shrink else []:
@@ -126,11 +135,11 @@ def _one_by_one(prover: Prover, goal: Quantified) -> Work[bool]:
     if first_domain(prover, goal).count > limits.ITEMS:
         return False
 
-    def listed() -> bool | Bit:
+    def listed() -> bool | Literal:
         return goal.holds(prover.proof.evaluator(), lambda _, domain: entries(domain))
 
-    value, trouble = yield from prover.settle(lambda: prover.ask(listed), False)
-    if value is False and trouble is False:
+    value, failure = yield from prover.settle(lambda: prover.ask(listed), False)
+    if value is False and failure is False:
         return prover.add("enumerate", prover.name.about(goal))
     every = bindings(prover.proof.evaluator(), goal.binders, dict(goal.env), lambda _, domain: entries(domain))
     for env, guard, _ in every if value is True else []:

@@ -3,15 +3,26 @@
 import re
 from typing import Any
 
-from shatterproof.kernel.algebra.numbers import INF, Extended
-from shatterproof.kernel.evaluator.binders import IllDefined, Quantified
-from shatterproof.kernel.knowledge import growth
-from shatterproof.kernel.knowledge.facts import Facts, Quantity
-from shatterproof.kernel.knowledge.goals import HullsMeet, Realizes, Troubled
-from shatterproof.kernel.spaces.families import Family, polynomials_of
-from shatterproof.kernel.spaces.systems import System
-from shatterproof.kernel.values.collections import List
-from shatterproof.kernel.values.text import formula, show
+from shatterproof.kernel.api import (
+    INF,
+    Extended,
+    Family,
+    HullsMeet,
+    IllDefined,
+    IllDefinedFamily,
+    Knowledge,
+    List,
+    Quantified,
+    Quantity,
+    Realizes,
+    System,
+    exponent_range,
+    formula,
+    growth_range,
+    polynomials_of,
+    show,
+    vc_range,
+)
 from shatterproof.search.prover import Prover
 
 _SHOWN = 3
@@ -35,16 +46,16 @@ def _account(prover: Prover, goal: Any) -> str:
     return state + (f" at {at}" if at else "") + (f" ({notes})" if notes else "")
 
 
-def _known_range(facts: Facts, goal: Any) -> tuple[Extended, Extended]:
+def _known_range(facts: Knowledge, goal: Any) -> tuple[Extended, Extended]:
     match goal:
         case Quantity("vc", (space,)) if not isinstance(space, System):
-            return growth.vc_range(facts, space)
+            return vc_range(facts, space)
         case Quantity("shatter_dim", (space,)):
-            return growth.exponent_range(facts, space)
+            return exponent_range(facts, space)
         case Quantity("growth", (space, int(n))):
-            return growth.growth_range(facts, space, n)
+            return growth_range(facts, space, n)
         case Quantity("B", (int(n), k)):
-            return growth.growth_range(facts, ("B", k), n)
+            return growth_range(facts, ("B", k), n)
     return facts.bounds(goal)
 
 
@@ -64,7 +75,7 @@ def _title(goal: Any) -> str:
             return f"{goal.node.text[:160]} has a value"
         case Quantified():
             return goal.node.text[:160]
-        case Troubled(family):
+        case IllDefinedFamily(family):
             return f"{_brief(family)} has a value everywhere"
         case Realizes(family, inside, outside):
             goal = Quantity("realizes", (family, List(inside), List(outside)))

@@ -5,14 +5,22 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from shatterproof.kernel.certificate import FORMAT
-from shatterproof.kernel.clock import remaining, time_limit
-from shatterproof.kernel.errors import Blocked, OutOfTime, Rejected, Undefined
-from shatterproof.kernel.logic.circuit import is_truth
-from shatterproof.kernel.proof import Memory, Proof
-from shatterproof.kernel.spaces.data import Json, Reader
-from shatterproof.kernel.values.arithmetic import kind
-from shatterproof.kernel.verify import answer_for
+from shatterproof.kernel.api import (
+    FORMAT,
+    Blocked,
+    Cache,
+    Json,
+    OutOfTime,
+    Proof,
+    Reader,
+    Rejected,
+    Undefined,
+    answer_for,
+    is_truth,
+    kind,
+    remaining,
+    time_limit,
+)
 from shatterproof.language.errors import InputError
 from shatterproof.language.syntax import Claim
 from shatterproof.search.prover import Evaluated, Prover, finish
@@ -27,7 +35,7 @@ _MEND = "compare it with something, or use `shatterproof eval`"
 class SearchCache:
     """What the searches of one run share. No verdict depends on it."""
 
-    memory: Memory = field(default_factory=Memory)
+    memory: Cache = field(default_factory=Cache)
     found: dict[Hashable, Any] = field(default_factory=dict)
 
 
@@ -47,11 +55,11 @@ def settle(claim: Claim, reader: Reader, theorems: bool, cache: SearchCache, for
     outcome: Evaluated = None, True
 
     def question() -> Evaluated:
-        value, trouble = proof.conclude()
+        value, failure = proof.conclude()
         if formula and not isinstance(value, Blocked) and not is_truth(value):
             raise Undefined(f"a claim is a formula, but this is {kind(value)}; {_MEND}", claim.formula.place)
-        prover.open_goals = prover.open_goals_of((value, trouble), claim.expected == "proved")
-        return value, trouble
+        prover.open_goals = prover.open_goals_of((value, failure), claim.expected == "proved")
+        return value, failure
 
     try:
         finish(prover.settle(question, claim.expected == "proved"))
@@ -79,7 +87,7 @@ def settle(claim: Claim, reader: Reader, theorems: bool, cache: SearchCache, for
     return Attempt(certificate, why, late)
 
 
-def _pruned(claim: Claim, proof: Proof, steps: list[Json], outcome: Evaluated, memory: Memory) -> list[Json]:
+def _pruned(claim: Claim, proof: Proof, steps: list[Json], outcome: Evaluated, memory: Cache) -> list[Json]:
     """Drop each theorem, earlier flips, and the refuted tries before a witness, if the answer stands without them."""
     theorems = {step["theorem"] for step in steps if step["rule"] == "cite"}
     groups = [[step for step in steps if step.get("theorem") == theorem] for theorem in sorted(theorems, reverse=True)]
@@ -93,8 +101,8 @@ def _pruned(claim: Claim, proof: Proof, steps: list[Json], outcome: Evaluated, m
             with suppress(Rejected):
                 fewer.add(step)
         with suppress(Rejected, InputError):
-            value, trouble = fewer.conclude()
-            if trouble is False and answer_for(value) == answer_for(outcome[0]):
+            value, failure = fewer.conclude()
+            if failure is False and answer_for(value) == answer_for(outcome[0]):
                 steps = needed_steps(fewer)
     return steps
 

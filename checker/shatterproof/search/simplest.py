@@ -1,6 +1,6 @@
 """The simplest rational in an interval, as in the Stern-Brocot tree."""
 
-from shatterproof.kernel.algebra.numbers import Rational, floor, ratio
+from shatterproof.kernel.api import Rational, floor, ratio
 
 
 def simplest(low: Rational, high: Rational) -> Rational:

@@ -6,8 +6,7 @@ from typing import TypeVar
 
 from flint import fmpq, fmpq_mat
 
-from shatterproof.kernel.algebra.numbers import Rational, normal
-from shatterproof.kernel.clock import tick
+from shatterproof.kernel.api import Rational, normal, tick
 
 Key = TypeVar("Key", bound=Hashable)
 LinearRow = tuple[Mapping[Key, Rational], bool]

@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 
-from shatterproof.kernel.lrat import Clause
+from shatterproof.kernel.api import Clause
 from shatterproof.search.prover import Work
 from shatterproof.search.sat.cubes import CUBE_CONFLICTS
-from shatterproof.search.sat.decide import Refuted, Satisfied, decide
+from shatterproof.search.sat.decide import Unsatisfiable, Satisfied, decide
 
 SLICE_CONFLICTS = 2000
 FIRST_CONFLICTS = 10 * SLICE_CONFLICTS
 _WAITED_SLICES = 30
 
 
-def solve_afresh(clauses: Sequence[Clause], branch: Sequence[int] = ()) -> Work[Refuted | Satisfied]:
+def solve_afresh(clauses: Sequence[Clause], branch: Sequence[int] = ()) -> Work[Unsatisfiable | Satisfied]:
     """A solver that logs a proof cannot take turns, so a hard formula lets the other tasks go first.
 
     It is then split into cubes on the variables of `branch`. Without those, cubes cost many times the work, so the

@@ -6,9 +6,7 @@ Each kind of domain imports only the modules that work on it.
 from collections.abc import Iterator
 from functools import partial
 
-from shatterproof.kernel.evaluator.binders import Quantified
-from shatterproof.kernel.knowledge.goals import Exists
-from shatterproof.kernel.spaces.domains import Configs, Reals, Systems
+from shatterproof.kernel.api import Configs, Exists, Quantified, Reals, Systems
 from shatterproof.search.open_goals import OpenGoal
 from shatterproof.search.prover import Prover, Task, Work
 from shatterproof.search.trials import first_domain

@@ -3,10 +3,7 @@
 from collections.abc import Iterable
 from importlib import import_module
 
-from shatterproof.kernel.evaluator.binders import IllDefined, Quantified
-from shatterproof.kernel.knowledge.facts import Quantity
-from shatterproof.kernel.knowledge.goals import HullsMeet, Realizes
-from shatterproof.kernel.spaces.systems import System
+from shatterproof.kernel.api import HullsMeet, IllDefined, Quantified, Quantity, Realizes, System
 from shatterproof.search.open_goals import OpenGoal
 from shatterproof.search.prover import Prover, Task
 

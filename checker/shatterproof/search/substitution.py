@@ -6,15 +6,23 @@ A lift such as r2 - a^2 - b^2 is inverted on the way: r2 goes first, and what re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
-from shatterproof.kernel.algebra.numbers import is_rational, ratio
-from shatterproof.kernel.algebra.polynomials import Poly, Symbol, Term, coefficients, symbols_of, variables_of
-from shatterproof.kernel.algebra.reals import substitute
-from shatterproof.kernel.clock import tick
-from shatterproof.kernel.errors import Undefined
-from shatterproof.kernel.rules.curves import inequality
-from shatterproof.kernel.spaces.families import Family
-from shatterproof.kernel.values.cases import Value
-from shatterproof.kernel.values.points import coordinates
+from shatterproof.kernel.api import (
+    Family,
+    Poly,
+    Symbol,
+    Term,
+    Undefined,
+    Value,
+    coefficients,
+    coordinates,
+    inequality,
+    is_rational,
+    ratio,
+    substitute,
+    symbols_of,
+    tick,
+    variables_of,
+)
 
 Assignment = dict[Symbol, Term]
 Guess = Callable[[Sequence[Poly], frozenset[Symbol]], Assignment]

@@ -2,12 +2,7 @@
 
 from typing import TypeGuard
 
-from shatterproof.kernel.evaluator.binders import Quantified
-from shatterproof.kernel.knowledge.goals import Exists, Realizes
-from shatterproof.kernel.logic.circuit import Bit, Truth
-from shatterproof.kernel.spaces.domains import Configs
-from shatterproof.kernel.spaces.families import Family
-from shatterproof.kernel.values.collections import List
+from shatterproof.kernel.api import Configs, Exists, Family, List, Literal, Quantified, Realizes, Truth
 from shatterproof.search.examples import look
 from shatterproof.search.families import exclude
 from shatterproof.search.prover import Prover, Work, limited
@@ -60,7 +55,7 @@ def by_shattering(prover: Prover, goal: Quantified) -> Work[bool]:
 
 def _asks_for_shattering(root: Truth) -> tuple[Family, int] | None:
     """A family and a number of points, if the statement needs every labelling of them."""
-    stack, needed = [root] if isinstance(root, Bit) else [], []
+    stack, needed = [root] if isinstance(root, Literal) else [], []
     while stack:
         stack += (bit := stack.pop()).inputs
         needed += [bit.meaning] if isinstance(bit.meaning, Realizes) else []

@@ -4,12 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
-from shatterproof.kernel.errors import Rejected
-from shatterproof.kernel.evaluator.binders import Env, Quantified, bindings
-from shatterproof.kernel.knowledge.goals import Exists
-from shatterproof.kernel.rules.witness import given
-from shatterproof.kernel.values.cases import Value
-from shatterproof.kernel.values.collections import Collection, collection
+from shatterproof.kernel.api import Collection, Env, Exists, Quantified, Rejected, Value, bindings, collection, given
 from shatterproof.search.prover import Prover, Work
 
 _TRIAL_ROUNDS = 4
@@ -35,10 +30,10 @@ def try_values(prover: Prover, goal: Exists, values: Mapping[str, Value]) -> Wor
         return goal.holds(prover.proof.evaluator(), partial(given, values))
 
     try:
-        value, trouble = yield from prover.settle(partial(prover.ask, holds), True, _TRIAL_ROUNDS)
+        value, failure = yield from prover.settle(partial(prover.ask, holds), True, _TRIAL_ROUNDS)
     except Rejected:
         return False
-    if value is not True or trouble is not False:
+    if value is not True or failure is not False:
         return False
     if isinstance(goal, Quantified) and goal.node.name in ("max", "min"):
         return (yield from _reach(prover, goal, values))

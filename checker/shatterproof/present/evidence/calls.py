@@ -3,20 +3,26 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from shatterproof.kernel.algebra.numbers import INF
-from shatterproof.kernel.builtins.clustering import rational_points
-from shatterproof.kernel.builtins.geometry import hulls_goal
-from shatterproof.kernel.builtins.shattering import trace
-from shatterproof.kernel.knowledge.growth import growth_range, vc_range
-from shatterproof.kernel.proof import Proof
-from shatterproof.kernel.spaces.families import Closure, Family
-from shatterproof.kernel.spaces.masks import mask_of
-from shatterproof.kernel.spaces.systems import System
-from shatterproof.kernel.values.arithmetic import at_most, less, multiply
-from shatterproof.kernel.values.cases import Value
-from shatterproof.kernel.values.collections import exact_set, items
-from shatterproof.kernel.values.text import show
-from shatterproof.kernel.verify import bounds
+from shatterproof.kernel.api import (
+    INF,
+    Closure,
+    Family,
+    Proof,
+    System,
+    Value,
+    at_most,
+    bounds,
+    exact_set,
+    growth_range,
+    items,
+    less,
+    mask_of,
+    multiply,
+    rational_points,
+    show,
+    trace,
+    vc_range,
+)
 from shatterproof.language.syntax import Node
 from shatterproof.present.evidence.findings import (
     Apart,

@@ -4,11 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from shatterproof.kernel.algebra.numbers import Extended, Rational
-from shatterproof.kernel.builtins.clustering import Cover, Need
-from shatterproof.kernel.evaluator.binders import Env
-from shatterproof.kernel.spaces.families import Closure, Family
-from shatterproof.kernel.values.cases import Value
+from shatterproof.kernel.api import Closure, Covered, Env, Extended, Family, RadiusAtLeast, Rational, Value
 from shatterproof.language.syntax import QUANTIFIERS, Node
 from shatterproof.present.evidence.members import Member, Points, Space
 
@@ -192,8 +188,8 @@ class Scattered(Finding):
     everything: Points
 
 
-def of_balls(points: Points, k: int, fact: Cover | Need) -> Finding:
-    if isinstance(fact, Cover):
+def of_balls(points: Points, k: int, fact: Covered | RadiusAtLeast) -> Finding:
+    if isinstance(fact, Covered):
         return Clustered(points, fact.centres, fact.squared, tuple(points[index] for index in fact.missed))
     repeats = Counter(points if fact.spared else set(points))  # each copy of a point counts against those spared
     among = tuple(points[index] for index in fact.among for _ in range(repeats[points[index]]))

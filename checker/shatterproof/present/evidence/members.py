@@ -4,17 +4,25 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from shatterproof.kernel.algebra.polynomials import Term
-from shatterproof.kernel.algebra.reals import substitute
-from shatterproof.kernel.knowledge.facts import Quantity
-from shatterproof.kernel.knowledge.goals import Realizes
-from shatterproof.kernel.proof import Accepted, Proof
-from shatterproof.kernel.rules.step import polynomial
-from shatterproof.kernel.spaces.families import Branch, Closure, Family, numbered
-from shatterproof.kernel.spaces.masks import mask_of, positions
-from shatterproof.kernel.spaces.systems import System
-from shatterproof.kernel.values.cases import Value
-from shatterproof.kernel.values.collections import Set, exact_set, is_exact
+from shatterproof.kernel.api import (
+    Accepted,
+    Branch,
+    Closure,
+    Family,
+    Proof,
+    Quantity,
+    Realizes,
+    Set,
+    System,
+    Term,
+    Value,
+    exact_set,
+    is_exact,
+    mask_of,
+    numbered,
+    positions,
+    substitute,
+)
 
 Space = Family | Closure | System
 Points = tuple[Value, ...]

@@ -5,14 +5,22 @@ from itertools import combinations
 
 from flint import fmpq_mat
 
-from shatterproof.kernel.algebra.numbers import Rational, is_rational, normal, ratio
-from shatterproof.kernel.algebra.polynomials import Term, terms_of, total
-from shatterproof.kernel.algebra.reals import substitute
-from shatterproof.kernel.errors import Rejected
-from shatterproof.kernel.knowledge.goals import HullsMeet
-from shatterproof.kernel.rules.curves import inequality
-from shatterproof.kernel.spaces.families import Family
-from shatterproof.kernel.values.points import coordinates, point_of
+from shatterproof.kernel.api import (
+    Family,
+    HullsMeet,
+    Rational,
+    Rejected,
+    Term,
+    coordinates,
+    inequality,
+    is_rational,
+    normal,
+    point_of,
+    ratio,
+    substitute,
+    terms_of,
+    total,
+)
 from shatterproof.present.evidence.findings import Meeting
 from shatterproof.present.evidence.members import Points
 

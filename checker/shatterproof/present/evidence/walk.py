@@ -11,17 +11,30 @@ from functools import partial
 from itertools import pairwise
 from weakref import WeakKeyDictionary
 
-from shatterproof.kernel.builtins.table import RELATIONS
-from shatterproof.kernel.errors import Blocked, OutOfTime, Rejected
-from shatterproof.kernel.evaluator.binders import Env, Quantified, bindings, is_small
-from shatterproof.kernel.proof import Proof
-from shatterproof.kernel.rules.witness import given
-from shatterproof.kernel.spaces.domains import LISTED, Span
-from shatterproof.kernel.values.arithmetic import less
-from shatterproof.kernel.values.cases import Entry, Value
-from shatterproof.kernel.values.collections import Collection, collection, entries, equal, exact_set, is_closed, items
-from shatterproof.kernel.values.guards import attempt
-from shatterproof.kernel.verify import Verified
+from shatterproof.kernel.api import (
+    RELATIONS,
+    Blocked,
+    Collection,
+    Entry,
+    Env,
+    IntegerRange,
+    OutOfTime,
+    Proof,
+    Quantified,
+    Rejected,
+    Value,
+    Verified,
+    bindings,
+    collection,
+    entries,
+    equal,
+    exact_set,
+    given,
+    is_closed,
+    is_small,
+    items,
+    less,
+)
 from shatterproof.language.errors import InputError
 from shatterproof.language.syntax import Definition, Node
 from shatterproof.present.evidence.calls import CALLS, Call, fitted, name_of
@@ -188,7 +201,7 @@ class _Walk:
         """The bindings that the evaluator lists and, where it lists none, those that a witness supplies."""
 
         def choose(_: str, domain: Collection) -> Iterable[Entry] | None:
-            long = node.name in ("min", "max") and isinstance(domain, Span) and domain.count <= 100 * LISTED
+            long = node.name in ("min", "max") and isinstance(domain, IntegerRange) and domain.count <= 100 * LISTED
             return entries(domain) if long or is_small(domain) else None
 
         for outer, guard, left in bindings(self.evaluator, node.args[:-1], env, choose):

@@ -5,12 +5,19 @@ from dataclasses import replace
 import numpy as np
 from flint import fmpq
 
-from shatterproof.kernel.algebra.numbers import is_rational, ratio
-from shatterproof.kernel.algebra.polynomials import Poly, Symbol, Term, coefficients, symbols_of
-from shatterproof.kernel.algebra.reals import substitute
-from shatterproof.kernel.logic.circuit import atoms
-from shatterproof.kernel.spaces.families import Family
-from shatterproof.kernel.spaces.members import Array
+from shatterproof.kernel.api import (
+    Array,
+    Family,
+    Poly,
+    Symbol,
+    Term,
+    atoms,
+    coefficients,
+    is_rational,
+    ratio,
+    substitute,
+    symbols_of,
+)
 from shatterproof.present.evidence.members import Member, Points
 from shatterproof.present.figures.fields import heights_and_slope
 

@@ -4,16 +4,19 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
-from shatterproof.kernel.clock import remaining, time_limit
-from shatterproof.kernel.errors import OutOfTime
-from shatterproof.kernel.proof import Proof
-from shatterproof.kernel.spaces.families import Closure, Family
-from shatterproof.kernel.spaces.sparse import Graph
-from shatterproof.kernel.spaces.systems import System
-from shatterproof.kernel.values.collections import List
-from shatterproof.kernel.values.guards import attempt
-from shatterproof.kernel.values.text import show
-from shatterproof.kernel.verify import Verified
+from shatterproof.kernel.api import (
+    Closure,
+    Family,
+    Graph,
+    List,
+    OutOfTime,
+    Proof,
+    System,
+    Verified,
+    remaining,
+    show,
+    time_limit,
+)
 from shatterproof.present.evidence import findings as found
 from shatterproof.present.evidence.members import Points, facts_on, members_for, sides
 from shatterproof.present.evidence.walk import NO_VALUE, evidence

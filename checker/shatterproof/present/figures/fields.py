@@ -6,14 +6,24 @@ from functools import reduce
 
 import numpy as np
 
-from shatterproof.kernel.algebra.numbers import Rational, is_infinite, is_rational, ratio
-from shatterproof.kernel.algebra.polynomials import Poly, Symbol, Term, variable
-from shatterproof.kernel.algebra.reals import substitute
-from shatterproof.kernel.errors import Undefined
-from shatterproof.kernel.logic.circuit import Bit, Truth, fold
-from shatterproof.kernel.spaces.members import Array
-from shatterproof.kernel.values.cases import Value
-from shatterproof.kernel.verify import bounds
+from shatterproof.kernel.api import (
+    Array,
+    Literal,
+    Poly,
+    Rational,
+    Symbol,
+    Term,
+    Truth,
+    Undefined,
+    Value,
+    bounds,
+    fold,
+    is_infinite,
+    is_rational,
+    ratio,
+    substitute,
+    variable,
+)
 from shatterproof.numerics.floats import FloatEnv, as_float
 
 AffineForm = tuple[float, float, float]
@@ -53,7 +63,7 @@ def at_least(need: int, parts: Sequence[Field]) -> Field:
 def field_of(formula: Truth, values: dict[Symbol, Term], places: Array) -> Field:
     """`values` give the parameters, and the point in terms of U and V. No boundary is moved across the `places`."""
 
-    def atom(bit: Bit) -> Field:
+    def atom(bit: Literal) -> Field:
         try:
             term = substitute(bit.meaning, values)
         except Undefined:

@@ -4,8 +4,7 @@ import math
 
 import numpy as np
 
-from shatterproof.kernel.spaces.masks import positions
-from shatterproof.kernel.spaces.sparse import Graph
+from shatterproof.kernel.api import Graph, positions
 from shatterproof.present.evidence.members import Points
 from shatterproof.present.figures.matrices import point_name
 from shatterproof.present.figures.scene import (

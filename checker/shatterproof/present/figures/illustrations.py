@@ -2,18 +2,21 @@
 
 from flint import fmpq
 
-from shatterproof.kernel.algebra.numbers import ratio
-from shatterproof.kernel.algebra.reals import substitute
-from shatterproof.kernel.knowledge.facts import Quantity
-from shatterproof.kernel.proof import Proof
-from shatterproof.kernel.rules.curves import S
-from shatterproof.kernel.rules.step import Step, polynomial
-from shatterproof.kernel.spaces.families import Closure, numbered
-from shatterproof.kernel.spaces.masks import mask_of
-from shatterproof.kernel.spaces.systems import System
-from shatterproof.kernel.values.collections import Set
-from shatterproof.kernel.values.points import point_of
-from shatterproof.kernel.values.text import show
+from shatterproof.kernel.api import (
+    Closure,
+    Proof,
+    Quantity,
+    S,
+    Set,
+    Step,
+    System,
+    mask_of,
+    numbered,
+    point_of,
+    ratio,
+    show,
+    substitute,
+)
 from shatterproof.present.evidence.members import Member, sides
 from shatterproof.present.evidence.obstacles import hulls_crossing
 from shatterproof.present.figures.matrices import matrices

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from shatterproof.kernel.spaces.systems import System
-from shatterproof.kernel.values.cases import Value
+from shatterproof.kernel.api import System, Value
 from shatterproof.present.evidence.members import Points, by_size
 from shatterproof.present.figures.scene import (
     BLACK,

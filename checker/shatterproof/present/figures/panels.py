@@ -8,12 +8,7 @@ from functools import cached_property
 import numpy as np
 from flint import fmpq
 
-from shatterproof.kernel.algebra.numbers import Rational, is_infinite, ratio
-from shatterproof.kernel.spaces.families import Closure, Family
-from shatterproof.kernel.spaces.members import Array
-from shatterproof.kernel.values.arithmetic import kind
-from shatterproof.kernel.values.cases import Value
-from shatterproof.kernel.values.points import coordinates
+from shatterproof.kernel.api import Array, Closure, Family, Rational, Value, coordinates, is_infinite, kind, ratio
 from shatterproof.present.evidence.members import Member, Points, base_of
 from shatterproof.present.figures import regions
 from shatterproof.present.figures.centring import recentred

@@ -6,11 +6,7 @@ from dataclasses import replace
 
 from flint import fmpq
 
-from shatterproof.kernel.algebra.numbers import Rational
-from shatterproof.kernel.algebra.reals import root
-from shatterproof.kernel.values.cases import Value
-from shatterproof.kernel.values.points import coordinates, point_of
-from shatterproof.kernel.verify import bounds
+from shatterproof.kernel.api import Rational, Value, bounds, coordinates, point_of, root
 from shatterproof.present.evidence import findings as found
 from shatterproof.present.evidence.members import Points
 from shatterproof.present.evidence.obstacles import hulls_crossing

@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 import numpy as np
 from contourpy import FillType, contour_generator
 
-from shatterproof.kernel.spaces.members import Array
+from shatterproof.kernel.api import Array
 from shatterproof.present.figures.fields import AffineForm, Field
 from shatterproof.present.figures.scene import XY, Polyline, area, box
 

@@ -2,16 +2,16 @@
 
 import re
 import textwrap
+import typing
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import Literal
 
 from shatterproof.present.prose.words import line
 
 XY = tuple[float, float]
 Polyline = Sequence[XY]
-Align = Literal["left", "center", "right"]
+Align = typing.Literal["left", "center", "right"]
 
 WIDTH = 336.0
 """With its margins a figure fits the text of a LaTeX article."""
@@ -35,7 +35,7 @@ class Pen:
 
 @dataclass(frozen=True)
 class Dot:
-    form: Literal["circle", "square", "triangle", "diamond", "cross"]
+    form: typing.Literal["circle", "square", "triangle", "diamond", "cross"]
     radius: float
     fill: float | None = BLACK
     rim: float = BLACK

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from flint import fmpq
 
-from shatterproof.kernel.spaces.families import Closure, Family
+from shatterproof.kernel.api import Closure, Family
 from shatterproof.present.evidence.members import Member, Points, by_size, sides
 from shatterproof.present.figures.panels import KEY, Panel, View
 from shatterproof.present.figures.scene import WIDTH, Scene

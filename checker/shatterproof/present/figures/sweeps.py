@@ -7,16 +7,27 @@ from dataclasses import dataclass
 
 from flint import fmpq
 
-from shatterproof.kernel.algebra.numbers import INF, Rational, is_rational, normal
-from shatterproof.kernel.clock import tick
-from shatterproof.kernel.evaluator.binders import Env
-from shatterproof.kernel.evaluator.evaluate import Evaluator
-from shatterproof.kernel.knowledge.growth import vc_range
-from shatterproof.kernel.spaces.domains import Reals, Span
-from shatterproof.kernel.values.arithmetic import kind, sauer
-from shatterproof.kernel.values.cases import Value
-from shatterproof.kernel.values.collections import Collection, List, Set, collection, is_closed
-from shatterproof.kernel.verify import bounds
+from shatterproof.kernel.api import (
+    INF,
+    Collection,
+    Env,
+    Evaluator,
+    IntegerRange,
+    List,
+    Rational,
+    Reals,
+    Set,
+    Value,
+    bounds,
+    collection,
+    is_closed,
+    is_rational,
+    kind,
+    normal,
+    sauer,
+    tick,
+    vc_range,
+)
 from shatterproof.language.syntax import Node
 from shatterproof.present.evidence.findings import Decided, Throughout
 from shatterproof.present.evidence.walk import NO_VALUE
@@ -135,7 +146,7 @@ def _spread(domain: Collection, focus: Value) -> Sequence[Rational]:
     reach = max(abs(middle), _REACH) if focus is not None else _REACH
     low = middle - reach if low == -INF else low
     high = middle + reach if high == INF else high
-    if isinstance(domain, Span):
+    if isinstance(domain, IntegerRange):
         low = max(low, middle // 4) if focus is not None and middle > _MOST_VALUES else low
         return range(low, high + 1, (high - low) // _SAMPLES + 1)
     steps = [fmpq(i, _SAMPLES) for i in range(_SAMPLES + 1)]

@@ -4,18 +4,23 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from shatterproof.kernel.algebra.polynomials import Term, variables_of
-from shatterproof.kernel.errors import Rejected
-from shatterproof.kernel.evaluator.binders import Quantified
-from shatterproof.kernel.knowledge.facts import Quantity
-from shatterproof.kernel.knowledge.goals import Realizes
-from shatterproof.kernel.refutation import Lrat
-from shatterproof.kernel.rules.cite import features, span_dimension
-from shatterproof.kernel.rules.step import Step, polynomial
-from shatterproof.kernel.spaces.data import Json
-from shatterproof.kernel.spaces.domains import Configs
-from shatterproof.kernel.spaces.families import Family, numbered
-from shatterproof.kernel.spaces.masks import positions
+from shatterproof.kernel.api import (
+    Configs,
+    Family,
+    Json,
+    Lrat,
+    Quantified,
+    Quantity,
+    Realizes,
+    Rejected,
+    Step,
+    Term,
+    features,
+    numbered,
+    positions,
+    span_dimension,
+    variables_of,
+)
 from shatterproof.present.evidence.members import by_size
 from shatterproof.present.evidence.obstacles import margin
 from shatterproof.present.evidence.walk import NO_VALUE

@@ -1,9 +1,9 @@
 """An explanation as blocks of sentences, and those as plain text or LaTeX."""
 
 import textwrap
+import typing
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 from shatterproof.present.prose.latex import typeset
 from shatterproof.present.prose.words import pieces, plain
@@ -15,7 +15,7 @@ _TIE = "\x01"
 
 @dataclass(frozen=True)
 class Block:
-    kind: Literal["heading", "paragraph", "display", "step", "more", "row"]
+    kind: typing.Literal["heading", "paragraph", "display", "step", "more", "row"]
     """`more` continues a step, and a `row` is a line of its own within one."""
     text: str
 

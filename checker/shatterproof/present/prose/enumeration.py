@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from shatterproof.kernel.proof import Proof
-from shatterproof.kernel.spaces.systems import System
+from shatterproof.kernel.api import Proof, System
 from shatterproof.language.syntax import QUANTIFIERS
 from shatterproof.present.evidence import findings as found
 

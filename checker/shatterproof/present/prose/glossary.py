@@ -3,13 +3,18 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from shatterproof.kernel.algebra.polynomials import coefficients, degree
-from shatterproof.kernel.builtins.table import BUILTINS
-from shatterproof.kernel.logic.circuit import Truth, below
-from shatterproof.kernel.proof import Proof
-from shatterproof.kernel.rules.cite import span_dimension
-from shatterproof.kernel.spaces.families import Family, polynomials_of
-from shatterproof.kernel.values.text import show
+from shatterproof.kernel.api import (
+    BUILTINS,
+    Family,
+    Proof,
+    Truth,
+    below,
+    coefficients,
+    degree,
+    polynomials_of,
+    show,
+    span_dimension,
+)
 from shatterproof.language.syntax import QUANTIFIERS, Definition, Node
 from shatterproof.present.evidence.members import facts_on
 from shatterproof.present.evidence.walk import NO_VALUE
@@ -76,7 +81,7 @@ def _instance(proof: Proof, definition: Definition) -> Family | None:
     if use := next((node for node in proof.claim.walk() if node.definition is definition and not node.free), None):
         with suppress(*NO_VALUE):
             spaces.insert(0, proof.evaluator().value(use, {}))
-    defined = (space for space in spaces if isinstance(space, Family) and space.troubled is None)
+    defined = (space for space in spaces if isinstance(space, Family) and space.ill_defined is None)
     return max(defined, key=lambda family: family.dimension, default=None)
 
 

@@ -2,11 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from shatterproof.kernel.algebra.numbers import Rational
-from shatterproof.kernel.algebra.polynomials import Term, variable
-from shatterproof.kernel.algebra.reals import substitute
-from shatterproof.kernel.spaces.families import Family
-from shatterproof.kernel.values import text
+from shatterproof.kernel.api import Family, Rational, Term, substitute, variable
 from shatterproof.present.evidence.members import Member
 from shatterproof.present.prose.values import assignment, brief
 from shatterproof.present.prose.words import formula

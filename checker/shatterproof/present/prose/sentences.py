@@ -2,13 +2,7 @@
 
 from collections.abc import Sequence
 
-from shatterproof.kernel.algebra.numbers import is_rational
-from shatterproof.kernel.algebra.polynomials import Poly
-from shatterproof.kernel.spaces.families import Closure, Family
-from shatterproof.kernel.spaces.systems import System
-from shatterproof.kernel.values.cases import Value
-from shatterproof.kernel.values.collections import is_closed
-from shatterproof.kernel.values.text import decimal, show
+from shatterproof.kernel.api import Closure, Family, Poly, System, Value, decimal, is_closed, is_rational, show
 from shatterproof.language.syntax import Node
 from shatterproof.present.evidence import findings as found
 from shatterproof.present.evidence.members import Member, Points, Space, base_of, decided_by_base

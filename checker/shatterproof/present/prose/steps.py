@@ -6,21 +6,28 @@ A step may carry fields that its rule never reads. Only its facts, and the field
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from shatterproof.kernel.algebra.numbers import INF
-from shatterproof.kernel.algebra.polynomials import Symbol
-from shatterproof.kernel.evaluator.binders import IllDefined, Quantified
-from shatterproof.kernel.knowledge.facts import Quantity
-from shatterproof.kernel.knowledge.goals import Exists, HullsMeet, Realizes, Troubled
-from shatterproof.kernel.knowledge.growth import DOUBLING
-from shatterproof.kernel.proof import Accepted, Proof
-from shatterproof.kernel.rules.curves import S
-from shatterproof.kernel.rules.step import Step, polynomial
-from shatterproof.kernel.spaces.data import Json
-from shatterproof.kernel.spaces.families import Family, numbered
-from shatterproof.kernel.values import text
-from shatterproof.kernel.values.cases import Value
-from shatterproof.kernel.values.collections import Set
-from shatterproof.kernel.values.text import show
+from shatterproof.kernel.api import (
+    DOUBLING,
+    INF,
+    Accepted,
+    Exists,
+    Family,
+    HullsMeet,
+    IllDefined,
+    IllDefinedFamily,
+    Json,
+    Proof,
+    Quantified,
+    Quantity,
+    Realizes,
+    S,
+    Set,
+    Step,
+    Symbol,
+    Value,
+    numbered,
+    show,
+)
 from shatterproof.present.evidence import findings as found
 from shatterproof.present.evidence.members import by_size, listed_member, member_for, sides
 from shatterproof.present.evidence.obstacles import witnessed_meeting
@@ -100,7 +107,7 @@ def _statement(proof: Proof, subject: Exists, witness: Value) -> str:
         case HullsMeet(first, second):
             finding = found.Apart((first, second)) if witness is False else witnessed_meeting(subject, witness)
             return sentence(finding) if finding else "the hulls meet."
-    assert isinstance(subject, Troubled)
+    assert isinstance(subject, IllDefinedFamily)
     has = "a value for all" if witness is False else "no value for some"
     return f"the definition of {formula(brief(subject.family))} has {has} points and parameters."
 

@@ -2,14 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 
-from shatterproof.kernel.algebra.numbers import INF, is_rational, number_text
-from shatterproof.kernel.algebra.polynomials import Poly
-from shatterproof.kernel.spaces.systems import System
-from shatterproof.kernel.values.arithmetic import kind
-from shatterproof.kernel.values.cases import Value
-from shatterproof.kernel.values.collections import is_closed
-from shatterproof.kernel.values.text import decimal, show
-from shatterproof.kernel.verify import bounds
+from shatterproof.kernel.api import (
+    INF,
+    Poly,
+    System,
+    Value,
+    bounds,
+    decimal,
+    is_closed,
+    is_rational,
+    kind,
+    number_text,
+    show,
+)
 from shatterproof.present.prose.words import clipped, counted, cut_off, formula, joined
 
 _LONGEST_FRACTION = 24

@@ -1,6 +1,7 @@
 """Hypergraphs of the PACE challenges: `p hs points sets`, or `p htd points sets`, where each set has a number."""
 
-from shatterproof.readers.formats.records import afford, indices, naturals, records, require_count
+from shatterproof.kernel.api import limit_bits
+from shatterproof.readers.formats.records import indices, naturals, records, require_count
 from shatterproof.readers.source import Source
 from shatterproof.readers.structures import Hypergraph
 
@@ -11,7 +12,7 @@ def read(source: Source) -> Hypergraph:
     if len(header) != 4 or problem not in ("p hs", "p htd"):
         raise source.error("expected the header: p hs or p htd, and the numbers of points and of sets", top)
     size, count = naturals(source, header[2:], top)
-    afford(source, size, "points", top)
+    limit_bits(source, size, "points", top)
     require_count(source, count, len(body), "sets", top)
     if problem == "p htd":
         seen = set()

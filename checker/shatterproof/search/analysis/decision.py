@@ -1,7 +1,6 @@
 """Decides one statement over ranges of numbers: by branch and prune, and by galloping search for a large witness."""
 
-from shatterproof.kernel.algebra.numbers import INF, Extended, rank
-from shatterproof.kernel.evaluator.binders import IllDefined, Quantified
+from shatterproof.kernel.api import INF, Extended, IllDefined, Quantified, rank
 from shatterproof.search.analysis.evaluation import SLICE, BoxEvaluator
 from shatterproof.search.analysis.sample_points import FARTHEST, Extent, farther, rounded, volume
 from shatterproof.search.analysis.subdivision import Binding, Subdivision

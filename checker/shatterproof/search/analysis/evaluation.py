@@ -6,16 +6,40 @@ from functools import cached_property, partial
 from itertools import chain
 from math import lcm
 
-from shatterproof.kernel.algebra.polynomials import Poly, Symbol, Term, symbols_of, terms_of, variables_of
-from shatterproof.kernel.algebra.reals import substitute
-from shatterproof.kernel.errors import Blocked, TooLarge, Undefined
-from shatterproof.kernel.evaluator.binders import Env, Quantified, at, bindings, is_small
-from shatterproof.kernel.evaluator.evaluate import Evaluator
-from shatterproof.kernel.logic.circuit import Bit, Truth, all_of, any_of, atoms
-from shatterproof.kernel.rules.covering import Box, Leaf, extent, within
-from shatterproof.kernel.spaces.domains import Reals, Span
-from shatterproof.kernel.values.cases import Entry, Value
-from shatterproof.kernel.values.collections import Collection, entries, is_closed
+from shatterproof.kernel.api import (
+    Blocked,
+    Box,
+    Collection,
+    Entry,
+    Env,
+    Evaluator,
+    IntegerRange,
+    Leaf,
+    Literal,
+    Poly,
+    Quantified,
+    Reals,
+    Symbol,
+    Term,
+    TooLarge,
+    Truth,
+    Undefined,
+    Value,
+    all_of,
+    any_of,
+    at,
+    atoms,
+    bindings,
+    entries,
+    extent,
+    is_closed,
+    is_small,
+    substitute,
+    symbols_of,
+    terms_of,
+    variables_of,
+    within,
+)
 from shatterproof.language.syntax import Node
 from shatterproof.search.analysis.sample_points import Extent, zeros
 from shatterproof.search.prover import Evaluated, Meter, Prover, Work
@@ -53,7 +77,7 @@ class BoxResult:
     """What came of one evaluation."""
 
     value: Value = None
-    trouble: Truth = False
+    failure: Truth = False
     extents: dict[str, Extent] = field(default_factory=dict)
     """The variables that ranged over too many numbers to list."""
     names: dict[Symbol, str] = field(default_factory=dict)
@@ -67,16 +91,16 @@ class BoxResult:
     @property
     def ruled_out(self) -> bool:
         """Whether the statement is false throughout, so that the piece is ruled out."""
-        return self.value is False and self.trouble is False
+        return self.value is False and self.failure is False
 
     @property
     def holds(self) -> bool:
-        return self.value is True and self.trouble is False
+        return self.value is True and self.failure is False
 
     @cached_property
     def comparisons(self) -> list[Poly]:
         """The terms whose signs are open, those on which definedness hangs first."""
-        open_parts = [part for part in (self.trouble, self.value) if isinstance(part, Bit)]
+        open_parts = [part for part in (self.failure, self.value) if isinstance(part, Literal)]
         return [bit.meaning for bit in atoms(*open_parts) if isinstance(bit.meaning, Poly)]
 
     @cached_property
@@ -125,7 +149,7 @@ class BoxEvaluator(Meter):
             low, high = extent(box, name, domain)
             options = within(box, leaf, name, domain)
             if options != []:
-                result.extents.setdefault(name, Extent(low, high, isinstance(domain, Span)))
+                result.extents.setdefault(name, Extent(low, high, isinstance(domain, IntegerRange)))
             for value, _ in options if isinstance(options, list) else ():
                 result.names = dict.fromkeys(variables_of(value), name) | result.names
                 result.terms[name] = value
@@ -151,16 +175,16 @@ class BoxEvaluator(Meter):
             evaluator = _Metered(proof.facts, proof.data, proof.constants)
             evaluator.most = most
             try:
-                result.value, result.trouble = self.prover.ask(partial(self._holds, evaluator, choose, result))
+                result.value, result.failure = self.prover.ask(partial(self._holds, evaluator, choose, result))
             except Undefined:
                 if not symbolic:
                     raise
-                result.trouble = True
+                result.failure = True
             except (TooLarge, _Exhausted):
                 result.value = Blocked("this is too large to evaluate")
             self.spent += (evaluator.nodes + 4) * (_SYMBOLIC if symbolic else 1)
             self.spent += _OPEN_SIGN * sum(bool(s.function) for term in result.comparisons for s in term.symbols)
-            outcome = result.value is not None and result.value, result.trouble
+            outcome = result.value is not None and result.value, result.failure
             result.waits = not result.ruled_out and bool(self.prover.open_goals_of(outcome, False).by_goal)
             return outcome
 

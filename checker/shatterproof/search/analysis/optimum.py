@@ -4,10 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from shatterproof.kernel.algebra.numbers import INF, Extended, Rational, is_infinite, rank, ratio
-from shatterproof.kernel.errors import Blocked
-from shatterproof.kernel.evaluator.binders import Quantified
-from shatterproof.kernel.spaces.domains import Span
+from shatterproof.kernel.api import INF, Blocked, Extended, IntegerRange, Quantified, Rational, is_infinite, rank, ratio
 from shatterproof.search.analysis.decision import BUDGET, decide
 from shatterproof.search.analysis.sample_points import FARTHEST, farther
 from shatterproof.search.analysis.well_definedness import require_defined
@@ -55,7 +52,7 @@ def optimise(prover: Prover, goal: Quantified, thresholds: Sequence[Rational]) -
     yield from attempt(known()[0], BUDGET if is_least else _SHORT)
     for threshold in thresholds:
         yield from attempt(side * threshold - is_least)
-    if is_least and not isinstance(first_domain(prover, goal), Span):
+    if is_least and not isinstance(first_domain(prover, goal), IntegerRange):
         prover.note(goal, "attained", "`least` has a value only if one number comes first")
     for _ in range(_MOST_BOUNDS):
         yield from attempt(known()[0], _SHORT)

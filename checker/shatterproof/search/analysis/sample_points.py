@@ -8,23 +8,30 @@ from math import prod
 
 from flint import fmpq, fmpq_poly
 
-from shatterproof.kernel.algebra import ranges, reals
-from shatterproof.kernel.algebra.numbers import (
+from shatterproof.kernel.api import (
     INF,
+    PRECISIONS,
+    Blocked,
     Extended,
+    Poly,
     Rational,
+    Symbol,
+    Term,
+    TooLarge,
+    Undefined,
     bits,
+    coefficients,
     floor,
     is_infinite,
     is_rational,
     normal,
+    ranges,
     rank,
     ratio,
+    reals,
+    show,
+    variables_of,
 )
-from shatterproof.kernel.algebra.polynomials import Poly, Symbol, Term, coefficients, variables_of
-from shatterproof.kernel.algebra.ranges import PRECISIONS
-from shatterproof.kernel.errors import Blocked, TooLarge, Undefined
-from shatterproof.kernel.values.text import show
 from shatterproof.search.simplest import simplest
 
 FARTHEST = 10**384

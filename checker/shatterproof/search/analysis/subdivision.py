@@ -9,11 +9,21 @@ from dataclasses import dataclass, field, replace
 from itertools import count, islice, product
 from typing import Any
 
-from shatterproof.kernel.algebra.numbers import INF, Extended, Rational, floor, is_rational, rank
-from shatterproof.kernel.errors import Blocked
-from shatterproof.kernel.rules.covering import MOST_RESIDUES, Box, Leaf, halves
-from shatterproof.kernel.spaces.data import Json
-from shatterproof.kernel.values.cases import Value
+from shatterproof.kernel.api import (
+    INF,
+    MOST_RESIDUES,
+    Blocked,
+    Box,
+    Extended,
+    Json,
+    Leaf,
+    Rational,
+    Value,
+    floor,
+    halves,
+    is_rational,
+    rank,
+)
 from shatterproof.search.analysis.evaluation import BoxEvaluator, BoxResult
 from shatterproof.search.analysis.sample_points import Extent, complexity, volume
 from shatterproof.search.naming import stored_number
@@ -155,7 +165,7 @@ class Subdivision:
 
     def _split(self, piece: Piece, result: BoxResult) -> None:
         """Along the variable that has been cut least, if any is worth cutting."""
-        blind = (isinstance(result.value, Blocked) or not result.comparisons) and result.trouble is False
+        blind = (isinstance(result.value, Blocked) or not result.comparisons) and result.failure is False
         for name in sorted(result.involved(), key=lambda name: piece.cuts[name]):
             extent = result.extents[name]
             worthwhile = extent.integer or piece.cuts[name] < (_DEEPEST_BLIND if blind else _DEEPEST)

@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 from functools import partial
 
-from shatterproof.kernel.evaluator.binders import IllDefined, Quantified
-from shatterproof.kernel.values.collections import is_closed
+from shatterproof.kernel.api import IllDefined, Quantified, is_closed
 from shatterproof.search.analysis.decision import BUDGET, decide
 from shatterproof.search.analysis.optimum import optimise
 from shatterproof.search.analysis.well_definedness import require_defined

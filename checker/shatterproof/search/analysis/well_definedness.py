@@ -2,14 +2,20 @@
 
 from contextlib import suppress
 
-from shatterproof.kernel.algebra.polynomials import Symbol, Term, symbols_of
-from shatterproof.kernel.algebra.reals import substitute
-from shatterproof.kernel.errors import Blocked, TooLarge, Undefined
-from shatterproof.kernel.estimates.possible import possible_signs
-from shatterproof.kernel.evaluator.binders import Quantified
-from shatterproof.kernel.logic.circuit import replace_atoms
-from shatterproof.kernel.values.collections import is_closed
-from shatterproof.kernel.values.text import show
+from shatterproof.kernel.api import (
+    Blocked,
+    Quantified,
+    Symbol,
+    Term,
+    TooLarge,
+    Undefined,
+    is_closed,
+    possible_signs,
+    replace_atoms,
+    show,
+    substitute,
+    symbols_of,
+)
 from shatterproof.search.analysis.evaluation import SLICE, BoxEvaluator, BoxResult
 from shatterproof.search.analysis.sample_points import rounded
 from shatterproof.search.analysis.subdivision import Piece, Subdivision
@@ -32,7 +38,7 @@ class _UndefinedSearch(Subdivision):
 
     def _examine(self, piece: Piece) -> Work[None]:
         result = yield from self.evaluator.piece(piece.box)
-        if result.trouble is False:
+        if result.failure is False:
             piece.leaf = "bound"
             return
         result.value = False
@@ -53,7 +59,7 @@ class _UndefinedSearch(Subdivision):
 
 
 def _is_pole(term: Term, x: Symbol, result: BoxResult) -> bool:
-    at_zero = replace_atoms(result.trouble, lambda bit: bit.meaning not in (term, -term) and bit)
+    at_zero = replace_atoms(result.failure, lambda bit: bit.meaning not in (term, -term) and bit)
     with suppress(Blocked, TooLarge, Undefined):
         ends = {tuple(possible_signs(substitute(term, {x: end}))) for end in (x.low, x.high)}
         return at_zero is True and ends == {(1,), (-1,)} and not _jumps(term)

@@ -9,13 +9,11 @@ from itertools import count
 
 import numpy as np
 
-from shatterproof.kernel.algebra.numbers import Rational
-from shatterproof.kernel.rules.balls import Sharing
-from shatterproof.kernel.spaces.data import Json
+from shatterproof.kernel.api import Assignment, Json, Rational
 from shatterproof.search.clustering.geometry import Ball, Fits, PointSet, RationalPoint
 from shatterproof.search.naming import stored_number
 from shatterproof.search.prover import Work
-from shatterproof.search.sat.decide import Refuted
+from shatterproof.search.sat.decide import Unsatisfiable
 from shatterproof.search.sat.solver import Solver
 from shatterproof.search.solving import SLICE_CONFLICTS, solve_afresh
 
@@ -26,9 +24,9 @@ _GROUPS_IN_A_BALL = 4
 
 
 class _Encoding:
-    """The kernel's `Sharing` as plain clauses, to which a group is added much faster than through formulas."""
+    """The kernel's `Assignment` as plain clauses, to which a group is added much faster than through formulas."""
 
-    def __init__(self, among: Sequence[int], sharing: Sharing) -> None:
+    def __init__(self, among: Sequence[int], sharing: Assignment) -> None:
         self.clauses, numbers, known = sharing.clauses.flush(), sharing.clauses.numbers, sharing.clauses.known
         unused = count(len(numbers) // 2 + 1)
         self._goes: dict[int, list[int]] = {}
@@ -109,8 +107,8 @@ class BallAssigner:
             ball = self._point_set.smallest_ball(np.array(points))
         return groups
 
-    def _sharing(self, among: Sequence[int]) -> Sharing:
-        return Sharing(self._point_set.repeats[among].tolist(), self._k, self._spared)
+    def _sharing(self, among: Sequence[int]) -> Assignment:
+        return Assignment(self._point_set.repeats[among].tolist(), self._k, self._spared)
 
     def refutation(self) -> Work[dict[str, Json]]:
         """The fields of a `ball` step, after `decide` gave None."""
@@ -124,7 +122,7 @@ class BallAssigner:
         fields["groups"] = [_stored(group, number) for group in groups]
         if not sharing.clauses.contradictory:
             answer = yield from solve_afresh(sharing.clauses.flush())
-            assert isinstance(answer, Refuted)
+            assert isinstance(answer, Unsatisfiable)
             fields["proof"] = answer.proof
         return fields
 
@@ -133,7 +131,7 @@ class BallAssigner:
         encoding, groups = _Encoding(self._among, self._sharing(self._among)), list(self._groups.values())
         owned = [(clause, index) for index, group in enumerate(groups) for clause in encoding.split(group)]
         answer = yield from solve_afresh([clause for clause, _ in owned] + encoding.clauses)
-        assert isinstance(answer, Refuted)
+        assert isinstance(answer, Unsatisfiable)
         return [groups[index] for index in sorted({owned[i][1] for i in answer.core if i < len(owned)})]
 
 

@@ -8,11 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from flint import fmpq, fmpq_mat
 
-from shatterproof.kernel.algebra.numbers import Rational, normal, ratio
-from shatterproof.kernel.builtins.clustering import Points
-from shatterproof.kernel.clock import tick
-from shatterproof.kernel.spaces.members import Array
-from shatterproof.kernel.values.points import coordinates
+from shatterproof.kernel.api import Array, Points, Rational, coordinates, normal, ratio, tick
 from shatterproof.numerics.floats import as_float
 
 RationalPoint = Sequence[Rational]

@@ -4,9 +4,7 @@ import math
 
 import numpy as np
 
-from shatterproof.kernel.algebra.numbers import ratio
-from shatterproof.kernel.clock import tick
-from shatterproof.kernel.spaces.members import Array
+from shatterproof.kernel.api import Array, ratio, tick
 from shatterproof.search.clustering.geometry import PointSet, RationalPoint
 
 _STARTS = 4

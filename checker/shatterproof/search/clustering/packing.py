@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from shatterproof.kernel.clock import tick
-from shatterproof.kernel.spaces.members import Array
+from shatterproof.kernel.api import Array, tick
 from shatterproof.search.clustering.geometry import Fits, PointSet, RationalPoint
 
 _MOST_EXTRA = 30

@@ -7,14 +7,20 @@ from operator import gt
 
 import numpy as np
 
-from shatterproof.kernel.algebra import ranges
-from shatterproof.kernel.algebra.numbers import INF, Rational, is_rational
-from shatterproof.kernel.builtins.clustering import Points, outlier_range
-from shatterproof.kernel.knowledge.facts import Quantity
-from shatterproof.kernel.spaces.data import Json
-from shatterproof.kernel.values.arithmetic import less, multiply
-from shatterproof.kernel.values.cases import Value
-from shatterproof.kernel.values.text import show
+from shatterproof.kernel.api import (
+    INF,
+    Json,
+    Points,
+    Quantity,
+    Rational,
+    Value,
+    is_rational,
+    less,
+    multiply,
+    outlier_range,
+    ranges,
+    show,
+)
 from shatterproof.numerics.floats import as_float
 from shatterproof.search.clustering.assignment import BallAssigner
 from shatterproof.search.clustering.geometry import Fits, PointSet, RationalPoint

@@ -9,14 +9,26 @@ from itertools import islice, product
 
 import numpy as np
 
-from shatterproof.kernel.algebra.numbers import ratio
-from shatterproof.kernel.algebra.polynomials import Poly, Symbol, Term, coefficients, degree, variables_of
-from shatterproof.kernel.algebra.polynomials import product as multiplied
-from shatterproof.kernel.algebra.reals import power, substitute
-from shatterproof.kernel.rules.curves import Flipping, S, misses_a_flip
-from shatterproof.kernel.spaces.data import Json
-from shatterproof.kernel.spaces.families import Family, numbered, polynomials_of
-from shatterproof.kernel.spaces.members import Array
+from shatterproof.kernel.api import (
+    Array,
+    Family,
+    Flipping,
+    Json,
+    Poly,
+    S,
+    Symbol,
+    Term,
+    coefficients,
+    degree,
+    misses_a_flip,
+    numbered,
+    polynomials_of,
+    power,
+    ratio,
+    substitute,
+    variables_of,
+)
+from shatterproof.kernel.api import product as multiplied
 from shatterproof.numerics.floats import FloatEnv
 from shatterproof.search.lower_bounds.float_model import FloatModel, quietly
 from shatterproof.search.naming import stored_polynomial

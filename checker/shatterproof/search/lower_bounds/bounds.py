@@ -6,10 +6,7 @@ NumPy is imported only by the routes that use it.
 from collections.abc import Iterator
 from itertools import islice
 
-from shatterproof.kernel.knowledge.growth import growth_range
-from shatterproof.kernel.rules.signs import MOST_POINTS
-from shatterproof.kernel.spaces.families import Closure, Family
-from shatterproof.kernel.values.arithmetic import sauer
+from shatterproof.kernel.api import MOST_POINTS, Closure, Family, growth_range, sauer
 from shatterproof.search.lower_bounds.interpolation import interpolate
 from shatterproof.search.prover import Prover, Work, limited
 

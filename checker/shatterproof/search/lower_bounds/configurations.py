@@ -6,9 +6,7 @@ from itertools import count
 
 import numpy as np
 
-from shatterproof.kernel.spaces.families import Family
-from shatterproof.kernel.spaces.members import Array
-from shatterproof.kernel.values.points import point_of
+from shatterproof.kernel.api import Array, Family, point_of
 from shatterproof.search.bitmasks import labels_of, masks_of
 from shatterproof.search.lower_bounds.float_model import FloatModel, quietly
 from shatterproof.search.lower_bounds.grid_rounding import Witness, round_to_grid

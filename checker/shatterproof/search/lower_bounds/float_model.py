@@ -6,10 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from shatterproof.kernel.algebra.polynomials import Poly, Symbol
-from shatterproof.kernel.clock import tick
-from shatterproof.kernel.spaces.families import Family, polynomials_of
-from shatterproof.kernel.spaces.members import Array
+from shatterproof.kernel.api import Array, Family, Poly, Symbol, polynomials_of, tick
 from shatterproof.numerics.floats import FloatEnv, clipped_float
 from shatterproof.search.lower_bounds.penalties import FloatFormula, Penalty
 from shatterproof.search.prover import Meter, T, Work

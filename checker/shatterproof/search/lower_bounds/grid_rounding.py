@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shatterproof.kernel.values.cases import Value
+from shatterproof.kernel.api import Value
 from shatterproof.search.lower_bounds.member_optimisation import MemberBatch
 from shatterproof.search.lower_bounds.point_optimisation import move
 from shatterproof.search.lower_bounds.rounding import float_points, round_members, round_points

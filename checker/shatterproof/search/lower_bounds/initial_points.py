@@ -5,7 +5,7 @@ from itertools import count
 
 import numpy as np
 
-from shatterproof.kernel.spaces.members import Array
+from shatterproof.kernel.api import Array
 
 
 def _corners(n: int, d: int) -> Iterator[Array]:

@@ -4,16 +4,22 @@ from collections.abc import Iterator
 from itertools import combinations_with_replacement, islice
 from random import Random
 
-from shatterproof.kernel.algebra.numbers import is_rational
-from shatterproof.kernel.algebra.polynomials import Term, collect
-from shatterproof.kernel.algebra.reals import substitute
-from shatterproof.kernel.clock import tick
-from shatterproof.kernel.errors import Rejected, Undefined
-from shatterproof.kernel.rules.cite import features, span_dimension
-from shatterproof.kernel.spaces.families import Family, numbered
-from shatterproof.kernel.values.cases import Value
-from shatterproof.kernel.values.collections import Set
-from shatterproof.kernel.values.points import point_of
+from shatterproof.kernel.api import (
+    Family,
+    Rejected,
+    Set,
+    Term,
+    Undefined,
+    Value,
+    collect,
+    features,
+    is_rational,
+    numbered,
+    point_of,
+    span_dimension,
+    substitute,
+    tick,
+)
 from shatterproof.search.naming import stored_polynomial
 from shatterproof.search.prover import Prover
 from shatterproof.search.substitution import interpolating

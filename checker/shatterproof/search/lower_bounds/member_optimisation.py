@@ -8,8 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shatterproof.kernel.algebra.polynomials import Symbol
-from shatterproof.kernel.spaces.members import Array
+from shatterproof.kernel.api import Array, Symbol
 from shatterproof.search.lower_bounds.float_model import (
     CONSTRAINT_WEIGHT,
     Fit,

@@ -5,8 +5,7 @@ from itertools import count
 
 import numpy as np
 
-from shatterproof.kernel.spaces.families import Family
-from shatterproof.kernel.values.cases import Value
+from shatterproof.kernel.api import Family, Value
 from shatterproof.search.bitmasks import labels_of
 from shatterproof.search.lower_bounds.float_model import FloatModel, quietly
 from shatterproof.search.lower_bounds.member_optimisation import MemberBatch
@@ -24,7 +23,7 @@ def find_members(
 ) -> Work[dict[int, FoundMember]]:
     """Exact members, by mask, for as many of the masks as can be had before `rounds` in a row bring nothing.
 
-    Bit i of a mask stands for `points[i]`. A missing mask may still be a trace. With no `rounds`, it never gives up.
+    Literal i of a mask stands for `points[i]`. A missing mask may still be a trace. With no `rounds`, it never gives up.
     """
     return quietly(_find_members(FloatModel(family, seed), points, masks, rounds))
 

@@ -9,10 +9,7 @@ from functools import reduce
 
 import numpy as np
 
-from shatterproof.kernel.algebra.polynomials import Monomial, Poly, Symbol
-from shatterproof.kernel.algebra.reals import lone_symbol
-from shatterproof.kernel.logic.circuit import Bit, Truth
-from shatterproof.kernel.spaces.members import Array
+from shatterproof.kernel.api import Array, Literal, Monomial, Poly, Symbol, Truth, lone_symbol
 from shatterproof.numerics.floats import HUGE, FloatEnv, Slopes, clipped_float, snapped
 from shatterproof.search.nnf import oriented, parts_of
 
@@ -43,8 +40,8 @@ class FloatFormula:
         self.polynomials: dict[Poly, int] = {}
         self.equations: dict[Poly, None] = {}
         self.whole: set[Symbol] = set()
-        literals: dict[Bit, int] = {}
-        gates: dict[Bit, tuple[int, Sequence[Bit]]] = {}
+        literals: dict[Literal, int] = {}
+        gates: dict[Literal, tuple[int, Sequence[Literal]]] = {}
         roots = [] if isinstance(truth, bool) else [truth, truth.negation]
         for root in roots:
             self._visit(root, literals, gates)
@@ -63,7 +60,9 @@ class FloatFormula:
         self._relaxed = [index for p, index in self.polynomials.items() if _integer_test(p)]
         self.size = len(number) + sum(map(len, self._terms))
 
-    def _visit(self, bit: Bit, literals: dict[Bit, int], gates: dict[Bit, tuple[int, Sequence[Bit]]]) -> None:
+    def _visit(
+        self, bit: Literal, literals: dict[Literal, int], gates: dict[Literal, tuple[int, Sequence[Literal]]]
+    ) -> None:
         """Number the literals, list the gates after their inputs, and notice the equations."""
         if bit in literals or bit in gates:
             return

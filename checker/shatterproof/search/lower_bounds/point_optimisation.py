@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from shatterproof.kernel.spaces.members import Array
+from shatterproof.kernel.api import Array
 from shatterproof.search.lower_bounds.float_model import (
     CONSTRAINT_WEIGHT,
     FloatModel,

@@ -6,11 +6,19 @@ from itertools import islice, product
 
 from flint import fmpq_poly
 
-from shatterproof.kernel.algebra.numbers import Rational, is_rational, normal
-from shatterproof.kernel.algebra.polynomials import Poly, Symbol, Term, degree, variable
-from shatterproof.kernel.algebra.reals import substitute
-from shatterproof.kernel.clock import tick
-from shatterproof.kernel.errors import Undefined
+from shatterproof.kernel.api import (
+    Poly,
+    Rational,
+    Symbol,
+    Term,
+    Undefined,
+    degree,
+    is_rational,
+    normal,
+    substitute,
+    tick,
+    variable,
+)
 from shatterproof.search.substitution import Assignment, eliminate, most_nonlinear
 
 _ALONG = variable("along")

@@ -4,14 +4,23 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from shatterproof.kernel.algebra.numbers import Rational, ratio
-from shatterproof.kernel.algebra.polynomials import Poly, Term, variables_of
-from shatterproof.kernel.algebra.reals import substitute
-from shatterproof.kernel.errors import Blocked, Rejected, Undefined
-from shatterproof.kernel.spaces.families import Family
-from shatterproof.kernel.spaces.members import Array, cut_out
-from shatterproof.kernel.values.cases import Value
-from shatterproof.kernel.values.points import coordinates, point_of
+from shatterproof.kernel.api import (
+    Array,
+    Blocked,
+    Family,
+    Poly,
+    Rational,
+    Rejected,
+    Term,
+    Undefined,
+    Value,
+    coordinates,
+    cut_out,
+    point_of,
+    ratio,
+    substitute,
+    variables_of,
+)
 from shatterproof.numerics.floats import FloatEnv
 from shatterproof.search.bitmasks import masks_of
 from shatterproof.search.lower_bounds.float_model import CONSTRAINT_WEIGHT, TYPICAL_BRANCHES, FloatModel, by_branch

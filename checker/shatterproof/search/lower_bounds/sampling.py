@@ -8,7 +8,7 @@ from itertools import product
 
 import numpy as np
 
-from shatterproof.kernel.spaces.members import Array
+from shatterproof.kernel.api import Array
 from shatterproof.search.lower_bounds.float_model import FloatModel, by_branch
 from shatterproof.search.lower_bounds.member_optimisation import MemberBatch
 from shatterproof.search.lower_bounds.point_optimisation import into_domain, on_a_boundary

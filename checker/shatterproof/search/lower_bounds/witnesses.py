@@ -1,8 +1,6 @@
 """`witness` steps, from the points and members that the search in floats offers."""
 
-from shatterproof.kernel.knowledge.growth import growth_range
-from shatterproof.kernel.spaces.families import Closure, Family
-from shatterproof.kernel.values.collections import List
+from shatterproof.kernel.api import Closure, Family, List, growth_range
 from shatterproof.search.lower_bounds.configurations import TraceRequest, search
 from shatterproof.search.lower_bounds.grid_rounding import Witness
 from shatterproof.search.lower_bounds.rounding import exact_trace

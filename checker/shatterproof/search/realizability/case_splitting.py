@@ -12,11 +12,7 @@ from itertools import islice, product
 
 import numpy as np
 
-from shatterproof.kernel.algebra.numbers import Rational
-from shatterproof.kernel.algebra.polynomials import Symbol, collect
-from shatterproof.kernel.logic.circuit import Bit, negate
-from shatterproof.kernel.rules.lemmas import Identity
-from shatterproof.kernel.spaces.members import Array
+from shatterproof.kernel.api import Array, Identity, Literal, Rational, Symbol, collect, negate
 from shatterproof.search.linear_theory import Infeasible, LpValues, check
 from shatterproof.search.prover import Meter, Work
 from shatterproof.search.realizability import relaxation
@@ -159,7 +155,9 @@ class CaseSplitter:
         demands = [(int(self._points[i]), formulas[self._labels[i]]) for i in doubtful]
         violations = []
         for point, formula in [*demands, (NO_POINT, branch.allowed)]:
-            options = lifted.violation(formula, point, values) if isinstance(formula, Bit) else None if formula else []
+            options = (
+                lifted.violation(formula, point, values) if isinstance(formula, Literal) else None if formula else []
+            )
             violations += [] if options is None else [(point, options)]
         return sorted(violations, key=lambda violation: len(violation[1]))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterator
 
-from shatterproof.kernel.spaces.members import Array
+from shatterproof.kernel.api import Array
 from shatterproof.search.realizability.case_splitting import Conflict, joined, solve
 from shatterproof.search.realizability.linearisation import Constraint
 

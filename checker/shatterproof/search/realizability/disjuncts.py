@@ -5,8 +5,7 @@ A point outside a box is beyond one of its walls. With a wall chosen for each, o
 
 import numpy as np
 
-from shatterproof.kernel.logic.circuit import Bit
-from shatterproof.kernel.spaces.members import Array
+from shatterproof.kernel.api import Array, Literal
 from shatterproof.search.nnf import Side, oriented, parts_of, sides_of
 from shatterproof.search.realizability.linearisation import LiftedBranch
 
@@ -21,7 +20,7 @@ def choose(lifted: LiftedBranch, parameters: Array, wanted: Array, banned: Array
     choose, but none of the `banned`, which is laid out as the signs are. The last point makes its choice number `turn`.
     """
     formula, count = lifted.branch.member, wanted.shape[1]
-    assert isinstance(formula, Bit)
+    assert isinstance(formula, Literal)
     z = lifted.lift_floats(parameters)
     tables = dict(zip(lifted.polynomials, lifted.tables[0][:, :count], strict=True))
     values = {p: z @ table.T for p, table in tables.items()}
@@ -43,13 +42,13 @@ def choose(lifted: LiftedBranch, parameters: Array, wanted: Array, banned: Array
     return hopeful, np.hstack(list(signs.values()))
 
 
-def turns(formula: Bit) -> int:
+def turns(formula: Literal) -> int:
     """The most choices at any gate of the formula."""
     parts, needed = parts_of(formula)
     return max([len(parts) - needed + 1, *map(turns, parts)])
 
 
-def _score(formula: Bit, scores: dict[Side, Array]) -> Array:
+def _score(formula: Literal, scores: dict[Side, Array]) -> Array:
     """By how much the formula holds."""
     parts, needed = parts_of(formula)
     if not parts:
@@ -58,7 +57,7 @@ def _score(formula: Bit, scores: dict[Side, Array]) -> Array:
     return each.max(axis=0) if needed == 1 else each.min(axis=0) if needed == len(parts) else np.sort(each, 0)[-needed]
 
 
-def _asked(formula: Bit, where: Array, scores: dict[Side, Array], turn: int) -> dict[Side, Array]:
+def _asked(formula: Literal, where: Array, scores: dict[Side, Array], turn: int) -> dict[Side, Array]:
     """Where each side is needed, for the formula to hold at `where`."""
     parts, needed = parts_of(formula)
     if not parts:

@@ -6,7 +6,7 @@ member or a pattern. So the work follows the number of traces, and each pattern 
 
 import numpy as np
 
-from shatterproof.kernel.spaces.members import Array
+from shatterproof.kernel.api import Array
 from shatterproof.search.naming import FoundMember
 from shatterproof.search.prover import Work
 from shatterproof.search.realizability.heuristics import OneInequality, SeveralInequalities

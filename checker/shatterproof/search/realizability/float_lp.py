@@ -5,9 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shatterproof.kernel.algebra.numbers import ratio
-from shatterproof.kernel.clock import tick
-from shatterproof.kernel.spaces.members import Array
+from shatterproof.kernel.api import Array, ratio, tick
 from shatterproof.numerics.floats import as_float
 from shatterproof.search.linear_theory import LpValues
 from shatterproof.search.realizability.linearisation import LiftedBranch, Parameters

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from shatterproof.kernel.clock import tick
-from shatterproof.kernel.spaces.members import Array
+from shatterproof.kernel.api import Array, tick
 from shatterproof.numerics.floats import as_float
 from shatterproof.search.prover import Work
 from shatterproof.search.realizability import disjuncts, float_lp

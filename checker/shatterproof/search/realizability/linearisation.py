@@ -7,20 +7,23 @@ from functools import cached_property
 import numpy as np
 from flint import fmpq_mat
 
-from shatterproof.kernel.algebra.numbers import Rational, normal
-from shatterproof.kernel.algebra.polynomials import (
+from shatterproof.kernel.api import (
+    Array,
+    Branch,
+    Literal,
     Monomial,
     Poly,
+    Rational,
     Symbol,
     Term,
     coefficients,
     collect,
+    normal,
+    polynomials_of,
     product,
     terms_of,
+    truths,
 )
-from shatterproof.kernel.logic.circuit import Bit
-from shatterproof.kernel.spaces.families import Branch, polynomials_of
-from shatterproof.kernel.spaces.members import Array, truths
 from shatterproof.numerics.floats import as_float
 from shatterproof.search.linear_theory import LpValues, value_of
 from shatterproof.search.nnf import oriented, parts_of, sides_of
@@ -37,7 +40,7 @@ class Constraint:
     A product of other constraints has them as its `premises`.
     """
 
-    atom: "tuple[LiftedBranch, Bit] | None" = None
+    atom: "tuple[LiftedBranch, Literal] | None" = None
     """If it is what an atom of the family, or its negation, says at the point: the branch and that literal."""
 
     def __init__(
@@ -58,7 +61,7 @@ class LiftedBranch:
         self.monomials = sorted({(), *(monomial for parts in self._parts.values() for monomial in parts)})
         self.nonlinear = [monomial for monomial in self.monomials if len(monomial) > 1]
         self._terms: dict[tuple[Poly, int], Term] = {}
-        self._constraints: dict[tuple[Bit, int], Constraint] = {}
+        self._constraints: dict[tuple[Literal, int], Constraint] = {}
 
     def term(self, polynomial: Poly, point: int) -> Term:
         """One of the branch's primitive polynomials at a point."""
@@ -69,7 +72,7 @@ class LiftedBranch:
             )
         return self._terms[polynomial, point]
 
-    def constraint(self, literal: Bit, point: int) -> Constraint:
+    def constraint(self, literal: Literal, point: int) -> Constraint:
         """What an atom or its negation says at a point."""
         if (literal, point) not in self._constraints:
             polynomial, sign = oriented(literal)
@@ -78,7 +81,7 @@ class LiftedBranch:
             self._constraints[literal, point].atom = self, literal
         return self._constraints[literal, point]
 
-    def violation(self, formula: Bit, point: int, values: LpValues) -> list[Constraint] | None:
+    def violation(self, formula: Literal, point: int, values: LpValues) -> list[Constraint] | None:
         """Constraints that all fail at the values, while the formula needs one of them. None if the formula holds."""
         parts, needed = parts_of(formula)
         if not parts:

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from shatterproof.kernel.clock import tick
-from shatterproof.kernel.spaces.members import Array
+from shatterproof.kernel.api import Array, tick
 
 _TINY = 1e-10
 

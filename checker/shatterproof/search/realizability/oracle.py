@@ -6,13 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from shatterproof.kernel.algebra.numbers import is_rational
-from shatterproof.kernel.errors import Rejected
-from shatterproof.kernel.logic.circuit import Bit
-from shatterproof.kernel.spaces.families import Family
-from shatterproof.kernel.spaces.masks import mask_of
-from shatterproof.kernel.spaces.members import Array, Cutter
-from shatterproof.kernel.values.cases import Value
+from shatterproof.kernel.api import Array, Family, Literal, Rejected, TraceTable, Value, is_rational, mask_of
 from shatterproof.search.linear_theory import LpValues
 from shatterproof.search.naming import FoundMember
 from shatterproof.search.nnf import parts_of
@@ -53,7 +47,7 @@ class RealizabilityOracle:
         if len(self.family.branches) != 1 or not self.branches:
             return None
         member = self.branches[0].branch.member
-        return self.branches[0] if isinstance(member, Bit) and not parts_of(member)[0] else None
+        return self.branches[0] if isinstance(member, Literal) and not parts_of(member)[0] else None
 
     @cached_property
     def linear(self) -> bool:
@@ -62,8 +56,8 @@ class RealizabilityOracle:
         return sum(plain) == len(self.family.branches)
 
     @cached_property
-    def _cutter(self) -> Cutter:
-        return Cutter(self.family, self.points)
+    def _cutter(self) -> TraceTable:
+        return TraceTable(self.family, self.points)
 
     def masks(self, branch: int, members: Sequence[Parameters]) -> list[int]:
         return self._cutter.masks(self.family.branches[branch], members)
@@ -95,7 +89,7 @@ class RealizabilityOracle:
         """For a `single` branch: the pattern, if the inequalities at these few points contradict one another."""
         assert self.single is not None
         member = self.single.branch.member
-        assert isinstance(member, Bit)
+        assert isinstance(member, Literal)
         yield from self.meter.pause(1)
         wanted = zip(positions.tolist(), labels.tolist(), strict=True)
         constraints = [self.single.constraint(member if label else member.negation, i) for i, label in wanted]

@@ -5,8 +5,7 @@ The disks `(x - a)^2 + (y - b)^2 <= r^2` need this: a linear program gives r^2, 
 
 import numpy as np
 
-from shatterproof.kernel.clock import tick
-from shatterproof.kernel.spaces.members import Array
+from shatterproof.kernel.api import Array, tick
 from shatterproof.numerics.floats import as_float
 from shatterproof.search.realizability.linearisation import LiftedBranch
 

@@ -6,7 +6,7 @@ from operator import and_
 
 import numpy as np
 
-from shatterproof.kernel.spaces.members import Array
+from shatterproof.kernel.api import Array
 from shatterproof.search.bitmasks import labels_of, masks_of
 from shatterproof.search.naming import FoundMember
 from shatterproof.search.realizability.linearisation import Parameters

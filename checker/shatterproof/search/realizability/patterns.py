@@ -5,14 +5,22 @@ from dataclasses import dataclass
 from itertools import combinations, islice
 from typing import Self
 
-from shatterproof.kernel.algebra.polynomials import Symbol, Term, coefficients, product, symbols_of, total
-from shatterproof.kernel.estimates.signs import sign_atoms
-from shatterproof.kernel.knowledge.goals import Realizes
-from shatterproof.kernel.rules.lemmas import name_of
-from shatterproof.kernel.spaces.data import Json
-from shatterproof.kernel.spaces.families import Family, numbered, polynomials_of
-from shatterproof.kernel.spaces.members import Array
-from shatterproof.kernel.values.cases import Value
+from shatterproof.kernel.api import (
+    Array,
+    Family,
+    Json,
+    Realizes,
+    Symbol,
+    Term,
+    Value,
+    coefficients,
+    numbered,
+    polynomials_of,
+    product,
+    sign_atoms,
+    symbols_of,
+    total,
+)
 from shatterproof.search.naming import stored_number
 from shatterproof.search.prover import Prover, Work
 from shatterproof.search.realizability.linearisation import NO_POINT, Constraint

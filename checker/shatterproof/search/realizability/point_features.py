@@ -4,15 +4,22 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from shatterproof.kernel.algebra import ranges
-from shatterproof.kernel.algebra.numbers import Rational, is_rational, ratio
-from shatterproof.kernel.algebra.polynomials import Symbol, Term
-from shatterproof.kernel.algebra.reals import substitute
-from shatterproof.kernel.clock import ticking
-from shatterproof.kernel.errors import Undefined
-from shatterproof.kernel.spaces.families import Branch, Family, polynomials_of
-from shatterproof.kernel.values.cases import Value
-from shatterproof.kernel.values.points import coordinates
+from shatterproof.kernel.api import (
+    Branch,
+    Family,
+    Rational,
+    Symbol,
+    Term,
+    Undefined,
+    Value,
+    coordinates,
+    is_rational,
+    polynomials_of,
+    ranges,
+    ratio,
+    substitute,
+    ticking,
+)
 from shatterproof.numerics.floats import as_float
 from shatterproof.search.simplest import simplest
 

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 
 from flint import fmpq
 
-from shatterproof.kernel.algebra.numbers import Rational, floor, ratio
-from shatterproof.kernel.algebra.polynomials import Monomial, Symbol
+from shatterproof.kernel.api import Monomial, Rational, Symbol, floor, ratio
 from shatterproof.search.linear_theory import LpValues
 from shatterproof.search.realizability.linearisation import Constraint
 from shatterproof.search.simplest import simplest

@@ -7,13 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from shatterproof.kernel.knowledge.goals import Realizes
-from shatterproof.kernel.spaces.data import Json
-from shatterproof.kernel.spaces.families import Family
-from shatterproof.kernel.spaces.members import Array
-from shatterproof.kernel.values.cases import Value
-from shatterproof.kernel.values.collections import List, Set, is_exact
-from shatterproof.kernel.values.text import show
+from shatterproof.kernel.api import Array, Family, Json, List, Realizes, Set, Value, is_exact, show
 from shatterproof.search.naming import FoundMember
 from shatterproof.search.open_goals import OpenGoal
 from shatterproof.search.prover import Prover, Task, Work

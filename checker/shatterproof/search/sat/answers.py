@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import overload
 
-from shatterproof.kernel.lrat import Clause
+from shatterproof.kernel.api import Clause
 from shatterproof.language.errors import InputError
 from shatterproof.search.sat.solver import LoggingSolver
 from shatterproof.search.sat.trim import BrokenTrace, stored, trimmed
 
 
 @dataclass(frozen=True)
-class Refuted:
+class Unsatisfiable:
     proof: dict[str, object]
     """For `check_refutation`, with the whole list of clauses."""
     core: list[int]
@@ -26,14 +26,14 @@ class Satisfied:
 
 
 @overload
-def attempt(clauses: Sequence[Clause], conflicts: None) -> Refuted | Satisfied: ...
+def attempt(clauses: Sequence[Clause], conflicts: None) -> Unsatisfiable | Satisfied: ...
 @overload
-def attempt(clauses: Sequence[Clause], conflicts: int | None) -> Refuted | Satisfied | None: ...
-def attempt(clauses: Sequence[Clause], conflicts: int | None) -> Refuted | Satisfied | None:
+def attempt(clauses: Sequence[Clause], conflicts: int | None) -> Unsatisfiable | Satisfied | None: ...
+def attempt(clauses: Sequence[Clause], conflicts: int | None) -> Unsatisfiable | Satisfied | None:
     """Solve `clauses` afresh, in this process. None if that takes more than `conflicts`."""
     if not all(clauses):
         empty = [len(clause) for clause in clauses].index(0)
-        return Refuted(stored([b"%d 0 %d 0\n" % (len(clauses) + 1, empty + 1)]), [empty])
+        return Unsatisfiable(stored([b"%d 0 %d 0\n" % (len(clauses) + 1, empty + 1)]), [empty])
     with LoggingSolver(clauses) as solver:
         answer = solver.solve(conflicts)
         if answer is None:
@@ -42,7 +42,7 @@ def attempt(clauses: Sequence[Clause], conflicts: int | None) -> Refuted | Satis
             return Satisfied(solver.model())
         trace = solver.trace()
     try:
-        return Refuted(*trimmed(trace, len(clauses)))
+        return Unsatisfiable(*trimmed(trace, len(clauses)))
     except BrokenTrace as error:
         raise InputError(
             f"a proof was cut short in {tempfile.gettempdir()}: is the disk full? Set TMPDIR to a folder with room"

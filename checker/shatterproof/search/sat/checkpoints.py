@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 from shatterproof.files import write_atomically
-from shatterproof.search.sat.answers import Refuted, Satisfied
+from shatterproof.search.sat.answers import Unsatisfiable, Satisfied
 
 Cube = tuple[int, ...]
 
@@ -22,7 +22,7 @@ class Checkpoints:
         self._key = _digest(_FORMAT + formula)
         self._folder = None if folder is None else folder / self._key[:24]
 
-    def load(self, cube: Cube) -> Refuted | list[Cube] | None:
+    def load(self, cube: Cube) -> Unsatisfiable | list[Cube] | None:
         """What is known of `cube`; None if its file is missing or damaged."""
         if self._folder is None:
             return None
@@ -33,11 +33,11 @@ class Checkpoints:
         except OSError:
             return None
         kept = json.loads(body)
-        return list(map(tuple, kept)) if isinstance(kept, list) else Refuted(**kept)
+        return list(map(tuple, kept)) if isinstance(kept, list) else Unsatisfiable(**kept)
 
-    def save(self, cube: Cube, outcome: Refuted | Satisfied | list[Cube]) -> None:
+    def save(self, cube: Cube, outcome: Unsatisfiable | Satisfied | list[Cube]) -> None:
         if self._folder is not None and not isinstance(outcome, Satisfied):
-            body = json.dumps(vars(outcome) if isinstance(outcome, Refuted) else outcome).encode()
+            body = json.dumps(vars(outcome) if isinstance(outcome, Unsatisfiable) else outcome).encode()
             write_atomically(self._folder / _name(cube), self._checksum(cube, body) + b"\n" + body)
 
     def _checksum(self, cube: Cube, body: bytes) -> bytes:

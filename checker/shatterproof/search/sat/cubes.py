@@ -14,9 +14,8 @@ from contextlib import closing
 from functools import partial
 from itertools import chain
 
-from shatterproof.kernel.clock import tick
-from shatterproof.kernel.lrat import Clause
-from shatterproof.search.sat.answers import Refuted, Satisfied, attempt
+from shatterproof.kernel.api import Clause, tick
+from shatterproof.search.sat.answers import Unsatisfiable, Satisfied, attempt
 from shatterproof.search.sat.checkpoints import Checkpoints, Cube
 from shatterproof.search.sat.proof_files import ProofFile
 from shatterproof.search.sat.solver import Solver
@@ -28,7 +27,7 @@ CUBE_CONFLICTS = 400_000
 FIRST_LEVELS, LEVELS = 6, 4
 """The variables that the first split assumes in each cube, and that a later one adds."""
 
-CubeResult = Refuted | Satisfied | list[Cube]
+CubeResult = Unsatisfiable | Satisfied | list[Cube]
 
 
 def begun(clauses: Sequence[Clause], branch: Sequence[int], workers: Workers) -> bool:
@@ -38,7 +37,7 @@ def begun(clauses: Sequence[Clause], branch: Sequence[int], workers: Workers) ->
     return Checkpoints(workers.folder, _text(clauses, branch)).load(()) is not None
 
 
-def conquer(clauses: Sequence[Clause], branch: Sequence[int], workers: Workers) -> Refuted | Satisfied:
+def conquer(clauses: Sequence[Clause], branch: Sequence[int], workers: Workers) -> Unsatisfiable | Satisfied:
     """Decide `clauses`, splitting on the variables of `branch` in their order, and then on the most frequent."""
     text = _text(clauses, branch)
     checkpoints = Checkpoints(workers.folder, text)
@@ -57,9 +56,9 @@ def conquer(clauses: Sequence[Clause], branch: Sequence[int], workers: Workers) 
             core.update(answer.core)
     cubes = sorted(proofs)
     cover = attempt([[-literal for literal in cube] for cube in cubes], None)
-    if not isinstance(cover, Refuted):
+    if not isinstance(cover, Unsatisfiable):
         raise RuntimeError("the cubes do not cover every assignment")
-    return Refuted(
+    return Unsatisfiable(
         {"cubes": [{"assume": list(cube), "proof": proofs[cube]} for cube in cubes], "cover": cover.proof},
         sorted(index for index in core if index < len(clauses)),
     )
@@ -71,7 +70,7 @@ def _text(clauses: Sequence[Clause], branch: Sequence[int]) -> bytes:
 
 def _leaves(
     formula: bytes, cubes: list[Cube], workers: Workers, checkpoints: Checkpoints
-) -> Generator[tuple[Cube, Refuted | Satisfied], None, None]:
+) -> Generator[tuple[Cube, Unsatisfiable | Satisfied], None, None]:
     """The answer for each cube, or for its parts, in the order in which they are found."""
     running: dict[Future[bytes], Cube] = {}
     try:

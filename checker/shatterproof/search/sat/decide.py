@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 
-from shatterproof.kernel.lrat import Clause
+from shatterproof.kernel.api import Clause
 from shatterproof.search.sat import cubes
-from shatterproof.search.sat.answers import Refuted, Satisfied, attempt
+from shatterproof.search.sat.answers import Unsatisfiable, Satisfied, attempt
 from shatterproof.search.sat.workers import NeedsPool, current
 
-__all__ = ["Refuted", "Satisfied", "decide"]
+__all__ = ["Unsatisfiable", "Satisfied", "decide"]
 
 
 def decide(
     clauses: Sequence[Clause], conflicts: int | None = None, branch: Sequence[int] = ()
-) -> Refuted | Satisfied | None:
+) -> Unsatisfiable | Satisfied | None:
     """A refutation or a model of `clauses`; None only if neither is found within `conflicts`.
 
     With no budget, and within `workers`, a hard formula is split into cubes on the variables of `branch`.

@@ -11,7 +11,7 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import partial
 from typing import Any
 
-from shatterproof.kernel.compiled import first_done, in_background
+from shatterproof.kernel.api import first_done, in_background
 from shatterproof.language.errors import InputError
 from shatterproof.processes.child import Stopped
 from shatterproof.processes.children import Children

@@ -5,7 +5,7 @@ import tempfile
 from contextlib import suppress
 
 from shatterproof.files import no_room
-from shatterproof.kernel.spans import SharedFile, Span
+from shatterproof.kernel.api import FileSlice, SharedFile
 
 
 class ProofFile:
@@ -29,4 +29,4 @@ class ProofFile:
                 with suppress(OSError):  # or what is in its buffer would fail again at exit
                     file.close()
                 raise
-        return {"zlib": Span(self._shared, start, start + len(text))}
+        return {"zlib": FileSlice(self._shared, start, start + len(text))}

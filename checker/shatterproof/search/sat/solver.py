@@ -19,9 +19,7 @@ from typing import Self
 import pysolvers
 
 from shatterproof.files import no_room
-from shatterproof.kernel.clock import tick
-from shatterproof.kernel.errors import TooLarge
-from shatterproof.kernel.lrat import Clause
+from shatterproof.kernel.api import Clause, TooLarge, tick
 from shatterproof.language import limits
 
 _NO_SIGNAL_HANDLER = 0

@@ -10,9 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import Any
 
-from shatterproof.kernel.clock import tick
-from shatterproof.kernel.compiled import compiled
-from shatterproof.kernel.lrat import Numbers
+from shatterproof.kernel.api import Numbers, compiled, tick
 
 LARGE_BYTES = 5_000_000
 """The interpreter trims about this much of a trace in the time that it takes to load the compiled passes."""

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from shatterproof.kernel.refutation import threads
+from shatterproof.kernel.api import threads
 from shatterproof.language.errors import InputError
 from shatterproof.search.sat.pools import DaskPool, LocalPool, Pool
 

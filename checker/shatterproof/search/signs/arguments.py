@@ -5,17 +5,23 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from shatterproof.kernel.algebra.numbers import Rational, is_rational, normal
-from shatterproof.kernel.algebra.polynomials import Poly, Term, total
-from shatterproof.kernel.estimates.signs import sign_atoms
-from shatterproof.kernel.knowledge.goals import Exists
-from shatterproof.kernel.logic.circuit import atoms
-from shatterproof.kernel.rules.lemmas import Problem, name_of
-from shatterproof.kernel.spaces.data import Json
-from shatterproof.kernel.spaces.systems import Membership
+from shatterproof.kernel.api import (
+    Exists,
+    Json,
+    Membership,
+    Poly,
+    Problem,
+    Rational,
+    Term,
+    atoms,
+    is_rational,
+    normal,
+    sign_atoms,
+    total,
+)
 from shatterproof.search.naming import stored_number, stored_polynomial
 from shatterproof.search.prover import Prover, Work
-from shatterproof.search.sat.decide import Refuted
+from shatterproof.search.sat.decide import Unsatisfiable
 from shatterproof.search.solving import solve_afresh
 
 
@@ -109,7 +115,7 @@ def write_proof(prover: Prover, goal: Exists, lemmas: Sequence[SmtLemma]) -> Wor
     if [] in (clauses := problem.clauses.flush()):
         return LemmaProof(fields)
     answer = yield from solve_afresh(clauses, memberships(problem))
-    return LemmaProof(fields | {"proof": answer.proof}) if isinstance(answer, Refuted) else None
+    return LemmaProof(fields | {"proof": answer.proof}) if isinstance(answer, Unsatisfiable) else None
 
 
 def memberships(problem: Problem) -> list[int]:

@@ -4,9 +4,18 @@ from collections.abc import Sequence
 
 from flint import fmpq_mat
 
-from shatterproof.kernel.algebra.polynomials import Monomial, Poly, Term, coefficients, collect, terms_of
-from shatterproof.kernel.algebra.reals import substitute
-from shatterproof.kernel.spaces.families import Family, numbered, polynomials_of
+from shatterproof.kernel.api import (
+    Family,
+    Monomial,
+    Poly,
+    Term,
+    coefficients,
+    collect,
+    numbered,
+    polynomials_of,
+    substitute,
+    terms_of,
+)
 from shatterproof.search.signs.arguments import SmtLemma, identity
 
 Vector = tuple[Term, ...]

@@ -3,10 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from shatterproof.kernel.algebra.numbers import is_rational
-from shatterproof.kernel.algebra.polynomials import Poly, Term, determinant, total
-from shatterproof.kernel.rules.lemmas import combine_to_zero
-from shatterproof.kernel.spaces.families import Family, polynomials_of
+from shatterproof.kernel.api import Family, Poly, Term, combine_to_zero, determinant, is_rational, polynomials_of, total
 from shatterproof.search.signs.arguments import SmtLemma, adding_up, identity
 from shatterproof.search.signs.decomposition import Expansion, Vector, at_point, expansion
 from shatterproof.search.signs.lemma_solver import LemmaSolver

@@ -12,12 +12,24 @@ from itertools import combinations, product
 from operator import or_
 from typing import NamedTuple, TypeVar
 
-from shatterproof.kernel.algebra.polynomials import Poly, Term, collect, total, variables_of
-from shatterproof.kernel.clock import tick, ticking
-from shatterproof.kernel.errors import Blocked
-from shatterproof.kernel.estimates.signs import sign_atoms, sign_of
-from shatterproof.kernel.logic.circuit import Bit, Truth, any_of, negate
-from shatterproof.kernel.spaces.families import Branch, Family
+from shatterproof.kernel.api import (
+    Blocked,
+    Branch,
+    Family,
+    Literal,
+    Poly,
+    Term,
+    Truth,
+    any_of,
+    collect,
+    negate,
+    sign_atoms,
+    sign_of,
+    tick,
+    ticking,
+    total,
+    variables_of,
+)
 from shatterproof.search.nnf import literals_of, signed
 from shatterproof.search.prover import Work
 from shatterproof.search.signs.arguments import adding_up, identity
@@ -48,7 +60,7 @@ def _literal(term: Term, strict: bool) -> Truth:
 class _Demand(NamedTuple):
     """A literal that the family may want: of its constraint (`inside` is None), or for a point on one side."""
 
-    literal: Bit
+    literal: Literal
     inside: bool | None
 
 
@@ -83,7 +95,7 @@ class _Placed(NamedTuple):
 
     inside: int
     outside: int
-    literal: Bit
+    literal: Literal
     part: int
     """The number of its polynomial's part without parameters."""
 
@@ -94,7 +106,7 @@ class CircuitInstance:
 
     inside: int
     outside: int
-    literals: tuple[Bit, ...]
+    literals: tuple[Literal, ...]
     parts: tuple[int, ...]
     weights: tuple[int, ...]
     strict: bool
@@ -109,7 +121,7 @@ class FourierMotzkin:
             raise Blocked("eliminating the parameters gives too many conditions")
         self.parts: list[Term] = []
         self.instances = [instance for circuit in circuits for instance in self._instances_of(circuit)]
-        self.implications: list[tuple[list[Bit], Bit]] = []
+        self.implications: list[tuple[list[Literal], Literal]] = []
         """In the solver: literals of a named member, and the condition on the points that follows from them."""
         for feature in features(family):
             for a, b, c in combinations([at_point(feature, row) for row in rows], 3):
@@ -120,7 +132,7 @@ class FourierMotzkin:
         for i, row in enumerate([()] if demand.inside is None else self._rows):
             self.parts.append(at_point(_point_part(self._family, h), row))
             literal = _literal(at_point(h, row), demand.literal.positive)
-            assert isinstance(literal, Bit)  # it has parameters, which no point takes away
+            assert isinstance(literal, Literal)  # it has parameters, which no point takes away
             sides = (demand.inside is True) << i, (demand.inside is False) << i
             placed.append(_Placed(*sides, literal, len(self.parts) - 1))
         return placed
@@ -140,7 +152,7 @@ class FourierMotzkin:
         """Add the lemmas for a member that is to hold the points of the mask, and no others."""
 
         @cache
-        def renamed(literal: Bit) -> tuple[Term, Truth]:
+        def renamed(literal: Literal) -> tuple[Term, Truth]:
             return (term := renaming.term(signed(literal))), _literal(term, literal.positive)
 
         for instance in self.instances:
@@ -150,7 +162,7 @@ class FourierMotzkin:
                 if self._smt.problem.clauses.value(condition) is True:
                     continue
                 terms, literals = zip(*map(renamed, instance.literals), strict=True)
-                if isinstance(condition, Bit):
+                if isinstance(condition, Literal):
                     self.implications.append((list(literals), condition))
                 lemma = identity([*((w, [t]) for w, t in zip(instance.weights, terms, strict=True)), (-1, [rest])])
                 self._smt.add(lemma, implied=any_of((*map(negate, literals), condition)))

@@ -4,14 +4,23 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations, islice
 from typing import Any
 
-from shatterproof.kernel.algebra.numbers import is_rational, ratio
-from shatterproof.kernel.algebra.polynomials import Poly, Symbol, Term, determinant, total
-from shatterproof.kernel.errors import Rejected
-from shatterproof.kernel.knowledge.goals import Exists, HullsMeet, Realizes
-from shatterproof.kernel.logic.circuit import Bit
-from shatterproof.kernel.rules.curves import inequality
-from shatterproof.kernel.spaces.families import Branch
-from shatterproof.kernel.values.points import coordinates
+from shatterproof.kernel.api import (
+    Branch,
+    Exists,
+    HullsMeet,
+    Literal,
+    Poly,
+    Realizes,
+    Rejected,
+    Symbol,
+    Term,
+    coordinates,
+    determinant,
+    inequality,
+    is_rational,
+    ratio,
+    total,
+)
 from shatterproof.search import substitution
 from shatterproof.search.open_goals import is_goal
 from shatterproof.search.signs.arguments import adding_up, identity
@@ -32,13 +41,13 @@ class Instantiator:
 
     def __init__(self, smt: LemmaSolver) -> None:
         self._smt = smt
-        self._batches: dict[Bit, Iterator[Batch]] = {}
+        self._batches: dict[Literal, Iterator[Batch]] = {}
 
-    def begin(self, statements: Iterable[Bit]) -> bool:
+    def begin(self, statements: Iterable[Literal]) -> bool:
         """As `extend`, for those statements that are met for the first time."""
         return self.extend(statement for statement in statements if statement not in self._batches)
 
-    def extend(self, statements: Iterable[Bit]) -> bool:
+    def extend(self, statements: Iterable[Literal]) -> bool:
         """Add for each statement its next batch that has anything new. True if there was any."""
         before = len(self._smt.lemmas)
         for statement in statements:
@@ -89,7 +98,7 @@ class _Interpolation:
         self._smt, self._branch = smt, branch
         self._pairs: Expansion = expansion(goal.family, h, whole=False) or []
         self._fixed = h - total(factor * function for factor, function in self._pairs)
-        assert isinstance(branch.member, Bit)
+        assert isinstance(branch.member, Literal)
         sides = (goal.inside, goal.outside)[:: 1 if branch.member.positive else -1]
         self._signs = {coordinates(p): sign for side, sign in zip(sides, (1, -1), strict=True) for p in side}
         """For each point, 1 if h should be positive there, and -1 if it should not."""

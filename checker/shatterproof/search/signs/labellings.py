@@ -6,12 +6,19 @@ own parameters t1, t2, ..., and are renamed for each labelling that needs them.
 
 from collections.abc import Iterable, Iterator
 
-from shatterproof.kernel.algebra.polynomials import Term
-from shatterproof.kernel.knowledge.goals import labelling
-from shatterproof.kernel.logic.circuit import Bit, Truth, all_of, any_of, iff, new_atom
-from shatterproof.kernel.logic.clauses import Clauses
-from shatterproof.kernel.rules.signs import Exceeds
-from shatterproof.kernel.values.points import point_of
+from shatterproof.kernel.api import (
+    Exceeds,
+    Literal,
+    PlaistedGreenbaum,
+    Term,
+    Truth,
+    all_of,
+    any_of,
+    iff,
+    labelling,
+    new_atom,
+    point_of,
+)
 from shatterproof.search.prover import Work
 from shatterproof.search.signs.arguments import SmtLemma
 from shatterproof.search.signs.decomposition import Renaming, Vector
@@ -27,7 +34,9 @@ class Labellings:
         """The t of the direction along which the points are sorted strictly; None if they are sorted by a key."""
         self._points = list(map(point_of, self.rows))
         # An intersection finds it hardest to hold most of the points, and a union to miss most.
-        side = 1 if all(isinstance(b.member, Bit) and b.member.negation.inputs for b in self.family.branches) else -1
+        side = (
+            1 if all(isinstance(b.member, Literal) and b.member.negation.inputs for b in self.family.branches) else -1
+        )
         masks = sorted(goal.labellings, key=lambda mask: side * mask.bit_count())
         self.statements = {m: labelling(self.family, self._points, m).truth(smt.prover.facts, m) for m in masks}
         """That some member cuts out the labelling, the likeliest to fail first."""
@@ -38,9 +47,9 @@ class Labellings:
         """The labellings that the last model says are cut out, and that have no member yet."""
         return (m for m, statement in self.statements.items() if m not in self._named and self.smt.holds(statement))
 
-    def template(self) -> Clauses:
+    def template(self) -> PlaistedGreenbaum:
         """That the member with the parameters t1, t2, ... cuts out the labelling which `assumptions` select."""
-        family, clauses = self.family, Clauses()
+        family, clauses = self.family, PlaistedGreenbaum()
 
         def labelled(member: Truth) -> Iterator[Truth]:
             return (iff(label, family.at(member, p)) for label, p in zip(self._labels, self._points, strict=True))
@@ -48,7 +57,7 @@ class Labellings:
         clauses.assume(any_of(all_of((branch.allowed, *labelled(branch.member))) for branch in family.branches))
         return clauses
 
-    def assumptions(self, template: Clauses, mask: int) -> list[int]:
+    def assumptions(self, template: PlaistedGreenbaum, mask: int) -> list[int]:
         labels = (label if mask >> i & 1 else label.negation for i, label in enumerate(self._labels))
         return [template.numbers[label] for label in labels if label in template.numbers]
 
@@ -56,7 +65,7 @@ class Labellings:
         """Give the labelling a member of its own, unless it is already known whether there is one."""
         self._named.add(mask)
         statement = self.statements[mask]
-        return Renaming(self.smt.witness(statement)) if isinstance(statement, Bit) else None
+        return Renaming(self.smt.witness(statement)) if isinstance(statement, Literal) else None
 
     def add(self, mask: int, identities: Iterable[SmtLemma]) -> Work[None]:
         """Name the labelling's member, and add the identities for it."""

@@ -4,15 +4,9 @@ The quantified statements that a model affirms are Skolemised, and those that it
 then checked by real arithmetic.
 """
 
-from typing import Literal
+import typing
 
-from shatterproof.kernel.algebra.polynomials import Poly
-from shatterproof.kernel.knowledge.goals import Exists
-from shatterproof.kernel.logic.circuit import Bit, all_of
-from shatterproof.kernel.rules.lemmas import Problem
-from shatterproof.kernel.spaces.systems import System
-from shatterproof.kernel.values.cases import Value
-from shatterproof.kernel.values.collections import Bag, List, Set
+from shatterproof.kernel.api import Exists, List, Literal, OpenCollection, Poly, Problem, Set, System, Value, all_of
 from shatterproof.search.linear_theory import LpValues, value_of
 from shatterproof.search.open_goals import is_goal
 from shatterproof.search.prover import Evaluated, Prover, Work
@@ -33,7 +27,7 @@ def prepared(prover: Prover, goal: Exists) -> Work[Problem | None]:
 
     def question() -> Evaluated:
         problems[:] = [problem := Problem(prover.proof.evaluator(), goal)]
-        closed = [atom for atom in problem.named.values() if isinstance(atom, Bit) and is_goal(atom.meaning)]
+        closed = [atom for atom in problem.named.values() if isinstance(atom, Literal) and is_goal(atom.meaning)]
         return all_of([*problem.open, *closed]), False
 
     yield from prover.settle(question)
@@ -56,7 +50,7 @@ def refute(prover: Prover, goal: Exists, problem: Problem | None = None) -> Work
     return (yield from write_proof(prover, goal, (yield from smt.used_lemmas())))
 
 
-def find_model(smt: LemmaSolver) -> Work[CandidateModel | Literal[False] | None]:
+def find_model(smt: LemmaSolver) -> Work[CandidateModel | typing.Literal[False] | None]:
     """False if there is none, and None if the search can go no further."""
     skolem, instances = Skolemiser(smt), Instantiator(smt)
     for rounds in range(1, _MOST_ROUNDS):
@@ -95,7 +89,7 @@ def concrete(smt: LemmaSolver, tag: int, values: LpValues) -> dict[str, Value]:
                 return tuple(map(read, value))
             case List():
                 return List(map(read, value.items))
-            case Bag():
+            case OpenCollection():
                 return Set.of(item for item, present in value.entries() if smt.holds(present))
             case System():
                 return System(value.points, {mask: True for mask, t in value.members.items() if smt.holds(t)})

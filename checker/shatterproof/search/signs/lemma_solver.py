@@ -5,15 +5,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from shatterproof.kernel.algebra.polynomials import symbols_of
-from shatterproof.kernel.evaluator.binders import Quantified
-from shatterproof.kernel.knowledge.goals import Exists
-from shatterproof.kernel.logic.circuit import Bit, Truth
-from shatterproof.kernel.rules.lemmas import Problem
-from shatterproof.kernel.values.cases import Value
+from shatterproof.kernel.api import Exists, Literal, Problem, Quantified, Truth, Value, symbols_of
 from shatterproof.search.nnf import sufficient
 from shatterproof.search.prover import Prover, Work
-from shatterproof.search.sat.decide import Refuted
+from shatterproof.search.sat.decide import Unsatisfiable
 from shatterproof.search.sat.solver import Solver
 from shatterproof.search.signs.arguments import SmtLemma
 from shatterproof.search.solving import SLICE_CONFLICTS, solve_afresh
@@ -44,7 +39,7 @@ class LemmaSolver:
         """For each clause, the lemma that gave it."""
         self._deciding: set[SmtLemma] = set()
         """Lemmas that fixed an atom. Later clauses have it folded in, so no refutation shows that they are used."""
-        self._values: dict[Bit, bool] = {}
+        self._values: dict[Literal, bool] = {}
         self._model: list[int] = []
         self._flush(None)
 
@@ -81,11 +76,11 @@ class LemmaSolver:
             self.made[kind, subject] = list(self.problem.fresh[tag].values())
         return self.made[kind, subject]
 
-    def witness(self, statement: Bit) -> list[Any]:
+    def witness(self, statement: Literal) -> list[Any]:
         """Names for what the statement says exists."""
         return self.make("skolem", statement, [statement])
 
-    def instantiate(self, statement: Bit, values: Mapping[Any, Value]) -> bool:
+    def instantiate(self, statement: Literal, values: Mapping[Any, Value]) -> bool:
         """Add that these values, by name, will not do if the statement is false. False if that is there already."""
         named = tuple((str(name), value) for name, value in values.items())
         return self.add(SmtLemma("instantiate", (statement, named)), [statement.negation])
@@ -99,7 +94,7 @@ class LemmaSolver:
         self._clauses += clauses
         self._owners += [owner] * len(clauses)
 
-    def solve(self, assumed: Iterable[Bit] = ()) -> Work[bool]:
+    def solve(self, assumed: Iterable[Literal] = ()) -> Work[bool]:
         """Whether the lemmas still leave a model."""
         numbers = self.problem.clauses.numbers
         assumptions = [numbers[bit] for bit in assumed if bit in numbers]
@@ -119,8 +114,8 @@ class LemmaSolver:
         if not truth.positive:
             return not self.holds(truth.negation)
         if truth not in self._values:
-            if truth.tally:
-                value = sum(map(self.holds, truth.tally.inputs)) >= truth.need
+            if truth.cardinality:
+                value = sum(map(self.holds, truth.cardinality.inputs)) >= truth.need
             elif truth.inputs:
                 value = all(map(self.holds, truth.inputs))
             else:
@@ -129,7 +124,7 @@ class LemmaSolver:
             self._values[truth] = value
         return self._values[truth]
 
-    def needed(self) -> list[Bit]:
+    def needed(self) -> list[Literal]:
         """Literals of the last model that are enough to make the statement true."""
         return sufficient(self.consequences[True], self.holds, self.consequences)
 
@@ -141,7 +136,7 @@ class LemmaSolver:
         used: set[SmtLemma | None] = set(self._deciding)
         if not self.problem.clauses.contradictory:
             answer = yield from solve_afresh(self._clauses)
-            assert isinstance(answer, Refuted)
+            assert isinstance(answer, Unsatisfiable)
             used.update(self._owners[index] for index in answer.core)
         return _with_declarations(list(self.lemmas), used)
 
@@ -166,4 +161,4 @@ def _with_declarations(lemmas: list[SmtLemma], used: set[SmtLemma | None]) -> li
 def _symbols(value: Any) -> Iterable[str]:
     if isinstance(value, tuple):
         return {symbol for part in value for symbol in _symbols(part)}
-    return _symbols(tuple(vars(value.meaning).values())) if isinstance(value, Bit) else symbols_of(value)
+    return _symbols(tuple(vars(value.meaning).values())) if isinstance(value, Literal) else symbols_of(value)

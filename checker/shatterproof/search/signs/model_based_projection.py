@@ -4,15 +4,27 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from shatterproof.kernel.algebra.numbers import is_rational, ratio
-from shatterproof.kernel.algebra.polynomials import Poly, Symbol, Term, coefficients, symbols_of
-from shatterproof.kernel.algebra.reals import lone_symbol, substitute
-from shatterproof.kernel.estimates.signs import sign_of
-from shatterproof.kernel.knowledge.goals import Chooser, Exists
-from shatterproof.kernel.logic.circuit import Bit, Truth, atoms, replace_atoms
-from shatterproof.kernel.spaces.systems import Membership
-from shatterproof.kernel.values.cases import Entry
-from shatterproof.kernel.values.collections import Collection
+from shatterproof.kernel.api import (
+    Chooser,
+    Collection,
+    Entry,
+    Exists,
+    Literal,
+    Membership,
+    Poly,
+    Symbol,
+    Term,
+    Truth,
+    atoms,
+    coefficients,
+    is_rational,
+    lone_symbol,
+    ratio,
+    replace_atoms,
+    sign_of,
+    substitute,
+    symbols_of,
+)
 from shatterproof.search.linear_theory import LpValues
 from shatterproof.search.nnf import signed, sufficient
 from shatterproof.search.prover import Work
@@ -40,7 +52,7 @@ class _AtModel(Exists):
         self.general.append(self.goal.holds(evaluator, inner))
         return replace_atoms(self.general[-1], self._fixed)
 
-    def _fixed(self, atom: Bit) -> Truth:
+    def _fixed(self, atom: Literal) -> Truth:
         if isinstance(atom.meaning, Poly):
             return sign_of(substitute(atom.meaning, self.values))[0]
         inside = isinstance(atom.meaning, Membership) and atom.meaning.name.startswith(_INNER)
@@ -48,7 +60,7 @@ class _AtModel(Exists):
 
 
 def instantiate_by_model(
-    smt: LemmaSolver, statement: Bit, values: LpValues, find_model: Callable[[LemmaSolver], Work[object]]
+    smt: LemmaSolver, statement: Literal, values: LpValues, find_model: Callable[[LemmaSolver], Work[object]]
 ) -> Work[bool]:
     """Find a witness where the model says there is none, and turn its numbers into terms. True if these are new."""
     if smt.problem.symbols and smt.count("instantiate") > _MOST_REAL_INSTANCES:

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations
 
-from shatterproof.kernel.algebra.numbers import Rational, ratio
-from shatterproof.kernel.algebra.polynomials import Symbol, Term, collect
+from shatterproof.kernel.api import Rational, Symbol, Term, collect, ratio
 from shatterproof.search.linear_theory import LpValues, value_of
 
 _DENOMINATORS = (4, 64, 4096)

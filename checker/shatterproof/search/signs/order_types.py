@@ -3,10 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 
-from shatterproof.kernel.algebra.polynomials import Poly, Term, coefficients, degree, symbols_of
-from shatterproof.kernel.estimates.signs import sign_atoms
-from shatterproof.kernel.rules.lemmas import balanced
-from shatterproof.kernel.spaces.families import Family
+from shatterproof.kernel.api import Family, Poly, Term, balanced, coefficients, degree, sign_atoms, symbols_of
 from shatterproof.search.nnf import literals_of, signed
 from shatterproof.search.prover import Work
 from shatterproof.search.sat.solver import Solver

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from shatterproof.kernel.algebra.polynomials import Term
+from shatterproof.kernel.api import Term
 from shatterproof.search.signs.arguments import SmtLemma, adding_up, identity
 from shatterproof.search.signs.decomposition import Vector
 from shatterproof.search.signs.real_arithmetic import factors_of

@@ -3,12 +3,22 @@
 from collections.abc import Sequence
 from itertools import combinations_with_replacement
 
-from shatterproof.kernel.algebra.numbers import Rational, floor
-from shatterproof.kernel.algebra.polynomials import Poly, Symbol, Term, is_whole, product, terms_of
-from shatterproof.kernel.errors import Blocked
-from shatterproof.kernel.estimates.factors import factorised
-from shatterproof.kernel.estimates.signs import sign_atoms
-from shatterproof.kernel.logic.circuit import Bit, Truth, negate
+from shatterproof.kernel.api import (
+    Blocked,
+    Literal,
+    Poly,
+    Rational,
+    Symbol,
+    Term,
+    Truth,
+    factorised,
+    floor,
+    is_whole,
+    negate,
+    product,
+    sign_atoms,
+    terms_of,
+)
 from shatterproof.search.linear_theory import Infeasible, LpValues, check
 from shatterproof.search.nnf import signed
 from shatterproof.search.prover import Work
@@ -27,7 +37,7 @@ _ROWS_IN_A_SLICE = 60
 _MOST_BRANCHES = 200
 
 
-def inequalities(literals: Sequence[Bit]) -> list[Inequality]:
+def inequalities(literals: Sequence[Literal]) -> list[Inequality]:
     signs = (bit for bit in literals if isinstance(bit.meaning or bit.negation.meaning, Poly))
     return [((signed(bit),), bit.positive) for bit in signs]
 

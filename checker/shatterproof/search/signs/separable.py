@@ -8,9 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from operator import mul
 
-from shatterproof.kernel.algebra.polynomials import Poly, Term
-from shatterproof.kernel.logic.circuit import Bit
-from shatterproof.kernel.spaces.families import Family
+from shatterproof.kernel.api import Family, Literal, Poly, Term
 from shatterproof.search.linear_theory import LpValues, value_of
 from shatterproof.search.prover import Work, finish
 from shatterproof.search.sat.solver import Solver
@@ -59,7 +57,7 @@ class SeparableTheory:
         real = real_arithmetic.are_real(rows, values)
         return None if not real and finish(real_arithmetic.nonlinear(self._smt, rows)) else iter(())
 
-    def _is_on_points(self, atom: Bit) -> bool:
+    def _is_on_points(self, atom: Literal) -> bool:
         return isinstance(atom.meaning, Poly) and all(s.variables <= self._coordinates for s in atom.meaning.symbols)
 
     def _impossible_at(self, values: LpValues, masks: Iterable[int]) -> Iterator[int]:

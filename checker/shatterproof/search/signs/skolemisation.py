@@ -5,12 +5,19 @@ from contextlib import suppress
 from functools import cache, partial
 from itertools import combinations, product
 
-from shatterproof.kernel.algebra.polynomials import Poly, Term, coefficients, total, variables_of
-from shatterproof.kernel.errors import Blocked
-from shatterproof.kernel.knowledge.goals import HullsMeet, Realizes
-from shatterproof.kernel.logic.circuit import Bit
-from shatterproof.kernel.spaces.families import Family
-from shatterproof.kernel.values.points import coordinates
+from shatterproof.kernel.api import (
+    Blocked,
+    Family,
+    HullsMeet,
+    Literal,
+    Poly,
+    Realizes,
+    Term,
+    coefficients,
+    coordinates,
+    total,
+    variables_of,
+)
 from shatterproof.search.open_goals import is_goal
 from shatterproof.search.prover import Work
 from shatterproof.search.signs.arguments import SmtLemma, adding_up, identity
@@ -37,13 +44,13 @@ class Skolemiser:
 
     def __init__(self, smt: LemmaSolver) -> None:
         self._smt = smt
-        self._named: set[Bit] = set()
-        self._related: set[Bit] = set()
-        self._members: list[Bit] = []
-        self._hulls: list[Bit] = []
+        self._named: set[Literal] = set()
+        self._related: set[Literal] = set()
+        self._members: list[Literal] = []
+        self._hulls: list[Literal] = []
         self._conditions = cache(partial(FourierMotzkin, smt))
 
-    def name(self, statements: Sequence[Bit]) -> Work[bool]:
+    def name(self, statements: Sequence[Literal]) -> Work[bool]:
         """True if any was new."""
         new = [statement for statement in statements if statement not in self._named]
         self._named.update(new)
@@ -62,7 +69,7 @@ class Skolemiser:
                 )
         return bool(new)
 
-    def relate(self, statements: Sequence[Bit]) -> Work[bool]:
+    def relate(self, statements: Sequence[Literal]) -> Work[bool]:
         """Add the more numerous lemmas, which tie members to the places of their points. True if any was new."""
         before = len(self._smt.lemmas)
         for member in _symbolic([bit for bit in statements if bit not in self._related], Realizes):
@@ -77,12 +84,12 @@ class Skolemiser:
                 yield from self._add(member, _of_affine_weights(family, rows))
         return len(self._smt.lemmas) > before
 
-    def _add(self, member: Bit, identities: Iterable[SmtLemma]) -> Work[None]:
+    def _add(self, member: Literal, identities: Iterable[SmtLemma]) -> Work[None]:
         """Identities with the parameters t1, t2, ..., for this member."""
         return self._smt.add_all(map(Renaming(self._smt.witness(member)).lemma, identities))
 
 
-def _symbolic(statements: Sequence[Bit], kind: type) -> list[Bit]:
+def _symbolic(statements: Sequence[Literal], kind: type) -> list[Literal]:
     return [bit for bit in statements if isinstance(bit.meaning, kind) and not is_goal(bit.meaning)]
 
 

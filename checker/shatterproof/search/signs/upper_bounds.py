@@ -11,10 +11,7 @@ from itertools import islice
 from math import comb
 from typing import Protocol
 
-from shatterproof.kernel.algebra.polynomials import Term
-from shatterproof.kernel.rules.signs import Exceeds
-from shatterproof.kernel.spaces.data import Json
-from shatterproof.kernel.spaces.families import Family
+from shatterproof.kernel.api import Exceeds, Family, Json, Term
 from shatterproof.search.naming import stored_polynomial
 from shatterproof.search.prover import Prover, Work
 from shatterproof.search.signs.arguments import write_proof
