@@ -3,18 +3,18 @@
 from collections.abc import Iterable
 from functools import partial
 
-from shatterproof.kernel.api import HullsMeet, Rational, coordinates, is_rational, total, variable
+from shatterproof.kernel.api import BySigns, HullsMeet, Rational, coordinates, is_rational, total, variable
 from shatterproof.search import simplex, statements
 from shatterproof.search.open_goals import OpenGoal
 from shatterproof.search.prover import Prover, Task, Work
-from shatterproof.search.signs.arguments import SmtLemma, identity, write_proof
+from shatterproof.search.signs.arguments import IdentityLemma, argument_from, identity
 from shatterproof.search.trials import add_witness
 
 Rows = list[list[Rational]]
 """For each point, 1 and its coordinates; negated for the points of the second hull."""
 
 
-def tasks(prover: Prover, open_goal: OpenGoal) -> Iterable[Task]:
+def tasks(prover: Prover, open_goal: OpenGoal[HullsMeet]) -> Iterable[Task]:
     goal = open_goal.goal
     sides = (1, goal.first), (-1, goal.second)
     rows = [[sign * x for x in (1, *coordinates(point))] for sign, points in sides for point in points]
@@ -29,11 +29,11 @@ def _settle(prover: Prover, goal: HullsMeet, rows: Rows) -> Work[bool]:
     if isinstance(answer, simplex.Farkas):
         return add_witness(prover, goal, {f"w{i + 1}": answer.multipliers.get(i, 0) for i in range(len(rows))})
     normal = [answer[axis] for axis in range(len(rows[0]))]
-    argument = yield from write_proof(prover, goal, [_separation(rows, len(goal.first), normal)])
-    return argument is not None and prover.add("signs", prover.name.about(goal) | argument.fields)
+    argument = yield from argument_from(prover, goal, [_separation(rows, len(goal.first), normal)])
+    return argument is not None and prover.add(BySigns(prover.name.about(goal), argument))
 
 
-def _separation(rows: Rows, first: int, normal: list[Rational]) -> SmtLemma:
+def _separation(rows: Rows, first: int, normal: list[Rational]) -> IdentityLemma:
     """The weighted heights over the hyperplane add up to zero, yet each of the `first` points stands clear of it."""
     weights = [variable(f"w{i + 1}").term for i in range(len(rows))]
     heights = [sum(c * x for c, x in zip(normal, row, strict=True)) for row in rows]

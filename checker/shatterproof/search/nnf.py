@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from shatterproof.kernel.api import Literal, Poly, Truth, below
+from shatterproof.kernel.api import Literal, Poly, Truth, below, polynomial_of
 
 Side = tuple[Poly, int]
 """A primitive polynomial and a sign of it."""
@@ -18,7 +18,7 @@ def parts_of(formula: Literal) -> tuple[Sequence[Literal], int]:
 
 def oriented(literal: Literal) -> Side:
     """The side that an atom or its negation asks for."""
-    scale, primitive = (literal if literal.positive else literal.negation).meaning.primitive
+    scale, primitive = polynomial_of(literal if literal.positive else literal.negation).primitive
     return primitive, 1 if (scale > 0) == literal.positive else -1
 
 
@@ -27,10 +27,10 @@ def literals_of(formula: Truth) -> list[Literal]:
     seen: dict[Literal, bool] = {}
     stack = [formula] if isinstance(formula, Literal) else []
     while stack:
-        if (bit := stack.pop()) not in seen:
-            stack += (parts := parts_of(bit)[0])
-            seen[bit] = not parts
-    return [bit for bit, is_literal in seen.items() if is_literal]
+        if (node := stack.pop()) not in seen:
+            stack += (parts := parts_of(node)[0])
+            seen[node] = not parts
+    return [node for node, is_literal in seen.items() if is_literal]
 
 
 def sides_of(formula: Truth) -> list[Side]:
@@ -39,9 +39,8 @@ def sides_of(formula: Truth) -> list[Side]:
 
 
 def signed(literal: Literal) -> Poly:
-    """The polynomial that the literal wants positive, or at least not negative."""
-    poly: Poly = literal.meaning if literal.positive else -literal.negation.meaning
-    return poly
+    """The polynomial that the literal asks to be positive, or at least not negative."""
+    return polynomial_of(literal) if literal.positive else -polynomial_of(literal.negation)
 
 
 def sufficient(
@@ -52,14 +51,14 @@ def sufficient(
     literals = []
     stack = list(formulas)
     while stack:
-        bit = stack.pop()
-        if isinstance(bit, bool) or bit in seen:
+        node = stack.pop()
+        if isinstance(node, bool) or node in seen:
             continue
-        seen[bit] = None
-        parts, need = parts_of(bit)
+        seen[node] = None
+        parts, need = parts_of(node)
         if not parts:
-            literals.append(bit)
-            stack += consequences.get(bit, [])
+            literals.append(node)
+            stack += consequences.get(node, [])
         else:
             stack += sorted(filter(holds, parts), key=lambda part: part not in seen)[:need]
     return literals

@@ -4,32 +4,41 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations, pairwise, takewhile
 from math import inf
-from typing import Any
 
 from shatterproof.kernel.api import (
+    Argument,
+    BySigns,
     Chooser,
+    Cite,
+    Conditions,
+    Enumerate,
+    Evaluating,
     Exists,
+    Flip,
     Literal,
     Membership,
     Poly,
     Problem,
     Quantified,
+    Restrict,
+    Sizes,
+    Swap,
     System,
     Systems,
     Truth,
-    Value,
+    assume_sizes,
     atoms,
     below,
     bindings,
     conjuncts,
     entries,
+    membership_of,
 )
 from shatterproof.language import limits
 from shatterproof.search import counting, examples
-from shatterproof.search.naming import stored_number
 from shatterproof.search.prover import Prover, Work, limited
 from shatterproof.search.sat.decide import Unsatisfiable, decide
-from shatterproof.search.signs.arguments import LemmaProof, SmtLemma, memberships, replay
+from shatterproof.search.signs.arguments import memberships
 from shatterproof.search.signs.lazy_smt import concrete, prepared, refute
 from shatterproof.search.signs.lemma_solver import CandidateModel, LemmaSolver
 from shatterproof.search.solving import SLICE_CONFLICTS, solve_afresh
@@ -48,44 +57,47 @@ def of_one_size(prover: Prover, goal: Quantified) -> Work[bool]:
     problem = yield from prepared(prover, goal)
     if problem is None:
         return (yield from _one_by_one(prover, goal))
-    found: LemmaProof | CandidateModel | None
+    found: Argument | CandidateModel | None
     if all(isinstance(atom.meaning, Membership) for atom in atoms(problem.root)):
         found = yield from _by_sat(prover, goal, problem)
     else:
         found = yield from refute(prover, goal, problem)
-    if isinstance(found, LemmaProof):
-        return prover.add("sat", prover.name.about(goal) | found.fields)
+    if isinstance(found, Argument):
+        return prover.add(BySigns(prover.name.about(goal), found))
     if found is not None and (yield from try_values(prover, goal, found.values)):
         return True
     return (yield from _one_by_one(prover, goal))
 
 
-def _by_sat(prover: Prover, goal: Exists, problem: Problem) -> Work[LemmaProof | CandidateModel]:
-    counted = [name for name, value in problem.fresh[0].items() if _needs_size_lemmas(problem, value)]
-    for n in (problem.fresh[0][name].points.count for name in counted):
+def _by_sat(prover: Prover, goal: Exists, problem: Problem) -> Work[Argument | CandidateModel]:
+    systems = {name: value for name, value in problem.fresh[0].items() if isinstance(value, System)}
+    counted = {name: system for name, system in systems.items() if _needs_size_lemmas(problem, system)}
+    for n in (system.labels.count for system in counted.values()):
         for k in range(1, n + 1):
             yield from counting.split(prover, n, k)
-    sizes = [SmtLemma("sizes", (name,)) for name in counted]
-    if sizes:
-        stored = replay(prover, bounded := Problem(prover.proof.evaluator(), goal), sizes)
+    if counted:
+        bounded = Problem(prover.proof.evaluator(), goal)
+        for system in counted.values():
+            assume_sizes(bounded, system)
         if isinstance(quick := decide(bounded.clauses.flush(), SLICE_CONFLICTS), Unsatisfiable):
-            return LemmaProof({"lemmas": stored, "proof": quick.proof})
-    stored = replay(prover, problem, list(_symmetries(problem)))
-    fields = {"lemmas": stored} if stored else {}
+            return Argument(tuple(map(Sizes, counted)), quick.proof)
+    lemmas = tuple(
+        _break_symmetries(problem, max((int(system.points.count) for system in systems.values()), default=0))
+    )
     if problem.clauses.contradictory:
-        return LemmaProof(fields)
+        return Argument(lemmas)
     answer = yield from solve_afresh(problem.clauses.flush(), memberships(problem))
     if isinstance(answer, Unsatisfiable):
-        return LemmaProof(fields | {"proof": answer.proof})
+        return Argument(lemmas, answer.proof)
     numbers, true = problem.clauses.numbers, set(answer.model)
     held = {atom: problem.clauses.known.get(atom, numbers.get(atom) in true) for atom in atoms(problem.root)}
     growing = isinstance(goal, Quantified) and goal.bound is not None and goal.node.name == "max"
     return (yield from _shrunk(LemmaSolver(prover, goal), held, shrink=not growing))
 
 
-def _needs_size_lemmas(problem: Problem, system: Value) -> bool:
+def _needs_size_lemmas(problem: Problem, system: System) -> bool:
     """Whether the statement compares a system's size with its VC dimension, on too many sets for SAT to count."""
-    if not isinstance(system, System) or (system := system.narrowed(conjuncts(problem.root))).count < _MANY_SETS:
+    if (system := system.narrowed(conjuncts(problem.root))).count < _MANY_SETS:
         return False
     mentioned = _gates(problem.root)
     return all(any(_gates(rung, 1) & mentioned for rung in x.truths[2:]) for x in (system.size(), system.vc))
@@ -96,15 +108,14 @@ def _gates(formula: Truth, depth: float = inf) -> set[Literal]:
     gates: set[Literal] = set()
     level = {formula} if isinstance(formula, Literal) else set()
     while level and depth >= 0:
-        level = {bit if bit.positive else bit.negation for bit in level} - gates
+        level = {literal if literal.positive else literal.negation for literal in level} - gates
         gates |= {gate for gate in level if below(gate)}
         level, depth = {part for gate in level for part in gate.inputs}, depth - 1
     return gates
 
 
-def _symmetries(problem: Problem) -> Iterator[SmtLemma]:
-    """Symmetry breaking: swaps within each run of interchangeable points, and flips of one or two points."""
-    n = max((int(v.points.count) for v in problem.fresh[0].values() if isinstance(v, System)), default=0)
+def _break_symmetries(problem: Problem, n: int) -> Iterator[Swap | Flip]:
+    """Assume and give the lemmas: swaps within each run of interchangeable points, and flips of one or two points."""
     if n < _FEWEST_SYMMETRIC:
         return
     run = [0]
@@ -112,16 +123,20 @@ def _symmetries(problem: Problem) -> Iterator[SmtLemma]:
         if j < n and problem.symmetries.can_swap(i, j):
             run.append(j)
         else:
-            yield from (SmtLemma("swap", pair) for pair in sorted(combinations(run, 2), key=lambda p: p[1] - p[0]))
+            for first, second in sorted(combinations(run, 2), key=lambda pair: pair[1] - pair[0]):
+                problem.symmetries.swap(first, second)
+                yield Swap((first + 1, second + 1))
             run = [j]
     flippable = list(takewhile(problem.symmetries.can_flip, range(n)))
-    yield from (SmtLemma("flip", points) for size in (1, 2) for points in combinations(flippable, size))
+    for points in (*combinations(flippable, 1), *combinations(flippable, 2)):
+        problem.symmetries.flip(*points)
+        yield Flip(tuple(point + 1 for point in points))
 
 
 def _shrunk(smt: LemmaSolver, held: dict[Literal, bool], shrink: bool) -> Work[CandidateModel]:
     """Minimise the model greedily: drop members while a model with no others remains, the largest sets first."""
     yield from smt.solve(atom if value else atom.negation for atom, value in held.items())
-    for atom in sorted(held, key=lambda atom: -atom.meaning.index.bit_count()) if shrink else []:
+    for atom in sorted(held, key=lambda atom: -membership_of(atom).index.bit_count()) if shrink else []:
         if smt.holds(atom) and smt.problem.clauses.value(atom) is not True:
             absent = [other.negation for other in held if not smt.holds(other)]
             yield from limited(smt.solve([*absent, atom.negation]), _SHRINKING_SLICES)
@@ -135,13 +150,15 @@ def _one_by_one(prover: Prover, goal: Quantified) -> Work[bool]:
     if first_domain(prover, goal).count > limits.ITEMS:
         return False
 
-    def listed() -> bool | Literal:
-        return goal.holds(prover.proof.evaluator(), lambda _, domain: entries(domain))
+    def listed(wd: Conditions) -> Truth:
+        return goal.holds(prover.proof.evaluator(), lambda _, domain: entries(domain), wd)
 
     value, failure = yield from prover.settle(lambda: prover.ask(listed), False)
     if value is False and failure is False:
-        return prover.add("enumerate", prover.name.about(goal))
-    every = bindings(prover.proof.evaluator(), goal.binders, dict(goal.env), lambda _, domain: entries(domain))
+        return prover.add(Enumerate(prover.name.about(goal)))
+    every = bindings(
+        prover.proof.evaluator(), goal.binders, dict(goal.env), lambda _, domain: entries(domain), Conditions()
+    )
     for env, guard, _ in every if value is True else []:
         if guard is True and (yield from try_values(prover, goal, {b.name: env[b.name] for b in goal.binders})):
             return True
@@ -158,18 +175,17 @@ def of_any_size(prover: Prover, goal: Quantified) -> Work[bool]:
             _restrict(prover, columns)
         for cited in (False, True) if prover.theorems else (False,):
             if cited:
-                prover.add("cite", {"theorem": "Assouad"})
+                prover.add(Cite("Assouad"))
             found = yield from refute(prover, goal)
-            if isinstance(found, LemmaProof):
-                return prover.add("signs", prover.name.about(goal) | found.fields)
+            if isinstance(found, Argument):
+                return prover.add(BySigns(prover.name.about(goal), found))
     return (yield from _size_by_size(prover, goal))
 
 
 def _restrict(prover: Prover, columns: int) -> None:
     """Add the `restrict` step for the matrix whose rows are all the binary numbers with so many digits."""
     rows = range(2**columns)
-    stored = [stored_number(sum((row >> column & 1) << row for row in rows)) for column in range(columns)]
-    prover.add("restrict", {"sets": len(rows), "columns": stored})
+    prover.add(Restrict(len(rows), tuple(sum((row >> j & 1) << row for row in rows) for j in range(columns))))
 
 
 def _size_by_size(prover: Prover, goal: Quantified) -> Work[bool]:
@@ -178,7 +194,7 @@ def _size_by_size(prover: Prover, goal: Quantified) -> Work[bool]:
         found = None
         if problem and all(isinstance(atom.meaning, Membership) for atom in atoms(problem.root)):
             found = yield from limited(_by_sat(prover, sized, problem), 20)
-        if not isinstance(found, LemmaProof):
+        if not isinstance(found, Argument):
             return found is not None and bool((yield from try_values(prover, goal, found.values)))
         prover.note(goal, "sizes", f"the solver finds no case that decides it on up to {n} point{'s' * (n > 1)}")
         yield
@@ -192,5 +208,7 @@ class _OfSize(Exists):
     goal: Quantified
     n: int
 
-    def holds(self, evaluator: Any, choose: Chooser) -> Truth:
-        return self.goal.holds(evaluator, lambda name, d: choose(name, Systems(self.n) if d == Systems(None) else d))
+    def holds(self, evaluator: Evaluating, choose: Chooser, wd: Conditions) -> Truth:
+        return self.goal.holds(
+            evaluator, lambda name, d: choose(name, Systems(self.n) if d == Systems(None) else d), wd
+        )

@@ -64,15 +64,15 @@ def _one(equations: Sequence[Poly], unknowns: frozenset[Symbol]) -> Assignment:
 
 def eliminate(equations: Iterable[Term], unknowns: Sequence[Symbol], guess: Guess = _one) -> Assignment | None:
     """Terms for some unknowns, in the free ones and the other variables, with which every equation expands to zero."""
-    wanted = frozenset(unknowns)
+    sought = frozenset(unknowns)
     solved: Assignment = {}
     left = list(equations)
     while left := [equation for equation in left if equation != 0]:
         tick()
-        if any(wanted.isdisjoint(variables_of(equation)) for equation in left):
+        if any(sought.isdisjoint(variables_of(equation)) for equation in left):
             return None
-        step = _pivot(left, unknowns) or _pivot(left := _reduced(left, wanted), unknowns)
-        if not step and not (remaining := wanted & frozenset().union(*map(variables_of, left))):
+        step = _pivot(left, unknowns) or _pivot(left := _reduced(left, sought), unknowns)
+        if not step and not (remaining := sought & frozenset().union(*map(variables_of, left))):
             return None
         step = step or guess(left, remaining)
         try:

@@ -2,11 +2,22 @@
 
 from typing import TypeGuard
 
-from shatterproof.kernel.api import Configs, Exists, Family, List, Literal, Quantified, Realizes, Truth
+from shatterproof.kernel.api import (
+    Argument,
+    BySigns,
+    Configs,
+    Exists,
+    Family,
+    List,
+    Literal,
+    Quantified,
+    Realizes,
+    Shattered,
+    Truth,
+)
 from shatterproof.search.examples import look
 from shatterproof.search.families import exclude
 from shatterproof.search.prover import Prover, Work, limited
-from shatterproof.search.signs.arguments import LemmaProof
 from shatterproof.search.signs.lazy_smt import prepared, refute
 from shatterproof.search.trials import first_domain, try_values
 
@@ -27,8 +38,8 @@ def by_signs(prover: Prover, goal: Exists) -> Work[bool]:
     found = None if problem is None else (yield from refute(prover, goal, problem))
     if found is None:
         return False
-    if isinstance(found, LemmaProof):
-        return prover.add("signs", prover.name.about(goal) | found.fields)
+    if isinstance(found, Argument):
+        return prover.add(BySigns(prover.name.about(goal), found))
     if _is_about_points(goal, prover) and (yield from limited(look(prover, goal), _READABLE_SLICES)):
         return True
     return (yield from try_values(prover, goal, found.values))
@@ -46,8 +57,8 @@ def by_shattering(prover: Prover, goal: Quantified) -> Work[bool]:
 
         family, n = shattering
         yield from prove_traces(prover, family, n, 2**n)
-        topics = [topic for step in prover.proof.steps.values() for topic, _ in step.facts if isinstance(topic, tuple)]
-        for *_, points in (topic for topic in topics if topic[:2] == ("shattered", family) and topic[2].count == n):
+        known = [fact.subject for step in prover.proof.steps.values() for fact in step.facts if type(fact) is Shattered]
+        for points in (points for space, points in known if space == family and points.count == n):
             if (yield from try_values(prover, goal, {goal.binders[0].name: List(points.items)})):
                 return True
     return False
@@ -55,10 +66,11 @@ def by_shattering(prover: Prover, goal: Quantified) -> Work[bool]:
 
 def _asks_for_shattering(root: Truth) -> tuple[Family, int] | None:
     """A family and a number of points, if the statement needs every labelling of them."""
-    stack, needed = [root] if isinstance(root, Literal) else [], []
+    stack = [root] if isinstance(root, Literal) else []
+    needed: list[Realizes] = []
     while stack:
-        stack += (bit := stack.pop()).inputs
-        needed += [bit.meaning] if isinstance(bit.meaning, Realizes) else []
+        stack += (literal := stack.pop()).inputs
+        needed += [literal.meaning] if isinstance(literal.meaning, Realizes) else []
     for goal in needed[:1]:
         points = {*goal.inside, *goal.outside}
         alike = {frozenset(g.inside) for g in needed if g.family == goal.family and {*g.inside, *g.outside} == points}

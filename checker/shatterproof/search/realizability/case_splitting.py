@@ -12,12 +12,12 @@ from itertools import islice, product
 
 import numpy as np
 
-from shatterproof.kernel.api import Array, Identity, Literal, Rational, Symbol, collect, negate
+from shatterproof.kernel.api import Array, Literal, Products, Rational, Symbol, collect, negate
 from shatterproof.search.linear_theory import Infeasible, LpValues, check
 from shatterproof.search.prover import Meter, Work
 from shatterproof.search.realizability import relaxation
 from shatterproof.search.realizability.linearisation import NO_POINT, Constraint, LiftedBranch, Parameters
-from shatterproof.search.signs.arguments import SmtLemma, identity
+from shatterproof.search.signs.arguments import IdentityLemma, identity
 
 _FEW = 8
 _CUT_ROUNDS = 12
@@ -33,10 +33,10 @@ class InfeasibleCore:
     """Constraints that contradict one another, by the `lemma`."""
 
     constraints: tuple[Constraint, ...]
-    terms: Identity
+    terms: Products
 
     @cached_property
-    def lemma(self) -> SmtLemma:
+    def lemma(self) -> IdentityLemma:
         return identity(self.terms)
 
 
@@ -150,9 +150,9 @@ class CaseSplitter:
     def _violations(self, values: LpValues) -> list[tuple[int, list[Constraint]]]:
         """For a few of the worst points, constraints of which each needs one; those with the least choice first."""
         lifted, branch = self._lifted, self._lifted.branch
-        doubtful = self._worst(values) if len(self._points) > _FEW else range(len(self._points))
+        suspects = self._worst(values) if len(self._points) > _FEW else range(len(self._points))
         formulas = {True: branch.member, False: negate(branch.member)}
-        demands = [(int(self._points[i]), formulas[self._labels[i]]) for i in doubtful]
+        demands = [(int(self._points[i]), formulas[self._labels[i]]) for i in suspects]
         violations = []
         for point, formula in [*demands, (NO_POINT, branch.allowed)]:
             options = (

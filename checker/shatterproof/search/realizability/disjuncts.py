@@ -12,19 +12,19 @@ from shatterproof.search.realizability.linearisation import LiftedBranch
 _FAR = 1e200
 
 
-def choose(lifted: LiftedBranch, parameters: Array, wanted: Array, banned: Array, turn: int) -> tuple[Array, Array]:
+def choose(lifted: LiftedBranch, parameters: Array, labellings: Array, banned: Array, turn: int) -> tuple[Array, Array]:
     """The labellings that stand a chance, and for each the signs to ask of the polynomials at the points, or 0.
 
     A labelling comes with the `parameters` of a member that has it but for the last point. The points inside choose
     the atoms that suit that member best. Each atom is then shifted to the points that chose it, and those outside
     choose, but none of the `banned`, which is laid out as the signs are. The last point makes its choice number `turn`.
     """
-    formula, count = lifted.branch.member, wanted.shape[1]
+    formula, count = lifted.branch.member, labellings.shape[1]
     assert isinstance(formula, Literal)
     z = lifted.lift_floats(parameters)
     tables = dict(zip(lifted.polynomials, lifted.tables[0][:, :count], strict=True))
     values = {p: z @ table.T for p, table in tables.items()}
-    held = _asked(formula, wanted, {(p, s): s * v for p, v in values.items() for s in (1, -1)}, turn)
+    held = _asked(formula, labellings, {(p, s): s * v for p, v in values.items() for s in (1, -1)}, turn)
     scores, bans = {}, dict(zip(tables, np.hsplit(banned, len(tables)), strict=True))
     for p, sign in sides_of(formula.negation):
         score = sign * values[p]
@@ -34,8 +34,8 @@ def choose(lifted: LiftedBranch, parameters: Array, wanted: Array, banned: Array
             if np.all(tables[p][:, 1:] == tables[p][:1, 1:]):  # no other parameters would change the order
                 score[score <= 0] = -np.inf
         scores[p, sign] = np.where(bans[p], -np.inf, score)
-    hopeful = np.flatnonzero(np.all(wanted | (_score(formula.negation, scores) > -np.inf), axis=1))
-    missed = _asked(formula.negation, ~wanted[hopeful], {side: s[hopeful] for side, s in scores.items()}, turn)
+    hopeful = np.flatnonzero(np.all(labellings | (_score(formula.negation, scores) > -np.inf), axis=1))
+    missed = _asked(formula.negation, ~labellings[hopeful], {side: s[hopeful] for side, s in scores.items()}, turn)
     signs = {p: np.zeros((len(hopeful), count)) for p in tables}
     for (p, sign), where in [*((side, where[hopeful]) for side, where in held.items()), *missed.items()]:
         signs[p][where] = sign

@@ -44,7 +44,7 @@ def _settle(oracle: RealizabilityOracle, traces: PartialTraces) -> Work[None]:
     while traces.open and not traces.stopped:
         if candidates is None or candidates.count < len(traces.members):
             candidates = traces.candidates()
-        [labels] = traces.wanted(numbers_of(traces.open)[:1])
+        [labels] = traces.left_open(numbers_of(traces.open)[:1])
         positions = candidates.within(labels.tolist())
         yield from _fit(oracle, traces, positions, labels[positions])
 

@@ -37,14 +37,16 @@ class OneInequality:
         yield from self._cover(core for pattern in self._leading for core in _shifted(pattern))
         while (waiting := traces.open & ~tried) and not traces.stopped:
             numbers = self._random.permutation(numbers_of(waiting))[:batch]
-            wanted = traces.wanted(numbers)
-            share = wanted.mean(axis=0)
-            preference = np.where(wanted, share, 1 - share) ** 4 + 0.01  # a core of common labels rules out more
-            signs = np.where(wanted, 1.0, -1.0) * lifted.polarities[0]
+            labellings = traces.left_open(numbers)
+            share = labellings.mean(axis=0)
+            preference = np.where(labellings, share, 1 - share) ** 4 + 0.01  # a core of common labels rules out more
+            signs = np.where(labellings, 1.0, -1.0) * lifted.polarities[0]
             guesses = float_lp.guess(lifted, lifted.tables[0][0, :width], signs, preference)
-            yield from self._oracle.meter.pause(1 + len(wanted) // _GUESSES_IN_A_PROGRAM)
+            yield from self._oracle.meter.pause(1 + len(labellings) // _GUESSES_IN_A_PROGRAM)
             traces.confirm(0, guesses.members, numbers)
-            yield from self._cover({(rows, tuple(wanted[i, rows].tolist())) for i, rows in guesses.supports.items()})
+            yield from self._cover(
+                {(rows, tuple(labellings[i, rows].tolist())) for i, rows in guesses.supports.items()}
+            )
             tried |= set_of(numbers)
             batch = min(2 * batch, _BATCH_CELLS // width + 1)
         self._leading = traces.patterns[earlier : earlier + 2]
@@ -97,19 +99,19 @@ class SeveralInequalities:
         """Where the chosen atoms are infeasible, each outside point of the core chooses again."""
         lifted, width = self._oracle.branches[branch], self._traces.point + 1
         rows = lifted.tables[0][:, :width].reshape(-1, len(lifted.monomials))
-        near, wanted = np.array([self._floats[i] for i in numbers.tolist()]), self._traces.wanted(numbers)
+        near, labellings = np.array([self._floats[i] for i in numbers.tolist()]), self._traces.left_open(numbers)
         tries, banned = np.arange(len(numbers)), np.zeros((len(numbers), len(rows)), dtype=bool)
         for _ in range(_CHOICES):
             yield from self._oracle.meter.pause(1 + len(tries) // _GUESSES_IN_A_PROGRAM)
             with np.errstate(all="ignore"):
-                hopeful, signs = disjuncts.choose(lifted, near[tries], wanted[tries], banned, turn)
+                hopeful, signs = disjuncts.choose(lifted, near[tries], labellings[tries], banned, turn)
             if not len(hopeful):
                 return
             tries, banned, guesses = tries[hopeful], banned[hopeful], float_lp.guess(lifted, rows, signs)
             settled = self._traces.confirm(branch, guesses.members, numbers[tries])
             infeasible = [(i, row) for i, core in guesses.supports.items() for row in core]
             failed, blamed = np.array(infeasible, dtype=int).reshape(-1, 2).T
-            useful = ~wanted[tries[failed], blamed % width] & ~np.isin(numbers[tries[failed]], list(settled))
+            useful = ~labellings[tries[failed], blamed % width] & ~np.isin(numbers[tries[failed]], list(settled))
             again = np.flatnonzero(useful)[: _CHOICES * len(numbers)]
             if not len(again):
                 return

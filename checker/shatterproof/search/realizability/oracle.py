@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
-from typing import Any
+from typing import TypeVar, cast
 
 import numpy as np
 
-from shatterproof.kernel.api import Array, Family, Literal, Rejected, TraceTable, Value, is_rational, mask_of
+from shatterproof.kernel.api import Argument, Array, Family, Literal, Rejected, TraceTable, Value, is_rational, mask_of
 from shatterproof.search.linear_theory import LpValues
 from shatterproof.search.naming import FoundMember
 from shatterproof.search.nnf import parts_of
@@ -17,9 +17,9 @@ from shatterproof.search.realizability.conflict_cache import ConflictCache
 from shatterproof.search.realizability.linearisation import LiftedBranch, Parameters
 from shatterproof.search.realizability.patterns import ForbiddenPattern, PatternWriter, by_identity
 from shatterproof.search.realizability.point_features import PointFeatures
-from shatterproof.search.signs.arguments import LemmaProof
 
 Search = Callable[[CaseSplitter], Work[LpValues | Conflict | None]]
+T = TypeVar("T")
 _SHRINKING_SLICES = 10
 _DESCENT_ROUNDS = 8
 _SMT_SLICES = 200
@@ -56,11 +56,11 @@ class RealizabilityOracle:
         return sum(plain) == len(self.family.branches)
 
     @cached_property
-    def _cutter(self) -> TraceTable:
+    def _table(self) -> TraceTable:
         return TraceTable(self.family, self.points)
 
     def masks(self, branch: int, members: Sequence[Parameters]) -> list[int]:
-        return self._cutter.masks(self.family.branches[branch], members)
+        return self._table.masks(self.family.branches[branch], members)
 
     def fit(self, positions: Array, labels: Array) -> Work[FoundMember | ForbiddenPattern | None]:
         """Decide a labelling of any number of points, and minimise the conflict if there is one."""
@@ -91,8 +91,8 @@ class RealizabilityOracle:
         member = self.single.branch.member
         assert isinstance(member, Literal)
         yield from self.meter.pause(1)
-        wanted = zip(positions.tolist(), labels.tolist(), strict=True)
-        constraints = [self.single.constraint(member if label else member.negation, i) for i, label in wanted]
+        labelled = zip(positions.tolist(), labels.tolist(), strict=True)
+        constraints = [self.single.constraint(member if label else member.negation, i) for i, label in labelled]
         if self._irrational.intersection(positions.tolist()):
             return (yield from self.writer.by_minors(positions, labels, [constraints]))
         found = solve(constraints + self.single.conditions)
@@ -153,7 +153,7 @@ class RealizabilityOracle:
             return (yield from self.writer.by_minors(positions, labels, cores))
         lemmas = list(dict.fromkeys(core.lemma for core in conflict.cores))
         if self.single and self.single.branch.allowed is True and len(lemmas) == 1:
-            degrees = [len(factors) for _, factors in lemmas[0].args[0] if factors]
+            degrees = [len(factors) for _, factors in lemmas[0].terms if factors]
             if degrees == [1] * len(positions) and len(positions) > 2:
                 return by_identity(positions, labels, lemmas[0])
         return (yield from self.writer.by_lemmas(positions, labels, lemmas))
@@ -170,16 +170,18 @@ class RealizabilityOracle:
         if len(positions) > _SMT_POINTS:
             return None
         found = yield from limited(refute(self.prover, self.writer.goal(positions, labels)), _SMT_SLICES)
-        if isinstance(found, LemmaProof):
+        if isinstance(found, Argument):
             return ForbiddenPattern.of(positions, labels, found)
-        for number, branch in enumerate(self.family.branches if found else ()):
-            member = FoundMember(number, [found.values.get(t, 0) for t in branch.parameters])  # type: ignore[union-attr]
-            if all(map(is_rational, member.parameters)) and self._fits(member, positions, labels):
-                return member
+        if found is None:
+            return None
+        for number, branch in enumerate(self.family.branches):
+            parameters = [value for t in branch.parameters if is_rational(value := found.values.get(t, 0))]
+            if len(parameters) == branch.arity and self._fits(FoundMember(number, parameters), positions, labels):
+                return FoundMember(number, parameters)
         return None
 
 
-def _first(*works: Work[Any]) -> Work[Any]:
+def _first(*works: Work[T | None]) -> Work[T | None]:
     """Give each a slice in turn, until one has an answer."""
     running = list(works)
     while running:
@@ -189,5 +191,5 @@ def _first(*works: Work[Any]) -> Work[Any]:
             running.append(work)
         except StopIteration as stop:
             if stop.value is not None:
-                return stop.value
+                return cast(T, stop.value)
     return None

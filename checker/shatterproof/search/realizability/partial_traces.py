@@ -41,7 +41,7 @@ class PartialTraces:
         self._index()
         self.point, self.open = self.point + 1, (1 << len(self.members)) - 1
 
-    def wanted(self, numbers: Array) -> Array:
+    def left_open(self, numbers: Array) -> Array:
         """The labellings that these members leave open."""
         masks = [self.masks[i] ^ 1 << self.point for i in numbers.tolist()]
         return labels_of(masks, len(self._holding))[:, : self.point + 1]

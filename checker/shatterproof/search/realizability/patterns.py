@@ -6,9 +6,10 @@ from itertools import combinations, islice
 from typing import Self
 
 from shatterproof.kernel.api import (
+    Argument,
     Array,
     Family,
-    Json,
+    Forbidden,
     Realizes,
     Symbol,
     Term,
@@ -17,14 +18,12 @@ from shatterproof.kernel.api import (
     numbered,
     polynomials_of,
     product,
-    sign_atoms,
     symbols_of,
     total,
 )
-from shatterproof.search.naming import stored_number
 from shatterproof.search.prover import Prover, Work
 from shatterproof.search.realizability.linearisation import NO_POINT, Constraint
-from shatterproof.search.signs.arguments import LemmaProof, SmtLemma, identity, write_proof
+from shatterproof.search.signs.arguments import IdentityLemma, argument_from, identity
 from shatterproof.search.signs.dependences import cofactors
 
 _MOST_ROWS = 7
@@ -37,15 +36,15 @@ class ForbiddenPattern:
 
     inside: list[int]
     outside: list[int]
-    argument: LemmaProof
-    lemmas: Sequence[SmtLemma] = ()
+    argument: Argument
+    lemmas: Sequence[IdentityLemma] = ()
 
     @classmethod
-    def of(cls, positions: Array, labels: Array, argument: LemmaProof, lemmas: Sequence[SmtLemma] = ()) -> Self:
+    def of(cls, positions: Array, labels: Array, argument: Argument, lemmas: Sequence[IdentityLemma] = ()) -> Self:
         return cls(positions[labels].tolist(), positions[~labels].tolist(), argument, lemmas)
 
-    def stored(self) -> Json:
-        return {"in": self.inside, "out": self.outside, **self.argument.fields}
+    def stated(self, branch: int | None) -> Forbidden:
+        return Forbidden(tuple(self.inside), tuple(self.outside), self.argument, branch)
 
 
 class PatternWriter:
@@ -56,8 +55,10 @@ class PatternWriter:
         sides = (tuple(self._points[i] for i in positions[side].tolist()) for side in (labels, ~labels))
         return Realizes(self._family, *sides)
 
-    def by_lemmas(self, positions: Array, labels: Array, lemmas: Sequence[SmtLemma]) -> Work[ForbiddenPattern | None]:
-        argument = yield from write_proof(self._prover, self.goal(positions, labels), lemmas)
+    def by_lemmas(
+        self, positions: Array, labels: Array, lemmas: Sequence[IdentityLemma]
+    ) -> Work[ForbiddenPattern | None]:
+        argument = yield from argument_from(self._prover, self.goal(positions, labels), lemmas)
         return ForbiddenPattern.of(positions, labels, argument, lemmas) if argument else None
 
     def by_minors(
@@ -70,7 +71,7 @@ class PatternWriter:
         return (yield from self.at_irrationals(positions, labels, list(dict.fromkeys(lemmas))))
 
     def at_irrationals(
-        self, positions: Array, labels: Array, lemmas: Sequence[SmtLemma]
+        self, positions: Array, labels: Array, lemmas: Sequence[IdentityLemma]
     ) -> Work[ForbiddenPattern | None]:
         """A labelling that is false as it stands mentions no number, and then no lemma may do so."""
         bare = yield from self.by_lemmas(positions, labels, [])
@@ -85,13 +86,12 @@ class PatternWriter:
         return [(polynomial,) for polynomial in polynomials_of(truth)]
 
 
-def by_identity(positions: Array, labels: Array, lemma: SmtLemma) -> ForbiddenPattern:
+def by_identity(positions: Array, labels: Array, lemma: IdentityLemma) -> ForbiddenPattern:
     """One identity among atoms that are all asserted is a contradiction as it stands, and needs no clauses."""
-    terms = [[stored_number(c), *(name_of(sign_atoms(f)[0]) for f in factors)] for c, factors in lemma.args[0]]  # type: ignore[arg-type]
-    return ForbiddenPattern.of(positions, labels, LemmaProof({"lemmas": [{"identity": terms}]}), [lemma])
+    return ForbiddenPattern.of(positions, labels, Argument((lemma.stated(),)), [lemma])
 
 
-def _eliminations(factors: Sequence[Sequence[Term]], parameters: Sequence[Symbol]) -> Iterator[SmtLemma]:
+def _eliminations(factors: Sequence[Sequence[Term]], parameters: Sequence[Symbol]) -> Iterator[IdentityLemma]:
     """Combinations of all the products in which the parameters cancel, with determinants for multipliers."""
     rows = list(map(product, factors))
     parts = [coefficients(row, parameters) for row in rows]

@@ -3,11 +3,27 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 
-from shatterproof.kernel.api import Array, Family, Json, List, Realizes, Set, Value, is_exact, show
+from shatterproof.kernel.api import (
+    AllTraces,
+    Array,
+    BySigns,
+    Family,
+    Forbidden,
+    List,
+    Members,
+    NoOtherTraces,
+    Realizes,
+    Set,
+    Shatters,
+    Traces,
+    Value,
+    is_exact,
+    normal,
+    show,
+)
 from shatterproof.search.naming import FoundMember
 from shatterproof.search.open_goals import OpenGoal
 from shatterproof.search.prover import Prover, Task, Work
@@ -21,13 +37,18 @@ _MOST_LISTED = 10
 """Past this many points, a formula for the members is tried before a list of them."""
 
 
-def tasks(prover: Prover, open_goal: OpenGoal) -> Iterable[Task]:
-    goal = open_goal.goal
-    work = _realizes if isinstance(goal, Realizes) else _shatters if goal.name == "shatters" else _trace
-    return [Task(("given", goal), partial(work, prover, goal))]
+def tasks(prover: Prover, open_goal: OpenGoal[Realizes | Shatters | Traces]) -> Iterable[Task]:
+    match goal := open_goal.goal:
+        case Realizes():
+            work = partial(_realizes, prover, goal)
+        case Shatters():
+            work = partial(_shatters, prover, goal)
+        case Traces():
+            work = partial(_trace, prover, goal)
+    return [Task(("given", goal), work)]
 
 
-def _realizes(prover: Prover, goal: Any) -> Work[None]:
+def _realizes(prover: Prover, goal: Realizes) -> Work[None]:
     points = goal.inside + goal.outside
     oracle = RealizabilityOracle(prover, goal.family, points)
     labelling = np.arange(len(points)), np.arange(len(points)) < len(goal.inside)
@@ -48,8 +69,8 @@ def _realizes(prover: Prover, goal: Any) -> Work[None]:
         add_witness(prover, goal, values)
 
 
-def _shatters(prover: Prover, goal: Any) -> Work[None]:
-    family, points = goal.args
+def _shatters(prover: Prover, goal: Shatters) -> Work[None]:
+    family, points = goal.family, goal.points
     oracle = RealizabilityOracle(prover, family, points.items)
     if _MOST_LISTED < points.count <= family.arity and oracle.single and oracle.single.exact_lift:
         from shatterproof.search.lower_bounds.interpolation import interpolate_at
@@ -65,14 +86,14 @@ def _shatters(prover: Prover, goal: Any) -> Work[None]:
         _add_members(prover, family, prover.name.text(points), found.members)
 
 
-def _trace(prover: Prover, goal: Any) -> Work[None]:
-    family, points = goal.args
+def _trace(prover: Prover, goal: Traces) -> Work[None]:
+    family, points = goal.family, goal.points
     if not family.arity:
-        prover.add("traces", prover.name.about(goal))
+        prover.add(NoOtherTraces(prover.name.quantity(goal)))
         return
     prover.note(goal, "given", "the list of traces is not finished")
     members: dict[int, FoundMember] = {}
-    patterns: list[Json] = []
+    patterns: list[Forbidden] = []
     for number, branch in enumerate(family.branches):
         oracle = RealizabilityOracle(prover, replace(family, branches=(branch,)), points.items)
         found = yield from enumerate_traces(oracle)
@@ -81,23 +102,22 @@ def _trace(prover: Prover, goal: Any) -> Work[None]:
             return
         for mask, member in zip(found.masks, found.members, strict=True):
             members.setdefault(mask, FoundMember(number, member.parameters))
-        patterns += [
-            pattern.stored() | ({"branch": number} if family.branches[1:] else {}) for pattern in found.patterns
-        ]
+        patterns += [pattern.stated(number if family.branches[1:] else None) for pattern in found.patterns]
     _add_members(prover, family, prover.name.text(points), list(members.values()))
-    if prover.add("traces", (about := prover.name.about(goal)) | {"patterns": patterns}):
-        prover.name.derived[prover.facts.find(("trace", family, points))] = about["about"]
+    about = prover.name.quantity(goal)
+    if prover.add(NoOtherTraces(about, tuple(patterns))) and (known := prover.facts.find(AllTraces, (family, points))):
+        prover.name.derived[known.system] = about
 
 
 def _add_members(prover: Prover, family: Family, points: str, members: Sequence[FoundMember]) -> None:
     about = f"{prover.name.call('trace', family)[:-1]}, {points})"
-    prover.add("witness", {"about": about, "members": [member.stored() for member in members]})
+    prover.add(Members(about, tuple((branch, *map(normal, parameters)) for branch, parameters in members)))
 
 
 def _add_pattern(oracle: RealizabilityOracle, pattern: ForbiddenPattern) -> None:
     sides = (tuple(oracle.points[i] for i in side) for side in (pattern.inside, pattern.outside))
     about = oracle.prover.name.about(Realizes(oracle.family, *sides))
-    oracle.prover.add("signs", about | pattern.argument.fields)
+    oracle.prover.add(BySigns(about, pattern.argument))
 
 
 def _side(prover: Prover, points: Sequence[Value]) -> str:
@@ -106,6 +126,6 @@ def _side(prover: Prover, points: Sequence[Value]) -> str:
     return f"({text})" if text else prover.name.text(List(points))
 
 
-def _note_undecided(oracle: RealizabilityOracle, goal: Any, positions: Array, labels: Array) -> None:
+def _note_undecided(oracle: RealizabilityOracle, goal: Shatters | Traces, positions: Array, labels: Array) -> None:
     inside, outside = (show(List(oracle.points[i] for i in positions[side]), 6) for side in (labels, ~labels))
     oracle.prover.note(goal, "given", f"it is open whether some member holds {inside} and none of {outside}")

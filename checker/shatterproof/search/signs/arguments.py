@@ -1,125 +1,156 @@
-"""Lemmas as the search holds them, and how a list of them becomes the `lemmas` and `proof` of a step."""
+"""Lemmas as the search holds them, with terms and atoms, and how a list of them becomes the kernel's `Argument`."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import lru_cache
+from typing import TypeAlias
 
 from shatterproof.kernel.api import (
+    Argument,
+    Dependence,
     Exists,
-    Json,
+    Identity,
+    Instantiate,
+    Integer,
+    Inverse,
+    Lemma,
+    Literal,
     Membership,
+    Named,
     Poly,
+    Polynomial,
     Problem,
     Rational,
+    Skolem,
     Term,
+    Truth,
+    Value,
     atoms,
     is_rational,
+    membership_of,
     normal,
-    sign_atoms,
     total,
 )
-from shatterproof.search.naming import stored_number, stored_polynomial
+from shatterproof.search.naming import Namer
 from shatterproof.search.prover import Prover, Work
 from shatterproof.search.sat.decide import Unsatisfiable
 from shatterproof.search.solving import solve_afresh
 
-
-@dataclass(frozen=True)
-class SmtLemma:
-    """A method of `Problem`, and its arguments."""
-
-    kind: str
-    args: tuple[Any, ...]
-
-    def apply(self, problem: Problem) -> Any:
-        """An identity is not expanded here. The kernel will do that for those that are kept."""
-        if self.kind == "instantiate":
-            return problem.instantiate(self.args[0], dict(self.args[1]))
-        if self.kind == "sizes":
-            return problem.sizes(problem.fresh[0][self.args[0]])
-        if self.kind in ("swap", "flip"):
-            return getattr(problem.symmetries, self.kind)(*self.args)
-        return getattr(problem, "balance" if self.kind == "identity" else self.kind)(*self.args)
+_stated = lru_cache(maxsize=4096)(Polynomial.of)
 
 
 @dataclass(frozen=True)
-class LemmaProof:
-    """The `lemmas` and the `proof` of a step."""
+class IdentityLemma:
+    terms: tuple[tuple[Rational, tuple[Poly, ...]], ...]
 
-    fields: dict[str, Json]
+    def stated(self) -> Identity:
+        return Identity(tuple((c, tuple(map(_stated, factors))) for c, factors in self.terms))
 
 
-def identity(terms: Iterable[tuple[Rational, Iterable[Term]]]) -> SmtLemma:
+@dataclass(frozen=True)
+class SkolemLemma:
+    statement: Literal
+    tag: int
+
+
+@dataclass(frozen=True)
+class InstanceLemma:
+    statement: Literal
+    values: Named[Value]
+
+
+@dataclass(frozen=True)
+class DependenceLemma:
+    vectors: tuple[tuple[Term, ...], ...]
+    tag: int
+
+
+@dataclass(frozen=True)
+class InverseLemma:
+    term: Term
+    tag: int
+
+
+@dataclass(frozen=True)
+class IntegerLemma:
+    term: Term
+
+
+SmtLemma: TypeAlias = IdentityLemma | SkolemLemma | InstanceLemma | DependenceLemma | InverseLemma | IntegerLemma
+
+
+def identity(terms: Iterable[tuple[Rational, Iterable[Term]]]) -> IdentityLemma:
     """The lemma that the terms, each a coefficient times factors, add up to zero."""
-    tidy = []
+    tidy: list[tuple[Rational, tuple[Poly, ...]]] = []
     for c, factors in terms:
-        primitives = []
+        primitives: list[Poly] = []
         for factor in factors:
             scale, primitive = factor.primitive if isinstance(factor, Poly) else (factor, None)
             c *= scale
             primitives += [] if primitive is None else [primitive]
         tidy += [(normal(c), tuple(primitives))] if c else []
-    return SmtLemma("identity", (tuple(tidy),))
+    return IdentityLemma(tuple(tidy))
 
 
-def adding_up(terms: Iterable[Term]) -> SmtLemma:
+def adding_up(terms: Iterable[Term]) -> IdentityLemma:
     """The lemma that relates the signs of the terms to that of their sum."""
     terms = list(terms)
     return identity([*((1, [term]) for term in terms), (-1, [total(terms)])])
 
 
-def replay(prover: Prover, problem: Problem, lemmas: Sequence[SmtLemma]) -> list[Json]:
-    """Apply the lemmas to a new problem, as the kernel will. Gives their stored form."""
-    uses = Counter(f for lemma in lemmas if lemma.kind == "identity" for _, factors in lemma.args[0] for f in factors)
-    stored: list[Json] = []
+def assume(lemma: SmtLemma, problem: Problem) -> Truth:
+    """Gives what it asserts, unless that only defines new variables. An identity is left for the kernel to expand."""
+    match lemma:
+        case IdentityLemma():
+            return problem.balance(lemma.terms)
+        case SkolemLemma():
+            return problem.skolem(lemma.statement, lemma.tag)
+        case InstanceLemma():
+            return problem.instantiate(lemma.statement, dict(lemma.values))
+        case IntegerLemma():
+            return problem.integer(lemma.term)
+        case DependenceLemma():
+            problem.dependence(lemma.vectors, lemma.tag)
+        case InverseLemma():
+            problem.inverse(lemma.term, lemma.tag)
+    return True
 
-    def reference(poly: Poly) -> Json:
-        name = name_of(sign_atoms(poly)[0])  # type: ignore[arg-type]
-        if name not in problem.named and uses[poly] > 1:
-            problem.declare(poly)
-            stored.append({"declare": stored_polynomial(poly)})
-        return name if problem.named.get(name) == poly else stored_polynomial(poly)
 
-    def value(term: Any) -> Json:
-        return stored_polynomial(term) if is_rational(term) or isinstance(term, Poly) else prover.name.text(term)
+def _as_stated(lemma: SmtLemma, problem: Problem, name: Namer) -> Lemma:
+    match lemma:
+        case IdentityLemma():
+            return lemma.stated()
+        case SkolemLemma():
+            return Skolem(problem.statements.index(lemma.statement), lemma.tag)
+        case InstanceLemma():
+            values = (
+                (x, _stated(v) if is_rational(v) or isinstance(v, Poly) else name.text(v)) for x, v in lemma.values
+            )
+            return Instantiate(problem.statements.index(lemma.statement), tuple(values))
+        case IntegerLemma():
+            return Integer(_stated(lemma.term))
+        case DependenceLemma():
+            return Dependence(tuple(tuple(map(_stated, vector)) for vector in lemma.vectors), lemma.tag)
+        case InverseLemma():
+            return Inverse(_stated(lemma.term), lemma.tag)
 
-    fields: dict[str, Json]
+
+def argument_from(prover: Prover, goal: Exists, lemmas: Sequence[SmtLemma]) -> Work[Argument | None]:
+    """Apply the lemmas to a new problem, as the kernel will, and solve it. None if they do not refute the goal."""
+    problem, stated = Problem(prover.proof.evaluator(), goal), []
     for lemma in lemmas:
-        match lemma.kind, lemma.args:
-            case "identity", (terms,):
-                fields = {"identity": [[stored_number(c), *map(reference, factors)] for c, factors in terms]}
-            case "skolem", (statement, tag):
-                fields = {"skolem": name_of(statement), "tag": tag}
-            case "instantiate", (statement, values):
-                fields = {"instantiate": name_of(statement), "values": {name: value(v) for name, v in values}}
-            case "dependence", (vectors, tag):
-                fields = {"dependence": [list(map(stored_polynomial, vector)) for vector in vectors], "tag": tag}
-            case "inverse", (term, tag):
-                fields = {"inverse": stored_polynomial(term), "tag": tag}
-            case "integer", (term,):
-                fields = {"integer": stored_polynomial(term)}
-            case "sizes", (name,):
-                fields = {"sizes": name}
-            case _:
-                fields = {lemma.kind: [index + 1 for index in lemma.args]}
-        stored.append(fields)
-        lemma.apply(problem)
-    return stored
-
-
-def write_proof(prover: Prover, goal: Exists, lemmas: Sequence[SmtLemma]) -> Work[LemmaProof | None]:
-    """None if the lemmas do not refute the goal."""
-    stored = replay(prover, problem := Problem(prover.proof.evaluator(), goal), lemmas)
-    fields: dict[str, Json] = {"lemmas": stored} if stored else {}
+        # An inner statement no longer occurs if another task has settled it since.
+        if not isinstance(lemma, SkolemLemma | InstanceLemma) or lemma.statement in problem.statements:
+            stated.append(_as_stated(lemma, problem, prover.name))
+            assume(lemma, problem)
     if [] in (clauses := problem.clauses.flush()):
-        return LemmaProof(fields)
+        return Argument(tuple(stated))
     answer = yield from solve_afresh(clauses, memberships(problem))
-    return LemmaProof(fields | {"proof": answer.proof}) if isinstance(answer, Unsatisfiable) else None
+    return Argument(tuple(stated), answer.proof) if isinstance(answer, Unsatisfiable) else None
 
 
 def memberships(problem: Problem) -> list[int]:
     """The variables on which a hard goal is best split, in the order that symmetry breaking uses."""
     numbers = problem.clauses.numbers
     chosen = [atom for atom in atoms(problem.root) if isinstance(atom.meaning, Membership) and atom in numbers]
-    return [numbers[atom] for atom in sorted(chosen, key=lambda atom: (atom.meaning.name, atom.meaning.index))]
+    return [numbers[atom] for atom in sorted(chosen, key=membership_of)]

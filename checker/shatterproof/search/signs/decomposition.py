@@ -13,10 +13,11 @@ from shatterproof.kernel.api import (
     collect,
     numbered,
     polynomials_of,
+    spelling,
     substitute,
     terms_of,
 )
-from shatterproof.search.signs.arguments import SmtLemma, identity
+from shatterproof.search.signs.arguments import IdentityLemma, identity
 
 Vector = tuple[Term, ...]
 """The coordinates of a point."""
@@ -26,6 +27,11 @@ Expansion = list[tuple[Term, Term]]
 
 def at_point(term: Term, row: Vector) -> Term:
     return substitute(term, dict(zip(numbered("x", len(row)), row, strict=True)))
+
+
+def spelt(row: Vector) -> list[str]:
+    """A key by which points are sorted alike in every run."""
+    return list(map(spelling, row))
 
 
 def member_atoms(family: Family) -> list[Poly]:
@@ -75,7 +81,7 @@ def axes_of(family: Family) -> list[Term]:
 def slopes(family: Family, h: Poly, axes: Sequence[Term]) -> list[Term]:
     """The coefficients of h along axes that are in echelon form."""
     parts = coefficients(h, [symbol for symbol in h.symbols if symbol.variables <= set(family.point)])
-    return [parts.get(min(axis.terms), 0) for axis in axes]
+    return [parts.get(min(terms_of(axis)), 0) for axis in axes]
 
 
 class Renaming:
@@ -92,5 +98,5 @@ class Renaming:
             )
         return self._done[poly]
 
-    def lemma(self, lemma: SmtLemma) -> SmtLemma:
-        return identity((c, map(self.term, factors)) for c, factors in lemma.args[0])
+    def lemma(self, lemma: IdentityLemma) -> IdentityLemma:
+        return identity((c, map(self.term, factors)) for c, factors in lemma.terms)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from shatterproof.kernel.api import Family, Poly, Term, combine_to_zero, determinant, is_rational, polynomials_of, total
-from shatterproof.search.signs.arguments import SmtLemma, adding_up, identity
+from shatterproof.kernel.api import Family, Poly, Term, determinant, polynomials_of, total
+from shatterproof.search.signs.arguments import IdentityLemma, identity
 from shatterproof.search.signs.decomposition import Expansion, Vector, at_point, expansion
 from shatterproof.search.signs.lemma_solver import LemmaSolver
 from shatterproof.search.signs.real_arithmetic import factors_of
@@ -25,18 +25,6 @@ def dependent_spans(family: Family, h: Poly) -> list[tuple[Expansion, Expansion]
     return spans
 
 
-def multipliers_for(smt: LemmaSolver, vectors: tuple[Vector, ...]) -> list[Term]:
-    """Those of a dependence among the vectors, which is added once."""
-    is_new = ("dependence", vectors) not in smt.made
-    multipliers = smt.make("dependence", vectors)
-    if is_new:
-        for column in zip(*vectors, strict=True):
-            if all(map(is_rational, column)):
-                smt.add(adding_up(m * c for m, c in zip(multipliers, column, strict=True)))
-        smt.consequences[True].append(combine_to_zero(vectors, multipliers))
-    return multipliers
-
-
 def cofactors(vectors: Sequence[Vector]) -> list[Term]:
     """For one vector more than their length: determinants that combine them to zero, by Cramer's rule."""
     return [determinant((*vectors[:i], *vectors[i + 1 :])) * (-1) ** i for i in range(len(vectors))]
@@ -52,7 +40,7 @@ def affine_weights(rows: Sequence[Vector], size: int) -> Iterator[tuple[Sequence
             yield chosen, cofactors([(1, *(row[axis] for axis in axes)) for row in chosen])
 
 
-def weighted_identity(h: Poly, pairs: Expansion, rows: Sequence[Vector], weights: Sequence[Term]) -> SmtLemma:
+def weighted_identity(h: Poly, pairs: Expansion, rows: Sequence[Vector], weights: Sequence[Term]) -> IdentityLemma:
     """The weighted sum of h over the points is that of each function in `pairs`, which may be zero, and a rest."""
 
     def summed(function: Term) -> Term:
@@ -65,10 +53,10 @@ def weighted_identity(h: Poly, pairs: Expansion, rows: Sequence[Vector], weights
     return identity([*terms, (-1, [summed(h - total(factor * function for factor, function in pairs))])])
 
 
-def dependence_identities(smt: LemmaSolver, family: Family, h: Poly, rows: Sequence[Vector]) -> Iterator[SmtLemma]:
+def dependence_identities(smt: LemmaSolver, family: Family, h: Poly, rows: Sequence[Vector]) -> Iterator[IdentityLemma]:
     """For each choice of just enough points to be dependent. The parameters are still t1, t2, ..."""
     spans = [(pairs, cancelled) for pairs, cancelled in dependent_spans(family, h) if len(cancelled) < len(rows)]
     for pairs, cancelled in [span for span in spans if span[0] is span[1]] or spans:
         for chosen in combinations(rows, len(cancelled) + 1):
             vectors = tuple(tuple(at_point(function, row) for _, function in cancelled) for row in chosen)
-            yield weighted_identity(h, pairs, chosen, multipliers_for(smt, vectors))
+            yield weighted_identity(h, pairs, chosen, smt.multipliers(vectors))

@@ -25,6 +25,7 @@ from shatterproof.kernel.api import (
     negate,
     sign_atoms,
     sign_of,
+    spelling,
     tick,
     ticking,
     total,
@@ -48,7 +49,7 @@ def _point_part(family: Family, h: Poly) -> Term:
 def features(family: Family) -> list[Poly]:
     """The functions of the point that atoms compare with parameters."""
     parts = (part for h in member_atoms(family) if (part := _point_part(family, h)) != h and isinstance(part, Poly))
-    return sorted({(part - part.terms.get((), 0)).primitive[1] for part in parts}, key=repr)
+    return sorted({(part - part.terms.get((), 0)).primitive[1] for part in parts}, key=spelling)
 
 
 def _literal(term: Term, strict: bool) -> Truth:
@@ -58,7 +59,7 @@ def _literal(term: Term, strict: bool) -> Truth:
 
 
 class _Demand(NamedTuple):
-    """A literal that the family may want: of its constraint (`inside` is None), or for a point on one side."""
+    """A literal that the family may demand: of its constraint (`inside` is None), or for a point on one side."""
 
     literal: Literal
     inside: bool | None
@@ -66,9 +67,9 @@ class _Demand(NamedTuple):
 
 def _circuits(family: Family, branch: Branch) -> list[dict[_Demand, int]]:
     """The least sets of demands whose parameters cancel, with positive weights."""
-    demands = [_Demand(bit, None) for bit in literals_of(branch.allowed)]
-    for bit in literals_of(branch.member):
-        demands += [_Demand(bit, True), _Demand(bit.negation, False)]
+    demands = [_Demand(literal, None) for literal in literals_of(branch.allowed)]
+    for literal in literals_of(branch.member):
+        demands += [_Demand(literal, True), _Demand(literal.negation, False)]
     rows = [({m: c for m, c in signed(d.literal).terms.items() if not of_point(family, m)}, {d: 1}) for d in demands]
     rows = [row for row in rows if row[0]]
     while columns := sorted({monomial for vector, _ in rows for monomial in vector}):

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations, islice
-from typing import Any
 
 from shatterproof.kernel.api import (
     Branch,
@@ -12,24 +11,24 @@ from shatterproof.kernel.api import (
     Poly,
     Realizes,
     Rejected,
-    Symbol,
     Term,
     coordinates,
     determinant,
     inequality,
     is_rational,
     ratio,
+    statement_of,
     total,
 )
 from shatterproof.search import substitution
 from shatterproof.search.open_goals import is_goal
 from shatterproof.search.signs.arguments import adding_up, identity
-from shatterproof.search.signs.decomposition import Expansion, Vector, at_point, expansion
-from shatterproof.search.signs.dependences import affine_weights, multipliers_for
+from shatterproof.search.signs.decomposition import Expansion, Vector, at_point, expansion, spelt
+from shatterproof.search.signs.dependences import affine_weights
 from shatterproof.search.signs.lemma_solver import LemmaSolver
 from shatterproof.search.signs.real_arithmetic import add_factors
 
-Batch = Iterable[Mapping[Any, Term]]
+Batch = Iterable[Mapping[str, Term]]
 """Instances, each with a term for each variable."""
 
 _MOST_MINORS = 12
@@ -51,7 +50,7 @@ class Instantiator:
         """Add for each statement its next batch that has anything new. True if there was any."""
         before = len(self._smt.lemmas)
         for statement in statements:
-            for batch in self._batches.setdefault(statement, _batches(self._smt, statement.meaning)):
+            for batch in self._batches.setdefault(statement, _batches(self._smt, statement_of(statement))):
                 if sum(self._smt.instantiate(statement, values) for values in batch):
                     break
         return len(self._smt.lemmas) > before
@@ -74,7 +73,7 @@ def _of_hulls(smt: LemmaSolver, goal: HullsMeet) -> Iterator[Batch]:
     A point on both sides needs no dependence.
     """
     rows, split = list(map(coordinates, goal.first + goal.second)), len(goal.first)
-    distinct, enough = sorted(set(rows), key=repr), len(rows[0]) + 2
+    distinct, enough = sorted(set(rows), key=spelt), len(rows[0]) + 2
 
     def instance(chosen: Sequence[Vector], weights: Sequence[Term], sign: int) -> dict[str, Term]:
         unused = dict(zip(chosen, weights, strict=True))
@@ -86,7 +85,7 @@ def _of_hulls(smt: LemmaSolver, goal: HullsMeet) -> Iterator[Batch]:
         pair = rows.index(shared), rows.index(shared, split)
         yield [{f"w{i + 1}": int(i in pair) for i in range(len(rows))}]
     if len(chosen := distinct[:enough]) == enough:
-        yield [instance(chosen, multipliers_for(smt, tuple((1, *row) for row in chosen)), 1)]
+        yield [instance(chosen, smt.multipliers(tuple((1, *row) for row in chosen)), 1)]
     for size in range(min(len(distinct), enough), 1, -1) if len(distinct) <= _MOST_POINTS_TO_CHOOSE_FROM else ():
         yield [instance(*weighted, sign) for weighted in affine_weights(distinct, size) for sign in (1, -1)]
 
@@ -110,7 +109,7 @@ class _Interpolation:
                 yield [member for rows in combinations(self._signs, size) for member in self._at_a_vertex(rows)]
 
     def _at_all_points(self) -> Batch:
-        """Where a minor of the points' functions is not zero, h can be 1 and -1 as wanted.
+        """Where a minor of the points' functions is not zero, h can be 1 and -1 as required.
 
         As a polynomial, h is then that sign plus a multiple of the error of the inverse, which is zero.
         """
@@ -121,7 +120,7 @@ class _Interpolation:
                 inverse = ratio(1, minor)
             else:
                 scale, primitive = minor.primitive
-                inverse = smt.make("inverse", primitive)[0] * ratio(1, scale)
+                inverse = smt.inverse(primitive) * ratio(1, scale)
                 add_factors(smt, primitive)
             if member := self._member([inverse * numerator for numerator in numerators]):
                 error = inverse * minor - 1
@@ -150,8 +149,8 @@ class _Interpolation:
                     numerators[j] = determinant(tuple((*v[:k], targets[r], *v[k + 1 :]) for r, v in matrix.items()))
                 yield minor, numerators
 
-    def _member(self, factors: Sequence[Term]) -> dict[Symbol, Term] | None:
+    def _member(self, factors: Sequence[Term]) -> dict[str, Term] | None:
         """Parameters that give the point's functions these factors."""
-        equations = [own - wanted for (own, _), wanted in zip(self._pairs, factors, strict=True)]
+        equations = [own - target for (own, _), target in zip(self._pairs, factors, strict=True)]
         terms = substitution.solve(equations, self._branch.parameters)
         return None if terms is None else dict(zip(self._branch.parameters, terms, strict=True))

@@ -20,7 +20,7 @@ from shatterproof.kernel.api import (
     point_of,
 )
 from shatterproof.search.prover import Work
-from shatterproof.search.signs.arguments import SmtLemma
+from shatterproof.search.signs.arguments import IdentityLemma
 from shatterproof.search.signs.decomposition import Renaming, Vector
 from shatterproof.search.signs.lemma_solver import LemmaSolver
 
@@ -28,9 +28,9 @@ from shatterproof.search.signs.lemma_solver import LemmaSolver
 class Labellings:
     def __init__(self, smt: LemmaSolver, goal: Exceeds) -> None:
         self.smt, self.family = smt, goal.family
-        made, d = list(smt.problem.fresh[0].values()), self.family.dimension
+        made, d = smt.variables(0), self.family.dimension
         self.rows: list[Vector] = [tuple(made[i * d : (i + 1) * d]) for i in range(goal.n)]
-        self.slope: Term | None = smt.problem.fresh[0].get("t")
+        self.slope: Term | None = made[-1] if goal.key is None else None
         """The t of the direction along which the points are sorted strictly; None if they are sorted by a key."""
         self._points = list(map(point_of, self.rows))
         # An intersection finds it hardest to hold most of the points, and a union to miss most.
@@ -41,7 +41,7 @@ class Labellings:
         self.statements = {m: labelling(self.family, self._points, m).truth(smt.prover.facts, m) for m in masks}
         """That some member cuts out the labelling, the likeliest to fail first."""
         self._named: set[int] = set()
-        self._labels = [new_atom(None, i, i) for i in range(goal.n)]
+        self._labels = [new_atom(None, ("label", i), i) for i in range(goal.n)]
 
     def claimed(self) -> Iterator[int]:
         """The labellings that the last model says are cut out, and that have no member yet."""
@@ -67,7 +67,7 @@ class Labellings:
         statement = self.statements[mask]
         return Renaming(self.smt.witness(statement)) if isinstance(statement, Literal) else None
 
-    def add(self, mask: int, identities: Iterable[SmtLemma]) -> Work[None]:
+    def add(self, mask: int, identities: Iterable[IdentityLemma]) -> Work[None]:
         """Name the labelling's member, and add the identities for it."""
         if renaming := self.name(mask):
             yield from self.smt.add_all(map(renaming.lemma, identities))

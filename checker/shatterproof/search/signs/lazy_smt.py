@@ -6,12 +6,23 @@ then checked by real arithmetic.
 
 import typing
 
-from shatterproof.kernel.api import Exists, List, Literal, OpenCollection, Poly, Problem, Set, System, Value, all_of
+from shatterproof.kernel.api import (
+    Argument,
+    Exists,
+    List,
+    OpenCollection,
+    Poly,
+    Problem,
+    Set,
+    System,
+    Value,
+    all_of,
+)
 from shatterproof.search.linear_theory import LpValues, value_of
 from shatterproof.search.open_goals import is_goal
 from shatterproof.search.prover import Evaluated, Prover, Work
 from shatterproof.search.signs import real_arithmetic
-from shatterproof.search.signs.arguments import LemmaProof, write_proof
+from shatterproof.search.signs.arguments import argument_from
 from shatterproof.search.signs.instantiation import Instantiator
 from shatterproof.search.signs.lemma_solver import CandidateModel, LemmaSolver
 from shatterproof.search.signs.model_based_projection import instantiate_by_model
@@ -27,7 +38,7 @@ def prepared(prover: Prover, goal: Exists) -> Work[Problem | None]:
 
     def question() -> Evaluated:
         problems[:] = [problem := Problem(prover.proof.evaluator(), goal)]
-        closed = [atom for atom in problem.named.values() if isinstance(atom, Literal) and is_goal(atom.meaning)]
+        closed = [atom for atom in problem.statements if is_goal(atom.meaning)]
         return all_of([*problem.open, *closed]), False
 
     yield from prover.settle(question)
@@ -36,18 +47,18 @@ def prepared(prover: Prover, goal: Exists) -> Work[Problem | None]:
     return None if problems[0].open else problems[0]
 
 
-def refute(prover: Prover, goal: Exists, problem: Problem | None = None) -> Work[LemmaProof | CandidateModel | None]:
-    """The fields of a step that refutes the goal; or values that may be a witness; or None if neither is found."""
+def refute(prover: Prover, goal: Exists, problem: Problem | None = None) -> Work[Argument | CandidateModel | None]:
+    """An argument that refutes the goal; or values that may be a witness; or None if neither is found."""
     problem = problem or (yield from prepared(prover, goal))
     if problem is None:
         return None
     if problem.clauses.contradictory:
-        return LemmaProof({})
+        return Argument()
     smt = LemmaSolver(prover, goal, problem)
     found = yield from find_model(smt)
     if found is not False:
         return found
-    return (yield from write_proof(prover, goal, (yield from smt.used_lemmas())))
+    return (yield from argument_from(prover, goal, (yield from smt.used_lemmas())))
 
 
 def find_model(smt: LemmaSolver) -> Work[CandidateModel | typing.Literal[False] | None]:
@@ -59,8 +70,8 @@ def find_model(smt: LemmaSolver) -> Work[CandidateModel | typing.Literal[False] 
         if not (yield from smt.solve()):
             return False
         literals = smt.needed()
-        affirmed = [bit for bit in literals if isinstance(bit.meaning, Exists)]
-        denied = [bit.negation for bit in literals if isinstance(bit.negation.meaning, Exists)]
+        affirmed = [literal for literal in literals if isinstance(literal.meaning, Exists)]
+        denied = [literal.negation for literal in literals if isinstance(literal.negation.meaning, Exists)]
         if (yield from skolem.name(affirmed)) or instances.begin(denied) or (yield from skolem.relate(affirmed)):
             continue
         rows = real_arithmetic.inequalities(literals)

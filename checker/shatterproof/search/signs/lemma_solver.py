@@ -1,18 +1,41 @@
 """An incremental SAT solver over the kernel's problem, which tracks each theory lemma for the unsatisfiable core."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import TypeVar
 
-from shatterproof.kernel.api import Exists, Literal, Problem, Quantified, Truth, Value, symbols_of
+from shatterproof.kernel.api import (
+    Exists,
+    Literal,
+    Poly,
+    Problem,
+    Quantified,
+    Term,
+    Truth,
+    Value,
+    atoms,
+    combine_to_zero,
+    is_rational,
+    sign_atoms,
+    statement_of,
+)
 from shatterproof.search.nnf import sufficient
 from shatterproof.search.prover import Prover, Work
 from shatterproof.search.sat.decide import Unsatisfiable
 from shatterproof.search.sat.solver import Solver
-from shatterproof.search.signs.arguments import SmtLemma
+from shatterproof.search.signs.arguments import (
+    DependenceLemma,
+    InstanceLemma,
+    InverseLemma,
+    SkolemLemma,
+    SmtLemma,
+    adding_up,
+    assume,
+)
 from shatterproof.search.solving import SLICE_CONFLICTS, solve_afresh
 
+T = TypeVar("T", bound=Hashable)
 _FEW_LEMMAS = 3
 _LEMMAS_IN_A_SLICE = 300
 
@@ -31,8 +54,10 @@ class LemmaSolver:
         self.lemmas: dict[SmtLemma, None] = {}
         self.consequences: dict[Truth, list[Truth]] = {True: [self.problem.root]}
         """For a literal, the formulas that a real model must satisfy if it needs that literal."""
-        self.made: dict[tuple[str, Any], list[Any]] = {}
-        """By the kind and the subject of a lemma, the symbolic values that it brought in."""
+        self._made: dict[Hashable, int] = {}
+        """By its subject, the tag of each lemma that brought in symbolic values."""
+        self._bodies: list[Truth] = [self.problem.root]
+        """The formulas of the statement, and of the inner ones that were Skolemised or instantiated."""
         self._solver = Solver()
         self._clauses: list[list[int]] = []
         self._owners: list[SmtLemma | None] = []
@@ -53,7 +78,8 @@ class LemmaSolver:
         self.lemmas[lemma], clauses = None, self.problem.clauses
         before = len(clauses.known), clauses.contradictory
         if implied is None:
-            implied = lemma.apply(self.problem)
+            implied = assume(lemma, self.problem)
+            self._bodies += [implied] if isinstance(lemma, SkolemLemma | InstanceLemma) else []
         else:
             clauses.assume(implied)
         if before != (len(clauses.known), clauses.contradictory):
@@ -68,25 +94,46 @@ class LemmaSolver:
             if self.add(lemma) and len(self.lemmas) % _LEMMAS_IN_A_SLICE == 0:
                 yield
 
-    def make(self, kind: str, subject: Any, when: Iterable[Truth] = ()) -> list[Any]:
-        """The symbolic values of a `skolem`, `dependence` or `inverse` lemma, which is added once."""
-        if (kind, subject) not in self.made:
-            tag = len(self.made) + 1
-            self.add(SmtLemma(kind, (subject, tag)), when)
-            self.made[kind, subject] = list(self.problem.fresh[tag].values())
-        return self.made[kind, subject]
+    def _make(self, lemma_of: Callable[[T, int], SmtLemma], subject: T, when: Iterable[Truth] = ()) -> list[Term]:
+        """The variables that a lemma brings in. It is added once for each subject."""
+        if subject not in self._made:
+            self._made[subject] = len(self._made) + 1
+            self.add(lemma_of(subject, self._made[subject]), when)
+        return self.variables(self._made[subject])
 
-    def witness(self, statement: Literal) -> list[Any]:
+    def variables(self, tag: int) -> list[Term]:
+        """The real variables that were made for a tag."""
+        return [value for value in self.problem.fresh[tag].values() if isinstance(value, Poly)]
+
+    def witness(self, statement: Literal) -> list[Term]:
         """Names for what the statement says exists."""
-        return self.make("skolem", statement, [statement])
+        return self._make(SkolemLemma, statement, [statement])
 
-    def instantiate(self, statement: Literal, values: Mapping[Any, Value]) -> bool:
+    def inverse(self, poly: Poly) -> Term:
+        return self._make(InverseLemma, poly)[0]
+
+    def multipliers(self, vectors: tuple[tuple[Term, ...], ...]) -> list[Term]:
+        """Those of a linear dependence among the vectors."""
+        is_new = vectors not in self._made
+        multipliers = self._make(DependenceLemma, vectors)
+        if is_new:
+            for column in zip(*vectors, strict=True):
+                if all(map(is_rational, column)):
+                    self.add(adding_up(m * c for m, c in zip(multipliers, column, strict=True)))
+            self.consequences[True].append(combine_to_zero(vectors, multipliers))
+        return multipliers
+
+    def instantiate(self, statement: Literal, values: Mapping[str, Value]) -> bool:
         """Add that these values, by name, will not do if the statement is false. False if that is there already."""
         named = tuple((str(name), value) for name, value in values.items())
-        return self.add(SmtLemma("instantiate", (statement, named)), [statement.negation])
+        return self.add(InstanceLemma(statement, named), [statement.negation])
 
-    def count(self, kind: str) -> int:
-        return sum(lemma.kind == kind for lemma in self.lemmas)
+    def count(self, kind: type[SmtLemma]) -> int:
+        return sum(isinstance(lemma, kind) for lemma in self.lemmas)
+
+    def mentions(self, terms: Iterable[Term]) -> bool:
+        """Whether the statement itself speaks of the sign of any of the terms."""
+        return not {atom for term in terms for atom in sign_atoms(term)}.isdisjoint(atoms(*self._bodies))
 
     def _flush(self, owner: SmtLemma | None) -> None:
         clauses = self.problem.clauses.flush()
@@ -97,7 +144,7 @@ class LemmaSolver:
     def solve(self, assumed: Iterable[Literal] = ()) -> Work[bool]:
         """Whether the lemmas still leave a model."""
         numbers = self.problem.clauses.numbers
-        assumptions = [numbers[bit] for bit in assumed if bit in numbers]
+        assumptions = [numbers[literal] for literal in assumed if literal in numbers]
         if self.problem.clauses.contradictory:
             return False
         while (answer := self._solver.solve(SLICE_CONFLICTS, assumptions)) is None:
@@ -150,15 +197,20 @@ def _with_declarations(lemmas: list[SmtLemma], used: set[SmtLemma | None]) -> li
     kept, nested = [], False
     tags: set[str] = set()
     for lemma in reversed(lemmas):
-        makes = lemma.kind in ("skolem", "dependence", "inverse") and str(lemma.args[1]) in tags
-        if lemma in used or makes or (nested and lemma.kind in ("skolem", "instantiate")):
+        makes = isinstance(lemma, SkolemLemma | DependenceLemma | InverseLemma) and str(lemma.tag) in tags
+        inner = statement_of(lemma.statement) if isinstance(lemma, SkolemLemma | InstanceLemma) else None
+        if lemma in used or makes or (nested and inner):
             kept.append(lemma)
-            tags.update(tag for symbol in _symbols(lemma.args) for tag in re.findall(r"#(\d+)", symbol))
-            nested |= lemma.kind in ("skolem", "instantiate") and isinstance(lemma.args[0].meaning, Quantified)
+            tags.update(
+                tag for symbol in _symbols(tuple(vars(lemma).values())) for tag in re.findall(r"#(\d+)", symbol)
+            )
+            nested |= isinstance(inner, Quantified)
     return kept[::-1]
 
 
-def _symbols(value: Any) -> Iterable[str]:
+def _symbols(value: object) -> Iterable[str]:
     if isinstance(value, tuple):
         return {symbol for part in value for symbol in _symbols(part)}
-    return _symbols(tuple(vars(value.meaning).values())) if isinstance(value, Literal) else symbols_of(value)
+    if isinstance(value, Literal) and isinstance(value.meaning, Exists):
+        return _symbols(value.meaning.parts)
+    return value.symbols if isinstance(value, Poly) else ()

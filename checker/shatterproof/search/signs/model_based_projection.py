@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 from shatterproof.kernel.api import (
     Chooser,
     Collection,
+    Conditions,
     Entry,
+    Evaluating,
     Exists,
     Literal,
     Membership,
@@ -19,15 +20,19 @@ from shatterproof.kernel.api import (
     coefficients,
     is_rational,
     lone_symbol,
+    polynomial_of,
     ratio,
+    real,
     replace_atoms,
     sign_of,
+    statement_of,
     substitute,
     symbols_of,
 )
 from shatterproof.search.linear_theory import LpValues
 from shatterproof.search.nnf import signed, sufficient
 from shatterproof.search.prover import Work
+from shatterproof.search.signs.arguments import InstanceLemma
 from shatterproof.search.signs.lemma_solver import CandidateModel, LemmaSolver
 
 _MOST_REAL_INSTANCES = 400
@@ -45,11 +50,11 @@ class _AtModel(Exists):
     general: list[Truth] = field(default_factory=list)
     """Is given the statement's formula, from before the model's values are put in."""
 
-    def holds(self, evaluator: Any, choose: Chooser) -> Truth:
+    def holds(self, evaluator: Evaluating, choose: Chooser, wd: Conditions) -> Truth:
         def inner(name: str, domain: Collection) -> Iterable[Entry] | None:
             return choose(_INNER + name, domain)
 
-        self.general.append(self.goal.holds(evaluator, inner))
+        self.general.append(self.goal.holds(evaluator, inner, wd))
         return replace_atoms(self.general[-1], self._fixed)
 
     def _fixed(self, atom: Literal) -> Truth:
@@ -63,16 +68,18 @@ def instantiate_by_model(
     smt: LemmaSolver, statement: Literal, values: LpValues, find_model: Callable[[LemmaSolver], Work[object]]
 ) -> Work[bool]:
     """Find a witness where the model says there is none, and turn its numbers into terms. True if these are new."""
-    if smt.problem.symbols and smt.count("instantiate") > _MOST_REAL_INSTANCES:
+    if smt.problem.symbols and smt.count(InstanceLemma) > _MOST_REAL_INSTANCES:
         return False
-    outside = {symbol: values.get((symbol,), 0) for symbol in smt.problem.symbols.values() if not symbol.function}
-    goal = _AtModel(statement.meaning, smt, outside)
+    outside: dict[Symbol, Term] = {
+        symbol: values.get((symbol,), 0) for symbol in smt.problem.symbols.values() if not symbol.function
+    }
+    goal = _AtModel(statement_of(statement), smt, outside)
     inner = LemmaSolver(smt.prover, goal)
     found = None if inner.problem.open else (yield from find_model(inner))
     if not isinstance(found, CandidateModel) or not goal.general:
         return False
     unknowns = {name: lone_symbol(value) for name, value in inner.problem.fresh[0].items() if isinstance(value, Poly)}
-    numbers = outside | {symbol: found.values[name] for name, symbol in unknowns.items()}
+    numbers = outside | {symbol: real(found.values[name]) for name, symbol in unknowns.items()}
     terms = _generalised(goal.general[0], list(unknowns.values()), numbers) if unknowns else {}
     chosen = found.values | {name: terms[symbol] for name, symbol in unknowns.items() if symbol in terms}
     return smt.instantiate(statement, {name.removeprefix(_INNER): value for name, value in chosen.items()})
@@ -84,7 +91,7 @@ def _generalised(formula: Truth, unknowns: Sequence[Symbol], numbers: dict[Symbo
         return {}
 
     def holds(truth: Truth) -> bool:
-        return replace_atoms(truth, lambda atom: sign_of(substitute(atom.meaning, numbers))[0]) is True
+        return replace_atoms(truth, lambda atom: sign_of(substitute(polynomial_of(atom), numbers))[0]) is True
 
     rows: list[Term] = list(map(signed, sufficient([formula], holds, {})))
     terms: dict[Symbol, Term] = {}

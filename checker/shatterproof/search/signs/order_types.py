@@ -7,7 +7,7 @@ from shatterproof.kernel.api import Family, Poly, Term, balanced, coefficients, 
 from shatterproof.search.nnf import literals_of, signed
 from shatterproof.search.prover import Work
 from shatterproof.search.sat.solver import Solver
-from shatterproof.search.signs.arguments import SmtLemma, identity
+from shatterproof.search.signs.arguments import IdentityLemma, identity
 from shatterproof.search.signs.decomposition import Vector, at_point, axes_of, member_atoms, slopes
 from shatterproof.search.signs.labellings import Labellings
 from shatterproof.search.signs.plane import Plane
@@ -38,9 +38,9 @@ class OrderTypeTheory:
     def __init__(self, members: Labellings) -> None:
         self._members, self._smt = members, members.smt
         family, rows = members.family, members.rows
-        self._wanted = {signed(bit) for branch in family.branches for bit in literals_of(branch.member)}
+        self._sides = {signed(literal) for branch in family.branches for literal in literals_of(branch.member)}
         self._on_points: list[Term] = []
-        self._identities: list[tuple[Poly, Sequence[int], SmtLemma]] = []
+        self._identities: list[tuple[Poly, Sequence[int], IdentityLemma]] = []
         """Each with its atom, and the points at which that atom must alternate in sign for it to tell anything."""
         self._clauses = members.template()
         if members.slope is not None and family.dimension == 1:
@@ -51,7 +51,7 @@ class OrderTypeTheory:
         else:
             self._in_the_plane(family, rows, members.slope)
         for _, _, lemma in self._identities:
-            self._clauses.assume(balanced(lemma.args[0], self._clauses))
+            self._clauses.assume(balanced(lemma.terms, self._clauses))
         self._solver = Solver(self._clauses.flush())
 
     def _assume_sorted(self, keys: Sequence[Term]) -> None:
@@ -83,15 +83,17 @@ class OrderTypeTheory:
     def add(self, mask: int) -> Work[None]:
         return self._members.add(mask, self._relevant_to(mask))
 
-    def _relevant_to(self, mask: int) -> Iterator[SmtLemma]:
+    def _relevant_to(self, mask: int) -> Iterator[IdentityLemma]:
         """The identities whose atom can alternate in sign as the labelling would have it."""
         for h, chosen, lemma in self._identities:
-            wanted = h in self._wanted, -h in self._wanted
-            if any(all(wanted[(k + start + (mask >> i & 1)) % 2] for k, i in enumerate(chosen)) for start in (0, 1)):
+            asked = h in self._sides, -h in self._sides
+            if any(all(asked[(k + start + (mask >> i & 1)) % 2] for k, i in enumerate(chosen)) for start in (0, 1)):
                 yield lemma
 
 
-def _on_the_line(family: Family, h: Poly, rows: Sequence[Vector]) -> Iterator[tuple[Poly, Sequence[int], SmtLemma]]:
+def _on_the_line(
+    family: Family, h: Poly, rows: Sequence[Vector]
+) -> Iterator[tuple[Poly, Sequence[int], IdentityLemma]]:
     """The divided difference of a polynomial, over one point more than its degree, is its leading coefficient."""
     order = degree(h, family.point)
     scale, factors = factors_of(coefficients(h, family.point)[family.point * order])

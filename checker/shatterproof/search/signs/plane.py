@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from shatterproof.kernel.api import Term
-from shatterproof.search.signs.arguments import SmtLemma, adding_up, identity
+from shatterproof.search.signs.arguments import IdentityLemma, adding_up, identity
 from shatterproof.search.signs.decomposition import Vector
 from shatterproof.search.signs.real_arithmetic import factors_of
 
@@ -28,7 +28,7 @@ class Plane:
         pairs = combinations(range(len(self._points)), 2)
         return [difference for a, b in pairs for difference in (self._gaps[a][b], self._rise(a, b))]
 
-    def relations(self) -> Iterator[SmtLemma]:
+    def relations(self) -> Iterator[IdentityLemma]:
         """Seen from each of four points, the other three directions are dependent (Grassmann and Pluecker)."""
         for four in combinations(range(len(self._points)), 4):
             for p in four:
@@ -38,7 +38,7 @@ class Plane:
                     terms.append(((-1) ** (position + (b == p)), [self.orientations[a, b, c], self._gaps[p][left_out]]))
                 yield identity(terms)
 
-    def tie_relations(self) -> Iterator[SmtLemma]:
+    def tie_relations(self) -> Iterator[IdentityLemma]:
         """Where keys may tie or are not sorted: differences add up, and give the orientations."""
         for (a, b, c), orientation in self.orientations.items():
             for step in (self._rise, lambda i, j: self._gaps[i][j]):
@@ -47,14 +47,16 @@ class Plane:
                 crossed = [(1, [self._gaps[p][q], self._rise(p, r)]), (-1, [self._gaps[p][r], self._rise(p, q)])]
                 yield identity([*crossed, (-1, [orientation])])
 
-    def of_triples(self, values: Sequence[Term], along: Sequence[Term]) -> Iterator[tuple[Sequence[int], SmtLemma]]:
+    def of_triples(
+        self, values: Sequence[Term], along: Sequence[Term]
+    ) -> Iterator[tuple[Sequence[int], IdentityLemma]]:
         """The function's second difference over three points is their orientation times its slope across the key."""
         scale, factors = factors_of(along[1] - along[0] * self._slope)
         for (a, b, c), orientation in self.orientations.items():
             terms = [(1, [values[p], self._gaps[q][r]]) for p, q, r in ((a, b, c), (b, c, a), (c, a, b))]
             yield (a, b, c), identity([*terms, (-scale, [*factors, orientation])])
 
-    def of_pairs(self, values: Sequence[Term], along: Sequence[Term]) -> Iterator[SmtLemma]:
+    def of_pairs(self, values: Sequence[Term], along: Sequence[Term]) -> Iterator[IdentityLemma]:
         (run, runs), (rise, rises) = factors_of(along[0]), factors_of(along[1] - along[0] * self._slope)
         for a, b in combinations(range(len(values)), 2):
             steps = [(run, [*runs, self._gaps[a][b]]), (rise, [*rises, self._rise(a, b)])]

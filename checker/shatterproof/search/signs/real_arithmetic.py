@@ -22,11 +22,11 @@ from shatterproof.kernel.api import (
 from shatterproof.search.linear_theory import Infeasible, LpValues, check
 from shatterproof.search.nnf import signed
 from shatterproof.search.prover import Work
-from shatterproof.search.signs.arguments import SmtLemma, identity
+from shatterproof.search.signs.arguments import IntegerLemma, identity
 from shatterproof.search.signs.lemma_solver import LemmaSolver
 from shatterproof.search.signs.monomials import negative_squares
 
-Inequality = tuple[tuple[Term, ...], bool]
+Inequality = tuple[tuple[Poly, ...], bool]
 """Factors whose product is at least 0, and whether it is more."""
 
 _MOST_MULTIPLIED = 28
@@ -38,8 +38,8 @@ _MOST_BRANCHES = 200
 
 
 def inequalities(literals: Sequence[Literal]) -> list[Inequality]:
-    signs = (bit for bit in literals if isinstance(bit.meaning or bit.negation.meaning, Poly))
-    return [((signed(bit),), bit.positive) for bit in signs]
+    signs = (literal for literal in literals if isinstance(literal.meaning or literal.negation.meaning, Poly))
+    return [((signed(literal),), literal.positive) for literal in signs]
 
 
 def linear(smt: LemmaSolver, rows: Sequence[Inequality]) -> LpValues | None:
@@ -69,10 +69,10 @@ def integral(smt: LemmaSolver, rows: Sequence[Inequality], values: LpValues) -> 
     broken = [
         monomial[0] for monomial, v in values.items() if len(monomial) == 1 and monomial[0].integer and v != floor(v)
     ]
-    if not broken or smt.count("integer") > _MOST_BRANCHES:
+    if not broken or smt.count(IntegerLemma) > _MOST_BRANCHES:
         return False
-    tightened = [smt.add(SmtLemma("integer", (poly,)), [True]) for (poly,), strict in rows if strict and is_whole(poly)]
-    return any(tightened) or smt.add(SmtLemma("integer", (broken[0].term - floor(values[broken[0],]),)), [True])
+    tightened = [smt.add(IntegerLemma(poly), [True]) for (poly,), strict in rows if strict and is_whole(poly)]
+    return any(tightened) or smt.add(IntegerLemma(broken[0].term - floor(values[broken[0],])), [True])
 
 
 def nonlinear(smt: LemmaSolver, rows: Sequence[Inequality]) -> Work[bool]:
@@ -94,7 +94,7 @@ def nonlinear(smt: LemmaSolver, rows: Sequence[Inequality]) -> Work[bool]:
     return (yield from _with_squares(smt, extended, symbols))
 
 
-def factors_of(term: Term) -> tuple[Rational, list[Term]]:
+def factors_of(term: Term) -> tuple[Rational, list[Poly]]:
     """A constant and irreducible polynomials, with repeats, whose product is the term."""
     if not isinstance(term, Poly):
         return term, []

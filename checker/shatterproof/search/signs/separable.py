@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from operator import mul
 
-from shatterproof.kernel.api import Family, Literal, Poly, Term
+from shatterproof.kernel.api import Family, Literal, Poly, Term, polynomial_of
 from shatterproof.search.linear_theory import LpValues, value_of
 from shatterproof.search.prover import Work, finish
 from shatterproof.search.sat.solver import Solver
@@ -33,9 +33,9 @@ class SeparableTheory:
         self._conditions = FourierMotzkin(members.smt, members.family, members.rows)
         numbers, known = self._template.numbers, self._template.known
         self._denials = [
-            (instance, [-numbers[bit] for bit in instance.literals if not known.get(bit)])
+            (instance, [-numbers[literal] for literal in instance.literals if not known.get(literal)])
             for instance in self._conditions.instances
-            if all(known.get(bit) or bit in numbers for bit in instance.literals)
+            if all(known.get(literal) or literal in numbers for literal in instance.literals)
         ]
         """Each instance whose literals may hold in the template, with the clause that they do not."""
 
@@ -45,9 +45,11 @@ class SeparableTheory:
 
     def impossible(self, masks: Iterable[int]) -> Iterator[int] | None:
         needed = self._smt.needed()
-        wanted = set(needed)
-        on_points = [bit for bit in needed if self._is_on_points(bit if bit.positive else bit.negation)]
-        implied = (condition for literals, condition in self._conditions.implications if wanted.issuperset(literals))
+        holding = set(needed)
+        on_points = [
+            literal for literal in needed if self._is_on_points(literal if literal.positive else literal.negation)
+        ]
+        implied = (condition for literals, condition in self._conditions.implications if holding.issuperset(literals))
         rows = real_arithmetic.inequalities(list(dict.fromkeys([*on_points, *implied])))
         if (values := real_arithmetic.linear(self._smt, rows)) is None:
             return None
@@ -66,8 +68,8 @@ class SeparableTheory:
         scale = math.lcm(*(int(x.denominator) for x in exact))
         whole = [int(x * scale) for x in exact].__getitem__
         clauses = [clause for i, clause in self._denials if sum(map(mul, i.weights, map(whole, i.parts))) < i.strict]
-        for bit, number in self._template.numbers.items():
-            if self._is_on_points(bit):
-                clauses.append([number if value_of(bit.meaning, values) > 0 else -number])
+        for literal, number in self._template.numbers.items():
+            if self._is_on_points(literal):
+                clauses.append([number if value_of(polynomial_of(literal), values) > 0 else -number])
         with Solver([*self._clauses, *clauses]) as solver:
             yield from (m for m in masks if solver.solve(None, self._members.assumptions(self._template, m)) is False)

@@ -4,13 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, partial
 from itertools import combinations, product
+from typing import TypeVar
 
 from shatterproof.kernel.api import (
     Blocked,
+    Exists,
     Family,
     HullsMeet,
     Literal,
-    Poly,
     Realizes,
     Term,
     coefficients,
@@ -20,7 +21,7 @@ from shatterproof.kernel.api import (
 )
 from shatterproof.search.open_goals import is_goal
 from shatterproof.search.prover import Work
-from shatterproof.search.signs.arguments import SmtLemma, adding_up, identity
+from shatterproof.search.signs.arguments import IdentityLemma, adding_up, identity
 from shatterproof.search.signs.decomposition import (
     Renaming,
     Vector,
@@ -29,12 +30,14 @@ from shatterproof.search.signs.decomposition import (
     expansion,
     is_separable,
     member_atoms,
+    spelt,
 )
 from shatterproof.search.signs.dependences import affine_weights, cofactors, dependence_identities, weighted_identity
 from shatterproof.search.signs.fourier_motzkin import FourierMotzkin
 from shatterproof.search.signs.lemma_solver import LemmaSolver
 from shatterproof.search.signs.plane import Plane
 
+G = TypeVar("G", bound=Exists)
 _MOST_DEPENDENT_POINTS = 9
 _FEW_POINTS = 5
 
@@ -46,8 +49,8 @@ class Skolemiser:
         self._smt = smt
         self._named: set[Literal] = set()
         self._related: set[Literal] = set()
-        self._members: list[Literal] = []
-        self._hulls: list[Literal] = []
+        self._members: list[tuple[Literal, Realizes]] = []
+        self._hulls: list[tuple[Literal, HullsMeet]] = []
         self._conditions = cache(partial(FourierMotzkin, smt))
 
     def name(self, statements: Sequence[Literal]) -> Work[bool]:
@@ -56,27 +59,25 @@ class Skolemiser:
         self._named.update(new)
         for statement in new:
             self._smt.witness(statement)
-        for hull in _symbolic(new, HullsMeet):
-            self._hulls.append(hull)
-            yield from self._smt.add_all(_of_hulls(hull.meaning, self._smt.witness(hull)))
-        for member in _symbolic(new, Realizes):
-            self._members.append(member)
-            yield from self._add(member, () if self._hulls else _of_dependences(self._smt, member.meaning))
-        for member, hull in product(self._members, self._hulls):
+        for hull, meeting in _symbolic(new, HullsMeet):
+            self._hulls.append((hull, meeting))
+            yield from self._smt.add_all(_of_hulls(meeting, self._smt.witness(hull)))
+        for member, goal in _symbolic(new, Realizes):
+            self._members.append((member, goal))
+            yield from self._add(member, () if self._hulls else _of_dependences(self._smt, goal))
+        for (member, goal), (hull, meeting) in product(self._members, self._hulls):
             if member in new or hull in new:
-                yield from self._add(
-                    member, _of_member_and_hulls(member.meaning, hull.meaning, self._smt.witness(hull))
-                )
+                yield from self._add(member, _of_member_and_hulls(goal, meeting, self._smt.witness(hull)))
         return bool(new)
 
     def relate(self, statements: Sequence[Literal]) -> Work[bool]:
         """Add the more numerous lemmas, which tie members to the places of their points. True if any was new."""
         before = len(self._smt.lemmas)
-        for member in _symbolic([bit for bit in statements if bit not in self._related], Realizes):
+        for member, goal in _symbolic([atom for atom in statements if atom not in self._related], Realizes):
             self._related.add(member)
-            family, rows = member.meaning.family, _rows(member.meaning)
+            family, rows = goal.family, _rows(goal)
             if len(rows) <= _FEW_POINTS and is_separable(family):
-                mask = sum(1 << rows.index(row) for row in {*map(coordinates, member.meaning.inside)})
+                mask = sum(1 << rows.index(row) for row in {*map(coordinates, goal.inside)})
                 with suppress(Blocked):
                     yield from self._conditions(family, rows).add(mask, Renaming(self._smt.witness(member)))
                 _link_orientations(self._smt, rows if family.dimension == 2 else ())
@@ -84,20 +85,20 @@ class Skolemiser:
                 yield from self._add(member, _of_affine_weights(family, rows))
         return len(self._smt.lemmas) > before
 
-    def _add(self, member: Literal, identities: Iterable[SmtLemma]) -> Work[None]:
+    def _add(self, member: Literal, identities: Iterable[IdentityLemma]) -> Work[None]:
         """Identities with the parameters t1, t2, ..., for this member."""
         return self._smt.add_all(map(Renaming(self._smt.witness(member)).lemma, identities))
 
 
-def _symbolic(statements: Sequence[Literal], kind: type) -> list[Literal]:
-    return [bit for bit in statements if isinstance(bit.meaning, kind) and not is_goal(bit.meaning)]
+def _symbolic(statements: Sequence[Literal], kind: type[G]) -> list[tuple[Literal, G]]:
+    return [(atom, goal) for atom in statements if isinstance(goal := atom.meaning, kind) and not is_goal(goal)]
 
 
 def _rows(goal: Realizes) -> tuple[Vector, ...]:
-    return tuple(sorted(map(coordinates, goal.inside + goal.outside), key=repr))
+    return tuple(sorted(map(coordinates, goal.inside + goal.outside), key=spelt))
 
 
-def _of_dependences(smt: LemmaSolver, goal: Realizes) -> Iterator[SmtLemma]:
+def _of_dependences(smt: LemmaSolver, goal: Realizes) -> Iterator[IdentityLemma]:
     if len(rows := _rows(goal)) <= _MOST_DEPENDENT_POINTS and not is_separable(goal.family):
         for h in member_atoms(goal.family):
             yield from dependence_identities(smt, goal.family, h, rows)
@@ -109,7 +110,7 @@ def _weighted(hull: HullsMeet, weights: Sequence[Term]) -> tuple[list[Vector], l
     return [coordinates(point) for point in hull.first + hull.second], signed
 
 
-def _of_hulls(hull: HullsMeet, weights: Sequence[Term]) -> Iterator[SmtLemma]:
+def _of_hulls(hull: HullsMeet, weights: Sequence[Term]) -> Iterator[IdentityLemma]:
     """The weights add up; and the weighted heights of the points over any hyperplane through some of them cancel.
 
     Points too few to span the space are projected on each choice of enough axes.
@@ -131,7 +132,7 @@ def _dot(left: Sequence[Term], right: Sequence[Term]) -> Term:
     return total(a * b for a, b in zip(left, right, strict=True))
 
 
-def _of_affine_weights(family: Family, rows: Sequence[Vector]) -> Iterator[SmtLemma]:
+def _of_affine_weights(family: Family, rows: Sequence[Vector]) -> Iterator[IdentityLemma]:
     """Convexity, with determinants for weights: of the coordinates, or of the family's own two axes."""
     axes = axes_of(family) or [x.term for x in family.point]
     places = {tuple(at_point(axis, row) for axis in axes): row for row in rows}
@@ -144,13 +145,13 @@ def _of_affine_weights(family: Family, rows: Sequence[Vector]) -> Iterator[SmtLe
 
 def _link_orientations(smt: LemmaSolver, rows: Sequence[Vector]) -> None:
     """If the statement mentions orientations, add the identities that link them to the coordinates."""
-    plane, mentioned = Plane(rows, 0), set(smt.problem.named.values())
-    if any(orientation in mentioned or -orientation in mentioned for orientation in plane.orientations.values()):
+    plane = Plane(rows, 0)
+    if smt.mentions(plane.orientations.values()):
         for lemma in plane.tie_relations():
             smt.add(lemma, [True])
 
 
-def _of_member_and_hulls(goal: Realizes, hull: HullsMeet, weights: Sequence[Term]) -> Iterator[SmtLemma]:
+def _of_member_and_hulls(goal: Realizes, hull: HullsMeet, weights: Sequence[Term]) -> Iterator[IdentityLemma]:
     """The weights by which the hulls meet are an affine dependence among the member's points."""
     if set(hull.first + hull.second) <= set(goal.inside + goal.outside):
         lone = [coordinates(side[0]) for side in (hull.first, hull.second) if len(side) == 1]
@@ -159,7 +160,7 @@ def _of_member_and_hulls(goal: Realizes, hull: HullsMeet, weights: Sequence[Term
 
 def _of_weights(
     family: Family, rows: Sequence[Vector], weights: list[Term], centres: Sequence[Vector]
-) -> Iterator[SmtLemma]:
+) -> Iterator[IdentityLemma]:
     """The weighted sum of an atom loses its affine part. Around each centre, what is left of squares is squares."""
     for h in member_atoms(family):
         parts = coefficients(h, family.point)
@@ -172,9 +173,9 @@ def _of_weights(
             yield from (_around(centre, squares, rows, weights) for centre in centres)
 
 
-def _around(centre: Vector, squares: dict[int, Term], rows: Sequence[Vector], weights: Sequence[Term]) -> SmtLemma:
+def _around(centre: Vector, squares: dict[int, Term], rows: Sequence[Vector], weights: Sequence[Term]) -> IdentityLemma:
     weighted = list(zip(weights, rows, strict=True))
-    terms: list[tuple[int, list[Term | Poly]]] = []
+    terms: list[tuple[int, list[Term]]] = []
     for j, c in squares.items():
         terms += [(1, [c, w, row[j] - centre[j], row[j] - centre[j]]) for w, row in weighted]
         terms += [(2, [c, centre[j], total(w * row[j] for w, row in weighted)])]

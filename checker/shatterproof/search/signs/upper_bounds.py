@@ -11,10 +11,9 @@ from itertools import islice
 from math import comb
 from typing import Protocol
 
-from shatterproof.kernel.api import Exceeds, Family, Json, Term
-from shatterproof.search.naming import stored_polynomial
+from shatterproof.kernel.api import Exceeds, Family, FewTraces, Polynomial, Term
 from shatterproof.search.prover import Prover, Work
-from shatterproof.search.signs.arguments import write_proof
+from shatterproof.search.signs.arguments import SkolemLemma, argument_from
 from shatterproof.search.signs.decomposition import is_separable, member_atoms
 from shatterproof.search.signs.dependences import dependence_identities, dependent_spans
 from shatterproof.search.signs.labellings import Labellings
@@ -39,8 +38,8 @@ class Theory(Protocol):
         """Name a member for the labelling, and add the lemmas that bear on it."""
 
 
-def refute_growth(prover: Prover, family: Family, n: int, bound: int) -> Work[dict[str, Json] | None]:
-    """The fields of a `signs` step, but for `about`."""
+def refute_growth(prover: Prover, family: Family, n: int, bound: int) -> Work[FewTraces | None]:
+    """The step which shows that no n points have more than `bound` traces, if one is found."""
     for refuted, key in _routes(family, n, shattering=bound == 2**n - 1):
         goal = Exceeds(family, n, bound, tuple(range(2**n)), key)
         members = Labellings(LemmaSolver(prover, goal), goal)
@@ -91,14 +90,14 @@ def _by_algebra(members: Labellings) -> Work[bool]:
     return (yield from find_model(members.smt)) is False
 
 
-def _written(members: Labellings, goal: Exceeds) -> Work[dict[str, Json] | None]:
+def _written(members: Labellings, goal: Exceeds) -> Work[FewTraces | None]:
     """The step lists only the labellings that the argument uses."""
     lemmas = yield from members.smt.used_lemmas()
     if not all(h.plain for h in member_atoms(goal.family)):
         # The members declare the function symbols, such as ln(x), that other lemmas mention.
-        lemmas.sort(key=lambda lemma: lemma.kind != "skolem")
-    named = {lemma.args[0] for lemma in lemmas if lemma.kind == "skolem"}
-    listed = sorted(mask for mask, statement in members.statements.items() if statement is False or statement in named)
-    argument = yield from write_proof(members.smt.prover, replace(goal, labellings=tuple(listed)), lemmas)
-    key = {} if goal.key is None else {"key": stored_polynomial(goal.key)}
-    return None if argument is None else {"bound": goal.bound, **key, "labellings": listed, **argument.fields}
+        lemmas.sort(key=lambda lemma: not isinstance(lemma, SkolemLemma))
+    named = {lemma.statement for lemma in lemmas if isinstance(lemma, SkolemLemma)}
+    listed = tuple(sorted(mask for mask, truth in members.statements.items() if truth is False or truth in named))
+    prover, key = members.smt.prover, None if goal.key is None else Polynomial.of(goal.key)
+    argument = yield from argument_from(prover, replace(goal, labellings=listed), lemmas)
+    return argument and FewTraces(prover.name.call("growth", goal.family, goal.n), goal.bound, listed, argument, key)
