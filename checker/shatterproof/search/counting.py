@@ -3,7 +3,17 @@
 from collections.abc import Iterator
 from functools import partial
 
-from shatterproof.kernel.api import INF, Json, Quantity
+from shatterproof.kernel.api import (
+    INF,
+    Cite,
+    GrowthAtMost,
+    MostSets,
+    NotShattering,
+    Refutation,
+    SmallSets,
+    Split,
+    split_failure,
+)
 from shatterproof.language import limits
 from shatterproof.search.open_goals import OpenGoal
 from shatterproof.search.prover import Prover, Task, Work
@@ -14,22 +24,22 @@ _QUICK_POINTS = 12
 """Beyond this, each point doubles the work of `split`, and Sauer and Shelah are cited if they may be."""
 
 
-def tasks(prover: Prover, open_goal: OpenGoal) -> Iterator[Task]:
-    n, k = open_goal.goal.args
-    n = n if type(n) is int else INF
+def tasks(prover: Prover, open_goal: OpenGoal[MostSets]) -> Iterator[Task]:
+    goal = open_goal.goal
+    n, k = goal.n if type(goal.n) is int else INF, goal.k
     below = Task(("small sets", n, k), partial(_small_sets, prover, n, k))
-    above = Task(("split", n, k), partial(_from_above, prover, open_goal.goal, n, k))
+    above = Task(("split", n, k), partial(_from_above, prover, goal, n, k))
     yield from (above, below) if open_goal.queries and open_goal.queries[0].hopes_low else (below, above)
 
 
 def _small_sets(prover: Prover, n: float, k: int) -> Work[None]:
-    prover.add("witness", {"about": prover.name.call("B", n, k), "sizes": list(range(k))})
+    prover.add(SmallSets(prover.name.call("B", n, k), tuple(range(k))))
     yield from ()
 
 
-def _from_above(prover: Prover, goal: Quantity, n: float, k: int) -> Work[None]:
+def _from_above(prover: Prover, goal: MostSets, n: float, k: int) -> Work[None]:
     if prover.theorems and n > _QUICK_POINTS:
-        prover.add("cite", {"theorem": "Sauer-Shelah", "about": prover.name.call("B", n, k)})
+        prover.add(Cite("Sauer-Shelah", prover.name.call("B", n, k)))
     elif n > limits.SYSTEM_POINTS:
         prover.note(goal, "above", f"without Sauer-Shelah, the recurrence reaches n = {limits.SYSTEM_POINTS}")
     else:
@@ -40,12 +50,16 @@ def split(prover: Prover, n: int, k: int) -> Work[None]:
     """All the steps of the recurrence that lead up to B(n, k)."""
     for m in range(1, n + 1) if n <= limits.SYSTEM_POINTS else []:
         for j in range(max(1, k - (n - m)), min(k, m) + 1):
-            if prover.facts.find(("all", ("B", j)), lambda fact, m=m: fact[0] == m) is None:  # type: ignore[misc]
-                fields = yield from prover.once(("split", m, j), partial(_split_proof, m, j))
-                prover.add("split", {"about": prover.name.call("B", m, j), **fields})
+            if not _is_bounded(prover, m, j):
+                proof = yield from prover.once(("split", m, j), partial(_split_proof, m, j))
+                prover.add(Split(prover.name.call("B", m, j), proof))
 
 
-def _split_proof(n: int, k: int) -> Work[dict[str, Json]]:
-    answer = yield from solve_afresh(split_clauses(n, k))
+def _is_bounded(prover: Prover, n: int, k: int) -> bool:
+    return prover.facts.find(GrowthAtMost, NotShattering(k), lambda fact: fact.points == n) is not None
+
+
+def _split_proof(n: int, k: int) -> Work[Refutation]:
+    answer = yield from solve_afresh(split_failure(n, k).flush())
     assert isinstance(answer, Unsatisfiable)
-    return {"proof": answer.proof}
+    return answer.proof

@@ -1,12 +1,14 @@
 """Small-scope search for a binding that decides a quantifier, by iterative deepening, readable values first."""
 
-from collections.abc import Iterable, Iterator
-from functools import partial
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from itertools import chain, combinations, count, islice, permutations, product
 from random import Random
 
 from shatterproof.kernel.api import (
+    Blocked,
     Collection,
+    Conditions,
     Configs,
     Entry,
     IntegerRange,
@@ -17,6 +19,7 @@ from shatterproof.kernel.api import (
     Subsets,
     System,
     Systems,
+    Truth,
     Value,
     bindings,
     entries,
@@ -65,9 +68,11 @@ def _bindings(prover: Prover, goal: Quantified, width: int) -> Iterator[dict[str
     def choose(_: str, domain: Collection) -> Iterable[Entry]:
         return entries(domain) if is_small(domain) else ((v, True) for v in islice(_candidates(domain), width))
 
-    found = bindings(prover.proof.evaluator(), goal.binders, dict(goal.env), choose)
-    while isinstance(binding := prover.ask(partial(next, found, None))[0], tuple):
-        yield {binder.name: binding[0][binder.name] for binder in goal.binders}
+    # Each binding is tried by itself later, and its well-definedness conditions with it.
+    found = bindings(prover.proof.evaluator(), goal.binders, dict(goal.env), choose, Conditions())
+    with suppress(Blocked):
+        for env, _, _ in found:
+            yield {binder.name: env[binder.name] for binder in goal.binders}
 
 
 def _candidates(domain: Collection) -> Iterator[Value]:
@@ -97,8 +102,8 @@ def _configurations(n: int, d: int) -> Iterator[List]:
     def in_grids() -> Iterator[List]:
         side = next(side for side in count(2) if side**d >= n)
         for reach in count(side):
-            points = (point_of(row[::-1]) for row in product(range(reach), repeat=d))
-            pool = sorted(islice(points, 200), key=lambda p: sum(p) if d > 1 else p)
+            points = (row[::-1] for row in product(range(reach), repeat=d))
+            pool = list(map(point_of, sorted(islice(points, 200), key=sum)))
             yield from (List(chosen) for chosen in islice(permutations(pool, n), 3000))
 
     def at_random() -> Iterator[List]:
@@ -125,16 +130,20 @@ def _systems(n: int) -> Iterator[System]:
 class _Named(System):
     """A system that a step names by a term, rather than writing it out."""
 
-    text: str
+    def __init__(self, points: int, members: Mapping[int, Truth], term: str) -> None:
+        super().__init__(Set(range(1, points + 1)), members)
+        self._term = term
+
+    @property
+    def term(self) -> str:
+        return self._term
 
 
 def _of_any_size() -> Iterator[System]:
     """All on up to two points; the power sets and their duals, which are extreme; then all on three points."""
     yield from chain(_systems(1), _systems(2))
     for n in _POWER_SETS:
-        everything = _Named(Set(range(1, n + 1)), dict.fromkeys(range(2**n), True))
-        everything.text = f"{QUALIFIER}powerset({n})"
-        dual = _Named(Set(range(1, 2**n + 1)), everything.dual.members)
-        dual.text = f"{QUALIFIER}dual({everything.text})"
-        yield from (everything, dual)
+        everything = _Named(n, dict.fromkeys(range(2**n), True), f"{QUALIFIER}powerset({n})")
+        yield everything
+        yield _Named(2**n, everything.dual.members, f"{QUALIFIER}dual({everything.term})")
     yield from _systems(3)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from shatterproof.kernel.api import Extended, Reals, floor, is_rational, rank, ratio
+from shatterproof.kernel.api import Extended, Quantified, Reals, floor, is_rational, rank, ratio
 from shatterproof.search import statements
 from shatterproof.search.open_goals import OpenGoal, Query
 from shatterproof.search.prover import Prover, Task, Work, limited
@@ -15,7 +15,7 @@ _PAST_ROUNDING = ratio(1, 2**64)
 """An irrational value is recorded rounded, so its own witness goes past it. This share more takes a better one."""
 
 
-def tasks(prover: Prover, open_goal: OpenGoal) -> Iterator[Task]:
+def tasks(prover: Prover, open_goal: OpenGoal[Quantified]) -> Iterator[Task]:
     goal = open_goal.goal
     if isinstance(first_domain(prover, goal), Reals):
         from shatterproof.search.analysis import tasks as analysis

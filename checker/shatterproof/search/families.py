@@ -10,11 +10,16 @@ from itertools import count
 
 from shatterproof.kernel.api import (
     INF,
+    Cite,
     Closure,
     Extended,
     Family,
+    Growth,
+    LowerCurve,
     N,
     Quantity,
+    ShatterDimension,
+    VcDimension,
     degree,
     exponent_range,
     growth_range,
@@ -34,23 +39,25 @@ _UNHOPED, _LATER, _LAST = 2, 3, 5
 """Delays: for the bound that goes against the claim, for a theorem, and for one that should not be needed."""
 
 
-def tasks(prover: Prover, open_goal: OpenGoal) -> Iterator[Task]:
-    space, *points = open_goal.goal.args
-    bounds = _FamilyTasks(prover, open_goal, space)
-    if isinstance(space, Closure):
+def tasks(prover: Prover, open_goal: OpenGoal[VcDimension | Growth | ShatterDimension]) -> Iterator[Task]:
+    goal = open_goal.goal
+    assert isinstance(goal.space, Space)
+    bounds = _FamilyTasks(prover, open_goal, goal.space)
+    if isinstance(goal.space, Closure):
         yield bounds.alternation(2, both=False)
-    if open_goal.goal.name == "vc":
-        yield from bounds.for_vc()
-    elif open_goal.goal.name == "shatter_dim":
-        yield from bounds.for_exponent()
-    elif type(points[0]) is int:
-        yield from bounds.for_growth(points[0])
-    else:
-        yield from bounds.for_all_n()
+    match goal:
+        case VcDimension():
+            yield from bounds.for_vc()
+        case ShatterDimension():
+            yield from bounds.for_exponent()
+        case Growth(n=int(n)):
+            yield from bounds.for_growth(n)
+        case Growth():
+            yield from bounds.for_all_n()
 
 
 class _FamilyTasks:
-    def __init__(self, prover: Prover, open_goal: OpenGoal, space: Space) -> None:
+    def __init__(self, prover: Prover, open_goal: OpenGoal[Quantity], space: Space) -> None:
         self._prover, self._asked, self._space = prover, open_goal, space
 
     def for_vc(self) -> Iterator[Task]:
@@ -59,8 +66,9 @@ class _FamilyTasks:
             yield from self._both_ways(cut + 1, 2 ** (cut + 1) - 1, hopes_low)
         if low < high and self._asked.exact:
             # The first size that is not soon shattered is the one to try from above, and failing that the next.
-            yield self._at_least(low + 1, 2 ** (low + 1))
-            for n in range(low + 1, min(high, max(low + 1, _MOST_POINTS)) + 1):
+            first = int(low) + 1
+            yield self._at_least(first, 2**first)
+            for n in range(first, int(min(high, max(first, _MOST_POINTS))) + 1):
                 yield from _delayed(self._at_most(n, 2**n - 1), int(n > _QUICK_SHATTERING))
                 if not self._prover.has_ended(self._excluding(n, 2**n - 1)):
                     break
@@ -71,7 +79,7 @@ class _FamilyTasks:
 
     def for_growth(self, n: int) -> Iterator[Task]:
         low, high = growth_range(self._prover.facts, self._space, n)
-        cuts = self._open_queries(low, high) + ([(low, False)] if self._asked.exact and low < high else [])
+        cuts = self._open_queries(low, high) + ([(int(low), False)] if self._asked.exact and low < high else [])
         if cuts and n > _QUICK_COUNTING:
             yield from _delayed(self.for_all_n(n), 0 if n > _BEARABLE_COUNTING else _LATER)
         for cut, hopes_low in cuts:
@@ -94,7 +102,7 @@ class _FamilyTasks:
         yield Task(("from vc", space, prover.theorems or n), partial(_from_vc, prover, space, n))
         yield from _delayed(self._cited("Warren"), 1)
         most = int(min(exponent_range(prover.facts, space)[1], _MOST_FLIPS))
-        reached = prover.facts.best(("under", space), lambda curve: degree(curve, [N]), -1)
+        reached = int(prover.facts.highest(LowerCurve, space, lambda fact: degree(fact.curve, [N]), -1))
         for cuts in range(max(reached, min(1, most)), most + 1):
             yield from _delayed((self.alternation(cuts, both) for both in (True, False) if both or cuts > reached), 1)
 
@@ -185,8 +193,9 @@ def exclude(prover: Prover, family: Family, n: int, bound: int) -> Work[bool]:
         return False
     from shatterproof.search.signs.upper_bounds import refute_growth
 
-    fields = yield from prover.once(("at most", family, n, bound), partial(refute_growth, prover, family, n, bound))
-    return fields is not None and prover.add("signs", {"about": prover.name.call("growth", family, n), **fields})
+    # The step may have been found for another claim, which has another name for the family.
+    step = yield from prover.once(("at most", family, n, bound), partial(refute_growth, prover, family, n, bound))
+    return step is not None and prover.add(replace(step, about=prover.name.call("growth", family, n)))
 
 
 def _from_vc(prover: Prover, family: Family, n: int | None) -> Work[None]:
@@ -196,20 +205,20 @@ def _from_vc(prover: Prover, family: Family, n: int | None) -> Work[None]:
     """
     from shatterproof.search import counting
 
-    open_goals, used = [OpenGoal(Quantity("vc", (family,)), exact=True)], INF
+    open_goals, used = [OpenGoal(VcDimension(family), exact=True)], INF
     if prover.theorems and family.arity > _QUICK_SHATTERING:
         _cite(prover, family, "Dudley")
     for level in (turn // 2 for turn in count()):
         alive = yield from prover.pursue(open_goals, level)
         low, high = vc_range(prover.facts, family)
         if high < used and (low == high or not alive or level > _LATER + 1):
-            used = high
-            if not (prover.theorems and _cite(prover, family, "Sauer-Shelah", bound=high)) and n is not None:
-                yield from counting.split(prover, n, high + 1)
+            used = int(high)
+            if not (prover.theorems and _cite(prover, family, "Sauer-Shelah", used)) and n is not None:
+                yield from counting.split(prover, n, used + 1)
         if low == high or (not alive and level > _LAST):
             return
 
 
-def _cite(prover: Prover, space: Space, theorem: str, **fields: Extended) -> bool:
+def _cite(prover: Prover, space: Space, theorem: str, bound: int | None = None) -> bool:
     """The kernel checks the hypotheses, so the search need not."""
-    return prover.add("cite", {"theorem": theorem, "about": prover.name.call("vc", space), **fields})
+    return prover.add(Cite(theorem, prover.name.call("vc", space), bound))

@@ -13,6 +13,7 @@ def simplest(low: Rational, high: Rational) -> Rational:
     while (last := -floor(-low)) > high:
         wholes.append(last - 1)
         low, high = ratio(1, high - last + 1), ratio(1, low - last + 1)
+    number: Rational = last
     for whole in reversed(wholes):
-        last = whole + ratio(1, last)
-    return last
+        number = whole + ratio(1, number)
+    return number

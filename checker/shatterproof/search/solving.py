@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from shatterproof.kernel.api import Clause
 from shatterproof.search.prover import Work
 from shatterproof.search.sat.cubes import CUBE_CONFLICTS
-from shatterproof.search.sat.decide import Unsatisfiable, Satisfied, decide
+from shatterproof.search.sat.decide import Satisfied, Unsatisfiable, decide
 
 SLICE_CONFLICTS = 2000
 FIRST_CONFLICTS = 10 * SLICE_CONFLICTS

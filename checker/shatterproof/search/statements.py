@@ -15,7 +15,7 @@ _UNHOPED = 2
 """The delay of the search for a witness that the claim's author does not expect."""
 
 
-def tasks(prover: Prover, open_goal: OpenGoal) -> Iterator[Task]:
+def tasks(prover: Prover, open_goal: OpenGoal[Exists]) -> Iterator[Task]:
     goal = open_goal.goal
     if not isinstance(goal, Quantified):
         yield _by_signs(prover, goal)

@@ -1,6 +1,6 @@
 """Decides one statement over ranges of numbers: by branch and prune, and by galloping search for a large witness."""
 
-from shatterproof.kernel.api import INF, Extended, IllDefined, Quantified, rank
+from shatterproof.kernel.api import INF, Enclose, Enumerate, Extended, IllDefined, Quantified, rank
 from shatterproof.search.analysis.evaluation import SLICE, BoxEvaluator
 from shatterproof.search.analysis.sample_points import FARTHEST, Extent, farther, rounded, volume
 from shatterproof.search.analysis.subdivision import Binding, Subdivision
@@ -33,9 +33,8 @@ def decide(prover: Prover, goal: Quantified, noted: Quantified, budget: int) -> 
             return None
     if example is not None:
         return add_witness(prover, goal, example) or None
-    pieces = search.root.stored()
-    rule, fields = ("enumerate", {}) if pieces == ["list"] else ("enclose", {"pieces": pieces})
-    return False if prover.add(rule, prover.name.about(goal) | fields) else None
+    about, pieces = prover.name.about(goal), search.root.in_prefix_order()
+    return False if prover.add(Enumerate(about) if pieces == ("list",) else Enclose(about, pieces)) else None
 
 
 def _budget_factor(search: Subdivision) -> float:

@@ -10,6 +10,7 @@ from shatterproof.kernel.api import (
     Blocked,
     Box,
     Collection,
+    Conditions,
     Entry,
     Env,
     Evaluator,
@@ -25,6 +26,7 @@ from shatterproof.kernel.api import (
     Truth,
     Undefined,
     Value,
+    Witnessed,
     all_of,
     any_of,
     at,
@@ -34,6 +36,7 @@ from shatterproof.kernel.api import (
     extent,
     is_closed,
     is_small,
+    real,
     substitute,
     symbols_of,
     terms_of,
@@ -65,18 +68,18 @@ class _Metered(Evaluator):
     nodes = 0
     most = _MOST_NODES
 
-    def value(self, node: Node, env: Env) -> Value:
+    def value(self, node: Node, env: Env, wd: Conditions) -> Value:
         self.nodes += 1
         if self.nodes > self.most:
             raise _Exhausted
-        return super().value(node, env)
+        return super().value(node, env, wd)
 
 
 @dataclass
 class BoxResult:
     """What came of one evaluation."""
 
-    value: Value = None
+    value: Truth | Blocked = False
     failure: Truth = False
     extents: dict[str, Extent] = field(default_factory=dict)
     """The variables that ranged over too many numbers to list."""
@@ -101,7 +104,7 @@ class BoxResult:
     def comparisons(self) -> list[Poly]:
         """The terms whose signs are open, those on which definedness hangs first."""
         open_parts = [part for part in (self.failure, self.value) if isinstance(part, Literal)]
-        return [bit.meaning for bit in atoms(*open_parts) if isinstance(bit.meaning, Poly)]
+        return [atom.meaning for atom in atoms(*open_parts) if isinstance(atom.meaning, Poly)]
 
     @cached_property
     def breakpoints(self) -> list[tuple[str, Term]]:
@@ -151,8 +154,8 @@ class BoxEvaluator(Meter):
             if options != []:
                 result.extents.setdefault(name, Extent(low, high, isinstance(domain, IntegerRange)))
             for value, _ in options if isinstance(options, list) else ():
-                result.names = dict.fromkeys(variables_of(value), name) | result.names
-                result.terms[name] = value
+                result.terms[name] = term = real(value)
+                result.names = dict.fromkeys(variables_of(term), name) | result.names
             return options
 
         return (yield from self._evaluate(choose, rounds, leaf != "list"))
@@ -184,7 +187,7 @@ class BoxEvaluator(Meter):
                 result.value = Blocked("this is too large to evaluate")
             self.spent += (evaluator.nodes + 4) * (_SYMBOLIC if symbolic else 1)
             self.spent += _OPEN_SIGN * sum(bool(s.function) for term in result.comparisons for s in term.symbols)
-            outcome = result.value is not None and result.value, result.failure
+            outcome = result.value, result.failure
             result.waits = not result.ruled_out and bool(self.prover.open_goals_of(outcome, False).by_goal)
             return outcome
 
@@ -197,7 +200,7 @@ class BoxEvaluator(Meter):
         yield from self.pause()
         return results[-1]
 
-    def _holds(self, evaluator: Evaluator, choose: _Recorder, result: BoxResult) -> Truth:
+    def _holds(self, evaluator: Evaluator, choose: _Recorder, result: BoxResult, wd: Conditions) -> Truth:
         """As `Quantified.holds`, but binders over other large domains are left to a goal of their own."""
         goal = self.goal
 
@@ -205,14 +208,15 @@ class BoxEvaluator(Meter):
             if left and not (all(map(is_closed, env.values())) and goal.bound is None):
                 raise Blocked("a domain depends on a number that is not known")
             inner = Quantified.of(goal.node, left, env) if left else None
-            truth = at(env, guard, partial(goal.decides, evaluator), False) if inner is None else inner.truth(facts)
+            truth = at(env, guard, partial(goal.decides, evaluator), False, wd) if inner is None else inner.truth(facts)
             if truth is True and guard is True:
                 result.example = {binder.name: env[binder.name] for binder in goal.binders if binder.name in env}
-                result.example |= facts.find(("exists", inner)) if inner else {}
+                if inner and (witnessed := facts.find(Witnessed, inner)):
+                    result.example |= witnessed.values
             return all_of((guard, truth))
 
         facts = self.prover.facts
-        found = bindings(evaluator, goal.binders, dict(goal.env), partial(choose, result))
+        found = bindings(evaluator, goal.binders, dict(goal.env), partial(choose, result), wd)
         return any_of(outcome(*binding) for binding in found)
 
 

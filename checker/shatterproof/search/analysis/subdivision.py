@@ -14,19 +14,19 @@ from shatterproof.kernel.api import (
     MOST_RESIDUES,
     Blocked,
     Box,
+    Cut,
     Extended,
-    Json,
     Leaf,
     Rational,
     Value,
     floor,
     halves,
     is_rational,
+    normal,
     rank,
 )
 from shatterproof.search.analysis.evaluation import BoxEvaluator, BoxResult
 from shatterproof.search.analysis.sample_points import Extent, complexity, volume
-from shatterproof.search.naming import stored_number
 from shatterproof.search.prover import Work
 
 Binding = dict[str, Value]
@@ -49,20 +49,22 @@ class Piece:
     cuts: Counter[str] = field(default_factory=Counter)
     extents: dict[str, Extent] = field(default_factory=dict)
     leaf: Leaf | None = None
-    cut: tuple[str, Rational] | None = None
+    cut: Cut | None = None
     parts: tuple[Piece, ...] = ()
 
-    def stored(self) -> list[Json]:
-        """In prefix order. Two halves that are both listed are listed as one."""
-        pieces: list[Json] = []
+    def in_prefix_order(self) -> tuple[Cut | Leaf, ...]:
+        """The cuts and leaves of a finished tree. Two halves that are both listed are listed as one."""
+        pieces: list[Cut | Leaf] = []
         waiting = [self]
         while waiting:
             piece = waiting.pop()
-            pieces.append(piece.leaf if piece.cut is None else [piece.cut[0], stored_number(piece.cut[1])])
+            entry = piece.cut or piece.leaf
+            assert entry is not None
+            pieces.append(entry)
             waiting += reversed(piece.parts)
-            while len(pieces) > 2 and pieces[-2:] == ["list", "list"] and isinstance(pieces[-3], list):
+            while len(pieces) > 2 and pieces[-2:] == ["list", "list"] and isinstance(pieces[-3], tuple):
                 pieces[-3:] = ["list"]
-        return pieces
+        return tuple(pieces)
 
 
 class Subdivision:
@@ -171,7 +173,7 @@ class Subdivision:
             worthwhile = extent.integer or piece.cuts[name] < (_DEEPEST_BLIND if blind else _DEEPEST)
             if worthwhile and (cut := _cut(result, name)) is not None:
                 sides = replace(extent, high=cut), replace(extent, low=cut + extent.integer)
-                piece.cut = name, cut
+                piece.cut = name, normal(cut)
                 piece.parts = tuple(
                     Piece(box, piece.cuts + Counter([name]), result.extents | {name: side})
                     for box, side in zip(halves(piece.box, name, cut), sides, strict=True)

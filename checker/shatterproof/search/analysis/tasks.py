@@ -11,7 +11,7 @@ from shatterproof.search.open_goals import OpenGoal
 from shatterproof.search.prover import Prover, Task, Work
 
 
-def tasks(prover: Prover, open_goal: OpenGoal) -> Iterable[Task]:
+def tasks(prover: Prover, open_goal: OpenGoal[Quantified]) -> Iterable[Task]:
     goal = open_goal.goal
     if not all(is_closed(value) for _, value in goal.env):
         return []

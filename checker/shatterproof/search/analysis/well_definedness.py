@@ -59,7 +59,7 @@ class _UndefinedSearch(Subdivision):
 
 
 def _is_pole(term: Term, x: Symbol, result: BoxResult) -> bool:
-    at_zero = replace_atoms(result.failure, lambda bit: bit.meaning not in (term, -term) and bit)
+    at_zero = replace_atoms(result.failure, lambda atom: atom.meaning not in (term, -term) and atom)
     with suppress(Blocked, TooLarge, Undefined):
         ends = {tuple(possible_signs(substitute(term, {x: end}))) for end in (x.low, x.high)}
         return at_zero is True and ends == {(1,), (-1,)} and not _jumps(term)

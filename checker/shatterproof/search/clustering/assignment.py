@@ -9,9 +9,8 @@ from itertools import count
 
 import numpy as np
 
-from shatterproof.kernel.api import Assignment, Json, Rational
+from shatterproof.kernel.api import Assignment, HeavyGroups, Rational
 from shatterproof.search.clustering.geometry import Ball, Fits, PointSet, RationalPoint
-from shatterproof.search.naming import stored_number
 from shatterproof.search.prover import Work
 from shatterproof.search.sat.decide import Unsatisfiable
 from shatterproof.search.sat.solver import Solver
@@ -26,11 +25,11 @@ _GROUPS_IN_A_BALL = 4
 class _Encoding:
     """The kernel's `Assignment` as plain clauses, to which a group is added much faster than through formulas."""
 
-    def __init__(self, among: Sequence[int], sharing: Assignment) -> None:
-        self.clauses, numbers, known = sharing.clauses.flush(), sharing.clauses.numbers, sharing.clauses.known
+    def __init__(self, among: Sequence[int], assignment: Assignment) -> None:
+        self.clauses, numbers, known = assignment.clauses.flush(), assignment.clauses.numbers, assignment.clauses.known
         unused = count(len(numbers) // 2 + 1)
         self._goes: dict[int, list[int]] = {}
-        for point, atoms in zip(among, sharing.goes, strict=True):
+        for point, atoms in zip(among, assignment.goes, strict=True):
             self._goes[point] = [numbers.get(atom) or next(unused) for atom in atoms]
             self.clauses += [[goes] for atom, goes in zip(atoms, self._goes[point], strict=True) if known.get(atom)]
 
@@ -57,12 +56,12 @@ class BallAssigner:
     def include(self, points: Sequence[int]) -> None:
         self._among = list(dict.fromkeys([*self._among, *points]))
 
-    def decide(self, fits: Fits, about: float) -> Work[list[RationalPoint] | None]:
-        """Centres that will do with a squared radius that `fits`, which is up to `about`; or None if none do."""
+    def decide(self, fits: Fits, roughly: float) -> Work[list[RationalPoint] | None]:
+        """Centres that will do with a squared radius that `fits`, which is up to `roughly`; or None if none do."""
         point_set = self._point_set
         while True:
             among = np.array(self._among)
-            for j, i in among[np.argwhere(np.tril(point_set.may_be_far(self._among, among, about), -1))].tolist():
+            for j, i in among[np.argwhere(np.tril(point_set.may_be_far(self._among, among, roughly), -1))].tolist():
                 if (pair := frozenset((i, j))) not in self._groups and not fits(point_set.squared_radius(i, j)):
                     self._groups[pair] = {i: 1, j: 1}
             balls = yield from self._assign(fits)
@@ -79,7 +78,7 @@ class BallAssigner:
 
     def _assign(self, fits: Fits) -> Work[list[Ball] | None]:
         """Balls that fit and hold enough of the sample."""
-        encoding = _Encoding(self._among, self._sharing(self._among))
+        encoding = _Encoding(self._among, self._assignment(self._among))
         with Solver() as solver:
             solver.add(encoding.clauses)
             groups, rounds = list(self._groups.values()), 0
@@ -107,34 +106,35 @@ class BallAssigner:
             ball = self._point_set.smallest_ball(np.array(points))
         return groups
 
-    def _sharing(self, among: Sequence[int]) -> Assignment:
+    def _assignment(self, among: Sequence[int]) -> Assignment:
         return Assignment(self._point_set.repeats[among].tolist(), self._k, self._spared)
 
-    def refutation(self) -> Work[dict[str, Json]]:
-        """The fields of a `ball` step, after `decide` gave None."""
+    def refutation(self, about: str) -> Work[HeavyGroups]:
+        """The step that shows `decide` to have been right in giving None."""
         groups = yield from self._needed()
         used = {point for group in groups for point in group}
         among = [point for point in self._among if point in used]
-        sharing, number = self._sharing(among), {point: j for j, point in enumerate(among)}
-        for group in groups:
-            sharing.split(map(number.__getitem__, group))
-        fields = {"among": [self._point_set.positions[point] for point in among], "spared": self._spared}
-        fields["groups"] = [_stored(group, number) for group in groups]
-        if not sharing.clauses.contradictory:
-            answer = yield from solve_afresh(sharing.clauses.flush())
+        assignment, number = self._assignment(among), {point: j for j, point in enumerate(among)}
+        weighted = tuple(_with_whole_weights(group, number) for group in groups)
+        for group in weighted:
+            assignment.split(j for j, _ in group)
+        proof = None
+        if not assignment.clauses.contradictory:
+            answer = yield from solve_afresh(assignment.clauses.flush())
             assert isinstance(answer, Unsatisfiable)
-            fields["proof"] = answer.proof
-        return fields
+            proof = answer.proof
+        positions = tuple(self._point_set.positions[point] for point in among)
+        return HeavyGroups(about, positions, self._spared, weighted, proof)
 
     def _needed(self) -> Work[list[Group]]:
         """The groups that a refutation uses."""
-        encoding, groups = _Encoding(self._among, self._sharing(self._among)), list(self._groups.values())
+        encoding, groups = _Encoding(self._among, self._assignment(self._among)), list(self._groups.values())
         owned = [(clause, index) for index, group in enumerate(groups) for clause in encoding.split(group)]
         answer = yield from solve_afresh([clause for clause, _ in owned] + encoding.clauses)
         assert isinstance(answer, Unsatisfiable)
         return [groups[index] for index in sorted({owned[i][1] for i in answer.core if i < len(owned)})]
 
 
-def _stored(group: Group, number: dict[int, int]) -> Json:
+def _with_whole_weights(group: Group, number: dict[int, int]) -> tuple[tuple[int, int], ...]:
     scale = math.lcm(*(int(weight.denominator) for weight in group.values()))
-    return sorted([number[point], stored_number(int(weight * scale))] for point, weight in group.items())
+    return tuple(sorted((number[point], int(weight * scale)) for point, weight in group.items()))

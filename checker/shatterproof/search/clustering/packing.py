@@ -13,7 +13,7 @@ _MOST_EXTRA = 30
 _MOST_FAILURES = 200
 
 
-def packings(point_set: PointSet, centres: Sequence[RationalPoint], fits: Fits, about: float) -> Iterator[list[int]]:
+def packings(point_set: PointSet, centres: Sequence[RationalPoint], fits: Fits, roughly: float) -> Iterator[list[int]]:
     """Sets of more points than centres. A point is used at most as often as it is repeated.
 
     Each set has a point that the balls miss, then if it can one from each ball, and then more that they miss. The
@@ -21,11 +21,11 @@ def packings(point_set: PointSet, centres: Sequence[RationalPoint], fits: Fits, 
     """
     gaps = point_set.distances(centres, point_set.all).min(axis=0)
     outwards = np.argsort(gaps, kind="stable")
-    held, missed = np.split(outwards, [np.sum(gaps <= math.sqrt(about))])
+    held, missed = np.split(outwards, [np.sum(gaps <= math.sqrt(roughly))])
     unused, failures = point_set.repeats.copy(), 0
     while len(missed) and failures < _MOST_FAILURES:
         order = np.concatenate([missed[:1], held[::-1], missed[1:]])
-        if len(chosen := _packing(point_set, order, len(centres) + _MOST_EXTRA, fits, about)) > len(centres):
+        if len(chosen := _packing(point_set, order, len(centres) + _MOST_EXTRA, fits, roughly)) > len(centres):
             yield chosen
             unused[chosen] -= 1
             held, missed = held[unused[held] > 0], missed[unused[missed] > 0]
@@ -33,12 +33,12 @@ def packings(point_set: PointSet, centres: Sequence[RationalPoint], fits: Fits, 
             missed, failures = missed[1:], failures + 1
 
 
-def _packing(point_set: PointSet, order: Array, most: int, fits: Fits, about: float) -> list[int]:
+def _packing(point_set: PointSet, order: Array, most: int, fits: Fits, roughly: float) -> list[int]:
     chosen: list[int] = []
     while len(order) and len(chosen) < most:
         tick()
         point, order = int(order[0]), order[1:]
         if not any(fits(point_set.squared_radius(point, other)) for other in chosen):
             chosen.append(point)
-            order = order[point_set.may_be_far([point], order, about)[0]]
+            order = order[point_set.may_be_far([point], order, roughly)[0]]
     return chosen

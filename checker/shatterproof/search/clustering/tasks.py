@@ -8,12 +8,13 @@ from operator import gt
 import numpy as np
 
 from shatterproof.kernel.api import (
-    INF,
-    Json,
+    Balls,
+    FarApart,
+    Outliers,
     Points,
-    Quantity,
+    Radius,
     Rational,
-    Value,
+    Term,
     is_rational,
     less,
     multiply,
@@ -26,19 +27,18 @@ from shatterproof.search.clustering.assignment import BallAssigner
 from shatterproof.search.clustering.geometry import Fits, PointSet, RationalPoint
 from shatterproof.search.clustering.local_search import good_centres
 from shatterproof.search.clustering.packing import packings
-from shatterproof.search.naming import stored_number
 from shatterproof.search.open_goals import OpenGoal
 from shatterproof.search.prover import Prover, Task, Work
 
 _point_set = lru_cache(maxsize=2)(PointSet)
 
 
-def tasks(prover: Prover, open_goal: OpenGoal) -> Iterator[Task]:
+def tasks(prover: Prover, open_goal: OpenGoal[Radius | Outliers]) -> Iterator[Task]:
     goal = open_goal.goal
-    if goal.name == "radius":
+    if isinstance(goal, Radius):
         yield Task(goal, partial(_radius, prover, goal))
         return
-    points, k, b = goal.args
+    points, k, b = goal.points, goal.k, goal.b
     low, high = outlier_range(prover.facts, points, k, b)
     prover.note(goal, "range", f"it is from {low} to {high}")
     cuts = [query.cut for query in open_goal.queries if low <= query.cut < high]
@@ -55,9 +55,9 @@ def tasks(prover: Prover, open_goal: OpenGoal) -> Iterator[Task]:
         yield Task((points, k, b, spared), partial(_outliers, prover, points, k, b, spared), k > 1 and spared > 0)
 
 
-def _radius(prover: Prover, goal: Quantity) -> Work[None]:
+def _radius(prover: Prover, goal: Radius) -> Work[None]:
     """Ask for smaller balls than the best so far, until there are none."""
-    points, k = goal.args
+    points, k, about = goal.points, goal.k, prover.name.quantity(goal)
     point_set = _point_set(points)
     assigner = BallAssigner(point_set, k, 0)
     centres: list[RationalPoint] | None = [point_set.rationals[i] for i in point_set.farthest_first(k)]
@@ -65,50 +65,43 @@ def _radius(prover: Prover, goal: Quantity) -> Work[None]:
         balls, moved = point_set.recentred(centres)
         squared, _ = point_set.covering_radius(centres, point_set.all)
         squared, best = (moved, [ball.centre for ball in balls]) if moved <= squared else (squared, centres)
-        if k > 1 or not squared:
-            _add(prover, points, k, _cover(best, squared))
+        prover.add(_cover(about, best, squared))
         prover.note(goal, "range", f"its square is at most {show(squared)}")
         assigner.include([point for ball in balls for point in ball.weights])
         centres = (yield from assigner.decide(partial(gt, squared), as_float(squared))) if squared else None
     if squared:
-        _add(prover, points, k, (_cover(best, squared) if k == 1 else {}) | (yield from assigner.refutation()))
+        prover.add((yield from assigner.refutation(about)))
 
 
-def _estimate(prover: Prover, points: Points, k: int, b: Value) -> Work[None]:
+def _estimate(prover: Prover, points: Points, k: int, b: Term) -> Work[None]:
     """Quick bounds from both sides, which meet where the points lie in clear clusters."""
-    point_set, (fits, under) = _point_set(points), _limit(b)
+    point_set, (fits, under), about = _point_set(points), _limit(b), prover.name.quantity(Radius(points, k))
     centres = [point_set.rationals[i] for i in np.argsort(-point_set.repeats, kind="stable")[:k]]
-    if 1e-100 < (about := as_float(under)) < 1e100:
-        centres = good_centres(point_set, k, math.sqrt(about))
-    _add(prover, points, k, _cover(centres, under))
-    if sets := list(packings(point_set, centres, fits, about)):
-        _add(prover, points, k, {"apart": [[point_set.positions[i] for i in each] for each in sets]})
+    if 1e-100 < (roughly := as_float(under)) < 1e100:
+        centres = good_centres(point_set, k, math.sqrt(roughly))
+    prover.add(_cover(about, centres, under))
+    if sets := list(packings(point_set, centres, fits, roughly)):
+        prover.add(FarApart(about, tuple(tuple(point_set.positions[i] for i in each) for each in sets)))
     yield from ()
 
 
-def _outliers(prover: Prover, points: Points, k: int, b: Value, spared: int) -> Work[None]:
-    point_set, (fits, under) = _point_set(points), _limit(b)
+def _outliers(prover: Prover, points: Points, k: int, b: Term, spared: int) -> Work[None]:
+    point_set, (fits, under), about = _point_set(points), _limit(b), prover.name.quantity(Radius(points, k))
     assigner = BallAssigner(point_set, k, spared)
     centres = yield from assigner.decide(fits, as_float(under))
     if centres is None:
-        _add(prover, points, k, (yield from assigner.refutation()))
+        prover.add((yield from assigner.refutation(about)))
     else:
         squared, _ = point_set.covering_radius(centres, point_set.all, spared)
-        _add(prover, points, k, _cover(centres, max(squared, under)))
+        prover.add(_cover(about, centres, max(squared, under)))
 
 
-def _limit(b: Value) -> tuple[Fits, Rational]:
-    """Which squared radii are within b^2, and a rational one that is close to it if it is finite."""
+def _limit(b: Term) -> tuple[Fits, Rational]:
+    """Which squared radii are within b^2, and a rational one that is close to it."""
     limit = multiply(b, b)
-    if limit == INF:
-        return lambda _: True, 0
     under = limit if is_rational(limit) else ranges.exact(ranges.enclose(limit, 40)[0]) or 0
     return lambda squared: less(limit, squared) is not True, under
 
 
-def _cover(centres: Sequence[RationalPoint], squared: Rational) -> dict[str, Json]:
-    return {"centres": [list(map(stored_number, centre)) for centre in centres], "squared": stored_number(squared)}
-
-
-def _add(prover: Prover, points: Points, k: int, fields: dict[str, Json]) -> None:
-    prover.add("ball", prover.name.about(Quantity("radius", (points, k))) | fields)
+def _cover(about: str, centres: Sequence[RationalPoint], squared: Rational) -> Balls:
+    return Balls(about, tuple(map(tuple, centres)), squared)

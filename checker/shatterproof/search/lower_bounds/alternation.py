@@ -10,11 +10,15 @@ from itertools import islice, product
 import numpy as np
 
 from shatterproof.kernel.api import (
+    Alternate,
+    Argument,
     Array,
+    Closure,
+    CutMember,
     Family,
     Flipping,
-    Json,
     Poly,
+    Polynomial,
     S,
     Symbol,
     Term,
@@ -31,9 +35,7 @@ from shatterproof.kernel.api import (
 from shatterproof.kernel.api import product as multiplied
 from shatterproof.numerics.floats import FloatEnv
 from shatterproof.search.lower_bounds.float_model import FloatModel, quietly
-from shatterproof.search.naming import stored_polynomial
 from shatterproof.search.prover import Prover, Work, limited
-from shatterproof.search.signs.arguments import LemmaProof
 from shatterproof.search.signs.lazy_smt import refute
 from shatterproof.search.substitution import eliminate
 
@@ -47,27 +49,28 @@ _ARGUMENTS = 3
 _ARGUMENT_SLICES = 400
 
 
-def alternation(prover: Prover, family: Family, cuts: int, starts: Sequence[set[bool]]) -> Work[Json | None]:
-    """The fields of a step, but for `about`, with members for one of these sets of starts."""
+def alternation(
+    prover: Prover, space: Family | Closure, cuts: int, starts: Sequence[set[bool]]
+) -> Work[Alternate | None]:
+    """A step with members for one of these sets of starts."""
+    family = space.base if isinstance(space, Closure) else space
     model, tried = FloatModel(family), 0
     for curve in _curves(family.dimension):
         guess = yield from quietly(_guess(model, curve, cuts, starts))
         if guess is None:
             continue
         argument = yield from limited(refute(prover, misses_a_flip(family, curve, cuts, guess)), _ARGUMENT_SLICES)
-        if isinstance(argument, LemmaProof):
-            return {"cuts": cuts, "curve": list(map(stored_polynomial, curve)), **_stored(guess), **argument.fields}
+        if isinstance(argument, Argument):
+            members = {start: CutMember(branch, _stated(terms)) for start, (branch, terms) in guess.items()}
+            about = prover.name.call("shatter_dim", space)
+            return Alternate(about, cuts, _stated(curve), argument, members.get(True), members.get(False))
         if (tried := tried + 1) == _ARGUMENTS:
             break
     return None
 
 
-def _stored(members: dict[bool, Flipping]) -> dict[str, Json]:
-    fields: dict[str, Json] = {"branch": members[max(members)][0]}
-    for start, (branch, parameters) in sorted(members.items(), reverse=True):
-        fields["inside" if start else "outside"] = list(map(stored_polynomial, parameters))
-        fields |= {} if branch == fields["branch"] else {"outside_branch": branch}
-    return fields
+def _stated(terms: Sequence[Term]) -> tuple[Polynomial, ...]:
+    return tuple(map(Polynomial.of, terms))
 
 
 def _curves(d: int) -> Iterator[list[Term]]:

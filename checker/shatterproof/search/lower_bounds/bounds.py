@@ -61,8 +61,8 @@ def prove_alternation(prover: Prover, space: Family | Closure, cuts: int, both: 
     if isinstance(space, Closure) and cuts >= 2:
         plans.insert(0, (2, [{space.meet}]))
     for d, starts in plans:
-        fields = (yield from alternation(prover, family, d, starts)) if d <= min(family.arity, MOST_POINTS) else None
-        if fields and prover.add("alternate", {"about": prover.name.call("shatter_dim", space), **fields}):
+        step = (yield from alternation(prover, space, d, starts)) if d <= min(family.arity, MOST_POINTS) else None
+        if step and prover.add(step):
             return True
     return False
 

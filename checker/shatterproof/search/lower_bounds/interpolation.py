@@ -6,6 +6,8 @@ from random import Random
 
 from shatterproof.kernel.api import (
     Family,
+    Interpolate,
+    Polynomial,
     Rejected,
     Set,
     Term,
@@ -20,7 +22,6 @@ from shatterproof.kernel.api import (
     substitute,
     tick,
 )
-from shatterproof.search.naming import stored_polynomial
 from shatterproof.search.prover import Prover
 from shatterproof.search.substitution import interpolating
 
@@ -44,7 +45,7 @@ def interpolate_at(prover: Prover, family: Family, points: Set) -> bool:
     if parameters is None:
         return False
     about = prover.name.call("shatters", family, points)
-    return prover.add("interpolate", {"about": about, "parameters": list(map(stored_polynomial, parameters))})
+    return prover.add(Interpolate(about, tuple(map(Polynomial.of, parameters))))
 
 
 def _independent(family: Family, functions: list[Term], n: int) -> list[Value]:
@@ -59,8 +60,8 @@ def _independent(family: Family, functions: list[Term], n: int) -> list[Value]:
                 values = [substitute(function, dict(zip(family.point, row, strict=True))) for function in functions]
             except Undefined:
                 continue
-            if all(map(is_rational, values)):
-                vector = collect(dict(zip(slots, values, strict=True)))
+            if len(rational := list(filter(is_rational, values))) == len(values):
+                vector = collect(dict(zip(slots, rational, strict=True)))
                 if span_dimension([*rows, vector]) > len(rows):
                     chosen.append(point)
                     rows.append(vector)

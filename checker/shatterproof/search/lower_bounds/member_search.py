@@ -23,7 +23,7 @@ def find_members(
 ) -> Work[dict[int, FoundMember]]:
     """Exact members, by mask, for as many of the masks as can be had before `rounds` in a row bring nothing.
 
-    Literal i of a mask stands for `points[i]`. A missing mask may still be a trace. With no `rounds`, it never gives up.
+    Bit i of a mask stands for `points[i]`. A missing mask may still be a trace. With no `rounds`, it never gives up.
     """
     return quietly(_find_members(FloatModel(family, seed), points, masks, rounds))
 

@@ -1,6 +1,6 @@
-"""`witness` steps, from the points and members that the search in floats offers."""
+"""`members` and `shattered` steps, from the points and members that the search in floats offers."""
 
-from shatterproof.kernel.api import Closure, Family, List, growth_range
+from shatterproof.kernel.api import Closure, Family, List, Members, ShatteredPoints, growth_range
 from shatterproof.search.lower_bounds.configurations import TraceRequest, search
 from shatterproof.search.lower_bounds.grid_rounding import Witness
 from shatterproof.search.lower_bounds.rounding import exact_trace
@@ -41,9 +41,9 @@ def shatter_closure(prover: Prover, space: Closure, n: int) -> Work[None]:
     """Intersections shatter points of which members hold all, and all but any one; unions, none and each one alone."""
 
     def offer(witness: Witness) -> bool:
-        fields = {"about": prover.name.call("vc", space), "points": prover.name.text(List(witness.points))}
+        step = ShatteredPoints(prover.name.call("vc", space), prover.name.text(List(witness.points)))
         distinct = len(set(witness.points)) == n
-        return distinct and _add_members(prover, space.base, witness) and prover.add("witness", fields)
+        return distinct and _add_members(prover, space.base, witness) and prover.add(step)
 
     if n <= _MOST_CLOSURE_POINTS:
         base = 2**n - 1 if space.meet else 0
@@ -57,5 +57,5 @@ def _confirmed(family: Family, witness: Witness) -> Witness:
 
 
 def _add_members(prover: Prover, family: Family, witness: Witness) -> bool:
-    members = [member.stored() for _, member in sorted(witness.members.items())]
-    return prover.add("witness", {"about": prover.name.call("trace", family, List(witness.points)), "members": members})
+    members = tuple((member.branch, *member.parameters) for _, member in sorted(witness.members.items()))
+    return prover.add(Members(prover.name.call("trace", family, List(witness.points)), members))

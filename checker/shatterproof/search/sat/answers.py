@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import overload
 
-from shatterproof.kernel.api import Clause
+from shatterproof.kernel.api import Clause, CubeAndConquer, Lrat, Refutation
 from shatterproof.language.errors import InputError
 from shatterproof.search.sat.solver import LoggingSolver
 from shatterproof.search.sat.trim import BrokenTrace, stored, trimmed
@@ -13,10 +13,16 @@ from shatterproof.search.sat.trim import BrokenTrace, stored, trimmed
 
 @dataclass(frozen=True)
 class Unsatisfiable:
-    proof: dict[str, object]
+    proof: Refutation
     """For `check_refutation`, with the whole list of clauses."""
     core: list[int]
     """The indices of the clauses that the proof uses, rising."""
+
+    @property
+    def lrat(self) -> Lrat:
+        """The proof, where it is that of one run of the solver."""
+        assert not isinstance(self.proof, CubeAndConquer)
+        return self.proof
 
 
 @dataclass(frozen=True)

@@ -14,9 +14,9 @@ from contextlib import closing
 from functools import partial
 from itertools import chain
 
-from shatterproof.kernel.api import Clause, tick
-from shatterproof.search.sat.answers import Unsatisfiable, Satisfied, attempt
-from shatterproof.search.sat.checkpoints import Checkpoints, Cube
+from shatterproof.kernel.api import Clause, Cube, CubeAndConquer, tick
+from shatterproof.search.sat.answers import Satisfied, Unsatisfiable, attempt
+from shatterproof.search.sat.checkpoints import Assumptions, Checkpoints
 from shatterproof.search.sat.proof_files import ProofFile
 from shatterproof.search.sat.solver import Solver
 from shatterproof.search.sat.workers import Workers
@@ -27,7 +27,7 @@ CUBE_CONFLICTS = 400_000
 FIRST_LEVELS, LEVELS = 6, 4
 """The variables that the first split assumes in each cube, and that a later one adds."""
 
-CubeResult = Unsatisfiable | Satisfied | list[Cube]
+CubeResult = Unsatisfiable | Satisfied | list[Assumptions]
 
 
 def begun(clauses: Sequence[Clause], branch: Sequence[int], workers: Workers) -> bool:
@@ -52,16 +52,14 @@ def conquer(clauses: Sequence[Clause], branch: Sequence[int], workers: Workers) 
         for cube, answer in answers:
             if isinstance(answer, Satisfied):
                 return answer
-            proofs[cube] = proof_file.kept(answer.proof)
+            proofs[cube] = proof_file.kept(answer.lrat)
             core.update(answer.core)
     cubes = sorted(proofs)
     cover = attempt([[-literal for literal in cube] for cube in cubes], None)
     if not isinstance(cover, Unsatisfiable):
         raise RuntimeError("the cubes do not cover every assignment")
-    return Unsatisfiable(
-        {"cubes": [{"assume": list(cube), "proof": proofs[cube]} for cube in cubes], "cover": cover.proof},
-        sorted(index for index in core if index < len(clauses)),
-    )
+    proof = CubeAndConquer(tuple(Cube(cube, proofs[cube]) for cube in cubes), cover.lrat)
+    return Unsatisfiable(proof, sorted(index for index in core if index < len(clauses)))
 
 
 def _text(clauses: Sequence[Clause], branch: Sequence[int]) -> bytes:
@@ -69,10 +67,10 @@ def _text(clauses: Sequence[Clause], branch: Sequence[int]) -> bytes:
 
 
 def _leaves(
-    formula: bytes, cubes: list[Cube], workers: Workers, checkpoints: Checkpoints
-) -> Generator[tuple[Cube, Unsatisfiable | Satisfied], None, None]:
+    formula: bytes, cubes: list[Assumptions], workers: Workers, checkpoints: Checkpoints
+) -> Generator[tuple[Assumptions, Unsatisfiable | Satisfied], None, None]:
     """The answer for each cube, or for its parts, in the order in which they are found."""
-    running: dict[Future[bytes], Cube] = {}
+    running: dict[Future[bytes], Assumptions] = {}
     try:
         while cubes or running:
             outcome: CubeResult | None
@@ -97,7 +95,7 @@ def _leaves(
             workers.pool.cancel(list(running))
 
 
-def _solve(formula: bytes, cube: Cube, conflicts: int) -> CubeResult:
+def _solve(formula: bytes, cube: Assumptions, conflicts: int) -> CubeResult:
     clauses, branch = json.loads(zlib.decompress(formula))
     within = [*clauses, *([literal] for literal in cube)]
     if answer := attempt(within, conflicts):
@@ -106,7 +104,7 @@ def _solve(formula: bytes, cube: Cube, conflicts: int) -> CubeResult:
     return parts if len(parts) > 1 else _solve(formula, cube, 2 * conflicts)
 
 
-def _split(clauses: Sequence[Clause], branch: Sequence[int], cube: Cube) -> list[Cube]:
+def _split(clauses: Sequence[Clause], branch: Sequence[int], cube: Assumptions) -> list[Assumptions]:
     """Longer cubes that cover `cube`; or just `cube`, if no variable is open."""
     uses = Counter(map(abs, chain.from_iterable(clauses)))
     order = [
@@ -116,7 +114,7 @@ def _split(clauses: Sequence[Clause], branch: Sequence[int], cube: Cube) -> list
         return list(_parts(solver, order, cube, LEVELS if cube else FIRST_LEVELS))
 
 
-def _parts(solver: Solver, order: list[int], cube: Cube, levels: int) -> Iterator[Cube]:
+def _parts(solver: Solver, order: list[int], cube: Assumptions, levels: int) -> Iterator[Assumptions]:
     """Split on the first variable that propagation leaves open both ways."""
     implied = solver.implied(cube) if levels else None
     if implied is not None:

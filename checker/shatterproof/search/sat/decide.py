@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from shatterproof.kernel.api import Clause
 from shatterproof.search.sat import cubes
-from shatterproof.search.sat.answers import Unsatisfiable, Satisfied, attempt
+from shatterproof.search.sat.answers import Satisfied, Unsatisfiable, attempt
 from shatterproof.search.sat.workers import NeedsPool, current
 
-__all__ = ["Unsatisfiable", "Satisfied", "decide"]
+__all__ = ["Satisfied", "Unsatisfiable", "decide"]
 
 
 def decide(

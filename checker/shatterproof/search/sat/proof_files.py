@@ -5,7 +5,7 @@ import tempfile
 from contextlib import suppress
 
 from shatterproof.files import no_room
-from shatterproof.kernel.api import FileSlice, SharedFile
+from shatterproof.kernel.api import CompressedLrat, FileSlice, Lrat, SharedFile
 
 
 class ProofFile:
@@ -15,9 +15,9 @@ class ProofFile:
         with no_room():
             self._shared = SharedFile(tempfile.TemporaryFile())  # noqa: SIM115
 
-    def kept(self, proof: dict[str, object]) -> dict[str, object]:
+    def kept(self, proof: Lrat) -> Lrat:
         """The same proof, on disk if it is long enough to be compressed."""
-        if not isinstance(text := proof.get("zlib"), str):
+        if not (isinstance(proof, CompressedLrat) and isinstance(text := proof.zlib, str)):
             return proof
         file = self._shared.file
         with no_room():
@@ -29,4 +29,4 @@ class ProofFile:
                 with suppress(OSError):  # or what is in its buffer would fail again at exit
                     file.close()
                 raise
-        return {"zlib": FileSlice(self._shared, start, start + len(text))}
+        return CompressedLrat(FileSlice(self._shared, start, start + len(text)))

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import Any
 
-from shatterproof.kernel.api import Numbers, compiled, tick
+from shatterproof.kernel.api import CompressedLrat, Lrat, Numbers, PlainLrat, compiled, tick
 
 LARGE_BYTES = 5_000_000
 """The interpreter trims about this much of a trace in the time that it takes to load the compiled passes."""
@@ -31,8 +31,8 @@ class BrokenTrace(Exception):
     """Part of the trace is missing. The solver does not notice when its writes fail."""
 
 
-def trimmed(trace: bytes, inputs: int) -> tuple[dict[str, object], list[int]]:
-    """The JSON form of the refutation in `trace`, and the indices of those of the `inputs` clauses that it uses."""
+def trimmed(trace: bytes, inputs: int) -> tuple[Lrat, list[int]]:
+    """The refutation in `trace`, and the indices of those of the `inputs` clauses that it uses."""
     global _traced
     _traced += len(trace)
     large = _traced > LARGE_BYTES and len(trace) > LARGE_BYTES // 50
@@ -59,16 +59,16 @@ def trimmed(trace: bytes, inputs: int) -> tuple[dict[str, object], list[int]]:
     return stored(text), list(map(int, core[:used]))
 
 
-def stored(chunks: Iterable[bytes]) -> dict[str, object]:
-    """The JSON form of an LRAT text."""
+def stored(chunks: Iterable[bytes]) -> Lrat:
+    """An LRAT text, compressed if it is long."""
     rest, head = iter(chunks), b""
     for chunk in rest:
         head += chunk
         if len(head) > PLAIN_BYTES:
             stream = zlib.compressobj(level=2)
             data = b"".join([*map(stream.compress, chain([head], rest)), stream.flush()])
-            return {"zlib": binascii.b2a_base64(data, newline=False).decode()}
-    return {"lrat": head.decode()}
+            return CompressedLrat(binascii.b2a_base64(data, newline=False).decode())
+    return PlainLrat(head.decode())
 
 
 def _decode(trace: bytes, inputs: int, numbers: Numbers) -> tuple[int, int]:
