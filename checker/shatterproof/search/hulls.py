@@ -17,8 +17,9 @@ Rows = list[list[Rational]]
 def tasks(prover: Prover, open_goal: OpenGoal[HullsMeet]) -> Iterable[Task]:
     goal = open_goal.goal
     sides = (1, goal.first), (-1, goal.second)
-    rows = [[sign * x for x in (1, *coordinates(point))] for sign, points in sides for point in points]
-    if all(is_rational(x) for row in rows for x in row):
+    places = [(sign, coordinates(point)) for sign, points in sides for point in points]
+    if all(is_rational(x) for _, place in places for x in place):
+        rows = [[sign, *(sign * x for x in place if is_rational(x))] for sign, place in places]
         return [Task(("hulls", goal), partial(_settle, prover, goal, rows))]
     return statements.tasks(prover, open_goal)
 

@@ -1,29 +1,68 @@
-"""The theory solver for polynomial inequalities: simplex on their linearisation, with each monomial for a variable."""
+"""The theory solver for polynomial inequalities: simplex on their linearisation, with each monomial for a variable.
 
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+Both `signs.lazy_smt` and `realizability.case_splitting` choose inequalities, and learn from the cores found here.
+"""
 
-from shatterproof.kernel.api import Monomial, Rational, Term, normal, terms_of
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Generic, TypeVar
+
+from shatterproof.kernel.api import Monomial, Products, Rational, Term, normal, product, terms_of
 from shatterproof.search import simplex
+from shatterproof.search.signs.arguments import IdentityLemma, identity
 
 LpValues = Mapping[Monomial, Rational]
 """A value for each monomial, which need not be the product of its variables' values. One that is left out is 0."""
 
 
-class Infeasible(NamedTuple):
-    """The rows in a Farkas combination, and the terms of its identity: each a coefficient times factors."""
+class Inequality:
+    """The product of the `factors` is positive, or if not `strict`, not negative."""
 
-    used: list[int]
-    terms: list[tuple[Rational, tuple[Term, ...]]]
+    def __init__(self, factors: tuple[Term, ...], strict: bool) -> None:
+        self.factors, self.strict = factors, strict
+        self.term = factors[0] if len(factors) == 1 else product(factors)
+        self.row = dict(sorted(terms_of(self.term).items()))
+
+    def holds(self, values: LpValues) -> bool:
+        value = value_of(self.term, values)
+        return value > 0 or (value == 0 and not self.strict)
 
 
-def check(rows: Sequence[simplex.LinearRow[Monomial]], factors: Sequence[tuple[Term, ...]]) -> LpValues | Infeasible:
-    """Each row is the expanded product of its `factors`."""
-    found = simplex.solve(rows)
+Row = TypeVar("Row", bound=Inequality)
+
+
+@dataclass(frozen=True, eq=False)
+class InfeasibleCore(Generic[Row]):
+    """Inequalities that contradict one another, and the terms of their Farkas identity."""
+
+    constraints: tuple[Row, ...]
+    terms: Products
+
+    @cached_property
+    def lemma(self) -> IdentityLemma:
+        return identity(self.terms)
+
+
+def check(rows: Sequence[Row]) -> LpValues | InfeasibleCore[Row]:
+    found = simplex.solve([(each.row, each.strict) for each in rows])
     if isinstance(found, dict):
         return {**found, (): 1}
-    terms = [(c, factors[i]) for i, c in sorted(found.multipliers.items())]
-    return Infeasible(sorted(found.multipliers), terms + ([(-found.constant, ())] if found.constant != 0 else []))
+    used = sorted(found.multipliers)
+    scale = math.lcm(*(int(c.denominator) for c in found.multipliers.values()))
+    terms = [(found.multipliers[i] * scale, rows[i].factors) for i in used]
+    return InfeasibleCore(tuple(rows[i] for i in used), [*terms, (-found.constant * scale, ())])
+
+
+def squares_among(monomials: Iterable[Monomial]) -> list[tuple[Term, ...]]:
+    """The factors of each monomial that is a square, which the linearisation does not know to be at least 0."""
+    return [tuple(symbol.term for symbol in m) for m in sorted(set(monomials)) if m and m[::2] == m[1::2]]
+
+
+def multiplied_out(monomial: Monomial, values: LpValues) -> Rational:
+    """The value that the monomial should have: the product of its variables' values."""
+    return math.prod(values.get((symbol,), 0) for symbol in monomial)
 
 
 def value_of(term: Term, values: LpValues) -> Rational:

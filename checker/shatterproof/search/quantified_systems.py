@@ -8,6 +8,7 @@ from math import inf
 from shatterproof.kernel.api import (
     Argument,
     BySigns,
+    Cases,
     Chooser,
     Cite,
     Conditions,
@@ -100,7 +101,8 @@ def _needs_size_lemmas(problem: Problem, system: System) -> bool:
     if (system := system.narrowed(conjuncts(problem.root))).count < _MANY_SETS:
         return False
     mentioned = _gates(problem.root)
-    return all(any(_gates(rung, 1) & mentioned for rung in x.truths[2:]) for x in (system.size(), system.vc))
+    numbers = system.size(), system.vc
+    return all(isinstance(x, Cases) and any(_gates(rung, 1) & mentioned for rung in x.truths[2:]) for x in numbers)
 
 
 def _gates(formula: Truth, depth: float = inf) -> set[Literal]:
@@ -170,7 +172,7 @@ def of_any_size(prover: Prover, goal: Quantified) -> Work[bool]:
     problem = yield from prepared(prover, goal)
     if problem is not None:
         signs = (atom.meaning for atom in atoms(problem.root) if isinstance(atom.meaning, Poly))
-        largest = max((int(abs(poly.terms.get((), 0))) for poly in signs), default=0)
+        largest = max((abs(int(poly.terms.get((), 0))) for poly in signs), default=0)
         for columns in range(1, min(largest.bit_length(), _MOST_COLUMNS) + 1):
             _restrict(prover, columns)
         for cited in (False, True) if prover.theorems else (False,):

@@ -74,7 +74,7 @@ def eliminate(equations: Iterable[Term], unknowns: Sequence[Symbol], guess: Gues
         step = _pivot(left, unknowns) or _pivot(left := _reduced(left, sought), unknowns)
         if not step and not (remaining := sought & frozenset().union(*map(variables_of, left))):
             return None
-        step = step or guess(left, remaining)
+        step = step or guess([equation for equation in left if isinstance(equation, Poly)], remaining)
         try:
             left = [_put(equation, step) for equation in left]
             solved = {unknown: _put(term, step) for unknown, term in solved.items()} | step
@@ -105,9 +105,9 @@ def _reduced(equations: Sequence[Term], unknowns: frozenset[Symbol]) -> list[Ter
     for index in range(len(rows)):
         tick()
         own = {symbol for row in rows for symbol in symbols_of(row) if symbol.variables & unknowns}
-        parts = coefficients(rows[index], own)
-        leading = max((m for m in parts if m and is_rational(parts[m])), key=len, default=None)
+        slopes = {m: c for m, c in coefficients(rows[index], own).items() if m and is_rational(c)}
+        leading = max(slopes, key=len, default=None)
         for other in range(len(rows)):
             if leading and other != index and (multiple := coefficients(rows[other], own).get(leading)):
-                rows[other] = rows[other] - rows[index] * (multiple * ratio(1, parts[leading]))
+                rows[other] = rows[other] - rows[index] * (multiple * ratio(1, slopes[leading]))
     return [row for row in rows if row != 0]

@@ -7,17 +7,15 @@ handled by spatial branch and bound.
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import islice, product
 
 import numpy as np
 
-from shatterproof.kernel.api import Array, Literal, Products, Rational, Symbol, collect, negate
-from shatterproof.search.linear_theory import Infeasible, LpValues, check
+from shatterproof.kernel.api import Array, Literal, Rational, Symbol, collect, negate
+from shatterproof.search.linear_theory import InfeasibleCore, LpValues, check
 from shatterproof.search.prover import Meter, Work
 from shatterproof.search.realizability import relaxation
 from shatterproof.search.realizability.linearisation import NO_POINT, Constraint, LiftedBranch, Parameters
-from shatterproof.search.signs.arguments import IdentityLemma, identity
 
 _FEW = 8
 _CUT_ROUNDS = 12
@@ -28,35 +26,20 @@ SLICE_PROGRAMS = 60
 """The small linear programs in a slice of work."""
 
 
-@dataclass(frozen=True, eq=False)
-class InfeasibleCore:
-    """Constraints that contradict one another, by the `lemma`."""
-
-    constraints: tuple[Constraint, ...]
-    terms: Products
-
-    @cached_property
-    def lemma(self) -> IdentityLemma:
-        return identity(self.terms)
-
-
 @dataclass(frozen=True)
 class Conflict:
     """By the `cores`, no member meets the `assumed` constraints and has the right labels on the `points`."""
 
     assumed: frozenset[Constraint]
     points: frozenset[int]
-    cores: tuple[InfeasibleCore, ...] = ()
+    cores: tuple[InfeasibleCore[Constraint], ...] = ()
 
 
 def solve(constraints: Sequence[Constraint]) -> LpValues | Conflict:
-    found = check([(c.row, c.strict) for c in constraints], [c.factors for c in constraints])
-    if not isinstance(found, Infeasible):
+    if not isinstance(found := check(constraints), InfeasibleCore):
         return found
-    used = tuple(constraints[i] for i in found.used)
-    scale = math.lcm(*(int(c.denominator) for c, _ in found.terms[: len(used)]))
-    assumed = frozenset(each for constraint in used for each in (constraint, *constraint.premises))
-    return Conflict(assumed, frozenset(), (InfeasibleCore(used, [(c * scale, factors) for c, factors in found.terms]),))
+    assumed = frozenset(each for constraint in found.constraints for each in (constraint, *constraint.premises))
+    return Conflict(assumed, frozenset(), (found,))
 
 
 class CaseSplitter:

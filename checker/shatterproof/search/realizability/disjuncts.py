@@ -54,7 +54,9 @@ def _score(formula: Literal, scores: dict[Side, Array]) -> Array:
     if not parts:
         return scores[oriented(formula)]
     each = np.array([_score(part, scores) for part in parts])
-    return each.max(axis=0) if needed == 1 else each.min(axis=0) if needed == len(parts) else np.sort(each, 0)[-needed]
+    if needed in (1, len(parts)):
+        return np.asarray(each.max(axis=0) if needed == 1 else each.min(axis=0))
+    return np.asarray(np.sort(each, 0)[-needed])
 
 
 def _asked(formula: Literal, where: Array, scores: dict[Side, Array], turn: int) -> dict[Side, Array]:

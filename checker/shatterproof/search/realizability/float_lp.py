@@ -28,7 +28,7 @@ def guess(lifted: LiftedBranch, rows: Array, signs: Array, preference: Array | N
 
     Rows with a greater `preference`, by problem, are likelier to be in an infeasible core.
     """
-    count, used = len(rows), rows.any(axis=0)
+    count, used = len(rows), np.asarray(rows.any(axis=0))
     always: list[LpValues] = [{(): 1}] if used[0] or lifted.conditions else []
     always += [constraint.row for constraint in lifted.conditions]
     rows = np.vstack([rows] + [[as_float(row.get(m, 0)) for m in lifted.monomials] for row in always])

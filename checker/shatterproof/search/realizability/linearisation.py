@@ -20,12 +20,11 @@ from shatterproof.kernel.api import (
     collect,
     normal,
     polynomials_of,
-    product,
     terms_of,
     truths,
 )
 from shatterproof.numerics.floats import as_float
-from shatterproof.search.linear_theory import LpValues, value_of
+from shatterproof.search.linear_theory import Inequality, LpValues, squares_among, value_of
 from shatterproof.search.nnf import oriented, parts_of, sides_of
 from shatterproof.search.realizability.point_features import PointFeatures
 
@@ -34,8 +33,8 @@ NO_POINT = -1
 _ROUNDING = 1e-13
 
 
-class Constraint:
-    """The product of `factors` is positive, or if not `strict`, not negative. `point` is the one that demands it.
+class Constraint(Inequality):
+    """An inequality, and the `point` that demands it.
 
     A product of other constraints has them as its `premises`.
     """
@@ -46,8 +45,8 @@ class Constraint:
     def __init__(
         self, factors: tuple[Term, ...], strict: bool, point: int = NO_POINT, premises: Sequence["Constraint"] = ()
     ) -> None:
-        self.factors, self.strict, self.point, self.premises = factors, strict, point, premises
-        self.row = terms_of(factors[0] if len(factors) == 1 else product(factors))
+        super().__init__(factors, strict)
+        self.point, self.premises = point, premises
 
 
 class LiftedBranch:
@@ -86,10 +85,9 @@ class LiftedBranch:
         parts, needed = parts_of(formula)
         if not parts:
             constraint = self.constraint(formula, point)
-            value = value_of(constraint.factors[0], values)
-            if value > 0 or (value == 0 and not constraint.strict):
+            if constraint.holds(values):
                 return None
-            return [constraint] if isinstance(constraint.factors[0], Poly) else []
+            return [constraint] if isinstance(constraint.term, Poly) else []
         failing = []
         for count, part in enumerate(parts, 1):
             if (found := self.violation(part, point, values)) is not None:
@@ -137,14 +135,14 @@ class LiftedBranch:
         sides = {literal: oriented(literal) for literal in literals if not parts_of(literal)[0]}
         roomy = [literal for literal, (p, sign) in sides.items() if (p, -sign) not in sides.values()]
         stated = [self.constraint(literal, NO_POINT) for literal in roomy]
-        squares = [Constraint(tuple(t.term for t in m), False) for m in self.nonlinear if m[::2] == m[1::2]]
+        squares = [Constraint(factors, False) for factors in squares_among(self.nonlinear)]
         return [constraint for constraint in stated + squares if constraint.row.keys() <= {*self.needed}]
 
     def evaluate(self, values: LpValues, points: Array) -> tuple[Array, Array]:
         """Which of the points are inside, exactly; and the polynomials' values there, roughly but with right signs."""
         z = np.array([as_float(values.get(monomial, 0)) for monomial in self.monomials])
         table, sizes = self.tables
-        chosen = points
+        chosen: Array | slice = points
         if len(points) * 4 < len(self._features.floats):
             table, sizes, chosen = table[:, points], sizes[:, points], slice(None)
         with np.errstate(all="ignore"):
@@ -211,7 +209,7 @@ class LiftedBranch:
                 for powers, c in terms_of(self._parts[polynomial].get(monomial, 0)).items():
                     forms.setdefault((polynomial, powers), [0] * len(monomials))[column] = c
         reduced, rank = fmpq_mat(len(forms), len(monomials), [c for form in forms.values() for c in form]).rref()
-        return list(reduced.tolist()[:rank])
+        return [[*row] for row in reduced.tolist()[:rank]]
 
 
 def _value(term: Term, x: Mapping[Symbol, Rational]) -> Rational:

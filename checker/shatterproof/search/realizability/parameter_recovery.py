@@ -15,7 +15,7 @@ _STEPS = 60
 def parameters_for(lifted: LiftedBranch, z: Array) -> Array:
     """For each line of values, parameters that may give the member's polynomials the same signs everywhere."""
     basis = np.array([as_float(c) for form in lifted.forms(lifted.monomials) for c in form]).reshape(-1, z.shape[1])
-    parameters = _estimates(lifted, z, basis.any(axis=0))
+    parameters = _estimates(lifted, z, np.asarray(basis.any(axis=0)))
     if not 0 < len(basis) <= lifted.branch.arity + 1 or not np.all(np.abs(basis) < 1e100):
         return parameters
     return _newton(lifted, basis, z @ basis.T, parameters)
@@ -60,4 +60,4 @@ def _least_squares(matrices: Array, sides: Array) -> Array:
     heights = np.abs(matrices).max(axis=2, keepdims=True) + 1e-300
     widths = np.abs(matrices / heights).max(axis=1, keepdims=True) + 1e-300
     solutions = np.linalg.pinv(matrices / heights / widths, 1e-14) @ (sides[:, :, None] / heights)
-    return solutions[:, :, 0] / widths[:, 0]
+    return np.asarray(solutions[:, :, 0] / widths[:, 0])

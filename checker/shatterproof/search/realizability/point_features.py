@@ -40,7 +40,7 @@ class PointFeatures:
         if functions:
             exact = [(*place, *(_at(f, family.point, place) for f in functions)) for place in ticking(exact)]
         self.irrational = {i for i, place in enumerate(exact) if not all(map(is_rational, place))}
-        self.rationals = [tuple(map(_nearby, place)) for place in exact] if self.irrational else exact
+        self.rationals = [tuple(map(_nearby, place)) for place in exact]
         floats = [as_float(x) for place in ticking(self.rationals) for x in place]
         self.floats = np.array(floats).reshape(len(points), len(self.axes))
 
@@ -66,5 +66,5 @@ def _nearby(number: Term) -> Rational:
     if is_rational(number):
         return number
     low = ranges.exact(ranges.enclose(number, 2 * _BITS)[0]) or 0
-    reach = ratio(abs(low) + ratio(1, 2**_BITS), 2**_BITS)
+    reach = ratio(max(low, -low) + ratio(1, 2**_BITS), 2**_BITS)
     return simplest(low - reach, low + reach)

@@ -1,13 +1,12 @@
 """Cuts and branching for spatial branch and bound: tangents to squares, and McCormick products of bounds."""
 
-import math
 from collections import Counter
 from collections.abc import Sequence
 
 from flint import fmpq
 
 from shatterproof.kernel.api import Monomial, Rational, Symbol, floor, ratio
-from shatterproof.search.linear_theory import LpValues
+from shatterproof.search.linear_theory import LpValues, multiplied_out
 from shatterproof.search.realizability.linearisation import Constraint
 from shatterproof.search.simplest import simplest
 
@@ -33,8 +32,8 @@ def pivots(nonlinear: Sequence[Monomial]) -> list[Symbol]:
     return chosen
 
 
-def _gap(monomial: Monomial, values: LpValues) -> Rational:
-    return values.get(monomial, 0) - math.prod(values.get((t,), 0) for t in monomial)
+def _gap(monomial: Monomial, values: LpValues) -> fmpq:
+    return fmpq(values.get(monomial, 0) - multiplied_out(monomial, values))
 
 
 def _near(value: Rational, square: Rational) -> Rational:
@@ -55,7 +54,7 @@ def tangents(nonlinear: Sequence[Monomial], values: LpValues) -> list[Constraint
     cuts = []
     for monomial in nonlinear:
         if monomial == (monomial[0],) * 2 and (gap := _gap(monomial, values)) < 0:
-            distance = monomial[0].term - _near(values.get(monomial[:1], 0), -gap / fmpq(4))
+            distance = monomial[0].term - _near(values.get(monomial[:1], 0), -gap / 4)
             cuts.append(Constraint((distance, distance), False))
     return cuts
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from shatterproof.kernel.api import Family, Poly, Term, determinant, polynomials_of, total
+from shatterproof.kernel.api import Family, Poly, Rational, Term, determinant, polynomials_of, total
 from shatterproof.search.signs.arguments import IdentityLemma, identity
 from shatterproof.search.signs.decomposition import Expansion, Vector, at_point, expansion
 from shatterproof.search.signs.lemma_solver import LemmaSolver
@@ -19,7 +19,7 @@ def dependent_spans(family: Family, h: Poly) -> list[tuple[Expansion, Expansion]
     found = {len(pairs): pairs for whole in (True, False) if (pairs := expansion(family, h, whole)) is not None}
     spans = [(pairs, pairs) for pairs in found.values()]
     for pair in (pairs := found[min(found)] if found else []):
-        factors = [factor.primitive[1] for factor in factors_of(pair[0])[1]]
+        factors = [factor.primitive[1] for factor in factors_of(pair[0])[1] if isinstance(factor, Poly)]
         if all(factor in settled or factors.count(factor) % 2 == 0 for factor in factors):
             return [*spans, (pairs, [other for other in pairs if other is not pair])]
     return spans
@@ -46,7 +46,9 @@ def weighted_identity(h: Poly, pairs: Expansion, rows: Sequence[Vector], weights
     def summed(function: Term) -> Term:
         return total(weight * at_point(function, row) for weight, row in zip(weights, rows, strict=True))
 
-    terms = [(1, [weight, at_point(h, row)]) for weight, row in zip(weights, rows, strict=True)]
+    terms: list[tuple[Rational, list[Term]]] = [
+        (1, [weight, at_point(h, row)]) for weight, row in zip(weights, rows, strict=True)
+    ]
     for factor, function in pairs:
         scale, factors = factors_of(factor)
         terms.append((-scale, [*factors, summed(function)]))

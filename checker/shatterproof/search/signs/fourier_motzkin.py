@@ -49,7 +49,7 @@ def _point_part(family: Family, h: Poly) -> Term:
 def features(family: Family) -> list[Poly]:
     """The functions of the point that atoms compare with parameters."""
     parts = (part for h in member_atoms(family) if (part := _point_part(family, h)) != h and isinstance(part, Poly))
-    return sorted({(part - part.terms.get((), 0)).primitive[1] for part in parts}, key=spelling)
+    return sorted({Poly({m: c for m, c in part.terms.items() if m}).primitive[1] for part in parts}, key=spelling)
 
 
 def _literal(term: Term, strict: bool) -> Truth:
@@ -70,7 +70,9 @@ def _circuits(family: Family, branch: Branch) -> list[dict[_Demand, int]]:
     demands = [_Demand(literal, None) for literal in literals_of(branch.allowed)]
     for literal in literals_of(branch.member):
         demands += [_Demand(literal, True), _Demand(literal.negation, False)]
-    rows = [({m: c for m, c in signed(d.literal).terms.items() if not of_point(family, m)}, {d: 1}) for d in demands]
+    rows = [
+        ({m: int(c) for m, c in signed(d.literal).terms.items() if not of_point(family, m)}, {d: 1}) for d in demands
+    ]
     rows = [row for row in rows if row[0]]
     while columns := sorted({monomial for vector, _ in rows for monomial in vector}):
         column = min(columns, key=lambda m: sum(m in vector for vector, _ in rows))

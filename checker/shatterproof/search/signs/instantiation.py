@@ -117,7 +117,7 @@ class _Interpolation:
         targets = {row: sign - at_point(self._fixed, row) for row, sign in self._signs.items()}
         for minor, numerators in self._solutions(targets):
             if is_rational(minor):
-                inverse = ratio(1, minor)
+                inverse: Term = ratio(1, minor)
             else:
                 scale, primitive = minor.primitive
                 inverse = smt.inverse(primitive) * ratio(1, scale)

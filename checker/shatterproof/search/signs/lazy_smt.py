@@ -6,18 +6,7 @@ then checked by real arithmetic.
 
 import typing
 
-from shatterproof.kernel.api import (
-    Argument,
-    Exists,
-    List,
-    OpenCollection,
-    Poly,
-    Problem,
-    Set,
-    System,
-    Value,
-    all_of,
-)
+from shatterproof.kernel.api import Argument, Exists, List, OpenCollection, Poly, Problem, Set, System, Value, all_of
 from shatterproof.search.linear_theory import LpValues, value_of
 from shatterproof.search.open_goals import is_goal
 from shatterproof.search.prover import Evaluated, Prover, Work

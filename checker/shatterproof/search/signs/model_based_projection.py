@@ -17,8 +17,8 @@ from shatterproof.kernel.api import (
     Term,
     Truth,
     atoms,
-    coefficients,
     is_rational,
+    linear_in,
     lone_symbol,
     polynomial_of,
     ratio,
@@ -29,7 +29,7 @@ from shatterproof.kernel.api import (
     substitute,
     symbols_of,
 )
-from shatterproof.search.linear_theory import LpValues
+from shatterproof.search.linear_theory import LpValues, value_of
 from shatterproof.search.nnf import signed, sufficient
 from shatterproof.search.prover import Work
 from shatterproof.search.signs.arguments import InstanceLemma
@@ -104,14 +104,14 @@ def _generalised(formula: Truth, unknowns: Sequence[Symbol], numbers: dict[Symbo
 
 def _between_bounds(rows: list[Term], unknown: Symbol, numbers: dict[Symbol, Term]) -> Term:
     """Midway between the bounds that are tightest at the numbers; or its own number, if the rows are not linear."""
-    lines = [parts for row in rows if set(parts := coefficients(row, [unknown])) - {()}]
-    linear = all(set(parts) <= {(), (unknown,)} and is_rational(parts[unknown,]) for parts in lines)
-    if not linear or any(symbol.function for row in rows for symbol in symbols_of(row)):
+    bounding = [row for row in rows if unknown in symbols_of(row)]
+    lines = [(line[0], line[1]) for row in bounding if (line := linear_in(row, unknown)) and is_rational(line[0])]
+    if len(lines) < len(bounding) or any(symbol.function for row in rows for symbol in symbols_of(row)):
         return numbers[unknown]
 
     def tightest(side: int) -> Term | None:
-        bounds = (parts.get((), 0) * ratio(-1, parts[unknown,]) for parts in lines if parts[unknown,] * side > 0)
-        return max(bounds, key=lambda bound: side * substitute(bound, numbers), default=None)
+        bounds = (rest * ratio(-1, slope) for slope, rest in lines if slope * side > 0)
+        return max(bounds, key=lambda bound: side * value_of(substitute(bound, numbers), {}), default=None)
 
     low, high = tightest(1), tightest(-1)
     if high is None:

@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations
 
-from shatterproof.kernel.api import Rational, Symbol, Term, collect, ratio
+from flint import fmpq
+
+from shatterproof.kernel.api import Rational, Symbol, Term, collect, ratio, terms_of
 from shatterproof.search.linear_theory import LpValues, value_of
 
 _DENOMINATORS = (4, 64, 4096)
@@ -23,7 +25,7 @@ def negative_squares(symbols: Sequence[Symbol], values: LpValues) -> Iterator[Te
         simple = (a + b * sign for a, b in combinations(basis, 2) for sign in (1, -1))
         exact = _negative_direction(basis, values)
         if exact is not None:
-            rounded = (collect({m: _near(c, bound) for m, c in exact.terms.items()}) for bound in _DENOMINATORS)
+            rounded = (collect({m: _near(c, bound) for m, c in terms_of(exact).items()}) for bound in _DENOMINATORS)
             yield next(form for form in (*simple, *rounded, exact) if value_of(form * form, values) < 0)
 
 
@@ -38,7 +40,7 @@ def _negative_direction(basis: list[Term], values: LpValues) -> Term | None:
         if norm == 0:
             for other, cross in zip(basis, crossing, strict=True):
                 if cross:
-                    return other - first * ratio(abs(value_of(other * other, values)) + 1, 2 * cross)
+                    return other - first * ratio(abs(fmpq(value_of(other * other, values))) + 1, 2 * cross)
         else:
             basis = [other - first * ratio(cross, norm) for other, cross in zip(basis, crossing, strict=True)]
     return None

@@ -15,19 +15,14 @@ from shatterproof.kernel.api import (
     floor,
     is_whole,
     negate,
-    product,
     sign_atoms,
-    terms_of,
 )
-from shatterproof.search.linear_theory import Infeasible, LpValues, check
+from shatterproof.search.linear_theory import Inequality, InfeasibleCore, LpValues, check, multiplied_out, squares_among
 from shatterproof.search.nnf import signed
 from shatterproof.search.prover import Work
 from shatterproof.search.signs.arguments import IntegerLemma, identity
 from shatterproof.search.signs.lemma_solver import LemmaSolver
 from shatterproof.search.signs.monomials import negative_squares
-
-Inequality = tuple[tuple[Poly, ...], bool]
-"""Factors whose product is at least 0, and whether it is more."""
 
 _MOST_MULTIPLIED = 28
 _MOST_MONOMIALS = 1000
@@ -39,29 +34,24 @@ _MOST_BRANCHES = 200
 
 def inequalities(literals: Sequence[Literal]) -> list[Inequality]:
     signs = (literal for literal in literals if isinstance(literal.meaning or literal.negation.meaning, Poly))
-    return [((signed(literal),), literal.positive) for literal in signs]
+    return [Inequality((signed(literal),), literal.positive) for literal in signs]
 
 
 def linear(smt: LemmaSolver, rows: Sequence[Inequality]) -> LpValues | None:
     """Check the linearisation. Values for the monomials, or None once the Farkas lemma against the rows is added."""
-    expanded = [(dict(sorted(terms_of(product(factors)).items())), strict) for factors, strict in rows]
-    if len({monomial for row, _ in expanded for monomial in row}) > _MOST_MONOMIALS:
+    if len({monomial for each in rows for monomial in each.row}) > _MOST_MONOMIALS:
         raise Blocked("the polynomials have too many terms for a linear program")
-    answer = check(expanded, [factors for factors, _ in rows])
-    if not isinstance(answer, Infeasible):
+    if not isinstance(answer := check(rows), InfeasibleCore):
         return answer
-    if not smt.add(identity(answer.terms)):
+    if not smt.add(answer.lemma):
         raise AssertionError("a model breaks a lemma")
     return None
 
 
 def are_real(rows: Sequence[Inequality], values: LpValues) -> bool:
     """Whether the values of the variables alone satisfy the rows."""
-    for (poly,), strict in rows:
-        value = sum(c * product(values.get((s,), 0) for s in monomial) for monomial, c in poly.terms.items())
-        if value < 0 or (strict and value == 0) or any(symbol.function for symbol in poly.symbols):
-            return False
-    return True
+    attained = {monomial: multiplied_out(monomial, values) for each in rows for monomial in each.row}
+    return not any(s.function for monomial in attained for s in monomial) and all(each.holds(attained) for each in rows)
 
 
 def integral(smt: LemmaSolver, rows: Sequence[Inequality], values: LpValues) -> bool:
@@ -71,30 +61,34 @@ def integral(smt: LemmaSolver, rows: Sequence[Inequality], values: LpValues) -> 
     ]
     if not broken or smt.count(IntegerLemma) > _MOST_BRANCHES:
         return False
-    tightened = [smt.add(IntegerLemma(poly), [True]) for (poly,), strict in rows if strict and is_whole(poly)]
+    tightened = [smt.add(IntegerLemma(each.term), [True]) for each in rows if each.strict and is_whole(each.term)]
     return any(tightened) or smt.add(IntegerLemma(broken[0].term - floor(values[broken[0],])), [True])
 
 
 def nonlinear(smt: LemmaSolver, rows: Sequence[Inequality]) -> Work[bool]:
     """Add a lemma against the rows from factors or monomials, from squares, or from products of two rows."""
-    nonlinear_parts = [poly.primitive[1] for (poly,), _ in rows if max(map(len, poly.terms)) > 1]
+    polys = [each.term for each in rows if isinstance(each.term, Poly)]
+    nonlinear_parts = [poly.primitive[1] for poly in polys if max(map(len, poly.terms)) > 1]
     if sum(add_factors(smt, poly) or _add_monomials(smt, poly) for poly in nonlinear_parts):
         return True
-    symbols = sorted({symbol for (poly,), _ in rows for symbol in poly.symbols})
-    even = {m[::2] for (poly,), _ in rows for m in poly.terms if m and m[::2] == m[1::2]}
-    extended = [*rows, *((tuple(symbol.term for symbol in half * 2), False) for half in sorted(even))]
+    symbols = sorted({symbol for poly in polys for symbol in poly.symbols})
+    extended = [
+        *rows,
+        *(Inequality(square, False) for square in squares_among(m for poly in polys for m in poly.terms)),
+    ]
     if (yield from _with_squares(smt, extended, symbols)):
         return True
     if len(rows) > _MOST_MULTIPLIED or len(symbols) > _MOST_MULTIPLIED:
         return False
-    weak = {poly for (poly,), strict in rows if not strict}
-    for ((p,), strict), ((q,), also) in combinations_with_replacement(rows, 2):
-        extended += [((p, q), strict and also)] if len(p.terms) * len(q.terms) <= _LONGEST_PRODUCT else []
-    extended += [((p, symbol.term), False) for (p,), _ in rows if p in weak and -p in weak for symbol in symbols]
+    weak = {each.term for each in rows if not each.strict}
+    for p, q in combinations_with_replacement(rows, 2):
+        if len(p.row) * len(q.row) <= _LONGEST_PRODUCT:
+            extended.append(Inequality((p.term, q.term), p.strict and q.strict))
+    extended += [Inequality((p, symbol.term), False) for p in polys if p in weak and -p in weak for symbol in symbols]
     return (yield from _with_squares(smt, extended, symbols))
 
 
-def factors_of(term: Term) -> tuple[Rational, list[Poly]]:
+def factors_of(term: Term) -> tuple[Rational, Sequence[Term]]:
     """A constant and irreducible polynomials, with repeats, whose product is the term."""
     if not isinstance(term, Poly):
         return term, []
@@ -125,5 +119,5 @@ def _with_squares(smt: LemmaSolver, rows: list[Inequality], symbols: Sequence[Sy
         cuts = list(negative_squares(squared, values))
         if not cuts:
             break
-        rows += [((form, form), False) for form in cuts]
+        rows += [Inequality((form, form), False) for form in cuts]
     return False

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from operator import mul
 
-from shatterproof.kernel.api import Family, Literal, Poly, Term, polynomial_of
+from shatterproof.kernel.api import Family, Literal, Poly, Term, polynomial_of, symbols_of
 from shatterproof.search.linear_theory import LpValues, value_of
 from shatterproof.search.prover import Work, finish
 from shatterproof.search.sat.solver import Solver
@@ -29,7 +29,7 @@ class SeparableTheory:
         self._members, self._smt = members, members.smt
         self._template = members.template()
         self._clauses = self._template.flush()
-        self._coordinates = {symbol for row in members.rows for x in row for symbol in x.symbols}
+        self._coordinates = {symbol for row in members.rows for x in row for symbol in symbols_of(x)}
         self._conditions = FourierMotzkin(members.smt, members.family, members.rows)
         numbers, known = self._template.numbers, self._template.known
         self._denials = [

@@ -23,6 +23,7 @@ from shatterproof.search.open_goals import is_goal
 from shatterproof.search.prover import Work
 from shatterproof.search.signs.arguments import IdentityLemma, adding_up, identity
 from shatterproof.search.signs.decomposition import (
+    Expansion,
     Renaming,
     Vector,
     at_point,
@@ -165,7 +166,7 @@ def _of_weights(
     for h in member_atoms(family):
         parts = coefficients(h, family.point)
         plain = {monomial: c for monomial, c in parts.items() if variables_of(c).isdisjoint(family.point)}
-        affine = [(c, monomial[0].term if monomial else 1) for monomial, c in plain.items() if len(monomial) <= 1]
+        affine: Expansion = [(c, m[0].term if m else 1) for m, c in plain.items() if len(m) <= 1]
         pairs = expansion(family, h, whole=True) if axes_of(family) else None
         yield weighted_identity(h, pairs or affine, rows, weights)
         squares = {family.point.index(m[0]): c for m, c in plain.items() if len(m) == 2 and m[0] == m[1]}

@@ -100,4 +100,5 @@ def _written(members: Labellings, goal: Exceeds) -> Work[FewTraces | None]:
     listed = tuple(sorted(mask for mask, truth in members.statements.items() if truth is False or truth in named))
     prover, key = members.smt.prover, None if goal.key is None else Polynomial.of(goal.key)
     argument = yield from argument_from(prover, replace(goal, labellings=listed), lemmas)
-    return argument and FewTraces(prover.name.call("growth", goal.family, goal.n), goal.bound, listed, argument, key)
+    about = prover.name.call("growth", goal.family, goal.n)
+    return None if argument is None else FewTraces(about, goal.bound, listed, argument, key)
