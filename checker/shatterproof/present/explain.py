@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from shatterproof.kernel.api import Proof, Verified
+from shatterproof.kernel.api import BySigns, Cite, FewTraces, Members, Proof, SmallSets, Verified, Witness
 from shatterproof.present.evidence.walk import evidence
 from shatterproof.present.prose.document import Block, as_latex, as_text
 from shatterproof.present.prose.enumeration import enumeration
@@ -15,22 +15,22 @@ from shatterproof.present.prose.words import counted, formula, joined, line, spa
 
 _ALL_IN_FULL = 6
 """In a longer proof, only the last step of each rule is argued in full, and the first of these varied rules."""
-_VARIED = ("signs", "sat", "witness", "cite", "ball")
+_VARIED = (BySigns, FewTraces, Witness, Members, SmallSets, Cite)
 _ALL_STEPS = 12
 _OF_EACH_RULE = 3
 """In a longer proof, this many steps of each rule are shown: the first ones and the last."""
 
 
 def explain(verified: Verified, latex: bool = False, readings: Sequence[str] = ()) -> str:
-    title = line(spaced(verified.name, verified.title and f"({verified.title})") + f": {verified.answer['verdict']}")
-    claim = Block("display", formula(statement(verified.proof.claim.text, verified.answer, 2000), 2000))
+    certificate, answer = verified.certificate, {key: text for key, text in vars(verified.answer).items() if text}
+    title = line(spaced(certificate.name, certificate.title and f"({certificate.title})") + f": {answer['verdict']}")
+    claim = Block("display", formula(statement(verified.proof.claim.text, answer, 2000), 2000))
     return (as_latex if latex else as_text)(title, [claim, *blocks(verified, readings)])
 
 
 def blocks(verified: Verified, readings: Sequence[str]) -> list[Block]:
     """All that follows the name, the verdict and the claim."""
-    found: list[Block] = attempt(lambda: [block for block in _blocks(verified, readings) if block.text])[0]
-    return found
+    return [block for block in _blocks(verified, readings) if block.text]
 
 
 def _blocks(verified: Verified, readings: Sequence[str]) -> Iterator[Block]:
@@ -38,7 +38,7 @@ def _blocks(verified: Verified, readings: Sequence[str]) -> Iterator[Block]:
     yield Block("paragraph", in_words(proof.claim))
     if terms := list(glossary(proof)):
         yield from (Block("heading", "Definitions"), *terms, Block("paragraph", redefinitions(verified.redefines)))
-    if proof.data.table:
+    if verified.certificate.data:
         yield from (Block("heading", "Data"), Block("paragraph", own_data(readings)))
         yield from (Block("display", line(reading)) for reading in readings)
     yield Block("heading", "Argument")
@@ -60,14 +60,14 @@ def _blocks(verified: Verified, readings: Sequence[str]) -> Iterator[Block]:
 
 def _steps(proof: Proof) -> Iterator[Block]:
     steps = list(proof.steps.values())
-    totals, seen, hidden = Counter(step.stored["rule"] for step in steps), Counter[str](), Counter[str]()
-    for number, step in enumerate(steps, 1):
-        rule = step.stored["rule"]
+    totals, seen, hidden = Counter(accepted.step.rule for accepted in steps), Counter[str](), Counter[str]()
+    for number, accepted in enumerate(steps, 1):
+        rule = accepted.step.rule
         seen[rule] += 1
         first, last = seen[rule] == 1, seen[rule] == totals[rule]
         if len(steps) <= _ALL_STEPS or seen[rule] < _OF_EACH_RULE or last:
-            in_full = len(steps) <= _ALL_IN_FULL or last or (first and rule in _VARIED)
-            yield from described(proof, step, number, in_full)
+            in_full = len(steps) <= _ALL_IN_FULL or last or (first and isinstance(accepted.step, _VARIED))
+            yield from described(proof, accepted, number, in_full)
         else:
             hidden[rule] += 1
     if hidden:

@@ -6,16 +6,20 @@ Truth values and texts stand for themselves. All else is a tuple: the name of a 
 
 from typing import Any
 
+from flint import fmpq
+
 from shatterproof.kernel.api import (
     Collection,
+    Extended,
+    Kind,
     Poly,
     Symbol,
     Value,
     Verified,
-    decode,
     is_infinite,
     is_rational,
     items,
+    normal,
     show,
 )
 
@@ -23,8 +27,12 @@ from shatterproof.kernel.api import (
 def plain_answer(verified: Verified) -> dict[str, Any]:
     """The `value`, `lower` and `upper` of a term, as far as they are certified."""
     answer = verified.answer
-    bounds = {side: _plain(decode(answer[side])) for side in ("lower", "upper") if side in answer}
-    return bounds | ({"value": _plain(verified.value)} if answer["verdict"] != "unknown" else {})
+    bounds = {side: _plain(_number(text)) for side, text in (("lower", answer.lower), ("upper", answer.upper)) if text}
+    return bounds | ({"value": _plain(verified.value)} if answer.verdict != "unknown" else {})
+
+
+def _number(text: str) -> Extended:
+    return float(text) if text.endswith("inf") else normal(fmpq(text))
 
 
 def _plain(value: Value) -> Any:
@@ -41,7 +49,7 @@ def _plain(value: Value) -> Any:
         return "tuple", *map(_plain, value)
     if not isinstance(value, Collection) or is_infinite(value.count):
         return show(value, None)
-    return "list" if value.kind == "a list" else "set", *map(_plain, items(value, ordered=False))
+    return "list" if value.kind is Kind.LIST else "set", *map(_plain, items(value, ordered=False))
 
 
 def _symbol(symbol: Symbol) -> Any:

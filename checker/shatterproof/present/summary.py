@@ -1,16 +1,30 @@
 """The few lines that say why a verdict holds, and the counterexample."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from shatterproof.kernel.api import (
     DIGITS,
+    Alternate,
+    Balls,
+    BySigns,
+    Enclose,
+    FarApart,
+    FewTraces,
+    HeavyGroups,
+    Interpolate,
     List,
+    Members,
+    NoOtherTraces,
     OutOfTime,
     Proof,
+    Restrict,
+    ShatteredPoints,
+    SmallSets,
+    Split,
     Value,
     Verified,
+    Witness,
     is_closed,
     is_extended,
     remaining,
@@ -20,6 +34,7 @@ from shatterproof.kernel.api import (
 from shatterproof.language.syntax import QUANTIFIERS
 from shatterproof.present.evidence import findings as found
 from shatterproof.present.evidence.walk import evidence, is_literal
+from shatterproof.present.prose.arguments import is_about_sets
 from shatterproof.present.prose.enumeration import enumeration
 from shatterproof.present.prose.sentences import sentences
 from shatterproof.present.prose.words import counted, joined, plain, spaced
@@ -31,17 +46,16 @@ _SECONDS_IF_PROVED = 1.0
 """A proved claim needs no evidence to be understood, so a long enumeration is not repeated for it."""
 _SECONDS_FOR_WORDS = 1.0
 
-_METHODS = {
-    "signs": ("SAT refutation over sign lemmas", "SAT refutations over sign lemmas"),
-    "sat": ("SAT refutation", ""),
-    "split": ("SAT-checked step of the recurrence", "SAT-checked steps of the recurrence"),
-    "restrict": ("shattered submatrix", "shattered submatrices"),
-    "enclose": ("covering by exact bounds", "coverings by exact bounds"),
-    "traces": ("complete list of traces", "complete lists of traces"),
-    "interpolate": ("interpolation", ""),
-    "alternate": ("alternation along a curve", "alternations along curves"),
-    "ball": ("bound on a radius", "bounds on radii"),
-    "witness": ("witness", "witnesses"),
+_METHODS: dict[type | tuple[type, ...], tuple[str, str]] = {
+    (BySigns, FewTraces): ("SAT refutation over sign lemmas", "SAT refutations over sign lemmas"),
+    Split: ("SAT-checked step of the recurrence", "SAT-checked steps of the recurrence"),
+    Restrict: ("shattered submatrix", "shattered submatrices"),
+    Enclose: ("covering by exact bounds", "coverings by exact bounds"),
+    NoOtherTraces: ("complete list of traces", "complete lists of traces"),
+    Interpolate: ("interpolation", "interpolations"),
+    Alternate: ("alternation along a curve", "alternations along curves"),
+    (Balls, HeavyGroups, FarApart): ("bound on a radius", "bounds on radii"),
+    (Witness, Members, ShatteredPoints, SmallSets): ("witness", "witnesses"),
 }
 
 
@@ -71,8 +85,11 @@ def _leaves_the_reason_open(finding: found.Finding) -> bool:
 
 
 def _methods(proof: Proof) -> str:
-    rules = Counter(step.stored["rule"] for step in proof.steps.values())
-    used = [counted(rules[rule], *names) for rule, names in _METHODS.items() if rules[rule]]
+    plain_sat = [a for a in proof.steps.values() if isinstance(a.step, BySigns) and is_about_sets(a.subject)]
+    others = [accepted.step for accepted in proof.steps.values() if accepted not in plain_sat]
+    counts = {names: sum(isinstance(step, sorts) for step in others) for sorts, names in _METHODS.items()}
+    counts = {("SAT refutation", "SAT refutations"): len(plain_sat)} | counts
+    used = [counted(count, *names) for names, count in counts.items() if count]
     return f"Shown by {joined(used)}." if used else ""
 
 

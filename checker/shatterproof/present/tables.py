@@ -5,12 +5,14 @@ import io
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 
 from shatterproof.kernel.api import (
     DIGITS,
     INF,
     Collection,
+    Conditions,
+    Kind,
+    Rational,
     Value,
     Verified,
     bindings,
@@ -23,7 +25,8 @@ from shatterproof.kernel.api import (
 )
 from shatterproof.language.syntax import Node
 from shatterproof.present.evidence.findings import Throughout
-from shatterproof.present.evidence.walk import NO_VALUE, evidence
+from shatterproof.present.evidence.members import NO_VALUE
+from shatterproof.present.evidence.walk import evidence
 from shatterproof.present.prose.words import clipped, line
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
@@ -65,14 +68,16 @@ def _variables(verified: Verified) -> tuple[list[str], list[list[Value]], Node] 
     for finding in evidence(verified).findings:
         if isinstance(finding, Throughout) and finding.node is node:
             with suppress(*NO_VALUE):
-                found = bindings(verified.proof.evaluator(), binders, finding.env, lambda _, domain: entries(domain))
+                found = bindings(
+                    verified.proof.evaluator(), binders, finding.env, lambda _, domain: entries(domain), Conditions()
+                )
                 rows = ([env[name] for name in names] for env, _, _ in found)
-                return names, attempt(partial(list, rows))[0], node.args[-1]
+                return names, list(rows), node.args[-1]
     return None
 
 
 def _cells(item: Value) -> Sequence[Value]:
-    return item if type(item) is tuple else items(item) if kind(item) == "a list" else [item]
+    return item if type(item) is tuple else items(item) if kind(item) is Kind.LIST else [item]
 
 
 def aligned(table: Table, digits: int = 12) -> list[str]:
@@ -91,13 +96,13 @@ def as_csv(table: Table) -> str:
 
 
 def _field(value: Value) -> str:
-    if kind(value) == "a number" and value != -INF:
+    if kind(value) is Kind.NUMBER and value != -INF:
         return _decimal(value) if is_rational(value) and type(value) is not int else show(value, None, digits=DIGITS)
     text = line(value if type(value) is str else show(value, None, digits=DIGITS))
     return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
 
 
-def _decimal(number: Value) -> str:
+def _decimal(number: Rational) -> str:
     """Exact if it ends soon, and otherwise cut off like an irrational number."""
-    digits, mark, exponent = (decimal(number)[0] or show(number, None)).partition("e")
+    digits, mark, exponent = (leading.digits if (leading := decimal(number)) else show(number, None)).partition("e")
     return digits.rstrip("0").rstrip(".") + mark + exponent

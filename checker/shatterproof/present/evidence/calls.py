@@ -6,10 +6,17 @@ from dataclasses import dataclass
 from shatterproof.kernel.api import (
     INF,
     Closure,
+    Conditions,
+    Covered,
     Family,
+    HullsMeet,
     Proof,
+    RadiusAtLeast,
+    SomeTraces,
     System,
+    Unrealizable,
     Value,
+    Witnessed,
     at_most,
     bounds,
     exact_set,
@@ -40,7 +47,7 @@ from shatterproof.present.evidence.members import (
     Space,
     base_of,
     decided_by_base,
-    facts_on,
+    facts_of,
     members_for,
     shattered_points,
     sides,
@@ -71,7 +78,7 @@ class Call:
 def _vc(call: Call) -> Iterator[Finding]:
     [space], (low, high) = call.args, bounds(call.value)
     if not isinstance(space, System) and (ground := base_of(space).ground) is not None:
-        space = trace(call.proof.facts, space, ground)
+        space = trace(call.proof.facts, Conditions(), space, ground)
     points = shattered_points(call.proof, space, low) if type(low) is int and low > 0 else None
     if points:
         yield Shattered(call.name, space, points, largest=low == high)
@@ -97,7 +104,7 @@ def _shatters(call: Call) -> Iterator[Finding]:
 
 def _ruled_out(call: Call, space: Family | Closure, inside: Points, outside: Points, points: Points) -> Finding | None:
     """The fewest points among these whose labelling the proof rules out."""
-    ruled_out = call.proof.facts.every(("impossible", base_of(space)))
+    ruled_out = call.proof.facts.every(Unrealizable, base_of(space))
     known = [goal for goal in ruled_out if decided_by_base(space, goal.inside, goal.outside)]
     fitting = [goal for goal in known if {*goal.inside} <= {*inside} and {*goal.outside} <= {*outside}]
     goal = min(fitting, key=lambda goal: len(goal.inside + goal.outside), default=None)
@@ -121,10 +128,10 @@ def _realizes(call: Call) -> Iterator[Finding]:
 
 
 def _hulls_meet(call: Call) -> Iterator[Finding]:
-    goal = hulls_goal(*call.args)
+    goal = HullsMeet.of(*call.args)
     if not call.value:
         yield Apart((goal.first, goal.second))
-    elif (values := call.proof.facts.find(("exists", goal))) and (meeting := witnessed_meeting(goal, values)):
+    elif (fact := call.proof.facts.find(Witnessed, goal)) and (meeting := witnessed_meeting(goal, fact)):
         yield meeting
 
 
@@ -132,15 +139,15 @@ def _balls(call: Call) -> Iterator[Finding]:
     """For `enclosing_ball`, `radius` and `outliers`: the best cover, and what stands against a better one."""
     points = rational_points(call.args[0])
     k = 1 if call.node.name == "enclosing_ball" else min(call.args[1], points.count)
-    covers, needs = (call.proof.facts.every((topic, points, k)) for topic in ("covers", "needs"))
+    covers, needs = call.proof.facts.every(Covered, (points, k)), call.proof.facts.every(RadiusAtLeast, (points, k))
     if call.node.name == "outliers":
-        squared = multiply(call.args[2], call.args[2])
+        squared = multiply(Conditions(), call.args[2], call.args[2])
         covers = sorted((c for c in covers if at_most(c.squared, squared) is True), key=lambda c: len(c.missed))
         needs = sorted((n for n in needs if less(squared, n.squared) is True), key=lambda n: -n.spared)
     else:
         covers = sorted((cover for cover in covers if not cover.missed), key=lambda cover: cover.squared)
         needs = sorted(needs, key=lambda need: -need.squared)
-    yield from (of_balls(points.items, k, fact) for fact in covers[:1] + needs[:1])
+    yield from (*map(of_balls, covers[:1]), *map(of_balls, needs[:1]))
 
 
 def _trace(call: Call) -> Iterator[Finding]:
@@ -152,7 +159,8 @@ def _growth(call: Call) -> Iterator[Finding]:
     family, n = call.args
     if isinstance(family, Family) and type(n) is int:
         low, high = growth_range(call.proof.facts, family, n)
-        for (subject, points), masks, _ in facts_on(call.proof, "cuts"):
+        for fact in facts_of(call.proof, SomeTraces):
+            (subject, points), masks = fact.subject, fact.members
             if (subject, points.count, len(masks)) == (family, n, low):
                 yield Traces(call.name, family, points.items, masks, low == high, high if high < 2**n else None)
                 return

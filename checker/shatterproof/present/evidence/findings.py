@@ -34,7 +34,7 @@ class Decided(Finding):
 
     node: Node
     env: Env
-    value: Value = None
+    value: Value | None = None
     """For an extremum, the term there."""
     reached: bool = True
     """False if that term is only known to be a bound on the extremum."""
@@ -188,7 +188,8 @@ class Scattered(Finding):
     everything: Points
 
 
-def of_balls(points: Points, k: int, fact: Covered | RadiusAtLeast) -> Finding:
+def of_balls(fact: Covered | RadiusAtLeast) -> Finding:
+    points, k = fact.subject[0].items, fact.subject[1]
     if isinstance(fact, Covered):
         return Clustered(points, fact.centres, fact.squared, tuple(points[index] for index in fact.missed))
     repeats = Counter(points if fact.spared else set(points))  # each copy of a point counts against those spared

@@ -1,31 +1,52 @@
 """The members and the shattered points that a proof supplies, looked up in its facts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TypeVar, cast
 
 from shatterproof.kernel.api import (
     Accepted,
+    AtLeast,
+    Blocked,
+    Bound,
     Branch,
     Closure,
+    Conditions,
+    Env,
+    Fact,
     Family,
+    Interpolate,
+    Polynomial,
     Proof,
-    Quantity,
     Realizes,
+    Rejected,
     Set,
+    Shattered,
+    SomeTraces,
+    Symbol,
     System,
     Term,
     Value,
+    VcDimension,
+    Witnessed,
     exact_set,
     is_exact,
     mask_of,
     numbered,
+    polynomials_over,
     positions,
+    real,
     substitute,
 )
+from shatterproof.language.errors import InputError
+from shatterproof.language.syntax import Node
 
 Space = Family | Closure | System
 Points = tuple[Value, ...]
+F = TypeVar("F", bound=Fact)
+NO_VALUE = (Blocked, InputError, Rejected)
+"""A part that the verdict does not need may have no value, or none that the facts give."""
 
 
 @dataclass(frozen=True)
@@ -49,12 +70,29 @@ def by_size(mask: int) -> tuple[int, list[int]]:
     return mask.bit_count(), positions(mask)
 
 
-def facts_on(proof: Proof, name: str) -> Iterator[tuple[tuple[Any, ...], Any, Accepted]]:
-    """For each fact whose topic begins with `name`: the rest of the topic, the content, and the step."""
-    for step in proof.steps.values():
-        for topic, content in step.facts:
-            if isinstance(topic, tuple) and topic[0] == name:
-                yield topic[1:], content, step
+def facts_of(proof: Proof, sort: type[F]) -> Iterator[F]:
+    """All of one class, whatever their subjects."""
+    return (fact for accepted in proof.steps.values() for fact in accepted.facts if isinstance(fact, sort))
+
+
+def witness_of(fact: Fact | None) -> Mapping[str, Value]:
+    return fact.values if isinstance(fact, Witnessed) else (isinstance(fact, Bound) and fact.witness) or {}
+
+
+def n_and_k(accepted: Accepted) -> tuple[int, int]:
+    """Of a step about `B(n, k)`."""
+    return cast(tuple[int, int], accepted.subject)
+
+
+def terms_in(symbols: Sequence[Symbol], stated: Sequence[Polynomial]) -> list[Term]:
+    return polynomials_over(symbols, len(stated), stated)
+
+
+def known_value(proof: Proof, node: Node, env: Env) -> Value | None:
+    """The kernel's value for a part of the claim, if these variables and the facts give it one."""
+    with suppress(*NO_VALUE):
+        return proof.evaluator().value(node, env, Conditions()) if node.free <= env.keys() else None
+    return None
 
 
 def member_for(proof: Proof, family: Family, inside: Points, outside: Points) -> Member | None:
@@ -63,10 +101,9 @@ def member_for(proof: Proof, family: Family, inside: Points, outside: Points) ->
         return _with_parameters(family, (), inside, outside)
     if is_exact(inside + outside) and (member := _cutting(proof, family, inside, outside)):
         return member
-    values = proof.facts.find(("exists", Realizes(family, inside, outside)))
-    if not isinstance(values, dict):
+    if not (fact := proof.facts.find(Witnessed, Realizes(family, inside, outside))):
         return None
-    return _with_parameters(family, tuple(values[name] for name in numbered("t", family.arity)), inside, outside)
+    return _with_parameters(family, tuple(real(fact.values[t]) for t in numbered("t", family.arity)), inside, outside)
 
 
 def _with_parameters(family: Family, parameters: tuple[Term, ...], inside: Points, outside: Points) -> Member | None:
@@ -82,30 +119,29 @@ def _cutting(proof: Proof, family: Family, inside: Points, outside: Points) -> M
     def includes_them(subject: Space, points: Set) -> bool:
         return subject == family and all(point in points.index for point in inside + outside)
 
-    for (subject, points), cuts, _ in facts_on(proof, "cuts"):
-        if includes_them(subject, points):
-            held, missed = (mask_of(points.index[point] for point in side) for side in (inside, outside))
-            for mask in [held] if held in cuts else cuts:
+    for fact in facts_of(proof, SomeTraces):
+        if includes_them(*fact.subject):
+            held, missed = (mask_of(fact.subject[1].index[point] for point in side) for side in (inside, outside))
+            for mask in [held] if held in fact.members else fact.members:
                 if mask & held == held and not mask & missed:
-                    return listed_member(family, cuts[mask])
-    for (subject, points), _, step in facts_on(proof, "shattered"):
-        if step.stored["rule"] == "interpolate" and includes_them(subject, points):
-            return _interpolated(family, step, [point in inside for point in points.items])
+                    return listed_member(fact, mask)
+    for accepted in proof.steps.values():
+        match accepted.step, accepted.facts[0]:
+            case Interpolate() as step, Shattered((subject, points)) if includes_them(subject, points):
+                return _interpolated(family, step, [point in inside for point in points.items])
     return None
 
 
-def listed_member(family: Family, entry: tuple[int, Sequence[Term]]) -> Member:
-    """From an entry of a fact on "cuts"."""
-    branch, parameters = entry
-    return Member(family.branches[branch], tuple(parameters))
+def listed_member(fact: SomeTraces, mask: int) -> Member:
+    branch, parameters = fact.members[mask]
+    return Member(fact.subject[0].branches[branch], parameters)
 
 
-def _interpolated(family: Family, step: Accepted, labels: Sequence[bool]) -> Member:
+def _interpolated(family: Family, step: Interpolate, labels: Sequence[bool]) -> Member:
     [branch], symbols = family.branches, numbered("y", len(labels))
     positive = getattr(branch.member, "positive", True)
     values = {y: 1 if label == positive else -1 for y, label in zip(symbols, labels, strict=True)}
-    terms = (polynomial(stored, {y: y for y in symbols}) for stored in step.stored["parameters"])
-    return Member(branch, tuple(substitute(term, values) for term in terms))
+    return Member(branch, tuple(substitute(term, values) for term in terms_in(symbols, step.parameters)))
 
 
 def members_for(proof: Proof, space: Family | Closure, inside: Points, outside: Points) -> list[Member]:
@@ -127,12 +163,11 @@ def decided_by_base(space: Family | Closure, inside: Points, outside: Points) ->
 
 def shattered_points(proof: Proof, space: Space, count: int) -> Points | None:
     """The `count` points that the proof shows to be shattered."""
-    for topic, _, _ in facts_on(proof, "shattered"):
-        if topic[0] == space and topic[1].count == count:
-            return tuple(topic[1].items)
-    for topic, size, step in facts_on(proof, "at least"):
-        if size == count and "points" in step.stored and topic == (Quantity("vc", (space,)),):
-            return exact_set(proof.step(step.stored).term(step.stored["points"])).items
+    for subject, points in (fact.subject for fact in facts_of(proof, Shattered)):
+        if subject == space and points.count == count:
+            return tuple(points.items)
+    if fact := proof.facts.find(AtLeast, VcDimension(space), lambda fact: fact.bound == count):
+        return exact_set(witness_of(fact)["points"]).items
     if isinstance(space, System) and (indices := space.incidence.shattered(count)) is not None:
         return tuple(space.labels.items[index] for index in indices)
     return None

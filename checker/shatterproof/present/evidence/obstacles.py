@@ -1,6 +1,6 @@
 """Why no member gives a labelling of a few given points, by exact linear algebra."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import combinations
 
 from flint import fmpq_mat
@@ -11,6 +11,8 @@ from shatterproof.kernel.api import (
     Rational,
     Rejected,
     Term,
+    Value,
+    Witnessed,
     coordinates,
     inequality,
     is_rational,
@@ -27,7 +29,7 @@ from shatterproof.present.evidence.members import Points
 _FEW = 9
 
 
-def meeting(first: Points, second: Points, weights: Sequence[Rational]) -> Meeting | None:
+def meeting(first: Points, second: Points, weights: Sequence[Value]) -> Meeting | None:
     """From weights on both parts whose sums, and whose weighted sums of points, agree."""
     if not all(map(is_rational, weights)):
         return None
@@ -38,8 +40,8 @@ def meeting(first: Points, second: Points, weights: Sequence[Rational]) -> Meeti
     return Meeting((first, second), (shares[: len(first)], shares[len(first) :]), point)
 
 
-def witnessed_meeting(goal: HullsMeet, values: Mapping[str, Term]) -> Meeting | None:
-    return meeting(goal.first, goal.second, [values[f"w{i + 1}"] for i in range(len(goal.first + goal.second))])
+def witnessed_meeting(goal: HullsMeet, fact: Witnessed) -> Meeting | None:
+    return meeting(goal.first, goal.second, [fact.values[f"w{i + 1}"] for i in range(len(goal.first + goal.second))])
 
 
 def positive_dependence(vectors: Sequence[Sequence[Term]]) -> list[Rational] | None:

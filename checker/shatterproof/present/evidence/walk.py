@@ -13,19 +13,22 @@ from weakref import WeakKeyDictionary
 
 from shatterproof.kernel.api import (
     RELATIONS,
-    Blocked,
+    AtLeast,
+    AtMost,
     Collection,
+    Conditions,
     Entry,
     Env,
     IntegerRange,
     OutOfTime,
     Proof,
     Quantified,
-    Rejected,
     Value,
     Verified,
+    Witnessed,
     bindings,
     collection,
+    encoding,
     entries,
     equal,
     exact_set,
@@ -35,13 +38,11 @@ from shatterproof.kernel.api import (
     items,
     less,
 )
-from shatterproof.language.errors import InputError
 from shatterproof.language.syntax import Definition, Node
 from shatterproof.present.evidence.calls import CALLS, Call, fitted, name_of
 from shatterproof.present.evidence.findings import Compared, Decided, Finding, Marked, Throughout, Within
+from shatterproof.present.evidence.members import NO_VALUE, witness_of
 
-NO_VALUE = (Blocked, InputError, Rejected)
-"""A part that the verdict does not need may have no value, or none that the facts give."""
 _MOST_FINDINGS = 60
 
 
@@ -61,7 +62,7 @@ def evidence(verified: Verified) -> Evidence:
     if proof not in _found:
         walk = _Walk(proof, verified.value)
         try:
-            attempt(partial(walk.enter, proof.claim, {}, verified.value))
+            walk.enter(proof.claim, {}, verified.value)
         except OutOfTime:
             return Evidence(walk.findings, complete=False)
         _found[proof] = Evidence(walk.findings, complete=True)
@@ -110,10 +111,10 @@ class _Walk:
         return value
 
     def _value(self, node: Node, env: Env, known: Value = None) -> Value:
-        return self.evaluator.value(node, env) if known is None else known
+        return self.evaluator.value(node, env, Conditions()) if known is None else known
 
     def _values(self, nodes: Iterable[Node], env: Env) -> list[Value]:
-        return [self.evaluator.value(node, env) for node in nodes]
+        return [self.evaluator.value(node, env, Conditions()) for node in nodes]
 
     def _use(self, definition: Definition, args: Sequence[Node], env: Env, value: Value) -> Value:
         inner, start = dict(zip(definition.arguments, self._values(args, env), strict=True)), len(self.findings)
@@ -131,10 +132,14 @@ class _Walk:
         if name == "not":
             self.enter(args[0], env, not holds)
         elif name == "iff":
-            if isinstance(first := self.evaluator.truth(args[0], env), bool):
+            if isinstance(first := self.evaluator.truth(args[0], env, Conditions()), bool):
                 self.enter(args[0], env, first)
                 for arg in args[1:]:
-                    self.enter(arg, env, first == holds if holds or len(args) == 2 else self.evaluator.truth(arg, env))
+                    self.enter(
+                        arg,
+                        env,
+                        first == holds if holds or len(args) == 2 else self.evaluator.truth(arg, env, Conditions()),
+                    )
         else:
             # For each operand, the truth with which it would settle the whole by itself.
             settling = [False, True] if name == "implies" else [name == "or"] * len(args)
@@ -148,7 +153,7 @@ class _Walk:
         """Some operand settles the whole. If the others are known not to, the last needs no evaluation."""
         others_known = True
         for arg, truth in zip(args, settling, strict=True):
-            found = truth if others_known and arg is args[-1] else self.evaluator.truth(arg, env)
+            found = truth if others_known and arg is args[-1] else self.evaluator.truth(arg, env, Conditions())
             if found is truth:
                 self.enter(arg, env, truth)
                 return
@@ -156,13 +161,13 @@ class _Walk:
 
     def _chain(self, node: Node, env: Env, holds: bool) -> None:
         relations, start = node.name.split(), len(self.findings)
-        literals = [self.evaluator.value(arg, env) for arg in node.args if is_literal(arg)]
+        literals = [self.evaluator.value(arg, env, Conditions()) for arg in node.args if is_literal(arg)]
         same = literals[0] if holds and literals and set(relations) == {"="} else None
         values = [self._value(arg, env, self.enter(arg, env, same)) for arg in node.args]
         links = [
             Compared(sides, pair, relation, holds)
             for sides, pair, relation in zip(pairwise(node.args), pairwise(values), relations, strict=True)
-            if holds or RELATIONS[relation](*pair) is False
+            if holds or RELATIONS[relation](Conditions(), *pair) is False
         ]
         self.findings[start:start] = links if holds else links[:1]
 
@@ -183,7 +188,7 @@ class _Walk:
             place = value if is_closed(value) or name != "least" else self._least_witness(node, env)
             if place is not None and is_closed(place) and self._domain(binder, env).contains(place) is True:
                 inner = {**env, binder.name: place}
-                term = None if name == "least" else self.evaluator.value(body, inner)
+                term = None if name == "least" else self.evaluator.value(body, inner, Conditions())
                 self._decided(Decided(node, inner, term, reached=is_closed(value)))
                 self.enter(body, inner, True if name == "least" else None)
         elif name not in ("forall", "exists") or isinstance(value, bool):
@@ -195,42 +200,52 @@ class _Walk:
         return value
 
     def _domain(self, binder: Node, env: Env) -> Collection:
-        return collection(self.evaluator.value(binder.args[0], env))
+        return collection(self.evaluator.value(binder.args[0], env, Conditions()))
 
     def _candidates(self, node: Node, env: Env) -> Iterator[Env]:
         """The bindings that the evaluator lists and, where it lists none, those that a witness supplies."""
 
         def choose(_: str, domain: Collection) -> Iterable[Entry] | None:
-            long = node.name in ("min", "max") and isinstance(domain, IntegerRange) and domain.count <= 100 * LISTED
+            long = (
+                node.name in ("min", "max")
+                and isinstance(domain, IntegerRange)
+                and domain.count <= encoding.get().listed_for_extrema
+            )
             return entries(domain) if long or is_small(domain) else None
 
-        for outer, guard, left in bindings(self.evaluator, node.args[:-1], env, choose):
+        for outer, guard, left in bindings(self.evaluator, node.args[:-1], env, choose, Conditions()):
             self._partial |= guard is not True or left > 0
             if guard is True and not left:
                 yield outer
-            elif guard is True and isinstance(values := self._witness(goal := Quantified.of(node, left, outer)), dict):
-                found = bindings(self.evaluator, goal.binders, outer, partial(given, values))
+            elif guard is True and (values := self._witness(goal := Quantified.of(node, left, outer))):
+                found = bindings(self.evaluator, goal.binders, outer, partial(given, values), Conditions())
                 yield from (inner for inner, counts, _ in found if counts is True)
 
     def _witness(self, goal: Quantified) -> Value:
         facts = self.proof.facts
         if goal.node.name in ("forall", "exists"):
-            return facts.find(("exists", goal))
+            return witness_of(facts.find(Witnessed, goal))
         low, high = facts.bounds(goal)
-        return facts.find(("reached", goal, low if goal.node.name == "max" else high))
+        return witness_of(
+            facts.find(AtLeast, goal, lambda f: f.bound == low)
+            if goal.node.name == "max"
+            else facts.find(AtMost, goal, lambda f: f.bound == high)
+        )
 
     def _least_witness(self, node: Node, env: Env) -> Value:
         return (self._witness(Quantified.of(node, 1, env)) or {}).get(node.args[0].name)
 
     def _deciding(self, node: Node, env: Env) -> Env | None:
         body, wanted = node.args[-1], node.name == "exists"
-        return next((at for at in self._candidates(node, env) if self.evaluator.truth(body, at) is wanted), None)
+        return next(
+            (at for at in self._candidates(node, env) if self.evaluator.truth(body, at, Conditions()) is wanted), None
+        )
 
     def _extreme(self, node: Node, env: Env, value: Value) -> Decided | None:
         """The first binding with the best term. If the extremum is known already, the scan stops there."""
         best: Decided | None = None
         for inner in self._candidates(node, env):
-            term = self.evaluator.value(node.args[-1], inner)
+            term = self.evaluator.value(node.args[-1], inner, Conditions())
             self._partial |= not is_closed(term)
             if best is None or (less(best.value, term) if node.name == "max" else less(term, best.value)) is True:
                 best = Decided(node, inner, term)
@@ -250,17 +265,17 @@ class _Walk:
         domain = binder.args[0]
         if domain.kind != "builtin" or domain.name not in ("subsets", "trace"):
             return
-        first = self.evaluator.value(domain.args[0], env)
+        first = self.evaluator.value(domain.args[0], env, Conditions())
         if domain.name == "subsets":
             if bound:
                 self.findings.append(Marked(binder.name, exact_set(first).items, tuple(items(env[binder.name]))))
             return
         where = domain.args[1]
-        points = exact_set(self.evaluator.value(where, env)).items
+        points = exact_set(self.evaluator.value(where, env, Conditions())).items
         name = name_of(domain.args[0], first)
         member = fitted(self.proof, name, first, points, env[binder.name], binder.name) if bound else None
         if (where.kind, where.name) == ("fold", "|"):
-            marked = exact_set(self.evaluator.value(where.args[1], env)).items
+            marked = exact_set(self.evaluator.value(where.args[1], env, Conditions())).items
             self.findings.append(Marked(where.args[1].text, points, marked, member))
         if member:
             self.findings.append(member)

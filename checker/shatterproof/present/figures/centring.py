@@ -14,6 +14,7 @@ from shatterproof.kernel.api import (
     atoms,
     coefficients,
     is_rational,
+    polynomial_of,
     ratio,
     substitute,
     symbols_of,
@@ -34,7 +35,7 @@ def recentred(
     """
     branch = member.branch
     values = dict(zip(branch.parameters, member.parameters, strict=True))
-    polynomials = [atom.meaning for atom in atoms(branch.member)]
+    polynomials = list(map(polynomial_of, atoms(branch.member)))
     if not all(p.plain for p in polynomials) or not all(map(is_rational, member.parameters)):
         return member
     for parameter in branch.parameters:

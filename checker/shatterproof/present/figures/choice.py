@@ -11,6 +11,7 @@ from shatterproof.kernel.api import (
     List,
     OutOfTime,
     Proof,
+    Shattered,
     System,
     Verified,
     remaining,
@@ -18,8 +19,8 @@ from shatterproof.kernel.api import (
     time_limit,
 )
 from shatterproof.present.evidence import findings as found
-from shatterproof.present.evidence.members import Points, facts_on, members_for, sides
-from shatterproof.present.evidence.walk import NO_VALUE, evidence
+from shatterproof.present.evidence.members import NO_VALUE, Points, facts_of, members_for, sides
+from shatterproof.present.evidence.walk import evidence
 from shatterproof.present.figures import points
 from shatterproof.present.figures.graphs import neighbourhoods
 from shatterproof.present.figures.illustrations import illustration
@@ -41,8 +42,7 @@ _WITH_IMPOSSIBLE = 5
 def figure(verified: Verified) -> Scene | None:
     for make in _candidates(verified.proof, evidence(verified).findings):
         with suppress(*NO_VALUE):
-            scene: Scene | None = attempt(make)[0]
-            if scene:
+            if scene := make():
                 scene.caption = spaced(scene.caption, redefinitions(verified.redefines))
                 return scene
     return None
@@ -158,6 +158,7 @@ def _plot(proof: Proof, finding: found.Finding, only_telling: bool = False) -> S
 def _shattered_in_steps(proof: Proof) -> Iterator[found.Finding]:
     """Those of the plane first, and of them the largest that are easy to take in."""
     known = [
-        found.Shattered(show(space), space, places.items) for (space, places), _, _ in facts_on(proof, "shattered")
+        found.Shattered(show(space), space, places.items)
+        for space, places in (fact.subject for fact in facts_of(proof, Shattered))
     ]
     yield from sorted(known, key=lambda f: (dimension_of(f.points) != 2, len(f.points) > 7, -len(f.points)))

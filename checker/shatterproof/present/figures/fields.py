@@ -20,6 +20,7 @@ from shatterproof.kernel.api import (
     fold,
     is_infinite,
     is_rational,
+    polynomial_of,
     ratio,
     substitute,
     variable,
@@ -63,9 +64,9 @@ def at_least(need: int, parts: Sequence[Field]) -> Field:
 def field_of(formula: Truth, values: dict[Symbol, Term], places: Array) -> Field:
     """`values` give the parameters, and the point in terms of U and V. No boundary is moved across the `places`."""
 
-    def atom(bit: Literal) -> Field:
+    def atom(literal: Literal) -> Field:
         try:
-            term = substitute(bit.meaning, values)
+            term = substitute(polynomial_of(literal), values)
         except Undefined:
             term = 0
         if isinstance(term, Poly) and any(symbol.variables for symbol in term.symbols):

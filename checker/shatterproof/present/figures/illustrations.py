@@ -1,14 +1,17 @@
 """A general step has no points of its own to show, so it is drawn on an instance."""
 
+from collections.abc import Sequence
+
 from flint import fmpq
 
 from shatterproof.kernel.api import (
+    Alternate,
     Closure,
     Proof,
-    Quantity,
+    Restrict,
     S,
     Set,
-    Step,
+    SmallSets,
     System,
     mask_of,
     numbered,
@@ -17,13 +20,13 @@ from shatterproof.kernel.api import (
     show,
     substitute,
 )
-from shatterproof.present.evidence.members import Member, sides
+from shatterproof.present.evidence.members import Member, n_and_k, sides, terms_in
 from shatterproof.present.evidence.obstacles import hulls_crossing
 from shatterproof.present.figures.matrices import matrices
 from shatterproof.present.figures.panels import Panel, View, dimension_of
 from shatterproof.present.figures.scene import WIDTH, Scene
 from shatterproof.present.figures.sheets import sheet
-from shatterproof.present.prose.arguments import affine_dependence
+from shatterproof.present.prose.arguments import takes_radon_partition
 from shatterproof.present.prose.values import as_set
 from shatterproof.present.prose.words import counted, formula
 
@@ -33,20 +36,17 @@ _SPACING = 20
 
 
 def illustration(proof: Proof) -> Scene | None:
-    steps = [proof.step(accepted.stored) for accepted in proof.steps.values()]
-
-    def of_rule(rule: str) -> list[Step]:
-        return [step for step in steps if step.stored["rule"] == rule]
-
-    if any(affine_dependence(step) == (4, 2) for step in steps):
+    steps = proof.steps.values()
+    if any(takes_radon_partition(proof, accepted, 4, 2) for accepted in steps):
         return _radon_cases()
-    for step in of_rule("alternate"):
-        if scene := _along_curve(step):
-            return scene
-    if small := [step for step in of_rule("restrict") if step.stored["sets"] in (2, 4)]:
+    for accepted in steps:
+        match accepted.step, accepted.subject:
+            case Alternate() as step, (Closure() as space,) if scene := _along_curve(step, space):
+                return scene
+    if small := [step for a in steps if isinstance(step := a.step, Restrict) and step.sets in (2, 4)]:
         return _all_columns(small[-1])
-    witnesses = [step for step in of_rule("witness") if isinstance(step.subject, Quantity) and step.subject.name == "B"]
-    return _small_sets(witnesses[0]) if len(witnesses) == 1 else None
+    witnesses = [(a.step.sizes, *n_and_k(a)) for a in steps if isinstance(a.step, SmallSets)]
+    return _small_sets(*witnesses[0]) if len(witnesses) == 1 else None
 
 
 def _radon_cases() -> Scene:
@@ -65,17 +65,13 @@ def _radon_cases() -> Scene:
     return scene
 
 
-def _along_curve(step: Step) -> Scene | None:
+def _along_curve(step: Alternate, space: Closure) -> Scene | None:
     """Some points of the curve by which an `alternate` step shows that a closure shatters any number."""
-    [space], stored, count = step.arguments("shatter_dim"), step.stored, _ON_THE_CURVE
-    if not isinstance(space, Closure) or stored["cuts"] < 2:
+    member, cuts, count = step.inside if space.meet else step.outside, numbered("c", step.cuts), _ON_THE_CURVE
+    if member is None or step.cuts < 2:
         return None
-    start, cuts = "inside" if space.meet else "outside", numbered("c", stored["cuts"])
-    if start not in stored:
-        return None
-    branch = stored["outside_branch" if start == "outside" and "outside_branch" in stored else "branch"]
-    terms = [polynomial(term, {cut: cut for cut in cuts}) for term in stored[start]]
-    curve, end = [polynomial(term, {S: S}) for term in stored["curve"]], _SPACING * count
+    branch, terms = member.branch, terms_in(cuts, member.parameters)
+    curve, end = terms_in([S], step.curve), _SPACING * count
     length = end + len(cuts) + 1
     places = [ratio(_SPACING * index + _SPACING // 2, length) for index in range(count)]
     points = tuple(point_of([substitute(x, {S: place}) for x in curve]) for place in places)
@@ -97,19 +93,18 @@ def _along_curve(step: Step) -> Scene | None:
     return sheet(space, points, members, caption)
 
 
-def _all_columns(step: Step) -> Scene:
-    k = step.stored["sets"]
+def _all_columns(step: Restrict) -> Scene:
+    k = step.sets
     ground = Set(range(2**k))
     system = System(ground, {mask_of(point for point in ground.items if point >> row & 1): True for row in range(k)})
     note = f"Wherever the dual shatters {counted(k, 'set')}, those sets and some points form this matrix."
-    return matrices([("The matrix", system, tuple(map(int, step.stored["columns"])))], note)
+    return matrices([("The matrix", system, step.columns)], note)
 
 
-def _small_sets(step: Step) -> Scene | None:
+def _small_sets(sizes: Sequence[int], n: int, k: int) -> Scene | None:
     """The sets that bound one value of B(n, k) from below."""
-    n, k = step.arguments("B")
     if n > 6:
         return None
-    masks = (mask for mask in range(2**n) if mask.bit_count() in step.stored["sizes"])
+    masks = (mask for mask in range(2**n) if mask.bit_count() in sizes)
     system = System(Set(range(1, n + 1)), dict.fromkeys(masks, True))
     return matrices([(f"The witness for B({n}, {k})", system, ())], f"It shatters no {counted(k, 'point')}.")

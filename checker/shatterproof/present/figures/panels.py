@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from flint import fmpq
 
-from shatterproof.kernel.api import Array, Closure, Family, Rational, Value, coordinates, is_infinite, kind, ratio
+from shatterproof.kernel.api import Array, Closure, Family, Kind, Rational, Value, coordinates, is_infinite, kind, ratio
 from shatterproof.present.evidence.members import Member, Points, base_of
 from shatterproof.present.figures import regions
 from shatterproof.present.figures.centring import recentred
@@ -33,7 +33,7 @@ _BORDERED = 6
 def dimension_of(points: Points) -> int | None:
     """1 or 2, if these are some points of the line or the plane."""
     rows = [point if type(point) is tuple else (point,) for point in points]
-    numeric = all(kind(x) == "a number" and not is_infinite(x) for row in rows for x in row)
+    numeric = all(kind(x) is Kind.NUMBER and not is_infinite(x) for row in rows for x in row)
     lengths = {len(row) for row in rows}
     return lengths.pop() if numeric and lengths in ({1}, {2}) else None
 

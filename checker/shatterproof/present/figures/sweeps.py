@@ -10,9 +10,11 @@ from flint import fmpq
 from shatterproof.kernel.api import (
     INF,
     Collection,
+    Conditions,
     Env,
     Evaluator,
     IntegerRange,
+    Kind,
     List,
     Rational,
     Reals,
@@ -30,7 +32,7 @@ from shatterproof.kernel.api import (
 )
 from shatterproof.language.syntax import Node
 from shatterproof.present.evidence.findings import Decided, Throughout
-from shatterproof.present.evidence.walk import NO_VALUE
+from shatterproof.present.evidence.members import NO_VALUE
 from shatterproof.present.figures.fields import near, to_float
 
 Curve = list[tuple[float, float]]
@@ -62,7 +64,7 @@ def sweep(evaluator: Evaluator, finding: Decided | Throughout) -> Sweep | None:
         return None  # the variable hides another of its name, on which a range depends
     domains: dict[str, Collection] = {}
     for binder in node.args[:-1]:
-        domain = domains[binder.name] = collection(evaluator.value(binder.args[0], env))
+        domain = domains[binder.name] = collection(evaluator.value(binder.args[0], env, Conditions()))
         if not (isinstance(domain, Reals) or (isinstance(domain, Set | List) and all(map(is_rational, domain.items)))):
             return None
         if isinstance(finding, Throughout):
@@ -81,7 +83,7 @@ def sweep(evaluator: Evaluator, finding: Decided | Throughout) -> Sweep | None:
         return None
     for title, curve in _growth_bounds(evaluator, terms, name, places):
         curves.setdefault(title, curve)
-    outer = [other for other in sorted(node.free) if kind(env[other]) == "a number"]
+    outer = [other for other in sorted(node.free) if kind(env[other]) is Kind.NUMBER]
     continuous = type(domains[name]) is Reals
     return Sweep(
         variable=name,
@@ -125,10 +127,10 @@ def _growth_bounds(
             and term.args[1].text == name
             and name not in term.args[0].free
         ):
-            most = vc_range(evaluator.facts, evaluator.value(term.args[0], places[0]))[1]
+            most = vc_range(evaluator.facts, evaluator.value(term.args[0], places[0], Conditions()))[1]
             for d in dict.fromkeys((most, INF)):
                 title = f"2^{name}" if d == INF else f"sauer({name}, {most})"
-                yield title, {to_float(at[name]): to_float(sauer(at[name], d)) for at in places}
+                yield title, {to_float(at[name]): to_float(sauer(Conditions(), at[name], d)) for at in places}
             return
 
 
@@ -158,8 +160,8 @@ def _spread(domain: Collection, focus: Value) -> Sequence[Rational]:
 def _in_range(evaluator: Evaluator, binders: Sequence[Node], env: Env) -> bool:
     with suppress(*NO_VALUE):
         return all(
-            collection(evaluator.value(binder.args[0], env)).contains(env[binder.name]) is True
-            and all(evaluator.truth(where, env) is True for where in binder.args[1:])
+            collection(evaluator.value(binder.args[0], env, Conditions())).contains(env[binder.name]) is True
+            and all(evaluator.truth(where, env, Conditions()) is True for where in binder.args[1:])
             for binder in binders
         )
     return False
@@ -171,13 +173,15 @@ def _terms(evaluator: Evaluator, body: Node, env: Env) -> dict[Node, bool]:
     With each, whether an upper bound on it is what matters: a lower bound does for the greater side.
     """
     while body.kind == "logic":
-        truth = evaluator.truth(body, env)
-        deciding = (arg for arg in body.args if body.name in ("and", "or") and evaluator.truth(arg, env) is truth)
+        truth = evaluator.truth(body, env, Conditions())
+        deciding = (
+            arg for arg in body.args if body.name in ("and", "or") and evaluator.truth(arg, env, Conditions()) is truth
+        )
         body = next(deciding, body.args[-1])
     if body.kind != "chain":
         return dict.fromkeys(body.args if body.name in ("<tuple>", "<list>") else [body], True)
     rising, falling = (set(body.name.split()) <= relations for relations in ({"<", "<="}, {">", ">="}))
-    if evaluator.truth(body, env) is False:
+    if evaluator.truth(body, env, Conditions()) is False:
         rising, falling = falling, rising
     greatest = body.args[-1] if rising else body.args[0] if falling else None
     return {arg: arg is not greatest for arg in body.args}
@@ -191,7 +195,7 @@ def _curve(
     for env in places:
         tick()
         with suppress(*NO_VALUE):
-            if kind(value := evaluator.value(term, env)) != "a number":
+            if kind(value := evaluator.value(term, env, Conditions())) is not Kind.NUMBER:
                 return None
             found[to_float(env[name])] = value
     ranges = {x: bounds(value) for x, value in found.items()}

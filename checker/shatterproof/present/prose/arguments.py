@@ -1,19 +1,37 @@
 """The refutations in a proof, in words: their lemmas, their cases and their size."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from typing import assert_never, cast
 
 from shatterproof.kernel.api import (
+    Accepted,
+    AnyLemma,
+    Argument,
+    BySigns,
     Configs,
+    CubeAndConquer,
+    Dependence,
+    Exists,
     Family,
-    Json,
-    Lrat,
+    FewTraces,
+    Flip,
+    GrowthAtMost,
+    Identity,
+    Instantiate,
+    Integer,
+    Inverse,
+    Polynomial,
+    Proof,
     Quantified,
-    Quantity,
     Realizes,
+    Refutation,
     Rejected,
-    Step,
+    Sizes,
+    Skolem,
+    Swap,
     Term,
     features,
     numbered,
@@ -21,135 +39,140 @@ from shatterproof.kernel.api import (
     span_dimension,
     variables_of,
 )
-from shatterproof.present.evidence.members import by_size
+from shatterproof.present.evidence.members import by_size, known_value, terms_in
 from shatterproof.present.evidence.obstacles import margin
-from shatterproof.present.evidence.walk import NO_VALUE
 from shatterproof.present.prose.notation import in_own_names, inside_when, unused
 from shatterproof.present.prose.sentences import reasons
 from shatterproof.present.prose.words import counted, formula, indexed, joined, series, spaced
 
-_LEMMAS = {
-    "skolem": ("choice of unknown parameters or weights", "choices of unknown parameters or weights"),
-    "dependence": ("linear dependence", ""),
-    "identity": ("polynomial identity", "polynomial identities"),
-    "instantiate": ("instance of something said not to exist", "instances of things said not to exist"),
-    "inverse": ("inverse of a term that is not zero", "inverses of terms that are not zero"),
-    "integer": ("use of the gap between 0 and 1 in the integers", "uses of the gap between 0 and 1 in the integers"),
-    "swap": ("checked symmetry between two points", "checked symmetries between two points"),
-    "flip": ("checked symmetry between inside and outside", "checked symmetries between inside and outside"),
-    "sizes": ("bound on the size of a system by its VC dimension", "bounds on sizes of systems by their VC dimensions"),
-}
 _BALANCE = "An identity limits the signs: if one of its terms is positive, another is negative."
 _LISTED_LABELLINGS = 8
 _COORDINATE = re.compile(r".*\[(\d+)\]\[(\d+)\]")
 
 
-def refutation(proof: Json) -> str:
+def refutation(proof: Refutation | None) -> str:
     if proof is None:
         return "The conditions contradict each other outright."
-    if "cubes" in proof:
-        checked = f"{counted(len(proof['cubes']), 'part')}, and that they cover all assignments"
+    if isinstance(proof, CubeAndConquer):
+        checked = f"{counted(len(proof.cubes), 'part')}, and that they cover all assignments"
     else:
-        checked = counted(sum(chunk.count(b"\n") - chunk.count(b"d") for chunk in Lrat.read(proof).text()), "step")
+        checked = counted(sum(chunk.count(b"\n") - chunk.count(b"d") for chunk in proof.text()), "step")
     return f"A SAT proof shows that no case is left: the kernel has checked its {checked}."
 
 
-def argument(step: Step) -> Iterator[str]:
-    """For a step of the rule `sat` or `signs`."""
-    stored, subject = step.stored, step.subject
+def by_signs(proof: Proof, subject: Exists, argument: Argument) -> Iterator[str]:
     if isinstance(subject, Realizes) and (found := reasons(subject.family, subject.inside, subject.outside)):
         yield " ".join(found)
-    elif isinstance(subject, Quantity):
-        yield _supposition(subject.args[0], subject.args[1], stored)
-    elif stored["rule"] == "sat":
+    elif is_about_sets(subject):
         yield "Whether each possible set, or point, is there becomes a variable of a SAT formula."
     elif isinstance(subject, Quantified):
         names = joined(formula(binder.name) for binder in subject.binders)
         yield f"Suppose otherwise, and take {names} as unknown, with no case left out."
-    yield from _dependence(step)
-    counts = {kind: len(found) for kind in _LEMMAS if (found := _lemmas(stored, kind))}
-    used = joined(counted(count, *_LEMMAS[kind]) for kind, count in counts.items())
-    yield spaced(
-        used and f"The step uses {used}.",
-        _BALANCE if "identity" in counts else "",
-        refutation(stored.get("proof")),
-    )
+    yield from _lemmas(argument, *_setting(proof, subject))
 
 
-def _lemmas(stored: Json, kind: str) -> list[Json]:
-    """The kernel reads a lemma as one kind only, so one that could be of two is left out."""
-    return [lemma[kind] for lemma in stored.get("lemmas", []) if lemma.keys() & {*_LEMMAS, "declare"} == {kind}]
+def is_about_sets(subject: object) -> bool:
+    """Whether a statement ranges over set systems or subsets, and so has propositional unknowns."""
+    domains = (binder.args[0] for binder in subject.binders) if isinstance(subject, Quantified) else ()
+    return any(part.kind == "builtin" and part.name in ("systems", "subsets") for d in domains for part in d.walk())
 
 
-def _supposition(family: Family, n: int, stored: Json) -> str:
-    """For a step that bounds the traces on n points."""
-    if n == 0:
-        return "Suppose that some parameters gave a member."
-    masks = sorted(stored["labellings"], key=by_size)
+def few_traces(step: FewTraces, fact: GrowthAtMost) -> Iterator[str]:
+    family, n, masks = cast(Family, fact.subject), fact.points, sorted(step.labellings, key=by_size)
     cases = f"{len(masks):,} of the {2**n:,} labellings"
     if 0 < len(masks) <= _LISTED_LABELLINGS:
         cases += ": " + joined(formula("{" + ", ".join(f"p{i + 1}" for i in positions(mask)) + "}") for mask in masks)
-    return spaced(
+    supposition = spaced(
         f"Suppose that {counted(n, 'point')} {indexed('p', n)} did, degenerate positions included.",
-        _order(family, stored) if n > 1 else "",
+        _order(family, step.key) if n > 1 else "",
         f"It is enough to look at {cases}." if len(masks) < 2**n else "",
         "Each labelling has parameters of its own." if len(masks) > 1 else "",
     )
+    yield supposition if n else "Suppose that some parameters gave a member."
+    yield from _lemmas(step.argument, family if family.branches else None, family.dimension)
 
 
-def _order(family: Family, stored: Json) -> str:
-    if "key" in stored:
-        key = polynomial(stored["key"], {x: x for x in family.point})
-        return f"They may be taken sorted by {formula(in_own_names(key, family), 80)}." if variables_of(key) else ""
+def _order(family: Family, key: Polynomial | None) -> str:
+    if key is not None:
+        [term] = terms_in(family.point, [key])
+        return f"They may be taken sorted by {formula(in_own_names(term, family), 80)}." if variables_of(term) else ""
     if family.dimension == 1:
         return "They may be taken in rising order."
     return "They may be taken sorted along some direction that tells them apart."
 
 
-def _lifting(stored: Json) -> tuple[int, list[Term]] | None:
+def _lemmas(argument: Argument, family: Family | None, dimension: int | None) -> Iterator[str]:
+    yield from _dependence(argument, family, dimension)
+    counts = Counter(_kind(cast(AnyLemma, lemma)) for lemma in argument.lemmas)
+    used = joined(counted(count, *names) for (_, *names), count in sorted(counts.items()))
+    has_identity = any(isinstance(lemma, Identity) for lemma in argument.lemmas)
+    yield spaced(used and f"The step uses {used}.", _BALANCE if has_identity else "", refutation(argument.proof))
+
+
+def _kind(lemma: AnyLemma) -> tuple[int, str, str]:
+    """Its place in a list of kinds, and what one and several of its kind are called."""
+    match lemma:
+        case Skolem():
+            return 0, "choice of unknown parameters or weights", "choices of unknown parameters or weights"
+        case Dependence():
+            return 1, "linear dependence", "linear dependences"
+        case Identity():
+            return 2, "polynomial identity", "polynomial identities"
+        case Instantiate():
+            return 3, "instance of something said not to exist", "instances of things said not to exist"
+        case Inverse():
+            return 4, "inverse of a term that is not zero", "inverses of terms that are not zero"
+        case Integer():
+            gap = "of the gap between 0 and 1 in the integers"
+            return 5, f"use {gap}", f"uses {gap}"
+        case Swap():
+            return 6, "checked symmetry between two points", "checked symmetries between two points"
+        case Flip():
+            return 7, "checked symmetry between inside and outside", "checked symmetries between inside and outside"
+        case Sizes():
+            several = "bounds on sizes of systems by their VC dimensions"
+            return 8, "bound on the size of a system by its VC dimension", several
+        case _:
+            assert_never(lemma)
+
+
+def _lifting(argument: Argument) -> tuple[int, list[Term]] | None:
     """If the one dependence is among the images of all the points under one map: their number, and that map."""
-    match _lemmas(stored, "dependence"):
-        case [vectors] if all(type(entry) is list for vector in vectors for entry in vector):
+    match [lemma.dependence for lemma in argument.lemmas if isinstance(lemma, Dependence)]:
+        case [vectors]:
             images = [_of_own_point(vector, index + 1) for index, vector in enumerate(vectors)]
             if images[0] and all(image == images[0] for image in images):
                 return len(vectors), images[0]
     return None
 
 
-def _of_own_point(vector: Sequence[Json], number: int) -> list[Term] | None:
+def _of_own_point(vector: Sequence[Polynomial], number: int) -> list[Term] | None:
     """If the vector depends only on the point with this number: its entries, as terms in x1, x2, ..."""
     symbols = {}
-    for name in {name for entry in vector for term in entry for name in term[1:]}:
+    for name in {name for entry in vector for _, factors in entry.terms for name in factors}:
         if not (match := _COORDINATE.fullmatch(name)) or int(match[1]) != number:
             return None
         symbols[name] = numbered("x", int(match[2]))[-1]
-    return [polynomial(entry, symbols) for entry in vector]
+    return [entry.over(symbols) for entry in vector]
 
 
-def affine_dependence(step: Step) -> tuple[int, int] | None:
-    """The number of points and their dimension, if the step takes an affine dependence of its points."""
-    if (
-        step.stored["rule"] in ("sat", "signs")
-        and (lifting := _lifting(step.stored))
-        and (dimension := _dimension(step))
-    ):
-        count, image = lifting
-        if set(image) == {1, *(x.term for x in numbered("x", dimension))}:
-            return count, dimension
-    return None
+def _is_affine(image: list[Term], dimension: int | None) -> bool:
+    return bool(dimension and set(image) == {1, *(x.term for x in numbered("x", dimension))})
 
 
-def _dimension(step: Step) -> int | None:
-    if isinstance(step.subject, Quantified):
-        domain = step.evaluator.value(step.subject.binders[0].args[0], dict(step.subject.env))
-        return domain.d if isinstance(domain, Configs) else None
-    return family.dimension if (family := _family(step)) else None
+def takes_radon_partition(proof: Proof, accepted: Accepted, count: int, dimension: int) -> bool:
+    """Whether the step takes an affine dependence of its points, and they are so many in that dimension."""
+    if not isinstance(step := accepted.step, BySigns | FewTraces) or not (lifting := _lifting(step.argument)):
+        return False
+    subject = accepted.subject
+    own = _setting(proof, subject)[1] if isinstance(subject, Exists) else cast(Family, subject[0]).dimension
+    return (lifting[0], own) == (count, dimension) and _is_affine(lifting[1], dimension)
 
 
-def _dependence(step: Step) -> Iterator[str]:
-    if not (lifting := _lifting(step.stored)):
+def _dependence(argument: Argument, family: Family | None, dimension: int | None) -> Iterator[str]:
+    if not (lifting := _lifting(argument)):
         return
-    (n, image), family = lifting, _family(step)
+    n, image = lifting
     vector = formula(f"({', '.join(in_own_names(part, family) for part in image)})", 160) if family else ""
     radon = "The points with positive and with negative multipliers are a Radon partition: their hulls meet."
     yield spaced(
@@ -157,7 +180,7 @@ def _dependence(step: Step) -> Iterator[str]:
         vector,
         f"of the points have {counted(len(image), 'entry', 'entries')}, so some multipliers {indexed('m', n)}, not all"
         " zero, combine them to zero.",
-        radon if affine_dependence(step) else "",
+        radon if _is_affine(image, dimension) else "",
     )
     if family:
         with suppress(Rejected):
@@ -191,15 +214,13 @@ def _signs(family: Family, n: int, image: list[Term]) -> Iterator[str]:
     )
 
 
-def _family(step: Step) -> Family | None:
-    """The one family that a step is about."""
-    subject, found = step.subject, []
-    if isinstance(subject, Quantity):
-        found = [subject.args[0]]
-    elif isinstance(subject, Quantified):
-        env = dict(subject.env)
-        for node in subject.node.walk():
-            if node.kind == "builtin" and node.name in ("shatters", "realizes") and node.args[0].free <= env.keys():
-                with suppress(*NO_VALUE):
-                    found.append(step.evaluator.value(node.args[0], env))
-    return found[0] if len(set(found)) == 1 and isinstance(found[0], Family) and found[0].branches else None
+def _setting(proof: Proof, subject: Exists) -> tuple[Family | None, int | None]:
+    """The one family that a quantifier speaks of, and the dimension of the configurations over which it ranges."""
+    if not isinstance(subject, Quantified):
+        return None, None
+    env = dict(subject.env)
+    calls = (node for node in subject.node.walk() if node.kind == "builtin" and node.name in ("shatters", "realizes"))
+    spaces = {known_value(proof, call.args[0], env) for call in calls} - {None}
+    space, domain = spaces.pop() if len(spaces) == 1 else None, known_value(proof, subject.binders[0].args[0], env)
+    family = space if isinstance(space, Family) and space.branches else None
+    return family, domain.d if isinstance(domain, Configs) else None

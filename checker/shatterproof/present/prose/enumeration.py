@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from shatterproof.kernel.api import Proof, System
+from shatterproof.kernel.api import Enclose, Enumerate, Proof, System, Unshattered
 from shatterproof.language.syntax import QUANTIFIERS
 from shatterproof.present.evidence import findings as found
 
@@ -12,9 +12,11 @@ _FEW_CASES = 20
 
 def enumeration(proof: Proof, findings: Sequence[found.Finding]) -> str:
     """A note, if some part of the proof is no shorter than going through its cases."""
-    stored = [step.stored for step in proof.steps.values()]
-    by_step = any(s["rule"] == "enumerate" or (s["rule"] == "enclose" and "list" in s["pieces"]) for s in stored)
-    listed = any(_is_listed(finding, _FEW_CASES if stored else 0) for finding in findings)
+    steps = [accepted.step for accepted in proof.steps.values()]
+    by_step = any(
+        isinstance(s, Enumerate | Unshattered) or (isinstance(s, Enclose) and "list" in s.pieces) for s in steps
+    )
+    listed = any(_is_listed(finding, _FEW_CASES if steps else 0) for finding in findings)
     return "Part of this is an enumeration, which verify repeats." if by_step or listed else ""
 
 

@@ -1,23 +1,24 @@
 """What a claim says: its quantifiers, its definitions and the built-in functions that it uses."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 
 from shatterproof.kernel.api import (
     BUILTINS,
     Family,
+    GrowthAtLeast,
+    GrowthAtMost,
     Proof,
     Truth,
     below,
     coefficients,
     degree,
+    polynomial_of,
     polynomials_of,
     show,
     span_dimension,
 )
 from shatterproof.language.syntax import QUANTIFIERS, Definition, Node
-from shatterproof.present.evidence.members import facts_on
-from shatterproof.present.evidence.walk import NO_VALUE
+from shatterproof.present.evidence.members import facts_of, known_value
 from shatterproof.present.prose.document import Block
 from shatterproof.present.prose.sentences import scope
 from shatterproof.present.prose.words import capital, formula, joined, line, spaced
@@ -72,15 +73,10 @@ def _all_real(variables: Node) -> bool:
 
 def _instance(proof: Proof, definition: Definition) -> Family | None:
     """The family itself or, if it takes arguments, the largest instance of it in the proof."""
-    spaces = [
-        topic[0]
-        for side in ("some", "all")
-        for topic, _, _ in facts_on(proof, side)
-        if isinstance(topic[0], Family) and show(topic[0]).startswith(f"{definition.name}(")
-    ]
+    bounded = (fact.subject for sort in (GrowthAtLeast, GrowthAtMost) for fact in facts_of(proof, sort))
+    spaces: list[object] = [s for s in bounded if isinstance(s, Family) and show(s).startswith(f"{definition.name}(")]
     if use := next((node for node in proof.claim.walk() if node.definition is definition and not node.free), None):
-        with suppress(*NO_VALUE):
-            spaces.insert(0, proof.evaluator().value(use, {}))
+        spaces.insert(0, known_value(proof, use, {}))
     defined = (space for space in spaces if isinstance(space, Family) and space.ill_defined is None)
     return max(defined, key=lambda family: family.dimension, default=None)
 
@@ -101,7 +97,9 @@ def _strictness(truth: Truth, positive: bool = True) -> set[bool]:
         return _strictness(truth.negation, not positive)
     if parts := below(truth):
         return set().union(*(_strictness(part, positive) for part in parts))
-    jumps = any(symbol.function in ("fraction", "inverse") and symbol.variables for symbol in truth.meaning.symbols)
+    jumps = any(
+        symbol.function in ("fraction", "inverse") and symbol.variables for symbol in polynomial_of(truth).symbols
+    )
     return {True, False} if jumps else {positive}
 
 

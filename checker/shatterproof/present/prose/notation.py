@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from shatterproof.kernel.api import Family, Rational, Term, substitute, variable
+from shatterproof.kernel.api import Family, Rational, Term, show, substitute, variable
 from shatterproof.present.evidence.members import Member
 from shatterproof.present.prose.values import assignment, brief
 from shatterproof.present.prose.words import formula
@@ -13,7 +13,7 @@ def in_own_names(term: Term, family: Family) -> str:
     symbols, names = family.point, family.names
     for branch in family.branches[:1]:
         symbols, names = symbols + branch.parameters, names + branch.names
-    return text.formula(substitute(term, {s: variable(name).term for s, name in zip(symbols, names, strict=True)}))
+    return show(substitute(term, {s: variable(name).term for s, name in zip(symbols, names, strict=True)}), None)
 
 
 def unused(letter: str, family: Family) -> str:

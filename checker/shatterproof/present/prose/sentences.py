@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from shatterproof.kernel.api import Closure, Family, Poly, System, Value, decimal, is_closed, is_rational, show
+from shatterproof.kernel.api import Closure, Family, Poly, System, Value, decimal, is_closed, is_rational, real, show
 from shatterproof.language.syntax import Node
 from shatterproof.present.evidence import findings as found
 from shatterproof.present.evidence.members import Member, Points, Space, base_of, decided_by_base
@@ -127,7 +127,7 @@ def _telling(left: Value, right: Value) -> int:
     numbers = all(isinstance(side, Poly) or (is_rational(side) and side != 0) for side in (left, right))
     if not numbers or "..." not in brief(left) + brief(right):
         return 6
-    return next((n for n in (6, 12, 20, 30) if decimal(left, n)[0] != decimal(right, n)[0]), 6)
+    return next((n for n in (6, 12, 20, 30) if decimal(real(left), n) != decimal(real(right), n)), 6)
 
 
 def _points(space: Space, count: int) -> str:

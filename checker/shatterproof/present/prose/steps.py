@@ -1,37 +1,73 @@
-"""Each step of a proof in words: what it shows, and then how.
+"""Each step of a proof in words: what it shows, from its facts, and then how, from its checked fields."""
 
-A step may carry fields that its rule never reads. Only its facts, and the fields that the rule has checked, are shown.
-"""
-
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Iterator, Mapping
+from typing import assert_never, cast
 
 from shatterproof.kernel.api import (
     DOUBLING,
     INF,
     Accepted,
+    AllTraces,
+    Alternate,
+    AtMost,
+    Balls,
+    Bound,
+    BySigns,
+    Cite,
+    Covered,
+    DualBound,
+    DualImplies,
+    Enclose,
+    Enumerate,
     Exists,
+    Fact,
     Family,
+    FarApart,
+    FewTraces,
+    GrowthAtLeast,
+    GrowthAtMost,
+    GrowthCurve,
+    HeavyGroups,
     HullsMeet,
     IllDefined,
     IllDefinedFamily,
-    Json,
+    Interpolate,
+    Members,
+    NoOtherTraces,
+    NotShattering,
     Proof,
     Quantified,
-    Quantity,
+    RadiusAtLeast,
     Realizes,
+    Restrict,
     S,
     Set,
-    Step,
-    Symbol,
+    Shattered,
+    ShatteredPoints,
+    SmallSets,
+    SomeTraces,
+    Split,
+    Unshattered,
+    UpperCurve,
     Value,
+    Witness,
+    Witnessed,
     numbered,
+    point_of,
     show,
 )
 from shatterproof.present.evidence import findings as found
-from shatterproof.present.evidence.members import by_size, listed_member, member_for, sides
+from shatterproof.present.evidence.members import (
+    by_size,
+    listed_member,
+    member_for,
+    n_and_k,
+    sides,
+    terms_in,
+    witness_of,
+)
 from shatterproof.present.evidence.obstacles import witnessed_meeting
-from shatterproof.present.prose.arguments import argument, refutation
+from shatterproof.present.prose.arguments import by_signs, few_traces, refutation
 from shatterproof.present.prose.document import Block
 from shatterproof.present.prose.notation import parameters
 from shatterproof.present.prose.sentences import labelling, scope, sentence
@@ -40,7 +76,6 @@ from shatterproof.present.prose.words import capital, clipped, counted, formula,
 
 _ROWS = 16
 """The members of a witness are listed if there are no more than this."""
-_RELATIONS = {"all": "<=", "over": "<=", "at most": "<=", "some": ">=", "under": ">=", "at least": ">="}
 THEOREMS = {
     "Sauer-Shelah": "a system of VC dimension at most d has at most sauer(n, d) traces on n points",
     "Dudley": "the sets f + g >= 0, for a fixed f and g in a vector space of dimension m, shatter no m + 1 points",
@@ -53,218 +88,201 @@ THEOREMS = {
 
 
 def described(proof: Proof, accepted: Accepted, number: int, in_full: bool) -> Iterator[Block]:
-    step = proof.step(accepted.stored)
-    yield Block("step", f"{number}. {capital(_conclusion(proof, step, accepted.facts))}")
+    yield Block("step", f"{number}. {capital(_conclusion(proof, accepted))}")
     if in_full:
-        yield from (Block("more", part) for part in _HOW[accepted.stored["rule"]](step))
-        yield from _members(accepted)
+        yield from (Block("more", part) for part in _how(proof, accepted))
+        if isinstance(fact := accepted.facts[0], SomeTraces) and len(fact.members) <= _ROWS:
+            yield from _members(fact)
 
 
-def _conclusion(proof: Proof, step: Step, facts: list[Any]) -> str:
-    topic, content = facts[0]
-    if topic == "restrict":
-        return f"for every system S, {formula(f'vc(dual(S)) >= {content[0]} implies vc(S) >= {content[1]}')}."
-    if topic == "dual bound":
-        return f"{THEOREMS['Assouad']}."
-    if isinstance(step.subject, IllDefined):
-        return _defined(step.subject)
-    if isinstance(step.subject, Quantified):
-        return _quantified(step.subject, facts)
-    if not isinstance(step.subject, Quantity):
-        return _statement(proof, step.subject, content)
-    name = brief(step.subject.args[0])
-    match topic, content:
-        case ("cuts", family, points), masks if len(masks) < 2**points.count:
+def _conclusion(proof: Proof, accepted: Accepted) -> str:
+    subject, fact = accepted.subject, accepted.facts[0]
+    if isinstance(subject, Exists):
+        return _statement(proof, subject, fact)
+    name = brief(subject[0]) if subject else ""
+    match fact:
+        case DualImplies(_, sets, size):
+            return f"for every system S, {formula(f'vc(dual(S)) >= {sets} implies vc(S) >= {size}')}."
+        case DualBound():
+            return f"{THEOREMS['Assouad']}."
+        case SomeTraces((family, points), masks) if len(masks) < 2**points.count:
             return sentence(found.Traces(name, family, points.items, masks, complete=False))
-        case ("cuts" | "shattered", family, points), _:
+        case SomeTraces((family, points)) | Shattered((family, points)):
             return sentence(found.Shattered(name, family, points.items))
-        case ("trace", family, points), system:
+        case AllTraces((family, points), system):
             return sentence(found.Traces(name, family, points.items, system.members, True))[:-1] + ", and no others."
-        case ("all" | "some" as side, ("B", k)), (n, count):
-            return formula(f"B({n}, {k}) {_RELATIONS[side]} {brief(count)}") + "."
-        case ("all", family), (n, count):
+        case GrowthAtLeast(NotShattering(k), n, count) | GrowthAtMost(NotShattering(k), n, count):
+            return formula(f"B({n}, {k}) {_relation(fact)} {brief(count)}") + "."
+        case GrowthAtMost(Family() as family, n, count):
             if count == 2**n - 1:
                 return sentence(found.Unshattered(name, family, n))
             return f"no {counted(n, 'point')} can have more than {counted(count, 'trace')} under {formula(name)}."
-        case ("under" | "over" as side, space), curve:
-            quantity = f"B(n, {space[1]})" if isinstance(space, tuple) else f"growth({name}, n)"
-            bound = "2^n" if curve == DOUBLING else text.formula(curve)
-            return formula(f"{quantity} {_RELATIONS[side]} {bound}", 240) + " for every n from 1."
-        case ("at least" | "at most" as side, _), bound:
-            return formula(f"{clipped(step.stored['about'], 160)} {_RELATIONS[side]} {brief(bound)}") + "."
-    return " ".join(capital(sentence(found.of_balls(points.items, k, fact))) for (_, points, k), fact in facts)
+        case GrowthCurve(space, curve):
+            quantity = f"B(n, {space.k})" if isinstance(space, NotShattering) else f"growth({name}, n)"
+            limit = "2^n" if curve == DOUBLING else show(curve, None)
+            return formula(f"{quantity} {_relation(fact)} {limit}", 240) + " for every n from 1."
+        case Bound(_, bound) if isinstance(step := accepted.step, ShatteredPoints | Unshattered):
+            return formula(f"{clipped(step.about, 160)} {_relation(fact)} {brief(bound)}") + "."
+        case Covered() | RadiusAtLeast():
+            return sentence(found.of_balls(fact))
+    raise AssertionError(f"there are no words for a fact of the kind {type(fact).__name__}")
 
 
-def _statement(proof: Proof, subject: Exists, witness: Value) -> str:
-    """`witness` is False if the step shows that there is none."""
+def _relation(bound: Fact) -> str:
+    return "<=" if isinstance(bound, AtMost | GrowthAtMost | UpperCurve) else ">="
+
+
+def _statement(proof: Proof, subject: Exists, fact: Fact) -> str:
+    """For a step that shows that something exists, or that it does not."""
     match subject:
+        case Quantified(env=env):
+            return spaced(f"at {_values(dict(env))}," if env else "", _quantified(subject, fact))
         case Realizes(family, inside, outside):
-            if witness is not False and (member := member_for(proof, family, inside, outside)):
+            if not isinstance(fact, Witnessed):
+                return sentence(found.Impossible(brief(family), family, inside, outside, ()))
+            if member := member_for(proof, family, inside, outside):
                 return sentence(found.Fitted(brief(family), family, inside, outside, [member]))
-            if witness is not False:
-                return f"a member of {formula(brief(family))} {labelling(inside, outside)}."
-            return sentence(found.Impossible(brief(family), family, inside, outside, ()))
+            return f"a member of {formula(brief(family))} {labelling(inside, outside)}."
         case HullsMeet(first, second):
-            finding = found.Apart((first, second)) if witness is False else witnessed_meeting(subject, witness)
+            finding = witnessed_meeting(subject, fact) if isinstance(fact, Witnessed) else found.Apart((first, second))
             return sentence(finding) if finding else "the hulls meet."
     assert isinstance(subject, IllDefinedFamily)
-    has = "a value for all" if witness is False else "no value for some"
+    has = "no value for some" if isinstance(fact, Witnessed) else "a value for all"
     return f"the definition of {formula(brief(subject.family))} has {has} points and parameters."
 
 
-def _defined(subject: IllDefined) -> str:
-    given = f"at {_values(dict(subject.env))}," if subject.env else ""
-    below = "" if subject.bound in (None, INF) else f" below {brief(subject.bound)}"
-    return spaced(
-        given, formula(subject.node.args[-1].text, 200), f"has a value for every {scope(subject.binders)}{below}."
-    )
+def _quantified(subject: Quantified, fact: Fact) -> str:
+    node, body = subject.node, formula(subject.node.args[-1].text, 200)
+    if isinstance(subject, IllDefined):
+        below = "" if subject.bound is None or subject.bound == INF else f" below {brief(subject.bound)}"
+        return f"{body} has a value for every {scope(subject.binders)}{below}."
+    if isinstance(fact, Bound):
+        bound = formula(f"{clipped(node.text, 200)} {_relation(fact)} {brief(fact.bound)}")
+        return f"{bound}, as is seen at {_values(fact.witness)}." if fact.witness else f"{bound}."
+    if isinstance(fact, Witnessed):
+        return f"{body} {'fails' if node.name == 'forall' else 'holds'} at {_values(fact.values) or 'some binding'}."
+    return f"{body} {'holds' if node.name == 'forall' else 'fails'} for every {scope(subject.binders)}."
 
 
-def _quantified(subject: Quantified, facts: list[Any]) -> str:
-    """The last fact of a witness holds its values."""
-    node, (topic, content), witness = subject.node, facts[0], facts[-1][1]
-    given = f"at {_values(dict(subject.env))}," if subject.env else ""
-    names = [binder.name for binder in subject.binders if isinstance(witness, dict) and binder.name in witness]
-    at = f"at {_values({name: witness[name] for name in names})}" if names else "at some binding"
-    if node.name not in ("forall", "exists"):
-        bound = formula(f"{clipped(node.text, 200)} {_RELATIONS[topic[0]]} {brief(content)}")
-        return spaced(given, f"{bound}, as is seen {at}." if isinstance(witness, dict) else f"{bound}.")
-    verb = "holds" if (node.name == "forall") == (content is False) else "fails"
-    where = f"for every {scope(subject.binders)}" if content is False else at
-    return spaced(given, formula(node.args[-1].text, 200), verb, f"{where}.")
-
-
-def _values(values: dict[str, Value]) -> str:
+def _values(values: Mapping[str, Value]) -> str:
     """Exactly, where a sentence would give a decimal."""
     return ", ".join(formula(f"{name} = {show(value, 32)}", 200) for name, value in values.items())
 
 
-def _members(accepted: Accepted) -> Iterator[Block]:
-    match accepted.facts[0]:
-        case ("cuts", Family() as family, Set() as points), masks if len(masks) <= _ROWS:
-            for mask in sorted(masks, key=by_size):
-                inside, member = Set(sides(points.items, mask)[0]), listed_member(family, masks[mask])
-                yield Block("row", f"{formula(brief(inside))}: {parameters(family, member) or 'the one member'}")
+def _members(fact: SomeTraces) -> Iterator[Block]:
+    family, points = fact.subject
+    for mask in sorted(fact.members, key=by_size):
+        inside, member = Set(sides(points.items, mask)[0]), listed_member(fact, mask)
+        yield Block("row", f"{formula(brief(inside))}: {parameters(family, member) or 'the one member'}")
 
 
-def _witness(step: Step) -> Iterator[str]:
-    match step.subject:
-        case Quantity("trace"):
-            yield f"The definition is applied, exactly, to {counted(len(step.stored['members']), 'member')}."
-        case Quantity("vc"):
-            yield f"The points {formula(brief(step.term(step.stored['points'])))} are shattered."
-        case Quantity("B", (_, k)):
-            sizes, points = joined(map(str, step.stored["sizes"]), "or"), counted(k, "point")
+def _how(proof: Proof, accepted: Accepted) -> Iterator[str]:
+    fact = accepted.facts[0]
+    match step := accepted.step:
+        case Witness() | Balls():
+            pass  # the conclusion gives the witness
+        case Enumerate() | Unshattered():
+            yield "By going through all the cases, which each verification repeats."
+        case BySigns():
+            yield from by_signs(proof, cast(Exists, accepted.subject), step.argument)
+        case FewTraces():
+            yield from few_traces(step, cast(GrowthAtMost, fact))
+        case Enclose():
+            yield _enclose(step, _is_definedness(accepted))
+        case Members():
+            yield f"The definition is applied, exactly, to {counted(len(step.members), 'member')}."
+        case NoOtherTraces():
+            yield _no_other_traces(step, cast(AllTraces, fact).subject[0])
+        case ShatteredPoints():
+            yield from (f"The points {formula(brief(p))} are shattered." for p in witness_of(fact).values())
+        case Interpolate():
+            yield _interpolate(step, *cast(Shattered, fact).subject)
+        case Alternate():
+            yield _alternate(step)
+        case SmallSets():
+            sizes, points = joined(map(str, step.sizes), "or"), counted(n_and_k(accepted)[1], "point")
             yield f"Take all sets of size {sizes}. None holds {points}, so they shatter no {points}."
+        case Split():
+            yield f"{_split(*n_and_k(accepted))} {refutation(step.proof)}"
+        case Restrict():
+            yield (
+                f"If the dual shatters {counted(step.sets, 'set')}, every pattern of membership in them is that of some"
+                f" point. The step names {counted(len(step.columns), 'such pattern')}, and the sets cut every subset"
+                " out of the points that have them."
+            )
+        case HeavyGroups():
+            which = "one group" if len(step.groups) == 1 else f"one of {len(step.groups):,} groups"
+            yield (
+                "A ball around weighted points has a squared radius of at least their variance. The kernel has checked"
+                f" that each way to share out the points puts into one ball the whole of {which} with that much"
+                " variance."
+            )
+        case FarApart():
+            yield (
+                f"The step gives {counted(len(step.sets), 'set')} of points, and no point is in two. The kernel has"
+                " checked that the points of a set lie so far apart that no smaller ball holds two of them."
+            )
+        case Cite():
+            yield f"By the cited theorem of {step.theorem}, whose hypotheses the kernel has checked."
+        case _:
+            assert_never(step)
 
 
-def _split(step: Step) -> Iterator[str]:
-    n, k = step.arguments("B")
+def _is_definedness(accepted: Accepted) -> bool:
+    return isinstance(accepted.subject, IllDefined | IllDefinedFamily)
+
+
+def _split(n: int, k: int) -> str:
     recurrence = formula(f"B({n}, {k}) <= B({n - 1}, {k}) + B({n - 1}, {k - 1})")
-    yield (
+    return (
         "Split on the last point. The traces on the other points, and the twins (those that occur both with and without"
         f" it), add up to the size of the system. If the traces shatter {counted(k, 'point')}, or the twins {k - 1},"
-        f" then the system shatters {k}. So {recurrence}. {refutation(step.stored.get('proof'))}"
+        f" then the system shatters {k}. So {recurrence}."
     )
 
 
-def _restrict(step: Step) -> Iterator[str]:
-    k, columns = step.stored["sets"], len(step.stored["columns"])
-    yield (
-        f"If the dual shatters {counted(k, 'set')}, every pattern of membership in them is that of some point. The step"
-        f" names {counted(columns, 'such pattern')}, and the sets cut every subset out of the points that have them."
-    )
-
-
-def _enumerate(_: Step) -> Iterator[str]:
-    yield "By going through all the cases, which each verification repeats."
-
-
-def _enclose(step: Step) -> Iterator[str]:
-    pieces = step.stored["pieces"]
-    cuts, listed = [piece for piece in pieces if isinstance(piece, list)], pieces.count("list")
-    places = f", at {joined(formula(f'{name} = {cut}', 60) for name, cut in cuts)}" if len(cuts) <= 4 else ""
-    bounds = "exact bounds on the terms and on their derivatives settle it."
+def _enclose(step: Enclose, definedness: bool) -> str:
+    cuts, listed = [piece for piece in step.pieces if isinstance(piece, tuple)], step.pieces.count("list")
+    places = f", at {joined(formula(f'{name} = {show(cut)}', 60) for name, cut in cuts)}" if len(cuts) <= 4 else ""
+    outcome = "keep each argument within the domain of its function" if definedness else "settle it"
+    bounds = f"exact bounds on the terms and on their derivatives {outcome}."
     if not cuts:
-        yield "The integers are tried one by one." if listed else f"On the whole range, {bounds}"
-        return
-    yield spaced(
+        return "The integers are tried one by one." if listed else f"On the whole range, {bounds}"
+    return spaced(
         f"The range is cut into {counted(len(cuts) + 1, 'piece')}{places}.",
         f"On {listed:,} of them the integers are tried one by one." if listed else "",
         f"On {'the rest' if listed else 'each'}, {bounds}" if listed <= len(cuts) else "",
     )
 
 
-def _traces(step: Step) -> Iterator[str]:
-    if not step.arguments("trace")[0].arity:
-        yield "The family has finitely many members, and the definition is applied to each."
-    elif patterns := step.stored["patterns"]:
-        most = max(len(pattern["in"] + pattern["out"]) for pattern in patterns)
-        yield (
-            f"Every other labelling shows one of {counted(len(patterns), 'pattern')}, on at most"
-            f" {counted(most, 'point')} each, and each pattern is refuted by the signs of polynomials."
-        )
-    else:
-        yield "These are all the subsets."
+def _no_other_traces(step: NoOtherTraces, family: Family) -> str:
+    if not family.arity:
+        return "The family has finitely many members, and the definition is applied to each."
+    if not step.patterns:
+        return "These are all the subsets."
+    most = max(len(pattern.inside + pattern.outside) for pattern in step.patterns)
+    return (
+        f"Every other labelling shows one of {counted(len(step.patterns), 'pattern')}, on at most"
+        f" {counted(most, 'point')} each, and each pattern is refuted by the signs of polynomials."
+    )
 
 
-def _terms(stored: Json, symbols: tuple[Symbol, ...]) -> list[str]:
-    return [text.formula(polynomial(term, {symbol: symbol for symbol in symbols})) for term in stored]
-
-
-def _interpolate(step: Step) -> Iterator[str]:
-    family, points = step.arguments("shatters")
-    terms = _terms(step.stored["parameters"], numbered("y", points.count))
-    chosen = [formula(f"{name} = {term}", 200) for name, term in zip(family.branches[0].names, terms, strict=True)]
-    yield spaced(
+def _interpolate(step: Interpolate, family: Family, points: Set) -> str:
+    terms = zip(family.branches[0].names, terms_in(numbered("y", points.count), step.parameters), strict=True)
+    chosen = [formula(f"{name} = {show(term, None)}", 200) for name, term in terms]
+    return spaced(
         f"The parameters are given as terms in {indexed('y', points.count)}",
         f"({', '.join(chosen)})" if 0 < len(chosen) <= 5 else "",
         "for which the family's polynomial takes exactly these values at the points. So it takes any signs there.",
     )
 
 
-def _alternate(step: Step) -> Iterator[str]:
-    curve = _terms(step.stored["curve"], (S,))
-    point = formula(curve[0] if len(curve) == 1 else f"({', '.join(curve)})")
-    cuts = step.stored["cuts"]
-    places = "cut" if cuts == 1 else counted(cuts, "cut")
+def _alternate(step: Alternate) -> str:
+    point = formula(show(point_of(terms_in([S], step.curve)), None))
+    places = "cut" if step.cuts == 1 else counted(step.cuts, "cut")
     flips = f"For any {places} of it, the step gives a member that changes sides there and nowhere else."
-    yield (
+    return (
         f"Take the points on the curve {point}, for {formula('0 < s < 1')}."
-        f" {flips if cuts else 'The step gives a member that has them all on one side.'}"
-        f" {refutation(step.stored.get('proof'))}"
+        f" {flips if step.cuts else 'The step gives a member that has them all on one side.'}"
+        f" {refutation(step.argument.proof)}"
     )
-
-
-def _cite(step: Step) -> Iterator[str]:
-    yield f"By the cited theorem of {step.stored['theorem']}, whose hypotheses the kernel has checked."
-
-
-def _ball(step: Step) -> Iterator[str]:
-    if groups := step.stored.get("groups"):
-        which = "one group" if len(groups) == 1 else f"one of {len(groups):,} groups"
-        yield (
-            "A ball around weighted points has a squared radius of at least their variance. The kernel has checked that"
-            f" each way to share out the points puts into one ball the whole of {which} with that much variance."
-        )
-    if sets := step.stored.get("apart"):
-        yield (
-            f"The step gives {counted(len(sets), 'set')} of points, and no point is in two. The kernel has checked that"
-            " the points of a set lie so far apart that no smaller ball holds two of them."
-        )
-
-
-_HOW: dict[str, Callable[[Step], Iterator[str]]] = {
-    "witness": _witness,
-    "sat": argument,
-    "signs": argument,
-    "split": _split,
-    "restrict": _restrict,
-    "enumerate": _enumerate,
-    "enclose": _enclose,
-    "traces": _traces,
-    "interpolate": _interpolate,
-    "alternate": _alternate,
-    "cite": _cite,
-    "ball": _ball,
-}

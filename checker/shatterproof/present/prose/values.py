@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from shatterproof.kernel.api import (
     INF,
+    Kind,
     Poly,
     System,
     Value,
@@ -13,6 +14,7 @@ from shatterproof.kernel.api import (
     is_rational,
     kind,
     number_text,
+    real,
     show,
 )
 from shatterproof.present.prose.words import clipped, counted, cut_off, formula, joined
@@ -24,8 +26,8 @@ _MOST_ITEMS = 32
 def brief(value: Value, digits: int = 6) -> str:
     """A value at a length that suits a sentence. A decimal that is cut off ends in dots."""
     long = is_rational(value) and type(value) is not int and len(number_text(value)) > _LONGEST_FRACTION
-    if (long or isinstance(value, Poly)) and (text := decimal(value, digits)[0]):
-        return cut_off(text)
+    if (long or isinstance(value, Poly)) and (leading := decimal(real(value), digits)):
+        return cut_off(leading.digits)
     if isinstance(value, System) and value.points.count > _MOST_ITEMS:
         return f"a system on {counted(value.points.count, 'point')}"
     return show(value, _MOST_ITEMS, digits=0 if type(value) is tuple else digits)
@@ -36,7 +38,7 @@ def equation(name: str, value: Value, digits: int = 6) -> str:
     name = clipped(name, 100)
     if is_closed(value):
         return formula(f"{name} = {brief(value, digits)}", 800)
-    low, high = bounds(value) if kind(value) == "a number" else (-INF, INF)
+    low, high = bounds(value) if kind(value) is Kind.NUMBER else (-INF, INF)
     low = -INF if low == -1 and name.startswith("vc(") else low  # which says nothing
     if high == INF:
         return "" if low == -INF else formula(f"{name} >= {brief(low)}")
