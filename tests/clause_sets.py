@@ -1,19 +1,18 @@
 """Formulas for the tests of the propositional layer, and tasks that workers can import."""
 
-import json
 import os
 import random
 import signal
 import time
+from dataclasses import is_dataclass, replace
 from functools import partial
 from itertools import combinations, product
 from pathlib import Path
 
 import psutil
 
+from shatterproof.kernel.api import FileSlice
 from shatterproof.language.errors import InputError, Place
-from shatterproof.run.checking import as_text
-from shatterproof.run.encoding import in_chunks
 from shatterproof.search.sat import cubes
 from shatterproof.search.sat.decide import decide
 from shatterproof.search.sat.workers import current, on_one_worker
@@ -42,9 +41,14 @@ def satisfiable(clauses, variables=8):
 
 
 def in_memory(value):
-    """The same, with the proofs that were left on disk read in."""
-    stored = as_text(value)
-    return json.loads(b"".join(in_chunks(stored.text, stored.spans)))
+    """The same JSON or refutation, with the proofs that were left on disk read in."""
+    if isinstance(value, FileSlice):
+        return b"".join(value).decode()
+    if isinstance(value, dict):
+        return {key: in_memory(part) for key, part in value.items()}
+    if isinstance(value, list | tuple):
+        return type(value)(map(in_memory, value))
+    return replace(value, **in_memory(vars(value))) if is_dataclass(value) else value
 
 
 def run_all(function, items):

@@ -1,19 +1,27 @@
 """A prover and a family to try lower bounds on, apart from any claim."""
 
-from shatterproof.kernel.proof import Cache, Proof
+from shatterproof.kernel.api import Blocked
 from shatterproof.run.jobs import new_scope
-from shatterproof.search.prover import Prover
-from shatterproof.search.strategies import strategy
+from shatterproof.search.prover import finish
+from shatterproof.search.settle import new_prover
 
 
 def prover_for(term, definitions=""):
-    """A prover with no facts, and the value of the term."""
+    """A prover and the value of the term. Its only steps are those that show a family to be defined."""
     [claim] = new_scope().read(f"{definitions}\n{term}", "<test>")
-    proof = Proof(claim.formula, {}, None, Cache())
-    return Prover(proof, strategy, False, {}), proof.evaluate()[0]
+    prover = new_prover(claim.formula)
+    value, _ = prover.proof.evaluate()
+    if isinstance(value, Blocked):
+        value, _ = finished(prover, prover.settle(prover.proof.evaluate))
+    return prover, value
 
 
-def checked(family, definitions, **step):
+def finished(prover, work):
+    with prover.proof.in_force():
+        return finish(work)
+
+
+def checked(family, definitions, step):
     """The facts after one step, and the family."""
     prover, space = prover_for(family, definitions)
     prover.proof.add(step)

@@ -6,8 +6,9 @@ from fractions import Fraction
 import pytest
 
 import shatterproof as sp
-from shatterproof.kernel.errors import Undefined
+from shatterproof.kernel.api import Undefined
 from shatterproof.search.analysis import tasks as analysis
+from shatterproof.search.analysis import well_definedness
 from shatterproof.search.analysis.evaluation import SLICE
 
 
@@ -111,6 +112,20 @@ def test_a_point_without_a_value_is_an_error(claim, place):
     with pytest.raises(Undefined) as raised:
         sp.check(claim)
     assert raised.value.message.endswith(f"at {place}")
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "forall x in reals: x > 0 implies (forall y in reals: y^2/x >= 0)",
+        "forall x in reals: x != 0 implies (exists y in reals: y/x = 0)",
+    ],
+)
+def test_the_search_for_a_pole_leaves_inner_quantifiers_to_other_tasks(claim, monkeypatch):
+    splits = []
+    monkeypatch.setattr(well_definedness._UndefinedSearch, "_split", lambda _, piece, result: splits.append(piece))
+    assert sp.check(claim, timeout=20).verdict == "proved"
+    assert not splits
 
 
 def test_a_pole_that_cannot_be_written_is_named_by_its_range():

@@ -3,7 +3,7 @@ from fractions import Fraction
 
 from flint import fmpq
 
-from shatterproof.kernel.algebra.numbers import INF, normal
+from shatterproof.kernel.api import INF, normal
 from shatterproof.search.analysis.sample_points import Extent
 from shatterproof.search.simplest import simplest
 

@@ -6,8 +6,7 @@ from dataclasses import replace
 import pytest
 
 from clause_sets import in_memory, pigeons, satisfies
-from shatterproof.kernel.errors import OutOfTime
-from shatterproof.kernel.refutation import check_refutation
+from shatterproof.kernel.api import OutOfTime, PlainLrat, check_refutation
 from shatterproof.language.errors import InputError
 from shatterproof.search.sat import cubes
 from shatterproof.search.sat.decide import Unsatisfiable, decide
@@ -42,19 +41,19 @@ def kept(folder):
 
 def test_hard_cubes_are_split_again_and_jobs_change_nothing():
     answer = run()
-    assert len(answer.proof["cubes"]) > 8
+    assert len(answer.proof.cubes) > 8
     check_refutation(HARD, answer.proof)
     assert run(jobs=2) == answer
 
 
 def test_splits_follow_the_branch_variables():
-    assert {abs(cube["assume"][0]) for cube in run(branch=[1000, 30]).proof["cubes"]} == {30}
+    assert {abs(cube.assume[0]) for cube in run(branch=[1000, 30]).proof.cubes} == {30}
 
 
 def test_a_budget_or_an_easy_goal_makes_no_cubes():
     with workers(2):
         assert decide(HARD, 10) is None
-        assert "lrat" in decide([[1], [-1]]).proof
+        assert isinstance(decide([[1], [-1]]).proof, PlainLrat)
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
@@ -89,7 +88,7 @@ def test_a_run_that_timed_out_resumes(tmp_path, monkeypatch, solved):
 
 def test_damaged_and_misplaced_files_are_solved_again(tmp_path, solved):
     whole, files = run(folder=tmp_path), kept(tmp_path)
-    a, b, c, d, e = [path for path, data in files.items() if b"proof" in data][:5]
+    a, b, c, d, e = [path for path, data in files.items() if b"core" in data][:5]
     a.write_bytes(b"")
     b.write_bytes(files[b][:-20])
     c.write_bytes(files[c][:-3] + b"\xff]}")
@@ -103,6 +102,14 @@ def test_damaged_and_misplaced_files_are_solved_again(tmp_path, solved):
 def test_another_formula_shares_no_cubes(tmp_path):
     run(folder=tmp_path)
     assert satisfies(run(folder=tmp_path, clauses=HARD[1:]).model, HARD[1:])
+
+
+def test_the_same_formula_numbered_otherwise_shares_no_cubes(tmp_path):
+    run(folder=tmp_path)
+    renamed = [[literal + (1 if literal > 0 else -1) for literal in clause] for clause in HARD]
+    for clauses in HARD[::-1], renamed:
+        check_refutation(clauses, run(folder=tmp_path, clauses=clauses).proof)
+    assert len(list(tmp_path.iterdir())) == 3
 
 
 def test_a_full_disk_loses_no_cube(tmp_path, monkeypatch, solved):

@@ -1,10 +1,9 @@
-import json
 import tempfile
 
 import pytest
 
 from clause_sets import pigeons, random_clauses, satisfiable, satisfies
-from shatterproof.kernel.refutation import Lrat, check_refutation
+from shatterproof.kernel.api import CompressedLrat, check_refutation
 from shatterproof.language.errors import InputError
 from shatterproof.search.sat import trim
 from shatterproof.search.sat.decide import Unsatisfiable, decide
@@ -35,8 +34,8 @@ def test_a_spent_budget_gives_none():
 
 def test_a_long_proof_is_compressed_and_the_same_when_trimmed_by_compiled_code(monkeypatch):
     answer = decide(clauses := [[100], [-100, 101, 101], *pigeons(7)])
-    assert list(answer.proof) == ["zlib"]
-    check_refutation(clauses, json.loads(json.dumps(answer.proof)))
+    assert isinstance(answer.proof, CompressedLrat)
+    check_refutation(clauses, answer.proof)
     monkeypatch.setattr(trim, "LARGE_BYTES", 0)
     monkeypatch.setattr(trim, "_NUMBERS_PER_CHUNK", 1000)
     assert decide(clauses) == answer
@@ -44,7 +43,7 @@ def test_a_long_proof_is_compressed_and_the_same_when_trimmed_by_compiled_code(m
 
 def test_every_lemma_is_used_and_few_outlive_their_use():
     clauses = pigeons(7)
-    lines = [line.split() for line in b"".join(Lrat.read(decide(clauses).proof).text()).splitlines()]
+    lines = [line.split() for line in b"".join(decide(clauses).proof.text()).splitlines()]
     lemmas = [line for line in lines if line[1] != b"d"]
     assert [int(line[0]) for line in lemmas] == list(range(len(clauses) + 1, len(clauses) + len(lemmas) + 1))
     hints = {hint for line in lemmas for hint in line[line.index(b"0") :]}

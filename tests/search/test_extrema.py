@@ -36,7 +36,7 @@ def test_a_uniform_system_is_encoded_with_its_own_sets_alone():
 
 def test_an_upper_bound_looks_for_no_witness():
     result = sp.assert_proved(f"{UNIFORM}max(S in systems(7) where uniform(S, 3) and vc(S) <= 2: size(S)) < 22")
-    assert [step["rule"] for step in result.certificate["steps"]] == ["sat"]
+    assert [step["rule"] for step in result.certificate["steps"]] == ["signs"]
 
 
 def test_argmax_over_systems_says_what_to_type():

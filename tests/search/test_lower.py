@@ -4,12 +4,10 @@ import json
 
 import pytest
 
-from lower_bench import prover_for
-from shatterproof.kernel.algebra.numbers import INF
-from shatterproof.kernel.knowledge.growth import growth_range, vc_range
-from shatterproof.kernel.values.arithmetic import sauer
+from lower_bench import finished, prover_for
+from shatterproof.kernel.api import INF, growth_range, sauer_sum, vc_range
 from shatterproof.search.lower_bounds.bounds import prove_alternation, prove_traces
-from shatterproof.search.prover import finish, limited
+from shatterproof.search.prover import limited
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -47,11 +45,11 @@ family vote = { (x, y) : count(i in 1..3: a[i]*x + b[i]*y >= c[i]) >= 2 } for a[
 
 def run(family, n, count=None, slices=200):
     prover, space = prover_for(family, FAMILIES)
-    return finish(limited(prove_traces(prover, space, n, count or 2**n), slices)), prover, space
+    return finished(prover, limited(prove_traces(prover, space, n, count or 2**n), slices)), prover, space
 
 
 def steps(prover):
-    return [step.stored for step in prover.proof.steps.values()]
+    return [accepted.step for accepted in prover.proof.steps.values()]
 
 
 SHATTERED = {
@@ -81,7 +79,7 @@ def test_rotated_squares_shatter_seven_points():
 def test_one_inequality_is_interpolated(family, n):
     done, prover, _ = run(family, n, slices=1)
     assert done
-    assert [step["rule"] for step in steps(prover)] == ["interpolate"]
+    assert [step.rule for step in steps(prover)] == ["interpolate"]
 
 
 @pytest.mark.parametrize(
@@ -91,9 +89,9 @@ def test_one_inequality_is_interpolated(family, n):
         ("halfplanes", 4, 14),
         ("two", 3, 3),
         ("unit_disks", 10, 85),
-        ("disks", 9, sauer(9, 3)),
-        ("disks", 20, sauer(20, 3)),
-        ("halfspaces(3)", 12, 2 * sauer(11, 3)),
+        ("disks", 9, sauer_sum(9, 3)),
+        ("disks", 20, sauer_sum(20, 3)),
+        ("halfspaces(3)", 12, 2 * sauer_sum(11, 3)),
     ],
 )
 def test_growth(family, n, count):
@@ -127,7 +125,7 @@ def test_reruns_agree():
 @pytest.mark.parametrize(("family", "n"), [("rectangles", 4), ("triangles", 7), ("slabs", 5)])
 def test_points_are_small_and_whole(family, n):
     [step] = steps(run(family, n)[1])
-    points = json.loads(step["about"].partition(", ")[2][:-1].replace("(", "[").replace(")", "]"))
+    points = json.loads(step.about.partition(", ")[2][:-1].replace("(", "[").replace(")", "]"))
     assert all(type(x) is int and abs(x) <= 12 for point in points for x in point)
 
 
@@ -143,14 +141,14 @@ def test_points_are_small_and_whole(family, n):
 )
 def test_flips(family, cuts, both):
     prover, space = prover_for(family, FAMILIES)
-    assert finish(prove_alternation(prover, space, cuts, both))
-    assert growth_range(prover.facts, space, 50)[0] == (2 * sauer(49, cuts) if both else sauer(50, cuts))
+    assert finished(prover, prove_alternation(prover, space, cuts, both))
+    assert growth_range(prover.facts, space, 50)[0] == (2 * sauer_sum(49, cuts) if both else sauer_sum(50, cuts))
 
 
 @pytest.mark.parametrize("closure", ["convex_sets", "unions(intervals, inf)", "unions(disks, inf)"])
 def test_two_cuts_make_a_closure_shatter_everything(closure):
     prover, space = prover_for(closure)
-    assert finish(prove_alternation(prover, space, 2, False))
+    assert finished(prover, prove_alternation(prover, space, 2, False))
     assert vc_range(prover.facts, space)[0] == INF
 
 
@@ -160,4 +158,4 @@ def test_two_cuts_make_a_closure_shatter_everything(closure):
 )
 def test_flips_give_up(family, cuts, both):
     prover, space = prover_for(family, FAMILIES)
-    assert finish(limited(prove_alternation(prover, space, cuts, both), 10)) is False
+    assert finished(prover, limited(prove_alternation(prover, space, cuts, both), 10)) is False

@@ -4,11 +4,7 @@ import numpy as np
 import pytest
 
 from lower_bench import prover_for
-from shatterproof.kernel.algebra.numbers import ratio
-from shatterproof.kernel.algebra.polynomials import variable
-from shatterproof.kernel.algebra.reals import substitute
-from shatterproof.kernel.rules.curves import inequality
-from shatterproof.kernel.spaces.members import cut_out
+from shatterproof.kernel.api import cut_out, inequality, ratio, substitute, variable
 from shatterproof.numerics.floats import FloatEnv
 from shatterproof.search.bitmasks import labels_of, masks_of
 from shatterproof.search.lower_bounds.float_model import FloatModel

@@ -10,8 +10,7 @@ import numpy
 import pytest
 
 from clause_sets import pigeons, satisfies
-from shatterproof.kernel.clock import time_limit
-from shatterproof.kernel.errors import OutOfTime
+from shatterproof.kernel.api import OutOfTime, time_limit
 from shatterproof.search.sat.solver import LoggingSolver, Solver
 
 

@@ -1,4 +1,4 @@
-from shatterproof.kernel.proof import Cache, Proof
+from shatterproof.kernel.api import Proof, Setting
 from shatterproof.language.source import Source
 from shatterproof.run.jobs import new_scope
 from shatterproof.search.open_goals import OpenGoal
@@ -7,7 +7,7 @@ from shatterproof.search.prover import Prover, Task, finish
 
 def test_a_task_may_be_finished_by_one_goal_while_another_is_working_on_it():
     task = Task("shared", lambda: (None for _ in range(3)))
-    prover = Prover(Proof(new_scope().term(Source("true", "")), {}, None, Cache()), lambda *_: [task], True, {})
+    prover = Prover(Proof(new_scope().term(Source("true", "")), Setting()), lambda *_: [task], True, {})
     next(first := prover.pursue([OpenGoal("first")], level=3))
     finish(prover.pursue([OpenGoal("second")], level=3))
     assert finish(first) is False

@@ -5,20 +5,23 @@ An undefined value comes out as nan or an infinity, so callers switch off NumPy'
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from typing import TypeAlias
 
 import numpy as np
 
 from shatterproof.kernel.api import Array, Extended, Monomial, Rational, Symbol, Term, terms_of
 
-Slopes = dict[Symbol, Array]
-Dual = tuple[Array, Slopes]
+Floats: TypeAlias = Array | float
+"""A float stands for an array that is the same throughout."""
+Slopes = dict[Symbol, Floats]
+Dual = tuple[Floats, Slopes]
 """A value, and its derivatives by the variables that it depends on."""
 
 HUGE = 1e150
 _TIE = 1e-11
 """Where functions are involved, what is so close to zero is taken to be zero."""
 
-_FUNCTIONS: dict[str, Callable[..., tuple[Array, ...]]] = {
+_FUNCTIONS: dict[str, Callable[..., tuple[Floats, ...]]] = {
     "pi": lambda: (math.pi,),
     "exp": lambda a: (value := np.exp(a), value),
     "ln": lambda a: (np.log(a), np.reciprocal(a)),
@@ -52,7 +55,7 @@ def clipped_float(number: Rational) -> float:
 class FloatEnv:
     """Values for the variables, as arrays that broadcast, and the terms evaluated there so far."""
 
-    def __init__(self, values: Mapping[Symbol, Array], varied: Sequence[Symbol] = ()) -> None:
+    def __init__(self, values: Mapping[Symbol, Floats], varied: Sequence[Symbol] = ()) -> None:
         self._known: dict[Monomial, Dual] = {(): (1.0, {})}
         self._known |= {(s,): (value, {s: 1.0} if s in varied else {}) for s, value in values.items()}
 
@@ -60,7 +63,7 @@ class FloatEnv:
         return self.sum([(monomial, clipped_float(c)) for monomial, c in terms_of(term).items()])
 
     def sum(self, terms: Sequence[tuple[Monomial, float]]) -> Dual:
-        value: Array = None
+        value: Floats | None = None
         slopes: Slopes = {}
         for monomial, c in terms:
             part, partials = self._known.get(monomial) or self._monomial(monomial)
@@ -84,7 +87,7 @@ class FloatEnv:
         return self._known[monomial]
 
 
-def _gather(slopes: Slopes, more: Slopes, factor: Array) -> None:
+def _gather(slopes: Slopes, more: Slopes, factor: Floats) -> None:
     for symbol, slope in more.items():
         unit = type(slope) is float and slope == 1
         part = factor if unit else slope if type(factor) is float and factor == 1 else slope * factor

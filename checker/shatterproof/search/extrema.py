@@ -36,11 +36,12 @@ def tasks(prover: Prover, open_goal: OpenGoal[Quantified]) -> Iterator[Task]:
     if open_goal.exact or (not answered and all(map(prover.has_ended, asked))):
         yield from (improving := past(reached, True))  # this ends in the exact value, if that is rational
         if is_rational(reached) and improving and all(map(prover.has_ended, improving)):
-            yield from past(reached + (1 + abs(reached)) * _PAST_ROUNDING, True)
+            yield from past(reached + (1 + max(reached, -reached)) * _PAST_ROUNDING, True)
     # If the exact value is hard, looser bounds that come quickly still give a time-out a range to report.
-    for share in (1, 2, 4, 8) if open_goal.exact and is_rational(reached) else ():
-        for task in past(reached + 1 + floor(abs(reached)) // share, False):
-            yield Task(("loosely", task.key), partial(_briefly, task), task.delay + 2)
+    if open_goal.exact and is_rational(reached):
+        for share in 1, 2, 4, 8:
+            for task in past(reached + 1 + floor(max(reached, -reached)) // share, False):
+                yield Task(("loosely", task.key), partial(_briefly, task), task.delay + 2)
 
 
 def _briefly(task: Task) -> Work[None]:

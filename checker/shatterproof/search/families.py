@@ -23,6 +23,7 @@ from shatterproof.kernel.api import (
     degree,
     exponent_range,
     growth_range,
+    rank,
     vc_range,
 )
 from shatterproof.search.open_goals import OpenGoal
@@ -64,7 +65,7 @@ class _FamilyTasks:
         low, high = vc_range(self._prover.facts, self._space)
         for cut, hopes_low in self._open_queries(low, high):
             yield from self._both_ways(cut + 1, 2 ** (cut + 1) - 1, hopes_low)
-        if low < high and self._asked.exact:
+        if low != high and self._asked.exact:
             # The first size that is not soon shattered is the one to try from above, and failing that the next.
             first = int(low) + 1
             yield self._at_least(first, 2**first)
@@ -72,14 +73,14 @@ class _FamilyTasks:
                 yield from _delayed(self._at_most(n, 2**n - 1), int(n > _QUICK_SHATTERING))
                 if not self._prover.has_ended(self._excluding(n, 2**n - 1)):
                     break
-        elif self._asked.finite and not self._asked.queries and low < high == INF and isinstance(self._space, Family):
+        elif self._asked.finite and not self._asked.queries and low != high == INF and isinstance(self._space, Family):
             self._note("below", "no rule shows that such a family shatters sets of every size")
             yield from self._cited("Dudley", "Warren")
             yield Task(("any bound", self._space), partial(self._any_bound, self._space), delay=1)
 
     def for_growth(self, n: int) -> Iterator[Task]:
         low, high = growth_range(self._prover.facts, self._space, n)
-        cuts = self._open_queries(low, high) + ([(int(low), False)] if self._asked.exact and low < high else [])
+        cuts = self._open_queries(low, high) + ([(int(low), False)] if self._asked.exact and low != high else [])
         if cuts and n > _QUICK_COUNTING:
             yield from _delayed(self.for_all_n(n), 0 if n > _BEARABLE_COUNTING else _LATER)
         for cut, hopes_low in cuts:
@@ -211,7 +212,7 @@ def _from_vc(prover: Prover, family: Family, n: int | None) -> Work[None]:
     for level in (turn // 2 for turn in count()):
         alive = yield from prover.pursue(open_goals, level)
         low, high = vc_range(prover.facts, family)
-        if high < used and (low == high or not alive or level > _LATER + 1):
+        if rank(high) < rank(used) and (low == high or not alive or level > _LATER + 1):
             used = int(high)
             if not (prover.theorems and _cite(prover, family, "Sauer-Shelah", used)) and n is not None:
                 yield from counting.split(prover, n, used + 1)

@@ -12,9 +12,9 @@ def tasks(prover: Prover, open_goal: OpenGoal[VcDimension]) -> Iterator[Task]:
     """Whether k points are shattered is settled one way or the other by the same search."""
     system = open_goal.goal.space
     assert isinstance(system, System)
-    low, high = prover.facts.bounds(open_goal.goal, -1, system.points.count)
+    low, high = map(int, prover.facts.bounds(open_goal.goal, -1, system.points.count))
     sizes = sorted({query.cut + 1 for query in open_goal.queries if low <= query.cut < high})
-    for k in [int(low) + 1] if open_goal.exact and low < high else sizes:
+    for k in [low + 1] if open_goal.exact and low < high else sizes:
         yield Task(("shattered", open_goal.goal, k), partial(_shattered, prover, open_goal.goal, system, k))
 
 

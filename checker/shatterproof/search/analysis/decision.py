@@ -1,8 +1,8 @@
 """Decides one statement over ranges of numbers: by branch and prune, and by galloping search for a large witness."""
 
-from shatterproof.kernel.api import INF, Enclose, Enumerate, Extended, IllDefined, Quantified, rank
+from shatterproof.kernel.api import INF, Enclose, Enumerate, IllDefined, Quantified, Rational, rank
 from shatterproof.search.analysis.evaluation import SLICE, BoxEvaluator
-from shatterproof.search.analysis.sample_points import FARTHEST, Extent, farther, rounded, volume
+from shatterproof.search.analysis.sample_points import FARTHEST, Extent, absolute, farther, rounded, volume
 from shatterproof.search.analysis.subdivision import Binding, Subdivision
 from shatterproof.search.prover import Prover, Work
 from shatterproof.search.trials import add_witness
@@ -62,7 +62,7 @@ def _far_example(evaluator: BoxEvaluator, extents: dict[str, Extent]) -> Work[Bi
     start = {name: extent.nearest for name, extent in extents.items()}
     for name, extent in extents.items():
         for side in (1, -1):
-            last, far = start[name], farther(abs(start[name]))
+            last, far = start[name], farther(absolute(start[name]))
             while far < FARTHEST and rank(extent.low) <= rank(side * far) <= rank(extent.high):
                 for value in (side * far, side * (far + 1)):
                     result = yield from evaluator.point(start | {name: value}, most=_ONE_PROBE)
@@ -74,10 +74,10 @@ def _far_example(evaluator: BoxEvaluator, extents: dict[str, Extent]) -> Work[Bi
     return None
 
 
-def _nearer(evaluator: BoxEvaluator, example: Binding, name: str, failing: Extended) -> Work[Binding]:
+def _nearer(evaluator: BoxEvaluator, example: Binding, name: str, failing: Rational) -> Work[Binding]:
     """Bisect between an example and a value that is none."""
-    while abs(example[name] - failing) > 1 and type(failing) is int:
-        middle = (example[name] + failing) // 2
+    while type(failing) is int and type(found := example[name]) is int and abs(found - failing) > 1:
+        middle = (found + failing) // 2
         result = yield from evaluator.point(example | {name: middle}, most=_ONE_PROBE)
         example, failing = (result.example, failing) if result.holds else (example, middle)
     return example

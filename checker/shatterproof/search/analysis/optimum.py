@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from shatterproof.kernel.api import INF, Blocked, Extended, IntegerRange, Quantified, Rational, is_infinite, rank, ratio
 from shatterproof.search.analysis.decision import BUDGET, decide
-from shatterproof.search.analysis.sample_points import FARTHEST, farther
+from shatterproof.search.analysis.sample_points import FARTHEST, absolute, farther
 from shatterproof.search.analysis.well_definedness import require_defined
 from shatterproof.search.prover import Prover, Work, limited
 from shatterproof.search.simplest import simplest
@@ -66,6 +66,6 @@ def optimise(prover: Prover, goal: Quantified, thresholds: Sequence[Rational]) -
 def _between(reached: Rational, possible: Extended) -> Rational | None:
     """The next bound to try, unless the two are close enough."""
     if is_infinite(possible):
-        return farther(abs(reached)) if abs(reached) < FARTHEST else None
+        return farther(absolute(reached)) if absolute(reached) < FARTHEST else None
     third = ratio(possible - reached, 3)
-    return simplest(reached + third, possible - third) if third * _CLOSE_ENOUGH > min(1, abs(reached)) else None
+    return simplest(reached + third, possible - third) if third * _CLOSE_ENOUGH > min(1, absolute(reached)) else None

@@ -22,6 +22,7 @@ from shatterproof.kernel.api import (
     bits,
     coefficients,
     floor,
+    index_of,
     is_infinite,
     is_rational,
     normal,
@@ -37,6 +38,10 @@ from shatterproof.search.simplest import simplest
 FARTHEST = 10**384
 _FACTORED_DEGREE = 40
 _FACTORED_BITS = 4000
+
+
+def absolute(number: Rational) -> Rational:
+    return max(number, -number)
 
 
 def farther(number: Rational) -> int:
@@ -62,7 +67,9 @@ class Extent:
     @property
     def nearest(self) -> Rational:
         """Its point that is nearest to zero."""
-        return sorted((self.low, 0, self.high), key=rank)[1]
+        middle = sorted((self.low, 0, self.high), key=rank)[1]
+        assert is_rational(middle)
+        return middle
 
     def can_cut(self, at: Rational) -> bool:
         return rank(self.low) < rank(at) < rank(self.high) or (self.integer and self.low == at != self.high)
@@ -70,13 +77,14 @@ class Extent:
     def middle(self) -> Rational | None:
         """A readable place to cut: in the middle of the magnitudes if they are far apart. None if there is none."""
         low, high = self.low, self.high
-        if low == high or abs(self.nearest) >= FARTHEST:
+        if low == high or absolute(self.nearest) >= FARTHEST:
             return None
         if rank(low) < rank(0) < rank(high):
             return 0
         if rank(high) <= rank(0):
             mirrored = Extent(-high, -low, self.integer).middle()
-            return -mirrored - self.integer  # type: ignore[operator]
+            return None if mirrored is None else -mirrored - self.integer
+        assert is_rational(low)
         if is_infinite(high):
             return farther(low)
         digits = [_magnitude(end) if end else min(0, 2 * _magnitude(high) - 4) for end in (low, high)]
@@ -89,14 +97,20 @@ class Extent:
         """Integers are gone through in order, so they offer only their first."""
         if self.integer or self.low == self.high:
             return [self.nearest]
-        found = [simplest(self.low, self.high) if self.bounded else self.nearest, self.middle(), self.low, self.high]
+        low, high = self.low, self.high
+        found = [
+            simplest(low, high) if is_rational(low) and is_rational(high) else self.nearest,
+            self.middle(),
+            low,
+            high,
+        ]
         return sorted(dict.fromkeys(filter(is_rational, found)), key=complexity)
 
 
 def volume(extents: Iterable[Extent]) -> float:
     """The number of points in a piece."""
     wide = [extent for extent in extents if extent.low != extent.high]
-    return prod(e.high - e.low + 1 for e in wide) if all(e.integer and e.bounded for e in wide) else INF
+    return prod(int(e.high) - int(e.low) + 1 for e in wide) if all(e.integer and e.bounded for e in wide) else INF
 
 
 def complexity(number: Term) -> tuple[float, bool]:
@@ -106,7 +120,7 @@ def complexity(number: Term) -> tuple[float, bool]:
 
 def rounded(number: Extended, up: bool) -> str:
     """The number in few characters, rounded up or down."""
-    if len(text := show(number)) < 16:
+    if len(text := show(number)) < 16 or is_infinite(number):
         return text
     context = Context(prec=12, rounding=ROUND_CEILING if up else ROUND_FLOOR)
     text = str(context.divide(int(number.numerator), int(number.denominator)).normalize(context))
@@ -149,8 +163,8 @@ def _solutions(term: Term) -> Iterator[Term]:
             case "exp" if positive:
                 yield from _solutions(symbol.args[0] - reals.ln(value))
             case "root" if positive:
-                yield from _solutions(symbol.args[0] - reals.power(value, symbol.args[1]))
-            case "sin" if value in (-1, 0, 1):
+                yield from _solutions(symbol.args[0] - reals.power(value, index_of(symbol)))
+            case "sin" if type(value) is int and value in (-1, 0, 1):
                 for halves in range(value - 4, value + 5, 4 if value else 2):
                     yield from _solutions(symbol.args[0] - reals.PI * ratio(halves, 2))
 
@@ -160,11 +174,11 @@ def _roots(by_degree: dict[int, Term]) -> Iterator[Term]:
     row = [by_degree.get(power, 0) for power in range(max(by_degree) + 1)]
     if len(row) == 2:
         yield reals.multiply(-row[0], reals.inverse(row[1]))
-    elif len(row) <= _FACTORED_DEGREE and all(is_rational(c) and bits(c) < _FACTORED_BITS for c in row):
-        for factor, _ in fmpq_poly(row).factor()[1]:
+    elif len(row) == len(short := [c for c in row if is_rational(c) and bits(c) < _FACTORED_BITS]) <= _FACTORED_DEGREE:
+        for factor, _ in fmpq_poly(short).factor()[1]:
             c, *middle, a = map(normal, factor.coeffs())
             if len(middle) == 1 and (gap := middle[0] ** 2 - 4 * a * c) > 0:
                 yield from ((reals.root(gap, 2) * side - middle[0]) * ratio(1, 2 * a) for side in (1, -1))
             elif not any(middle) and (len(middle) % 2 == 0 or a * c < 0):
-                size = reals.root(abs(ratio(c, a)), len(middle) + 1)
+                size = reals.root(absolute(ratio(c, a)), len(middle) + 1)
                 yield from [size, -size] if len(middle) % 2 else [size if a * c < 0 else -size]

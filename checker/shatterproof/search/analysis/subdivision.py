@@ -18,6 +18,7 @@ from shatterproof.kernel.api import (
     Extended,
     Leaf,
     Rational,
+    Term,
     Value,
     floor,
     halves,
@@ -26,7 +27,7 @@ from shatterproof.kernel.api import (
     rank,
 )
 from shatterproof.search.analysis.evaluation import BoxEvaluator, BoxResult
-from shatterproof.search.analysis.sample_points import Extent, complexity, volume
+from shatterproof.search.analysis.sample_points import Extent, absolute, complexity, volume
 from shatterproof.search.prover import Work
 
 Binding = dict[str, Value]
@@ -110,7 +111,7 @@ class Subdivision:
         integers = [extent for extent in piece.extents.values() if extent.integer]
         if self.evaluator.goal.node.name == "least" and integers:
             return rank(integers[0].low)
-        return max((abs(extent.nearest) for extent in integers), default=0), piece.cuts.total()
+        return max((absolute(extent.nearest) for extent in integers), default=0), piece.cuts.total()
 
     def _examine(self, piece: Piece) -> Work[None]:
         result = yield from self.evaluator.piece(piece.box)
@@ -140,7 +141,7 @@ class Subdivision:
 
     def _candidates(self, result: BoxResult, irrational: bool) -> Iterator[Binding]:
         """A few points of the piece that have not been tried, the simplest first."""
-        options = {name: extent.points() for name, extent in result.extents.items()}
+        options: dict[str, list[Term]] = {name: [*extent.points()] for name, extent in result.extents.items()}
         if self.evaluator.goal.node.name == "least":
             options |= {name: [e.low] for name, e in result.extents.items() if e.integer and is_rational(e.low)}
         for name, value in result.breakpoints:

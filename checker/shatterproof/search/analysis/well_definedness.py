@@ -4,12 +4,15 @@ from contextlib import suppress
 
 from shatterproof.kernel.api import (
     Blocked,
+    IllDefined,
     Quantified,
     Symbol,
     Term,
     TooLarge,
+    Truth,
     Undefined,
     is_closed,
+    is_rational,
     possible_signs,
     replace_atoms,
     show,
@@ -46,7 +49,10 @@ class _UndefinedSearch(Subdivision):
             yield from self.evaluator.point(values)
         if piece.cuts.total() >= _NARROW:
             self._require_no_pole(result)
-        self._split(piece, result)
+        if _without_inner_goals(result.failure) is False:
+            piece.leaf = "bound"
+        else:
+            self._split(piece, result)
 
     def _require_no_pole(self, result: BoxResult) -> None:
         """A denominator that changes sign is zero in between, though perhaps at no number that can be written."""
@@ -58,10 +64,15 @@ class _UndefinedSearch(Subdivision):
                 raise Undefined(f"division by zero, at {''.join(outer)}some {place}", self.evaluator.goal.node.place)
 
 
+def _without_inner_goals(failure: Truth) -> Truth:
+    """The failure if every inner quantifier has a value. No cut can show that, so it is left to their own tasks."""
+    return replace_atoms(failure, lambda atom: not isinstance(atom.meaning, IllDefined) and atom)
+
+
 def _is_pole(term: Term, x: Symbol, result: BoxResult) -> bool:
     at_zero = replace_atoms(result.failure, lambda atom: atom.meaning not in (term, -term) and atom)
     with suppress(Blocked, TooLarge, Undefined):
-        ends = {tuple(possible_signs(substitute(term, {x: end}))) for end in (x.low, x.high)}
+        ends = {tuple(possible_signs(substitute(term, {x: end}))) for end in (x.low, x.high) if is_rational(end)}
         return at_zero is True and ends == {(1,), (-1,)} and not _jumps(term)
     return False
 

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 from flint import fmpq, fmpq_mat
@@ -37,7 +38,7 @@ class PointSet:
         first: dict[object, int] = {}
         repeats = Counter(first.setdefault(point, position) for position, point in enumerate(points.items))
         self.positions, self.repeats = list(repeats), np.array(list(repeats.values()))
-        self.rationals = [coordinates(points.items[position]) for position in self.positions]
+        self.rationals = [cast(RationalPoint, coordinates(points.items[position])) for position in self.positions]
         self.all = np.arange(len(self.rationals))
         floats = np.array([[as_float(x) for x in row] for row in self.rationals])
         self.floats = np.clip(floats, -1e100, 1e100)
@@ -52,7 +53,8 @@ class PointSet:
     def gaps(self, centres: Array, points: Array) -> Array:
         """The same, for centres in floats."""
         floats = self.floats[points]
-        return np.sqrt(sum(np.square(floats[:, axis] - centres[:, axis, None]) for axis in range(floats.shape[1])))
+        squares = (np.square(floats[:, axis] - centres[:, axis, None]) for axis in range(floats.shape[1]))
+        return np.asarray(np.sqrt(sum(squares)))
 
     def squared_radius(self, first: int, second: int) -> Rational:
         """Of the smallest ball around two points."""
@@ -75,7 +77,8 @@ class PointSet:
 
     def may_be_far(self, some: Sequence[int], others: Array, squared: float) -> Array:
         """For each pair, whether it may be too far apart for a ball of about this squared radius."""
-        return self.gaps(self.floats[some], others) >= 2 * math.sqrt(squared) * (1 - 1e-9) - self._float_error
+        least: float = 2 * math.sqrt(squared) * (1 - 1e-9) - self._float_error
+        return self.gaps(self.floats[some], others) >= least
 
     def farthest_first(self, count: int) -> list[int]:
         """Gonzalez's traversal: each point is the furthest from those before it."""
@@ -129,7 +132,7 @@ class PointSet:
             else:
                 move = [reduced[i, m] - weight for i, weight in enumerate(list(weights.values())[1:])]
             moves = list(zip(weights.items(), [-sum(move), *move], strict=True))
-            step = min([-weight / rate for (_, weight), rate in moves if rate < 0] + [fmpq(1)] * (not dependent))
+            step = min([-fmpq(weight) / rate for (_, weight), rate in moves if rate < 0] + [fmpq(1)] * (not dependent))
             weights = {i: new for (i, weight), rate in moves if (new := normal(weight + step * rate)) > 0}
             if step == 1 and not dependent:
                 break

@@ -77,7 +77,13 @@ def _curves(d: int) -> Iterator[list[Term]]:
     """For s from 0 to 1: lines, the moment curve and a parabola; then the same moved, and made small."""
     s = S.term
     moments = [power(s, axis + 1) for axis in range(d)]
-    shapes = [[s, *[0] * (d - 1)], moments, [s] * d, [*[0] * (d - 1), s], [s * (-1) ** axis for axis in range(d)]]
+    shapes: list[list[Term]] = [
+        [s, *[0] * (d - 1)],
+        moments,
+        [s] * d,
+        [*[0] * (d - 1), s],
+        [s * (-1) ** axis for axis in range(d)],
+    ]
     shapes += [moments[::-1], [*moments[:-1], 0], [*moments[:-1], 1]]
     for shift, size in (0, 1), (1, 1), (0, ratio(1, 1000)), (-2, 1):
         for shape in dict.fromkeys(tuple(shape) for shape in shapes if any(x != 0 and x != 1 for x in shape)):
@@ -136,7 +142,8 @@ def _vanishing(polynomials: Sequence[Poly], assignment: Sequence[int]) -> Iterat
     cuts = numbered("c", len(assignment))
     for index, polynomial in enumerate(polynomials):
         own = [cut for cut, owner in zip(cuts, assignment, strict=True) if owner == index]
-        divisor, remainder = multiplied(S.term - cut.term for cut in own), polynomial
+        divisor = multiplied(S.term - cut.term for cut in own)
+        remainder: Term = polynomial
         while own and (top := degree(remainder, [S])) >= len(own):
             remainder -= divisor * coefficients(remainder, [S])[(S,) * top] * power(S.term, top - len(own))
         yield from coefficients(remainder, [S]).values() if own else ()
@@ -163,7 +170,8 @@ def _completions(
         choices, starts = choices[good], starts[good]
         if not len(choices):
             return {}
-    simplest = dict(zip(starts.tolist()[::-1], choices.tolist()[::-1], strict=True))  # type: ignore[union-attr]
+    assert starts is not None
+    simplest = dict(zip(starts.tolist()[::-1], choices.tolist()[::-1], strict=True))
     return {k: [substitute(t, dict(zip(free, row, strict=True))) for t in terms] for k, row in simplest.items()}
 
 
@@ -175,7 +183,7 @@ def _choices(free: Sequence[Symbol], random: np.random.Generator) -> Array:
         uniform = np.outer(_FREE_VALUES, np.ones(len(free), int))
         first_apart = uniform * np.where(np.arange(len(free)), 1, -1)
         rows = np.concatenate([uniform, first_apart, random.integers(-1, 2, (_CHOICES, len(free)))])
-    return rows[np.abs(rows).sum(axis=1).argsort(kind="stable")]
+    return rows[np.abs(rows).sum(axis=1).argsort(kind="stable"), :]
 
 
 def _along(curve: Sequence[Term], places: Array) -> Array:

@@ -6,7 +6,7 @@ NumPy is imported only by the routes that use it.
 from collections.abc import Iterator
 from itertools import islice
 
-from shatterproof.kernel.api import MOST_POINTS, Closure, Family, growth_range, sauer
+from shatterproof.kernel.api import MOST_POINTS, Closure, Family, growth_range, integer, sauer_sum
 from shatterproof.search.lower_bounds.interpolation import interpolate
 from shatterproof.search.prover import Prover, Work, limited
 
@@ -70,5 +70,5 @@ def prove_alternation(prover: Prover, space: Family | Closure, cuts: int, both: 
 def _enough_flips(n: int, count: int) -> Iterator[tuple[int, bool]]:
     """The numbers of cuts, with one start or both, that would give so many traces: the weakest first."""
     for cuts in range(min(n, MOST_POINTS) + 1):
-        yield from [(cuts, False)] if sauer(n, cuts) >= count else []
-        yield from [(cuts, True)] if cuts < n and 2 * sauer(n - 1, cuts) >= count else []
+        yield from [(cuts, False)] if integer(sauer_sum(n, cuts)) >= count else []
+        yield from [(cuts, True)] if cuts < n and 2 * integer(sauer_sum(n - 1, cuts)) >= count else []

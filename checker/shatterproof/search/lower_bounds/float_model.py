@@ -65,14 +65,14 @@ class FloatModel(Meter):
         tick()
         self.spent += calls * (cells + _OVERHEAD)
 
-    def env(self, points: Array, parameters: Array = None, varied: Sequence[Symbol] = ()) -> FloatEnv:
+    def env(self, points: Array, parameters: Array | None = None, varied: Sequence[Symbol] = ()) -> FloatEnv:
         values = dict(zip(self.family.point, points.T[:, None, :], strict=True))
         if parameters is not None:
             values |= zip(self.parameters, parameters.T[:, :, None], strict=True)
         return FloatEnv(values, varied)
 
     def admits(self, points: Array) -> Array:
-        return self.domain.holds(self.env(points), (1, len(points)))[0]
+        return self.domain.holds(self.env(points), (1, len(points)))[0, :]
 
     def traces(self, branch: int, points: Array, parameters: Array) -> tuple[Array, Array]:
         """The labels that the members give, and which members are allowed."""
@@ -80,11 +80,11 @@ class FloatModel(Meter):
         self.spend(shape.member.size // 2 + 10, count * len(points))
         return shape.member.holds(env, (count, len(points))), shape.allowed.holds(env, (count, 1))[:, 0]
 
-    def fit(self, branch: int, env: FloatEnv, labels: Array, margin: float, bias: Array = None) -> Fit:
+    def fit(self, branch: int, env: FloatEnv, labels: Array, margin: float, bias: Array | None = None) -> Fit:
         shape = self.branch(branch)
         self.spend(2 * shape.member.size + 20, labels.size)
         points = shape.member.penalty(env, labels, margin, bias)
-        loss, met = points.loss.sum(axis=1), points.met.all(axis=1)
+        loss, met = points.loss.sum(axis=1), np.all(points.met, axis=1)
         if self.family.branches[branch].allowed is True:
             return Fit(loss, met, points, None)
         self.spend(2 * shape.allowed.size + 20, len(labels))
@@ -121,7 +121,7 @@ class FloatModel(Meter):
         return list(sizes)
 
     @cached_property
-    def weights(self) -> Array:
+    def weights(self) -> Array | None:
         """By branch and parameter, a w for which scaling the points by s and it by s^w changes no sign; or None."""
         family = self.family
         if len(family.branches) > 256:
@@ -169,7 +169,7 @@ def normal_equations(penalty: Penalty, slopes: Array) -> tuple[Array, Array]:
     return np.ascontiguousarray(rows.transpose(0, 2, 1)) @ rows, (residual @ rows)[:, 0]
 
 
-def damped_solve(matrices: Array, sides: Array, damping: Array) -> Array:
+def damped_solve(matrices: Array, sides: Array, damping: Array | float) -> Array:
     """Solve with the damping, times the mean of the diagonal, added to the diagonal. What is not finite gives 0."""
     width = matrices.shape[-1]
     size = np.einsum("...ii->...", matrices) / max(width, 1)

@@ -19,7 +19,7 @@ def _corners(n: int, d: int) -> Iterator[Array]:
 def _on_a_curve(places: Array, d: int) -> Array:
     """For places from 0 to 1: along a line, round a circle, or along the trigonometric moment curve."""
     if d == 1:
-        return 2 * places[:, None] - 1
+        return np.asarray(2 * places[:, None] - 1)
     angles = 2 * np.pi * places[:, None] * (np.arange(d) // 2 + 1)
     return np.where(np.arange(d) % 2, np.sin(angles), np.cos(angles))
 

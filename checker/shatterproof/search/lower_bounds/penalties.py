@@ -9,8 +9,8 @@ from functools import reduce
 
 import numpy as np
 
-from shatterproof.kernel.api import Array, Literal, Monomial, Poly, Symbol, Truth, lone_symbol
-from shatterproof.numerics.floats import HUGE, FloatEnv, Slopes, clipped_float, snapped
+from shatterproof.kernel.api import Array, Literal, Monomial, Poly, Symbol, Truth, lone_symbol, polynomial_of
+from shatterproof.numerics.floats import HUGE, FloatEnv, Floats, Slopes, clipped_float, snapped
 from shatterproof.search.nnf import oriented, parts_of
 
 ON_EQUATION = 0.05
@@ -23,7 +23,7 @@ class Penalty:
 
     loss: Array
     met: Array
-    """Whether the cell is as wanted, with a part of the margin to spare."""
+    """Whether the cell is as labelled, with a part of the margin to spare."""
     residual: Array
     """By how much each polynomial should rise."""
     active: Array
@@ -51,9 +51,9 @@ class FloatFormula:
         self._roots = [number[root] for root in roots]
         self._terms = [_balanced(polynomial, point) for polynomial in self.polynomials]
         sides = list(map(oriented, literals))
-        # For each literal: its polynomial, the sign that it wants of that, and whether 0 fails it or is all it allows.
+        # For each literal: its polynomial, the sign that it needs of that, and whether 0 fails it or is all it allows.
         self._index = np.array([self.polynomials[p] for p, _ in sides], int)
-        self._strict = np.array([bit.positive for bit in literals], bool)[:, None, None]
+        self._strict = np.array([literal.positive for literal in literals], bool)[:, None, None]
         self._sign = np.array([sign for _, sign in sides], float)[:, None, None]
         self._tight = ~self._strict & np.array([p in self.equations for p, _ in sides], bool)[:, None, None]
         self._inexact = [index for p, index in self.polynomials.items() if not p.plain]
@@ -61,27 +61,27 @@ class FloatFormula:
         self.size = len(number) + sum(map(len, self._terms))
 
     def _visit(
-        self, bit: Literal, literals: dict[Literal, int], gates: dict[Literal, tuple[int, Sequence[Literal]]]
+        self, literal: Literal, literals: dict[Literal, int], gates: dict[Literal, tuple[int, Sequence[Literal]]]
     ) -> None:
         """Number the literals, list the gates after their inputs, and notice the equations."""
-        if bit in literals or bit in gates:
+        if literal in literals or literal in gates:
             return
-        parts, need = parts_of(bit)
+        parts, need = parts_of(literal)
         if not parts:
-            literals[bit] = len(literals)
-            self.polynomials.setdefault(polynomial := oriented(bit)[0], len(self.polynomials))
+            literals[literal] = len(literals)
+            self.polynomials.setdefault(polynomial := oriented(literal)[0], len(self.polynomials))
             if variable := _integer_test(polynomial):
                 self.whole.add(variable)
             if lone_symbol(polynomial).function == "fraction":
                 self.equations[polynomial] = None
             return
-        gate = bit if bit.positive else bit.negation
+        gate = literal if literal.positive else literal.negation
         for denied in (part.negation for part in gate.inputs if not part.positive):
             if denied.rival is not None and denied.rival.negation in gate.inputs:
-                self.equations[denied.meaning.primitive[1]] = None
+                self.equations[polynomial_of(denied).primitive[1]] = None
         for part in parts:
             self._visit(part, literals, gates)
-        gates[bit] = need, parts
+        gates[literal] = need, parts
 
     def _values(self, env: FloatEnv, shape: tuple[int, int]) -> tuple[Array, list[Slopes]]:
         values, slopes = np.empty((len(self._terms), *shape)), []
@@ -90,7 +90,7 @@ class FloatFormula:
             slopes.append(partials)
         return values, slopes
 
-    def value_of(self, polynomial: Poly, env: FloatEnv) -> Array:
+    def value_of(self, polynomial: Poly, env: FloatEnv) -> Floats:
         return env.sum(self._terms[self.polynomials[polynomial]])[0]
 
     def holds(self, env: FloatEnv, shape: tuple[int, int]) -> Array:
@@ -111,7 +111,7 @@ class FloatFormula:
             truths.append(reduce(connective, inputs) if connective else np.sum(inputs, axis=0) >= need)
         return truths[self._roots[0]], truths[self._roots[1]]
 
-    def penalty(self, env: FloatEnv, wanted: Array, margin: float, bias: Array = None) -> Penalty:
+    def penalty(self, env: FloatEnv, wanted: Array, margin: float, bias: Array | None = None) -> Penalty:
         """The sum of squared shortfalls from the margin. Of alternatives the cheapest counts, after `bias` on each."""
         shape = wanted.shape
         if self._constant is not None:
@@ -143,7 +143,7 @@ class FloatFormula:
         return Penalty(loss, met, residual, active, slopes)
 
 
-def _cheapest(costs: Array, need: int) -> tuple[Array, Array]:
+def _cheapest(costs: Array, need: int) -> tuple[Array, Array | bool]:
     """The sum of the `need` least costs along the first axis, and which they are."""
     if need == len(costs):
         return costs.sum(axis=0), True
@@ -164,6 +164,6 @@ def _integer_test(polynomial: Poly) -> Symbol:
 def _balanced(polynomial: Poly, point: Sequence[Symbol]) -> list[tuple[Monomial, float]]:
     """The terms, times a power of two that makes the largest coefficient on the point about 1."""
     on_point = [c for m, c in polynomial.terms.items() if any(not s.variables.isdisjoint(point) for s in m)]
-    largest = max(map(abs, on_point or [c for m, c in polynomial.terms.items() if m]))
-    unit = 0.5 ** (min(int(largest).bit_length(), 500) - 1)
+    largest = max(abs(int(c)) for c in on_point or [c for m, c in polynomial.terms.items() if m])
+    unit = 0.5 ** (min(largest.bit_length(), 500) - 1)
     return [(monomial, clipped_float(c) * unit) for monomial, c in sorted(polynomial.terms.items())]

@@ -98,7 +98,7 @@ def move(batch: MemberBatch, rows: Array, reach: float) -> None:
     size = np.trace(matrix) / (n * d)
     if outward.any():
         matrix += (10 if model.scalable else 0.3) * size * np.outer(outward, outward) / (outward @ outward)
-    step = damped_solve(matrix, side.reshape(-1, 1), np.float64(0.02))[:, 0]
+    step = damped_solve(matrix, side.reshape(-1, 1), 0.02)[:, 0]
     step *= min(1, reach / (np.abs(step).max() + 1e-300))
     batch.points = points + step.reshape(n, d)
     for own, solved in followers:
@@ -122,7 +122,9 @@ def on_a_boundary(model: FloatModel, size: float) -> tuple[Array, Array]:
     return into_domain(model, start, size), some.parameters
 
 
-def _project(model: FloatModel, target: FloatFormula, member: Array, side: bool, points: Array, margin: float) -> Array:
+def _project(
+    model: FloatModel, target: FloatFormula, member: Array | None, side: bool, points: Array, margin: float
+) -> Array:
     for _ in range(30 if target.polynomials else 0):
         blocks, residual = _point_equations(model, target, member, side, points, margin)
         step = damped_solve(blocks, residual[:, :, None], 1e-6)[:, :, 0]
@@ -133,7 +135,7 @@ def _project(model: FloatModel, target: FloatFormula, member: Array, side: bool,
 
 
 def _point_equations(
-    model: FloatModel, target: FloatFormula, member: Array, side: bool, points: Array, margin: float
+    model: FloatModel, target: FloatFormula, member: Array | None, side: bool, points: Array, margin: float
 ) -> tuple[Array, Array]:
     """For each point, the normal equations that take it to one side of the formula `target`."""
     x = model.family.point

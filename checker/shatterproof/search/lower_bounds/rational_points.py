@@ -1,6 +1,6 @@
 """Rational solutions of equations, near given values: by substitution, rational roots and chords of quadrics."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import islice, product
 
@@ -26,26 +26,28 @@ _SMALL = (0, *(sign * size for size in range(1, 13) for sign in (1, -1)))
 _BASES = 2
 
 
-def on_equations(equations: Sequence[Term], near: Assignment) -> list[Rational] | None:
+def on_equations(equations: Sequence[Term], near: Mapping[Symbol, Rational]) -> list[Rational] | None:
     """A rational solution, with luck close to `near`."""
 
     def guess(left: Sequence[Poly], unknowns: frozenset[Symbol]) -> Assignment:
-        own = {unknown: near[unknown] for unknown in sorted(unknowns)}
+        own: Assignment = {unknown: near[unknown] for unknown in sorted(unknowns)}
         if all(substitute(equation, own) == 0 for equation in left):
             return own
         plain = [equation for equation in left if equation.plain]
         for equation in (equation for equation in plain if len(equation.symbols) == 1):
             [x] = equation.symbols
-            return {x: min(_roots(equation, x), key=lambda root: abs(root - near[x]), default=near[x])}
+            return {x: min(_roots(equation, x), key=lambda root: max(root - near[x], near[x] - root), default=near[x])}
         chord = next(filter(None, (_chord(equation, own) for equation in plain)), None)
         return chord or {(unknown := most_nonlinear(left, unknowns)): near[unknown]}
 
-    solved = eliminate(equations, list(near), guess)
+    if (solved := eliminate(equations, list(near), guess)) is None:
+        return None
     try:
-        values = [None] if solved is None else [substitute(solved.get(x, x.term), near) for x in near]
+        values = [substitute(solved.get(x, x.term), near) for x in near]
     except Undefined:
         return None
-    return values if all(map(is_rational, values)) else None
+    rational = list(filter(is_rational, values))
+    return rational if len(rational) == len(values) else None
 
 
 def _roots(term: Term, x: Symbol) -> list[Rational]:
@@ -62,12 +64,14 @@ def _chord(equation: Poly, near: Assignment) -> Assignment | None:
     for base in _bases(equation):
         line = {x: _ALONG.term * (near[x] - start) + start for x, start in base.items()}
         for along in _roots(substitute(equation, line), _ALONG):
-            found.append((abs(along - 1), {x: substitute(term, {_ALONG: along}) for x, term in line.items()}))
+            found.append(
+                (max(along - 1, 1 - along), {x: substitute(term, {_ALONG: along}) for x, term in line.items()})
+            )
     return min(found, key=lambda pair: pair[0])[1] if found else None
 
 
 @lru_cache(maxsize=256)
-def _bases(equation: Poly) -> list[Assignment]:
+def _bases(equation: Poly) -> list[dict[Symbol, Rational]]:
     """Some rational points of a quadric, unless it is linear in a variable and so needs none."""
     *others, last = sorted(equation.symbols)
     if degree(equation, equation.symbols) != 2 or any(degree(equation, [x]) == 1 for x in equation.symbols):

@@ -56,7 +56,9 @@ def round_members(batch: MemberBatch, points: Sequence[Value], scale: float = 1.
     batch = batch.rows(np.flatnonzero(batch.met))
     places = float_points(points, model.family.dimension)
     for branch, rows in by_branch(batch.branches):
-        parameters = batch.parameters[rows] * (1 if scale == 1 else scale ** model.weights[branch])
+        parameters = batch.parameters[rows] * (
+            1 if scale == 1 or model.weights is None else scale ** model.weights[branch]
+        )
         equations = _equations_met(batch, branch, rows, points)
         labels = batch.labels[rows]
         for row, own in equations.items():
@@ -98,7 +100,7 @@ def _coarsest(
 
 def _coarse(numbers: Array, bits: int, whole: Array) -> Array:
     steps = np.where(whole, 1, 2.0**bits)
-    return np.nan_to_num(np.rint(numbers * steps) / steps)
+    return np.asarray(np.nan_to_num(np.rint(numbers * steps) / steps))
 
 
 def _equations_met(batch: MemberBatch, branch: int, rows: Array, points: Sequence[Value]) -> dict[int, list[Term]]:
@@ -132,8 +134,7 @@ def round_points(model: FloatModel, points: Array, margin: float, scale: float, 
         for formula in model.domain, model.branch(branch).member:
             for equation in formula.equations:
                 if variables_of(equation) <= {*family.point} and equation.plain:
-                    near = np.abs(formula.value_of(equation, env)) < ON_EQUATION * margin
-                    for index in np.flatnonzero(near):
+                    for index in np.flatnonzero(np.abs(formula.value_of(equation, env)) < ON_EQUATION * margin):
                         equations[index].append(equation)
     steps = [1 if whole else parts for whole in model.whole]
     rounded = []

@@ -66,7 +66,8 @@ def among_members(model: FloatModel, n: int, effort: int) -> MemberBatch:
     def spanned(rows: Array, count: int, steps: int) -> Array:
         low, high = np.nan_to_num(rows.min(axis=0)), np.nan_to_num(rows.max(axis=0))
         unit = 2.0 ** np.floor(np.log2(np.where(high > low, high - low, 1) / steps))
-        return np.rint((low + (high - low) * random.uniform(-0.2, 1.2, (count, len(low)))) / unit) * unit
+        drawn: Array = low + (high - low) * random.uniform(-0.2, 1.2, (count, len(low)))
+        return np.asarray(np.rint(drawn / unit) * unit)
 
     points, members = zip(*(on_a_boundary(model, size) for _ in range(8)), strict=True)
     pool = spanned(np.concatenate(points), 2 * n + 40, 8)
@@ -106,7 +107,7 @@ def _first_of_each(rows: Array) -> Array:
 def _pick(model: FloatModel, labels: Array, n: int) -> list[int]:
     """Greedily, and then by exchanges: n columns on which the rows differ most, and most evenly."""
     chosen: list[int] = []
-    keys = model.random.integers(1, 2**50, labels.shape[1])
+    keys = model.random.integers(1, 2**50, (labels.shape[1],))
     idle, best = 0, 0.0
     for _ in range(4 * n):
         chosen = chosen[len(chosen) == n :]
