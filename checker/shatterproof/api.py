@@ -41,6 +41,7 @@ class Result:
         self.name, self.claim, self.seconds = outcome.name, outcome.claim, outcome.seconds
         self.verdict, self.expected, self.reason = outcome.verdict, outcome.expected, outcome.reason or None
         self.rests_on, self.redefines, self.readings = outcome.rests_on, outcome.redefines, outcome.readings
+        self.theories, self.migration = outcome.theories, outcome.migration or None
         self.counterexample = outcome.counterexample or None
         self.path = outcome.path
 

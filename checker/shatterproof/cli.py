@@ -14,7 +14,7 @@ from typing import Any
 
 import click
 
-from shatterproof.files import write_output
+from shatterproof.files import remove_drafts, write_output
 from shatterproof.language.errors import InputError
 from shatterproof.present import terminal
 from shatterproof.result import BAD_INPUT, FAULT, OUR_FAULT, Outcome, exit_code
@@ -117,6 +117,8 @@ def _report(coming: Iterable[Outcome], show: Callable[[Outcome], None] | None) -
             show(outcome)
         if failure := outcome.fault or outcome.error:
             terminal.print_error(failure)
+        if show:
+            _mention_migration(outcome)
         outcomes.append(outcome)
     if show is None:
         print(json.dumps({"results": [outcome.to_json() for outcome in outcomes]}, indent=1))
@@ -136,6 +138,31 @@ def verify(path: Sequence[Path], as_json: bool, **limits: Any) -> int:
         return _report(outcomes, None if as_json else terminal.print_outcome)
 
 
+@commands.command()
+@click.argument("path", nargs=-1, required=True, type=_PATH)
+@_checking_limits
+def upgrade(path: Sequence[Path], **limits: Any) -> int:
+    """Rewrite certificates of an earlier format in the current one. A PATH is a file or a folder."""
+    files, outcomes = inputs.certificate_files(path), []
+    stored = list(map(inputs.stored_at, files))
+    with terminal.progress() as starting, closing(supervisor.upgrade(stored, Options(**limits), starting)) as coming:
+        for outcome, file in zip(coming, files, strict=False):
+            if outcome.accepted:
+                done = "upgraded" if outcome.rendered else "current "
+                print(terminal.safe(f"{done} {file}{' (with the solver)' * bool(outcome.migration)}"))
+            else:
+                _if_accepted(outcome, file, print)
+                outcomes.append(outcome)
+    for folder in {file.parent for file in files}:
+        remove_drafts(folder)
+    return exit_code(outcomes)
+
+
+def _mention_migration(outcome: Outcome) -> None:
+    if outcome.migration:
+        print(terminal.safe(f"note: {outcome.path or outcome.name}: {outcome.migration}"), file=sys.stderr)
+
+
 def _one_certificate(path: Path) -> Stored:
     if path.is_dir():
         raise InputError(f"`{path}` is a folder; name one certificate in it")
@@ -147,6 +174,7 @@ def _if_accepted(outcome: Outcome, path: Path, use: Callable[[Any], object]) -> 
     if not outcome.accepted:
         terminal.print_error(outcome.fault or outcome.error or f"{path}: {outcome.verdict}: {outcome.reason}")
         return exit_code([outcome])
+    _mention_migration(outcome)
     use(outcome.rendered)
     return 0
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -24,6 +25,8 @@ def write_atomically(path: Path, data: bytes | Iterable[bytes]) -> None:
             return
         target.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("xb") as file:
+            with suppress(OSError):
+                shutil.copymode(target, draft)
             file.writelines(chunks)
             file.flush()
             os.fsync(file.fileno())

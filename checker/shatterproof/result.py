@@ -36,6 +36,10 @@ class Outcome:
     """A few lines that say why."""
     rests_on: list[str] = field(default_factory=list)
     redefines: list[str] = field(default_factory=list)
+    theories: list[str] = field(default_factory=list)
+    """Those parts of the kernel, beyond its core, that the proof uses."""
+    migration: str = ""
+    """For a certificate of an earlier format: that a part of its proof had to be found again."""
     readings: list[str] = field(default_factory=list)
     """How each file was read."""
     definitions: list[str] = field(default_factory=list)
@@ -51,8 +55,8 @@ class Outcome:
     """What went wrong in our own code."""
 
     def to_json(self) -> dict[str, Any]:
-        always = ("name", "claim", "verdict", "expected", "rests_on", "redefines")
-        optional = ("counterexample", "reason", "details", "readings", "definitions", "own_data", "fault")
+        always = ("name", "claim", "verdict", "expected", "rests_on", "redefines", "theories")
+        optional = ("counterexample", "reason", "details", "readings", "definitions", "own_data", "migration", "fault")
         return {
             **{name: getattr(self, name) for name in always},
             **{"certificate": self.path and str(self.path), "seconds": round(self.seconds, 3), **self.answer},

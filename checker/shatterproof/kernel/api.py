@@ -85,7 +85,7 @@ from shatterproof.kernel.core.builtins.combinators import combine, finite, range
 from shatterproof.kernel.core.clock import remaining, tick, ticking, time_limit
 from shatterproof.kernel.core.compiled import PATIENCE, awaited, compiled, first_done, in_background
 from shatterproof.kernel.core.encoding import DEFAULT_ENCODING, Encoding, encoding
-from shatterproof.kernel.core.errors import Blocked, OutOfTime, Rejected, TooLarge, Undefined, require
+from shatterproof.kernel.core.errors import Blocked, MayBeUndefined, OutOfTime, Rejected, TooLarge, Undefined, require
 from shatterproof.kernel.core.evaluator.aggregates import aggregate
 from shatterproof.kernel.core.evaluator.binders import (
     IllDefined,

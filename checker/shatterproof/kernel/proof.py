@@ -1,6 +1,6 @@
 """A claim with the steps accepted so far. Facts enter only here, and only through a rule."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
@@ -8,14 +8,14 @@ from types import MappingProxyType
 
 from shatterproof.kernel.core.algebra.polynomials import Poly
 from shatterproof.kernel.core.encoding import DEFAULT_ENCODING, Encoding, encoding
-from shatterproof.kernel.core.errors import Blocked, Rejected, TooLarge, require
+from shatterproof.kernel.core.errors import Blocked, MayBeUndefined, Rejected, TooLarge, require
 from shatterproof.kernel.core.evaluator.evaluate import Evaluator
 from shatterproof.kernel.core.evaluator.functions import Data, Request, library
 from shatterproof.kernel.core.evaluator.knowledge import Knowledge
 from shatterproof.kernel.core.evaluator.statements import Env, Exists
 from shatterproof.kernel.core.logic.circuit import Truth
+from shatterproof.kernel.core.logic.clauses import PlaistedGreenbaum
 from shatterproof.kernel.core.rules.step import Context, SatChecker
-from shatterproof.kernel.core.sat.lrat import Clause
 from shatterproof.kernel.core.sat.refutation import Refutation, check_refutation
 from shatterproof.kernel.core.signs.possible import Estimates, Signs, estimates
 from shatterproof.kernel.core.values.collections import is_closed
@@ -50,8 +50,8 @@ class Cache:
     """Keeps alive the data that are known by their identity."""
 
 
-def check_sat(clauses: Callable[[], Sequence[Clause]], proof: Refutation) -> None:
-    check_refutation(clauses(), proof)
+def check_sat(clauses: Callable[[], PlaistedGreenbaum], proof: Refutation) -> None:
+    check_refutation(clauses().flush(), proof)
 
 
 @dataclass(frozen=True)
@@ -156,7 +156,8 @@ class Proof:
         try:
             with self.in_force():
                 facts = step.check(context)
-                require(context.wd.failure is False, "a term in the step may be undefined")
+                if context.wd.failure is not False:
+                    raise MayBeUndefined("a term in the step may be undefined")
         except InputError as error:
             raise Rejected(error.message) from error
         except Blocked as blocked:

@@ -13,6 +13,7 @@ from shatterproof.kernel.core.algebra.polynomials import Poly
 from shatterproof.kernel.core.errors import Blocked, Rejected, require
 from shatterproof.kernel.core.evaluator.functions import BUILTINS, library
 from shatterproof.kernel.core.logic.circuit import is_truth
+from shatterproof.kernel.core.logic.clauses import PlaistedGreenbaum
 from shatterproof.kernel.core.rules.arguments import BySigns
 from shatterproof.kernel.core.sat.lrat import Clause
 from shatterproof.kernel.core.sat.refutation import Refutation, check_refutation
@@ -68,8 +69,8 @@ class Verified:
 def verify(certificate: Certificate, cache: Cache | None = None, observer: Observer | None = None) -> Verified:
     """Parse the texts of a certificate, check each step, and evaluate the claim with the facts."""
 
-    def observed(clauses: Callable[[], Sequence[Clause]], proof: Refutation) -> None:
-        check_refutation(formula := clauses(), proof)
+    def observed(clauses: Callable[[], PlaistedGreenbaum], proof: Refutation) -> None:
+        check_refutation(formula := clauses().flush(), proof)
         if observer:
             observer(formula, proof)
 

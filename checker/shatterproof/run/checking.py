@@ -6,17 +6,24 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from hashlib import sha256
 from time import monotonic
+from typing import cast
 
 from shatterproof.kernel.api import (
     Cache,
     FileSlice,
     Json,
     List,
+    Observer,
     OutOfTime,
     Rejected,
+    Value,
     Verified,
+    decode,
+    decode_value,
     dumps,
+    encode,
     library,
+    load,
     loads,
     remaining,
     time_limit,
@@ -40,28 +47,28 @@ class Checked:
     """A certificate that the kernel has accepted. It never leaves the worker."""
 
     certificate: dict[str, Json]
+    """In the current format."""
     verified: Verified
+    migrated: bool = False
+    """Whether it was stored in an earlier format."""
+    migration: str = ""
+    """What that took, if it is worth saying."""
 
     @property
     def readings(self) -> list[str]:
         """What the certificate says of how its files were read. The kernel does not look at this."""
-        notes = self.certificate.get("readings")
-        return (
-            [note for note in notes if isinstance(note, str)]
-            if isinstance(notes, list) and self.certificate.get("data")
-            else []
-        )
+        return list(self.verified.certificate.readings) if self.verified.certificate.data else []
 
 
 Render = Callable[[Checked], object]
 """Makes plain data for the caller, such as the bytes of a figure."""
 
 
-def load(stored: Stored) -> Json:
+def read(stored: Stored) -> Json:
     """The only place where a certificate is read, from a file or from text. The value shares nothing with any other."""
     if stored.text is None and stored.path:
         try:
-            return files.load(stored.path)
+            return load(stored.path)
         except OSError as error:
             raise InputError(f"cannot read {stored.path}: {error.strerror}") from None
     try:
@@ -75,25 +82,41 @@ def as_text(certificate: Json) -> Stored:
     return Stored(text=dumps(certificate, spans), spans=spans)
 
 
-def digest(data: Json) -> bytes:
-    return sha256(dumps(data, []).encode()).digest()
+def in_current_format(certificate: Json) -> tuple[dict[str, Json], str]:
+    """Still unchecked; and what is to be said of the migration."""
+    if not isinstance(certificate, dict):
+        raise Rejected("a certificate should be a JSON object")
+    if certificate.get("format") != 1 or certificate["format"] is True:
+        return certificate, ""
+    from shatterproof.migrate import from_format_1
+
+    return from_format_1(certificate)
 
 
 class Checker:
     """Gives the verdicts of one run. What it remembers between certificates, it shows to nobody."""
 
-    def __init__(self) -> None:
-        self._memory = Cache()
-        self._data: dict[bytes, Json] = {}
+    def __init__(self, observer: Observer | None = None) -> None:
+        self._cache, self._observer = Cache(), observer
+        self._data: dict[bytes, Value] = {}
 
     def check(self, stored: Stored, claimed: Callable[[dict[str, Json]], None] = lambda _: None) -> Checked:
         """The only caller of the kernel's `verify`. Before that, `claimed` is told what the certificate says."""
-        certificate = load(stored)
-        if isinstance(certificate, dict):
-            claimed(certificate)
-            if isinstance(data := certificate.get("data"), dict):  # the kernel decodes each object once
-                certificate["data"] = {key: self._data.setdefault(digest(value), value) for key, value in data.items()}
-        return Checked(certificate, verify(certificate, self._memory))
+        original = read(stored)
+        if isinstance(original, dict):
+            claimed(original)
+        certificate, migration = in_current_format(original)
+        migrated, decoded = certificate is not original, decode(certificate, self._decoded)
+        verified = verify(decoded, self._cache, self._observer)
+        if len(verified.certificate.estimates) < len(decoded.estimates):
+            certificate = encode(verified.certificate, cast(dict[str, Json], certificate.get("data", {})))
+        return Checked(certificate, verified, migrated, migration)
+
+    def _decoded(self, data: Json) -> Value:
+        """Equal data are one value, so that what was checked about it is remembered."""
+        if (digest := sha256(dumps(data, []).encode()).digest()) not in self._data:
+            self._data[digest] = decode_value(data)
+        return self._data[digest]
 
 
 @contextmanager
@@ -125,12 +148,18 @@ def reporting(outcome: Outcome, unfinished: str, options: Options) -> Iterator[N
     outcome.seconds += monotonic() - started
 
 
+def rendered(checked: Checked, render: Render | None) -> object:
+    with checked.verified.proof.in_force():
+        return render and render(checked)
+
+
 def give_verdict(outcome: Outcome, checked: Checked, as_term: bool = False) -> None:
     """Fill in an outcome from the kernel's answer. As a term, a false formula has been found to have a value."""
     verified = checked.verified
-    outcome.accepted, outcome.verdict, outcome.title = True, verified.answer["verdict"], verified.title
+    outcome.accepted, outcome.verdict, outcome.title = True, verified.answer.verdict, verified.certificate.title
     outcome.claim = verified.proof.claim.text  # without comments, in which a stranger could show another claim
-    outcome.answer = {key: text for key, text in verified.answer.items() if key != "verdict"}
+    outcome.answer = {key: text for key, text in vars(verified.answer).items() if key != "verdict" and text is not None}
+    outcome.theories, outcome.migration = verified.theories, outcome.migration or checked.migration
     outcome.rests_on, outcome.redefines, outcome.readings = verified.rests_on, verified.redefines, checked.readings
     if as_term and isinstance(verified.value, bool):
         outcome.verdict, outcome.answer = "proved", {"value": str(verified.value).lower()}
@@ -139,7 +168,7 @@ def give_verdict(outcome: Outcome, checked: Checked, as_term: bool = False) -> N
 def add_summary(outcome: Outcome, verified: Verified) -> None:
     """The verdict does not wait on this: it is reported even if the summary never ends."""
     if_stopped(outcome)
-    with suppress(OutOfTime), time_limit(max(remaining(), _SUMMARY_SECONDS)):
+    with suppress(OutOfTime), time_limit(max(remaining(), _SUMMARY_SECONDS)), verified.proof.in_force():
         outcome.counterexample, outcome.details = summarise(verified)
         if "value" in outcome.answer and isinstance(verified.value, List) and verified.value.count:
             outcome.table = aligned(table_of(verified))
@@ -156,7 +185,7 @@ def verify_stored(checker: Checker, stored: Stored, options: Options, render: Re
 
     with reporting(outcome, failures.NOT_CHECKED, options), limited(options.timeout):
         checked = checker.check(stored, claimed)
-        outcome.rendered = render and render(checked)
+        outcome.rendered = rendered(checked, render)
         give_verdict(outcome, checked)
         outcome.expected = "refuted" if outcome.verdict == "refuted" else "proved"
         outcome.definitions, outcome.own_data = _not_standard(checked.verified), bool(checked.certificate.get("data"))

@@ -11,23 +11,26 @@ _CAREFUL_BYTES = 10_000_000
 _GZIP = 16 + zlib.MAX_WBITS
 
 
-def encode(certificate: dict[str, Json]) -> tuple[Iterable[bytes], str]:
-    """The bytes, in chunks, and the suffix. Each definition and each step has its own line, for the sake of diffs."""
+def file_content(certificate: dict[str, Json], suffix: str = "") -> tuple[Iterable[bytes], str]:
+    """The bytes, in chunks, and the suffix, which follows the size unless it is given.
+
+    Each definition and each step has its own line, for the sake of diffs.
+    """
     spans: list[FileSlice] = []
 
     def field(key: str, value: Json) -> str:
-        if key in ("definitions", "steps") and value:
+        if key in ("definitions", "steps") and value and isinstance(value, list):
             return f' "{key}": [\n  ' + ",\n  ".join(dumps(item, spans) for item in value) + "\n ]"
         return f' "{key}": {dumps(value, spans)}'
 
     text = "{\n" + ",\n".join(field(key, value) for key, value in certificate.items()) + "\n}\n"
-    if spans:
-        return _entropy_coded(in_chunks(text, spans)), ".json.gz"
-    if len(text) > _PLAIN_BYTES:
+    if suffix == ".json" or not (suffix or spans or len(text) > _PLAIN_BYTES):
+        return in_chunks(text, spans), ".json"
+    if not spans:
         packed = gzip.compress(text.encode(), 6 if len(text) < _CAREFUL_BYTES else 1, mtime=0)
         if len(text) <= most_inflated(len(packed)):
             return [_portable(packed)], ".json.gz"
-    return [text.encode()], ".json"
+    return _entropy_coded(in_chunks(text, spans)), ".json.gz"
 
 
 def in_chunks(text: str, spans: Sequence[FileSlice]) -> Iterator[bytes]:

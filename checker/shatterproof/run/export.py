@@ -1,31 +1,20 @@
 """The SAT steps of a certificate as K.cnf and K.lrat, for other checkers."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from shatterproof.files import remove_drafts, write_atomically
-from shatterproof.kernel.api import Json, exported
+from shatterproof.kernel.api import Clause, Refutation, exported
 from shatterproof.language.errors import InputError
 
-Steps = list[tuple[list[list[int]], Json]]
+Steps = list[tuple[Sequence[Clause], Refutation]]
 """Each formula, with its refutation."""
 
 _MANIFEST = ".exported"
 """The names of the files that an export has written to its folder, and which the next one may therefore delete."""
 _STEP_FILE = re.compile(r"\d+\.(cnf|lrat)", re.IGNORECASE)
-
-
-@contextmanager
-def observed_steps() -> Iterator[Steps]:
-    """Collects the SAT steps that the kernel checks within the block."""
-    steps: Steps = []
-    token = observer.set(lambda clauses, proof: steps.append((clauses, proof)))
-    try:
-        yield steps
-    finally:
-        observer.reset(token)
 
 
 def write_steps(steps: Steps, folder: Path) -> int:

@@ -18,8 +18,8 @@ from pathlib import Path
 from shatterproof.files import remove_drafts, write_atomically
 from shatterproof.kernel.api import Json, Rejected
 from shatterproof.language.errors import InputError
-from shatterproof.run.checking import load
-from shatterproof.run.encoding import encode
+from shatterproof.run.checking import read
+from shatterproof.run.encoding import file_content
 from shatterproof.run.inputs import CERTIFICATE_SUFFIXES, Stored
 from shatterproof.run.jobs import TYPED_FOLDER, Job
 
@@ -68,7 +68,7 @@ class Record:
 
     def write(self, certificate: dict[str, Json]) -> Path:
         """The file is replaced whole or not at all. The log of an earlier certificate goes with it."""
-        chunks, suffix = encode(certificate)
+        chunks, suffix = file_content(certificate)
         write_atomically(path := self.folder / (self.name + suffix), chunks)
         for other in (*self.stored(), self.log):
             if other != path:
@@ -168,6 +168,6 @@ def _is_certificate(path: Path) -> bool:
     if _START_OF_A_CERTIFICATE.match(start):
         return True
     with suppress(Rejected, InputError):
-        content = load(Stored(path))
+        content = read(Stored(path))
         return isinstance(content, dict) and content.keys() >= {"format", "claim", "steps"}
     return False

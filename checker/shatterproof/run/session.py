@@ -8,7 +8,17 @@ from dataclasses import dataclass
 from functools import partial
 from time import monotonic
 
-from shatterproof.kernel.api import Json, OutOfTime, Proof, Rejected, remaining, require, time_limit
+from shatterproof.kernel.api import (
+    Json,
+    OutOfTime,
+    Rejected,
+    decode,
+    dumps,
+    encode,
+    remaining,
+    require,
+    time_limit,
+)
 from shatterproof.language.errors import InputError
 from shatterproof.language.syntax import definitions_used
 from shatterproof.processes.serving import if_stopped
@@ -22,12 +32,22 @@ from shatterproof.run.records import Record, Records
 from shatterproof.run.sources import Sources, refuse_namesakes
 from shatterproof.search.sat.pools import Pool
 from shatterproof.search.sat.workers import NeedsPool, current, on_one_worker, workers
-from shatterproof.search.settle import GRACE_SECONDS, Attempt, SearchCache, settle
+from shatterproof.search.settle import GRACE_SECONDS, SearchCache, new_prover, settle
 
+_LABELS = "name", "title", "readings"
 _SHARE_OF_A_TERM = 0.9
 """The search for a term's value gets this much of the time. The rest is for checking the bounds that it has found."""
 _CLUSTER_SECONDS = 0.5
 """How long after the time limit an answer from a cluster is waited for."""
+
+
+@dataclass(frozen=True)
+class Found:
+    """What a search has come to, as plain data that can pass between processes."""
+
+    certificate: dict[str, Json] | None
+    reason: str = ""
+    out_of_time: bool = False
 
 
 @dataclass(frozen=True)
@@ -73,13 +93,16 @@ class Session:
             checked = None if attempt or not record else self._reuse(job, record, outcome)
             checked = checked or self._conclude(job, attempt or self.search(job), outcome, foreign=bool(attempt))
             if checked:
-                outcome.rendered, outcome.inputs = render and render(checked), list(self._sources.files)
+                outcome.rendered, outcome.inputs = checking.rendered(checked, render), list(self._sources.files)
                 checking.give_verdict(outcome, checked, as_term=not job.formula)
                 self._present(job, checked, outcome)
 
-    def search(self, job: Job) -> Attempt:
+    def search(self, job: Job) -> Found:
         with time_limit(remaining() * (1 if job.formula else _SHARE_OF_A_TERM)):
-            return settle(job.claim, self._sources, self.options.theorems, self._search_cache, job.formula)
+            attempt = settle(job.claim, self._sources, self.options.theorems, self._search_cache, job.formula)
+        found = attempt.certificate
+        certificate = encode(found, self._sources.stored(found.data)) if found else None
+        return Found(certificate, attempt.reason, attempt.out_of_time)
 
     def _send_away(self, jobs: Sequence[Job], pool: Pool) -> dict[int, _Elsewhere]:
         """Start the searches that other processes can do. They are filed under the `id` of their job."""
@@ -93,7 +116,7 @@ class Session:
             return False
         return self.options.scheduler is None or not any(node.kind == "text" for node in job.claim.formula.walk())
 
-    def _wait(self, elsewhere: _Elsewhere, outcome: Outcome) -> tuple[Attempt | None, float]:
+    def _wait(self, elsewhere: _Elsewhere, outcome: Outcome) -> tuple[Found | None, float]:
         """What the other process found, and the seconds of the claim's time limit that are used up.
 
         A claim that has met a hard goal is to be started again once the others are done, so that its cubes have all
@@ -122,14 +145,17 @@ class Session:
         """A record that does not fit, or is damaged in any way, is simply searched for again."""
         for path in record.stored():
             with suppress(Rejected, InputError):
-                certificate = typed(checking.load(Stored(path)), dict, "a certificate")
-                require(certificate.get("verdict") != "unknown", "a search may get further")
+                recorded = checking.read(Stored(path))
+                if not (isinstance(recorded, dict) and _is_for(job, recorded) and recorded.get("verdict") != "unknown"):
+                    continue
+                certificate, migration = checking.in_current_format(recorded)
                 checked = self._accept(job, certificate, foreign=True)
-                outcome.path = path if checked.certificate == certificate else None
+                is_as_labelled = all(checked.certificate.get(key) == recorded.get(key) for key in _LABELS)
+                outcome.path, outcome.migration = path if is_as_labelled else None, migration
                 return checked
         return None
 
-    def _conclude(self, job: Job, attempt: Attempt, outcome: Outcome, foreign: bool) -> Checked | None:
+    def _conclude(self, job: Job, attempt: Found, outcome: Outcome, foreign: bool) -> Checked | None:
         if attempt.certificate is None or attempt.certificate["verdict"] == "unknown":
             reason = attempt.reason or "the claim was not evaluated to the end"
             outcome.reason = f"{reason}; {self.options.out_of_time}" if attempt.out_of_time else reason
@@ -142,13 +168,9 @@ class Session:
     def _accept(self, job: Job, certificate: dict[str, Json], foreign: bool) -> Checked:
         """Verify the certificate, and that it is for exactly this claim, these definitions and these data."""
         claim = job.claim
-        texts = claim.formula.text, [definition.text for definition in definitions_used(claim.formula)]
-        require(
-            (certificate.get("claim"), certificate.get("definitions")) == texts, "the certificate is for another claim"
-        )
+        require(_is_for(job, certificate), "the certificate is for another claim")
         if foreign and "data" in certificate:
-            certificate = {**certificate, "data": self._current_data(job, certificate)}
-        require(all(map(self._sources.gave, certificate.get("data", {}).values())), "the certificate is for other data")
+            self._require_current_data(job, certificate)
         checked = self._checker.check(checking.as_text(self._labelled(job, certificate)))
         verified = checked.verified
         require(
@@ -160,23 +182,25 @@ class Session:
 
     def _labelled(self, job: Job, certificate: dict[str, Json]) -> dict[str, Json]:
         """With the present name, title and readings in place of any that it has."""
-        labels = {"name": job.claim.name, "title": job.claim.title, "readings": sorted(self._sources.notes)}
-        rest = {key: value for key, value in certificate.items() if key not in labels}
-        return {"format": rest.get("format")} | {key: label for key, label in labels.items() if label} | rest
+        labels: list[Json] = [job.claim.name, job.claim.title, [*sorted(self._sources.notes)]]
+        rest = {key: value for key, value in certificate.items() if key not in _LABELS}
+        present = {key: label for key, label in zip(_LABELS, labels, strict=True) if label}
+        return {"format": rest.get("format")} | present | rest
 
-    def _current_data(self, job: Job, certificate: dict[str, Json]) -> dict[str, Json]:
-        """The data as they are now, which must be those of the certificate. Only the claim says which files to open."""
-        stored = typed(certificate["data"], dict, "`data`")
-        proof = Proof(job.claim.formula, {}, self._sources, self._search_cache.memory)
+    def _require_current_data(self, job: Job, certificate: dict[str, Json]) -> None:
+        """The data as they are now must be those of the certificate. Only the claim says which files to open."""
+        decoded = decode(certificate, lambda _: 0)
+        proof = new_prover(job.claim.formula, self._sources, cache=self._search_cache).proof
         proof.conclude()
-        for step in typed(certificate.get("steps"), list, "`steps`"):  # some files are read only once a fact is known
-            if stored.keys() <= proof.data.table.keys():
+        for step in decoded.steps:  # some files are read only once a fact is known
+            if decoded.data.keys() <= proof.setting.data.keys():
                 break
             proof.add(step)
             proof.conclude()
-        now = proof.data.table
-        require(all(stored[key] == now[key] for key in stored.keys() & now), "the certificate is for other data")
-        return dict(sorted(now.items()))
+        now = self._sources.stored({key: value for key, value in proof.setting.data.items() if key in decoded.data})
+        require(
+            dumps(dict(sorted(now.items())), []) == dumps(certificate["data"], []), "the certificate is for other data"
+        )
 
     def _present(self, job: Job, checked: Checked, outcome: Outcome) -> None:
         """What matters most comes first, since the time may run out."""
@@ -193,16 +217,24 @@ class Session:
             from shatterproof.present.explain import explain
 
             if_stopped(outcome)
-            with time_limit(math.inf):  # a log is whole or absent, so that it depends on the certificate alone
+            with (
+                time_limit(math.inf),
+                checked.verified.proof.in_force(),
+            ):  # a log is whole or absent, so that it depends on the certificate alone
                 record.write_log(explain(checked.verified, readings=checked.readings))
 
 
-def _search_alone(options: Options, job: Job) -> tuple[Attempt, float, list[str]]:
+def _is_for(job: Job, certificate: dict[str, Json]) -> bool:
+    definitions = [definition.text for definition in definitions_used(job.claim.formula)]
+    return certificate.get("claim") == job.claim.formula.text and certificate.get("definitions") == definitions
+
+
+def _search_alone(options: Options, job: Job) -> tuple[Found, float, list[str]]:
     """In a process of a pool: the attempt, its seconds, and how the files were read."""
     started, session = monotonic(), Session(options, {})
     try:
         with limited(options.timeout):
             attempt = session.search(job)
     except OutOfTime:
-        attempt = Attempt(None, out_of_time=True)
+        attempt = Found(None, out_of_time=True)
     return attempt, monotonic() - started, list(session._sources.notes)

@@ -4,10 +4,19 @@ from collections.abc import Mapping
 from fractions import Fraction
 from pathlib import Path
 
-from shatterproof.kernel.api import BUILTINS, Collection, Json, Value, is_rational, items
+from shatterproof.kernel.api import (
+    BUILTINS,
+    Collection,
+    Json,
+    Request,
+    Value,
+    decode_value,
+    is_rational,
+    items,
+    require,
+)
 from shatterproof.language.errors import InputError, Place
 from shatterproof.language.syntax import Node
-from shatterproof.run.checking import digest
 
 
 class Sources:
@@ -17,10 +26,23 @@ class Sources:
         """How the files were read, since the notes were last cleared."""
         self.files: dict[Path, None] = {}
         """The files themselves, likewise."""
-        self._digests = set(map(digest, given.values()))
+        self._decoded: dict[int, Value] = {}
+        self._stored: dict[int, Json] = {}
         self._read: dict[tuple[str, str, str], tuple[Json, str]] = {}
 
-    def __call__(self, function: str, path: str, options: dict[str, Value], place: Place) -> Json:
+    def __call__(self, request: Request) -> Value:
+        stored = self._fetch(request.function, request.path, request.options, request.place)
+        if id(stored) not in self._decoded:
+            value = self._decoded[id(stored)] = decode_value(stored)
+            self._stored[id(value)] = stored
+        return self._decoded[id(stored)]
+
+    def stored(self, data: Mapping[str, Value]) -> dict[str, Json]:
+        """Values that came from here, as they were read or passed in. So no search can put in data of its own."""
+        require(all(id(value) in self._stored for value in data.values()), "the certificate is for other data")
+        return {key: self._stored[id(value)] for key, value in data.items()}
+
+    def _fetch(self, function: str, path: str, options: Mapping[str, Value], place: Place) -> Json:
         """A path is relative to the file that names it."""
         if function == "given":
             if path not in self.given:
@@ -34,17 +56,12 @@ class Sources:
         if key not in self._read:
             reading = read(function, file, plain)
             self._read[key] = reading.data, f"{path}: {reading.note}"
-            self._digests.add(digest(reading.data))
         data, note = self._read[key]
         self.notes[note] = self.files[file] = None
         return data
 
     def clear_notes(self) -> None:
         self.notes, self.files = {}, {}
-
-    def gave(self, data: Json) -> bool:
-        """Whether these are data that were read or passed in, unchanged since."""
-        return digest(data) in self._digests
 
 
 def refuse_namesakes(claim: Node) -> None:
@@ -62,5 +79,5 @@ def _folder(place: Place) -> Path:
 
 def _plain(value: Value) -> object:
     if is_rational(value):
-        return value if type(value) is int else Fraction(int(value.p), int(value.q))
+        return value if type(value) is int else Fraction(int(value.numerator), int(value.denominator))
     return [_plain(item) for item in items(value)] if isinstance(value, Collection) else value

@@ -64,6 +64,16 @@ def verify(
     summary: bool = True,
 ) -> Outcomes:
     task = partial(tasks.verify, certificates, options, render=render, summary=summary)
+    return _of_certificates(task, certificates, options, starting)
+
+
+def upgrade(certificates: Sequence[Stored], options: Options, starting: Starting | None = None) -> Outcomes:
+    return _of_certificates(partial(tasks.upgrade, certificates, options), certificates, options, starting)
+
+
+def _of_certificates(
+    task: Callable[[slice], Iterable[Any]], certificates: Sequence[Stored], options: Options, starting: Starting | None
+) -> Outcomes:
     with closing(_outcomes(task, failures.NOT_CHECKED, options, starting)) as outcomes:
         for outcome, stored in zip(outcomes, certificates, strict=False):
             outcome.path = stored.path

@@ -6,13 +6,16 @@ loads the kernel, and `verify` never loads a solver.
 
 from __future__ import annotations
 
+import gc
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from shatterproof.files import no_room
+from shatterproof.files import no_room, write_atomically
+from shatterproof.language.errors import InputError
 from shatterproof.language.source import Source, statements
 from shatterproof.processes.serving import allow
 from shatterproof.result import Outcome
@@ -20,6 +23,7 @@ from shatterproof.run.inputs import Request, Stored
 from shatterproof.run.options import OVERRUN_SECONDS, Options
 
 if TYPE_CHECKING:
+    from shatterproof.kernel.api import Observer
     from shatterproof.present.report import Exhibit
     from shatterproof.run.checking import Checked, Render
     from shatterproof.run.jobs import Job
@@ -81,13 +85,18 @@ def _statements(request: Request) -> int:
 
 
 def verify(
-    certificates: Sequence[Stored], options: Options, part: slice, render: Render | None, summary: bool
+    certificates: Sequence[Stored],
+    options: Options,
+    part: slice,
+    render: Render | None,
+    summary: bool,
+    observer: Observer | None = None,
 ) -> Iterator[list[Heading] | Outcome]:
     """The headings of some of the certificates, and then their outcomes."""
     from shatterproof.run.checking import Checker, verify_stored
 
     _build_parser()
-    checker = Checker()
+    checker = Checker(observer)
     yield [(stored.name, "", "proved", 0) for stored in certificates[part]]
     for stored in certificates[part]:
         yield verify_stored(checker, stored, options, render, summary)
@@ -95,10 +104,37 @@ def verify(
 
 def export(stored: Stored, folder: Path, options: Options, part: slice) -> Iterator[list[Heading] | Outcome]:
     """As `verify`. What is rendered is the number of SAT steps written to the folder."""
-    from shatterproof.run.export import observed_steps, write_steps
+    from shatterproof.run.export import Steps, write_steps
 
-    with observed_steps() as steps:
-        yield from verify([stored], options, part, lambda _: write_steps(steps, folder), summary=False)
+    steps: Steps = []
+    yield from verify(
+        [stored], options, part, lambda _: write_steps(steps, folder), False, lambda *step: steps.append(step)
+    )
+
+
+def upgrade(certificates: Sequence[Stored], options: Options, part: slice) -> Iterator[list[Heading] | Outcome]:
+    """As `verify`, and each file of an earlier format is rewritten once it is accepted. Renders whether it was."""
+    from shatterproof.run.checking import Checker, verify_stored
+
+    _build_parser()
+    checker = Checker()
+    yield [(stored.name, "", "proved", 0) for stored in certificates[part]]
+    for stored in certificates[part]:
+        yield verify_stored(checker, stored, options, partial(_rewrite, stored), summary=False)
+
+
+def _rewrite(stored: Stored, checked: Checked) -> bool:
+    from shatterproof.run.encoding import file_content
+
+    if not checked.migrated:
+        return False
+    if stored.path is None or stored.text is not None:
+        raise InputError(f"{stored.path} is not a file that can be rewritten")
+    gc.collect()  # which closes the old file; Windows would not replace it otherwise
+    write_atomically(
+        stored.path, file_content(checked.certificate, ".json.gz" if stored.path.suffix == ".gz" else ".json")[0]
+    )
+    return True
 
 
 def render_again(stored: Stored, options: Options, part: slice, render: Render) -> Iterator[list[Heading] | Outcome]:
@@ -111,7 +147,7 @@ def render_again(stored: Stored, options: Options, part: slice, render: Render) 
     outcome = Outcome(stored.name, "", "unknown")
     yield [(outcome.name, "", "proved", 0)]
     with checking.reporting(outcome, failures.NOT_CHECKED, options), checking.limited(options.timeout):
-        outcome.rendered = render(_kept.certificate[1])
+        outcome.rendered = checking.rendered(_kept.certificate[1], render)
         checking.give_verdict(outcome, _kept.certificate[1])
     yield outcome
 
@@ -140,7 +176,7 @@ def as_values(checked: Checked) -> dict[str, Any]:
 def as_csv(checked: Checked) -> str | None:
     from shatterproof.present import tables
 
-    known = checked.verified.answer["verdict"] != "unknown"
+    known = checked.verified.answer.verdict != "unknown"
     return tables.as_csv(tables.table_of(checked.verified)) if known else None
 
 

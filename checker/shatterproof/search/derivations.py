@@ -1,122 +1,202 @@
-"""The signs that a real term may have, as its variables run through their ranges.
+"""Finds how to derive the signs of a real term: a depth-first search over the kernel's inferences.
 
-Each argument gives a set that holds every sign which the term has where it is defined, so the sets intersect. This
-module chooses the arguments and their order, which affects only how small the set comes out.
+Each inference gives a set that holds every sign of the term, so the sets intersect. The choice and the order of the
+inferences affect only how small the set comes out.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator
-from functools import lru_cache, reduce
+from contextlib import suppress
+from functools import lru_cache, partial
+from typing import NamedTuple
 
 from shatterproof.kernel.api import (
-    ANY,
-    BOTH,
     INF,
-    NEGATIVE,
-    POSITIVE,
+    Blocked,
+    Derivation,
+    Inference,
+    Interior,
     Poly,
+    Rule,
     Signs,
     Symbol,
     Term,
-    between,
+    TooLarge,
+    Undefined,
+    derivative,
+    exponents,
+    factorised,
+    height,
+    infer,
+    interval_signs,
+    is_smooth,
+    key_of,
     ranges,
-    reals,
-    strictly_between,
-    variables_of,
+    rewritten,
+    symbols_of,
+    terms_of,
+    tick,
 )
 
+_COSTLY = 10
+"""The depth taken by an inference that may lead anywhere. One that leads to a simpler term takes 1."""
 _FEW_TERMS, _MOST_TERMS, _MOST_VARIABLES = 12, 150, 3
+_FACTORED_DEGREE, _FACTORED_BITS, _FACTORED_SYMBOLS = 200, 2000, 6
+_DEPTH, _FUEL = 70, 2500
+
+
+class Estimator:
+    """The source of a proof's estimates while it is searched for. It keeps each derivation for the certificate.
+
+    Depth and fuel are counted in steps, so a term gets the same answer on every machine and in every run.
+    """
+
+    def __init__(self, depth: int = _DEPTH, fuel: int = _FUEL) -> None:
+        self.found: dict[str, Derivation] = {}
+        self._effort = depth, fuel
+
+    def __call__(self, term: Poly) -> Signs | None:
+        signs, derivation = _derived(term, *self._effort)
+        if derivation is None:
+            return None
+        self.found.setdefault(key_of(term), derivation)
+        return signs
 
 
 @lru_cache(maxsize=8192)
-def possible_signs(term: Term) -> Signs:
-    """Every sign that the term has for some values of its variables, and as few others as can be shown."""
-    return Estimator(_arguments)(term)
+def _derived(term: Poly, depth: int, fuel: int) -> tuple[Signs, Derivation | None]:
+    return _Search(fuel).derive(term, depth)
 
 
-def _arguments(term: Poly, signs_of: Estimator) -> Iterator[Signs]:
-    """The cheap ones first. A variable with bounds is taken at each of them, and strictly between them."""
-    variables = sorted(variables_of(term))
-    for precision in ranges.PRECISIONS[:1] if variables else ranges.PRECISIONS:
-        yield between(*map(ranges.sign, ranges.enclose(term, precision)))
-    yield _termwise(term, signs_of)
-    if signs_of.spent:
-        return
-    yield from _by_known_bounds(term, signs_of.deeper())
-    if len(variables) > _MOST_VARIABLES or len(term.terms) > _MOST_TERMS or any(any(x.curves) for x in variables):
-        return
-    if max(map(len, term.terms)) == 1 and not any(s.function or isinstance(s, slopes.Inner) for s in term.symbols):
-        return  # intervals are exact for it
-    if closed := [x for x in variables if not isinstance(x, slopes.Inner) and (x.low, x.high) != (-INF, INF)]:
-        signs = signs_of(slopes.inside(term, closed[0]))
-        yield ANY if signs >= BOTH else signs.union(*map(signs_of, slopes.at_ends(term, closed[0]).values()))
-    else:
-        yield from _on_open_ranges(term, variables, signs_of.deeper())
+class _Choice(NamedTuple):
+    rule: Rule
+    at: tuple[int, ...]
+    depth: int
+    """For the terms that the rule asks about."""
+    slope_cost: int = 0
 
 
-def _termwise(term: Poly, signs_of: Estimator) -> Signs:
-    """Terms that all have one sign add up to that sign. This sees that exp(-x) > 0 where intervals see >= 0."""
-    seen: set[int] = set()
-    vanishes = True
-    for monomial, c in sorted(term.terms.items()):
-        powers = (raised(_symbol_signs(s, signs_of), monomial.count(s)) for s in dict.fromkeys(monomial))
-        signs = reduce(times, powers, POSITIVE if c > 0 else NEGATIVE)
-        seen, vanishes = seen | (signs - {0}), vanishes and 0 in signs
-        if seen == BOTH:
-            return ANY
-    return frozenset(seen | {0} if vanishes else seen)
+class _Search:
+    def __init__(self, fuel: int) -> None:
+        self._fuel = fuel
+        self._known: dict[Poly, tuple[Signs, Derivation | None, int]] = {}
+        """What was found, and with how much depth."""
 
+    def derive(self, term: Term, depth: int) -> tuple[Signs, Derivation | None]:
+        if not isinstance(term, Poly):
+            return interval_signs(term), None
+        signs, derivation, searched = self._known.get(term) or (interval_signs(term), None, depth - 1)
+        if len(signs) == 1 or searched >= depth:
+            return signs, derivation
+        tick()
+        self._fuel -= len(term.terms)
+        inferences = list(derivation.inferences if derivation else ())
+        with suppress(Blocked, TooLarge, Undefined):
+            for rule, at, inner, slope_cost in self._choices(term, depth):
+                premises: list[Derivation | None] = []
+                askers = (partial(self._ask, premises, inner - cost) for cost in (0, slope_cost))
+                if not signs <= (found := infer(rule, at, term, *askers)):
+                    while premises and premises[-1] is None:
+                        premises.pop()
+                    signs, inferences = signs & found, [*inferences, Inference(rule, at, tuple(premises))]
+                if len(signs) <= 1:
+                    break
+        signs, derivation = (
+            (signs, Derivation(tuple(inferences))) if signs and inferences else (interval_signs(term), None)
+        )
+        self._known[term] = signs, derivation, depth
+        return signs, derivation
 
-def _symbol_signs(symbol: Symbol, signs_of: Estimator) -> Signs:
-    match symbol.function:
-        case "exp" | "pi" | "factorial":
-            return POSITIVE
-        case "inverse":
-            return signs_of(symbol.args[0]) - {0} or ANY
-        case "root":
-            return signs_of(symbol.args[0]) - {-1} or ANY
-        case "ln":
-            return signs_of(symbol.args[0] - 1)
-        case "fraction":
-            return between(0, 1)
-    low, high = ranges.sign(symbol.low), ranges.sign(symbol.high)
-    return strictly_between(low, high) if isinstance(symbol, slopes.Inner) else between(low, high)
+    def _ask(self, premises: list[Derivation | None], depth: int, term: Term) -> Signs:
+        signs, derivation = self.derive(term, depth)
+        premises.append(derivation)
+        return signs
 
-
-def _by_known_bounds(term: Poly, signs_of: Estimator) -> Iterator[Signs]:
-    """Symbols that have no derivative: one between curves, a function of such a one, and a fraction below 1."""
-    for symbol in sorted(term.symbols):
-        if rewrites.has_curves(symbol):
-            yield from rewrites.by_curves(term, symbol, signs_of)
-        elif symbol.function == "fraction":
-            values = 0, slopes.inner(f"fraction {signs_of.depth}", 0, 1)
-            zero, more = (signs_of.deeper(COSTLY)(reals.substitute(term, {symbol: value})) for value in values)
-            yield zero | more
+    def _choices(self, term: Poly, depth: int) -> Iterator[_Choice]:
+        """The cheap ones first. A variable with bounds is taken at each of them, and strictly between them."""
+        variables = sorted(term.variables)
+        yield _Choice("termwise", (), depth)
+        if depth <= 0 or self._fuel <= 0:
             return
-        elif rewrites.hides_curves(symbol) and (simpler := rewrites.without(term, symbol, signs_of)) is not None:
-            yield signs_of.deeper(COSTLY)(simpler)
+        yield from self._by_known_bounds(term, depth - 1)
+        if len(variables) > _MOST_VARIABLES or len(term.terms) > _MOST_TERMS or any(any(x.curves) for x in variables):
             return
+        if max(map(len, term.terms)) == 1 and not any(s.function or isinstance(s, Interior) for s in term.symbols):
+            return  # intervals are exact for it
+        for index, x in enumerate(variables):
+            if not isinstance(x, Interior) and (x.low, x.high) != (-INF, INF):
+                yield _Choice("ends", (index,), depth)
+                return
+        yield from self._on_open_ranges(term, variables, depth - 1)
+
+    def _by_known_bounds(self, term: Poly, depth: int) -> Iterator[_Choice]:
+        """Symbols that have no derivative: one between curves, a function of such a one, and a fraction below 1."""
+        for index, symbol in enumerate(sorted(term.symbols)):
+            if _has_curves(symbol):
+                yield _Choice("curves", (index,), depth)
+            elif symbol.function == "fraction":
+                yield _Choice("fraction", (index,), depth - _COSTLY)
+                return
+            elif _hides_curves(symbol) and (rewriting := self._rewriting(term, symbol, depth, _COSTLY)):
+                yield rewriting
+                return
+
+    def _on_open_ranges(self, term: Poly, variables: list[Symbol], depth: int) -> Iterator[_Choice]:
+        """Factor the term, or rewrite one function away, or else look at its slope in each variable."""
+        moving = [symbol for symbol in sorted(term.symbols) if symbol.function and (symbol.variables or not variables)]
+        plain = [symbol for symbol in moving if variables and symbol.function == "exp" and _is_linear(symbol.args[0])]
+        if variables and _splits(term):
+            yield _Choice("factors", (), depth)
+        for symbol in sorted(moving, key=lambda symbol: symbol.function == "exp" and not variables):
+            cost = 0 if symbol.function == "inverse" else _COSTLY
+            if not _is_kept(term, symbol, plain) and (rewriting := self._rewriting(term, symbol, depth, cost)):
+                yield rewriting
+                return
+        if not variables or not is_smooth(term, {}, partial(self._ask, [], depth)):
+            return
+        wears_out = len(variables) == 1 and moving == plain
+        for index, x in enumerate(variables):
+            if isinstance(x, Interior):
+                cost = 0 if wears_out else _COSTLY * len(variables) ** 2
+                yield _Choice("slope", (index, *_slowest_exponential(term, x)), depth, cost)
+                if any(symbol.function in ("ln", "sin") for symbol in moving):
+                    yield _Choice("reciprocal", (index,), depth)
+        if len(plain) == 1 and (rewriting := self._rewriting(term, plain[0], depth, 4 * _COSTLY)):
+            yield rewriting
+
+    def _rewriting(self, term: Poly, symbol: Symbol, depth: int, cost: int) -> _Choice | None:
+        """If it applies. Its side conditions are found at the full depth, and are known by the time it is made."""
+        applies = rewritten(term, symbol, partial(self._ask, [], depth)) is not None
+        return _Choice("rewrite", (sorted(term.symbols).index(symbol),), depth - cost) if applies else None
 
 
-def _on_open_ranges(term: Poly, variables: list[Symbol], signs_of: Estimator) -> Iterator[Signs]:
-    """Factor the term, or rewrite one function away, or else look at its slope in each variable."""
-    moving = [symbol for symbol in sorted(term.symbols) if symbol.function and (symbol.variables or not variables)]
-    plain = [symbol for symbol in moving if variables and symbol.function == "exp" and slopes.is_linear(symbol.args[0])]
-    if variables and (parts := factors(term)):
-        yield reduce(times, (raised(signs_of(part), exponent) for part, exponent in parts))
-    for symbol in sorted(moving, key=lambda symbol: symbol.function == "exp" and not variables):
-        if not _is_kept(term, symbol, plain) and (simpler := rewrites.without(term, symbol, signs_of)) is not None:
-            yield signs_of.deeper(0 if symbol.function == "inverse" else COSTLY)(simpler)
-            return
-    if not variables or not slopes.is_smooth(term, {}, signs_of):
-        return
-    wears_out = len(variables) == 1 and moving == plain
-    for x in variables:
-        if isinstance(x, slopes.Inner):
-            yield slopes.by_slope(term, x, signs_of, 0 if wears_out else COSTLY * len(variables) ** 2)
-            if x.high == INF and x.low > 0 and any(symbol.function in ("ln", "sin") for symbol in moving):
-                yield signs_of(slopes.turned_over(term, x))
-    if len(plain) == 1 and (simpler := rewrites.without(term, plain[0], signs_of)) is not None:
-        yield signs_of.deeper(4 * COSTLY)(simpler)
+def _has_curves(symbol: Symbol) -> bool:
+    return any(symbol.curves) or symbol.function == "factorial"
+
+
+def _hides_curves(symbol: Symbol) -> bool:
+    return any(_has_curves(part) or _hides_curves(part) for arg in symbol.args for part in symbols_of(arg))
+
+
+def _splits(term: Poly) -> bool:
+    """Whether it is small enough to factor, and has several factors."""
+    degree = max(map(len, term.terms))
+    small = 1 < degree <= _FACTORED_DEGREE and height(term) <= _FACTORED_BITS and len(term.symbols) <= _FACTORED_SYMBOLS
+    return small and sum(times for _, times in factorised(term)[1]) > 1
+
+
+def _is_linear(term: Term) -> bool:
+    symbols = ([symbol for symbol in monomial if symbol.variables] for monomial in terms_of(term))
+    return all(len(moving) <= 1 and not any(symbol.function for symbol in moving) for moving in symbols)
+
+
+def _slowest_exponential(term: Poly, x: Symbol) -> list[int]:
+    """The one to divide by, if any, so that derivatives wear its factor out."""
+    found = exponents(term, x)
+    if found == [0] or not (len(found) == 1 or (x.high == INF and all(map(_is_linear, found)))):
+        return []
+    return [min(range(len(found)), key=lambda i: float(ranges.enclose(derivative(found[i], x), 53)[0]))]
 
 
 def _is_kept(term: Poly, symbol: Symbol, plain: list[Symbol]) -> bool:

@@ -5,27 +5,27 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from shatterproof.kernel.api import (
+    About,
+    Binders,
     Blocked,
     Collection,
     Exists,
-    Extended,
     HullsMeet,
     IllDefined,
     IllDefinedFamily,
-    Json,
     List,
+    Named,
     Proof,
     Quantified,
     Quantity,
     Rational,
     Realizes,
     Set,
+    Structure,
     System,
-    Term,
     Value,
-    number_text,
+    bindings_with_text,
     show,
-    terms_of,
 )
 from shatterproof.language.scope import QUALIFIER
 from shatterproof.language.source import Source
@@ -34,23 +34,18 @@ from shatterproof.language.syntax import Node
 _WRITTEN_OUT = 24
 
 
-def stored_number(number: Extended) -> Json:
-    """Beyond 2^53, JSON readers in other languages would round an integer."""
-    return number if type(number) is int and abs(number) < 2**53 else number_text(number)
-
-
-def stored_polynomial(term: Term) -> Json:
-    return [[stored_number(c), *map(str, monomial)] for monomial, c in sorted(terms_of(term).items())]
-
-
 class FoundMember(NamedTuple):
-    """A member of a family as a step gives it: the number of a branch, and its parameters."""
+    """A member of a family: the number of a branch, and its parameters."""
 
     branch: int
     parameters: list[Rational]
 
-    def stored(self) -> Json:
-        return [self.branch, *map(stored_number, self.parameters)]
+
+def as_call(goal: Quantity | Realizes | HullsMeet) -> tuple[str, tuple[Value, ...]]:
+    """The built-in function that the goal is a call of, and its arguments."""
+    if isinstance(goal, Quantity):
+        return goal.name, goal.args
+    return goal.sort, tuple(List(part) if isinstance(part, tuple) else part for part in goal.parts)
 
 
 class Namer:
@@ -61,35 +56,33 @@ class Namer:
 
     def text(self, value: Value) -> str:
         """A term for the value: where it is large, a term of the claim that has this value."""
-        if not hasattr(value, "text") and _is_large(value) and (known := self.known(value)):
-            return known
-        if not hasattr(value, "text") and not isinstance(value, Collection) and hasattr(value, "kind"):
-            raise Blocked(f"{value.kind} that the claim does not name cannot be put into a step")
+        if isinstance(value, Structure) and value.term is None:
+            if _is_large(value) and (known := self.known(value)):
+                return known
+            if not isinstance(value, Collection):
+                raise Blocked(f"{value.kind} that the claim does not name cannot be put into a step")
         return self.tidy(show(value, None, QUALIFIER))
 
     def call(self, name: str, *args: Value) -> str:
         return f"{self.tidy(QUALIFIER + name)}({', '.join(map(self.text, args))})"
 
-    def values(self, values: Mapping[str, Value]) -> dict[str, str]:
-        return {str(name): self.text(value) for name, value in values.items()}
+    def values(self, values: Mapping[str, Value]) -> Named[str]:
+        return tuple((str(name), self.text(value)) for name, value in values.items())
 
-    def about(self, goal: Quantity | Exists) -> dict[str, Json]:
-        """The fields by which a step says what it is about."""
-        match goal:
-            case Quantity(name, args):
-                return {"about": self.call(name, *args)}
-            case Realizes(family, inside, outside):
-                return {"about": self.call("realizes", family, List(inside), List(outside))}
-            case HullsMeet(first, second):
-                return {"about": self.call("hulls_meet", List(first), List(second))}
-            case IllDefinedFamily(family):
-                return {"about": self.text(family)}
+    def quantity(self, goal: Quantity) -> str:
+        return self.call(goal.name, *goal.args)
+
+    def about(self, goal: Exists) -> About:
+        """How a step says that it is about the statement."""
+        if isinstance(goal, Realizes | HullsMeet):
+            name, args = as_call(goal)
+            return self.call(name, *args)
+        if isinstance(goal, IllDefinedFamily):
+            return self.text(goal.family)
         assert isinstance(goal, Quantified)
-        nth = [node.digest for node in quantifiers(self._proof.claim, goal.node.text)].index(goal.digest)
-        fields = {"about": goal.node.text, **({"nth": nth} if nth else {}), "left": goal.left}
-        bound = {} if goal.bound is None else {"bound": stored_number(goal.bound)}
-        fields |= {"defined": True} if isinstance(goal, IllDefined) else {}
-        return fields | {"with": self.values(dict(goal.env))} | bound
+        nth = [node.digest for node in bindings_with_text(self._proof.claim, goal.node.text)].index(goal.digest)
+        given = self.values(dict(goal.env))
+        return Binders(goal.node.text, goal.left, given, nth, goal.bound, isinstance(goal, IllDefined))
 
     def tidy(self, text: str) -> str:
         """Drop `standard.` before each name that the user has not reused."""
@@ -114,10 +107,10 @@ class Namer:
         return bool(self._proof.evaluate(self._proof.scope.term(Source(text, "<step>")))[0] == value)
 
 
-def _is_large(value: Value) -> bool:
+def _is_large(value: Structure) -> bool:
     if isinstance(value, System):
         return value.points.count > _WRITTEN_OUT or value.count > _WRITTEN_OUT
-    return value.count > _WRITTEN_OUT if isinstance(value, Collection) else hasattr(value, "kind")
+    return not isinstance(value, Collection) or value.count > _WRITTEN_OUT
 
 
 def _same_points(listed: List, points: Set) -> bool:

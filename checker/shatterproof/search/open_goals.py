@@ -1,14 +1,14 @@
 """The open goals of a partly evaluated term, and what is asked of each: its truth, a comparison or its value."""
 
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Generic, TypeVar, cast
 
 from shatterproof.kernel.api import (
     Blocked,
     Exists,
     Extended,
-    IllDefinedFamily,
+    Goal,
     Infinite,
     Literal,
     Poly,
@@ -52,11 +52,14 @@ class Query:
         return self.above != self.hoped
 
 
+G = TypeVar("G")
+
+
 @dataclass
-class OpenGoal:
+class OpenGoal(Generic[G]):
     """`goal` is a `Quantity`, an `Exists`, or the `Quantified` that stands for an extremum."""
 
-    goal: Any
+    goal: G
     hoped: bool = True
     """For a statement: the truth with which the claim would come out as its author expects."""
     queries: list[Query] = field(default_factory=list)
@@ -64,51 +67,52 @@ class OpenGoal:
     """Whether the value itself is needed."""
     finite: bool = False
     """Whether it matters if the quantity is infinite."""
-    beside: Container[Any] = ()
+    beside: Container[object] = ()
     """The goals that are wanted along with it."""
 
 
 class OpenGoals:
     def __init__(self) -> None:
-        self.by_goal: dict[Any, OpenGoal] = {}
+        self.by_goal: dict[Goal, OpenGoal[Goal]] = {}
         self.obstacles: list[str] = []
         """What blocks evaluation, whatever steps are added."""
 
-    def __iter__(self) -> Iterator[OpenGoal]:
+    def __iter__(self) -> Iterator[OpenGoal[Goal]]:
         return iter(self.by_goal.values())
 
-    def sort(self, met: Mapping[Any, int]) -> None:
+    def sort(self, met: Mapping[Hashable, int]) -> None:
         """Into the order of evaluation, so that the first counterexample found is the first that there is."""
         self.by_goal = dict(sorted(self.by_goal.items(), key=lambda item: met.get(item[0], len(met))))
         for open_goal in self:
             open_goal.queries = sorted(set(open_goal.queries))
 
-    def value(self, value: Value) -> None:
+    def value(self, value: Value | Blocked | Quantity) -> None:
         """Ask for a value exactly."""
         if isinstance(value, Blocked):
             self._blocked(value)
         elif isinstance(value, Quantity):
             self._open_goal(value).exact = True
-        for part in unknowns(value):
-            if isinstance(part, Literal):
-                self.formula(part, True)
-            else:
-                self._exactly(part)
+        else:
+            for part in unknowns(value):
+                if isinstance(part, Literal):
+                    self.formula(part, True)
+                else:
+                    self._exactly(part)
 
     def formula(self, formula: Truth, hoped: bool) -> None:
         """Ask for the truth of a formula."""
-        seen: set[Any] = set()
+        seen: set[Hashable] = set()
         stack = [(formula, hoped)] if isinstance(formula, Literal) else []
         while stack:
-            bit, hoped = stack.pop()
-            bit, hoped = (bit, hoped) if bit.positive else (bit.negation, not hoped)
-            if (bit.cardinality or bit, hoped) not in seen:
-                seen.add((bit.cardinality or bit, hoped))
-                stack.extend((part, hoped) for part in reversed(below(bit)))
-                if not below(bit):
-                    self._atom(bit.meaning, hoped)
+            literal, hoped = stack.pop()
+            literal, hoped = (literal, hoped) if literal.positive else (literal.negation, not hoped)
+            if (literal.cardinality or literal, hoped) not in seen:
+                seen.add((literal.cardinality or literal, hoped))
+                stack.extend((part, hoped) for part in reversed(below(literal)))
+                if not below(literal):
+                    self._atom(literal.meaning, hoped)
 
-    def _atom(self, meaning: Any, hoped: bool) -> None:
+    def _atom(self, meaning: object, hoped: bool) -> None:
         if isinstance(meaning, Blocked):
             self._blocked(meaning)
         elif isinstance(meaning, Infinite):
@@ -124,10 +128,10 @@ class OpenGoals:
     def _query(self, positive: Poly, hoped: bool) -> bool:
         symbols = [symbol for symbol in positive.symbols if symbol.goal and not isinstance(symbol.goal, Blocked)]
         parts = coefficients(positive, symbols)
-        if len(symbols) != 1 or set(parts) - {(), (*symbols,)} or not all(map(is_rational, parts.values())):
+        slope, rest = parts.pop(tuple(symbols), None), parts.pop((), 0)
+        if len(symbols) != 1 or parts or not (is_rational(slope) and is_rational(rest)):
             return False
-        slope = parts[(*symbols,)]
-        self._open_goal(symbols[0].goal).queries.append(Query(ratio(-parts.get((), 0), slope), slope > 0, hoped))
+        self._open_goal(symbols[0].goal).queries.append(Query(ratio(-rest, slope), slope > 0, hoped))
         return True
 
     def _exactly(self, term: Poly) -> None:
@@ -139,20 +143,19 @@ class OpenGoals:
 
     def _blocked(self, blocked: Blocked) -> None:
         inner = OpenGoals()
-        for cause in blocked.causes:
+        for cause in cast(tuple[Value | Quantity, ...], blocked.causes):
             inner.value(cause)
             self.value(cause)
         if not inner.by_goal and not inner.obstacles:
             self.obstacles.append(f"`{blocked.part[:120]}`: {blocked.reason}" if blocked.part else blocked.reason)
 
-    def _open_goal(self, goal: Any, hoped: bool = True) -> OpenGoal:
+    def _open_goal(self, meaning: object, hoped: bool = True) -> OpenGoal[Goal]:
+        goal = cast(Goal, meaning)  # the core does not know which goals the theories have
         open_goal = self.by_goal.setdefault(goal, OpenGoal(goal, hoped, beside=self.by_goal))
         open_goal.hoped |= hoped
         return open_goal
 
 
-def is_goal(meaning: Any) -> bool:
+def is_goal(meaning: object) -> bool:
     """Whether an atom stands for something that a step can be about: not for something that depends on variables."""
-    return isinstance(meaning, Quantity | IllDefinedFamily) or (
-        isinstance(meaning, Exists) and is_closed(tuple(vars(meaning).values()))
-    )
+    return isinstance(meaning, Quantity) or (isinstance(meaning, Exists) and is_closed(meaning.parts))

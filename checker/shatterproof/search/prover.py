@@ -12,13 +12,27 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any, TypeVar
 
-from shatterproof.kernel.api import Blocked, FileSlice, Json, Literal, Proof, Rejected, Truth, Value, dumps, loads, tick
+from shatterproof.kernel.api import (
+    AnyStep,
+    Blocked,
+    Conditions,
+    Goal,
+    Literal,
+    Proof,
+    Refuted,
+    Rejected,
+    Truth,
+    Value,
+    Witnessed,
+    tick,
+    with_failure,
+)
 from shatterproof.search.naming import Namer
 from shatterproof.search.open_goals import OpenGoal, OpenGoals
 
 T = TypeVar("T")
 Work = Generator[None, None, T]
-Evaluated = tuple[Value, Truth]
+Evaluated = tuple[Value | Blocked, Truth]
 """A value, and the condition under which it is undefined."""
 log = logging.getLogger("shatterproof.search")
 
@@ -32,7 +46,7 @@ class Task:
     """The rounds by which it lags behind. Each round doubles the slices that a task gets."""
 
 
-Strategy = Callable[["Prover", OpenGoal], Iterable[Task]]
+Strategy = Callable[["Prover", OpenGoal[Goal]], Iterable[Task]]
 """The tasks that may help with a goal, in view of the facts so far."""
 
 
@@ -43,7 +57,7 @@ class Prover:
         self.proof, self.facts = proof, proof.facts
         self.theorems = theorems
         self.name = Namer(proof)
-        self.notes: dict[Any, dict[str, str]] = {}
+        self.notes: dict[Hashable, dict[str, str]] = {}
         """For each goal, by topic, what was established or what stopped the search: the words of an `unknown`."""
         self.open_goals = OpenGoals()
         """What the claim itself waits for."""
@@ -51,20 +65,19 @@ class Prover:
         self._found = found
         self._tasks: dict[Hashable, Work[Any] | None] = {}
 
-    def add(self, rule: str, fields: dict[str, Json]) -> bool:
-        """Offer a step to the kernel, exactly as it would be read from a file."""
-        spans: list[FileSlice] = []
+    def add(self, step: AnyStep) -> bool:
+        """Offer a step to the kernel."""
         try:
-            self.proof.add(loads(dumps({"rule": rule, **fields}, spans), spans))
+            self.proof.add(step)
         except Rejected as rejection:
-            log.debug("a `%s` step about %.200s was rejected: %s", rule, fields.get("about"), rejection)
+            log.debug("a `%s` step was rejected: %s", step.rule, rejection)
             return False
         return True
 
     def has_ended(self, task: Task) -> bool:
         return self._tasks.get(task.key, True) is None
 
-    def note(self, goal: Any, topic: str, words: str) -> None:
+    def note(self, goal: Hashable, topic: str, words: str) -> None:
         self.notes.setdefault(goal, {})[topic] = words
 
     def once(self, key: Hashable, start: Callable[[], Work[T]]) -> Work[T]:
@@ -83,10 +96,10 @@ class Prover:
                 yield
         return result  # type: ignore[no-any-return]
 
-    def ask(self, compute: Callable[[], Value]) -> Evaluated:
+    def ask(self, compute: Callable[[Conditions], T]) -> tuple[T | Blocked, Truth]:
         """Evaluate something with the facts so far. If that is blocked, the value is the `Blocked`."""
         try:
-            return attempt(compute)
+            return with_failure(compute)
         except Blocked as blocked:
             return blocked, False
 
@@ -116,7 +129,7 @@ class Prover:
         open_goals.sort(self.facts.met)
         return open_goals
 
-    def pursue(self, open_goals: Iterable[OpenGoal], level: int, patience: int = 10**9) -> Work[bool]:
+    def pursue(self, open_goals: Iterable[OpenGoal[Goal]], level: int, patience: int = 10**9) -> Work[bool]:
         """One round: each task gets its slices, until `patience` goals have advanced. True if any task has more."""
         alive = False
         for open_goal in open_goals:
@@ -133,11 +146,11 @@ class Prover:
                 return True
         return alive
 
-    def _pending(self, open_goal: OpenGoal) -> Iterator[Task]:
-        if self.facts.find(("exists", open_goal.goal)) is None:
+    def _pending(self, open_goal: OpenGoal[Goal]) -> Iterator[Task]:
+        if not (self.facts.find(Refuted, open_goal.goal) or self.facts.find(Witnessed, open_goal.goal)):
             yield from (task for task in self._strategy(self, open_goal) if not self.has_ended(task))
 
-    def _run(self, task: Task, slices: int, open_goal: OpenGoal) -> Work[None]:
+    def _run(self, task: Task, slices: int, open_goal: OpenGoal[Goal]) -> Work[None]:
         for _ in range(slices):
             tick()
             if self.has_ended(task):  # while this waited for its turn, another goal may have finished the task

@@ -1,21 +1,24 @@
 """The words of an `unknown`: what was established for each open goal, and what stopped the search."""
 
 import re
-from typing import Any
 
 from shatterproof.kernel.api import (
     INF,
     Extended,
     Family,
-    HullsMeet,
+    Goal,
+    Growth,
     IllDefined,
     IllDefinedFamily,
     Knowledge,
-    List,
+    MostSets,
+    NotShattering,
     Quantified,
-    Quantity,
-    Realizes,
+    ShatterDimension,
+    Solvable,
     System,
+    Value,
+    VcDimension,
     exponent_range,
     formula,
     growth_range,
@@ -23,6 +26,7 @@ from shatterproof.kernel.api import (
     show,
     vc_range,
 )
+from shatterproof.search.naming import as_call
 from shatterproof.search.prover import Prover
 
 _SHOWN = 3
@@ -36,26 +40,26 @@ def reason(prover: Prover) -> str:
     return "; ".join(parts + list(dict.fromkeys(prover.open_goals.obstacles))[:_SHOWN])
 
 
-def _account(prover: Prover, goal: Any) -> str:
+def _account(prover: Prover, goal: Goal) -> str:
     low, high = _known_range(prover.facts, goal)
     notes = ", ".join(prover.notes.get(goal, {}).values())
     state = f"{show(low)} <= {_title(goal)} <= {show(high)}"
     if (low, high) == (-INF, INF):
         state = f"`{_title(goal)}` is not settled"
-    at = ", ".join(f"{name} = {_brief(value)}" for name, value in getattr(goal, "env", ()))
+    at = ", ".join(f"{name} = {_brief(value)}" for name, value in (goal.env if isinstance(goal, Quantified) else ()))
     return state + (f" at {at}" if at else "") + (f" ({notes})" if notes else "")
 
 
-def _known_range(facts: Knowledge, goal: Any) -> tuple[Extended, Extended]:
+def _known_range(facts: Knowledge, goal: Goal) -> tuple[Extended, Extended]:
     match goal:
-        case Quantity("vc", (space,)) if not isinstance(space, System):
+        case VcDimension(space) if not isinstance(space, System):
             return vc_range(facts, space)
-        case Quantity("shatter_dim", (space,)):
+        case ShatterDimension(space):
             return exponent_range(facts, space)
-        case Quantity("growth", (space, int(n))):
+        case Growth(space, int(n)):
             return growth_range(facts, space, n)
-        case Quantity("B", (int(n), k)):
-            return growth_range(facts, ("B", k), n)
+        case MostSets(int(n), k):
+            return growth_range(facts, NotShattering(k), n)
     return facts.bounds(goal)
 
 
@@ -69,22 +73,19 @@ def non_polynomial_part(family: Family) -> str:
     return re.sub(r"\b([xt])(\d+)\b", lambda match: names[match[1]][int(match[2]) - 1], formula(part.term))
 
 
-def _title(goal: Any) -> str:
+def _title(goal: Goal) -> str:
     match goal:
         case IllDefined():
             return f"{goal.node.text[:160]} has a value"
         case Quantified():
             return goal.node.text[:160]
-        case IllDefinedFamily(family):
-            return f"{_brief(family)} has a value everywhere"
-        case Realizes(family, inside, outside):
-            goal = Quantity("realizes", (family, List(inside), List(outside)))
-        case HullsMeet(first, second):
-            goal = Quantity("hulls_meet", (List(first), List(second)))
-    return f"{goal.name}({', '.join(map(_brief, goal.args))})"
+        case Solvable():
+            return f"{_brief(goal.family) if isinstance(goal, IllDefinedFamily) else 'it'} has a value everywhere"
+    name, args = as_call(goal)
+    return f"{name}({', '.join(map(_brief, args))})"
 
 
-def _brief(value: Any) -> str:
+def _brief(value: Value) -> str:
     if isinstance(value, System) and value.points.count > 6:
         return f"a system on {value.points.count:,} points"
     return show(value, 4)

@@ -1,20 +1,28 @@
 """From a claim to a certificate."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from shatterproof.kernel.api import (
-    FORMAT,
+    UNKNOWN,
+    Alternate,
+    Answer,
+    AnyStep,
     Blocked,
+    BySigns,
     Cache,
-    Json,
+    Certificate,
+    Cite,
+    Data,
+    FewTraces,
     OutOfTime,
     Proof,
-    Reader,
     Rejected,
+    Setting,
     Undefined,
+    Witness,
     answer_for,
     is_truth,
     kind,
@@ -22,94 +30,114 @@ from shatterproof.kernel.api import (
     time_limit,
 )
 from shatterproof.language.errors import InputError
-from shatterproof.language.syntax import Claim
+from shatterproof.language.syntax import Claim, Node
+from shatterproof.search.derivations import Estimator
 from shatterproof.search.prover import Evaluated, Prover, finish
 from shatterproof.search.reasons import reason
 from shatterproof.search.strategies import strategy
 
 GRACE_SECONDS = 0.3
-_MEND = "compare it with something, or use `shatterproof eval`"
+_HINT = "compare it with something, or use `shatterproof eval`"
 
 
 @dataclass
 class SearchCache:
     """What the searches of one run share. No verdict depends on it."""
 
-    memory: Cache = field(default_factory=Cache)
+    steps: Cache = field(default_factory=Cache)
     found: dict[Hashable, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Attempt:
-    certificate: dict[str, Json] | None
-    """Without its name and title, which are put on when it is accepted."""
+    certificate: Certificate | None
     reason: str = ""
     out_of_time: bool = False
 
 
-def settle(claim: Claim, reader: Reader, theorems: bool, cache: SearchCache, formula: bool) -> Attempt:
+def new_prover(
+    claim: Node, read: Data | None = None, theorems: bool = True, cache: SearchCache | None = None
+) -> Prover:
+    """Its proof takes the solver's word for a SAT proof, since the verdict will check that."""
+    cache = cache or SearchCache()
+    setting = Setting(read=read, estimates=Estimator(), check_sat=lambda *_: None, cache=cache.steps)
+    return Prover(Proof(claim, setting), strategy, theorems, cache.found)
+
+
+def settle(claim: Claim, read: Data, theorems: bool, cache: SearchCache, formula: bool) -> Attempt:
     """Search until the time limit. A term that need not be a `formula` may get a certificate for its bounds alone."""
-    proof = Proof(claim.formula, {}, reader, cache.memory)
-    prover = Prover(proof, strategy, theorems, cache.found)
-    late = False
-    outcome: Evaluated = None, True
+    prover = new_prover(claim.formula, read, theorems, cache)
+    with prover.proof.in_force():
+        answer, steps, late = _search(prover, claim, formula)
+        with time_limit(max(remaining(), GRACE_SECONDS)):
+            why = reason(prover) if answer.verdict == "unknown" else ""
+    return Attempt(None if answer == UNKNOWN else certificate_of(prover.proof, claim.name, answer, steps), why, late)
+
+
+def certificate_of(proof: Proof, name: str, answer: Answer, steps: Iterable[AnyStep]) -> Certificate:
+    """It has every estimate that was found. The check that gives the verdict tells which are needed."""
+    estimator = proof.setting.estimates
+    return Certificate(
+        name=name,
+        claim=proof.claim.text,
+        definitions=tuple(definition.text for definition in proof.definitions),
+        answer=answer,
+        encoding=proof.setting.encoding,
+        steps=tuple(steps),
+        estimates=tuple(sorted(estimator.found.items())) if isinstance(estimator, Estimator) else (),
+        data=proof.setting.data,
+    )
+
+
+def _search(prover: Prover, claim: Claim, formula: bool) -> tuple[Answer, list[AnyStep], bool]:
+    """The answer, the steps that it rests on, and whether the time ran out."""
+    proof, hoped = prover.proof, claim.expected == "proved"
 
     def question() -> Evaluated:
         value, failure = proof.conclude()
         if formula and not isinstance(value, Blocked) and not is_truth(value):
-            raise Undefined(f"a claim is a formula, but this is {kind(value)}; {_MEND}", claim.formula.place)
-        prover.open_goals = prover.open_goals_of((value, failure), claim.expected == "proved")
+            raise Undefined(f"a claim is a formula, but this is {kind(value)}; {_HINT}", claim.formula.place)
+        prover.open_goals = prover.open_goals_of((value, failure), hoped)
         return value, failure
 
+    answer = UNKNOWN
     try:
-        finish(prover.settle(question, claim.expected == "proved"))
-        outcome = proof.conclude()
-        steps = _pruned(claim, proof, needed_steps(proof), outcome, cache.memory)
+        finish(prover.settle(question, hoped))
+        answer = _answer(proof)
+        return answer, _pruned(proof, needed_steps(proof), answer), False
     except OutOfTime:
-        late = True
         with suppress(OutOfTime), time_limit(GRACE_SECONDS):
-            outcome = proof.conclude() if proof.steps else outcome
-        steps = needed_steps(proof)
-    with time_limit(max(remaining(), GRACE_SECONDS)):
-        answer = answer_for(outcome[0]) if outcome[1] is False else {"verdict": "unknown"}
-        why = reason(prover) if answer["verdict"] == "unknown" else ""
-    certificate = None
-    if answer != {"verdict": "unknown"}:
-        definitions = [definition.text for definition in proof.definitions]
-        certificate = {
-            "format": FORMAT,
-            "claim": claim.formula.text,
-            "definitions": definitions,
-            **answer,
-            "steps": steps,
-        }
-        certificate |= {"data": dict(sorted(proof.data.table.items()))} if proof.data.table else {}
-    return Attempt(certificate, why, late)
+            answer = _answer(proof) if proof.steps else answer
+        return answer, needed_steps(proof), True
 
 
-def _pruned(claim: Claim, proof: Proof, steps: list[Json], outcome: Evaluated, memory: Cache) -> list[Json]:
-    """Drop each theorem, earlier flips, and the refuted tries before a witness, if the answer stands without them."""
-    theorems = {step["theorem"] for step in steps if step["rule"] == "cite"}
-    groups = [[step for step in steps if step.get("theorem") == theorem] for theorem in sorted(theorems, reverse=True)]
-    flips = [step for step in steps if step["rule"] == "alternate"]
-    groups.append([step for i, step in enumerate(flips) if any(step["about"] == s["about"] for s in flips[i + 1 :])])
-    if any("values" in step for step in steps[-1:]):
-        groups.append([step for step in steps if step["rule"] == "signs"])
-    for group in filter(None, groups) if outcome[1] is False and answer_for(outcome[0])["verdict"] != "unknown" else []:
-        fewer = Proof(claim.formula, proof.data.table, None, memory)
+def _answer(proof: Proof) -> Answer:
+    value, failure = proof.conclude()
+    return answer_for(value) if failure is False else UNKNOWN
+
+
+def _pruned(proof: Proof, steps: list[AnyStep], answer: Answer) -> list[AnyStep]:
+    """Drop each theorem, earlier alternations, and the refuted tries before a witness, if the answer stands so."""
+    theorems = sorted({step.theorem for step in steps if isinstance(step, Cite)}, reverse=True)
+    groups: list[Sequence[AnyStep]] = [[s for s in steps if isinstance(s, Cite) and s.theorem == t] for t in theorems]
+    flips = [step for step in steps if isinstance(step, Alternate)]
+    groups.append([step for i, step in enumerate(flips) if any(step.about == later.about for later in flips[i + 1 :])])
+    if steps and isinstance(steps[-1], Witness):
+        groups.append([step for step in steps if isinstance(step, BySigns | FewTraces)])
+    for group in filter(None, groups) if answer.verdict != "unknown" else []:
+        fewer = Proof(proof.claim, replace(proof.setting, read=None))
         for step in (step for step in steps if not any(step is dropped for dropped in group)):
             with suppress(Rejected):
                 fewer.add(step)
         with suppress(Rejected, InputError):
-            value, failure = fewer.conclude()
-            if failure is False and answer_for(value) == answer_for(outcome[0]):
+            if _answer(fewer) == answer:
                 steps = needed_steps(fewer)
     return steps
 
 
-def needed_steps(proof: Proof) -> list[Json]:
+def needed_steps(proof: Proof) -> list[AnyStep]:
     """The steps that the last evaluation of the claim rests on, in order."""
     needed = set(proof.facts.used)
-    for digest, step in reversed(proof.steps.items()):
-        needed |= step.premises if digest in needed else set()
-    return [step.stored for digest, step in proof.steps.items() if digest in needed]
+    for number, accepted in reversed(list(proof.steps.items())):
+        needed |= accepted.premises if number in needed else set()
+    return [accepted.step for number, accepted in proof.steps.items() if number in needed]

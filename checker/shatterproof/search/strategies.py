@@ -2,33 +2,53 @@
 
 from collections.abc import Iterable
 from importlib import import_module
+from typing import assert_never
 
-from shatterproof.kernel.api import HullsMeet, IllDefined, Quantified, Quantity, Realizes, System
+from shatterproof.kernel.api import (
+    Goal,
+    Growth,
+    HullsMeet,
+    IllDefined,
+    MostSets,
+    Outliers,
+    Quantified,
+    Radius,
+    Realizes,
+    ShatterDimension,
+    Shatters,
+    Solvable,
+    System,
+    Traces,
+    VcDimension,
+)
 from shatterproof.search.open_goals import OpenGoal
 from shatterproof.search.prover import Prover, Task
 
-_QUANTITIES = {
-    "vc": "families",
-    "growth": "families",
-    "shatter_dim": "families",
-    "B": "counting",
-    "trace": "realizability.tasks",
-    "shatters": "realizability.tasks",
-    "radius": "clustering.tasks",
-    "outliers": "clustering.tasks",
-}
-_STATEMENTS = {Realizes: "realizability.tasks", HullsMeet: "hulls"}
 
-
-def strategy(prover: Prover, open_goal: OpenGoal) -> Iterable[Task]:
-    goal = open_goal.goal
-    if isinstance(goal, Quantity):
-        module = "large_systems" if isinstance(goal.args[0], System) else _QUANTITIES[goal.name]
-    elif isinstance(goal, IllDefined):
-        module = "definedness"
-    elif isinstance(goal, Quantified) and goal.node.name not in ("forall", "exists"):
-        module = "extrema"
-    else:
-        module = _STATEMENTS.get(type(goal), "statements")
-    tasks: Iterable[Task] = import_module(f"shatterproof.search.{module}").tasks(prover, open_goal)
+def strategy(prover: Prover, open_goal: OpenGoal[Goal]) -> Iterable[Task]:
+    tasks: Iterable[Task] = import_module(f"shatterproof.search.{_module(open_goal.goal)}").tasks(prover, open_goal)
     return tasks
+
+
+def _module(goal: Goal) -> str:
+    match goal:
+        case VcDimension():
+            return "large_systems" if isinstance(goal.space, System) else "families"
+        case Growth() | ShatterDimension():
+            return "families"
+        case MostSets():
+            return "counting"
+        case Traces() | Shatters() | Realizes():
+            return "realizability.tasks"
+        case Radius() | Outliers():
+            return "clustering.tasks"
+        case HullsMeet():
+            return "hulls"
+        case IllDefined():
+            return "definedness"
+        case Quantified():
+            return "statements" if goal.node.name in ("forall", "exists") else "extrema"
+        case Solvable():
+            return "statements"
+        case _:
+            assert_never(goal)

@@ -9,6 +9,10 @@ class Rejected(Exception):
     """A certificate does not prove what it says."""
 
 
+class MayBeUndefined(Rejected):
+    """It would, if all its terms were known to have a value."""
+
+
 class Undefined(InputError):
     """A term has no value: a division by zero, say, or an argument of the wrong kind."""
 

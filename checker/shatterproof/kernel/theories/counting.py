@@ -1,7 +1,7 @@
 """Counting arguments about all finite systems: B(n, k) with its recurrence, and the dual bound."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TypeAlias
 
 from shatterproof.kernel.core.algebra.numbers import INF, choose
@@ -106,7 +106,7 @@ class Split(Step):
         n, k = size_and_limit(context, self.about)
         if n is None or not k <= n <= limits.SYSTEM_POINTS:
             raise Rejected("`split` needs 1 <= k <= n, and n within the limit")
-        context.check_sat(lambda: split_failure(n, k).flush(), self.proof)
+        context.check_sat(partial(split_failure, n, k), self.proof)
         bound = sum(integer(growth_range(context.facts, NotShattering(j), n - 1)[1]) for j in (k, k - 1) if j > 0)
         return [GrowthAtMost(NotShattering(k), n, bound)]
 

@@ -15,6 +15,7 @@ from shatterproof.kernel.core.logic.circuit import Cardinality, Literal, Truth, 
 class PlaistedGreenbaum:
     def __init__(self) -> None:
         self._inlined = encoding.get().inlined
+        self.assumed: list[Truth] = []
         self.contradictory = False
         """Whether the assertions clash already, with no need for a refutation."""
         self.numbers: dict[Literal, int] = {}
@@ -29,12 +30,16 @@ class PlaistedGreenbaum:
         return self.known.get(truth, truth)
 
     def assume(self, truth: Truth) -> None:
+        self.assumed.append(truth)
+        self._assume(truth)
+
+    def _assume(self, truth: Truth) -> None:
         truth = self.value(truth)
         if isinstance(truth, bool):
             self.contradictory |= not truth
         elif truth.inputs:
             for part in truth.inputs:
-                self.assume(part)
+                self._assume(part)
         elif truth.negation.inputs:
             self._pending.append([part.negation for part in truth.negation.inputs])
         elif truth.cardinality or truth.negation.cardinality:
@@ -44,7 +49,7 @@ class PlaistedGreenbaum:
             if truth in self.numbers:
                 self._pending.append(_Unit([truth]))
             if truth.rival is not None:
-                self.assume(truth.rival.negation)
+                self._assume(truth.rival.negation)
 
     def flush(self) -> list[list[int]]:
         """The clauses of what was assumed since the last call, each literal followed by its definition if it is new."""

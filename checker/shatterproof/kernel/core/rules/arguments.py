@@ -135,7 +135,7 @@ def check_clauses(context: Context, clauses: PlaistedGreenbaum, proof: Refutatio
     if proof is None:
         require([] in clauses.flush(), "the assertions do not clash by themselves, and there is no proof")
     else:
-        context.check_sat(clauses.flush, proof)
+        context.check_sat(lambda: clauses, proof)
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from shatterproof.kernel.core.evaluator.binders import IllDefined, Quantified, f
 from shatterproof.kernel.core.evaluator.evaluate import Evaluator
 from shatterproof.kernel.core.evaluator.statements import Exists, IllDefinedFamily
 from shatterproof.kernel.core.logic.circuit import Literal
-from shatterproof.kernel.core.sat.lrat import Clause
+from shatterproof.kernel.core.logic.clauses import PlaistedGreenbaum
 from shatterproof.kernel.core.sat.refutation import Refutation
 from shatterproof.kernel.core.spaces.families import Family
 from shatterproof.kernel.core.values.collections import is_closed
@@ -33,7 +33,7 @@ B = TypeVar("B")
 C = TypeVar("C")
 Named: TypeAlias = tuple[tuple[str, A], ...]
 """Values by name."""
-SatChecker: TypeAlias = Callable[[Callable[[], Sequence[Clause]], Refutation], None]
+SatChecker: TypeAlias = Callable[[Callable[[], PlaistedGreenbaum], Refutation], None]
 """Requires that a proof refutes the clauses, which it gets by calling its first argument."""
 
 
