@@ -63,15 +63,17 @@ class Interior(Symbol):
     """A real variable that lies strictly between its bounds."""
 
 
-def interior(name: str, low: Extended, high: Extended) -> Poly:
-    symbol = Interior(variable(f"<{name}>", low, high))
+def interior(name: str, low: Extended, high: Extended, beside: Term) -> Poly:
+    """A variable that the term `beside` does not have. Its own may since have been moved away from what they name."""
+    while (symbol := Interior(variable(f"<{name}>", low, high))) in variables_of(beside):
+        name += "+"
     symbol.low, symbol.high = low, high
     return symbol.term
 
 
 def in_interior(term: Term, x: Symbol) -> Term:
     """The term for x strictly between its bounds. A negative x is written as minus a positive one."""
-    value = -interior(f"-{x}", -x.high, -x.low) if ranges.sign(x.high) <= 0 else interior(x, x.low, x.high)
+    value = -interior(f"-{x}", -x.high, -x.low, term) if ranges.sign(x.high) <= 0 else interior(x, x.low, x.high, term)
     return reals.substitute(term, {x: value})
 
 

@@ -67,7 +67,7 @@ def by_fraction(term: Poly, symbol: Symbol, signs_of: SignsOf) -> Signs:
     """A fractional part is zero, or lies strictly between 0 and 1."""
     if symbol.function != "fraction":
         return ANY
-    zero, more = (signs_of(reals.substitute(term, {symbol: value})) for value in (0, interior(symbol, 0, 1)))
+    zero, more = (signs_of(reals.substitute(term, {symbol: value})) for value in (0, interior(symbol, 0, 1, term)))
     return zero | more
 
 

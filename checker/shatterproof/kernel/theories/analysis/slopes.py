@@ -33,7 +33,7 @@ def by_reciprocal(term: Poly, x: Symbol, signs_of: SignsOf) -> Signs:
     """With 1/t for an x that runs from a positive bound to infinity, which makes the far end one like any other."""
     if not (isinstance(x, Interior) and x.high == INF and is_rational(x.low) and x.low > 0):
         return ANY
-    return signs_of(reals.substitute(term, {x: reals.inverse(interior(f"1/{x}", 0, ratio(1, x.low)))}))
+    return signs_of(reals.substitute(term, {x: reals.inverse(interior(f"1/{x}", 0, ratio(1, x.low), term))}))
 
 
 def is_smooth(term: Term, end: Mapping[Symbol, Term], signs_of: SignsOf) -> bool:
