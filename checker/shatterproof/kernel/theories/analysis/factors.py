@@ -3,7 +3,15 @@
 from flint import fmpq_mpoly_ctx
 
 from shatterproof.kernel.core.algebra.numbers import Rational, normal
-from shatterproof.kernel.core.algebra.polynomials import Poly, Term, collect, spelling
+from shatterproof.kernel.core.algebra.polynomials import Poly, Term, collect, height, spelling
+
+_MOST_DEGREE, _MOST_BITS, _MOST_SYMBOLS = 200, 2000, 6
+
+
+def is_quick_to_factor(term: Poly) -> bool:
+    """FLINT does not look at the clock. These limits are fixed by the certificate format."""
+    degree = max(map(len, term.terms))
+    return degree <= _MOST_DEGREE and height(term) <= _MOST_BITS and len(term.symbols) <= _MOST_SYMBOLS
 
 
 def factorised(term: Poly) -> tuple[Rational, list[tuple[Term, int]]]:

@@ -11,7 +11,7 @@ from shatterproof.kernel.core.algebra import ranges, reals
 from shatterproof.kernel.core.algebra.polynomials import Poly, Symbol, Term, linear_in
 from shatterproof.kernel.core.evaluator.knowledge import Curves
 from shatterproof.kernel.core.signs.possible import ANY, BOTH, NEGATIVE, POSITIVE, Interior, Signs, between, interior
-from shatterproof.kernel.theories.analysis.factors import factorised
+from shatterproof.kernel.theories.analysis.factors import factorised, is_quick_to_factor
 
 SignsOf: TypeAlias = Callable[[Term], Signs]
 
@@ -59,6 +59,8 @@ def _symbol_signs(symbol: Symbol, signs_of: SignsOf) -> Signs:
 
 
 def by_factors(term: Poly, signs_of: SignsOf) -> Signs:
+    if not is_quick_to_factor(term):
+        return ANY
     constant, parts = factorised(term)
     return _product([(signs_of(part), exponent) for part, exponent in [(constant, 1), *parts]])
 
