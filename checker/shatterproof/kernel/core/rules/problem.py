@@ -137,6 +137,7 @@ class Problem:
         return tolerantly(partial(goal.holds, self.evaluator, choose), False)
 
     def _new_tag(self, tag: int) -> dict[str, Value]:
+        require(0 <= tag < 2**63, "a tag is out of range")
         require(tag not in self.fresh, "a tag is used twice")
         return self.fresh.setdefault(tag, {})
 
