@@ -114,6 +114,7 @@ class Schema:
     def _union(self, args: tuple[object, ...]) -> Reader:
         by_tag: dict[str, Reader] = {}
         by_type: dict[type, Reader] = {}
+        are_steps = all(hasattr(arg, "rule") for arg in args)
         for arg in args:
             if isinstance(arg, type) and is_dataclass(arg) and arg not in (FileSlice, *self._tables):
                 by_tag[getattr(arg, "rule", fields(arg)[0].name)] = self._reader(arg)
@@ -124,9 +125,9 @@ class Schema:
         def read(stored: Json, tables: Tables) -> object:
             if not isinstance(stored, dict):
                 return (by_type.get(type(stored)) or _unexpected("of another type"))(stored, tables)
-            tags = [stored["rule"]] if "rule" in stored else stored
+            tags = [stored.get("rule")] if are_steps else stored
             known = [by_tag[tag] for tag in tags if type(tag) is str and tag in by_tag]
-            require(len(known) == 1, "no such rule exists" if "rule" in stored else "a lemma or a proof is unknown")
+            require(len(known) == 1, "no such rule exists" if are_steps else "a lemma or a proof is unknown")
             return known[0](stored, tables)
 
         return read
@@ -140,7 +141,7 @@ class Schema:
                 except Rejected as rejection:
                     raise Rejected(f"in `{name}`: {rejection}") from None
             else:
-                require(name == "rule" and value == getattr(sort, "rule", None), f"`{name[:40]}` does not belong here")
+                require(name == "rule" and issubclass(sort, Step), f"`{name[:40]}` does not belong here")
         for name in _required(sort):
             require(name in values, f"`{name}` is missing")
         return sort(**values)
