@@ -8,6 +8,7 @@ from shatterproof.kernel.core.encoding import encoding
 from shatterproof.kernel.core.errors import Blocked
 from shatterproof.kernel.core.evaluator.binders import Quantified, bindings, decides, is_small, some
 from shatterproof.kernel.core.evaluator.definedness import ill_defined
+from shatterproof.kernel.core.evaluator.knowledge import Infinite
 from shatterproof.kernel.core.evaluator.statements import Env, Evaluating
 from shatterproof.kernel.core.logic.circuit import Literal, Truth, all_of, negate
 from shatterproof.kernel.core.spaces.domains import Systems
@@ -41,7 +42,7 @@ def listed(node: Node, env: Env, domain: Collection) -> Iterable[Entry] | None:
 def goal_for(node: Node, left: int, env: Env) -> Quantified:
     goal = Quantified.of(node, left, env)
     values = [value for _, value in goal.env]
-    if any(isinstance(part, Symbol) and part.goal for value in values for part in open_parts(value)):
+    if any(isinstance(part, Symbol | Infinite) and part.goal for value in values for part in open_parts(value)):
         raise Blocked("a quantity must be known before this can be settled", *values)
     return goal
 
