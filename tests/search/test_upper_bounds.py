@@ -3,7 +3,8 @@
 import pytest
 
 import shatterproof as sp
-from shatterproof.kernel.algebra.polynomials import product, total
+from shatterproof.kernel.core.algebra.polynomials import product, total
+from shatterproof.search.signs.arguments import IdentityLemma
 from shatterproof.search.signs.lemma_solver import LemmaSolver
 
 FAMILIES = """
@@ -150,7 +151,7 @@ def test_the_search_assumes_only_true_identities(family, monkeypatch):
     identities, add = [], LemmaSolver.add
 
     def recording(smt, lemma, *args, **options):
-        identities.extend(lemma.args * (lemma.kind == "identity"))
+        identities.extend([lemma.terms] if isinstance(lemma, IdentityLemma) else [])
         return add(smt, lemma, *args, **options)
 
     monkeypatch.setattr(LemmaSolver, "add", recording)

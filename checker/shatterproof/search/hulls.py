@@ -21,7 +21,7 @@ def tasks(prover: Prover, open_goal: OpenGoal[HullsMeet]) -> Iterable[Task]:
     if all(is_rational(x) for _, place in places for x in place):
         rows = [[sign, *(sign * x for x in place if is_rational(x))] for sign, place in places]
         return [Task(("hulls", goal), partial(_settle, prover, goal, rows))]
-    return statements.tasks(prover, open_goal)
+    return statements.tasks(prover, OpenGoal(goal, open_goal.hoped))
 
 
 def _settle(prover: Prover, goal: HullsMeet, rows: Rows) -> Work[bool]:
