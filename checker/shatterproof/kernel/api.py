@@ -121,6 +121,7 @@ from shatterproof.kernel.core.evaluator.statements import (
     Evaluating,
     Exists,
     IllDefinedFamily,
+    Loop,
     Solvable,
     choose_reals,
 )

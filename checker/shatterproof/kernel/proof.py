@@ -12,7 +12,7 @@ from shatterproof.kernel.core.errors import Blocked, MayBeUndefined, Rejected, T
 from shatterproof.kernel.core.evaluator.evaluate import Evaluator
 from shatterproof.kernel.core.evaluator.functions import Data, Request, library
 from shatterproof.kernel.core.evaluator.knowledge import Knowledge
-from shatterproof.kernel.core.evaluator.statements import Env, Exists
+from shatterproof.kernel.core.evaluator.statements import Env, Exists, Loop
 from shatterproof.kernel.core.logic.circuit import Truth
 from shatterproof.kernel.core.logic.clauses import PlaistedGreenbaum
 from shatterproof.kernel.core.rules.step import Context, SatChecker
@@ -73,6 +73,8 @@ class Proof:
         self.definitions = definitions_used(claim)
         self.scope = Scope(library(standard=False), self.definitions)
         self.constants: dict[Hashable, Value] = {}
+        self.loops: Mapping[Node, list[Loop]] = {}
+        """Those of the latest evaluation, so that an explanation need not run them again."""
         self._steps: dict[int, Accepted] = {}
         self._table: dict[tuple[type, Hashable], list[tuple[Fact, int]]] = {}
         self._estimates = Estimates(setting.estimates)
@@ -106,10 +108,11 @@ class Proof:
 
     def evaluate(self, node: Node | None = None, env: Env | None = None) -> tuple[Value | Blocked, Truth]:
         """The value of the claim or a part of it, and the failure of its well-definedness conditions."""
-        self.facts.used = set()
+        self.facts.used, evaluator = set(), self.evaluator()
+        self.loops = evaluator.loops
         try:
             with self.in_force():
-                return with_failure(partial(self.evaluator().value, node or self.claim, env or {}))
+                return with_failure(partial(evaluator.value, node or self.claim, env or {}))
         except Blocked as blocked:
             return blocked, False
         except RecursionError:

@@ -17,7 +17,7 @@ from shatterproof.kernel.core.errors import Blocked, Undefined
 from shatterproof.kernel.core.evaluator.binders import at, bindings
 from shatterproof.kernel.core.evaluator.definedness import fresh_name, ill_defined, no_extremum
 from shatterproof.kernel.core.evaluator.quantifiers import goal_for, listed
-from shatterproof.kernel.core.evaluator.statements import Env, Evaluating
+from shatterproof.kernel.core.evaluator.statements import Env, Evaluating, Loop
 from shatterproof.kernel.core.logic.circuit import Truth, all_of, implies, negate
 from shatterproof.kernel.core.spaces.domains import IntegerRange, Systems
 from shatterproof.kernel.core.values import arithmetic
@@ -30,31 +30,32 @@ from shatterproof.kernel.core.values.kinds import Entry, Value
 from shatterproof.language.syntax import Node
 
 
-def aggregate(evaluator: Evaluating, node: Node, env: Env, wd: Conditions) -> Value:
-    keys, terms = [], []
-    for key, term in _terms(evaluator, node, env, wd):
-        keys.append(key)
+def aggregate(evaluator: Evaluating, node: Node, env: Env, wd: Conditions) -> Loop:
+    """Sums, products, counts and sets keep no bindings, since no one binding explains them."""
+    kept, terms, keeps = [], [], node.name not in ("sum", "prod", "count", "set")
+    for inner, left, term in _terms(evaluator, node, env, wd):
+        if keeps:
+            kept.append(tuple([inner[binder.name] for binder in node.args[: -1 - left]]))
         terms.append(term)
         limit_items(len(terms))
     if node.name in ("argmin", "argmax"):
-        return _first_best(wd, keys, terms, node.name)
-    return _COMBINE[node.name](wd, terms)
+        return Loop(env, _first_best(wd, [binding[0] for binding in kept], terms, node.name), kept, terms)
+    return Loop(env, _COMBINE[node.name](wd, terms), kept, terms if keeps else ())
 
 
-def _terms(evaluator: Evaluating, node: Node, outer: Env, wd: Conditions) -> Iterator[tuple[Value, Entry]]:
-    """For each binding the value of the first variable, and the term with the truth that it counts."""
+def _terms(evaluator: Evaluating, node: Node, outer: Env, wd: Conditions) -> Iterator[tuple[Env, int, Entry]]:
+    """Each binding, how many binders it leaves to a step, and the term with the truth that it counts."""
     name, first = node.name, node.args[0]
     value, truth = partial(evaluator.value, node.args[-1]), partial(evaluator.truth, node.args[-1])
     found = bindings(evaluator, node.args[:-1], outer, lambda _, domain: _listed(node, outer, domain), wd)
     for env, guard, left in found:
-        key = env.get(first.name, 0)
         if left:
             unlisted = partial(_extremum if name in ("min", "max", "least") else _up_to_a_symbol, evaluator, node, left)
-            yield key, (at(env, guard, unlisted, 0, wd), guard)
+            yield env, left, (at(env, guard, unlisted, 0, wd), guard)
         elif name not in ("count", "least"):
-            yield key, (at(env, guard, value, 0, wd), guard)
+            yield env, left, (at(env, guard, value, 0, wd), guard)
         elif (holds := all_of((guard, at(env, guard, truth, False, wd)))) is not False:
-            yield key, (1 if name == "count" else key, holds)
+            yield env, left, (1 if name == "count" else env[first.name], holds)
             domain = name == "least" and holds is True and evaluator.value(first.args[0], outer, wd)
             if isinstance(domain, Set | IntegerRange):
                 return  # the later items are greater

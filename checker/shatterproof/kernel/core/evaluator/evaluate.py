@@ -18,7 +18,7 @@ from shatterproof.kernel.core.evaluator.functions import BUILTINS, Call, Data
 from shatterproof.kernel.core.evaluator.knowledge import Knowledge
 from shatterproof.kernel.core.evaluator.quantifiers import quantify
 from shatterproof.kernel.core.evaluator.relations import RELATIONS
-from shatterproof.kernel.core.evaluator.statements import Env
+from shatterproof.kernel.core.evaluator.statements import Env, Loop
 from shatterproof.kernel.core.logic.circuit import Truth, all_of, iff, negate, new_atom
 from shatterproof.kernel.core.values.cases import lift
 from shatterproof.kernel.core.values.comparison import truth
@@ -31,6 +31,7 @@ from shatterproof.language.syntax import QUANTIFIERS, Definition, Node
 
 _number = lru_cache(maxsize=4096)(parse_number)
 _MOST_REMEMBERED = 50_000
+_FIRST_LOOPS = 3
 T = TypeVar("T")
 
 
@@ -40,6 +41,8 @@ class Evaluator:
     def __init__(self, facts: Knowledge, data: Data, constants: dict[Hashable, Value]) -> None:
         self.facts = facts
         self.data = data
+        self.loops: dict[Node, list[Loop]] = {}
+        """For each quantifier and aggregate, its first few loops and its latest. Only explanations read them."""
         self._constants = constants
         self._remembered: dict[Hashable, tuple[Value, Truth]] = {}
         self._latest: dict[Node, Hashable] = {}
@@ -125,8 +128,10 @@ class Evaluator:
             function = partial(function, Call(self.facts, self.data, options, node))
         return lift(function, wd, *args) if builtin.by_cases else function(wd, *args)
 
-    def _binding(self, node: Node, env: Env, wd: Conditions) -> Value:
-        return quantify(self, node, env, wd) if node.name in QUANTIFIERS else aggregate(self, node, env, wd)
+    def binding(self, node: Node, env: Env, wd: Conditions) -> Value:
+        loop = quantify(self, node, env, wd) if node.name in QUANTIFIERS else aggregate(self, node, env, wd)
+        self.loops.setdefault(node, [])[_FIRST_LOOPS:] = [loop]
+        return loop.value
 
     def _use(self, node: Node, env: Env, wd: Conditions) -> Value:
         assert node.definition is not None
@@ -189,5 +194,5 @@ _BY_KIND: dict[str, Callable[[Evaluator, Node, Env, Conditions], Value]] = {
     "logic": Evaluator._logic,
     "builtin": Evaluator._builtin,
     "use": Evaluator._use,
-    "binding": Evaluator._binding,
+    "binding": Evaluator.binding,
 }

@@ -9,7 +9,7 @@ from shatterproof.kernel.core.errors import Blocked
 from shatterproof.kernel.core.evaluator.binders import Quantified, bindings, decides, is_small, some
 from shatterproof.kernel.core.evaluator.definedness import ill_defined
 from shatterproof.kernel.core.evaluator.knowledge import Infinite
-from shatterproof.kernel.core.evaluator.statements import Env, Evaluating
+from shatterproof.kernel.core.evaluator.statements import Env, Evaluating, Loop
 from shatterproof.kernel.core.logic.circuit import Literal, Truth, all_of, negate
 from shatterproof.kernel.core.spaces.domains import Systems
 from shatterproof.kernel.core.values.collections import Collection, entries, is_closed, open_parts
@@ -18,7 +18,7 @@ from shatterproof.kernel.core.values.kinds import Entry
 from shatterproof.language.syntax import Node
 
 
-def quantify(evaluator: Evaluating, node: Node, outer: Env, wd: Conditions) -> Truth:
+def quantify(evaluator: Evaluating, node: Node, outer: Env, wd: Conditions) -> Loop:
     at_binding = partial(decides, evaluator, node)
 
     def at_goal(left: int, env: Env, wd: Conditions) -> Truth:
@@ -29,8 +29,11 @@ def quantify(evaluator: Evaluating, node: Node, outer: Env, wd: Conditions) -> T
         return decided
 
     found = bindings(evaluator, node.args[:-1], outer, lambda _, domain: listed(node, outer, domain), wd)
-    decided = some(((env, guard, partial(at_goal, left) if left else at_binding) for env, guard, left in found), wd)
-    return decided if node.name == "exists" else negate(decided)
+    last, unlisted = outer, len(node.args) - 1
+    tests = ((last := env, on, partial(at_goal, n) if (unlisted := n) else at_binding) for env, on, n in found)
+    decided = some(tests, wd)
+    stop = tuple([last[binder.name] for binder in node.args[: -1 - unlisted]])
+    return Loop(outer, decided if node.name == "exists" else negate(decided), [stop])
 
 
 def listed(node: Node, env: Env, domain: Collection) -> Iterable[Entry] | None:

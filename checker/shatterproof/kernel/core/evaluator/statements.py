@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Protocol, TypeAlias
+from typing import ClassVar, NamedTuple, Protocol, TypeAlias
 
 from shatterproof.kernel.core.algebra.polynomials import Symbol, Term
 from shatterproof.kernel.core.errors import Undefined
@@ -23,6 +23,16 @@ from shatterproof.language.syntax import Node
 Env: TypeAlias = dict[str, Value]
 Chooser: TypeAlias = Callable[[str, Collection], Iterable[Entry] | None]
 """For a variable and its domain: the values to try, each with the truth that it counts; or None to stop there."""
+
+
+class Loop(NamedTuple):
+    """What a quantifier or an aggregate went through. It is kept for explanations, and no verdict reads it."""
+
+    env: Env
+    value: Value
+    bindings: Sequence[tuple[Value, ...]]
+    """The values of the variables, but for those left to a step. A quantifier keeps only its last binding."""
+    terms: Sequence[Entry] = ()
 
 
 class Evaluating(Protocol):
