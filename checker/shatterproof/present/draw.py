@@ -14,8 +14,9 @@ def draw(verified: Verified, suffix: str) -> bytes:
     scene = figure(verified)
     if scene is None:
         raise InputError(
-            f"`{verified.certificate.name}` has no sensible picture. Figures show points of the line or the plane (a sheet has up "
-            "to 512 labellings), finite set systems, graphs, and terms against a variable. Try `shatterproof explain`"
+            f"`{verified.certificate.name}` has no sensible picture. Figures show points of the line or the plane "
+            "(a sheet has up to 512 labellings), finite set systems, graphs, and terms against a variable. "
+            "Try `shatterproof explain`"
         )
     return rendered(scene, suffix)
 

@@ -30,7 +30,8 @@ def explain(verified: Verified, latex: bool = False, readings: Sequence[str] = (
 
 def blocks(verified: Verified, readings: Sequence[str]) -> list[Block]:
     """All that follows the name, the verdict and the claim."""
-    return [block for block in _blocks(verified, readings) if block.text]
+    with verified.proof.in_force():
+        return [block for block in _blocks(verified, readings) if block.text]
 
 
 def _blocks(verified: Verified, readings: Sequence[str]) -> Iterator[Block]:

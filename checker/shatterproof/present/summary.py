@@ -36,7 +36,7 @@ from shatterproof.present.evidence import findings as found
 from shatterproof.present.evidence.walk import evidence, is_literal
 from shatterproof.present.prose.arguments import is_about_sets
 from shatterproof.present.prose.enumeration import enumeration
-from shatterproof.present.prose.sentences import sentences
+from shatterproof.present.prose.sentences import graphs_named, sentences
 from shatterproof.present.prose.words import counted, joined, plain, spaced
 
 _LINES = 5
@@ -98,9 +98,11 @@ def _counterexample(findings: Sequence[found.Finding]) -> dict[str, str]:
     quantifiers = [f for f in findings if isinstance(f, found.Decided) and f.node.name in QUANTIFIERS]
     pairs = [pair for f in quantifiers for pair in f.values.items()] or [p for f in findings for p in _parts(f)]
     result: dict[str, str] = {}
+    graphs = {name: plain(text) for f in reversed(quantifiers) for name, text in graphs_named(f, _WHOLE).items()}
     for name, value in pairs:
         if name not in result and is_closed(value):
-            result[name] = show(value, None if is_extended(value) else _WHOLE, digits=0 if quantifiers else DIGITS)
+            most, digits = None if is_extended(value) else _WHOLE, 0 if quantifiers else DIGITS
+            result[name] = graphs.get(name) or show(value, most, digits=digits)
     return result
 
 

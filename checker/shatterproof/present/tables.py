@@ -3,30 +3,25 @@
 import csv
 import io
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 
 from shatterproof.kernel.api import (
     DIGITS,
     INF,
     Collection,
-    Conditions,
+    Env,
     Kind,
     Rational,
     Value,
     Verified,
-    bindings,
     decimal,
-    entries,
     is_rational,
     items,
     kind,
     show,
 )
 from shatterproof.language.syntax import Node
-from shatterproof.present.evidence.findings import Throughout
-from shatterproof.present.evidence.members import NO_VALUE
-from shatterproof.present.evidence.walk import evidence
+from shatterproof.present.evidence.record import Recorder
 from shatterproof.present.prose.words import clipped, line
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
@@ -46,7 +41,8 @@ def table_of(verified: Verified) -> Table:
     if not isinstance(value, Collection) or value.count == INF:
         return Table([node.text], [[value]])
     listed = items(value, ordered=False)
-    names, keys, body = _variables(verified) or ([], [[] for _ in listed], None)
+    with verified.proof.in_force():
+        names, keys, body = _variables(verified) or ([], [() for _ in listed], None)
     shapes = {(kind(item), len(_cells(item))) for item in listed}
     width = len(_cells(listed[0])) if len(shapes) == 1 else 1
     columns = [body.text if body else "value"]
@@ -57,23 +53,15 @@ def table_of(verified: Verified) -> Table:
     return Table([*names, *columns], rows, len(names))
 
 
-def _variables(verified: Verified) -> tuple[list[str], list[list[Value]], Node] | None:
+def _variables(verified: Verified) -> tuple[list[str], Sequence[tuple[Value, ...]], Node] | None:
     """If the claim is a `list(...)`: the names of its variables, their values in each row, and its term."""
-    node = verified.proof.claim
+    node, env, recorder = verified.proof.claim, Env(), Recorder(verified.proof)
     while node.kind == "use" and node.definition:
+        env = {name: recorder.of(arg, env) for name, arg in zip(node.definition.arguments, node.args, strict=True)}
         node = node.definition.body
     if (node.kind, node.name) != ("binding", "list"):
         return None
-    binders, names = node.args[:-1], [binder.name for binder in node.args[:-1]]
-    for finding in evidence(verified).findings:
-        if isinstance(finding, Throughout) and finding.node is node:
-            with suppress(*NO_VALUE):
-                found = bindings(
-                    verified.proof.evaluator(), binders, finding.env, lambda _, domain: entries(domain), Conditions()
-                )
-                rows = ([env[name] for name in names] for env, _, _ in found)
-                return names, list(rows), node.args[-1]
-    return None
+    return [binder.name for binder in node.args[:-1]], recorder.loop(node, env).bindings, node.args[-1]
 
 
 def _cells(item: Value) -> Sequence[Value]:
@@ -91,7 +79,7 @@ def as_csv(table: Table) -> str:
     """Numbers are written as a spreadsheet reads them: it would take 1/2 for a date, and =A1 for a formula."""
     output = io.StringIO()
     writer = csv.writer(output, lineterminator="\n")
-    writer.writerows([map(_field, row) for row in (table.header, *table.rows)])
+    writer.writerows([map(_field, table.header), *(map(_field, row) for row in table.rows)])
     return output.getvalue()
 
 

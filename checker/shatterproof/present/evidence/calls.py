@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import cast
 
 from shatterproof.kernel.api import (
     INF,
+    BySigns,
     Closure,
     Conditions,
     Covered,
@@ -21,11 +23,15 @@ from shatterproof.kernel.api import (
     bounds,
     exact_set,
     growth_range,
+    integer,
     items,
     less,
     mask_of,
     multiply,
+    range_space,
+    rank,
     rational_points,
+    real,
     show,
     trace,
     vc_range,
@@ -68,15 +74,19 @@ class Call:
     value: Value
 
     @property
+    def space(self) -> Space:
+        return range_space(self.args[0])
+
+    @property
     def name(self) -> str:
-        return name_of(self.node.args[0], self.args[0])
+        return name_of(self.node.args[0], self.space)
 
     def points(self, index: int) -> Points:
         return tuple(items(self.args[index], ordered=False))
 
 
 def _vc(call: Call) -> Iterator[Finding]:
-    [space], (low, high) = call.args, bounds(call.value)
+    space, (low, high) = call.space, bounds(call.value)
     if not isinstance(space, System) and (ground := base_of(space).ground) is not None:
         space = trace(call.proof.facts, Conditions(), space, ground)
     points = shattered_points(call.proof, space, low) if type(low) is int and low > 0 else None
@@ -85,11 +95,11 @@ def _vc(call: Call) -> Iterator[Finding]:
     said_already = points and low == high
     says_nothing = high == INF or (isinstance(space, System) and high == space.points.count)
     if not (said_already or says_nothing):
-        yield Unshattered(call.name, space, high + 1)
+        yield Unshattered(call.name, space, integer(high) + 1)
 
 
 def _shatters(call: Call) -> Iterator[Finding]:
-    space, points = call.args[0], call.points(1)
+    space, points = call.space, call.points(1)
     if call.value:
         yield Shattered(call.name, space, points)
     elif isinstance(space, System):
@@ -98,8 +108,8 @@ def _shatters(call: Call) -> Iterator[Finding]:
         yield Impossible(call.name, space, *sides(points, missing), points)
     elif found := _ruled_out(call, space, points, points, points):
         yield found
-    elif (most := vc_range(call.proof.facts, space)[1]) < len(points):
-        yield Unshattered(call.name, space, most + 1)
+    elif rank(most := vc_range(call.proof.facts, space)[1]) < rank(len(points)):
+        yield Unshattered(call.name, space, integer(most) + 1)
 
 
 def _ruled_out(call: Call, space: Family | Closure, inside: Points, outside: Points, points: Points) -> Finding | None:
@@ -108,11 +118,15 @@ def _ruled_out(call: Call, space: Family | Closure, inside: Points, outside: Poi
     known = [goal for goal in ruled_out if decided_by_base(space, goal.inside, goal.outside)]
     fitting = [goal for goal in known if {*goal.inside} <= {*inside} and {*goal.outside} <= {*outside}]
     goal = min(fitting, key=lambda goal: len(goal.inside + goal.outside), default=None)
-    return goal and Impossible(call.name, space, goal.inside, goal.outside, points)
+    if goal is None:
+        return None
+    [step, *_] = (accepted.step for accepted in call.proof.steps.values() if goal in accepted.facts)
+    argument = step.argument if isinstance(step, BySigns) else None
+    return Impossible(call.name, space, goal.inside, goal.outside, points, argument)
 
 
 def _realizes(call: Call) -> Iterator[Finding]:
-    space, inside, outside = call.args[0], call.points(1), call.points(2)
+    space, inside, outside = call.space, call.points(1), call.points(2)
     points = tuple(dict.fromkeys(inside + outside))
     if not call.value:
         if on_both_sides := tuple(filter(set(outside).__contains__, inside)):
@@ -138,10 +152,16 @@ def _hulls_meet(call: Call) -> Iterator[Finding]:
 def _balls(call: Call) -> Iterator[Finding]:
     """For `enclosing_ball`, `radius` and `outliers`: the best cover, and what stands against a better one."""
     points = rational_points(call.args[0])
-    k = 1 if call.node.name == "enclosing_ball" else min(call.args[1], points.count)
+    k = (
+        1
+        if call.node.name == "enclosing_ball"
+        else points.count
+        if call.args[1] == INF
+        else min(integer(call.args[1]), points.count)
+    )
     covers, needs = call.proof.facts.every(Covered, (points, k)), call.proof.facts.every(RadiusAtLeast, (points, k))
     if call.node.name == "outliers":
-        squared = multiply(Conditions(), call.args[2], call.args[2])
+        squared = multiply(real(call.args[2]), real(call.args[2]))
         covers = sorted((c for c in covers if at_most(c.squared, squared) is True), key=lambda c: len(c.missed))
         needs = sorted((n for n in needs if less(squared, n.squared) is True), key=lambda n: -n.spared)
     else:
@@ -152,7 +172,9 @@ def _balls(call: Call) -> Iterator[Finding]:
 
 def _trace(call: Call) -> Iterator[Finding]:
     if isinstance(call.args[0], Family | Closure):
-        yield Traces(call.name, call.args[0], exact_set(call.args[1]).items, call.value.members, complete=True)
+        yield Traces(
+            call.name, call.args[0], exact_set(call.args[1]).items, cast(System, call.value).members, complete=True
+        )
 
 
 def _growth(call: Call) -> Iterator[Finding]:

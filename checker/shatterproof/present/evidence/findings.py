@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from shatterproof.kernel.api import Closure, Covered, Env, Extended, Family, RadiusAtLeast, Rational, Value
+from shatterproof.kernel.api import Argument, Closure, Covered, Env, Extended, Family, RadiusAtLeast, Rational, Value
 from shatterproof.language.syntax import QUANTIFIERS, Node
 from shatterproof.present.evidence.members import Member, Points, Space
 
@@ -34,12 +34,14 @@ class Decided(Finding):
 
     node: Node
     env: Env
-    value: Value | None = None
-    """For an extremum, the term there."""
+    value: Value
+    """Of the body at this binding."""
     reached: bool = True
     """False if that term is only known to be a bound on the extremum."""
     as_claim: bool = False
     """Whether the quantifier is true or false as the claim is, so that "holds" or "fails" needs no subject."""
+    positions: dict[str, int] = field(default_factory=dict)
+    """For each variable whose value is a graph, the position of that graph in the variable's range, from 1."""
 
     @property
     def quoted(self) -> Sequence[Node]:
@@ -75,6 +77,18 @@ class Compared(Finding):
     @property
     def quoted(self) -> Sequence[Node]:
         return self.sides
+
+
+@dataclass(frozen=True)
+class Equivalence(Finding):
+    """The truth of each side of an `iff`, as far as it is known."""
+
+    truths: dict[Node, bool]
+    holds: bool
+
+    @property
+    def quoted(self) -> Sequence[Node]:
+        return list(self.truths)
 
 
 @dataclass(frozen=True)
@@ -141,6 +155,8 @@ class Impossible(Finding):
     inside: Points
     outside: Points
     points: Points
+    argument: Argument | None = None
+    """That of the step which refutes this very labelling."""
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from shatterproof.kernel.api import (
     Fact,
     Family,
     Interpolate,
+    Kind,
     Polynomial,
     Proof,
     Realizes,
@@ -24,6 +25,7 @@ from shatterproof.kernel.api import (
     Set,
     Shattered,
     SomeTraces,
+    Structure,
     Symbol,
     System,
     Term,
@@ -44,6 +46,7 @@ from shatterproof.language.syntax import Node
 
 Space = Family | Closure | System
 Points = tuple[Value, ...]
+T = TypeVar("T")
 F = TypeVar("F", bound=Fact)
 NO_VALUE = (Blocked, InputError, Rejected)
 """A part that the verdict does not need may have no value, or none that the facts give."""
@@ -59,7 +62,7 @@ def base_of(space: Family | Closure) -> Family:
     return space.base if isinstance(space, Closure) else space
 
 
-def sides(points: Sequence[Value], mask: int) -> tuple[Points, Points]:
+def sides(points: Sequence[T], mask: int) -> tuple[tuple[T, ...], tuple[T, ...]]:
     """The points inside and outside, under a labelling."""
     inside, outside = (tuple(p for i, p in enumerate(points) if mask >> i & 1 == side) for side in (1, 0))
     return inside, outside
@@ -77,6 +80,10 @@ def facts_of(proof: Proof, sort: type[F]) -> Iterator[F]:
 
 def witness_of(fact: Fact | None) -> Mapping[str, Value]:
     return fact.values if isinstance(fact, Witnessed) else (isinstance(fact, Bound) and fact.witness) or {}
+
+
+def is_graph(value: Value) -> bool:
+    return isinstance(value, Structure) and value.kind is Kind.GRAPH
 
 
 def n_and_k(accepted: Accepted) -> tuple[int, int]:

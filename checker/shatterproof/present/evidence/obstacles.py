@@ -1,68 +1,45 @@
-"""Why no member gives a labelling of a few given points, by exact linear algebra."""
+"""Why no member gives a labelling, and where two hulls meet. All weights come from checked steps."""
 
-from collections.abc import Sequence
-from itertools import combinations
-
-from flint import fmpq_mat
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import product
 
 from shatterproof.kernel.api import (
     Family,
     HullsMeet,
+    Identity,
+    Poly,
     Rational,
     Rejected,
+    System,
     Term,
     Value,
     Witnessed,
     coordinates,
     inequality,
     is_rational,
-    normal,
+    less,
     point_of,
+    polynomials_of,
     ratio,
     substitute,
-    terms_of,
+    symbols_of,
     total,
 )
-from shatterproof.present.evidence.findings import Meeting
-from shatterproof.present.evidence.members import Points
-
-_FEW = 9
+from shatterproof.present.evidence.findings import Impossible, Meeting
+from shatterproof.present.evidence.members import Points, base_of
 
 
-def meeting(first: Points, second: Points, weights: Sequence[Value]) -> Meeting | None:
-    """From weights on both parts whose sums, and whose weighted sums of points, agree."""
-    if not all(map(is_rational, weights)):
-        return None
-    whole = sum(weights[: len(first)])
-    shares = tuple(ratio(weight, whole) for weight in weights)
-    columns = zip(*map(coordinates, first), strict=True)
-    point = point_of([total(x * w for w, x in zip(shares, column, strict=False)) for column in columns])
-    return Meeting((first, second), (shares[: len(first)], shares[len(first) :]), point)
+@dataclass(frozen=True)
+class Farkas:
+    """Whatever the parameters, the family's h at the points, under these weights, adds up to the constant.
 
+    No weight is negative at a point inside, or positive at one outside, and the labelling forbids that sum.
+    """
 
-def witnessed_meeting(goal: HullsMeet, fact: Witnessed) -> Meeting | None:
-    return meeting(goal.first, goal.second, [fact.values[f"w{i + 1}"] for i in range(len(goal.first + goal.second))])
-
-
-def positive_dependence(vectors: Sequence[Sequence[Term]]) -> list[Rational] | None:
-    """Weights >= 0, as few as can be not zero and the least of those 1, that combine the vectors to zero."""
-    if len(vectors) > _FEW or not all(is_rational(x) for vector in vectors for x in vector):
-        return None
-    for size in range(2, len(vectors) + 1):
-        for chosen in combinations(range(len(vectors)), size):
-            rows = [[vectors[i][j] for i in chosen] for j in range(len(vectors[0]))]
-            basis, nullity = fmpq_mat(rows or [[0] * size]).numer_denom()[0].nullspace()
-            found = [int(basis[i, 0]) for i in range(size)]
-            if nullity == 1 and (min(found) > 0 or max(found) < 0):
-                weights = dict(zip(chosen, found, strict=True))
-                return [ratio(weights.get(i, 0), min(found, key=abs)) for i in range(len(vectors))]
-    return None
-
-
-def hulls_crossing(inside: Points, outside: Points) -> Meeting | None:
-    vectors = [[sign * x for x in (1, *coordinates(p))] for sign, side in ((1, inside), (-1, outside)) for p in side]
-    weights = positive_dependence(vectors)
-    return meeting(inside, outside, weights) if weights else None
+    weights: list[Rational]
+    constant: Rational
 
 
 def margin(family: Family) -> tuple[Term, bool] | None:
@@ -75,17 +52,65 @@ def margin(family: Family) -> tuple[Term, bool] | None:
     return h if strict else -h, strict
 
 
-def balance(family: Family, inside: Points, outside: Points) -> tuple[list[Rational], Rational] | None:
-    """Weights under which h inside minus h outside is a constant, and one that the labelling forbids."""
-    if (found := margin(family)) is None:
+def _weights(finding: Impossible, h: Term) -> Iterator[tuple[list[Rational], Term]]:
+    """For each identity in the argument: its weights on h inside and on -h outside, the least being 1; and that sum."""
+    if finding.argument is None or isinstance(finding.space, System):
+        return
+    point, signed = base_of(finding.space).point, [(p, 1) for p in finding.inside] + [(p, -1) for p in finding.outside]
+    rows = [substitute(h, dict(zip(point, coordinates(p), strict=True))) * sign for p, sign in signed]
+    symbols = {str(symbol): symbol for row in rows for symbol in symbols_of(row)}
+    for lemma, direction in product(finding.argument.lemmas, (1, -1)):
+        with suppress(Rejected):
+            stated = lemma.identity if isinstance(lemma, Identity) else ()
+            terms = [factors[0].over(symbols) * (c * direction) for c, factors in stated if len(factors) == 1]
+            scales = {term.primitive[1]: term.primitive[0] for term in terms if isinstance(term, Poly)}
+            weights: list[Rational] = [0] * len(rows)
+            for index, row in enumerate(rows):
+                if isinstance(row, Poly) and scales.get(row.primitive[1], 0) * row.primitive[0] > 0:
+                    weights[index] = ratio(scales.pop(row.primitive[1]), row.primitive[0])
+            if any(weights) and not scales:
+                weights = [ratio(weight, min(filter(None, weights))) for weight in weights]
+                yield weights, total(row * weight for row, weight in zip(rows, weights, strict=True))
+
+
+def farkas(finding: Impossible, h: Term, strict: bool) -> Farkas | None:
+    count = len(finding.inside)
+    for weights, constant in _weights(finding, h):
+        if is_rational(constant) and (
+            constant < 0 or (constant == 0 and any(weights[:count] if strict else weights[count:]))
+        ):
+            return Farkas(weights[:count] + [-weight for weight in weights[count:]], constant)
+    return None
+
+
+def common_point(finding: Impossible) -> Value | None:
+    """A point of the hulls of both parts: on the line by order, and elsewhere if an identity has the weights for it."""
+    inside, outside = finding.inside, finding.outside
+    if isinstance(finding.space, System) or set(inside) & set(outside):
         return None
-    (h, strict), signs = found, [1] * len(inside) + [-1] * len(outside)
-    at_points = (substitute(h, dict(zip(family.point, coordinates(p), strict=True))) for p in inside + outside)
-    rows = [terms_of(value * sign) for value, sign in zip(at_points, signs, strict=True)]
-    monomials = sorted({monomial for row in rows for monomial in row if monomial})
-    weights = positive_dependence([[row.get(monomial, 0) for monomial in monomials] for row in rows])
-    if not weights:
+    if (family := base_of(finding.space)).dimension == 1:
+        sides = (outside, inside), (inside, outside)
+        return next((p for own, other in sides for p in own if {less(p, q) for q in other} == {True, False}), None)
+    polynomials = polynomials_of(*(branch.member for branch in family.branches))
+    found = (meeting(inside, outside, weights) for h in polynomials for weights, _ in _weights(finding, h))
+    return next((each.point for each in found if each), None)
+
+
+def meeting(first: Points, second: Points, weights: Sequence[Value]) -> Meeting | None:
+    """If the weights are rational, and give both parts one weighted mean."""
+    rational = [weight for weight in weights if is_rational(weight)]
+    parts = rational[: len(first)], rational[len(first) :]
+    if len(rational) < len(weights) or not sum(parts[0]) == sum(parts[1]) > 0:
         return None
-    constant = normal(sum(weight * row.get((), 0) for weight, row in zip(weights, rows, strict=True)))
-    sharp = any(weights[: len(inside)] if strict else weights[len(inside) :])
-    return (weights, constant) if constant < 0 or (constant == 0 and sharp) else None
+    left, right = (tuple(ratio(weight, sum(part)) for weight in part) for part in parts)
+    point = _mean(first, left)
+    return Meeting((first, second), (left, right), point) if point == _mean(second, right) else None
+
+
+def _mean(points: Points, weights: Sequence[Rational]) -> Value:
+    columns = zip(*map(coordinates, points), strict=True)
+    return point_of([total(x * weight for weight, x in zip(weights, column, strict=True)) for column in columns])
+
+
+def witnessed_meeting(goal: HullsMeet, fact: Witnessed) -> Meeting | None:
+    return meeting(goal.first, goal.second, [fact.values[f"w{i + 1}"] for i in range(len(goal.first + goal.second))])

@@ -9,6 +9,7 @@ from shatterproof.kernel.api import (
     Array,
     Family,
     Poly,
+    Rational,
     Symbol,
     Term,
     atoms,
@@ -20,7 +21,7 @@ from shatterproof.kernel.api import (
     symbols_of,
 )
 from shatterproof.present.evidence.members import Member, Points
-from shatterproof.present.figures.fields import heights_and_slope
+from shatterproof.present.figures.fields import heights_and_slope, near, scaled_down
 
 _REACH = 0.2
 """Slack is measured up to this share of the view."""
@@ -41,19 +42,21 @@ def recentred(
     for parameter in branch.parameters:
         parts = {p: coefficients(p, [parameter]) for p in polynomials if parameter in symbols_of(p)}
         if parts and all(set(part) <= {(), (parameter,)} and is_rational(part[parameter,]) for part in parts.values()):
-            slacks = [_slack(substitute(p, values | point), part[parameter,], places) for p, part in parts.items()]
+            slacks = [
+                _slack(substitute(p, values | point), near(part[parameter,]), places) for p, part in parts.items()
+            ]
             values[parameter] += ratio(max(low for low, _ in slacks) + min(high for _, high in slacks), 2)
     moved = tuple(values.values())
     fits = moved != member.parameters and replace(family, branches=(branch,)).realizes(moved, *sides) is True
     return Member(branch, moved) if fits else member
 
 
-def _slack(term: Term, weight: Term, places: Array) -> tuple[Term, Term]:
+def _slack(term: Term, weight: Rational, places: Array) -> tuple[Rational, Rational]:
     """How far down and up a parameter with this weight can go before the term changes sign at one of the places."""
     if not isinstance(term, Poly):
         return 0, 0
-    scale = max(map(abs, term.terms.values()))
-    heights, slope = heights_and_slope(term * ratio(1, scale), places)
+    small, scale = scaled_down(term)
+    heights, slope = heights_and_slope(small, places)
     positive = heights > 1e-12
     ends = -np.min(heights[positive], initial=_REACH), np.min(-heights[~positive], initial=_REACH)
     low, high = sorted(fmpq(round(end * slope * 2**24), 2**24) * scale / weight for end in ends)

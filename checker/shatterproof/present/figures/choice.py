@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from typing import cast
 
 from shatterproof.kernel.api import (
     Closure,
@@ -14,12 +15,14 @@ from shatterproof.kernel.api import (
     Shattered,
     System,
     Verified,
+    integer,
     remaining,
     show,
     time_limit,
 )
 from shatterproof.present.evidence import findings as found
-from shatterproof.present.evidence.members import NO_VALUE, Points, facts_of, members_for, sides
+from shatterproof.present.evidence.members import NO_VALUE, Points, facts_of, known_value, members_for, sides
+from shatterproof.present.evidence.record import Recorder
 from shatterproof.present.evidence.walk import evidence
 from shatterproof.present.figures import points
 from shatterproof.present.figures.graphs import neighbourhoods
@@ -41,7 +44,7 @@ _WITH_IMPOSSIBLE = 5
 
 def figure(verified: Verified) -> Scene | None:
     for make in _candidates(verified.proof, evidence(verified).findings):
-        with suppress(*NO_VALUE):
+        with suppress(*NO_VALUE), verified.proof.in_force():
             if scene := make():
                 scene.caption = spaced(scene.caption, redefinitions(verified.redefines))
                 return scene
@@ -89,7 +92,7 @@ def _examples(_: Proof, finding: found.Finding) -> Scene | None:
 
 def _largest(system: System) -> Points:
     small = system.labels.count <= 16 and 0 < system.count < 2 ** (MOST_SHATTERED + 1)
-    return tuple(system.labels.items[i] for i in system.incidence.shattered(system.vc) or ()) if small else ()
+    return tuple(system.labels.items[i] for i in system.incidence.shattered(integer(system.vc)) or ()) if small else ()
 
 
 def _shattering(proof: Proof, finding: found.Finding) -> Scene | None:
@@ -124,8 +127,8 @@ def _graphs(proof: Proof, system: System) -> Iterator[tuple[Graph, bool]]:
     """The graphs of the claim whose neighbourhoods are this system, and whether those are closed."""
     for node in proof.claim.walk():
         call = node.kind == "builtin" and node.name.endswith("_neighborhoods") and not node.free
-        if call and proof.evaluate(node)[0] is system:
-            yield proof.evaluate(node.args[0])[0], node.name.startswith("closed")
+        if call and known_value(proof, node, {}) is system:
+            yield cast(Graph, known_value(proof, node.args[0], {})), node.name.startswith("closed")
 
 
 def _marked(_: Proof, finding: found.Finding) -> Scene | None:
@@ -147,7 +150,7 @@ def _plot(proof: Proof, finding: found.Finding, only_telling: bool = False) -> S
         return None
     swept = None
     with suppress(OutOfTime), time_limit(min(remaining(), _SECONDS_FOR_A_PLOT)):
-        swept = sweep(proof.evaluator(), finding)
+        swept = sweep(Recorder(proof), finding)
     if not swept or (only_telling and not (swept.of_growth or swept.focus is not None or finding.node.name == "list")):
         return None
     from shatterproof.present.figures.plots import plot

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import reduce
+from typing import cast
 
 import numpy as np
 
@@ -18,8 +19,7 @@ from shatterproof.kernel.api import (
     Value,
     bounds,
     fold,
-    is_infinite,
-    is_rational,
+    is_extended,
     polynomial_of,
     ratio,
     substitute,
@@ -44,8 +44,8 @@ class Field:
 
 
 def near(number: Value) -> Rational:
-    """A rational number as close as any picture needs."""
-    return number if is_rational(number) or is_infinite(number) else bounds(number)[0]
+    """A rational number as close as any picture needs. An infinity is passed on, for the caller to look out for."""
+    return cast(Rational, number if is_extended(number) else bounds(number)[0])
 
 
 def to_float(number: Value) -> float:
@@ -70,10 +70,16 @@ def field_of(formula: Truth, values: dict[Symbol, Term], places: Array) -> Field
         except Undefined:
             term = 0
         if isinstance(term, Poly) and any(symbol.variables for symbol in term.symbols):
-            return _atom(term * ratio(1, max(map(abs, term.terms.values()))), places)
+            return _atom(scaled_down(term)[0], places)
         return _constant(bool(near(term) > 0))
 
     return fold(formula, _constant, atom, _complement, at_least)
+
+
+def scaled_down(term: Poly) -> tuple[Poly, Rational]:
+    """The term over its largest coefficient, which keeps it within the range of floats; and that coefficient."""
+    scale = max(max(c, -c) for c in term.terms.values())
+    return cast(Poly, term * ratio(1, scale)), scale
 
 
 def _constant(inside: bool) -> Field:
@@ -108,7 +114,7 @@ def _distances(term: Poly, u: Array, v: Array) -> Array:
     """Its value over its slope, which close to where it is zero is the distance from there. Far off, it is 1 or -1."""
     here = _floats(term, u, v)
     slope = np.hypot(_floats(term, u + _STEP, v) - here, _floats(term, u, v + _STEP) - here) / _STEP
-    return here / np.maximum(np.maximum(slope, np.abs(here)), 1e-300)
+    return np.asarray(here / np.maximum(np.maximum(slope, np.abs(here)), 1e-300))
 
 
 def _floats(term: Poly, u: Array, v: Array) -> Array:

@@ -7,12 +7,14 @@ from flint import fmpq
 from shatterproof.kernel.api import (
     Alternate,
     Closure,
+    Points,
     Proof,
     Restrict,
     S,
     Set,
     SmallSets,
     System,
+    Value,
     mask_of,
     numbered,
     point_of,
@@ -21,7 +23,6 @@ from shatterproof.kernel.api import (
     substitute,
 )
 from shatterproof.present.evidence.members import Member, n_and_k, sides, terms_in
-from shatterproof.present.evidence.obstacles import hulls_crossing
 from shatterproof.present.figures.matrices import matrices
 from shatterproof.present.figures.panels import Panel, View, dimension_of
 from shatterproof.present.figures.scene import WIDTH, Scene
@@ -43,7 +44,7 @@ def illustration(proof: Proof) -> Scene | None:
         match accepted.step, accepted.subject:
             case Alternate() as step, (Closure() as space,) if scene := _along_curve(step, space):
                 return scene
-    if small := [step for a in steps if isinstance(step := a.step, Restrict) and step.sets in (2, 4)]:
+    if small := [a.step for a in steps if isinstance(a.step, Restrict) and a.step.sets in (2, 4)]:
         return _all_columns(small[-1])
     witnesses = [(a.step.sizes, *n_and_k(a)) for a in steps if isinstance(a.step, SmallSets)]
     return _small_sets(*witnesses[0]) if len(witnesses) == 1 else None
@@ -56,12 +57,14 @@ def _radon_cases() -> Scene:
         "An illustration of the dependence in the proof. The signs of its multipliers part any four points of the"
         " plane into black and white, and the hulls of the two parts meet, in the ring.",
     )
-    cases = [(((0, 0), (9, 1), (4, 6), (4, 2)), 0b0111), (((0, 1), (8, 5), (7, 0), (2, 6)), 0b0011)]
-    for index, (points, mask) in enumerate(cases):
+    cases: list[tuple[Points, int, Value]] = [
+        (((0, 0), (9, 1), (4, 6), (4, 2)), 0b0111, (4, 2)),
+        (((0, 1), (8, 5), (7, 0), (2, 6)), 0b0011, (fmpq(74, 17), fmpq(54, 17))),
+    ]
+    for index, (points, mask, crossing) in enumerate(cases):
         panel = Panel(scene, View(points, fmpq(1, 8), fmpq(3, 4)), index * WIDTH * 0.52, 0, WIDTH * 0.48, scene.height)
-        crossing = hulls_crossing(*sides(points, mask))
         panel.frame()
-        panel.parted(sides(points, mask), crossing and crossing.point)
+        panel.parted(sides(points, mask), crossing)
     return scene
 
 
@@ -96,7 +99,7 @@ def _along_curve(step: Alternate, space: Closure) -> Scene | None:
 def _all_columns(step: Restrict) -> Scene:
     k = step.sets
     ground = Set(range(2**k))
-    system = System(ground, {mask_of(point for point in ground.items if point >> row & 1): True for row in range(k)})
+    system = System(ground, {mask_of(point for point in range(2**k) if point >> row & 1): True for row in range(k)})
     note = f"Wherever the dual shatters {counted(k, 'set')}, those sets and some points form this matrix."
     return matrices([("The matrix", system, step.columns)], note)
 

@@ -158,7 +158,7 @@ class Panel:
                 Pen(4, BLACK, 0.9 if self.width > 60 else 0.5, dashes), [loop[:2] if len(loop) == 3 else loop]
             )
 
-    def parted(self, parts: tuple[Points, Points], crossing: Value = None) -> None:
+    def parted(self, parts: tuple[Points, Points], crossing: Value | None = None) -> None:
         """A labelling with the hulls of its parts, and a ring around their common point if that is given."""
         self._hulls(*parts)
         if crossing is not None:

@@ -9,8 +9,8 @@ from flint import fmpq
 from shatterproof.kernel.api import Rational, Value, bounds, coordinates, point_of, root
 from shatterproof.present.evidence import findings as found
 from shatterproof.present.evidence.members import Points
-from shatterproof.present.evidence.obstacles import hulls_crossing
-from shatterproof.present.figures.fields import to_float
+from shatterproof.present.evidence.obstacles import common_point
+from shatterproof.present.figures.fields import near, to_float
 from shatterproof.present.figures.panels import KEY, Panel, View
 from shatterproof.present.figures.regions import band
 from shatterproof.present.figures.scene import DARK, GREY, SHADE, WIDTH, Dot, Pen, Polyline, Scene
@@ -48,7 +48,7 @@ def configuration(points: Points, caption: str) -> Scene:
     return panel.scene
 
 
-def _among(points: Points, parts: tuple[Points, Points], crossing: Value, caption: str) -> Scene:
+def _among(points: Points, parts: tuple[Points, Points], crossing: Value | None, caption: str) -> Scene:
     panel, chosen = _whole_panel(points, caption), {*parts[0], *parts[1]}
     rest = tuple(point for point in points if point not in chosen)
     panel.scene.mark(Dot("circle", panel.dot.radius / 2, GREY, GREY), panel.at(_thinned(panel, rest)))
@@ -58,14 +58,14 @@ def _among(points: Points, parts: tuple[Points, Points], crossing: Value, captio
 
 def impossible(finding: found.Impossible) -> Scene:
     inside, outside = finding.inside, finding.outside
-    crossing = hulls_crossing(inside, outside) if inside != outside else None
+    crossing = common_point(finding)
     caption = spaced(
         sentence(finding),
         "Black is inside, white outside, and grey either." if len(finding.points) > len({*inside, *outside}) else KEY,
         "Lines show the hulls of the two parts." if max(len(inside), len(outside)) > 1 else "",
-        f"They meet in the ring, at {formula(brief(crossing.point))}." if crossing else "",
+        "" if crossing is None else f"They meet in the ring, at {formula(brief(crossing))}.",
     )
-    return _among(finding.points, (inside, outside), crossing and crossing.point, caption)
+    return _among(finding.points, (inside, outside), crossing, caption)
 
 
 def hulls(finding: found.Meeting | found.Apart) -> Scene:
@@ -100,7 +100,9 @@ def marked(finding: found.Marked) -> Scene:
 
 
 def clustered(finding: found.Clustered) -> Scene:
-    balls = [(coordinates(centre), bounds(root(finding.squared, 2))[1]) for centre in finding.centres]
+    balls = [
+        ([*map(near, coordinates(centre))], near(bounds(root(finding.squared, 2))[1])) for centre in finding.centres
+    ]
     extent = tuple(point_of([x + side * radius for x in centre]) for centre, radius in balls for side in (1, -1))
     points, left = tuple(dict.fromkeys(finding.points)), set(finding.outliers)
     caption = spaced(sentence(finding), "Crosses mark the outliers." if left else "")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
+from typing import Any
 
 import numpy as np
 from contourpy import FillType, contour_generator
@@ -67,7 +68,7 @@ def _contours(field: Field, places: Array, inside: Array, detail: int) -> list[P
     heights = field.at(*np.meshgrid(*axes))
     columns, rows = (np.searchsorted(axis, column) for axis, column in zip(axes, places[pinned].T, strict=True))
     heights[rows, columns] = np.maximum(np.abs(heights[rows, columns]), 1e-5) * np.where(inside[pinned], 1, -1)
-    filled: Array = contour_generator(axes[0], axes[1], heights, fill_type=FillType.OuterOffset).filled(0, np.inf)
+    filled: Any = contour_generator(axes[0], axes[1], heights, fill_type=FillType.OuterOffset).filled(0, np.inf)
     loops = (part[start:stop] for part, cuts in zip(*filled, strict=True) for start, stop in pairwise(cuts))
     return [_thinned(loop, places[pinned], 12 / detail) for loop in loops]
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 from flint import fmpq
 
@@ -12,7 +13,6 @@ from shatterproof.kernel.api import (
     Collection,
     Conditions,
     Env,
-    Evaluator,
     IntegerRange,
     Kind,
     List,
@@ -20,12 +20,15 @@ from shatterproof.kernel.api import (
     Reals,
     Set,
     Value,
+    bindings,
     bounds,
     collection,
+    given,
     is_closed,
     is_rational,
     kind,
     normal,
+    range_space,
     sauer,
     tick,
     vc_range,
@@ -33,6 +36,7 @@ from shatterproof.kernel.api import (
 from shatterproof.language.syntax import Node
 from shatterproof.present.evidence.findings import Decided, Throughout
 from shatterproof.present.evidence.members import NO_VALUE
+from shatterproof.present.evidence.record import Recorder
 from shatterproof.present.figures.fields import near, to_float
 
 Curve = list[tuple[float, float]]
@@ -48,7 +52,7 @@ _REACH = 11
 class Sweep:
     variable: str
     fixed: Env
-    focus: Value
+    focus: Value | None
     """The value that decides, if one does."""
     event: str
     """What happens there."""
@@ -57,14 +61,14 @@ class Sweep:
     of_growth: bool
 
 
-def sweep(evaluator: Evaluator, finding: Decided | Throughout) -> Sweep | None:
+def sweep(recorder: Recorder, finding: Decided | Throughout) -> Sweep | None:
     """Along the numeric variable with most values. The others keep their deciding values, or take simple ones."""
     node, env = finding.node, dict(finding.env)
     if any(binder.name in node.free for binder in node.args[:-1]):
         return None  # the variable hides another of its name, on which a range depends
     domains: dict[str, Collection] = {}
     for binder in node.args[:-1]:
-        domain = domains[binder.name] = collection(evaluator.value(binder.args[0], env, Conditions()))
+        domain = domains[binder.name] = collection(recorder.of(binder.args[0], env))
         if not (isinstance(domain, Reals) or (isinstance(domain, Set | List) and all(map(is_rational, domain.items)))):
             return None
         if isinstance(finding, Throughout):
@@ -74,14 +78,14 @@ def sweep(evaluator: Evaluator, finding: Decided | Throughout) -> Sweep | None:
     name = max(reversed(domains), key=lambda name: domains[name].count)
     focus = env[name] if isinstance(finding, Decided) else None
     values = _values(domains[name], focus)
-    places = [at for value in values if _in_range(evaluator, node.args[:-1], at := {**env, name: value})]
+    places = [at for value in values if _in_range(recorder, node.args[:-1], at := {**env, name: value})]
     if not places:
         return None
-    terms = _terms(evaluator, node.args[-1], places[0] if focus is None else env)
-    curves = dict(filter(None, (_curve(evaluator, term, upper, name, places) for term, upper in terms.items())))
+    terms = _terms(recorder, node.args[-1], places[0] if focus is None else env)
+    curves = dict(filter(None, (_curve(recorder, term, upper, name, places) for term, upper in terms.items())))
     if not any(name in term.free for term in terms) or not any(len(curve) > 2 for curve in curves.values()):
         return None
-    for title, curve in _growth_bounds(evaluator, terms, name, places):
+    for title, curve in _growth_bounds(recorder, terms, name, places):
         curves.setdefault(title, curve)
     outer = [other for other in sorted(node.free) if kind(env[other]) is Kind.NUMBER]
     continuous = type(domains[name]) is Reals
@@ -99,7 +103,7 @@ def sweep(evaluator: Evaluator, finding: Decided | Throughout) -> Sweep | None:
 
 
 def _plainness(value: Rational) -> tuple[bool, int, Rational]:
-    return value <= 0, int(value.denominator), abs(value)
+    return value <= 0, int(value.denominator), max(value, -value)
 
 
 def _with_gaps(heights: dict[float, float], values: Sequence[Rational]) -> Curve:
@@ -118,7 +122,7 @@ def _event(finding: Decided) -> str:
 
 
 def _growth_bounds(
-    evaluator: Evaluator, terms: Iterable[Node], name: str, places: Sequence[Env]
+    recorder: Recorder, terms: Iterable[Node], name: str, places: Sequence[Env]
 ) -> Iterator[tuple[str, dict[float, float]]]:
     """If a term is the growth of one family along the variable: Sauer's bound, where the proof gives one, and 2^n."""
     for term in terms:
@@ -127,75 +131,71 @@ def _growth_bounds(
             and term.args[1].text == name
             and name not in term.args[0].free
         ):
-            most = vc_range(evaluator.facts, evaluator.value(term.args[0], places[0], Conditions()))[1]
+            most = vc_range(recorder.facts, range_space(recorder.of(term.args[0], places[0])))[1]
             for d in dict.fromkeys((most, INF)):
                 title = f"2^{name}" if d == INF else f"sauer({name}, {most})"
                 yield title, {to_float(at[name]): to_float(sauer(Conditions(), at[name], d)) for at in places}
             return
 
 
-def _values(domain: Collection, focus: Value) -> list[Rational]:
+def _values(domain: Collection, focus: Value | None) -> list[Rational]:
     """Those to plot, in rising order. The focus is among them."""
     return sorted({*_spread(domain, focus), *([] if focus is None else [near(focus)])})
 
 
-def _spread(domain: Collection, focus: Value) -> Sequence[Rational]:
+def _spread(domain: Collection, focus: Value | None) -> Sequence[Rational]:
     if not isinstance(domain, Reals):
-        listed = sorted({item for item, _ in domain.entries()})
+        listed = sorted({near(item) for item, _ in domain.entries()})
         return listed[:: len(listed) // _MOST_VALUES + 1]
     low, high = near(domain.low), near(domain.high)
     middle = near(focus) if focus is not None else 0 if low == -INF and high == INF else high if low == -INF else low
-    reach = max(abs(middle), _REACH) if focus is not None else _REACH
+    reach = max(middle, -middle, _REACH) if focus is not None else _REACH
     low = middle - reach if low == -INF else low
     high = middle + reach if high == INF else high
     if isinstance(domain, IntegerRange):
-        low = max(low, middle // 4) if focus is not None and middle > _MOST_VALUES else low
-        return range(low, high + 1, (high - low) // _SAMPLES + 1)
+        first = int(max(low, int(middle) // 4) if focus is not None and middle > _MOST_VALUES else low)
+        return range(first, int(high) + 1, (int(high) - first) // _SAMPLES + 1)
     steps = [fmpq(i, _SAMPLES) for i in range(_SAMPLES + 1)]
     if low > 0 and 1000 <= (spread := to_float(high / fmpq(low))) < math.inf:
         return [low, *(low * fmpq(*(spread ** float(step)).as_integer_ratio()) for step in steps[1:-1]), high]
     return [normal(low + (high - low) * step) for step in steps]
 
 
-def _in_range(evaluator: Evaluator, binders: Sequence[Node], env: Env) -> bool:
+def _in_range(recorder: Recorder, binders: Sequence[Node], env: Env) -> bool:
     with suppress(*NO_VALUE):
-        return all(
-            collection(evaluator.value(binder.args[0], env, Conditions())).contains(env[binder.name]) is True
-            and all(evaluator.truth(where, env, Conditions()) is True for where in binder.args[1:])
-            for binder in binders
+        return any(
+            counts is True for _, counts, _ in bindings(recorder, binders, env, partial(given, env), Conditions())
         )
     return False
 
 
-def _terms(evaluator: Evaluator, body: Node, env: Env) -> dict[Node, bool]:
+def _terms(recorder: Recorder, body: Node, env: Env) -> dict[Node, bool]:
     """The sides of the comparison that decides the body at a binding, or the parts of a row.
 
     With each, whether an upper bound on it is what matters: a lower bound does for the greater side.
     """
     while body.kind == "logic":
-        truth = evaluator.truth(body, env, Conditions())
-        deciding = (
-            arg for arg in body.args if body.name in ("and", "or") and evaluator.truth(arg, env, Conditions()) is truth
-        )
-        body = next(deciding, body.args[-1])
+        whole = recorder.record(body, env)
+        decided = body.name in ("and", "or") and isinstance(whole.value, bool) and whole.deciding
+        body = decided[0].node if decided else body.args[-1]
     if body.kind != "chain":
         return dict.fromkeys(body.args if body.name in ("<tuple>", "<list>") else [body], True)
     rising, falling = (set(body.name.split()) <= relations for relations in ({"<", "<="}, {">", ">="}))
-    if evaluator.truth(body, env, Conditions()) is False:
+    if recorder.of(body, env) is False:
         rising, falling = falling, rising
     greatest = body.args[-1] if rising else body.args[0] if falling else None
     return {arg: arg is not greatest for arg in body.args}
 
 
 def _curve(
-    evaluator: Evaluator, term: Node, upper: bool, name: str, places: Sequence[Env]
+    recorder: Recorder, term: Node, upper: bool, name: str, places: Sequence[Env]
 ) -> tuple[str, dict[float, float]] | None:
     """A term that the proof only bounds is drawn at its bound, if it can be the one asked for, and named so."""
     found: dict[float, Value] = {}
     for env in places:
         tick()
         with suppress(*NO_VALUE):
-            if kind(value := evaluator.value(term, env, Conditions())) is not Kind.NUMBER:
+            if kind(value := recorder.of(term, env)) is not Kind.NUMBER:
                 return None
             found[to_float(env[name])] = value
     ranges = {x: bounds(value) for x, value in found.items()}

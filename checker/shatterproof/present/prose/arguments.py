@@ -39,6 +39,7 @@ from shatterproof.kernel.api import (
     span_dimension,
     variables_of,
 )
+from shatterproof.present.evidence.findings import Impossible
 from shatterproof.present.evidence.members import by_size, known_value, terms_in
 from shatterproof.present.evidence.obstacles import margin
 from shatterproof.present.prose.notation import in_own_names, inside_when, unused
@@ -61,8 +62,9 @@ def refutation(proof: Refutation | None) -> str:
 
 
 def by_signs(proof: Proof, subject: Exists, argument: Argument) -> Iterator[str]:
-    if isinstance(subject, Realizes) and (found := reasons(subject.family, subject.inside, subject.outside)):
-        yield " ".join(found)
+    if isinstance(subject, Realizes):
+        if why := reasons(Impossible("", subject.family, subject.inside, subject.outside, (), argument)):
+            yield " ".join(why)
     elif is_about_sets(subject):
         yield "Whether each possible set, or point, is there becomes a variable of a SAT formula."
     elif isinstance(subject, Quantified):

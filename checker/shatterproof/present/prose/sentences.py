@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from shatterproof.kernel.api import Closure, Family, Poly, System, Value, decimal, is_closed, is_rational, real, show
 from shatterproof.language.syntax import Node
 from shatterproof.present.evidence import findings as found
-from shatterproof.present.evidence.members import Member, Points, Space, base_of, decided_by_base
-from shatterproof.present.evidence.obstacles import balance, hulls_crossing, margin, meeting
+from shatterproof.present.evidence.members import Member, Points, Space, base_of
+from shatterproof.present.evidence.obstacles import common_point, farkas, margin, meeting
 from shatterproof.present.evidence.walk import is_literal
 from shatterproof.present.prose.notation import combination, inside_when, parameters, unused
-from shatterproof.present.prose.values import as_set, assignment, brief, equation, listed
+from shatterproof.present.prose.values import as_set, brief, equation, listed, vertices_and_edges
 from shatterproof.present.prose.words import capital, counted, formula, joined, space_name, spaced, without_extra_stop
 
 _RUN_ON = 110
@@ -27,7 +27,7 @@ def sentences(findings: Sequence[found.Finding], in_full: bool = False) -> list[
             else:
                 result.append(capital(text))
         if isinstance(finding, found.Impossible):
-            why = reasons(finding.space, finding.inside, finding.outside)
+            why = reasons(finding)
             result += why if in_full else why[:1]
     new = (text for text in result if not any(other.startswith(f"{text[:-1]},") for other in result))
     return list(dict.fromkeys(map(without_extra_stop, new)))
@@ -45,6 +45,8 @@ def sentence(finding: found.Finding) -> str:
             return f"here {formula(name)} has {values}."
         case found.Compared():
             return _compared(finding)
+        case found.Equivalence():
+            return _equivalence(finding)
         case found.Shattered(name, space, points, largest):
             limit = f", but no {_points(space, len(points) + 1)}" if largest and not _is_all(space, points) else ""
             return f"{formula(name, 80)} shatters {as_set(points)}{limit}."
@@ -88,8 +90,22 @@ def labelling(inside: Points, outside: Points) -> str:
     return " but ".join(parts) or "exists"
 
 
+def graphs_named(finding: found.Decided, most: int) -> dict[str, str]:
+    """For each variable that is a graph from a list: which one, with at most so many of its vertices and edges."""
+    ranges = {binder.name: binder.args[0].text for binder in finding.node.args[:-1]}
+    return {
+        name: f"graph {position:,} of {formula(ranges[name], 80)}, with {vertices_and_edges(finding.env[name], most)}"
+        for name, position in finding.positions.items()
+    }
+
+
+def _binding(finding: found.Decided) -> str:
+    graphs = {name: f"{formula(name)} = {text}" for name, text in graphs_named(finding, 12).items()}
+    return ", ".join(graphs.get(name) or equation(name, value) for name, value in finding.values.items())
+
+
 def _decided(finding: found.Decided) -> str:
-    name, body, at = finding.node.name, formula(finding.node.args[-1].text, 100), assignment(finding.values)
+    name, body, at = finding.node.name, formula(finding.node.args[-1].text, 100), _binding(finding)
     if name in ("forall", "exists"):
         return spaced("" if finding.as_claim else body, "fails" if name == "forall" else "holds", f"at {at}.")
     if name == "least":
@@ -110,7 +126,7 @@ def _compared(finding: found.Compared) -> str:
     one_constant = len(terms) == 1 and not terms[0][0].free
     if finding.holds and one_constant and (finding.relation == "=" or not closed):
         return ""
-    digits = _telling(*finding.values) if closed else 6
+    digits = _digits_to_differ(*finding.values) if closed else 6
     known = joined(filter(None, (equation(node.text, value, digits) for node, value in terms if node.kind != "local")))
     if finding.holds:
         return known and f"{known}."
@@ -122,7 +138,18 @@ def _compared(finding: found.Compared) -> str:
     return f"{known}; {verdict}" if known else verdict
 
 
-def _telling(left: Value, right: Value) -> int:
+def _equivalence(finding: found.Equivalence) -> str:
+    true, false = ([formula(n.text, 100) for n, t in finding.truths.items() if t is side] for side in (True, False))
+    if true and false:
+        return f"the sides of {formula('iff')} differ: {true[0]} is true, but {false[0]} is false."
+    if not finding.holds:
+        return ""
+    return (
+        f"{'both' if len(finding.truths) == 2 else 'all'} sides of {formula('iff')} are {'true' if true else 'false'}."
+    )
+
+
+def _digits_to_differ(left: Value, right: Value) -> int:
     """Enough digits to show that two numbers differ."""
     numbers = all(isinstance(side, Poly) or (is_rational(side) and side != 0) for side in (left, right))
     if not numbers or "..." not in brief(left) + brief(right):
@@ -158,27 +185,23 @@ def _traces(finding: found.Traces) -> str:
     return f"{formula(finding.name, 80)} cuts {sets} out of {where}{limit}."
 
 
-def reasons(space: Space, inside: Points, outside: Points) -> list[str]:
-    """Why no member gives a labelling, as far as linear algebra tells."""
-    if isinstance(space, System) or set(inside) & set(outside) or not decided_by_base(space, inside, outside):
+def reasons(finding: found.Impossible) -> list[str]:
+    """Why no member gives a labelling, as far as the identities of its refutation tell."""
+    if finding.argument is None or isinstance(finding.space, System):
         return []
-    family, crossing = base_of(space), hulls_crossing(inside, outside)
-    hulls = [f"The hulls of the two parts meet at {formula(brief(crossing.point))}."] if crossing else []
-    weighted, inequality = balance(family, inside, outside), margin(family)
-    if not weighted or not inequality:
+    family, inside, outside, point = base_of(finding.space), finding.inside, finding.outside, common_point(finding)
+    hulls = [] if point is None else [f"The hulls of the two parts meet at {formula(brief(point))}."]
+    if not (inequality := margin(family)) or not (certificate := farkas(finding, *inequality)):
         return hulls
-    weights, constant = weighted
-    signed = [weight if index < len(inside) else -weight for index, weight in enumerate(weights)]
+    weights, constant = certificate.weights, certificate.constant
     values = (_applied(unused("h", family), point) for point in inside + outside)
     identity = (
         f"A member of {formula(show(family), 80)} holds the points with {inside_when(family, *inequality)}."
-        f" Whatever the parameters, {formula(f'{combination(signed, values)} = {brief(constant)}')},"
+        f" Whatever the parameters, {formula(f'{combination(weights, values)} = {brief(constant)}')},"
         f" but this labelling would make the sum {'0 or more' if constant else 'positive'}."
     )
     # The hulls are the reason only if the identity weighs the points as their common point does.
-    if crossing and any(weights[: len(inside)]) and meeting(inside, outside, weights) == crossing:
-        return [*hulls, identity]
-    return [identity]
+    return [*hulls, identity] if meeting(inside, outside, [max(w, -w) for w in weights]) else [identity]
 
 
 def _bracketed(point: Value) -> str:

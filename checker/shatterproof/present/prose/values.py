@@ -1,6 +1,7 @@
 """Values, as they are written in sentences."""
 
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, cast
 
 from shatterproof.kernel.api import (
     INF,
@@ -19,6 +20,9 @@ from shatterproof.kernel.api import (
 )
 from shatterproof.present.prose.words import clipped, counted, cut_off, formula, joined
 
+if TYPE_CHECKING:
+    from shatterproof.kernel.api import Graph
+
 _LONGEST_FRACTION = 24
 _MOST_ITEMS = 32
 
@@ -31,6 +35,14 @@ def brief(value: Value, digits: int = 6) -> str:
     if isinstance(value, System) and value.points.count > _MOST_ITEMS:
         return f"a system on {counted(value.points.count, 'point')}"
     return show(value, _MOST_ITEMS, digits=0 if type(value) is tuple else digits)
+
+
+def vertices_and_edges(value: Value, most: int) -> str:
+    graph = cast("Graph", value)
+    edges = [show(tuple(graph.vertices.items[end] for end in edge)) for edge in graph.edges[:most].tolist()]
+    more = [f"... {len(graph.edges) - most:,} more"] if len(graph.edges) > most else []
+    texts = show(graph.vertices, most), "{" + ", ".join(edges + more) + "}"
+    return "vertices {} and edges {}".format(*(formula(text, 100 * most) for text in texts))
 
 
 def equation(name: str, value: Value, digits: int = 6) -> str:
