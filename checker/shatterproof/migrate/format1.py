@@ -33,7 +33,7 @@ from shatterproof.kernel.api import (
 from shatterproof.language.errors import InputError
 from shatterproof.language.syntax import Node
 from shatterproof.migrate.renumbering import OldClauses
-from shatterproof.migrate.steps import NotKnownToBeDefined, Old, Translator
+from shatterproof.migrate.steps import Old, Translator
 from shatterproof.search.derivations import Estimator
 from shatterproof.search.open_goals import OpenGoal, is_goal
 from shatterproof.search.prover import Evaluated, Prover, finish
@@ -109,24 +109,22 @@ class _Migration:
     def _add(self, old: Old) -> None:
         """A step that fails is tried again as long as more of the terms that it has met can be shown to have values."""
         while True:
-            known, met = len(self.proof.steps), len(self.proof.facts.met)
+            known = len(self.proof.steps)
             try:
                 for step in self._translator.steps(old):
                     self.proof.add(step)
                 return
             except (Rejected, InputError, Blocked) as error:
-                goals = list(self.proof.facts.met)
-                awaited = goals[met:] if isinstance(error, MayBeUndefined) else []
-                self._pursue([*(goal for goal in goals if isinstance(goal, IllDefined | IllDefinedFamily)), *awaited])
+                self._pursue(goal for goal in self.proof.facts.met if isinstance(goal, IllDefined | IllDefinedFamily))
                 if len(self.proof.steps) > known:
                     continue
-                if not isinstance(error, NotKnownToBeDefined):
+                if not isinstance(error, MayBeUndefined):
                     raise Rejected(getattr(error, "message", str(error))) from error
                 self._lost = True
                 return
 
     def _pursue(self, goals: Iterable[object]) -> None:
-        open_goals = [OpenGoal(cast(Goal, goal), hoped=False, exact=True) for goal in goals if is_goal(goal)]
+        open_goals = [OpenGoal(cast(Goal, goal), hoped=False) for goal in goals if is_goal(goal)]
         for level in range(_ROUNDS):
             if not finish(self._prover.pursue(open_goals, level)):
                 return
@@ -145,12 +143,10 @@ class _Migration:
             return
         encoder = make_encoder()
         clauses, old = encoder.flush(), OldClauses(encoder.assumed)
-        growth = old.has_grown(proof)
-        is_other_formula = growth > 0 or (growth < 0 and _had_other_conditions(self.proof.claim))
-        if not is_other_formula and (renumbered := old.renumbered(proof, encoder, clauses)):
-            self._new_proofs[id(proof)] = renumbered
-            return
-        if not is_other_formula:
+        if self._is_about(old, proof):
+            if renumbered := old.renumbered(proof, encoder, clauses):
+                self._new_proofs[id(proof)] = renumbered
+                return
             check_refutation(old.clauses, proof)  # a proof that was wrong is not put right
         from shatterproof.search.sat.decide import Unsatisfiable
         from shatterproof.search.solving import solve_afresh
@@ -158,6 +154,22 @@ class _Migration:
         if not isinstance(answer := finish(solve_afresh(clauses)), Unsatisfiable):
             raise Rejected("the lemmas do not refute the statement")
         self._new_proofs[id(proof)], self.solved = answer.proof, True
+
+    def _is_about(self, old: OldClauses, proof: Refutation) -> bool:
+        """Whether these are the clauses that the proof was made for. Where terms are partial, they may have changed.
+
+        Format 1 had no conditions for inner quantifiers, had some for the bindings after a deciding one, and did not
+        say that a member with a partial function holds no point outside the domain.
+        """
+        growth, claim = old.has_grown(proof), self.proof.claim
+        if growth > 0 or (growth < 0 and _is_partial(claim)):
+            return False
+        if any(node.kind == "family" and _is_partial(node) for node in claim.walk()):
+            try:
+                check_refutation(old.clauses, proof)
+            except Rejected:
+                return False
+        return True
 
     def _with_new_proofs(self, part: T) -> T:
         if id(part) in self._new_proofs:
@@ -174,12 +186,12 @@ class _Migration:
         return replace(part, **changed)
 
 
-def _had_other_conditions(claim: Node) -> bool:
-    """Whether format 1 may have had more clauses: for conditions after a deciding binding, or for a dual's members."""
+def _is_partial(term: Node) -> bool:
+    """Whether it has an operation that lacks a value for some numbers; or a dual, which had needless members."""
 
     def is_partial(node: Node) -> bool:
         if node.kind == "fold":
-            return any(operator in ("/", "^", "mod") and arg.kind != "number" for operator, arg in node.operations)
+            return any(op in ("/", "^", "mod") and not arg.name.isdigit() for op, arg in node.operations)
         return node.kind == "builtin" and node.name in ("<index>", "ln", "log2", "sqrt", "factorial", "binom", "dual")
 
-    return any(map(is_partial, claim.walk()))
+    return any(map(is_partial, term.walk()))

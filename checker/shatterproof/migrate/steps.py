@@ -1,5 +1,6 @@
 """The steps of format 1, as typed steps. Their SAT proofs are still those of the old clauses."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from types import MappingProxyType
@@ -13,6 +14,7 @@ from shatterproof.kernel.api import (
     Argument,
     Balls,
     Binders,
+    Blocked,
     BySigns,
     Cite,
     CompressedLrat,
@@ -38,6 +40,7 @@ from shatterproof.kernel.api import (
     Json,
     Lemma,
     Lrat,
+    MayBeUndefined,
     Members,
     NoOtherTraces,
     PlainLrat,
@@ -69,10 +72,6 @@ from shatterproof.migrate.fingerprints import Fingerprints, polynomial_name, pri
 
 Old: TypeAlias = dict[str, Any]
 """Unchecked JSON. What has the wrong shape raises one of Python's errors here, or is refused by the kernel's decoder."""
-
-
-class NotKnownToBeDefined(Rejected):
-    """The formula of the step has a well-definedness condition that format 1 left out."""
 
 
 class Translator:
@@ -163,9 +162,13 @@ class Translator:
         return replace(step, argument=self._argument(old, step.goal(step.space(self._proof.context()))))
 
     def _argument(self, old: Old, goal: Exists) -> Argument:
-        lemmas = _Lemmas(Replay(self._proof.context(), goal))
+        lemmas = _Lemmas(replay := Replay(self._proof.context(), goal))
         translated = tuple(filter(None, map(lemmas.next, old.get("lemmas", []))))
         lemmas.register()
+        # A part that cannot be evaluated has an atom for its truth and one for its failure. Alone, it is the second.
+        parts = Counter(atom.meaning for atom in replay.problem.open)
+        if parts and all(isinstance(part, Blocked) and times == 1 for part, times in parts.items()):
+            raise MayBeUndefined("a part of the statement cannot be evaluated")
         return Argument(translated, self._refutation(old["proof"]) if "proof" in old else None)
 
     def _refutation(self, old: Old) -> Refutation:
@@ -204,7 +207,7 @@ class _Lemmas:
         )
         for atom in atoms(*formulas):
             if isinstance(atom.meaning, IllDefined):
-                raise NotKnownToBeDefined("a part of the statement is not shown to be defined everywhere")
+                raise MayBeUndefined("a part of the statement is not shown to be defined everywhere")
             if isinstance(atom.meaning, Poly):
                 self._declare(atom.meaning)
             elif isinstance(atom.meaning, Exists):
