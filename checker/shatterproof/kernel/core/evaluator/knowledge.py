@@ -32,9 +32,9 @@ class Quantity:
 
     @property
     def label(self) -> str:
-        return (
-            f"{self.name}({','.join(arg.term or '' if isinstance(arg, Structure) else show(arg) for arg in self.args)})"
-        )
+        """`show` drops `standard.`, which a name has in the search but not as a certificate defines it."""
+        shown = ("" if isinstance(arg, Structure) and arg.term is None else show(arg) for arg in self.args)
+        return f"{self.name}({','.join(shown)})"
 
 
 class Unknown(Hashable, Protocol):
