@@ -20,7 +20,7 @@ def tasks(prover: Prover, open_goal: OpenGoal[Quantified]) -> Iterator[Task]:
     if isinstance(first_domain(prover, goal), Reals):
         from shatterproof.search.analysis import tasks as analysis
 
-        yield from analysis.tasks(prover, open_goal)
+        yield from analysis.tasks(prover, goal, [query.threshold for query in open_goal.queries])
         return
     sign = 1 if goal.node.name == "max" else -1
     low, high = prover.facts.bounds(goal)

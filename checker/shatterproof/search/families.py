@@ -17,7 +17,6 @@ from shatterproof.kernel.api import (
     Growth,
     LowerCurve,
     N,
-    Quantity,
     ShatterDimension,
     VcDimension,
     degree,
@@ -31,6 +30,7 @@ from shatterproof.search.prover import Prover, Task, Work
 from shatterproof.search.reasons import non_polynomial_part
 
 Space = Family | Closure
+_Asked = OpenGoal[VcDimension | Growth | ShatterDimension]
 _QUICK_SHATTERING, _QUICK_COUNTING, _BEARABLE_COUNTING = 7, 4, 6
 """Up to so many points, first principles come before a cited theorem; up to the last, they get a head start."""
 _MOST_POINTS = 13
@@ -40,7 +40,7 @@ _UNHOPED, _LATER, _LAST = 2, 3, 5
 """Delays: for the bound that goes against the claim, for a theorem, and for one that should not be needed."""
 
 
-def tasks(prover: Prover, open_goal: OpenGoal[VcDimension | Growth | ShatterDimension]) -> Iterator[Task]:
+def tasks(prover: Prover, open_goal: _Asked) -> Iterator[Task]:
     goal = open_goal.goal
     assert isinstance(goal.space, Space)
     bounds = _FamilyTasks(prover, open_goal, goal.space)
@@ -58,7 +58,7 @@ def tasks(prover: Prover, open_goal: OpenGoal[VcDimension | Growth | ShatterDime
 
 
 class _FamilyTasks:
-    def __init__(self, prover: Prover, open_goal: OpenGoal[Quantity], space: Space) -> None:
+    def __init__(self, prover: Prover, open_goal: _Asked, space: Space) -> None:
         self._prover, self._asked, self._space = prover, open_goal, space
 
     def for_vc(self) -> Iterator[Task]:
@@ -206,11 +206,11 @@ def _from_vc(prover: Prover, family: Family, n: int | None) -> Work[None]:
     """
     from shatterproof.search import counting
 
-    open_goals, used = [OpenGoal(VcDimension(family), exact=True)], INF
+    used = INF
     if prover.theorems and family.arity > _QUICK_SHATTERING:
         _cite(prover, family, "Dudley")
     for level in (turn // 2 for turn in count()):
-        alive = yield from prover.pursue(open_goals, level)
+        alive = yield from prover.pursue([OpenGoal(VcDimension(family), exact=True)], level)
         low, high = vc_range(prover.facts, family)
         if rank(high) < rank(used) and (low == high or not alive or level > _LATER + 1):
             used = int(high)

@@ -24,7 +24,7 @@ def tasks(prover: Prover, open_goal: OpenGoal[Exists]) -> Iterator[Task]:
     if isinstance(domain, Reals):
         from shatterproof.search.analysis import tasks as analysis
 
-        yield from analysis.tasks(prover, open_goal)
+        yield from analysis.tasks(prover, goal)
         yield _by_signs(prover, goal, delay=1)
         return
     from shatterproof.search import examples, quantified_systems, symbolic

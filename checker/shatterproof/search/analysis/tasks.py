@@ -1,23 +1,22 @@
 """Statements about all integers or all reals of a range, and extrema over them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 
-from shatterproof.kernel.api import IllDefined, Quantified, is_closed
+from shatterproof.kernel.api import IllDefined, Quantified, Rational, is_closed
 from shatterproof.search.analysis.decision import BUDGET, decide
 from shatterproof.search.analysis.optimum import optimise
 from shatterproof.search.analysis.well_definedness import require_defined
-from shatterproof.search.open_goals import OpenGoal
 from shatterproof.search.prover import Prover, Task, Work
 
 
-def tasks(prover: Prover, open_goal: OpenGoal[Quantified]) -> Iterable[Task]:
-    goal = open_goal.goal
+def tasks(prover: Prover, goal: Quantified, thresholds: Sequence[Rational] = ()) -> Iterable[Task]:
+    """The `thresholds` are the numbers with which an extremum is compared."""
     if not all(is_closed(value) for _, value in goal.env):
         return []
     if goal.node.name in ("forall", "exists") or isinstance(goal, IllDefined):
         return [Task(("subdivide", goal), partial(_statement, prover, goal))]
-    return [Task(("optimise", goal), partial(optimise, prover, goal, [query.threshold for query in open_goal.queries]))]
+    return [Task(("optimise", goal), partial(optimise, prover, goal, thresholds))]
 
 
 def _statement(prover: Prover, goal: Quantified) -> Work[None]:
