@@ -1,6 +1,6 @@
 """Our LRAT checker against cake_lpr, on the same proofs: python benchmarks/lrat.py PATH_TO_CAKE_LPR"""
 
-import json
+import pickle
 import subprocess
 import sys
 import tempfile
@@ -11,17 +11,17 @@ from time import perf_counter
 
 from formulas import frankl_pach
 
-from shatterproof.kernel.refutation import check_refutation, exported
+from shatterproof.kernel.core.sat.refutation import check_refutation, exported
 from shatterproof.search.sat.decide import Unsatisfiable, decide
 
 GOALS = [(8, 25), (8, 24), (8, 23), (9, 36)]
 CHECK = """
-import json, sys
-from shatterproof.kernel.refutation import check_refutation
-check_refutation(*json.load(open(sys.argv[1])))
+import pickle, sys
+from shatterproof.kernel.core.sat.refutation import check_refutation
+check_refutation(*pickle.load(open(sys.argv[1], "rb")))
 """
 START_UP = r"""
-from shatterproof.kernel.lrat import check_lrat
+from shatterproof.kernel.core.sat.lrat import check_lrat
 check_lrat([[]], [b"2 0 1 0\n"], large=True)
 """
 
@@ -64,7 +64,7 @@ def main(binary: str) -> None:
             raise SystemExit("the goal is satisfiable")
         with tempfile.TemporaryDirectory() as name:
             cnf, lrat = write(Path(name), *next(exported(clauses, answer.proof)))
-            (stored := Path(name, "goal.json")).write_text(json.dumps([clauses, answer.proof]))
+            (stored := Path(name, "goal.pickle")).write_bytes(pickle.dumps([clauses, answer.proof]))
             theirs = best(partial(cake, binary, cnf, lrat))
             warm = best(partial(check_refutation, clauses, answer.proof))
             cold = best(partial(subprocess.run, [sys.executable, "-c", CHECK, stored], check=True))

@@ -27,6 +27,7 @@ def side_by_side(checkouts, command, repeats):
     for _ in range(repeats):
         for checkout in checkouts:
             os.environ["PYTHONPATH"] = str(checkout / "checker")
+            os.chdir(checkout)  # each has its own `encodings` and `proofs`
             runs[checkout].append(run := timed(command))
             assert not run.code, run.output
     return runs.values()
@@ -44,6 +45,9 @@ def rows(other, folder):
         before, now = (min(run.seconds for run in runs) for runs in both)
         busy_before, busy_now = (min(run.busy for run in runs) for runs in both)
         yield label, f"{before:.2f} s", f"{now:.2f} s", f"{now / before:.2f}", f"{busy_now / busy_before:.2f}"
+    for label, command in ("`check encodings`", ["check", "encodings"]), ("`verify proofs`", ["verify", "proofs"]):
+        before, now = (min(run.seconds for run in runs) for runs in side_by_side(checkouts, [*COMMAND, *command], 2))
+        yield label, f"{before:.1f} s", f"{now:.1f} s", f"{now / before:.2f}", ""
     both = side_by_side(checkouts, [sys.executable, "-c", WARM_CALL], 3)
     before, now = (1000 * min(float(run.output) for run in runs) for runs in both)
     yield "a warm call from Python", f"{before:.1f} ms", f"{now:.1f} ms", f"{now - before:.1f} ms more", ""
@@ -51,10 +55,11 @@ def rows(other, folder):
 
 if __name__ == "__main__":
     commit = sys.argv[1] if len(sys.argv) > 1 else RELEASE
-    archive = subprocess.check_output(["git", "-C", ROOT, "archive", commit, "checker", "encodings"])
+    archive = subprocess.check_output(["git", "-C", ROOT, "archive", commit, "checker", "encodings", "proofs"])
     with tempfile.TemporaryDirectory() as name:
         tarfile.open(fileobj=io.BytesIO(archive)).extractall(name, filter="data")  # noqa: SIM115
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         os.environ["PYTHONPYCACHEPREFIX"] = os.path.join(name, "bytecode")
         header = ["work", "release 0.1" if commit == RELEASE else commit, "now", "ratio", "ratio of processor time"]
         table(header, rows(Path(name), Path(name)))
+        os.chdir(ROOT)

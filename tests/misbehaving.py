@@ -49,7 +49,7 @@ def settle(claim, *rest, original=session.settle):
 
 
 def summarise(verified, original=checking.summarise):
-    return stay_in_c() if verified.name == "endless_summary" else original(verified)
+    return stay_in_c() if verified.certificate.name == "endless_summary" else original(verified)
 
 
 session.settle, checking.summarise = settle, summarise

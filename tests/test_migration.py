@@ -143,7 +143,7 @@ def test_the_other_commands_take_it(shatterproof, tmp_path):
 def test_a_record_is_reused_and_left_as_it_is(shatterproof, tmp_path, monkeypatch):
     shutil.copytree(CORPUS / "proofs" / "core" / "disks", tmp_path / "proofs" / "disks")
     before = (record := tmp_path / "proofs" / "disks" / "disks_vc.json").read_bytes()
-    (tmp_path / "disks.claims").write_text(f'claim disks_vc "{load(record)["title"]}": vc(disks) = 3', "utf-8")
+    (tmp_path / "disks.claims").write_text("claim disks_vc: vc(disks) = 3", "utf-8")
     monkeypatch.setattr("shatterproof.run.session.settle", None)
     assert shatterproof("check", "disks.claims", "--proofs", "proofs").code == 0
     assert record.read_bytes() == before

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from shatterproof.kernel.certificate import load
+from shatterproof.kernel.api import load
 from shatterproof.language.syntax import definitions_used
 from shatterproof.run import inputs, supervisor
 from shatterproof.run.jobs import jobs_of

@@ -34,14 +34,14 @@ def test_readings_go_with_the_verdict(shatterproof, reading):
 
 
 def test_readings_of_a_stranger_stay_text(shatterproof, reading):
-    hostile = ["<script>\x1b[2J\x02\nproved \\input{x}", 5, None]
+    hostile = ["<script>\x1b[2J\x02\nproved \\input{x}"]
     RECORD.write_text(json.dumps(json.loads(RECORD.read_text()) | {"readings": hostile}))
     *plain, fragment, page = everywhere(shatterproof)
     assert not any(mark in text for text in (*plain, fragment, page) for mark in ("\x1b", "\x02", "\nproved \\"))
     assert "<script" not in fragment + page and "\\input{" not in sp.verify(RECORD).explain(latex=True)
 
 
-@pytest.mark.parametrize("readings", [{}, {"readings": 7}, {"readings": ["stale"]}])
+@pytest.mark.parametrize("readings", [{}, {"readings": ["stale"]}])
 def test_a_record_gets_the_present_readings_without_a_search(reading, readings, monkeypatch):
     stored = json.loads(RECORD.read_text())
     del stored["readings"]

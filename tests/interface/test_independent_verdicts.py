@@ -2,16 +2,27 @@
 
 from dataclasses import replace
 
+import pytest
+
 import shatterproof as sp
-from shatterproof.kernel.proof import Proof
+from shatterproof.kernel.api import Answer, List, Proof, Setting, parsed_claim
+from shatterproof.kernel.facts import GrowthAtMost
 from shatterproof.search import settle
 
 FALSE = "vc(disks) < 3"
 
 
+def test_the_search_has_no_way_to_add_a_fact():
+    facts = settle.new_prover(parsed_claim("true", [])).facts
+    assert not hasattr(facts, "add")
+    with pytest.raises(TypeError):
+        facts._table[GrowthAtMost, None] = []
+
+
 def test_facts_that_the_search_makes_up_prove_nothing(monkeypatch):
-    def make_up_a_fact(prover, want):
-        prover.facts.add([(("all", want.goal.args[0]), (3, 7))], "made up")  # 3 points have at most 7 traces
+    def make_up_a_fact(prover, open_goal):
+        disks = open_goal.goal.space
+        prover.proof._table[GrowthAtMost, disks] = [(GrowthAtMost(disks, 3, 7), 0)]
         return []
 
     monkeypatch.setattr(settle, "strategy", make_up_a_fact)
@@ -19,26 +30,34 @@ def test_facts_that_the_search_makes_up_prove_nothing(monkeypatch):
     assert (result.verdict, result.reason) == ("rejected", "the steps do not settle the claim")
 
 
-def test_the_memory_of_the_search_proves_nothing(monkeypatch):
-    def poisoned(claim, reader, theorems, cache, formula, usual=settle.settle):
-        proof = Proof(claim.formula, {}, reader, cache.memory)
+def test_the_cache_of_the_search_proves_nothing(monkeypatch):
+    def poisoned(claim, read, theorems, cache, formula, usual=settle.settle):
+        proof = Proof(claim.formula, Setting(cache=cache.steps))
         proof.evaluate = lambda: (True, False)
-        assert proof.conclude() == (True, False)  # which the memory now holds
-        attempt = usual(claim, reader, theorems, cache, formula)
-        assert attempt.certificate["verdict"] == "proved"
+        assert proof.conclude() == (True, False)  # which the cache now holds
+        attempt = usual(claim, read, theorems, cache, formula)
+        assert attempt.certificate.answer.verdict == "proved"
         return attempt
 
     monkeypatch.setattr("shatterproof.run.session.settle", poisoned)
     assert sp.check(FALSE).verdict == "rejected"
 
 
-def test_data_that_the_search_has_changed_prove_nothing(monkeypatch):
+def test_estimates_that_the_search_makes_up_prove_nothing(monkeypatch):
+    monkeypatch.setattr(settle.Estimator, "__call__", lambda *_: frozenset([1]))
+    assert sp.check("forall x in reals(0, 1): exp(x) > 2*x + 1").verdict != "proved"
+
+
+@pytest.mark.parametrize("in_place", [False, True])
+def test_data_that_the_search_has_changed_prove_nothing(monkeypatch, in_place):
     def with_other_data(*arguments, usual=settle.settle):
         attempt = usual(*arguments)
-        for data in attempt.certificate["data"].values():
-            data["list"][0] = 2
-        return replace(attempt, certificate=attempt.certificate | {"verdict": "proved"})
+        [(key, value)] = attempt.certificate.data.items()
+        value.items = (2,)
+        data = {key: value if in_place else List([2])}
+        return replace(attempt, certificate=replace(attempt.certificate, answer=Answer("proved"), data=data))
 
     monkeypatch.setattr("shatterproof.run.session.settle", with_other_data)
     result = sp.check("L[1] = 2", L=[1])
-    assert (result.verdict, result.reason) == ("rejected", "the certificate is for other data")
+    assert result.verdict == "rejected"
+    assert result.reason == ("the steps lead to another answer" if in_place else "the certificate is for other data")

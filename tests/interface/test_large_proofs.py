@@ -13,8 +13,9 @@ import pytest
 
 import shatterproof as sp
 from clause_sets import in_memory
-from shatterproof.kernel import certificate, refutation
-from shatterproof.kernel.spans import dumps
+from shatterproof.kernel.api import dumps
+from shatterproof.kernel.core.sat import refutation
+from shatterproof.kernel.format import files as certificate
 from shatterproof.language.errors import InputError
 from shatterproof.search.sat.proof_files import ProofFile
 
@@ -52,7 +53,7 @@ def test_cubes_are_recorded_reused_exported_and_given_to_python(shatterproof, pr
     assert shatterproof("check", CLAIM.replace("c:", 'c "A title":'), "--proofs", "p").code == 0
     assert sp.verify(path).certificate == proved | {"title": "A title"}
     assert shatterproof("export", path, "out").code == 0
-    cube = proved["steps"][-1]["proof"]["cubes"][0]["proof"]["zlib"]
+    cube = proved["steps"][-1]["argument"]["proof"]["cubes"][0]["proof"]["zlib"]
     assert Path("out/1.lrat").read_bytes() == zlib.decompress(base64.b64decode(cube))
 
 
@@ -71,7 +72,7 @@ def test_blocks_may_end_anywhere(tmp_path, monkeypatch, indent):
         (lambda text, at: text[:at] + "AAAA" + text[at + 4 :], "LRAT proof"),
         (lambda text, at: text[:at] + '\\",' + text[at:], "a backslash"),
         (lambda text, at: text[:at], "not a certificate"),
-        (lambda text, _: text.replace('"format": 1', '"other": NaN, "format": 1'), "NaN is not an exact number"),
+        (lambda text, _: text.replace('"format": 2', '"other": NaN, "format": 2'), "NaN is not an exact number"),
     ],
 )
 def test_a_damaged_proof_is_rejected_after_its_sound_twin(shatterproof, proved, edit, reason):
@@ -86,7 +87,7 @@ def test_a_damaged_proof_is_rejected_after_its_sound_twin(shatterproof, proved, 
 def test_memory_does_not_follow_the_file(tmp_path, monkeypatch, proved):
     monkeypatch.setattr(refutation, "LARGE_BYTES", 10**9)
     stream = zlib.compressobj()
-    first = proved["steps"][-1]["proof"]["cubes"][0]["proof"]
+    first = proved["steps"][-1]["argument"]["proof"]["cubes"][0]["proof"]
     packed = stream.compress(zlib.decompress(base64.b64decode(first["zlib"]))) + stream.flush(zlib.Z_SYNC_FLUSH)
     empty_blocks = b"\0\0\0\xff\xff" * 6_000_000
     first["zlib"] = base64.b64encode(packed + empty_blocks + stream.flush()).decode()
@@ -103,4 +104,4 @@ def test_memory_does_not_follow_the_file(tmp_path, monkeypatch, proved):
 def test_a_full_disk_is_a_clear_error(monkeypatch):
     monkeypatch.setattr("tempfile.TemporaryFile", lambda: open("/dev/full", "r+b"))  # noqa: SIM115
     with pytest.raises(InputError, match=f"{os.strerror(errno.ENOSPC)}. Set TMPDIR"):
-        ProofFile().kept({"zlib": "AAAA"})
+        ProofFile().kept(refutation.CompressedLrat("AAAA"))

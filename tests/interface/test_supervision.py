@@ -92,7 +92,10 @@ def test_a_verdict_outlasts_its_summary(shatterproof, misbehaving):
 
 def test_a_hard_claim_is_started_again_with_all_the_jobs(shatterproof, misbehaving):
     hard, plain = shatterproof("check", HARD, "true", "--jobs", 2, "--proofs", "p", "--json").results
-    assert "cubes" in sp.verify(hard["certificate"]).certificate["steps"][-1]["proof"] and plain["verdict"] == "proved"
+    assert (
+        "cubes" in sp.verify(hard["certificate"]).certificate["steps"][-1]["argument"]["proof"]
+        and plain["verdict"] == "proved"
+    )
 
 
 def test_a_long_certificate_waits_on_disk_while_its_result_lasts(misbehaving, tmp_path, monkeypatch):

@@ -4,12 +4,11 @@ import base64
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
-from tempfile import TemporaryFile
+from functools import partial
 from typing import Any, cast
 
-from shatterproof.files import no_room
 from shatterproof.kernel.api import (
+    LARGE_BYTES,
     LINE_BYTES,
     Cardinality,
     Clause,
@@ -22,7 +21,6 @@ from shatterproof.kernel.api import (
     PlainLrat,
     PlaistedGreenbaum,
     Refutation,
-    SharedFile,
     Truth,
     all_of,
     below,
@@ -32,9 +30,9 @@ from shatterproof.kernel.api import (
     tick,
 )
 from shatterproof.migrate.fingerprints import Fingerprints
+from shatterproof.search.sat.proof_files import ProofFile
 
 _MISSING = b"x"
-_IN_MEMORY = 4_000_000
 
 
 class OldClauses:
@@ -84,18 +82,18 @@ class OldClauses:
         ids = _as_words({old: found.pop() if found else 0 for old, found in enumerate(twins, 1)})
         if len(clauses) != len(self.clauses):
             return None
-        writer, literals = _Writer(), _as_words(variables)
+        stored, literals = partial(_stored, ProofFile()), _as_words(variables)
         with suppress(LookupError):
             if not isinstance(proof, CubeAndConquer):
-                return writer.stored(proof, _rewritten(proof, literals, ids))
+                return stored(proof, _rewritten(proof, literals, ids))
             cubes = (
                 Cube(
                     tuple(variables[x] for x in cube.assume),
-                    writer.stored(cube.proof, _rewritten(cube.proof, literals, ids)),
+                    stored(cube.proof, _rewritten(cube.proof, literals, ids)),
                 )
                 for cube in proof.cubes
             )
-            return CubeAndConquer(tuple(cubes), writer.stored(proof.cover, _rewritten(proof.cover, literals, {})))
+            return CubeAndConquer(tuple(cubes), stored(proof.cover, _rewritten(proof.cover, literals, {})))
         return None
 
     def has_grown(self, proof: Refutation) -> int:
@@ -128,22 +126,11 @@ def _rewritten(proof: Lrat, literals: Mapping[bytes, bytes], ids: Mapping[bytes,
     yield rest
 
 
-class _Writer:
-    """Stores proofs as they were stored before. Those that were on disk go to a nameless file."""
-
-    @cached_property
-    def _file(self) -> SharedFile:
-        return SharedFile(TemporaryFile())  # noqa: SIM115
-
-    def stored(self, before: Lrat, text: Iterable[bytes]) -> Lrat:
-        if isinstance(before, PlainLrat):
-            return PlainLrat(b"".join(text).decode("ascii", "replace"))
-        stream = zlib.compressobj(1 if before.size > _IN_MEMORY or isinstance(before.zlib, FileSlice) else 6)
-        packed = base64.b64encode(b"".join([*map(stream.compress, text), stream.flush()]))
-        if not isinstance(before.zlib, FileSlice):
-            return CompressedLrat(packed.decode())
-        with no_room():
-            start = self._file.file.seek(0, 2)
-            self._file.file.write(packed)
-            self._file.file.flush()
-        return CompressedLrat(FileSlice(self._file, start, start + len(packed)))
+def _stored(file: ProofFile, before: Lrat, text: Iterable[bytes]) -> Lrat:
+    """As it was stored before: plain, compressed, or compressed and on disk."""
+    if isinstance(before, PlainLrat):
+        return PlainLrat(b"".join(text).decode("ascii", "replace"))
+    on_disk = isinstance(before.zlib, FileSlice)
+    stream = zlib.compressobj(1 if on_disk or before.size > LARGE_BYTES else 6)
+    packed = CompressedLrat(base64.b64encode(b"".join([*map(stream.compress, text), stream.flush()])).decode())
+    return file.kept(packed) if on_disk else packed

@@ -4,11 +4,12 @@ import unicodedata
 from fractions import Fraction
 from itertools import compress
 
-from shatterproof.kernel.api import limit_bits, ticking
+from shatterproof.kernel.api import ticking
 from shatterproof.language.errors import InputError
 from shatterproof.readers import formats, point_tables
 from shatterproof.readers.coordinates import left_out
 from shatterproof.readers.decimals import read_columns
+from shatterproof.readers.formats.records import limit_count
 from shatterproof.readers.numerals import ratio, short_number
 from shatterproof.readers.source import Reading, Source, counted, listed, quoted
 from shatterproof.readers.table import OPTIONS, Table, folded
@@ -44,7 +45,7 @@ def _of_matrix(source: Source) -> Reading:
     matrix = formats.parse(source, "mtx")
     if matrix.imaginary or not matrix.height * matrix.width:
         raise source.error("points need a matrix of real numbers that is not empty")
-    limit_bits(source, matrix.height * matrix.width, "coordinates", 0)
+    limit_count(source, matrix.height * matrix.width, "coordinates", 0)
     rows: list[list[int | str]] = [[0] * matrix.width for _ in range(matrix.height)]
     for (i, j), value in ticking(matrix.real.items()):
         rows[i][j] = ratio(value.numerator, value.denominator)

@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from shatterproof.kernel.api import limit_bits, ticking
-from shatterproof.readers.formats.records import naturals, require_count
+from shatterproof.kernel.api import ticking
+from shatterproof.readers.formats.records import limit_count, naturals, require_count
 from shatterproof.readers.source import Source, quoted
 from shatterproof.readers.table import Row, Table
 
@@ -40,7 +40,7 @@ def read(source: Source) -> Table:
         raise source.error("the rows must start on the line after @data", lines[start][0])
     if not body or not attributes:
         raise source.error("the file holds no data", lines[start][0])
-    limit_bits(
+    limit_count(
         source, len(attributes) * sum(tokens[0] == "{" for _, tokens in body), "cells of sparse rows", body[0][0]
     )
     weighted = [tokens for _, tokens in body if len(tokens) > 3 and tokens[-3::2] == ["{", "}"]]

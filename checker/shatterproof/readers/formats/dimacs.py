@@ -1,7 +1,6 @@
 """DIMACS graphs, `p edge vertices edges` and lines `e u v`, and those of the PACE challenges, whose lines are `u v`."""
 
-from shatterproof.kernel.api import limit_bits
-from shatterproof.readers.formats.records import indices, naturals, records, require_count
+from shatterproof.readers.formats.records import indices, limit_count, naturals, records, require_count
 from shatterproof.readers.source import Source
 from shatterproof.readers.structures import Edges
 
@@ -13,7 +12,7 @@ def read(source: Source) -> list[Edges]:
     if header[0].lower() != "p" or len(header) != 4 + two_sided:
         raise source.error("expected the header: p, the problem, and the numbers of vertices and of edges", top)
     *sides, count = naturals(source, header[2:], top)
-    limit_bits(source, size := sum(sides), "vertices", top)
+    limit_count(source, size := sum(sides), "vertices", top)
     ends, weighted = [], False
     for line, words in body:
         tag = words.pop(0).lower() if words[0].isalpha() else ""

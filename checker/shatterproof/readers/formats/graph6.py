@@ -3,8 +3,8 @@
 import re
 from math import isqrt
 
-from shatterproof.kernel.api import limit_bits, ticking
-from shatterproof.readers.formats.records import records
+from shatterproof.kernel.api import ticking
+from shatterproof.readers.formats.records import limit_count, records
 from shatterproof.readers.source import Source
 from shatterproof.readers.structures import Edges
 
@@ -24,7 +24,7 @@ def read(source: Source) -> list[Edges]:
         if (code := _CODE.fullmatch(text)) is None:
             raise source.error("this is not graph6 or sparse6, whose characters run from ? to ~", line)
         size, bits = int((code[2] or code[3] or code[4]).translate(_BITS), 2), code[5].translate(_BITS)
-        limit_bits(source, total := total + size, "vertices", line)
+        limit_count(source, total := total + size, "vertices", line)
         form, ends = ("sparse6", _sparse(size, bits)) if code[1] else ("graph6", _dense(size, bits))
         if ends is None:
             raise source.error(f"this is not valid {form}: its length or its end does not fit {size:,} vertices", line)

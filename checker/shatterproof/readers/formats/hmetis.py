@@ -1,7 +1,6 @@
 """hMETIS hypergraphs: a header `sets points [fmt]`, a line for each set, and perhaps one for each point's weight."""
 
-from shatterproof.kernel.api import limit_bits
-from shatterproof.readers.formats.records import indices, naturals, records, require_count
+from shatterproof.readers.formats.records import indices, limit_count, naturals, records, require_count
 from shatterproof.readers.source import Source
 from shatterproof.readers.structures import Hypergraph
 
@@ -11,7 +10,7 @@ def read(source: Source) -> Hypergraph:
     count, size, fmt = [*naturals(source, header, top), 0, 0][:3]
     if len(header) not in (2, 3) or fmt not in (0, 1, 10, 11):
         raise source.error("expected the header: the numbers of sets and of points, and perhaps 1, 10 or 11", top)
-    limit_bits(source, size, "points", top)
+    limit_count(source, size, "points", top)
     point_weights, set_weights = divmod(fmt, 10)
     require_count(source, count + size * point_weights, len(body), "sets and weights" if fmt > 1 else "sets", top)
     for line, words in body[count:]:

@@ -1,8 +1,8 @@
 """libsvm and SVMlight data: a line has a label, perhaps a `qid`, and `index:value` for the features that are not 0."""
 
-from shatterproof.kernel.api import limit_bits, ticking
+from shatterproof.kernel.api import ticking
 from shatterproof.language import limits
-from shatterproof.readers.formats.records import naturals
+from shatterproof.readers.formats.records import limit_count, naturals
 from shatterproof.readers.numerals import short_number
 from shatterproof.readers.source import Source, quoted
 from shatterproof.readers.table import Table
@@ -35,7 +35,7 @@ def read(source: Source) -> Table:
             raise source.error(f"there is a feature {stray[0]}, but they run from {base} to {base + width - 1}", line)
     if width > limits.VARIABLES:
         raise source.error(f"features may be at most {limits.VARIABLES:,}")
-    limit_bits(source, width * len(lines), "coordinates", 0)
+    limit_count(source, width * len(lines), "coordinates", 0)
     rows = [
         [*(row.get(index, "0") for index in range(base, base + width)), label, query]
         for row, label, query in ticking(zip(features, labels, queries, strict=True))

@@ -6,8 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
-from shatterproof.kernel.api import limit_bits
-from shatterproof.readers.formats.records import Record, indices, naturals, records, require_count
+from shatterproof.readers.formats.records import Record, indices, limit_count, naturals, records, require_count
 from shatterproof.readers.numerals import short_number
 from shatterproof.readers.source import Source, counted, quoted
 
@@ -46,7 +45,7 @@ def read(source: Source) -> Matrix:
     if len(header) != 2 + sparse or (field == "pattern" and not sparse):
         raise source.error(f"expected the numbers of rows and columns{' and entries' * sparse} of a matrix", top)
     height, width, *stated = naturals(source, header, top)
-    limit_bits(source, max(height, width), "rows or columns", top)
+    limit_count(source, max(height, width), "rows or columns", top)
     if mirror and height != width:
         raise source.error(f"a {symmetry} matrix must be square", top)
     below = int(symmetry == "skew-symmetric")

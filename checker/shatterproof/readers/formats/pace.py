@@ -1,7 +1,6 @@
 """Hypergraphs of the PACE challenges: `p hs points sets`, or `p htd points sets`, where each set has a number."""
 
-from shatterproof.kernel.api import limit_bits
-from shatterproof.readers.formats.records import indices, naturals, records, require_count
+from shatterproof.readers.formats.records import indices, limit_count, naturals, records, require_count
 from shatterproof.readers.source import Source
 from shatterproof.readers.structures import Hypergraph
 
@@ -12,7 +11,7 @@ def read(source: Source) -> Hypergraph:
     if len(header) != 4 or problem not in ("p hs", "p htd"):
         raise source.error("expected the header: p hs or p htd, and the numbers of points and of sets", top)
     size, count = naturals(source, header[2:], top)
-    limit_bits(source, size, "points", top)
+    limit_count(source, size, "points", top)
     require_count(source, count, len(body), "sets", top)
     if problem == "p htd":
         seen = set()

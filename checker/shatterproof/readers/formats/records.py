@@ -41,7 +41,7 @@ def indices(source: Source, words: Sequence[str], line: int, size: int, noun: st
     return [index - 1 for index in found]
 
 
-def limit_bits(source: Source, count: int, plural: str, line: int) -> None:
+def limit_count(source: Source, count: int, plural: str, line: int) -> None:
     if count > limits.ITEMS:
         raise source.error(f"{count:,} {plural} are past the limit of {limits.ITEMS:,}", line)
 
