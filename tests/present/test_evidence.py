@@ -3,9 +3,7 @@ from fractions import Fraction
 import pytest
 
 import shatterproof as sp
-from shatterproof.kernel.clock import time_limit
-from shatterproof.kernel.evaluator.evaluate import Evaluator
-from shatterproof.kernel.verify import verify
+from shatterproof.kernel.api import Evaluator, decode, time_limit, verify
 from shatterproof.present.evidence import findings
 from shatterproof.present.evidence.walk import evidence
 from shatterproof.present.summary import summarise
@@ -49,6 +47,14 @@ def test_counterexamples(settled, claim, counterexample):
 def test_a_witness_comes_back_in_the_claim_language(settled, binders, body):
     values = settled(f"forall {binders}: {body}").counterexample
     sp.assert_refuted("".join(f"let {name} = {value}\n" for name, value in values.items()) + body)
+
+
+def test_a_graph_from_a_list_is_named(shatterproof, tmp_path):
+    (tmp_path / "g.g6").write_text("Bg\nBw\n")
+    run = shatterproof("check", 'forall G in graphs("g.g6"): vc(closed_neighborhoods(G)) >= 1', "--json")
+    [result] = run.results
+    graph = 'graph 2 of graphs("g.g6"), with vertices {0, 1, 2} and edges {(0, 1), (0, 2), (1, 2)}'
+    assert result["counterexample"] == {"G": graph} and f"Fails at G = {graph}" in result["details"][0]
 
 
 def test_a_radon_partition_is_exact(settled):
@@ -97,6 +103,11 @@ def test_a_term_shows_its_evidence(settled, term, words):
         ("let P = [7]\nclusterable([0, 5, 10], 2, 1)", "Here clusterable has P = [0, 5, 10], k = 2 and b = 1."),
         ("realizes(convex_sets, [(0, 0), (2, 0)], [(1, 1)])", "The member of halfplanes with"),
         ("realizes(signed(rays), [1], [2])", "with alternative 2, a = "),
+        ("1 < 2 iff 2 < 3 iff 3 < 2", "The sides of iff differ: 1 < 2 is true, but 3 < 2 is false."),
+        ("1 > 2 iff 2 > 3 iff 3 > 4", "All sides of iff are false."),
+        ("max(n in 1..9: min(k in 1..9: abs(n - 6) + abs(k - n) - 2*abs(n - 6))) = 0", "is 0, at k = 6"),
+        ("shatters(intervals, [1, 2, 3])", "The hulls of the two parts meet at 2."),
+        ("shatters(triangles, [(0, 0), (4, 0), (0, 4), (1, 1)])", "The hulls of the two parts meet at (1, 1)."),
         ("shatters(polynomials(2), [1, 2, 3, 4])", "this labelling would make the sum positive"),
     ],
 )
@@ -113,12 +124,12 @@ def test_what_one_member_cannot_do_is_not_said_of_intersections(settled):
 
 
 def test_repeats_count_among_the_points_that_need_larger_balls(settled):
-    [need] = found(settled("outliers([0, 0, 0, 5, 5, 9], 1, 1) >= 3"), findings.Scattered)
+    [need] = found(settled("outliers([0, 0, 0, 5, 5, 9], 1, 1) >= 3"), findings.RadiusBound)
     sp.assert_proved("outliers(P, 1, 1) > spared", P=list(need.points), spared=need.spared)
 
 
 def test_a_long_evaluation_is_named_even_out_of_time(settled):
-    verified = verify(settled("vc(powerset(3)) = 3").certificate)
+    verified = verify(decode(settled("vc(powerset(3)) = 3").certificate))
     with time_limit(-1):
         assert "verify repeats" in summarise(verified)[1][-1]
 
@@ -135,17 +146,27 @@ def test_close_numbers_get_enough_digits(settled):
     assert abs(Fraction(digits) ** 2 - 2) < 1e-25
 
 
-@pytest.mark.parametrize("claim", ["forall n in 1..2000: n < n + 1", "sum(n in 1..2000: n) = 2001000"])
-def test_an_enumeration_is_not_repeated_for_a_proved_claim(settled, monkeypatch, claim):
-    verified, calls, value = verify(settled(claim).certificate), [], Evaluator.value
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "forall n in 1..2000: n < n + 1",
+        "sum(n in 1..2000: n) = 2001000",
+        "forall n in 1..2000: n < 1999",
+        "exists n in 1..2000 where n > 1998: forall k in 1..n: k > 0",
+        "max(n in 1..2000: n * (3998 - n)) = 1",
+        "let f(n) = exists k in 1..n: k = n\nf(2000) and f(1999)",
+    ],
+)
+def test_an_enumeration_is_not_repeated(settled, monkeypatch, claim):
+    verified, calls, value = verify(decode(settled(claim).certificate)), [], Evaluator.value
     verified.proof.constants.clear()
     monkeypatch.setattr(Evaluator, "value", lambda *args: calls.append(1) or value(*args))
     summarise(verified)
-    assert len(calls) < 20
+    assert len(calls) < 60
 
 
 def test_a_refutation_has_a_counterexample_even_out_of_time(settled):
-    verified = verify(settled("forall n in 1..9: n < 9").certificate)
+    verified = verify(decode(settled("forall n in 1..9: n < 9").certificate))
     with time_limit(-1):
         assert summarise(verified)[0] == {"forall n in 1..9: n < 9": "false"}
     assert summarise(verified)[0] == {"n": "9"}

@@ -2,16 +2,14 @@ from pathlib import Path
 
 import pytest
 
-from shatterproof.kernel.certificate import load
-from shatterproof.kernel.errors import Rejected
-from shatterproof.kernel.rules import RULES
-from shatterproof.kernel.rules.cite import THEOREMS
-from shatterproof.kernel.verify import verify
+from shatterproof.kernel.api import THEOREMS, Rejected, decode, verify
 from shatterproof.present.explain import explain
-from shatterproof.present.figures.choice import figure
 from shatterproof.present.prose import steps
 from shatterproof.present.prose.latex import mathematics
+from shatterproof.run.checking import Checker
+from shatterproof.run.inputs import Stored
 
+CORPUS = Path(__file__).parents[1] / "corpus" / "rules"
 EXPLAINED = {
     "vc(disks) = 3": ["Members are closed", "(1, x, y)", "Radon partition", "parameters cancel", "at most one of"],
     "vc(halfplanes) < 4": ["R = 0", "neither of these", "turn with the parameters"],
@@ -30,6 +28,8 @@ EXPLAINED = {
     "family f = { x : s*x >= 1 } for s in {-1, 1}\nsize(trace(f, [-1, 1])) = 2": ["finitely many members"],
     "family f = { (x, y) : a*(x + y) >= b } for a, b\nvc(f) >= 1": ["sides have fixed directions"],
     "family f = { x : h*x >= R } for h, R\nvc(f) < 3": ["h' = h*x - R >= 0", "R' = m1*h'(p1)"],
+    "least(n in 1..inf: ln(n) > 5) <= 200": ["ln(n) > 5 is defined for every n in 1..inf below", "within the domain"],
+    "family f = { x : x >= ln(1 + a^2) } for a\nvc(f) >= 1": ["has a value for all points", "part of it is undefined"],
     "vc(rectangles) < 5": ["They may be taken sorted"],
     "forall n in 1..0: vc(halfspaces({1})) = n": ["True for every n in 1..0"],
     "radon([(0, 0), (4, 0), (0, 4), (1, 1)])": ["meet at (1, 1)"],
@@ -43,13 +43,13 @@ def test_the_argument_is_in_words(settled, claim):
     assert [words for words in EXPLAINED[claim] if words not in text] == []
 
 
-def test_every_rule_and_theorem_has_words():
-    assert steps._HOW.keys() == RULES.keys() and steps.THEOREMS.keys() == THEOREMS.keys()
+def test_every_theorem_has_words():
+    assert steps.THEOREMS.keys() == THEOREMS.keys()
 
 
 @pytest.mark.parametrize("claim", EXPLAINED)
 def test_the_log_depends_on_the_certificate_alone(settled, claim):
-    assert explain(verify(settled(claim).certificate)) == explain(settled(claim).verified)
+    assert explain(verify(decode(settled(claim).certificate))) == explain(settled(claim).verified)
 
 
 def test_a_kink_is_not_taken_for_a_strict_inequality(settled):
@@ -57,17 +57,17 @@ def test_a_kink_is_not_taken_for_a_strict_inequality(settled):
     assert "strict" not in explain(settled(claim).verified)
 
 
-@pytest.mark.parametrize("path", sorted((Path(__file__).parents[1] / "format1").glob("*.json")), ids=lambda p: p.stem)
-def test_a_field_that_the_rule_does_not_read_is_not_shown(path):
-    stored = load(path)
-    plain = verify(stored)
-    expected = explain(plain), figure(plain)
-    for field in "about", "values", "points", "members", "sizes", "patterns", "lemmas", "proof", "labellings":
-        try:
-            edited = verify({**stored, "steps": [{field: "unchecked", **step} for step in stored["steps"]]})
-        except Rejected:
-            continue
-        assert (explain(edited), figure(edited)) == expected, field
+@pytest.mark.parametrize("field", ["values", "points", "members", "sizes", "patterns", "proof", "labellings"])
+def test_a_field_that_the_rule_does_not_read_is_never_shown(settled, field):
+    stored = settled("vc(symdiffs(disks, disks)) < inf").certificate
+    with pytest.raises(Rejected):
+        decode({**stored, "steps": [{field: "unchecked", **step} for step in stored["steps"]]})
+
+
+@pytest.mark.parametrize("path", sorted(CORPUS.glob("*.json")), ids=lambda path: path.stem)
+def test_each_step_of_each_rule_is_explained(path):
+    verified = Checker().check(Stored(path)).verified
+    assert ("\n1. " in explain(verified)) == bool(verified.certificate.steps)
 
 
 def test_many_steps_make_a_short_log(settled):

@@ -9,6 +9,7 @@ from matplotlib.path import Path
 from settling import settle
 from shatterproof.language.errors import InputError
 from shatterproof.present.draw import draw
+from shatterproof.present.evidence.record import Recorder
 from shatterproof.present.evidence.walk import evidence
 from shatterproof.present.figures import choice
 from shatterproof.present.figures.choice import figure
@@ -123,7 +124,7 @@ def test_a_plot_shows_what_decides(settled, claim, words):
 
 def test_a_curve_passes_through_the_counterexample_and_not_across_a_gap(settled):
     verified = settled("forall x in reals(-1, 1) where x != 0: 1/x < 100").verified
-    [curve, _] = sweep(verified.proof.evaluator(), evidence(verified).findings[0]).curves.values()
+    [curve, _] = sweep(Recorder(verified.proof), evidence(verified).findings[0]).curves.values()
     assert math.isnan(dict(curve)[0]) and max(height for _, height in curve) >= 100
 
 

@@ -80,7 +80,7 @@ def test_colour_only_on_a_terminal(settled, monkeypatch):
 def test_long_work_shows_progress_on_a_terminal(monkeypatch):
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setattr(sys, "stderr", stream := Terminal())
-    monkeypatch.setattr(progress, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(progress, "DELAY_SECONDS", 0)
     with terminal.progress() as starting:
         starting("slow[bold]\x07", 1, 2)
         assert stream.written.wait(20)

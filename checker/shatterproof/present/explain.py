@@ -13,12 +13,13 @@ from shatterproof.present.prose.steps import THEOREMS, described
 from shatterproof.present.prose.verdicts import own_data, redefinitions, statement
 from shatterproof.present.prose.words import counted, formula, joined, line, spaced
 
-_ALL_IN_FULL = 6
-"""In a longer proof, only the last step of each rule is argued in full, and the first of these varied rules."""
-_VARIED = (BySigns, FewTraces, Witness, Members, SmallSets, Cite)
-_ALL_STEPS = 12
+_MOST_IN_FULL = 6
+"""In a proof with more steps, only the last of each rule is argued in full."""
+_VARIED_RULES = (BySigns, FewTraces, Witness, Members, SmallSets, Cite)
+"""The steps of these rules differ so much that the first is argued in full too."""
+_MOST_SHOWN = 12
 _OF_EACH_RULE = 3
-"""In a longer proof, this many steps of each rule are shown: the first ones and the last."""
+"""In a proof with more than `_MOST_SHOWN` steps, this many of each rule are shown: the first ones and the last."""
 
 
 def explain(verified: Verified, latex: bool = False, readings: Sequence[str] = ()) -> str:
@@ -66,8 +67,8 @@ def _steps(proof: Proof) -> Iterator[Block]:
         rule = accepted.step.rule
         seen[rule] += 1
         first, last = seen[rule] == 1, seen[rule] == totals[rule]
-        if len(steps) <= _ALL_STEPS or seen[rule] < _OF_EACH_RULE or last:
-            in_full = len(steps) <= _ALL_IN_FULL or last or (first and isinstance(accepted.step, _VARIED))
+        if len(steps) <= _MOST_SHOWN or seen[rule] < _OF_EACH_RULE or last:
+            in_full = len(steps) <= _MOST_IN_FULL or last or (first and isinstance(accepted.step, _VARIED_RULES))
             yield from described(proof, accepted, number, in_full)
         else:
             hidden[rule] += 1

@@ -9,11 +9,11 @@ from typing import Any
 
 from shatterproof.present.prose.words import line
 
-PATIENCE_SECONDS = 1.0
+DELAY_SECONDS = 1.0
 _REFRESH_SECONDS = 0.1
 
 
-class _Ticker:
+class _StatusLine:
     def __init__(self) -> None:
         self.lock = threading.RLock()
         self.name, self.number, self.total, self.since = "", 0, 0, monotonic()
@@ -25,7 +25,7 @@ class _Ticker:
 
     def run(self, done: threading.Event) -> None:
         while not done.wait(_REFRESH_SECONDS):
-            if (seconds := monotonic() - self.since) >= PATIENCE_SECONDS:
+            if (seconds := monotonic() - self.since) >= DELAY_SECONDS:
                 place = f" ({self.number} of {self.total})" if self.total > 1 else ""
                 self._show(f"{line(self.name)}{place}, {seconds:.0f} s")
 
@@ -47,7 +47,7 @@ class _Ticker:
                     redirect_stderr=False,
                 )
                 self._live.start()
-                self._live.console.show_cursor()  # a killed process could not bring it back
+                self._live.console.show_cursor()  # if hidden, it would stay so when the process is killed
             self._spinner.update(text=Text(message))
             self._live.refresh()
 
@@ -58,7 +58,7 @@ class _Ticker:
             self._live = None
 
 
-_ticker = _Ticker()
+_status = _StatusLine()
 
 
 @contextmanager
@@ -67,21 +67,21 @@ def progress() -> Iterator[Callable[[str, int, int], None]]:
     if not sys.stderr.isatty():
         yield lambda *_: None
         return
-    _ticker.starting("reading", 0, 0)
+    _status.starting("reading", 0, 0)
     done = threading.Event()
-    thread = threading.Thread(target=_ticker.run, args=(done,), daemon=True)
+    thread = threading.Thread(target=_status.run, args=(done,), daemon=True)
     thread.start()
     try:
-        yield _ticker.starting
+        yield _status.starting
     finally:
         done.set()
         thread.join()
-        _ticker.hide()
+        _status.hide()
 
 
 @contextmanager
 def cleared() -> Iterator[None]:
     """Keep the line off the screen while something else is printed."""
-    with _ticker.lock:
-        _ticker.hide()
+    with _status.lock:
+        _status.hide()
         yield

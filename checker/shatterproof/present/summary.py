@@ -33,17 +33,17 @@ from shatterproof.kernel.api import (
 )
 from shatterproof.language.syntax import QUANTIFIERS
 from shatterproof.present.evidence import findings as found
-from shatterproof.present.evidence.walk import evidence, is_literal
+from shatterproof.present.evidence.walk import evidence, is_written_out
 from shatterproof.present.prose.arguments import is_about_sets
 from shatterproof.present.prose.enumeration import enumeration
 from shatterproof.present.prose.sentences import graphs_named, sentences
 from shatterproof.present.prose.words import counted, joined, plain, spaced
 
 _LINES = 5
-_WHOLE = 1000
+_MOST_ITEMS = 1000
 """A counterexample shows this many items of each collection."""
 _SECONDS_IF_PROVED = 1.0
-"""A proved claim needs no evidence to be understood, so a long enumeration is not repeated for it."""
+"""A proved claim needs no evidence to be understood, so little time is spent on finding it."""
 _SECONDS_FOR_WORDS = 1.0
 
 _METHODS: dict[type | tuple[type, ...], tuple[str, str]] = {
@@ -72,36 +72,35 @@ def summarise(verified: Verified) -> tuple[dict[str, str], list[str]]:
     if len(lines) > _LINES:
         lines[_LINES - 1 :] = [f"{len(lines) - _LINES + 1} more parts are left to `shatterproof explain`."]
     note = enumeration(proof, findings)
-    if not lines or any(map(_leaves_the_reason_open, findings)):
+    if not lines or any(map(_gives_no_reason, findings)):
         evaluated = "By exact evaluation." if walked.complete else "By a long evaluation, which verify repeats."
         note = spaced(_methods(proof), note) if proof.steps else note or evaluated
     return counterexample, list(filter(None, [*map(plain, lines), note]))
 
 
-def _leaves_the_reason_open(finding: found.Finding) -> bool:
-    if isinstance(finding, found.Decided):
+def _gives_no_reason(finding: found.Finding) -> bool:
+    if isinstance(finding, found.DecidingBinding):
         return not finding.reached
-    return isinstance(finding, found.Throughout) and finding.node.name in QUANTIFIERS
+    return isinstance(finding, found.AllBindings) and finding.node.name in QUANTIFIERS
 
 
 def _methods(proof: Proof) -> str:
-    plain_sat = [a for a in proof.steps.values() if isinstance(a.step, BySigns) and is_about_sets(a.subject)]
-    others = [accepted.step for accepted in proof.steps.values() if accepted not in plain_sat]
-    counts = {names: sum(isinstance(step, sorts) for step in others) for sorts, names in _METHODS.items()}
-    counts = {("SAT refutation", "SAT refutations"): len(plain_sat)} | counts
+    others = [a.step for a in proof.steps.values() if not (isinstance(a.step, BySigns) and is_about_sets(a.subject))]
+    counts = {("SAT refutation", "SAT refutations"): len(proof.steps) - len(others)}
+    counts |= {names: sum(isinstance(step, sorts) for step in others) for sorts, names in _METHODS.items()}
     used = [counted(count, *names) for names, count in counts.items() if count]
     return f"Shown by {joined(used)}." if used else ""
 
 
 def _counterexample(findings: Sequence[found.Finding]) -> dict[str, str]:
     """The variables of the deciding quantifiers; or if there are none, the terms and the points at fault."""
-    quantifiers = [f for f in findings if isinstance(f, found.Decided) and f.node.name in QUANTIFIERS]
+    quantifiers = [f for f in findings if isinstance(f, found.DecidingBinding) and f.node.name in QUANTIFIERS]
     pairs = [pair for f in quantifiers for pair in f.values.items()] or [p for f in findings for p in _parts(f)]
     result: dict[str, str] = {}
-    graphs = {name: plain(text) for f in reversed(quantifiers) for name, text in graphs_named(f, _WHOLE).items()}
+    graphs = {name: plain(text) for f in reversed(quantifiers) for name, text in graphs_named(f, _MOST_ITEMS).items()}
     for name, value in pairs:
         if name not in result and is_closed(value):
-            most, digits = None if is_extended(value) else _WHOLE, 0 if quantifiers else DIGITS
+            most, digits = None if is_extended(value) else _MOST_ITEMS, 0 if quantifiers else DIGITS
             result[name] = graphs.get(name) or show(value, most, digits=digits)
     return result
 
@@ -109,20 +108,20 @@ def _counterexample(findings: Sequence[found.Finding]) -> dict[str, str]:
 def _parts(finding: found.Finding) -> Iterator[tuple[str, Value]]:
     match finding:
         case found.Compared(sides, values):
-            yield from ((node.text, value) for node, value in zip(sides, values, strict=True) if not is_literal(node))
-        case found.Decided():
+            yield from ((n.text, value) for n, value in zip(sides, values, strict=True) if not is_written_out(n))
+        case found.DecidingBinding():
             yield from finding.values.items()
         case found.Shattered(points=points):
             yield "shattered", List(points)
         case found.Impossible(inside=inside, outside=outside):
             yield from (("inside", List(inside)), ("outside", List(outside)))
-        case found.Fitted(members=[member]):
+        case found.Realized(members=[member]):
             yield from zip(member.branch.names, member.parameters, strict=True)
-        case found.Picked(member=member):
+        case found.RealizedInSystem(member=member):
             yield "member", member
         case found.Meeting(point=point):
             yield "point", point
-        case found.Traces(points=points) | found.Scattered(points):
+        case found.Traces(points=points) | found.RadiusBound(points):
             yield "points", List(points)
         case found.Clustered(centres=centres):
             yield "centres", List(centres)

@@ -21,8 +21,8 @@ def outcome_text(outcome: Outcome, colour: bool = False) -> str:
     said = clipped(outcome.claim, 300) if outcome.table else statement(outcome.claim, outcome.answer)
     head = line(": ".join(filter(None, (_label(outcome), said))))
     marker = f"  <-- expected {outcome.expected}" if is_surprise(outcome) else ""
-    hue = _GREEN if outcome.verdict == outcome.expected else _YELLOW if outcome.verdict == "unknown" else _RED
-    first = f"{_painted(f'{outcome.verdict:8}', hue, colour)} {head}{_painted(marker, _RED, colour)}"
+    code = _GREEN if outcome.verdict == outcome.expected else _YELLOW if outcome.verdict == "unknown" else _RED
+    first = f"{_painted(f'{outcome.verdict:8}', code, colour)} {head}{_painted(marker, _RED, colour)}"
     notes = [line(note) for note in _notes(outcome, said) if note and note != said]
     return f"\n{_INDENT}".join([first, *outcome.table, *notes])
 
@@ -44,8 +44,8 @@ def _notes(outcome: Outcome, said: str) -> list[str]:
     return [reason, *details, *caveats(outcome)]
 
 
-def _painted(text: str, hue: int, colour: bool) -> str:
-    return f"\x1b[1;{hue}m{text}\x1b[0m" if colour and text else text
+def _painted(text: str, code: int, colour: bool) -> str:
+    return f"\x1b[1;{code}m{text}\x1b[0m" if colour and text else text
 
 
 def _has_colour(stream: TextIO) -> bool:

@@ -1,1 +1,1 @@
-"""What decides a verified claim. `walk` collects it as `findings`, from which sentences and figures are made."""
+"""What decides a verified claim. `walk` reads the `record` of its evaluation, and collects `findings`."""

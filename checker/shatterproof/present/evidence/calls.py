@@ -6,7 +6,6 @@ from typing import cast
 
 from shatterproof.kernel.api import (
     INF,
-    BySigns,
     Closure,
     Conditions,
     Covered,
@@ -40,25 +39,25 @@ from shatterproof.language.syntax import Node
 from shatterproof.present.evidence.findings import (
     Apart,
     Finding,
-    Fitted,
     Impossible,
-    Picked,
+    Realized,
+    RealizedInSystem,
     Shattered,
     Traces,
     Unshattered,
     of_balls,
 )
+from shatterproof.present.evidence.lookup import facts_of
 from shatterproof.present.evidence.members import (
     Points,
     Space,
     base_of,
     decided_by_base,
-    facts_of,
     members_for,
     shattered_points,
     sides,
 )
-from shatterproof.present.evidence.obstacles import witnessed_meeting
+from shatterproof.present.evidence.weights import witnessed_meeting
 
 
 def name_of(term: Node, space: Space) -> str:
@@ -114,15 +113,13 @@ def _shatters(call: Call) -> Iterator[Finding]:
 
 def _ruled_out(call: Call, space: Family | Closure, inside: Points, outside: Points, points: Points) -> Finding | None:
     """The fewest points among these whose labelling the proof rules out."""
-    ruled_out = call.proof.facts.every(Unrealizable, base_of(space))
-    known = [goal for goal in ruled_out if decided_by_base(space, goal.inside, goal.outside)]
-    fitting = [goal for goal in known if {*goal.inside} <= {*inside} and {*goal.outside} <= {*outside}]
-    goal = min(fitting, key=lambda goal: len(goal.inside + goal.outside), default=None)
-    if goal is None:
-        return None
-    [step, *_] = (accepted.step for accepted in call.proof.steps.values() if goal in accepted.facts)
-    argument = step.argument if isinstance(step, BySigns) else None
-    return Impossible(call.name, space, goal.inside, goal.outside, points, argument)
+    fitting = [
+        Impossible(call.name, space, fact.inside, fact.outside, points, getattr(step, "argument", None))
+        for fact, step in facts_of(call.proof, Unrealizable)
+        if fact.subject == base_of(space) and decided_by_base(space, fact.inside, fact.outside)
+        if {*fact.inside} <= {*inside} and {*fact.outside} <= {*outside}
+    ]
+    return min(fitting, key=lambda found: len(found.inside + found.outside), default=None)
 
 
 def _realizes(call: Call) -> Iterator[Finding]:
@@ -136,9 +133,9 @@ def _realizes(call: Call) -> Iterator[Finding]:
     elif isinstance(space, System):
         held, missed = (mask_of(space.indices(side)) for side in (inside, outside))
         mask = next(mask for mask in space.members if mask & held == held and not mask & missed)
-        yield Picked(call.name, space, inside, outside, space.subset(mask))
+        yield RealizedInSystem(call.name, space, inside, outside, space.subset(mask))
     elif members := members_for(call.proof, space, inside, outside):
-        yield Fitted(call.name, space, inside, outside, members)
+        yield Realized(call.name, space, inside, outside, members)
 
 
 def _hulls_meet(call: Call) -> Iterator[Finding]:
@@ -150,15 +147,9 @@ def _hulls_meet(call: Call) -> Iterator[Finding]:
 
 
 def _balls(call: Call) -> Iterator[Finding]:
-    """For `enclosing_ball`, `radius` and `outliers`: the best cover, and what stands against a better one."""
-    points = rational_points(call.args[0])
-    k = (
-        1
-        if call.node.name == "enclosing_ball"
-        else points.count
-        if call.args[1] == INF
-        else min(integer(call.args[1]), points.count)
-    )
+    """For `enclosing_ball`, `radius` and `outliers`: the best cover, and the best lower bound."""
+    points, asked = rational_points(call.args[0]), 1 if call.node.name == "enclosing_ball" else call.args[1]
+    k = points.count if asked == INF else min(integer(asked), points.count)
     covers, needs = call.proof.facts.every(Covered, (points, k)), call.proof.facts.every(RadiusAtLeast, (points, k))
     if call.node.name == "outliers":
         squared = multiply(real(call.args[2]), real(call.args[2]))
@@ -181,21 +172,21 @@ def _growth(call: Call) -> Iterator[Finding]:
     family, n = call.args
     if isinstance(family, Family) and type(n) is int:
         low, high = growth_range(call.proof.facts, family, n)
-        for fact in facts_of(call.proof, SomeTraces):
+        for fact, _ in facts_of(call.proof, SomeTraces):
             (subject, points), masks = fact.subject, fact.members
             if (subject, points.count, len(masks)) == (family, n, low):
                 yield Traces(call.name, family, points.items, masks, low == high, high if high < 2**n else None)
                 return
 
 
-def fitted(proof: Proof, name: str, space: Space, points: Points, subset: Value, variable: str) -> Fitted | None:
+def realized(proof: Proof, name: str, space: Space, points: Points, subset: Value, variable: str) -> Realized | None:
     """The member that cuts a subset out of the points."""
     if isinstance(space, System):
         return None
     inside = exact_set(subset)
     outside = tuple(point for point in points if point not in inside.index)
     members = members_for(proof, space, inside.items, outside)
-    return Fitted(name, space, inside.items, outside, members, variable) if members else None
+    return Realized(name, space, inside.items, outside, members, variable) if members else None
 
 
 CALLS: dict[str, Callable[[Call], Iterator[Finding]]] = {
@@ -205,7 +196,5 @@ CALLS: dict[str, Callable[[Call], Iterator[Finding]]] = {
     "hulls_meet": _hulls_meet,
     "trace": _trace,
     "growth": _growth,
-    "enclosing_ball": _balls,
-    "radius": _balls,
-    "outliers": _balls,
+    **dict.fromkeys(("enclosing_ball", "radius", "outliers"), _balls),
 }

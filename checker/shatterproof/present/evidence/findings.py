@@ -1,7 +1,7 @@
-"""The decisive parts of a claim. `walk` finds them; sentences and figures are made from them."""
+"""The parts of a claim that decide it. `walk` finds them; sentences and figures are made from them."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
 from shatterproof.kernel.api import Argument, Closure, Covered, Env, Extended, Family, RadiusAtLeast, Rational, Value
@@ -10,26 +10,19 @@ from shatterproof.present.evidence.members import Member, Points, Space
 
 
 class Finding:
-    @property
-    def quoted(self) -> Sequence[Node]:
-        """The parts of the claim whose text stands in its sentence."""
-        return ()
+    """Something that is true of a part of the claim, by its evaluation or by the facts."""
 
 
 @dataclass(frozen=True)
-class Within(Finding):
+class Substitution(Finding):
     """The findings before this one quote the body of a definition, whose arguments stand for these terms."""
 
     name: str
     arguments: dict[str, Node]
 
-    @property
-    def quoted(self) -> Sequence[Node]:
-        return list(self.arguments.values())
-
 
 @dataclass(frozen=True)
-class Decided(Finding):
+class DecidingBinding(Finding):
     """The binding that refutes a `forall` or proves an `exists`, or at which an extremum is reached."""
 
     node: Node
@@ -44,16 +37,12 @@ class Decided(Finding):
     """For each variable whose value is a graph, the position of that graph in the variable's range, from 1."""
 
     @property
-    def quoted(self) -> Sequence[Node]:
-        return () if self.as_claim else self.node.args[-1:]
-
-    @property
     def values(self) -> Env:
         return {binder.name: self.env[binder.name] for binder in self.node.args[:-1]}
 
 
 @dataclass(frozen=True)
-class Throughout(Finding):
+class AllBindings(Finding):
     """A `forall` that holds, an `exists` that does not, or an aggregate: all the bindings matter."""
 
     node: Node
@@ -61,10 +50,6 @@ class Throughout(Finding):
     listed: float
     """How many values of the first variable the evaluator goes through; 0 if it leaves them to a step."""
     is_claim: bool
-
-    @property
-    def quoted(self) -> Sequence[Node]:
-        return [self.node] if self.node.name in QUANTIFIERS else ()
 
 
 @dataclass(frozen=True)
@@ -74,10 +59,6 @@ class Compared(Finding):
     relation: str
     holds: bool
 
-    @property
-    def quoted(self) -> Sequence[Node]:
-        return self.sides
-
 
 @dataclass(frozen=True)
 class Equivalence(Finding):
@@ -85,10 +66,6 @@ class Equivalence(Finding):
 
     truths: dict[Node, bool]
     holds: bool
-
-    @property
-    def quoted(self) -> Sequence[Node]:
-        return list(self.truths)
 
 
 @dataclass(frozen=True)
@@ -123,7 +100,7 @@ class Traces(Finding):
 
 
 @dataclass(frozen=True)
-class Fitted(Finding):
+class Realized(Finding):
     """A member that holds `inside` and misses `outside`; for a closure, the members that are combined."""
 
     name: str
@@ -136,7 +113,7 @@ class Fitted(Finding):
 
 
 @dataclass(frozen=True)
-class Picked(Finding):
+class RealizedInSystem(Finding):
     """A set of a finite system that holds `inside` and misses `outside`."""
 
     name: str
@@ -180,7 +157,7 @@ class Marked(Finding):
     name: str
     points: Points
     marked: Points
-    member: Fitted | None = None
+    member: Realized | None = None
 
 
 @dataclass(frozen=True)
@@ -194,7 +171,7 @@ class Clustered(Finding):
 
 
 @dataclass(frozen=True)
-class Scattered(Finding):
+class RadiusBound(Finding):
     """To hold all but `spared` of these points, which are among `everything`, the balls need this squared radius."""
 
     points: Points
@@ -204,10 +181,24 @@ class Scattered(Finding):
     everything: Points
 
 
+def quoted(finding: Finding) -> Iterable[Node]:
+    """The parts of the claim whose text stands in its sentence."""
+    match finding:
+        case DecidingBinding(node, as_claim=False):
+            return node.args[-1:]
+        case AllBindings(node) if node.name in QUANTIFIERS:
+            return [node]
+        case Substitution(_, arguments):
+            return arguments.values()
+        case Compared(sides) | Equivalence(sides):
+            return sides
+    return ()
+
+
 def of_balls(fact: Covered | RadiusAtLeast) -> Finding:
     points, k = fact.subject[0].items, fact.subject[1]
     if isinstance(fact, Covered):
         return Clustered(points, fact.centres, fact.squared, tuple(points[index] for index in fact.missed))
     repeats = Counter(points if fact.spared else set(points))  # each copy of a point counts against those spared
     among = tuple(points[index] for index in fact.among for _ in range(repeats[points[index]]))
-    return Scattered(among, k, fact.spared, fact.squared, points)
+    return RadiusBound(among, k, fact.spared, fact.squared, points)

@@ -1,32 +1,20 @@
 """The members and the shattered points that a proof supplies, looked up in its facts."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TypeVar, cast
+from typing import TypeVar
 
 from shatterproof.kernel.api import (
-    Accepted,
     AtLeast,
-    Blocked,
-    Bound,
     Branch,
     Closure,
-    Conditions,
-    Env,
-    Fact,
     Family,
     Interpolate,
-    Kind,
-    Polynomial,
     Proof,
     Realizes,
-    Rejected,
     Set,
     Shattered,
     SomeTraces,
-    Structure,
-    Symbol,
     System,
     Term,
     Value,
@@ -36,20 +24,15 @@ from shatterproof.kernel.api import (
     is_exact,
     mask_of,
     numbered,
-    polynomials_over,
     positions,
     real,
     substitute,
 )
-from shatterproof.language.errors import InputError
-from shatterproof.language.syntax import Node
+from shatterproof.present.evidence.lookup import facts_of, terms_in, witness_of
 
 Space = Family | Closure | System
 Points = tuple[Value, ...]
 T = TypeVar("T")
-F = TypeVar("F", bound=Fact)
-NO_VALUE = (Blocked, InputError, Rejected)
-"""A part that the verdict does not need may have no value, or none that the facts give."""
 
 
 @dataclass(frozen=True)
@@ -73,40 +56,11 @@ def by_size(mask: int) -> tuple[int, list[int]]:
     return mask.bit_count(), positions(mask)
 
 
-def facts_of(proof: Proof, sort: type[F]) -> Iterator[F]:
-    """All of one class, whatever their subjects."""
-    return (fact for accepted in proof.steps.values() for fact in accepted.facts if isinstance(fact, sort))
-
-
-def witness_of(fact: Fact | None) -> Mapping[str, Value]:
-    return fact.values if isinstance(fact, Witnessed) else (isinstance(fact, Bound) and fact.witness) or {}
-
-
-def is_graph(value: Value) -> bool:
-    return isinstance(value, Structure) and value.kind is Kind.GRAPH
-
-
-def n_and_k(accepted: Accepted) -> tuple[int, int]:
-    """Of a step about `B(n, k)`."""
-    return cast(tuple[int, int], accepted.subject)
-
-
-def terms_in(symbols: Sequence[Symbol], stated: Sequence[Polynomial]) -> list[Term]:
-    return polynomials_over(symbols, len(stated), stated)
-
-
-def known_value(proof: Proof, node: Node, env: Env) -> Value | None:
-    """The kernel's value for a part of the claim, if these variables and the facts give it one."""
-    with suppress(*NO_VALUE):
-        return proof.evaluator().value(node, env, Conditions()) if node.free <= env.keys() else None
-    return None
-
-
 def member_for(proof: Proof, family: Family, inside: Points, outside: Points) -> Member | None:
     """A member by which the proof holds `inside` and misses `outside`."""
     if not family.arity:
         return _with_parameters(family, (), inside, outside)
-    if is_exact(inside + outside) and (member := _cutting(proof, family, inside, outside)):
+    if is_exact(inside + outside) and (member := _from_traces(proof, family, inside, outside)):
         return member
     if not (fact := proof.facts.find(Witnessed, Realizes(family, inside, outside))):
         return None
@@ -120,22 +74,21 @@ def _with_parameters(family: Family, parameters: tuple[Term, ...], inside: Point
     return None
 
 
-def _cutting(proof: Proof, family: Family, inside: Points, outside: Points) -> Member | None:
+def _from_traces(proof: Proof, family: Family, inside: Points, outside: Points) -> Member | None:
     """From a step about these points, or about more."""
 
     def includes_them(subject: Space, points: Set) -> bool:
         return subject == family and all(point in points.index for point in inside + outside)
 
-    for fact in facts_of(proof, SomeTraces):
+    for fact, _ in facts_of(proof, SomeTraces):
         if includes_them(*fact.subject):
             held, missed = (mask_of(fact.subject[1].index[point] for point in side) for side in (inside, outside))
             for mask in [held] if held in fact.members else fact.members:
                 if mask & held == held and not mask & missed:
                     return listed_member(fact, mask)
-    for accepted in proof.steps.values():
-        match accepted.step, accepted.facts[0]:
-            case Interpolate() as step, Shattered((subject, points)) if includes_them(subject, points):
-                return _interpolated(family, step, [point in inside for point in points.items])
+    for shattered, step in facts_of(proof, Shattered):
+        if isinstance(step, Interpolate) and includes_them(*shattered.subject):
+            return _interpolated(family, step, [point in inside for point in shattered.subject[1].items])
     return None
 
 
@@ -170,7 +123,7 @@ def decided_by_base(space: Family | Closure, inside: Points, outside: Points) ->
 
 def shattered_points(proof: Proof, space: Space, count: int) -> Points | None:
     """The `count` points that the proof shows to be shattered."""
-    for subject, points in (fact.subject for fact in facts_of(proof, Shattered)):
+    for subject, points in (fact.subject for fact, _ in facts_of(proof, Shattered)):
         if subject == space and points.count == count:
             return tuple(points.items)
     if fact := proof.facts.find(AtLeast, VcDimension(space), lambda fact: fact.bound == count):

@@ -23,7 +23,7 @@ from shatterproof.kernel.api import (
     given,
 )
 from shatterproof.language.syntax import Node
-from shatterproof.present.evidence.members import witness_of
+from shatterproof.present.evidence.lookup import witness_of
 
 
 @dataclass(frozen=True)

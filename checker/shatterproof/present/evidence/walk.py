@@ -26,9 +26,18 @@ from shatterproof.kernel.api import (
     tick,
 )
 from shatterproof.language.syntax import QUANTIFIERS, Definition, Node
-from shatterproof.present.evidence.calls import CALLS, Call, fitted, name_of
-from shatterproof.present.evidence.findings import Compared, Decided, Equivalence, Finding, Marked, Throughout, Within
-from shatterproof.present.evidence.members import NO_VALUE, is_graph
+from shatterproof.present.evidence.calls import CALLS, Call, name_of, realized
+from shatterproof.present.evidence.findings import (
+    AllBindings,
+    Compared,
+    DecidingBinding,
+    Equivalence,
+    Finding,
+    Marked,
+    Substitution,
+    quoted,
+)
+from shatterproof.present.evidence.lookup import NO_VALUE, is_graph
 from shatterproof.present.evidence.record import Evaluated, Recorder
 
 _MOST_FINDINGS = 60
@@ -58,12 +67,12 @@ def evidence(verified: Verified) -> Evidence:
     return _found[proof]
 
 
-def is_literal(node: Node) -> bool:
-    """Whether the text of a term says its value as well as anything could."""
+def is_written_out(node: Node) -> bool:
+    """Whether a term is its own value, such as 3, 1/2 or {1, 2}."""
     if node.kind == "fold":
         return node.name == "/" and all(arg.kind == "number" for arg in node.args)
     if node.kind == "builtin" and node.name in ("<tuple>", "<list>", "<set>", "<minus>", "inf", "true", "false"):
-        return all(map(is_literal, node.args))
+        return all(map(is_written_out, node.args))
     return node.kind in ("number", "text")
 
 
@@ -101,10 +110,10 @@ class _Walk:
             return
         start = len(self.findings)
         self.enter(definition.body, inner)
-        quoted = {name for finding in self.findings[start:] for node in finding.quoted for name in node.free}
-        renamed = {name: arg for name, arg in zip(inner, args, strict=True) if name in quoted and name != arg.text}
+        used = {name for finding in self.findings[start:] for node in quoted(finding) for name in node.free}
+        renamed = {name: arg for name, arg in zip(inner, args, strict=True) if name in used and name != arg.text}
         if renamed:
-            self.findings.append(Within(definition.name, renamed))
+            self.findings.append(Substitution(definition.name, renamed))
 
     def _formula(self, whole: Evaluated, env: Env) -> None:
         node, holds, parts = whole.node, whole.value, whole.deciding
@@ -127,15 +136,15 @@ class _Walk:
         if name in QUANTIFIERS and value is (name == "exists"):
             for inner in self.recorder.completed(node, env, self.recorder.loop(node, env).bindings[-1]):
                 if (recorded := self.recorder.record(body, inner)).value is value:
-                    return self._decided(Decided(node, inner, value, as_claim=value is self.answer), recorded)
+                    return self._decided(DecidingBinding(node, inner, value, as_claim=value is self.answer), recorded)
         elif name in ("min", "max", "least", "argmin", "argmax"):
             for inner in islice(self._extremal(node, env, value), 1):
                 recorded = self.recorder.record(body, inner)
                 reached = equal(recorded.value, value) is True if name in ("min", "max") else is_closed(value)
-                self._decided(Decided(node, inner, recorded.value, reached), recorded)
+                self._decided(DecidingBinding(node, inner, recorded.value, reached), recorded)
         elif name not in QUANTIFIERS or isinstance(value, bool):
             listed = domain.count if is_small(domain := collection(self.recorder.of(binder.args[0], env))) else 0
-            self.findings.append(Throughout(node, env, listed, node is self.proof.claim))
+            self.findings.append(AllBindings(node, env, listed, node is self.proof.claim))
             self._mark(binder, env, bound=False)
 
     def _extremal(self, node: Node, env: Env, value: Value) -> Iterator[Env]:
@@ -150,7 +159,7 @@ class _Walk:
             ]
         return (inner for listed in chosen for inner in self.recorder.completed(node, env, listed))
 
-    def _decided(self, finding: Decided, body: Evaluated) -> None:
+    def _decided(self, finding: DecidingBinding, body: Evaluated) -> None:
         self.findings.append(finding)
         binders, env = finding.node.args[:-1], finding.env
         for index, binder in enumerate(binders):
@@ -172,7 +181,7 @@ class _Walk:
         elif (domain.kind, domain.name) == ("builtin", "trace"):
             space, where = range_space(self.recorder.of(domain.args[0], env)), domain.args[1]
             name, points = name_of(domain.args[0], space), points_of(where)
-            member = fitted(self.proof, name, space, points, env[binder.name], binder.name) if bound else None
+            member = realized(self.proof, name, space, points, env[binder.name], binder.name) if bound else None
             if (where.kind, where.name) == ("fold", "|"):
                 self.findings.append(Marked(where.args[1].text, points, points_of(where.args[1]), member))
             if member:

@@ -1,4 +1,4 @@
-"""Which figure suits a certificate: the first that its evidence, or failing that its steps, can fill."""
+"""Which figure suits a certificate: the first that can be made from its findings, or else from its steps."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
@@ -21,7 +21,8 @@ from shatterproof.kernel.api import (
     time_limit,
 )
 from shatterproof.present.evidence import findings as found
-from shatterproof.present.evidence.members import NO_VALUE, Points, facts_of, known_value, members_for, sides
+from shatterproof.present.evidence.lookup import NO_VALUE, facts_of, known_value
+from shatterproof.present.evidence.members import Points, members_for, sides
 from shatterproof.present.evidence.record import Recorder
 from shatterproof.present.evidence.walk import evidence
 from shatterproof.present.figures import points
@@ -38,7 +39,7 @@ from shatterproof.present.prose.words import capital, plain, spaced
 
 _SECONDS_FOR_A_PLOT = 5.0
 """A plot takes its terms at values that the proof may never have needed, and those can cost any time."""
-_WITH_IMPOSSIBLE = 5
+_MOST_WITH_IMPOSSIBLE = 5
 """On up to this many points, a sheet also shows the labellings that no member gives."""
 
 
@@ -52,8 +53,8 @@ def figure(verified: Verified) -> Scene | None:
 
 
 def _candidates(proof: Proof, findings: Sequence[found.Finding]) -> Iterator[Callable[[], Scene | None]]:
-    """The ways to make a figure, the most telling first."""
-    for maker in _data, _labelling, _examples, _shattering, _marked, partial(_plot, only_telling=True):
+    """The ways to make a figure, the most informative first."""
+    for maker in _data, _labelling, _examples, _shattering, _marked, partial(_plot, only_informative=True):
         yield from (partial(maker, proof, finding) for finding in findings)
     yield from (partial(_shattering, proof, finding) for finding in _shattered_in_steps(proof))
     yield partial(illustration, proof)
@@ -64,28 +65,30 @@ def _data(_: Proof, finding: found.Finding) -> Scene | None:
     match finding:
         case found.Clustered(places) if dimension_of(places):
             return points.clustered(finding)
-        case found.Marked(_, places, _, found.Fitted()) if dimension_of(places):
+        case found.Marked(_, places, _, found.Realized()) if dimension_of(places):
             return points.marked(finding)
     return None
 
 
 def _labelling(_: Proof, finding: found.Finding) -> Scene | None:
     match finding:
-        case found.Impossible(name, System() as system, points=places) | found.Picked(name, System() as system, places):
+        case found.Impossible(name, System() as system, points=places) | found.RealizedInSystem(
+            name, System() as system, places
+        ):
             framed = places if isinstance(finding, found.Impossible) and len(places) <= MOST_SHATTERED else ()
             return matrices([(name, system, framed)], capital(plain(sentence(finding))))
         case found.Impossible(points=places) if dimension_of(places):
             return points.impossible(finding)
         case found.Meeting(parts) | found.Apart(parts) if dimension_of(sum(parts, ())):
             return points.hulls(finding)
-        case found.Fitted(_, _, inside, outside) if dimension_of(inside + outside):
-            return points.fitted(finding).scene
+        case found.Realized(_, _, inside, outside) if dimension_of(inside + outside):
+            return points.realized(finding).scene
     return None
 
 
 def _examples(_: Proof, finding: found.Finding) -> Scene | None:
     """The systems that are the values of variables, each with a largest shattered set."""
-    values = finding.values.items() if isinstance(finding, found.Decided) else ()
+    values = finding.values.items() if isinstance(finding, found.DecidingBinding) else ()
     named = [(name, value) for name, value in values if isinstance(value, System) and value.exact][:3]
     return matrices([(name, system, _largest(system)) for name, system in named]) if named else None
 
@@ -105,7 +108,7 @@ def _shattering(proof: Proof, finding: found.Finding) -> Scene | None:
             if 2 ** len(places) <= MOST_PANELS:
                 return _sheet(proof, space, places, range(2 ** len(places)), (), sentence(finding))
         case found.Traces(_, space, places, masks, complete) if dimension_of(places) and 0 < len(masks) <= MOST_PANELS:
-            every = range(2 ** len(places) if complete and len(places) <= _WITH_IMPOSSIBLE else 0)
+            every = range(2 ** len(places) if complete and len(places) <= _MOST_WITH_IMPOSSIBLE else 0)
             return _sheet(proof, space, places, masks, [mask for mask in every if mask not in masks], sentence(finding))
     return None
 
@@ -135,23 +138,25 @@ def _marked(_: Proof, finding: found.Finding) -> Scene | None:
     match finding:
         case found.Marked(_, places) if dimension_of(places):
             return points.marked(finding)
-        case found.Scattered(everything=places) if dimension_of(places):
-            return points.scattered(finding)
-        case found.Decided():
+        case found.RadiusBound(everything=places) if dimension_of(places):
+            return points.radius_bound(finding)
+        case found.DecidingBinding():
             for value in finding.values.values():
                 if isinstance(value, List) and dimension_of(value.items):
                     return points.configuration(tuple(dict.fromkeys(value.items)), sentence(finding))
     return None
 
 
-def _plot(proof: Proof, finding: found.Finding, only_telling: bool = False) -> Scene | None:
-    """A plot is telling if it shows a growth function, a deciding value, or the list that was asked for."""
-    if not isinstance(finding, found.Decided | found.Throughout):
+def _plot(proof: Proof, finding: found.Finding, only_informative: bool = False) -> Scene | None:
+    """A plot is informative if it shows a growth function, a deciding value, or the list that was asked for."""
+    if not isinstance(finding, found.DecidingBinding | found.AllBindings):
         return None
     swept = None
     with suppress(OutOfTime), time_limit(min(remaining(), _SECONDS_FOR_A_PLOT)):
         swept = sweep(Recorder(proof), finding)
-    if not swept or (only_telling and not (swept.of_growth or swept.focus is not None or finding.node.name == "list")):
+    if not swept or (
+        only_informative and not (swept.of_growth or swept.focus is not None or finding.node.name == "list")
+    ):
         return None
     from shatterproof.present.figures.plots import plot
 
@@ -162,6 +167,6 @@ def _shattered_in_steps(proof: Proof) -> Iterator[found.Finding]:
     """Those of the plane first, and of them the largest that are easy to take in."""
     known = [
         found.Shattered(show(space), space, places.items)
-        for space, places in (fact.subject for fact in facts_of(proof, Shattered))
+        for space, places in (fact.subject for fact, _ in facts_of(proof, Shattered))
     ]
     yield from sorted(known, key=lambda f: (dimension_of(f.points) != 2, len(f.points) > 7, -len(f.points)))

@@ -40,7 +40,7 @@ _STEP = 1e-6
 class Field:
     at: Callable[[Array, Array], Array]
     lines: list[AffineForm] | None
-    """The lines on which alone its sign can change; None if it has curves."""
+    """The lines that contain its boundary; None if that is curved."""
 
 
 def near(number: Value) -> Rational:

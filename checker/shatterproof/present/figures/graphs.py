@@ -32,8 +32,8 @@ def neighbourhoods(graph: Graph, closed: bool, points: Points) -> Scene:
     for near, far in edges.T, edges.T[::-1]:
         np.bitwise_or.at(traces, near, bits[far])
     preferred = np.argsort(bits > 0, kind="stable")
-    givers = preferred[np.unique(traces[preferred], return_index=True)[1]].tolist()
-    outer = [vertex for vertex in givers if vertex not in chosen]
+    representatives = preferred[np.unique(traces[preferred], return_index=True)[1]].tolist()
+    outer = [vertex for vertex in representatives if vertex not in chosen]
 
     names = {vertex: clipped(point_name(graph.vertices.items[vertex]), 14) for vertex in chosen + outer}
     size = min(8, 640 / max(len(outer), 1))
@@ -47,12 +47,12 @@ def neighbourhoods(graph: Graph, closed: bool, points: Points) -> Scene:
     angles = {vertex: math.tau * (i + 0.5) / len(chosen) for i, vertex in enumerate(chosen)}
     places = {vertex: polar(radius * 0.42 if len(chosen) > 1 else 0, angle) for vertex, angle in angles.items()}
 
-    def pull(vertex: int) -> float:
+    def direction(vertex: int) -> float:
         """The direction of its shattered neighbours, so that edges are short."""
         ends = [angles[chosen[i]] for i in positions(int(traces[vertex]))]
         return round(math.atan2(sum(map(math.sin, ends)), sum(map(math.cos, ends))) % math.tau, 6)
 
-    for index, vertex in enumerate(sorted(outer, key=pull)):
+    for index, vertex in enumerate(sorted(outer, key=direction)):
         angle = math.tau * (index + 0.5) / len(outer)
         places[vertex], flipped = polar(radius, angle), math.cos(angle) < 0
         turn = math.degrees(angle) + 180 * flipped if len(outer) > 16 else 0
@@ -60,11 +60,11 @@ def neighbourhoods(graph: Graph, closed: bool, points: Points) -> Scene:
     for vertex in outer + chosen:
         ends = [chosen[i] for i in positions(int(traces[vertex])) if chosen[i] != vertex]
         pen = Pen(2, BLACK, 1.0) if vertex in chosen else Pen(1, GREY, 0.5 if len(outer) <= 32 else 0.25)
-        scene.trace(pen, ([places[vertex], places[end]] for end in ends))
+        scene.draw(pen, ([places[vertex], places[end]] for end in ends))
     for vertex in chosen:
         (x, y), half = places[vertex], 4 + 4 * 0.62 * len(names[vertex])
-        scene.trace(Pen(3, SHADE), [plate := box(x - half, y - 7, 2 * half, 14)])
-        scene.trace(Pen(4, BLACK, 1.0), [plate])
+        scene.draw(Pen(3, SHADE), [outline := box(x - half, y - 7, 2 * half, 14)])
+        scene.draw(Pen(4, BLACK, 1.0), [outline])
         scene.write((x, y), names[vertex], 8)
     scene.mark(Dot("circle", size / 3, WHITE), (places[vertex] for vertex in outer))
     scene.caption = (

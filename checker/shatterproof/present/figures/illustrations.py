@@ -7,7 +7,6 @@ from flint import fmpq
 from shatterproof.kernel.api import (
     Alternate,
     Closure,
-    Points,
     Proof,
     Restrict,
     S,
@@ -22,7 +21,8 @@ from shatterproof.kernel.api import (
     show,
     substitute,
 )
-from shatterproof.present.evidence.members import Member, n_and_k, sides, terms_in
+from shatterproof.present.evidence.lookup import n_and_k, terms_in
+from shatterproof.present.evidence.members import Member, sides
 from shatterproof.present.figures.matrices import matrices
 from shatterproof.present.figures.panels import Panel, View, dimension_of
 from shatterproof.present.figures.scene import WIDTH, Scene
@@ -33,7 +33,7 @@ from shatterproof.present.prose.words import counted, formula
 
 _ON_THE_CURVE = 4
 _SPACING = 20
-"""The curve is measured in steps. Each of its points stands in the middle of so many."""
+"""The curve is divided into equal units, so many for each point, which lies in their middle."""
 
 
 def illustration(proof: Proof) -> Scene | None:
@@ -51,20 +51,20 @@ def illustration(proof: Proof) -> Scene | None:
 
 
 def _radon_cases() -> Scene:
-    """The two ways in which the signs of an affine dependence can part four points of the plane in general position."""
+    """The two kinds of Radon partition of four points of the plane in general position."""
     scene = Scene(
         WIDTH * 0.36,
         "An illustration of the dependence in the proof. The signs of its multipliers part any four points of the"
         " plane into black and white, and the hulls of the two parts meet, in the ring.",
     )
-    cases: list[tuple[Points, int, Value]] = [
+    cases: list[tuple[tuple[Value, ...], int, Value]] = [
         (((0, 0), (9, 1), (4, 6), (4, 2)), 0b0111, (4, 2)),
         (((0, 1), (8, 5), (7, 0), (2, 6)), 0b0011, (fmpq(74, 17), fmpq(54, 17))),
     ]
     for index, (points, mask, crossing) in enumerate(cases):
         panel = Panel(scene, View(points, fmpq(1, 8), fmpq(3, 4)), index * WIDTH * 0.52, 0, WIDTH * 0.48, scene.height)
         panel.frame()
-        panel.parted(sides(points, mask), crossing)
+        panel.labelled_with_hulls(sides(points, mask), crossing)
     return scene
 
 
@@ -82,7 +82,7 @@ def _along_curve(step: Alternate, space: Closure) -> Scene | None:
         return None
 
     def flipping(first: int, second: int) -> Member:
-        """The member that changes sides at these two steps. Its other cuts come after the last point."""
+        """The member that changes sides at these two units. Its other cuts come after the last point."""
         marks = [first, second, *range(end + 1, end + len(cuts) - 1)]
         values = {cut: ratio(mark, length) for cut, mark in zip(cuts, marks, strict=True)}
         return Member(space.base.branches[branch], tuple(substitute(term, values) for term in terms))
@@ -98,8 +98,7 @@ def _along_curve(step: Alternate, space: Closure) -> Scene | None:
 
 def _all_columns(step: Restrict) -> Scene:
     k = step.sets
-    ground = Set(range(2**k))
-    system = System(ground, {mask_of(point for point in range(2**k) if point >> row & 1): True for row in range(k)})
+    system = System(Set(range(2**k)), {mask_of(p for p in range(2**k) if p >> row & 1): True for row in range(k)})
     note = f"Wherever the dual shatters {counted(k, 'set')}, those sets and some points form this matrix."
     return matrices([("The matrix", system, step.columns)], note)
 

@@ -29,7 +29,7 @@ def image(scene: Scene, form: str, captioned: bool = True) -> bytes:
 
 
 def _figure(scene: Scene, captioned: bool) -> Figure:
-    labels, bottom = scene.lettering(captioned)
+    labels, bottom = scene.all_labels(captioned)
     figure = Figure(figsize=((WIDTH + 2 * MARGIN) / 72, (scene.height - bottom + 2 * MARGIN) / 72))
     place = Affine2D().translate(MARGIN, MARGIN - bottom).scale(1 / 72) + figure.dpi_scale_trans
     for order, (pen, polylines) in enumerate(scene.layers()):

@@ -57,11 +57,11 @@ def _matrix(scene: Scene, name: str, system: System, points: Points) -> str:
         for column, mask in enumerate(columns):
             marked = not first or (row < len(first) and column < len(framed))
             shade = (BLACK if marked else GREY) if mask >> row & 1 else PALE
-            scene.trace(
+            scene.draw(
                 Pen(1, shade), [box(left + (column + 0.08) * across, y + 0.08 * down, 0.84 * across, 0.84 * down)]
             )
     if first:
-        scene.trace(
+        scene.draw(
             Pen(2, BLACK, 1.2),
             [box(left - 0.6, top - down * len(first) - 0.6, across * len(framed) + 1.2, down * len(first) + 1.2)],
         )

@@ -17,17 +17,17 @@ from shatterproof.present.figures.scene import BLACK, DARK, GREY, SHADE, WHITE, 
 from shatterproof.present.prose.values import brief
 from shatterproof.present.prose.words import clipped
 
-_CROWDED = 0.025
+_LEAST_GAP = 0.025
 """Points of the line that would be closer than this share of a panel are spaced evenly instead."""
-_THIN = 10
+_MOST_ELONGATION = 10
 """Points that spread this much further along one axis than the other get a scale for each."""
 KEY = "Black points are inside."
 _DASHES = (3.0, 2.0)
 _CROSSING = Dot("circle", 6.0, None)
 _MOST_CENTRED = 200
 """Among more points than this, a member is drawn just as the proof has it."""
-_BORDERED = 6
-"""The borders of a member in more pieces than this would blot it out."""
+_MOST_OUTLINED = 6
+"""A member in more pieces than this gets no outline, which would hide its shading."""
 
 
 def dimension_of(points: Points) -> int | None:
@@ -46,12 +46,12 @@ class View:
         self.points = points
         self._drawn: dict[Value, XY] = {}
         columns = list(zip(*(map(near, coordinates(point)) for point in points + also), strict=True))
-        self.flat = len(columns) == 1
-        spans = [max(column) - min(column) for column in columns] + ([0] if self.flat else [])
-        self.stretched: bool = 0 < min(spans) * _THIN < max(spans)
+        self.on_line = len(columns) == 1
+        spans = [max(column) - min(column) for column in columns] + ([0] if self.on_line else [])
+        self.stretched: bool = 0 < min(spans) * _MOST_ELONGATION < max(spans)
         wide, tall = (fmpq(span + 2 * padding * (span if self.stretched else max(spans) or 8)) for span in spans)
         self.aspect = aspect or (fmpq(3, 5) if self.stretched else min(max(tall / wide, fmpq(2, 5)), fmpq(2, 3)))
-        width = wide if self.flat else max(wide, tall / self.aspect)
+        width = wide if self.on_line else max(wide, tall / self.aspect)
         self.sizes = (wide, tall) if self.stretched else (width, width * self.aspect)
         self.corner = [ratio(max(c) + min(c) - size, 2) for c, size in zip(columns, self.sizes, strict=False)]
 
@@ -67,8 +67,8 @@ class View:
 
     @cached_property
     def respaced(self) -> bool:
-        few = self.flat and 1 < len(self.points) <= 16
-        return few and bool(np.diff(np.sort(self.places[:, 0])).min() < _CROWDED)
+        few = self.on_line and 1 < len(self.points) <= 16
+        return few and bool(np.diff(np.sort(self.places[:, 0])).min() < _LEAST_GAP)
 
     @property
     def remark(self) -> str:
@@ -105,7 +105,7 @@ class View:
             fields.append(at_least(len(formulas), [field_of(part, values, self.places) for part in formulas]))
         field = at_least(1 if isinstance(space, Closure) and not space.meet else len(fields), fields)
         labels = np.array([point in held for point in self.points])
-        if self.flat:
+        if self.on_line:
             return regions.stretches(field, self.places, labels, np.array([self.drawn(p)[0] for p in self.points]))
         return regions.region(field, self.places, labels, detail)
 
@@ -121,8 +121,8 @@ class Panel:
 
     @property
     def dot(self) -> Dot:
-        crowding = 0.25 * self.width / len(self.view.points) ** (1 if self.view.flat else 0.5)
-        return Dot("circle", max(0.7, min(3.2, 0.4 + self.width / (60 if self.view.flat else 36), crowding)))
+        crowding = 0.25 * self.width / len(self.view.points) ** (1 if self.view.on_line else 0.5)
+        return Dot("circle", max(0.7, min(3.2, 0.4 + self.width / (60 if self.view.on_line else 36), crowding)))
 
     def placed(self, polyline: Iterable[XY]) -> Polyline:
         return [(self.x + u * self.width, self.y + v * self.height) for u, v in polyline]
@@ -131,14 +131,14 @@ class Panel:
         return self.placed(map(self.view.drawn, points))
 
     def frame(self, dashed: bool = False) -> None:
-        outline = self.placed([(0, 0.5), (1, 0.5)] if self.view.flat else box(0, 0, 1, 1))
-        self.scene.trace(Pen(2, GREY, 0.4, (1.0, 1.5) if dashed else ()), [outline])
+        outline = self.placed([(0, 0.5), (1, 0.5)] if self.view.on_line else box(0, 0, 1, 1))
+        self.scene.draw(Pen(2, GREY, 0.4, (1.0, 1.5) if dashed else ()), [outline])
 
     def shade(self, loops: Sequence[Polyline]) -> None:
-        self.scene.trace(Pen(1, SHADE), map(self.placed, loops))
-        if len(loops) <= _BORDERED:
+        self.scene.draw(Pen(1, SHADE), map(self.placed, loops))
+        if len(loops) <= _MOST_OUTLINED:
             pen = Pen(3, DARK, 0.8 if self.width > 60 else 0.4)
-            self.scene.trace(pen, map(self.placed, regions.borders(loops)))
+            self.scene.draw(pen, map(self.placed, regions.borders(loops)))
 
     def member(self, space: Family | Closure, members: Sequence[Member], inside: Points, centred: bool = True) -> None:
         self.shade(self.view.outline(space, members, inside, int(min(240, 90 + self.width)), centred))
@@ -151,14 +151,14 @@ class Panel:
         """Solid for the first part and dashed for the second. On the line they are drawn above and below it."""
         for side, dashes, lift in (inside, (), 7), (outside, _DASHES, -7):
             loop = regions.hull(self.at(side))
-            if self.view.flat and len(loop) > 1:
+            if self.view.on_line and len(loop) > 1:
                 (left, y), (right, _) = min(loop), max(loop)
                 loop = [(left, y), (left, y + lift), (right, y + lift), (right, y)]
-            self.scene.trace(
+            self.scene.draw(
                 Pen(4, BLACK, 0.9 if self.width > 60 else 0.5, dashes), [loop[:2] if len(loop) == 3 else loop]
             )
 
-    def parted(self, parts: tuple[Points, Points], crossing: Value | None = None) -> None:
+    def labelled_with_hulls(self, parts: tuple[Points, Points], crossing: Value | None = None) -> None:
         """A labelling with the hulls of its parts, and a ring around their common point if that is given."""
         self._hulls(*parts)
         if crossing is not None:
@@ -170,5 +170,5 @@ class Panel:
         places = self.at(points)
         middle = sum(y for _, y in places) / len(places)
         for (x, y), text in zip(places, map(brief, points), strict=True):
-            lift = -self.height / 2 - 5 if self.view.flat else 12 if y >= middle else -12
+            lift = -self.height / 2 - 5 if self.view.on_line else 12 if y >= middle else -12
             self.scene.write((x, y + lift), clipped(text, 26), 7.5)

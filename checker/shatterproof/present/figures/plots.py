@@ -67,17 +67,17 @@ def plot(sweep: Sweep) -> Scene | None:
     bottom, marked = _ROW * len(curves) + 28, not sweep.continuous and len(set(xs)) <= _MOST_MARKED
     x, y = _Axis(xs, _LEFT, WIDTH - _LEFT - 14, 1000), _Axis(ys, bottom, _HEIGHT, 100)
     scene, right, top = Scene(bottom + _HEIGHT + 2), WIDTH - 14, bottom + _HEIGHT
-    scene.trace(Pen(2, BLACK, 0.6), [[(_LEFT, top), (_LEFT, bottom), (right, bottom)]])
+    scene.draw(Pen(2, BLACK, 0.6), [[(_LEFT, top), (_LEFT, bottom), (right, bottom)]])
     for place, text in x.ticks:
-        scene.trace(Pen(2, BLACK, 0.6), [[(place, bottom), (place, bottom - 3)]])
+        scene.draw(Pen(2, BLACK, 0.6), [[(place, bottom), (place, bottom - 3)]])
         scene.write((place, bottom - 9), text, 8)
     for place, text in y.ticks:
-        scene.trace(Pen(0, PALE - 0.04, 0.5), [[(_LEFT, place), (right, place)]])
+        scene.draw(Pen(0, PALE - 0.04, 0.5), [[(_LEFT, place), (right, place)]])
         scene.write((_LEFT - 4, place), text, 8, "right")
     scene.write(((_LEFT + right) / 2, bottom - 20), clipped(sweep.variable, 40), 9)
     for index, ((title, runs), (pen, dot)) in enumerate(zip(curves, _STYLES, strict=False)):
         row, lines = _ROW * (len(curves) - index - 0.5), [[(x(a), y(b)) for a, b in run] for run in runs]
-        scene.trace(
+        scene.draw(
             replace(pen, width=min(pen.width, 1.0)) if marked else pen, [*lines, [(_LEFT, row), (_LEFT + 26, row)]]
         )
         if marked:
@@ -88,6 +88,6 @@ def plot(sweep: Sweep) -> Scene | None:
     )
     scene.caption += ", on a logarithmic scale." if y.logarithmic else "."
     if sweep.focus is not None and min(xs) <= (focus := to_float(sweep.focus)) <= max(xs):
-        scene.trace(Pen(1, DARK, 0.6, (2.0, 2.0)), [[(x(focus), bottom), (x(focus), top)]])
+        scene.draw(Pen(1, DARK, 0.6, (2.0, 2.0)), [[(x(focus), bottom), (x(focus), top)]])
         scene.caption += f" The upright line marks {sweep.variable} = {brief(sweep.focus)}, where {sweep.event}."
     return scene

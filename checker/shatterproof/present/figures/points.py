@@ -9,7 +9,7 @@ from flint import fmpq
 from shatterproof.kernel.api import Rational, Value, bounds, coordinates, point_of, root
 from shatterproof.present.evidence import findings as found
 from shatterproof.present.evidence.members import Points
-from shatterproof.present.evidence.obstacles import common_point
+from shatterproof.present.evidence.weights import common_point
 from shatterproof.present.figures.fields import near, to_float
 from shatterproof.present.figures.panels import KEY, Panel, View
 from shatterproof.present.figures.regions import band
@@ -18,15 +18,15 @@ from shatterproof.present.prose.sentences import sentence
 from shatterproof.present.prose.values import brief
 from shatterproof.present.prose.words import capital, counted, formula, plain, spaced
 
-_NAMED = 12
+_MOST_NAMED = 12
 _MOST_DOTS = 3000
 
 
 def _whole_panel(points: Points, caption: str, also: Points = ()) -> Panel:
     """The points are named if they are few, and if there is nothing else that must `also` be in view."""
-    named = len(points) <= _NAMED and not also
+    named = len(points) <= _MOST_NAMED and not also
     view = View(points, fmpq(1, 4 if named else 12), also=also)
-    height, below = (26.0, 12.0) if view.flat else (WIDTH * float(view.aspect), 0.0)
+    height, below = (26.0, 12.0) if view.on_line else (WIDTH * float(view.aspect), 0.0)
     caption = spaced(capital(plain(caption)), view.remark)
     panel = Panel(Scene(height + below, caption), view, 0, below, WIDTH, height)
     panel.frame()
@@ -52,7 +52,7 @@ def _among(points: Points, parts: tuple[Points, Points], crossing: Value | None,
     panel, chosen = _whole_panel(points, caption), {*parts[0], *parts[1]}
     rest = tuple(point for point in points if point not in chosen)
     panel.scene.mark(Dot("circle", panel.dot.radius / 2, GREY, GREY), panel.at(_thinned(panel, rest)))
-    panel.parted(parts, crossing)
+    panel.labelled_with_hulls(parts, crossing)
     return panel.scene
 
 
@@ -74,7 +74,7 @@ def hulls(finding: found.Meeting | found.Apart) -> Scene:
     return _among(tuple(dict.fromkeys(sum(finding.parts, ()))), finding.parts, crossing, caption)
 
 
-def fitted(finding: found.Fitted, caption: str = "") -> Panel:
+def realized(finding: found.Realized, caption: str = "") -> Panel:
     """Under its own caption, which gives its parameters, the member is drawn just as the proof has it."""
     points = tuple(dict.fromkeys(finding.inside + finding.outside))
     panel = _whole_panel(points, caption or sentence(finding))
@@ -91,7 +91,7 @@ def marked(finding: found.Marked) -> Scene:
     if member:
         held = len(chosen & set(member.inside))
         caption += f" The shaded member of {formula(member.name, 60)} holds {counted(len(member.inside), 'point')}"
-        panel = fitted(member, f"{caption} (black), and {held or 'none'} of those marked.")
+        panel = realized(member, f"{caption} (black), and {held or 'none'} of those marked.")
     else:
         panel = _whole_panel(finding.points, caption)
         panel.labelled((), _thinned(panel, finding.points))
@@ -109,8 +109,8 @@ def clustered(finding: found.Clustered) -> Scene:
     panel = _whole_panel(points, caption, extent)
     for centre, radius in balls:
         loop = panel.placed(_ball(panel.view, centre, radius))
-        panel.scene.trace(Pen(1, SHADE), [loop])
-        panel.scene.trace(Pen(3, DARK, 0.8), [loop])
+        panel.scene.draw(Pen(1, SHADE), [loop])
+        panel.scene.draw(Pen(3, DARK, 0.8), [loop])
     dot = replace(panel.dot, radius=min(panel.dot.radius, _spacing(panel) / 3))
     panel.scene.mark(dot, panel.at(_thinned(panel, tuple(point for point in points if point not in left))))
     panel.scene.mark(Dot("cross", dot.radius * 1.3), panel.at(dict.fromkeys(finding.outliers)))
@@ -118,14 +118,14 @@ def clustered(finding: found.Clustered) -> Scene:
 
 
 def _ball(view: View, centre: Sequence[Rational], radius: Rational) -> Polyline:
-    if view.flat:
+    if view.on_line:
         (left, _), (right, _) = view.drawn(centre[0] - radius), view.drawn(centre[0] + radius)
         return band(left, right)
     (u, v), (across, up) = view.unit(point_of(centre)), (to_float(radius / size) for size in view.sizes)
     return [(u + across * math.cos(i * math.tau / 90), v + up * math.sin(i * math.tau / 90)) for i in range(91)]
 
 
-def scattered(finding: found.Scattered) -> Scene:
+def radius_bound(finding: found.RadiusBound) -> Scene:
     points, caption = tuple(dict.fromkeys(finding.everything)), sentence(finding) + " Those points are black."
     panel = _whole_panel(points, caption)
     panel.labelled(tuple(dict.fromkeys(finding.points)), _thinned(panel, points))

@@ -12,7 +12,7 @@ from shatterproof.present.figures.fields import AffineForm, Field
 from shatterproof.present.figures.scene import XY, Polyline, area, box
 
 _MOST_LINES = 16
-_MOST_PINNED = 200
+_MOST_GRID_POINTS = 200
 """The grid passes through this many points at most: those nearest the boundary."""
 
 
@@ -62,15 +62,15 @@ def _clipped(cell: list[XY], line: AffineForm) -> list[XY]:
 
 
 def _contours(field: Field, places: Array, inside: Array, detail: int) -> list[Polyline]:
-    """The points are nodes of the grid, and their labels overrule the floats there."""
-    pinned = np.argsort(np.abs(field.at(*places.T)), kind="stable")[:_MOST_PINNED]
-    axes = [np.union1d(np.linspace(0, 1, detail), column) for column in places[pinned].T]
+    """The points are nodes of the grid, and there the exact labels replace the signs of the floats."""
+    on_grid = np.argsort(np.abs(field.at(*places.T)), kind="stable")[:_MOST_GRID_POINTS]
+    axes = [np.union1d(np.linspace(0, 1, detail), column) for column in places[on_grid].T]
     heights = field.at(*np.meshgrid(*axes))
-    columns, rows = (np.searchsorted(axis, column) for axis, column in zip(axes, places[pinned].T, strict=True))
-    heights[rows, columns] = np.maximum(np.abs(heights[rows, columns]), 1e-5) * np.where(inside[pinned], 1, -1)
+    columns, rows = (np.searchsorted(axis, column) for axis, column in zip(axes, places[on_grid].T, strict=True))
+    heights[rows, columns] = np.maximum(np.abs(heights[rows, columns]), 1e-5) * np.where(inside[on_grid], 1, -1)
     filled: Any = contour_generator(axes[0], axes[1], heights, fill_type=FillType.OuterOffset).filled(0, np.inf)
     loops = (part[start:stop] for part, cuts in zip(*filled, strict=True) for start, stop in pairwise(cuts))
-    return [_thinned(loop, places[pinned], 12 / detail) for loop in loops]
+    return [_thinned(loop, places[on_grid], 12 / detail) for loop in loops]
 
 
 def _thinned(loop: Array, places: Array, turn: float) -> Polyline:

@@ -62,7 +62,7 @@ class Scene:
     dots: dict[Dot, list[XY]] = field(default_factory=dict)
     labels: list[Label] = field(default_factory=list)
 
-    def trace(self, pen: Pen, polylines: Iterable[Polyline]) -> None:
+    def draw(self, pen: Pen, polylines: Iterable[Polyline]) -> None:
         self.lines.setdefault(pen, []).extend(polyline for polyline in polylines if len(polyline) > 1)
 
     def mark(self, dot: Dot, places: Iterable[XY]) -> None:
@@ -74,8 +74,8 @@ class Scene:
     def layers(self) -> list[tuple[Pen, list[Polyline]]]:
         return [(pen, self.lines[pen]) for pen in sorted(self.lines) if self.lines[pen]]
 
-    def lettering(self, captioned: bool) -> tuple[list[Label], float]:
-        """The labels, with the caption set below the picture if it is wanted; and where the whole ends."""
+    def all_labels(self, captioned: bool) -> tuple[list[Label], float]:
+        """The labels, with the caption set below the picture if `captioned`; and the height of the lowest."""
         if not (captioned and self.caption):
             return self.labels, 0
         tied = re.sub(r"\([^()]{,30}\)| = ", lambda unbroken: unbroken[0].replace(" ", "\0"), line(self.caption))

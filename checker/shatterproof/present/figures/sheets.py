@@ -18,7 +18,7 @@ _COLUMNS = {16: 4, 24: 6, 64: 8, 144: 12, 256: 16, MOST_PANELS: 20}
 def sheet(space: Family | Closure, points: Points, members: Mapping[int, Sequence[Member]], caption: str) -> Scene:
     """`members` make the shape for each labelling. One that has none is marked as impossible."""
     view, count = View(points, fmpq(2, 5), 1), len(members)
-    if view.flat:
+    if view.on_line:
         view, columns = View(points, fmpq(1, 4), 1), 2 if count <= 16 else 4
         gap, (height, below) = 48 / columns, (16.0, 2.0) if count <= 64 else (8.0, 0.0)
         width = (WIDTH + gap) / columns - gap
@@ -38,6 +38,6 @@ def sheet(space: Family | Closure, points: Points, members: Mapping[int, Sequenc
             panel.member(space, members[mask], inside)
             panel.labelled(inside, outside)
         else:
-            panel.parted((inside, outside))
+            panel.labelled_with_hulls((inside, outside))
             scene.write(panel.placed([(0.03, 0.9)])[0], "none", min(7, width / 7), "left")
     return scene

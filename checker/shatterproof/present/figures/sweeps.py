@@ -34,8 +34,8 @@ from shatterproof.kernel.api import (
     vc_range,
 )
 from shatterproof.language.syntax import Node
-from shatterproof.present.evidence.findings import Decided, Throughout
-from shatterproof.present.evidence.members import NO_VALUE
+from shatterproof.present.evidence.findings import AllBindings, DecidingBinding
+from shatterproof.present.evidence.lookup import NO_VALUE
 from shatterproof.present.evidence.record import Recorder
 from shatterproof.present.figures.fields import near, to_float
 
@@ -61,7 +61,7 @@ class Sweep:
     of_growth: bool
 
 
-def sweep(recorder: Recorder, finding: Decided | Throughout) -> Sweep | None:
+def sweep(recorder: Recorder, finding: DecidingBinding | AllBindings) -> Sweep | None:
     """Along the numeric variable with most values. The others keep their deciding values, or take simple ones."""
     node, env = finding.node, dict(finding.env)
     if any(binder.name in node.free for binder in node.args[:-1]):
@@ -71,12 +71,12 @@ def sweep(recorder: Recorder, finding: Decided | Throughout) -> Sweep | None:
         domain = domains[binder.name] = collection(recorder.of(binder.args[0], env))
         if not (isinstance(domain, Reals) or (isinstance(domain, Set | List) and all(map(is_rational, domain.items)))):
             return None
-        if isinstance(finding, Throughout):
+        if isinstance(finding, AllBindings):
             if not (values := _values(domain, None)):
                 return None
-            env[binder.name] = min(values, key=_plainness) if type(domain) is Reals else values[:3][-1]
+            env[binder.name] = min(values, key=_simplicity) if type(domain) is Reals else values[:3][-1]
     name = max(reversed(domains), key=lambda name: domains[name].count)
-    focus = env[name] if isinstance(finding, Decided) else None
+    focus = env[name] if isinstance(finding, DecidingBinding) else None
     values = _values(domains[name], focus)
     places = [at for value in values if _in_range(recorder, node.args[:-1], at := {**env, name: value})]
     if not places:
@@ -93,7 +93,7 @@ def sweep(recorder: Recorder, finding: Decided | Throughout) -> Sweep | None:
         variable=name,
         fixed={other: env[other] for other in [*outer, *domains] if other != name},
         focus=focus,
-        event=_event(finding) if isinstance(finding, Decided) else "",
+        event=_event(finding) if isinstance(finding, DecidingBinding) else "",
         curves={
             title: _with_gaps(curve, values) if continuous else [*curve.items()] for title, curve in curves.items()
         },
@@ -102,7 +102,7 @@ def sweep(recorder: Recorder, finding: Decided | Throughout) -> Sweep | None:
     )
 
 
-def _plainness(value: Rational) -> tuple[bool, int, Rational]:
+def _simplicity(value: Rational) -> tuple[bool, int, Rational]:
     return value <= 0, int(value.denominator), max(value, -value)
 
 
@@ -110,7 +110,7 @@ def _with_gaps(heights: dict[float, float], values: Sequence[Rational]) -> Curve
     return [(x, heights.get(x, math.nan)) for x in map(to_float, values)]
 
 
-def _event(finding: Decided) -> str:
+def _event(finding: DecidingBinding) -> str:
     match finding.node.name:
         case "forall":
             return "the claim fails" if finding.as_claim else "the condition fails"
@@ -172,7 +172,7 @@ def _in_range(recorder: Recorder, binders: Sequence[Node], env: Env) -> bool:
 def _terms(recorder: Recorder, body: Node, env: Env) -> dict[Node, bool]:
     """The sides of the comparison that decides the body at a binding, or the parts of a row.
 
-    With each, whether an upper bound on it is what matters: a lower bound does for the greater side.
+    With each, whether to plot an upper bound where it is not known exactly: for the greater side it is a lower bound.
     """
     while body.kind == "logic":
         whole = recorder.record(body, env)
@@ -190,7 +190,7 @@ def _terms(recorder: Recorder, body: Node, env: Env) -> dict[Node, bool]:
 def _curve(
     recorder: Recorder, term: Node, upper: bool, name: str, places: Sequence[Env]
 ) -> tuple[str, dict[float, float]] | None:
-    """A term that the proof only bounds is drawn at its bound, if it can be the one asked for, and named so."""
+    """A term that the proof only bounds is drawn at a bound, the upper if `upper` and it is finite, and named so."""
     found: dict[float, Value] = {}
     for env in places:
         tick()

@@ -20,7 +20,7 @@ def tikz(scene: Scene) -> str:
     for dot, places in scene.dots.items():
         fill = "" if dot.fill is None or dot.form == "cross" else f", fill={_grey(dot.fill)}"
         lines += [rf"\draw[{_grey(dot.rim)}, line width={dot.line_width:.2f}pt{fill}] {_dot(dot, p)};" for p in places]
-    for label in scene.lettering(captioned=True)[0]:
+    for label in scene.all_labels(captioned=True)[0]:
         font = rf"\sffamily\fontsize{{{label.size:.1f}}}{{{label.size:.1f}}}\selectfont"
         options = f"anchor={_ANCHORS[label.align]}, rotate={label.angle:.1f}, font={font}"
         lines.append(rf"\node[{options}] at {_at(label.at)} {{\strut {escaped(label.text)}}};")

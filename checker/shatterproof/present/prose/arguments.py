@@ -20,6 +20,8 @@ from shatterproof.kernel.api import (
     Flip,
     GrowthAtMost,
     Identity,
+    IllDefined,
+    IllDefinedFamily,
     Instantiate,
     Integer,
     Inverse,
@@ -40,14 +42,15 @@ from shatterproof.kernel.api import (
     variables_of,
 )
 from shatterproof.present.evidence.findings import Impossible
-from shatterproof.present.evidence.members import by_size, known_value, terms_in
-from shatterproof.present.evidence.obstacles import margin
+from shatterproof.present.evidence.lookup import known_value, terms_in
+from shatterproof.present.evidence.members import by_size
+from shatterproof.present.evidence.weights import defining_polynomial
 from shatterproof.present.prose.notation import in_own_names, inside_when, unused
 from shatterproof.present.prose.sentences import reasons
 from shatterproof.present.prose.words import counted, formula, indexed, joined, series, spaced
 
-_BALANCE = "An identity limits the signs: if one of its terms is positive, another is negative."
-_LISTED_LABELLINGS = 8
+_SIGN_RULE = "An identity limits the signs: if one of its terms is positive, another is negative."
+_MOST_LABELLINGS = 8
 _COORDINATE = re.compile(r".*\[(\d+)\]\[(\d+)\]")
 
 
@@ -69,20 +72,23 @@ def by_signs(proof: Proof, subject: Exists, argument: Argument) -> Iterator[str]
         yield "Whether each possible set, or point, is there becomes a variable of a SAT formula."
     elif isinstance(subject, Quantified):
         names = joined(formula(binder.name) for binder in subject.binders)
-        yield f"Suppose otherwise, and take {names} as unknown, with no case left out."
-    yield from _lemmas(argument, *_setting(proof, subject))
+        supposition = "that some part of it is undefined" if isinstance(subject, IllDefined) else "otherwise"
+        yield f"Suppose {supposition}, and take {names} as unknown, with no case left out."
+    elif isinstance(subject, IllDefinedFamily):
+        yield "Suppose that some part of it is undefined, and take the point and the parameters as unknown."
+    yield from _lemmas(argument, *_family_and_dimension(proof, subject))
 
 
 def is_about_sets(subject: object) -> bool:
-    """Whether a statement ranges over set systems or subsets, and so has propositional unknowns."""
+    """Whether a statement ranges over subsets, or the set systems on n points, and so has propositional unknowns."""
     domains = (binder.args[0] for binder in subject.binders) if isinstance(subject, Quantified) else ()
-    return any(part.kind == "builtin" and part.name in ("systems", "subsets") for d in domains for part in d.walk())
+    return any(part.name in ("systems", "subsets") and part.args for domain in domains for part in domain.walk())
 
 
 def few_traces(step: FewTraces, fact: GrowthAtMost) -> Iterator[str]:
     family, n, masks = cast(Family, fact.subject), fact.points, sorted(step.labellings, key=by_size)
     cases = f"{len(masks):,} of the {2**n:,} labellings"
-    if 0 < len(masks) <= _LISTED_LABELLINGS:
+    if 0 < len(masks) <= _MOST_LABELLINGS:
         cases += ": " + joined(formula("{" + ", ".join(f"p{i + 1}" for i in positions(mask)) + "}") for mask in masks)
     supposition = spaced(
         f"Suppose that {counted(n, 'point')} {indexed('p', n)} did, degenerate positions included.",
@@ -108,7 +114,7 @@ def _lemmas(argument: Argument, family: Family | None, dimension: int | None) ->
     counts = Counter(_kind(cast(AnyLemma, lemma)) for lemma in argument.lemmas)
     used = joined(counted(count, *names) for (_, *names), count in sorted(counts.items()))
     has_identity = any(isinstance(lemma, Identity) for lemma in argument.lemmas)
-    yield spaced(used and f"The step uses {used}.", _BALANCE if has_identity else "", refutation(argument.proof))
+    yield spaced(used and f"The step uses {used}.", _SIGN_RULE if has_identity else "", refutation(argument.proof))
 
 
 def _kind(lemma: AnyLemma) -> tuple[int, str, str]:
@@ -167,7 +173,9 @@ def takes_radon_partition(proof: Proof, accepted: Accepted, count: int, dimensio
     if not isinstance(step := accepted.step, BySigns | FewTraces) or not (lifting := _lifting(step.argument)):
         return False
     subject = accepted.subject
-    own = _setting(proof, subject)[1] if isinstance(subject, Exists) else cast(Family, subject[0]).dimension
+    own = (
+        _family_and_dimension(proof, subject)[1] if isinstance(subject, Exists) else cast(Family, subject[0]).dimension
+    )
     return (lifting[0], own) == (count, dimension) and _is_affine(lifting[1], dimension)
 
 
@@ -195,7 +203,7 @@ def _signs(family: Family, n: int, image: list[Term]) -> Iterator[str]:
     def spanned(*functions: Term) -> bool:
         return span_dimension([*image, *functions]) == span_dimension(image)
 
-    inequality, parts = margin(family), features(family)
+    inequality, parts = defining_polynomial(family), features(family)
     if not inequality or not spanned(*(function for monomial, function in parts.items() if monomial)):
         return
     h, total = unused("h", family), unused("R", family)
@@ -216,7 +224,7 @@ def _signs(family: Family, n: int, image: list[Term]) -> Iterator[str]:
     )
 
 
-def _setting(proof: Proof, subject: Exists) -> tuple[Family | None, int | None]:
+def _family_and_dimension(proof: Proof, subject: Exists) -> tuple[Family | None, int | None]:
     """The one family that a quantifier speaks of, and the dimension of the configurations over which it ranges."""
     if not isinstance(subject, Quantified):
         return None, None

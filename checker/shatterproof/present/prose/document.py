@@ -9,7 +9,7 @@ from shatterproof.present.prose.latex import typeset
 from shatterproof.present.prose.words import pieces, plain
 
 _COLUMNS = 100
-_TIE = "\x01"
+_NO_BREAK = "\x01"
 """Stands for a space at which a line is not broken."""
 
 
@@ -35,9 +35,11 @@ def as_text(title: str, blocks: Sequence[Block]) -> str:
 def _wrapped(block: Block) -> list[str]:
     """A short formula stays on one line."""
     first, rest = {"display": (4, 8), "step": (0, 3), "more": (3, 3), "row": (7, 11)}.get(block.kind, (0, 0))
-    tied = "".join(part.replace(" ", _TIE) if math and len(part) < 70 else part for part, math in pieces(block.text))
+    tied = "".join(
+        part.replace(" ", _NO_BREAK) if math and len(part) < 70 else part for part, math in pieces(block.text)
+    )
     wrapper = textwrap.TextWrapper(_COLUMNS, " " * first, " " * rest, break_long_words=False, break_on_hyphens=False)
-    return [row.replace(_TIE, " ") for row in wrapper.wrap(tied)]
+    return [row.replace(_NO_BREAK, " ") for row in wrapper.wrap(tied)]
 
 
 def as_latex(title: str, blocks: Sequence[Block]) -> str:

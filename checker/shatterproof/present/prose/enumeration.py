@@ -7,7 +7,7 @@ from shatterproof.language.syntax import QUANTIFIERS
 from shatterproof.present.evidence import findings as found
 
 _FEW_CASES = 20
-"""So many values of a variable, each with its own steps, are not worth calling an enumeration."""
+"""In a proof with steps, a quantifier over no more values than this is not called an enumeration."""
 
 
 def enumeration(proof: Proof, findings: Sequence[found.Finding]) -> str:
@@ -22,7 +22,7 @@ def enumeration(proof: Proof, findings: Sequence[found.Finding]) -> str:
 
 def _is_listed(finding: found.Finding, few: int) -> bool:
     match finding:
-        case found.Throughout(node, listed=listed):
+        case found.AllBindings(node, listed=listed):
             return listed > few and node.name in QUANTIFIERS
         case found.Shattered(space=System(), largest=True) | found.Unshattered(space=System()):
             return True

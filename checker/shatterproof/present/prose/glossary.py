@@ -18,13 +18,13 @@ from shatterproof.kernel.api import (
     span_dimension,
 )
 from shatterproof.language.syntax import QUANTIFIERS, Definition, Node
-from shatterproof.present.evidence.members import facts_of, known_value
+from shatterproof.present.evidence.lookup import facts_of, known_value
 from shatterproof.present.prose.document import Block
 from shatterproof.present.prose.sentences import scope
 from shatterproof.present.prose.words import capital, formula, joined, line, spaced
 
 _MOST_DEFINITIONS = 30
-_EVERYDAY = {
+_WELL_KNOWN = {
     *("true", "false", "inf", "e", "pi", "mod", "abs", "floor", "ceil", "sqrt", "exp", "ln", "log2", "sin"),
     *("factorial", "binom", "min", "max", "size"),
 }
@@ -48,7 +48,7 @@ def glossary(proof: Proof) -> Iterator[Block]:
         yield Block("paragraph", f"The certificate has {more:,} more definitions.")
     for name in dict.fromkeys(node.name for node in proof.claim.walk() if node.kind == "builtin"):
         call, _, meaning = BUILTINS[name].arity.usage.partition(": ")
-        if meaning and name not in _EVERYDAY:
+        if meaning and name not in _WELL_KNOWN:
             yield Block("display", f"{formula(call.replace('?', ''))}: {line(meaning).replace('`', '')}.")
 
 
@@ -73,7 +73,7 @@ def _all_real(variables: Node) -> bool:
 
 def _instance(proof: Proof, definition: Definition) -> Family | None:
     """The family itself or, if it takes arguments, the largest instance of it in the proof."""
-    bounded = (fact.subject for sort in (GrowthAtLeast, GrowthAtMost) for fact in facts_of(proof, sort))
+    bounded = (fact.subject for sort in (GrowthAtLeast, GrowthAtMost) for fact, _ in facts_of(proof, sort))
     spaces: list[object] = [s for s in bounded if isinstance(s, Family) and show(s).startswith(f"{definition.name}(")]
     if use := next((node for node in proof.claim.walk() if node.definition is definition and not node.free), None):
         spaces.insert(0, known_value(proof, use, {}))
@@ -82,7 +82,7 @@ def _instance(proof: Proof, definition: Definition) -> Family | None:
 
 
 def _boundary(family: Family) -> str:
-    """Nothing is said of a mixture, which a sign or a jump inside a function such as `abs` or `floor` also makes."""
+    """Empty if some inequalities are strict and others are not, as also happens with `abs` or `floor`."""
     strict = {sign for branch in family.branches for sign in _strictness(branch.member)}
     if len(strict) != 1:
         return ""

@@ -6,23 +6,23 @@ from shatterproof.kernel.api import Closure, Family, Poly, System, Value, decima
 from shatterproof.language.syntax import Node
 from shatterproof.present.evidence import findings as found
 from shatterproof.present.evidence.members import Member, Points, Space, base_of
-from shatterproof.present.evidence.obstacles import common_point, farkas, margin, meeting
-from shatterproof.present.evidence.walk import is_literal
+from shatterproof.present.evidence.walk import is_written_out
+from shatterproof.present.evidence.weights import common_point, defining_polynomial, farkas, is_radon_partition
 from shatterproof.present.prose.notation import combination, inside_when, parameters, unused
 from shatterproof.present.prose.values import as_set, brief, equation, listed, vertices_and_edges
 from shatterproof.present.prose.words import capital, counted, formula, joined, space_name, spaced, without_extra_stop
 
-_RUN_ON = 110
-"""Two sentences that are shorter than this together may become one."""
+_MOST_MERGED = 110
+"""Two sentences with fewer characters than this in all may be merged."""
 
 
 def sentences(findings: Sequence[found.Finding], in_full: bool = False) -> list[str]:
-    """A binding runs on into the comparison that is made at it. What another sentence begins with is not said twice."""
+    """A binding and the comparison at it share a sentence. A sentence with which another begins is dropped."""
     result: list[str] = []
     for previous, finding in zip([None, *findings], findings, strict=False):
         if text := sentence(finding):
-            quantified = isinstance(previous, found.Decided) and previous.node.name in ("forall", "exists")
-            if quantified and isinstance(finding, found.Compared) and len(result[-1] + text) < _RUN_ON:
+            quantified = isinstance(previous, found.DecidingBinding) and previous.node.name in ("forall", "exists")
+            if quantified and isinstance(finding, found.Compared) and len(result[-1] + text) < _MOST_MERGED:
                 result[-1] = f"{result[-1][:-1]}: {text}"
             else:
                 result.append(capital(text))
@@ -35,12 +35,12 @@ def sentences(findings: Sequence[found.Finding], in_full: bool = False) -> list[
 
 def sentence(finding: found.Finding) -> str:
     match finding:
-        case found.Decided():
+        case found.DecidingBinding():
             return _decided(finding)
-        case found.Throughout(node, is_claim=is_claim) if node.name in ("forall", "exists"):
+        case found.AllBindings(node, is_claim=is_claim) if node.name in ("forall", "exists"):
             body = "" if is_claim else f"{formula(node.args[-1].text, 120)} is "
             return f"{body}{'true' if node.name == 'forall' else 'false'} for every {scope(node.args[:-1])}."
-        case found.Within(name, arguments):
+        case found.Substitution(name, arguments):
             values = joined(formula(f"{argument} = {node.text}", 60) for argument, node in arguments.items())
             return f"here {formula(name)} has {values}."
         case found.Compared():
@@ -54,10 +54,10 @@ def sentence(finding: found.Finding) -> str:
             return f"{formula(name, 80)} " + (f"shatters no {_points(space, count)}." if count else "has no members.")
         case found.Traces():
             return _traces(finding)
-        case found.Fitted(name, space, inside, outside, members, variable):
+        case found.Realized(name, space, inside, outside, members, variable):
             does = f"cuts out {formula(variable)}" if variable else labelling(inside, outside)
             return f"{_member(name, space, members)} {does}."
-        case found.Picked(name, _, inside, outside, member):
+        case found.RealizedInSystem(name, _, inside, outside, member):
             return f"the set {formula(brief(member))} of {formula(name, 80)} {labelling(inside, outside)}."
         case found.Impossible(name, space, inside, outside):
             return f"no member of {formula(name, 80)} {labelling(inside, outside)}."
@@ -69,8 +69,8 @@ def sentence(finding: found.Finding) -> str:
             return f"the hulls of {_hulls(parts)} have no common point."
         case found.Clustered():
             return _clustered(finding)
-        case found.Scattered():
-            return _scattered(finding)
+        case found.RadiusBound():
+            return _radius_bound(finding)
     return ""
 
 
@@ -90,7 +90,7 @@ def labelling(inside: Points, outside: Points) -> str:
     return " but ".join(parts) or "exists"
 
 
-def graphs_named(finding: found.Decided, most: int) -> dict[str, str]:
+def graphs_named(finding: found.DecidingBinding, most: int) -> dict[str, str]:
     """For each variable that is a graph from a list: which one, with at most so many of its vertices and edges."""
     ranges = {binder.name: binder.args[0].text for binder in finding.node.args[:-1]}
     return {
@@ -99,12 +99,12 @@ def graphs_named(finding: found.Decided, most: int) -> dict[str, str]:
     }
 
 
-def _binding(finding: found.Decided) -> str:
+def _binding(finding: found.DecidingBinding) -> str:
     graphs = {name: f"{formula(name)} = {text}" for name, text in graphs_named(finding, 12).items()}
     return ", ".join(graphs.get(name) or equation(name, value) for name, value in finding.values.items())
 
 
-def _decided(finding: found.Decided) -> str:
+def _decided(finding: found.DecidingBinding) -> str:
     name, body, at = finding.node.name, formula(finding.node.args[-1].text, 100), _binding(finding)
     if name in ("forall", "exists"):
         return spaced("" if finding.as_claim else body, "fails" if name == "forall" else "holds", f"at {at}.")
@@ -120,9 +120,9 @@ def _decided(finding: found.Decided) -> str:
 
 
 def _compared(finding: found.Compared) -> str:
-    """The values of the sides, as far as the claim does not give them itself; and if it is false, the comparison."""
+    """The values of the sides that are not written out; and the comparison itself, if it is false."""
     sides, closed = list(zip(finding.sides, finding.values, strict=True)), all(map(is_closed, finding.values))
-    terms = [(node, value) for node, value in sides if not is_literal(node)]
+    terms = [(node, value) for node, value in sides if not is_written_out(node)]
     one_constant = len(terms) == 1 and not terms[0][0].free
     if finding.holds and one_constant and (finding.relation == "=" or not closed):
         return ""
@@ -130,7 +130,9 @@ def _compared(finding: found.Compared) -> str:
     known = joined(filter(None, (equation(node.text, value, digits) for node, value in terms if node.kind != "local")))
     if finding.holds:
         return known and f"{known}."
-    texts = [brief(value, digits) if is_closed(value) and not is_literal(node) else node.text for node, value in sides]
+    texts = [
+        brief(value, digits) if is_closed(value) and not is_written_out(node) else node.text for node, value in sides
+    ]
     if len("".join(texts)) >= 100:
         texts = [node.text for node in finding.sides]
     relation = finding.relation.replace("_", " ")
@@ -191,17 +193,16 @@ def reasons(finding: found.Impossible) -> list[str]:
         return []
     family, inside, outside, point = base_of(finding.space), finding.inside, finding.outside, common_point(finding)
     hulls = [] if point is None else [f"The hulls of the two parts meet at {formula(brief(point))}."]
-    if not (inequality := margin(family)) or not (certificate := farkas(finding, *inequality)):
+    if not (inequality := defining_polynomial(family)) or not (certificate := farkas(finding, *inequality)):
         return hulls
-    weights, constant = certificate.weights, certificate.constant
+    weights, constant = certificate
     values = (_applied(unused("h", family), point) for point in inside + outside)
     identity = (
         f"A member of {formula(show(family), 80)} holds the points with {inside_when(family, *inequality)}."
         f" Whatever the parameters, {formula(f'{combination(weights, values)} = {brief(constant)}')},"
         f" but this labelling would make the sum {'0 or more' if constant else 'positive'}."
     )
-    # The hulls are the reason only if the identity weighs the points as their common point does.
-    return [*hulls, identity] if meeting(inside, outside, [max(w, -w) for w in weights]) else [identity]
+    return [*hulls, identity] if is_radon_partition(inside, outside, weights) else [identity]
 
 
 def _bracketed(point: Value) -> str:
@@ -219,7 +220,7 @@ def _clustered(finding: found.Clustered) -> str:
     return f"{balls} {'holds' if count == 1 else 'hold'} the {counted(len(finding.points), 'point')}{left_out}."
 
 
-def _scattered(finding: found.Scattered) -> str:
+def _radius_bound(finding: found.RadiusBound) -> str:
     count, whole = len(finding.points), len(finding.everything)
     held = (
         listed(finding.points)

@@ -57,16 +57,9 @@ from shatterproof.kernel.api import (
     show,
 )
 from shatterproof.present.evidence import findings as found
-from shatterproof.present.evidence.members import (
-    by_size,
-    listed_member,
-    member_for,
-    n_and_k,
-    sides,
-    terms_in,
-    witness_of,
-)
-from shatterproof.present.evidence.obstacles import witnessed_meeting
+from shatterproof.present.evidence.lookup import n_and_k, terms_in, witness_of
+from shatterproof.present.evidence.members import by_size, listed_member, member_for, sides
+from shatterproof.present.evidence.weights import witnessed_meeting
 from shatterproof.present.prose.arguments import by_signs, few_traces, refutation
 from shatterproof.present.prose.document import Block
 from shatterproof.present.prose.notation import parameters
@@ -141,7 +134,7 @@ def _statement(proof: Proof, subject: Exists, fact: Fact) -> str:
             if not isinstance(fact, Witnessed):
                 return sentence(found.Impossible(brief(family), family, inside, outside, ()))
             if member := member_for(proof, family, inside, outside):
-                return sentence(found.Fitted(brief(family), family, inside, outside, [member]))
+                return sentence(found.Realized(brief(family), family, inside, outside, [member]))
             return f"a member of {formula(brief(family))} {labelling(inside, outside)}."
         case HullsMeet(first, second):
             finding = witnessed_meeting(subject, fact) if isinstance(fact, Witnessed) else found.Apart((first, second))
@@ -155,7 +148,7 @@ def _quantified(subject: Quantified, fact: Fact) -> str:
     node, body = subject.node, formula(subject.node.args[-1].text, 200)
     if isinstance(subject, IllDefined):
         below = "" if subject.bound is None or subject.bound == INF else f" below {brief(subject.bound)}"
-        return f"{body} has a value for every {scope(subject.binders)}{below}."
+        return f"{body} is defined for every {scope(subject.binders)}{below}."
     if isinstance(fact, Bound):
         bound = formula(f"{clipped(node.text, 200)} {_relation(fact)} {brief(fact.bound)}")
         return f"{bound}, as is seen at {_values(fact.witness)}." if fact.witness else f"{bound}."
@@ -188,7 +181,7 @@ def _how(proof: Proof, accepted: Accepted) -> Iterator[str]:
         case FewTraces():
             yield from few_traces(step, cast(GrowthAtMost, fact))
         case Enclose():
-            yield _enclose(step, _is_definedness(accepted))
+            yield _enclose(step, isinstance(accepted.subject, IllDefined | IllDefinedFamily))
         case Members():
             yield f"The definition is applied, exactly, to {counted(len(step.members), 'member')}."
         case NoOtherTraces():
@@ -226,10 +219,6 @@ def _how(proof: Proof, accepted: Accepted) -> Iterator[str]:
             yield f"By the cited theorem of {step.theorem}, whose hypotheses the kernel has checked."
         case _:
             assert_never(step)
-
-
-def _is_definedness(accepted: Accepted) -> bool:
-    return isinstance(accepted.subject, IllDefined | IllDefinedFamily)
 
 
 def _split(n: int, k: int) -> str:

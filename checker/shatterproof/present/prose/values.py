@@ -51,7 +51,7 @@ def equation(name: str, value: Value, digits: int = 6) -> str:
     if is_closed(value):
         return formula(f"{name} = {brief(value, digits)}", 800)
     low, high = bounds(value) if kind(value) is Kind.NUMBER else (-INF, INF)
-    low = -INF if low == -1 and name.startswith("vc(") else low  # which says nothing
+    low = -INF if low == -1 and name.startswith("vc(") else low  # true of every VC dimension
     if high == INF:
         return "" if low == -INF else formula(f"{name} >= {brief(low)}")
     return formula(f"{name} <= {brief(high)}" if low == -INF else f"{brief(low)} <= {name} <= {brief(high)}")

@@ -29,7 +29,7 @@ def formula(text: str, most: int = 400) -> str:
 
 
 def pieces(sentence: str) -> Iterator[tuple[str, bool]]:
-    """The stretches of a sentence, each with whether it is mathematics."""
+    """The parts of a sentence, each with whether it is mathematics."""
     return ((part, index % 2 == 1) for index, part in enumerate(re.split(f"[{_OPEN}{_CLOSE}]", sentence)) if part)
 
 

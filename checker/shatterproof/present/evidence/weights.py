@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import product
 
 from shatterproof.kernel.api import (
@@ -20,9 +19,11 @@ from shatterproof.kernel.api import (
     inequality,
     is_rational,
     less,
+    numbered,
     point_of,
     polynomials_of,
     ratio,
+    span_dimension,
     substitute,
     symbols_of,
     total,
@@ -31,18 +32,7 @@ from shatterproof.present.evidence.findings import Impossible, Meeting
 from shatterproof.present.evidence.members import Points, base_of
 
 
-@dataclass(frozen=True)
-class Farkas:
-    """Whatever the parameters, the family's h at the points, under these weights, adds up to the constant.
-
-    No weight is negative at a point inside, or positive at one outside, and the labelling forbids that sum.
-    """
-
-    weights: list[Rational]
-    constant: Rational
-
-
-def margin(family: Family) -> tuple[Term, bool] | None:
+def defining_polynomial(family: Family) -> tuple[Term, bool] | None:
     """For a family of one inequality: h, and whether the members are h > 0 rather than h >= 0."""
     try:
         branch, h = inequality(family)
@@ -73,13 +63,13 @@ def _weights(finding: Impossible, h: Term) -> Iterator[tuple[list[Rational], Ter
                 yield weights, total(row * weight for row, weight in zip(rows, weights, strict=True))
 
 
-def farkas(finding: Impossible, h: Term, strict: bool) -> Farkas | None:
+def farkas(finding: Impossible, h: Term, strict: bool) -> tuple[list[Rational], Rational] | None:
+    """A Farkas combination: weights under which h at the points adds up to a constant that the labelling forbids."""
     count = len(finding.inside)
     for weights, constant in _weights(finding, h):
-        if is_rational(constant) and (
-            constant < 0 or (constant == 0 and any(weights[:count] if strict else weights[count:]))
-        ):
-            return Farkas(weights[:count] + [-weight for weight in weights[count:]], constant)
+        has_strict_term = any(weights[:count] if strict else weights[count:])
+        if is_rational(constant) and (constant < 0 or (constant == 0 and has_strict_term)):
+            return weights[:count] + [-weight for weight in weights[count:]], constant
     return None
 
 
@@ -105,6 +95,13 @@ def meeting(first: Points, second: Points, weights: Sequence[Value]) -> Meeting 
     left, right = (tuple(ratio(weight, sum(part)) for weight in part) for part in parts)
     point = _mean(first, left)
     return Meeting((first, second), (left, right), point) if point == _mean(second, right) else None
+
+
+def is_radon_partition(first: Points, second: Points, weights: Sequence[Rational]) -> bool:
+    """Whether these signed weights are an affine dependence of the points, and no fewer of them have one."""
+    rows = [coordinates(point) for point, weight in zip(first + second, weights, strict=True) if weight]
+    forms = (1 + total(x.term * c for x, c in zip(numbered("x", len(row)), row, strict=True)) for row in rows)
+    return bool(meeting(first, second, [max(w, -w) for w in weights])) and span_dimension(forms) == len(rows) - 1
 
 
 def _mean(points: Points, weights: Sequence[Rational]) -> Value:

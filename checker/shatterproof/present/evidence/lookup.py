@@ -1,0 +1,60 @@
+"""Looking things up in a proof: its facts, the terms of its steps, and the values of parts of its claim."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import TypeVar, cast
+
+from shatterproof.kernel.api import (
+    Accepted,
+    AnyStep,
+    Blocked,
+    Bound,
+    Conditions,
+    Env,
+    Fact,
+    Kind,
+    Polynomial,
+    Proof,
+    Rejected,
+    Structure,
+    Symbol,
+    Term,
+    Value,
+    Witnessed,
+    polynomials_over,
+)
+from shatterproof.language.errors import InputError
+from shatterproof.language.syntax import Node
+
+F = TypeVar("F", bound=Fact)
+NO_VALUE = (Blocked, InputError, Rejected)
+"""A part that the verdict does not need may have no value, or none that the facts give."""
+
+
+def facts_of(proof: Proof, sort: type[F]) -> Iterator[tuple[F, AnyStep]]:
+    """All of one class, whatever their subjects, each with the step that shows it."""
+    return ((fact, each.step) for each in proof.steps.values() for fact in each.facts if isinstance(fact, sort))
+
+
+def witness_of(fact: Fact | None) -> Mapping[str, Value]:
+    return fact.values if isinstance(fact, Witnessed) else (isinstance(fact, Bound) and fact.witness) or {}
+
+
+def is_graph(value: Value) -> bool:
+    return isinstance(value, Structure) and value.kind is Kind.GRAPH
+
+
+def n_and_k(accepted: Accepted) -> tuple[int, int]:
+    """Of a step about `B(n, k)`."""
+    return cast(tuple[int, int], accepted.subject)
+
+
+def terms_in(symbols: Sequence[Symbol], stated: Sequence[Polynomial]) -> list[Term]:
+    return polynomials_over(symbols, len(stated), stated)
+
+
+def known_value(proof: Proof, node: Node, env: Env) -> Value | None:
+    """The kernel's value for a part of the claim, if these variables and the facts give it one."""
+    with suppress(*NO_VALUE):
+        return proof.evaluator().value(node, env, Conditions()) if node.free <= env.keys() else None
+    return None
