@@ -8,6 +8,7 @@ from flint import fmpq
 from shatterproof.kernel.api import Monomial, Rational, Symbol, floor, ratio
 from shatterproof.search.linear_theory import LpValues, multiplied_out
 from shatterproof.search.realizability.linearisation import Constraint
+from shatterproof.search.signs.monomials import negative_squares
 from shatterproof.search.simplest import simplest
 
 
@@ -51,12 +52,8 @@ def snapped(nonlinear: Sequence[Monomial], values: LpValues) -> dict[Symbol, Rat
 
 def tangents(nonlinear: Sequence[Monomial], values: LpValues) -> list[Constraint]:
     """Squares that are negative at the values."""
-    cuts = []
-    for monomial in nonlinear:
-        if monomial == (monomial[0],) * 2 and (gap := _gap(monomial, values)) < 0:
-            distance = monomial[0].term - _near(values.get(monomial[:1], 0), -gap / 4)
-            cuts.append(Constraint((distance, distance), False))
-    return cuts
+    squared = [monomial[0] for monomial in nonlinear if monomial == (monomial[0],) * 2]
+    return [Constraint((form, form), False) for t in squared for form in negative_squares([t], values)]
 
 
 def cases(nonlinear: Sequence[Monomial], values: LpValues, box: Bounds) -> list[tuple[list[Constraint], Bounds]]:
