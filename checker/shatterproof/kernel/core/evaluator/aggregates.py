@@ -14,7 +14,7 @@ from shatterproof.kernel.core.algebra.reals import substitute
 from shatterproof.kernel.core.clock import tick
 from shatterproof.kernel.core.encoding import encoding
 from shatterproof.kernel.core.errors import Blocked, Undefined
-from shatterproof.kernel.core.evaluator.binders import at, bindings
+from shatterproof.kernel.core.evaluator.binders import at, bindings, bound_values
 from shatterproof.kernel.core.evaluator.definedness import fresh_name, ill_defined, no_extremum
 from shatterproof.kernel.core.evaluator.quantifiers import goal_for, listed
 from shatterproof.kernel.core.evaluator.statements import Env, Evaluating, Loop
@@ -35,7 +35,7 @@ def aggregate(evaluator: Evaluating, node: Node, env: Env, wd: Conditions) -> Lo
     kept, terms, keeps = [], [], node.name not in ("sum", "prod", "count", "set")
     for inner, left, term in _terms(evaluator, node, env, wd):
         if keeps:
-            kept.append(tuple([inner[binder.name] for binder in node.args[: -1 - left]]))
+            kept.append(bound_values(node, inner, left))
         terms.append(term)
         limit_items(len(terms))
     if node.name in ("argmin", "argmax"):

@@ -187,6 +187,12 @@ def bindings(
             yield from bindings(evaluator, rest, inner, choose, wd, counts) if rest else [(inner, counts, 0)]
 
 
+def bound_values(node: Node, env: Env, left: int) -> tuple[Value, ...]:
+    """Those of the node's variables, but for the last `left`."""
+    binders = node.args[: -1 - left]
+    return (env[binders[0].name],) if len(binders) == 1 else tuple([env[binder.name] for binder in binders])
+
+
 def is_small(domain: Collection) -> bool:
     """Whether it is always gone through one by one."""
     return not isinstance(domain, Domain) or (domain.count <= encoding.get().listed and not isinstance(domain, Systems))

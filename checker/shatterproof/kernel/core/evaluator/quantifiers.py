@@ -6,7 +6,7 @@ from functools import partial
 from shatterproof.kernel.core.algebra.polynomials import Symbol
 from shatterproof.kernel.core.encoding import encoding
 from shatterproof.kernel.core.errors import Blocked
-from shatterproof.kernel.core.evaluator.binders import Quantified, bindings, decides, is_small, some
+from shatterproof.kernel.core.evaluator.binders import Quantified, bindings, bound_values, decides, is_small, some
 from shatterproof.kernel.core.evaluator.definedness import ill_defined
 from shatterproof.kernel.core.evaluator.knowledge import Infinite
 from shatterproof.kernel.core.evaluator.statements import Env, Evaluating, Loop
@@ -32,8 +32,7 @@ def quantify(evaluator: Evaluating, node: Node, outer: Env, wd: Conditions) -> L
     last, unlisted = outer, len(node.args) - 1
     tests = ((last := env, on, partial(at_goal, n) if (unlisted := n) else at_binding) for env, on, n in found)
     decided = some(tests, wd)
-    stop = tuple([last[binder.name] for binder in node.args[: -1 - unlisted]])
-    return Loop(outer, decided if node.name == "exists" else negate(decided), [stop])
+    return Loop(outer, decided if node.name == "exists" else negate(decided), [bound_values(node, last, unlisted)])
 
 
 def listed(node: Node, env: Env, domain: Collection) -> Iterable[Entry] | None:
