@@ -19,10 +19,3 @@ def prover_for(term, definitions=""):
 def finished(prover, work):
     with prover.proof.in_force():
         return finish(work)
-
-
-def checked(family, definitions, step):
-    """The facts after one step, and the family."""
-    prover, space = prover_for(family, definitions)
-    prover.proof.add(step)
-    return prover.facts, space
