@@ -36,7 +36,7 @@ FORMS = {
         *(infix("set", "in", s, COMPARISON, lambda x, a: x in listed(a)) for s in ("sets", "system")),
         ("<int:7> <= <number:7> < <int:7>", lambda a, b, c: a <= b < c, COMPARISON),
         ("not <formula:5>", op.not_, LOGIC),
-        ("<formula:1> iff <formula:2>", op.eq, 1),
+        ("<formula:2> iff <formula:2>", op.eq, 1),
         ("shatters(<system>, <set>)", naive.shatters),
         ("shatters(<system>, <list>)", naive.shatters),
         ("realizes(<system>, <set>, <list>)", naive.realizes),

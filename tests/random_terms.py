@@ -1,8 +1,17 @@
 """Random real terms, as text, with a plain evaluation in mpmath to compare the kernel against."""
 
+from contextlib import suppress
 from fractions import Fraction
 
 import mpmath
+
+from shatterproof.kernel.core.algebra.numbers import INF, parse_number, ratio
+from shatterproof.kernel.core.algebra.polynomials import variable
+from shatterproof.kernel.core.errors import Blocked, TooLarge, Undefined
+from shatterproof.kernel.core.evaluator.functions import BUILTINS
+from shatterproof.kernel.core.signs.atoms import instance
+from shatterproof.kernel.core.values.cases import lift
+from shatterproof.kernel.core.values.conditions import with_failure
 
 DIGITS = 200
 TIE = mpmath.mpf(10) ** -80
@@ -110,3 +119,46 @@ def random_gap(rng, ranges):
         return gap
     corner = {name: str(rng.choice([end for end in ranges[name][:2] if end is not None])) for name in names}
     return "-", gap, replaced(gap, corner)
+
+
+def samples(rng, gap, box):
+    """Points, each with the value there, or None where there is none."""
+    for _ in range(12):
+        point = {name: random_point(rng, *box[name]) for name in box}
+        try:
+            yield point, value(gap, point)
+        except NoValue:
+            yield point, None
+        except OutOfReach:
+            pass
+
+
+def exact(number):
+    return ratio(number.numerator, number.denominator)
+
+
+def variables(box):
+    """The kernel's, by name."""
+    return {
+        name: variable(name, -INF if low is None else exact(low), INF if high is None else exact(high), integer)
+        for name, (low, high, integer) in box.items()
+    }
+
+
+def built(term, symbols):
+    """The kernel's value for a tree, and the failure of its conditions; or None if it cannot be built."""
+
+    def build(term, wd):
+        if not isinstance(term, str):
+            return lift(BUILTINS[term[0]].function, wd, *(build(arg, wd) for arg in term[1:]))
+        if term in symbols:
+            return symbols[term].term
+        return BUILTINS[term].function(wd) if term in BUILTINS else parse_number(term)
+
+    with suppress(Blocked, TooLarge, Undefined):
+        return with_failure(lambda wd: build(term, wd))
+
+
+def at(formula, symbols, point):
+    with suppress(Blocked, TooLarge):
+        return instance(formula, {symbols[name]: exact(x) for name, x in point.items()})

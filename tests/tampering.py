@@ -1,4 +1,4 @@
-"""Genuine certificates of every rule, pointed at false claims, and random edits to their steps."""
+"""Genuine certificates of every rule, pointed at false claims, and random edits to their steps and tables."""
 
 import copy
 import json
@@ -47,7 +47,10 @@ PAIRS = [  # a true claim; a part of its text; and what, put for that part, make
     ("vc(halfspaces(9)) >= 10", "+ c >= 0", "+ 0 >= 0"),
     ("vc(convex_sets) = inf", "intersections(halfplanes, inf)", "intersections(halfplanes, 1)"),
     ("vc(system(1..200, set(i in 1..199: {i, i + 1}))) <= 2", "<= 2", "<= 1"),
+    ("vc(system(1..200, set(i in 1..199: {i, i + 1}))) >= 2", "{i, i + 1}", "{i}"),
+    ("forall A in subsets(1..12): A = {} or A[1] <= 12", "<= 12", "<= 11"),
     (f"radius({TRIANGLE}, 1) >= 5/2", "(0, 3)", "(0, 2)"),
+    ("outliers(list(i in 0..599: (i mod 3 * 50 + i mod 7, i mod 29)), 2, 15) >= 200", ">= 200", ">= 201"),
     (f"clusterable({TRIANGLE}, 2, 3/2)", "3/2", "1"),
     (f"outliers({TRIANGLE}, 2, 1) >= 1", "2, 1)", "2, 3/2)"),
     ("family F = { x : x / a >= 1 } for a where a > 0\nvc(F) >= 1", "x / a >= 1", "x^2 / a >= -1"),
@@ -67,6 +70,7 @@ ODDITIES = [
     64,
     10**9,
     10**30,
+    "1e5000",
     "",
     "0",
     "-1/2",
@@ -78,6 +82,9 @@ ODDITIES = [
     {},
     [[]],
 ]
+
+
+EDITED = "steps", "polynomials", "derivations", "estimates", "encoding"
 
 
 def original(pair):
@@ -104,7 +111,7 @@ def places(value):
 def spare_parts():
     """What the genuine certificates hold under each key; the items of all lists are under None."""
     parts = {}
-    for container, key in places([original(pair)["steps"] for pair in PAIRS]):
+    for container, key in places([{key: original(pair).get(key, []) for key in EDITED} for pair in PAIRS]):
         parts.setdefault(key if isinstance(key, str) else None, []).append(container[key])
     return parts
 
@@ -122,15 +129,15 @@ def nudged(random, value):
 
 
 def edit(random, certificate):
-    """One structural change somewhere in the steps."""
+    """One structural change somewhere in the steps, or in what they refer to."""
     steps, parts = certificate["steps"], spare_parts()
     if not steps or random.random() < 0.05:
         steps.insert(
             random.randint(0, len(steps)), copy.deepcopy(random.choice(original(random.choice(PAIRS))["steps"]))
         )
         return
-    index = random.randrange(len(steps))
-    everywhere = [(steps, index), *places(steps[index])]
+    index, table = random.randrange(len(steps)), certificate.get(random.choice(EDITED[1:]))
+    everywhere = list(places(table)) if table and random.random() < 0.4 else [(steps, index), *places(steps[index])]
     container, key = random.choice(
         random.choice([everywhere, [p for p in everywhere if isinstance(p[1], str)] or everywhere])
     )
@@ -142,7 +149,7 @@ def edit(random, certificate):
         case "odd":
             container[key] = copy.deepcopy(random.choice(ODDITIES))
         case "borrow":
-            container[key] = copy.deepcopy(random.choice(parts[key if isinstance(key, str) else None]))
+            container[key] = copy.deepcopy(random.choice(parts.get(key, parts[None])))
         case "add" if isinstance(container, list):
             container.insert(random.randint(0, len(container)), copy.deepcopy(container[key]))
         case "add":

@@ -17,15 +17,15 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 with atheris.instrument_imports(include=["shatterproof"]):
     import shatterproof as sp
     from shatterproof import readers
-    from shatterproof.kernel.builtins import library
-    from shatterproof.kernel.clock import time_limit
-    from shatterproof.kernel.errors import OutOfTime, Rejected
-    from shatterproof.kernel.proof import Cache, Proof
-    from shatterproof.kernel.spaces.data import decode
+    from shatterproof.kernel.core.clock import time_limit
+    from shatterproof.kernel.core.errors import OutOfTime, Rejected
+    from shatterproof.kernel.core.evaluator.functions import library
+    from shatterproof.kernel.format.data import decode_value
+    from shatterproof.kernel.proof import Proof, Setting
     from shatterproof.language.errors import InputError
     from shatterproof.language.scope import Scope
     from shatterproof.readers import graph, matrix, points, sets  # noqa: F401
-    from shatterproof.run.encoding import encode
+    from shatterproof.run.encoding import file_content
     from tampering import PAIRS, pointed
 
 FILES = [
@@ -47,7 +47,7 @@ FILES = [
 def claims(data, _):
     with suppress(InputError, Rejected, OutOfTime), time_limit(0.2):
         for claim in Scope(library()).read(data.decode(errors="replace"), "<fuzz>"):
-            Proof(claim.formula, {}, None, Cache()).evaluate()
+            Proof(claim.formula, Setting()).evaluate()
 
 
 def files(data, folder):
@@ -55,7 +55,7 @@ def files(data, folder):
     kind, suffix, options, _ = FILES[sum(data[:1]) % len(FILES)]
     (path := folder / f"data{suffix}").write_bytes(data[1:])
     with suppress(InputError):
-        decode(readers.read(kind, path, dict(options)).data)
+        decode_value(readers.read(kind, path, dict(options)).data)
 
 
 def certificates(data, folder):
@@ -69,7 +69,7 @@ def certificates(data, folder):
 TARGETS = {
     "claims": (claims, lambda: [pair[0].encode() for pair in PAIRS]),
     "readers": (files, lambda: [bytes([index]) + row[-1] for index, row in enumerate(FILES)]),
-    "certificates": (certificates, lambda: [b"".join(encode(pointed(pair))[0]) for pair in PAIRS]),
+    "certificates": (certificates, lambda: [b"".join(file_content(pointed(pair))[0]) for pair in PAIRS]),
 }
 
 if __name__ == "__main__":

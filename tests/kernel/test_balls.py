@@ -1,5 +1,4 @@
 import random
-from copy import deepcopy
 from fractions import Fraction
 from functools import cache
 from itertools import combinations, product
@@ -7,8 +6,7 @@ from itertools import combinations, product
 import pytest
 
 import shatterproof as sp
-from shatterproof.kernel.errors import Rejected
-from shatterproof.kernel.verify import verify
+from forging import forged, rejection, verified
 from shatterproof.language.errors import InputError
 
 
@@ -74,15 +72,18 @@ def test_errors(term, message):
         sp.evaluate(term)
 
 
-@pytest.fixture(scope="module")
-def certificate():
-    stored = sp.assert_proved("radius([0, 2, 2], 1) = 1").certificate
-    step = {"rule": "ball", "about": "radius([0, 2, 2], 1)", "centres": [[1]], "squared": 1}
-    return stored | {"steps": [step | {"among": [0, 1], "spared": 0, "groups": [[[0, 1], [1, 1]]]}]}
+ABOUT = "radius([0, 2, 2], 1)"
+ABOVE = {"rule": "balls", "about": ABOUT, "centres": [[1]], "squared": 1}
+BELOW = {"rule": "groups", "about": ABOUT, "among": [0, 1], "spared": 0, "groups": [[[0, 1], [1, 1]]]}
 
 
-def test_a_step_written_by_hand(certificate):
-    assert verify(certificate).answer == {"verdict": "proved"}
+def changed(change):
+    steps = ({key: change.get(key, value) for key, value in step.items()} for step in (ABOVE, BELOW))
+    return forged(f"{ABOUT} = 1", *({key: value for key, value in step.items() if value is not None} for step in steps))
+
+
+def test_steps_written_by_hand():
+    assert verified(changed({})).answer.verdict == "proved"
 
 
 @pytest.mark.parametrize(
@@ -93,7 +94,9 @@ def test_a_step_written_by_hand(certificate):
         ({"about": "radius([0, pi], 1)"}, "rational coordinates"),
         ({"about": "radius([0, 2, 2], 2)"}, "there is no proof"),
         ({"about": "size([1])"}, "should be about `radius`"),
-        ({"centres": None, "groups": None}, "neither centres nor groups"),
+        ({"centres": None}, "`centres` is missing"),
+        ({"groups": None}, "`groups` is missing"),
+        ({"about": "radius([0, 2, 2], inf)"}, "arguments of other kinds"),
         ({"centres": [[0], [2]]}, "too many centres"),
         ({"centres": []}, "too many centres, or none"),
         ({"centres": [[1, 0]]}, "wrong dimension"),
@@ -105,7 +108,7 @@ def test_a_step_written_by_hand(certificate):
         ({"spared": -1}, "fewer than no points"),
         ({"spared": 1}, "there is no proof"),
         ({"groups": []}, "there is no group"),
-        ({"groups": [[]]}, "a group is malformed"),
+        ({"groups": [[]]}, "or one is empty"),
         ({"groups": [[[0, 1], [2, 1]]]}, "a group has no such point"),
         ({"groups": [[[0, 2], [1, -1]]]}, "not positive"),
         ({"groups": [[[0, 0], [1, 0]]]}, "not positive"),
@@ -113,23 +116,19 @@ def test_a_step_written_by_hand(certificate):
         ({"groups": [[[0, 1], [1, 1]], [[0, 1]]]}, "do not settle"),
     ],
 )
-def test_rejections(certificate, change, reason):
-    changed = deepcopy(certificate)
-    changed["steps"] = [{key: value for key, value in (changed["steps"][0] | change).items() if value is not None}]
-    with pytest.raises(Rejected, match=reason):
-        verify(changed)
+def test_rejections(change, reason):
+    assert reason in rejection(changed(change))
 
 
 def far_apart(claim, k, sets):
-    stored = sp.assert_proved("1 = 1").certificate
-    return stored | {"claim": claim, "steps": [{"rule": "ball", "about": f"radius({LINE}, {k})", "apart": sets}]}
+    return forged(claim, {"rule": "apart", "about": f"radius({LINE}, {k})", "sets": sets})
 
 
 LINE = [0, 0, 4, 5, 9]
 
 
 def test_sets_that_lie_apart_each_lose_all_but_k():
-    assert verify(far_apart(f"outliers({LINE}, 1, 1.9) >= 3", 1, [[0, 3, 4], [0, 2]])).answer == {"verdict": "proved"}
+    assert verified(far_apart(f"outliers({LINE}, 1, 1.9) >= 3", 1, [[0, 3, 4], [0, 2]])).answer.verdict == "proved"
 
 
 @pytest.mark.parametrize(
@@ -142,12 +141,11 @@ def test_sets_that_lie_apart_each_lose_all_but_k():
         ("1, 1) >= 3", 1, [[0, 2], [1, 3], [0, 4]], "listed too often"),
         ("2, 1) >= 1", 2, [[0, 4]], "too few points"),
         ("1, 1) >= 1", 1, [], "there is none"),
-        ("1, 1) >= 1", 1, [[True, 4]], "no such point"),
+        ("1, 1) >= 1", 1, [[True, 4]], "neither an integer nor a string"),
         ("1, 1) >= 1", 1, [[0, -1]], "no such point"),
         ("1, 1) >= 1", 1, [[0, 5]], "no such point"),
         ("1, 1) >= 1", 1, [0, 4], "should be of type list"),
     ],
 )
 def test_rejections_of_sets_that_lie_apart(claim, k, sets, reason):
-    with pytest.raises(Rejected, match=reason):
-        verify(far_apart(f"outliers({LINE}, {claim}", k, sets))
+    assert reason in rejection(far_apart(f"outliers({LINE}, {claim}", k, sets))

@@ -6,8 +6,8 @@ import json
 import pytest
 
 import shatterproof as sp
-from forging import forged, genuine, rejection
-from shatterproof.run.encoding import encode
+from forging import forged, genuine, refusal, rejection
+from shatterproof.run.encoding import file_content
 
 DISKS = "vc(disks) = 3"
 
@@ -24,11 +24,11 @@ DISKS = "vc(disks) = 3"
         ({"value": "4"}, "another answer"),
         ({"steps": []}, "do not settle"),
         ({"steps": None}, "should be of type list"),
-        ({"definitions": ["family disks = { (x, y) : x <= r2 } for a, b, r2"]}, "a lemma names nothing"),
+        ({"definitions": ["family disks = { (x, y) : x <= r2 } for a, b, r2"]}, "step 2: LRAT proof"),
         ({"definitions": ["true"]}, "a definition should stand here"),
         ({"definitions": []}, "unknown name"),
-        ({"format": 2}, "format 1 only"),
-        ({"format": True}, "should be of type int"),
+        ({"format": 3}, "format 2 only"),
+        ({"format": True}, "format 2 only"),
         ({"name": None}, "should be of type str"),
     ],
 )
@@ -39,7 +39,9 @@ def test_an_edit_is_rejected(edit, reason):
 def test_a_step_that_is_not_needed_is_checked_all_the_same():
     certificate = genuine(DISKS)
     certificate["steps"].append({"rule": "hole"})
-    assert rejection(certificate) == "step 3: no such rule exists"
+    assert rejection(certificate) == "in `steps`: no such rule exists"
+    certificate["steps"][-1] = {"rule": "restrict", "sets": 0, "columns": []}
+    assert rejection(certificate) == "step 3: a column is out of range"
 
 
 def test_a_changed_standard_definition_is_reported():
@@ -51,7 +53,7 @@ def test_a_value_is_recomputed():
     assert "another answer" in rejection(sp.evaluate("sauer(5, 2)").certificate | {"value": "17"})
 
 
-def test_a_doubt_leaves_no_verdict():
+def test_an_open_condition_leaves_no_verdict():
     assert "defined everywhere" in rejection(forged("1/(B(3, 2) - 4) > 0 or true"))
 
 
@@ -79,7 +81,7 @@ def test_bad_data_are_rejected(data, reason):
     ("name", "content", "reason"),
     [
         ("c.json", b"", "not a certificate"),
-        ("c.json", b"[]", "should be of type dict"),
+        ("c.json", b"[]", "should be a JSON object"),
         ("c.json", b"\xff\xfe{", "not a certificate"),
         ("c.json", b'{"format": 1, "format": 1}', "a key is repeated"),
         ("c.json", b'{"format": 1.0}', "not an exact number"),
@@ -92,7 +94,7 @@ def test_bad_data_are_rejected(data, reason):
 )
 def test_a_bad_file_is_rejected(tmp_path, name, content, reason):
     (tmp_path / name).write_bytes(content)
-    assert reason in rejection(tmp_path / name)
+    assert reason in refusal(tmp_path / name)
 
 
 def test_a_file_that_inflates_without_end_is_rejected(tmp_path):
@@ -111,12 +113,12 @@ def test_a_dict_must_be_json_of_a_sane_depth():
     deep = []
     for _ in range(200_000):
         deep = [deep]
-    assert "a set is not JSON" in rejection(forged("true", {"rule": "cite", "theorem": {1}}))
-    assert "nested too deeply" in rejection(forged("true", {"rule": "cite", "theorem": deep}))
+    assert "a set is not JSON" in refusal(forged("true", {"rule": "cite", "theorem": {1}}))
+    assert "nested too deeply" in refusal(forged("true") | {"steps": [{"rule": "cite", "theorem": deep}]})
 
 
 def test_a_large_certificate_is_compressed_and_the_same_each_time(tmp_path):
     certificate = forged("true") | {"title": str(list(range(20_000)))}
-    [data], suffix = encode(certificate)
+    [data], suffix = file_content(certificate)
     assert (suffix, json.loads(gzip.decompress(data))) == (".json.gz", certificate)
     assert data[4:8] == bytes(4)

@@ -1,14 +1,15 @@
 """The hypotheses of each theorem, and that citations are reported."""
 
+import re
 from itertools import combinations_with_replacement, product
 
 import pytest
 from flint import fmpq_mat
 
 import shatterproof as sp
-from forging import forged, genuine, rejection
-from shatterproof.kernel.algebra.polynomials import total, variable
-from shatterproof.kernel.rules.cite import span_dimension
+from forging import forged, genuine, rejection, verified, with_estimates
+from shatterproof.kernel.core.algebra.polynomials import total, variable
+from shatterproof.kernel.theories.cited import span_dimension
 
 
 def cited(theorem, family, claim="vc(f) < 1", **fields):
@@ -57,12 +58,13 @@ DISKS = "{ (x, y) : (x - a)^2 + (y - b)^2 <= r } for a, b, r"
     ],
 )
 def test_a_theorem_gives_its_bound_and_no_more(theorem, family, true, false):
-    assert sp.verify(cited(theorem, family, true)).rests_on == [theorem]
-    assert sp.verify(cited(theorem, family, false)).verdict == "rejected"
+    assert verified(with_estimates(cited(theorem, family, true))).rests_on == [theorem]
+    assert re.search("do not settle|another answer", rejection(with_estimates(cited(theorem, family, false))))
 
 
 def test_citations_are_recomputed():
-    certificate = genuine("vc(halfspaces(12)) <= 13", theorems=True) | {"rests_on": []}
+    certificate = genuine("vc(halfspaces(12)) <= 13", theorems=True)
+    assert "`rests_on` does not belong here" in rejection(certificate | {"rests_on": []})
     assert sp.verify(certificate).rests_on == ["Dudley"]
 
 

@@ -5,11 +5,11 @@ from random import Random
 
 import pytest
 
-from shatterproof.kernel.logic.circuit import all_of, any_of, at_least, iff, negate, new_atom, replace_atoms
-from shatterproof.kernel.logic.clauses import PlaistedGreenbaum
+from shatterproof.kernel.core.logic.circuit import all_of, any_of, at_least, iff, negate, new_atom, replace_atoms
+from shatterproof.kernel.core.logic.clauses import PlaistedGreenbaum
 from shatterproof.search.sat.solver import Solver
 
-ATOMS = [new_atom(index, index, index) for index in range(5)]
+ATOMS = [new_atom(index, ("test", index), index) for index in range(5)]
 
 
 def random_formula(random, depth):

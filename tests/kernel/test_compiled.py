@@ -7,9 +7,9 @@ import threading
 import numpy
 import pytest
 
-from shatterproof.kernel.clock import time_limit
-from shatterproof.kernel.compiled import awaited, compiled, in_background
-from shatterproof.kernel.errors import OutOfTime
+from shatterproof.kernel.core.clock import time_limit
+from shatterproof.kernel.core.compiled import awaited, compiled, in_background
+from shatterproof.kernel.core.errors import OutOfTime
 
 
 def element(numbers, index):
@@ -78,7 +78,7 @@ def test_nothing_need_be_writable(load, monkeypatch):
 def test_small_proofs_import_neither_numba_nor_numpy():
     script = """
 import sys
-from shatterproof.kernel.refutation import check_refutation
+from shatterproof.kernel.core.sat.refutation import check_refutation
 from shatterproof.search.sat.decide import decide
 check_refutation([[1], [-1]], decide([[1], [-1]]).proof)
 sys.exit(bool({"numba", "numpy", "distributed"} & set(sys.modules)))

@@ -1,5 +1,6 @@
 """`split` and `restrict`."""
 
+import re
 from itertools import combinations
 
 import pytest
@@ -28,14 +29,20 @@ def test_the_table_agrees_with_the_direct_formula():
     ("about", "reason"),
     [
         ("B(2, 5)", "needs 1 <= k <= n"),
-        ("B(2, 0)", "needs 1 <= k <= n"),
+        ("B(2, 0)", "n or k is out of range"),
         ("B(17, 2)", "within the limit"),
-        ("B(inf, 2)", "should be about `B`"),
-        ("B(3, 2)", "an LRAT proof must be"),
+        ("B(inf, 2)", "needs 1 <= k <= n"),
+        ("vc(powerset(1))", "should be about `B`"),
+        ("B(1/2, 1)", "arguments of other kinds"),
+        ("B(3, 2)", "does not derive the empty clause"),
     ],
 )
 def test_a_split_is_rejected(about, reason):
-    assert reason in rejection(forged("B(2, 5) < 4", {"rule": "split", "about": about}))
+    assert reason in rejection(forged("B(2, 5) < 4", {"rule": "split", "about": about, "proof": {"lrat": ""}}))
+
+
+def test_a_split_needs_a_proof():
+    assert "`proof` is missing" in rejection(forged("true", {"rule": "split", "about": "B(3, 2)"}))
 
 
 def test_a_split_needs_its_own_proof():
@@ -59,7 +66,7 @@ def test_a_split_cannot_use_a_later_one():
         (2, [0b1010, 0b1100], "out of range"),
         (2, [-2], "out of range"),
         (0, [], "out of range"),
-        (2, ["1/2"], "should be of type int"),
+        (2, ["1/2"], "should be an integer"),
     ],
 )
 def test_a_restriction_is_rejected(sets, columns, reason):
@@ -69,5 +76,5 @@ def test_a_restriction_is_rejected(sets, columns, reason):
 def test_the_matrix_is_not_put_for_the_system():
     true, false = (f"forall S in systems where vc(S) <= 1: vc(dual(S)) < {bound}" for bound in (4, 3))
     certificate = genuine(true)
-    certificate["claim"] = certificate["steps"][-1]["about"] = false
-    assert rejection(certificate).startswith(f"step {len(certificate['steps'])}:")
+    certificate["claim"] = certificate["steps"][-1]["about"]["text"] = false
+    assert re.match(f"step {len(certificate['steps'])}: .*(LRAT|do not clash)", rejection(certificate))

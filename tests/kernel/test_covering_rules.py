@@ -2,16 +2,26 @@
 
 import pytest
 
-import shatterproof as sp
+from forging import forged, refusal, verified, with_estimates
+from shatterproof.kernel.core.errors import Rejected
 
 SQUARES = "forall x in reals(-1, 1): x^2 - x > -1/2"
 
 
-def verdict(claim, rule, about=None, left=1, **fields):
-    step = {"rule": rule, "about": about or claim, **({"left": left, "with": {}} if left else {}), **fields}
-    stored = {"format": 1, "name": "c", "claim": claim, "definitions": [], "verdict": "proved", "steps": [step]}
-    result = sp.verify(stored)
-    return result.reason or result.verdict
+def certificate(claim, rule, about=None, left=1, bound=None, **fields):
+    about = {"text": about or claim, "left": left, "bound": bound} if left else about
+    return forged(claim, {"rule": rule, "about": about, **fields})
+
+
+def outcome(stored):
+    try:
+        return verified(with_estimates(stored)).answer.verdict
+    except Rejected as rejection:
+        return str(rejection)
+
+
+def verdict(*arguments, **fields):
+    return outcome(certificate(*arguments, **fields))
 
 
 @pytest.mark.parametrize(
@@ -33,21 +43,28 @@ def test_a_cover_is_accepted(claim, pieces):
 @pytest.mark.parametrize(
     ("pieces", "reason"),
     [
-        ("bound", "`pieces` should be of type list"),
+        ("bound", "in `pieces`: a value should be of type list"),
         ([], "do not cover the domain"),
         ([["x", "1/2"], "bound"], "do not cover the domain"),
         ([["x", "1/2"], "bound", "bound", "bound"], "go on after their end"),
         ([["x", "1/2"], ["x", 1], "bound", "bound", "bound"], "a cut lies outside its piece"),
         ([["x", "1/2"], ["x", "1/2"], "bound", "bound", "bound"], "a cut lies outside its piece"),
-        ([["x", 0.5], "bound", "bound"], "not an exact number"),
-        ([["x", "inf"], "bound", "bound"], "is not a number"),
+        ([["x", "inf"], "bound", "bound"], "should be a number"),
         ([["y", "1/2"], "bound", "bound"], "a piece is not ruled out"),
         (["list"], "a piece is not ruled out"),
-        *(([leaf], "a piece is malformed") for leaf in ("skip", None, True, 0, 1, -2, 10**6, ["x"], [0, 0])),
+        *(([leaf], "a modulus is out of range") for leaf in (0, 1, -2, 721, 10**6)),
+        *(([leaf], "should be of another type") for leaf in (None, True)),
+        (["skip"], "should be bound or list"),
+        ([["x"]], "wrong length"),
+        ([[0, 0]], "should be of type str"),
     ],
 )
 def test_a_broken_cover_is_rejected(pieces, reason):
     assert reason in verdict(SQUARES, "enclose", pieces=pieces)
+
+
+def test_a_cut_is_exact():
+    assert "not an exact number" in refusal(certificate(SQUARES, "enclose", pieces=[["x", 0.5], "bound", "bound"]))
 
 
 @pytest.mark.parametrize(
@@ -94,7 +111,7 @@ def test_a_bound_on_an_extremum():
     term = "max(x in reals(0, 1): x*(1 - x))"
     assert verdict(f"{term} <= 1/4", "enclose", term, bound="1/4", pieces=["bound"]) == "proved"
     assert "not ruled out" in verdict(f"{term} <= 1/5", "enclose", term, bound="1/5", pieces=["bound"])
-    assert "neither an integer nor a string" in verdict(f"{term} <= 1", "enclose", term, pieces=["bound"])
+    assert "an extremum needs a bound" in verdict(f"{term} <= 1", "enclose", term, pieces=["bound"])
 
 
 def test_enclose_is_not_about_quantities():
@@ -107,14 +124,14 @@ def test_enumerating_a_range():
 
 
 @pytest.mark.parametrize(
-    ("about", "bound", "outcome"),
+    ("about", "bound", "expected"),
     [
         ("vc(powerset(3))", 3, "proved"),
         ("vc(powerset(3))", 2, "more points are shattered"),
         ("vc(powerset(3))", -2, "the bound is below -1"),
-        ("vc(powerset(3))", "3", "`bound` should be of type int"),
+        ("vc(powerset(3))", "7/2", "in `bound`: a value should be an integer"),
         ("B(3, 2)", 4, "should be about `vc`"),
     ],
 )
-def test_enumerating_the_subsets_of_a_system(about, bound, outcome):
-    assert outcome in verdict("vc(powerset(3)) <= 3", "enumerate", about, 0, bound=bound)
+def test_enumerating_the_subsets_of_a_system(about, bound, expected):
+    assert expected in outcome(forged("vc(powerset(3)) <= 3", {"rule": "unshattered", "about": about, "bound": bound}))

@@ -3,9 +3,9 @@ import random
 import pytest
 
 from clause_sets import random_clauses, satisfiable
-from shatterproof.kernel import lrat
-from shatterproof.kernel.clock import time_limit
-from shatterproof.kernel.errors import OutOfTime, Rejected
+from shatterproof.kernel.core.clock import time_limit
+from shatterproof.kernel.core.errors import OutOfTime, Rejected
+from shatterproof.kernel.core.sat import lrat
 from shatterproof.search.sat.decide import Unsatisfiable, decide
 
 SQUARE = [[1, 2], [1, -2], [-1, 2], [-1, -2]]
@@ -97,14 +97,14 @@ def test_no_altered_proof_refutes_a_satisfiable_formula(check):
     for seed in range(120):
         clauses = random_clauses(seed)
         if isinstance(answer := decide(clauses), Unsatisfiable):
-            check(clauses, answer.proof["lrat"])
+            check(clauses, answer.proof.lrat)
             clauses[rng.choice(answer.core)].append(9)
             clauses = [clause if index in answer.core else [9, -9] for index, clause in enumerate(clauses)]
             if satisfiable([clause for clause in clauses if 9 not in clause]):
                 for _ in range(10):
-                    words = answer.proof["lrat"].split(" ")
+                    words = answer.proof.lrat.split(" ")
                     words[rng.randrange(len(words))] = str(rng.randint(-9, 20))
                     tried += 1
-                    with pytest.raises(Rejected):
+                    with pytest.raises(Rejected, match="LRAT proof"):
                         check(clauses, " ".join(words))
     assert tried > 300

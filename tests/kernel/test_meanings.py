@@ -3,10 +3,8 @@
 import pytest
 
 import shatterproof as sp
-from shatterproof.kernel.builtins import library
-from shatterproof.kernel.evaluator import evaluate
-from shatterproof.kernel.proof import Cache, Proof
-from shatterproof.language.scope import Scope
+from forging import proof_of
+from shatterproof.kernel.core.evaluator import evaluate
 
 S = "system(1..3, {{}, {1}, {1, 2}, {3}, {1, 3}})"
 
@@ -56,6 +54,7 @@ def test_value(term, value):
         ("inf - inf = 0", "has no value"),
         ("forall x in reals(-1, 1): x^pi >= 0", "at x = -"),
         ("[1] = {1}", "cannot be compared"),
+        ("[[1,2]] != [(1,2)]", "a list cannot be compared with a point"),
         ("[1][0] = 1", "items count from 1"),
         ("shatters(disks, [(0, 0), (0, 0)])", "repeated"),
         ("shatters(disks, [1, 2])", "should have 2 coordinates"),
@@ -154,5 +153,21 @@ def test_a_loop_neither_repeats_an_inner_term_nor_crowds_out_a_definition(monkey
     monkeypatch.setattr(evaluate, "_MOST_REMEMBERED", 20)
     monkeypatch.setattr(evaluate, "aggregate", lambda *arguments: calls.append(1) or aggregate(*arguments))
     text = "let t = sum(i in 1..3: i)\nforall n in 1..50, k in 1..9: sum(i in 1..n: 2*i) = n^2 + n + t - 6"
-    [claim] = Scope(library()).read(text, "<test>")
-    assert (Proof(claim.formula, {}, None, Cache()).evaluate(), len(calls)) == ((True, False), 51)
+    assert (proof_of(text).evaluate(), len(calls)) == ((True, False), 51)
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "{0} != 1..inf",
+        "held(subsets({1,2}), [[1,2]]) = 1",
+        "max(n in 1..inf: binom(2*n, n)) > 1000",
+        "forall n in 1..inf: sum(i in 1..n, j in 1..n: 1/j) >= 0 or true",
+    ],
+)
+def test_what_cannot_be_listed_may_still_be_settled(claim):
+    sp.assert_proved(claim)
+
+
+def test_a_quantifier_waits_to_learn_whether_a_quantity_is_finite():
+    sp.assert_proved("let f(b) = forall x in reals: b and x^2 >= 0\nf((vc(rays) < inf))")

@@ -6,43 +6,18 @@ from contextlib import suppress
 
 import mpmath
 import pytest
-from flint import fmpq
 
 import random_terms as oracle
 import shatterproof as sp
-from shatterproof.kernel.algebra import ranges
-from shatterproof.kernel.algebra.numbers import INF, is_infinite, normal, parse_number
-from shatterproof.kernel.algebra.polynomials import variable
-from shatterproof.kernel.builtins import BUILTINS
-from shatterproof.kernel.errors import Blocked, TooLarge, Undefined
-from shatterproof.kernel.estimates.possible import possible_signs
-from shatterproof.kernel.estimates.signs import instance, sign_of
-from shatterproof.kernel.values.cases import Cases
-from shatterproof.kernel.values.guards import attempt
+from forging import proof_of
+from shatterproof.kernel.core.algebra import ranges
+from shatterproof.kernel.core.algebra.numbers import is_infinite
+from shatterproof.kernel.core.errors import TooLarge, Undefined
+from shatterproof.kernel.core.signs.atoms import sign_of
+from shatterproof.kernel.core.signs.possible import possible_signs
+from shatterproof.kernel.core.values.kinds import Cases
 
 RELATIONS = {"<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}, "!=": {-1, 1}}
-
-
-def exact(number):
-    return normal(fmpq(number.numerator, number.denominator))
-
-
-def build(term, symbols):
-    if not isinstance(term, str):
-        return BUILTINS[term[0]].apply(*(build(arg, symbols) for arg in term[1:]))
-    return symbols[term].term if term in symbols else BUILTINS[term].apply() if term in BUILTINS else parse_number(term)
-
-
-def samples(rng, gap, box):
-    """Points, each with the value there, or None where there is none."""
-    for _ in range(12):
-        point = {name: oracle.random_point(rng, *box[name]) for name in box}
-        try:
-            yield point, oracle.value(gap, point)
-        except oracle.NoValue:
-            yield point, None
-        except oracle.OutOfReach:
-            pass
 
 
 def random_case(seed):
@@ -52,28 +27,16 @@ def random_case(seed):
     return rng, box, gap, f"seed {seed}: {oracle.text(gap)} on {box}"
 
 
-def at(formula, values):
-    with suppress(Blocked, TooLarge):
-        return instance(formula, values)
-
-
 def check_piece(seed):
     """Returns how many signs were left open, or None if the term cannot be built."""
     rng, box, gap, case = random_case(seed)
-    symbols = {
-        name: variable(name, -INF if low is None else exact(low), INF if high is None else exact(high), integer)
-        for name, (low, high, integer) in box.items()
-    }
-    try:
-        term, doubt = attempt(lambda: build(gap, symbols))
-    except (Blocked, TooLarge, Undefined):
+    symbols = oracle.variables(box)
+    if (built := oracle.built(gap, symbols)) is None or isinstance(built[0], Cases):
         return None
-    if isinstance(term, Cases):
-        return None
+    term, failure = built
     signs, (low, high), formulas = possible_signs(term), ranges.enclose(term, 80), sign_of(term)
-    for point, value in samples(rng, gap, box):
-        values = {symbols[name]: exact(x) for name, x in point.items()}
-        if at(doubt, values) is not False:  # no verdict rests on such a point; x^y is in doubt at x = y = -1
+    for point, value in oracle.samples(rng, gap, box):
+        if oracle.at(failure, symbols, point) is not False:  # no verdict rests on such a point, as for x^y at (-1, -1)
             continue
         assert value is not None, f"{case}: no value at {point}"
         assert mpmath.sign(value) in signs, f"{case}: {value} at {point}"
@@ -83,14 +46,14 @@ def check_piece(seed):
                     end = mpmath.mpf(int(end.numerator)) / int(end.denominator)
                     assert side * (value - end) > -oracle.TIE, f"{case}: {value} at {point}"
         for formula, truth in zip(formulas, (value > 0, value < 0), strict=True):
-            assert at(formula, values) is not (not truth), f"{case}: {value} at {point}"
+            assert oracle.at(formula, symbols, point) is not (not truth), f"{case}: {value} at {point}"
     return len(signs)
 
 
 def check_claim(seed, timeout=0.25):
     """Returns the verdict. The relation is one that holds at the first sample, so that many claims are true."""
     rng, box, gap, case = random_case(seed)
-    seen = list(samples(rng, gap, box))
+    seen = list(oracle.samples(rng, gap, box))
     first = next((mpmath.sign(value) for _, value in seen if value is not None), 0)
     relation = rng.choice([relation for relation, signs in RELATIONS.items() if first in signs])
     binders = []
@@ -113,7 +76,8 @@ def check_claim(seed, timeout=0.25):
 
 @pytest.mark.parametrize("batch", range(4))
 def test_signs_and_bounds_hold_at_sampled_points(batch):
-    left_open = Counter(map(check_piece, range(100 * batch, 100 * batch + 100)))
+    with proof_of("true").in_force():
+        left_open = Counter(map(check_piece, range(100 * batch, 100 * batch + 100)))
     assert left_open[1] + left_open[2] > 30
 
 

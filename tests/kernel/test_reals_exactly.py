@@ -3,10 +3,11 @@
 import pytest
 
 import shatterproof as sp
-from shatterproof.kernel.algebra.numbers import INF
-from shatterproof.kernel.algebra.polynomials import variable
-from shatterproof.kernel.errors import TooLarge, Undefined
-from shatterproof.kernel.estimates.possible import possible_signs
+from forging import proof_of
+from shatterproof.kernel.core.algebra.numbers import INF
+from shatterproof.kernel.core.algebra.polynomials import variable
+from shatterproof.kernel.core.errors import TooLarge, Undefined
+from shatterproof.kernel.core.signs.possible import possible_signs
 
 
 @pytest.mark.parametrize(
@@ -56,4 +57,5 @@ def test_a_slope_is_not_judged_by_the_curves_of_a_quantity():
     """q^2 - 4q rises wherever q >= 2, but not all the way from 0, where it vanishes."""
     q = variable("quantity", 0, INF)
     q.curves = (variable("n", 2, INF).term,), ()
-    assert -1 in possible_signs(q.term * q.term - q.term * 4)
+    with proof_of("true").in_force():
+        assert -1 in possible_signs(q.term * q.term - q.term * 4)

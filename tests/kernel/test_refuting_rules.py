@@ -1,21 +1,26 @@
-"""`sat` and `signs`, with their lemmas: each way in which they reject."""
+"""`signs` and `few_traces`, with their lemmas: each way in which they reject."""
 
 import pytest
 
-from forging import forged, genuine, rejection
+from forging import forged, genuine, linear, rejection
+from shatterproof.kernel.core.rules.arguments import Argument, BySigns
+from shatterproof.kernel.theories.analysis.covering import Enclose
+from shatterproof.kernel.theories.growth.upper import FewTraces
 from shatterproof.search.sat.decide import decide
 
 RAYS = "family rays = { x : x >= a } for a"
 FALSE = "forall x in reals, y in reals: x < y"
-X, Y = [[1, "x"]], [[1, "y"]]
+POLYNOMIALS = [[[1, [name]]] for name in ("x", "y", "z", "m1#1")] + [[[1, []]], []]
+X, Y, Z, M1, ONE, ZERO = range(len(POLYNOMIALS))
 
 
-def about(claim, left=1, **fields):
-    return {"rule": "signs", "about": claim, "left": left, "with": {}, **fields}
+def about(claim, left=1, lemmas=(), proof=None, **fields):
+    argument = {"lemmas": lemmas or [], "proof": proof}
+    return {"rule": "signs", "about": {"text": claim, "left": left, **fields}, "argument": argument}
 
 
-def growth(n, bound, labellings, **fields):
-    step = {"rule": "signs", "about": f"growth(rays, {n})", "bound": bound, "labellings": labellings, **fields}
+def growth(n, bound, labellings, key=None):
+    step = FewTraces(f"growth(rays, {n})", bound, tuple(labellings), Argument(), key)
     return forged("vc(rays) < 1", step, definitions=[RAYS])
 
 
@@ -24,35 +29,41 @@ def growth(n, bound, labellings, **fields):
     [
         ([], "do not clash by themselves"),
         ([{"identity": []}], "do not clash by themselves"),
-        ([{"identity": [[0, X], [0]]}], "do not clash by themselves"),
-        ([{"identity": [[1]]}], "does not expand to zero"),
-        ([{"identity": [[1, X], [-1, Y], [1]]}], "does not expand to zero"),
-        ([{"identity": [[]]}], "unknown or malformed"),
-        ([{"identity": [1]}], "a lemma is malformed"),
-        ([{"identity": [[1, [[1, "z"]]]]}], "not declared"),
-        ([{"identity": [[1, [[]]]]}], "a coefficient and its factors"),
-        ([{"identity": [[1, "abc"]]}], "names nothing that occurs"),
-        ([{"identity": [[True, X]]}], "neither an integer nor a string"),
-        ([{"identity": [["1/0", X]]}], "is not a number"),
+        ([{"identity": [[0, [X]], [0, []]]}], "do not clash by themselves"),
+        ([{"identity": [[1, []]]}], "does not expand to zero"),
+        ([{"identity": [[1, [X]], [-1, [Y]], [1, []]]}], "does not expand to zero"),
+        ([{"identity": [[]]}], "wrong length"),
+        ([{"identity": [1]}], "should be of type list"),
+        ([{"identity": [[1, [Z]]]}], "not declared"),
+        ([{"identity": [[1, ["abc"]]]}], "an index should be of type int"),
+        ([{"identity": [[1, [len(POLYNOMIALS)]]]}], "not that of an earlier entry"),
+        ([{"identity": [[True, [X]]]}], "neither an integer nor a string"),
+        ([{"identity": [["1/0", [X]]]}], "is not a number"),
         ([{"dependence": [], "tag": 1}], "too few vectors"),
-        ([{"dependence": [[[[1]]]], "tag": 1}], "too few vectors"),
+        ([{"dependence": [[ONE]], "tag": 1}], "too few vectors"),
         ([{"dependence": [[X], [X, Y], [Y]], "tag": 1}], "too few vectors"),
         ([{"dependence": [[X], [Y]], "tag": 0}], "tag is used twice"),
         ([{"dependence": [[X], [Y]], "tag": 1}, {"inverse": X, "tag": 1}], "tag is used twice"),
-        ([{"dependence": [[[[1, "m1#1"]]], [Y]], "tag": 1}], "not declared"),
-        ([{"inverse": [], "tag": 1}], "do not clash by themselves"),
+        *(([{"inverse": X, "tag": tag}], "tag is out of range") for tag in (-1, "1e5000")),
+        ([{"dependence": [[M1], [Y]], "tag": 1}], "not declared"),
+        ([{"inverse": ZERO, "tag": 1}], "do not clash by themselves"),
         ([{"integer": X}], "not known to be an integer"),
-        ([{"skolem": "0", "tag": 1}], "names nothing that occurs"),
+        *(([{"skolem": index, "tag": 1}], "a statement that does not occur") for index in (-1, 0)),
+        ([{"instantiate": 0, "values": {}}], "a statement that does not occur"),
         ([{"swap": [1, 2]}], "not symmetric"),
+        *(([{"swap": points}], "a point that no system has") for points in ([0, 1], [1, 1], [2, 1], [1, 17])),
         ([{"flip": [1]}], "not symmetric"),
-        *(([{"flip": points}], "unknown or malformed") for points in ([0], [17], [True], ["1"], 1)),
-        ([{"sizes": "x"}], "unknown or malformed"),
-        ([{"hole": True}], "unknown or malformed"),
-        ({}, "should be of type list"),
+        *(([{"flip": points}], "a point that no system has") for points in ([0], [17])),
+        ([{"flip": [True]}], "neither an integer nor a string"),
+        ([{"flip": ["1/2"]}], "should be an integer"),
+        ([{"flip": 1}], "should be of type list"),
+        ([{"sizes": "x"}], "not an unknown system"),
+        ([{"hole": True}], "a lemma or a proof is unknown"),
+        ({"identity": []}, "should be of type list"),
     ],
 )
 def test_a_lemma_is_rejected(lemmas, reason):
-    assert reason in rejection(forged(FALSE, about(FALSE, 2, lemmas=lemmas)))
+    assert reason in rejection(forged(FALSE, about(FALSE, 2, lemmas)) | {"polynomials": POLYNOMIALS})
 
 
 @pytest.mark.parametrize(
@@ -62,15 +73,19 @@ def test_a_lemma_is_rejected(lemmas, reason):
         (about(FALSE, 2, nth=-1), "no such quantifier"),
         (about(FALSE, 0), "no such binders"),
         (about(FALSE, 3), "no such binders"),
-        (about(FALSE, 1), "malformed"),
-        ({**about(FALSE, 1), "with": {"x": "vc(rays)"}}, "unknown name `rays`"),
-        ({**about(FALSE, 1), "with": {"x": "B(3, 2)"}}, "not known exactly"),
-        ({"rule": "signs", "about": "1 + 1"}, "a built-in call or a family"),
-        ({"rule": "signs", "about": "vc(powerset(1))"}, "should be about `growth`"),
-        ({"rule": "signs", "about": "realizes(powerset(1), [], [])"}, "needs a plain family"),
-        ({"rule": "enclose", "about": "B(1, 1)"}, "does not apply"),
+        (about(FALSE, 1), "each free variable needs a term"),
+        (about(FALSE, 2, given={"x": "0"}), "and nothing else"),
+        (about(FALSE, 1, given={"x": "vc(rays)"}), "unknown name `rays`"),
+        (about(FALSE, 1, given={"x": "B(3, 2)"}), "not known exactly"),
+        (about(FALSE, 2, bound=0), "a quantifier has no bound"),
+        (about(FALSE, 2, bound=0, defined=True), "`least`, and it alone"),
+        (BySigns("1 + 1"), "a built-in call or a family"),
+        (BySigns("vc(powerset(1))"), "does not apply to `vc`"),
+        (FewTraces("vc(powerset(1))", 1, (), Argument()), "should be about `growth`"),
+        (BySigns("realizes(powerset(1), [], [])"), "arguments of other kinds"),
+        (Enclose("B(1, 1)", ()), "does not apply"),
         ({"rule": "trust me"}, "no such rule"),
-        ([], "should be of type dict"),
+        ([], "should be of another type"),
     ],
 )
 def test_a_subject_is_rejected(step, reason):
@@ -90,10 +105,10 @@ def test_a_step_about_a_sum_is_rejected():
         (growth(1, 1, [2]), "a labelling is out of range"),
         (growth(1, 1, [-1]), "a labelling is out of range"),
         (growth(1, 1, [0, 0]), "a labelling is repeated"),
-        (growth(1, 1, [False]), "should be of type int"),
+        (growth(1, 1, [False]), "neither an integer nor a string"),
         (growth(1, 1, []), "do not clash"),
         (growth(0, 0, [0]), "do not clash"),
-        (growth(1, 1, [0, 1], key=[[1, "t1"]]), "not declared"),
+        (growth(1, 1, [0, 1], key=linear(t1=1)), "not declared"),
     ],
 )
 def test_a_bound_on_growth_is_rejected(certificate, reason):
@@ -108,8 +123,9 @@ def test_labellings_that_are_left_out_count_as_realised():
 
 def test_clauses_are_never_taken_from_the_certificate():
     claim = "forall S in systems(2): {1} in S implies {2} in S"
-    step = about(claim, proof=decide([[1, 2], [-1], [-2]]).proof, clauses=[[1, 2], [-1], [-2]])
+    step = about(claim, proof={"lrat": decide([[1, 2], [-1], [-2]]).proof.lrat})
     assert "LRAT" in rejection(forged(claim, step))
+    assert "`clauses` does not belong here" in rejection(forged(claim, step | {"clauses": [[1, 2], [-1], [-2]]}))
 
 
 @pytest.mark.parametrize("claim", ["{1} in S implies {2} in S", "{2} in S implies {1} in S"])

@@ -6,10 +6,10 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from shatterproof.kernel.clock import time_limit
-from shatterproof.kernel.errors import OutOfTime
-from shatterproof.kernel.spaces import shatter
-from shatterproof.kernel.spaces.shatter import Incidence
+from shatterproof.kernel.core.clock import time_limit
+from shatterproof.kernel.core.errors import OutOfTime
+from shatterproof.kernel.core.spaces import incidence as module
+from shatterproof.kernel.core.spaces.incidence import Incidence
 
 
 def is_shattered(members, points):
@@ -51,9 +51,9 @@ def random_systems(count):
 @pytest.fixture(params=["interpreted", "compiled"])
 def mode(request, monkeypatch):
     """Either way, with slices so short that searches pause often."""
-    monkeypatch.setattr(shatter, "PATIENCE", 10**9 if request.param == "interpreted" else 0)
-    monkeypatch.setattr(shatter, "SLICE", 1)
-    monkeypatch.setattr(shatter, "COMPILED_SLICE", 2000)
+    monkeypatch.setattr(module, "PATIENCE", 10**9 if request.param == "interpreted" else 0)
+    monkeypatch.setattr(module, "SLICE", 1)
+    monkeypatch.setattr(module, "COMPILED_SLICE", 2000)
 
 
 @pytest.mark.parametrize("n", range(5))
@@ -86,9 +86,9 @@ def test_a_planted_set_is_found_with_no_member_to_spare(mode):
 def test_the_answer_does_not_depend_on_how_it_is_run(monkeypatch, threads):
     cases = [(points, members, k) for points, members in random_systems(25) for k in (2, 3, 4)]
     interpreted = [Incidence(points, members).shattered(k) for points, members, k in cases]
-    monkeypatch.setattr(shatter, "PATIENCE", 0)
-    monkeypatch.setattr(shatter, "THREADS", threads)
-    monkeypatch.setattr(shatter, "COMPILED_SLICE", 150)
+    monkeypatch.setattr(module, "PATIENCE", 0)
+    monkeypatch.setattr(module, "THREADS", threads)
+    monkeypatch.setattr(module, "COMPILED_SLICE", 150)
     assert [Incidence(points, members).shattered(k) for points, members, k in cases] == interpreted
 
 
@@ -123,7 +123,7 @@ def test_the_clock_stops_a_search_and_a_finished_one_is_remembered(mode):
 
 def test_a_small_system_imports_no_library():
     script = (
-        "import sys; from shatterproof.kernel.spaces.shatter import Incidence;"
+        "import sys; from shatterproof.kernel.core.spaces.incidence import Incidence;"
         "print(Incidence(2, [[], [0], [1], [0, 1]]).shattered(2), {'numpy', 'numba'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "(0, 1) set()"

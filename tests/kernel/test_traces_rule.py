@@ -1,17 +1,11 @@
 import random
-from copy import deepcopy
 
 import pytest
 
 import shatterproof as sp
-from shatterproof.kernel.errors import Rejected
-from shatterproof.kernel.rules.traces import check_complete
-from shatterproof.kernel.verify import verify
-
-
-@pytest.fixture(scope="module")
-def certificate():
-    return sp.assert_proved("size(trace(halfplanes, grid(2, 2))) = 14").certificate
+from forging import genuine, rejection
+from shatterproof.kernel.core.errors import Rejected
+from shatterproof.kernel.theories.traces.rules import check_complete
 
 
 def pattern(steps):
@@ -24,22 +18,21 @@ def pattern(steps):
         (lambda steps: steps[0]["members"].pop(), "neither listed nor ruled out"),
         (lambda steps: steps[1]["patterns"].pop(), "neither listed nor ruled out"),
         (lambda steps: steps.pop(0), "no trace is listed"),
-        (lambda steps: pattern(steps)["in"].append(4), "no such point"),
-        (lambda steps: pattern(steps)["in"].append(-1), "no such point"),
-        (lambda steps: pattern(steps)["in"].append(pattern(steps)["out"][0]), "repeats a point"),
-        (lambda steps: pattern(steps).pop("lemmas"), "there is no proof"),
-        (lambda steps: pattern(steps).pop("out"), "out should be of type list"),
-        (lambda steps: pattern(steps)["out"].append(pattern(steps)["in"].pop()), "there is no proof"),
-        (lambda steps: steps[1]["patterns"].append([]), "a pattern should be of type dict"),
-        (lambda steps: steps[1].pop("patterns"), "`patterns` should be of type list"),
+        (lambda steps: pattern(steps)["inside"].append(4), "no such point"),
+        (lambda steps: pattern(steps)["inside"].append(-1), "no such point"),
+        (lambda steps: pattern(steps)["inside"].append(pattern(steps)["outside"][0]), "repeats a point"),
+        (lambda steps: pattern(steps)["argument"].pop("lemmas"), "there is no proof"),
+        (lambda steps: pattern(steps).pop("outside"), "`outside` is missing"),
+        (lambda steps: pattern(steps)["outside"].append(pattern(steps)["inside"].pop()), "there is no proof"),
+        (lambda steps: steps[1]["patterns"].append([]), "in `patterns`: a value should be of type dict"),
+        (lambda steps: steps[1].pop("patterns"), "neither listed nor ruled out"),
         (lambda steps: steps[1].update(about="vc(halfplanes)"), "should be about `trace`"),
     ],
 )
-def test_rejections(certificate, change, reason):
-    changed = deepcopy(certificate)
-    change(changed["steps"])
-    with pytest.raises(Rejected, match=reason):
-        verify(changed)
+def test_rejections(change, reason):
+    certificate = genuine("size(trace(halfplanes, grid(2, 2))) = 14")
+    change(certificate["steps"])
+    assert reason in rejection(certificate)
 
 
 def test_a_list_that_passes_as_complete_leaves_no_labelling_out():
@@ -67,6 +60,11 @@ def test_a_list_that_passes_as_complete_leaves_no_labelling_out():
 def test_a_family_without_real_parameters_is_listed_by_the_kernel():
     result = sp.assert_proved("family up = { x : x >= a } for a in 1..4 where a != 2\nsize(trace(up, 1..3)) = 3")
     assert all("patterns" not in step for step in result.certificate["steps"])
+    pattern = {"inside": [], "outside": [], "argument": {}}
+    steps = [
+        step | {"patterns": [pattern]} if step["rule"] == "traces" else step for step in result.certificate["steps"]
+    ]
+    assert "needs no pattern" in rejection(result.certificate | {"steps": steps})
 
 
 @pytest.mark.parametrize(
@@ -77,14 +75,13 @@ def test_a_family_without_real_parameters_is_listed_by_the_kernel():
             lambda patterns: [patterns.remove(p) for p in patterns[:] if p["branch"] == 1],
             "neither listed nor ruled out",
         ),
-        (lambda patterns: patterns[0].update(branch=1), "names nothing|there is no proof"),
+        (lambda patterns: patterns[0].update(branch=1), "there is no proof"),
         (lambda patterns: patterns[0].pop("branch"), "there is no proof"),
         (lambda patterns: patterns[0].update(branch=2), "no such branch"),
-        (lambda patterns: patterns[0].update(branch=False), "a branch should be of type int"),
+        (lambda patterns: patterns[0].update(branch=False), "neither an integer nor a string"),
     ],
 )
 def test_each_branch_needs_its_own_patterns(change, reason):
-    certificate = sp.assert_proved("size(trace(stumps(1), 1..4)) = 8").certificate
+    certificate = genuine("size(trace(stumps(1), 1..4)) = 8")
     change(certificate["steps"][1]["patterns"])
-    with pytest.raises(Rejected, match=reason):
-        verify(certificate)
+    assert reason in rejection(certificate)

@@ -5,9 +5,8 @@ from itertools import product
 import pytest
 
 import shatterproof as sp
-from shatterproof.kernel.builtins import library
-from shatterproof.kernel.proof import Cache, Proof
-from shatterproof.language.scope import Scope
+from forging import genuine, proof_of
+from shatterproof.kernel.format import decode
 
 SIDES = [
     ("sqrt((x - a)^2)", "b"),
@@ -26,14 +25,14 @@ SIDES = [
 @pytest.mark.parametrize("relation", ["<", ">"])
 def test_membership_is_as_written(left, right, relation):
     text = f"family f = {{ x : {left} {relation} {right} }} for a, b\nf"
-    [claim] = Scope(library()).read(text, "<test>")
-    proof = Proof(claim.formula, {}, None, Cache())
-    for step in sp.check(text.replace("\nf", "\nvc(f) >= -1")).certificate["steps"]:  # that it has a value everywhere
+    proof = proof_of(text)
+    for step in decode(genuine(text.replace("\nf", "\nvc(f) >= -1"))).steps:  # that it has a value everywhere
         proof.add(step)
     family, _ = proof.evaluate()
     [branch], values = family.branches, list(product(range(-1, 3), repeat=3))
     written = sp.evaluate(f"list(x in -1..2, a in -1..2, b in -1..2: ({left} {relation} {right}))").value
-    assert [family.at(branch.member, x, (a, b)) for x, a, b in values] == written
+    with proof.in_force():
+        assert [family.at(branch.member, x, (a, b)) for x, a, b in values] == written
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,15 @@
-"""`witness`: what it shows, and each way in which it rejects."""
+"""The rules that apply a definition to what a step supplies: what they show, and each way in which they reject."""
 
 import pytest
 
-from lower_bench import checked, prover_for
-from shatterproof.kernel.errors import Rejected
-from shatterproof.kernel.knowledge.growth import growth_range, vc_range
+from forging import checked, forged, proof_of
+from shatterproof.kernel.core.errors import Rejected
+from shatterproof.kernel.core.rules.step import Binders
+from shatterproof.kernel.core.rules.witness import Witness
+from shatterproof.kernel.facts import NotShattering
+from shatterproof.kernel.format import decode
+from shatterproof.kernel.theories.counting import SmallSets
+from shatterproof.kernel.theories.growth.bounds import growth_range, vc_range
 
 FAMILIES = """
 family short = { x where x >= 0 : a <= x <= b } for a, b where b - a <= 1
@@ -14,8 +19,12 @@ family tied = { x : sin(x)^2 + sin(x + pi/2)^2 >= a } for a
 """
 
 
+def step(rule, **fields):
+    return decode(forged("true", {"rule": rule, **fields})).steps[0]
+
+
 def members(family, points, listed):
-    return checked(family, FAMILIES, rule="witness", about=f"trace({family}, {points})", members=listed)
+    return checked(family, FAMILIES, step("members", about=f"trace({family}, {points})", members=listed))
 
 
 def test_members_shatter():
@@ -39,13 +48,14 @@ def test_large_numbers_are_exact():
 @pytest.mark.parametrize(
     ("family", "points", "listed", "reason"),
     [
-        ("powerset(2)", "[1]", [], "should be about `trace`"),
+        ("powerset(2)", "[1]", [], "arguments of other kinds"),
         ("short", "[-1]", [[0, 0, 1]], "outside the domain"),
         ("disks", "[0]", [[0, 0, 0, 1]], "should have 2 coordinates"),
-        ("rays", "[0]", None, "`members` should be of type list"),
-        ("rays", "[0]", [0], "a branch and its parameters"),
-        ("rays", "[0]", [[]], "a branch and its parameters"),
-        ("rays", "[0]", [[False, 0]], "a branch should be of type int"),
+        ("rays", "[0]", None, "in `members`: a value should be of type list"),
+        ("rays", "[0]", [0], "should be of type list"),
+        ("rays", "[0]", [[]], "no such branch"),
+        ("rays", "[0]", [[False, 0]], "neither an integer nor a string"),
+        ("rays", "[0]", [["1/2", 0]], "no such branch"),
         ("rays", "[0, 1]", [[1, 0]], "no such branch"),
         ("rays", "[0, 1]", [[-1, 0]], "no such branch"),
         ("rays", "[0]", [[0, 0, 1]], "wrong number of parameters"),
@@ -65,29 +75,41 @@ def test_members_are_rejected(family, points, listed, reason):
 @pytest.mark.parametrize(
     ("fields", "reason"),
     [
-        ({"about": "growth(rays, 2)"}, "`growth` has no witnesses"),
-        ({"about": "vc(rays)", "points": "[0, 1]"}, "not known to be shattered"),
-        ({"about": "vc(intersections(rays, inf))", "points": "[0, 1]"}, "not known to be shattered"),
-        ({"about": "vc(system({1, 2}, {{1}, {2}, {}}))", "points": "[1, 2]"}, "not known to be shattered"),
-        ({"about": "vc(rays)"}, "`points` should be of type str"),
-        ({"about": "B(4, 2)", "sizes": [0, 1, 2]}, "a set is too large"),
-        ({"about": "B(4, 2)", "sizes": [-1]}, "a set is too large"),
-        ({"about": "B(4, 2)", "sizes": []}, "there is none"),
-        ({"about": "B(4, 2)", "sizes": ["1"]}, "a size should be of type int"),
-        ({"about": "realizes(rays, [0], [1])", "values": {"t1": "0"}}, "does not do what it should"),
-        ({"about": "realizes(rays, [0], [1])", "values": {}}, "no value is given for `t1`"),
-        ({"about": "realizes(rays, [0], [1])", "values": {"t1": "inf"}}, "should be one real number"),
-        ({"about": "hulls_meet([0], [1])", "values": {"w1": "0", "w2": "0"}}, "does not do what it should"),
+        ({"rule": "witness", "about": "growth(rays, 2)", "values": {}}, "does not apply to `growth`"),
+        ({"rule": "shattered", "about": "vc(rays)", "points": "[0, 1]"}, "not known to be shattered"),
+        (
+            {"rule": "shattered", "about": "vc(intersections(rays, inf))", "points": "[0, 1]"},
+            "not known to be shattered",
+        ),
+        (
+            {"rule": "shattered", "about": "vc(system({1, 2}, {{1}, {2}, {}}))", "points": "[1, 2]"},
+            "not known to be shattered",
+        ),
+        ({"rule": "shattered", "about": "vc(rays)"}, "`points` is missing"),
+        ({"rule": "small_sets", "about": "B(4, 2)", "sizes": [0, 1, 2]}, "a set is too large"),
+        ({"rule": "small_sets", "about": "B(4, 2)", "sizes": [-1]}, "a set is too large"),
+        ({"rule": "small_sets", "about": "B(4, 2)", "sizes": []}, "there is none"),
+        ({"rule": "small_sets", "about": "B(4, 2)", "sizes": ["1/2"]}, "should be an integer"),
+        ({"rule": "witness", "about": "realizes(rays, [0], [1])", "values": {"t1": "0"}}, "does not do what it should"),
+        ({"rule": "witness", "about": "realizes(rays, [0], [1])", "values": {}}, "no value is given for `t1`"),
+        (
+            {"rule": "witness", "about": "realizes(rays, [0], [1])", "values": {"t1": "inf"}},
+            "should be one real number",
+        ),
+        (
+            {"rule": "witness", "about": "hulls_meet([0], [1])", "values": {"w1": "0", "w2": "0"}},
+            "does not do what it should",
+        ),
     ],
 )
 def test_other_witnesses_are_rejected(fields, reason):
     with pytest.raises(Rejected, match=reason):
-        checked("rays", "", rule="witness", **fields)
+        checked("rays", "", step(**fields))
 
 
 def test_a_repeated_size_counts_once():
-    facts, _ = checked("rays", "", rule="witness", about="B(4, 2)", sizes=[0, 1, 1])
-    assert growth_range(facts, ("B", 2), 4)[0] == 5
+    facts, _ = checked("rays", "", SmallSets("B(4, 2)", (0, 1, 1)))
+    assert growth_range(facts, NotShattering(2), 4)[0] == 5
 
 
 @pytest.mark.parametrize(
@@ -104,6 +126,11 @@ def test_a_repeated_size_counts_once():
     ],
 )
 def test_bindings_are_rejected(claim, values, reason):
-    proof = prover_for(claim)[0].proof
     with pytest.raises(Rejected, match=reason):
-        proof.add({"rule": "witness", "about": claim, "with": {}, "left": 1, "values": values})
+        proof_of(claim).add(Witness(Binders(claim, 1), tuple(values.items())))
+
+
+def test_a_witness_takes_no_bound():
+    term = "max(x in reals(0, 1): x)"
+    with pytest.raises(Rejected, match="needs no bound"):
+        proof_of(term).add(Witness(Binders(term, 1, bound=5), (("x", "1"),)))

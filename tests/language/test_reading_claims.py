@@ -4,7 +4,7 @@ import pytest
 
 import shatterproof as sp
 from forging import forged, rejection
-from shatterproof.kernel.builtins import library
+from shatterproof.kernel.core.evaluator.functions import library
 from shatterproof.language.scope import Scope, standard_sources
 
 

@@ -6,13 +6,13 @@ import naive
 import shatterproof as sp
 from effort import cases
 from random_claims import Claims, Term, all_systems, many_subsets, meaning
-from shatterproof.kernel.builtins import library
-from shatterproof.kernel.clock import time_limit
-from shatterproof.kernel.errors import OutOfTime, TooLarge, Undefined
-from shatterproof.kernel.logic.circuit import atoms, is_truth, replace_atoms
-from shatterproof.kernel.proof import Cache, Proof
-from shatterproof.kernel.spaces.domains import Systems
-from shatterproof.kernel.spaces.systems import Membership
+from shatterproof.kernel.core.clock import time_limit
+from shatterproof.kernel.core.errors import OutOfTime, TooLarge, Undefined
+from shatterproof.kernel.core.evaluator.functions import library
+from shatterproof.kernel.core.logic.circuit import atoms, is_truth, replace_atoms
+from shatterproof.kernel.core.spaces.domains import Systems
+from shatterproof.kernel.core.spaces.systems import Membership
+from shatterproof.kernel.proof import Proof, Setting
 from shatterproof.language.scope import Scope
 from shatterproof.language.source import Source
 
@@ -59,15 +59,15 @@ def check_encoding(claims, formula, n):
     text = f"{claims.text(formula.text)} on {n} points"
     try:
         with time_limit(1):
-            encoded, doubt = Proof(node, {}, None, Cache()).evaluate(node, {"S": Systems(n).fresh("S")})
+            encoded, failure = Proof(node, Setting()).evaluate(node, {"S": Systems(n).fresh("S")})
     except (Undefined, TooLarge, OutOfTime):
         return "error", text
-    if not is_truth(encoded) or not all(isinstance(atom.meaning, Membership) for atom in atoms(encoded, doubt)):
+    if not is_truth(encoded) or not all(isinstance(atom.meaning, Membership) for atom in atoms(encoded, failure)):
         return "unknown", text
     for system in naive.systems(n):
         masks = {sum(1 << x - 1 for x in member) for member in system.sets}
-        value, doubted = (replace_atoms(f, lambda atom, m=masks: atom.meaning.index in m) for f in (encoded, doubt))
-        assert doubted or value is meaning(formula, {"S": system})[0], f"{text}, at {system}"
+        value, fails = (replace_atoms(f, lambda atom, m=masks: atom.meaning.index in m) for f in (encoded, failure))
+        assert fails or value is meaning(formula, {"S": system})[0], f"{text}, at {system}"
     return "encoded", text
 
 

@@ -1,9 +1,13 @@
 """No verdict rests on a term that has no value, and what has a value is not refused."""
 
+import re
+
 import pytest
 
 import shatterproof as sp
-from forging import forged, genuine, rejection
+from forging import forged, genuine, rejection, with_estimates
+from shatterproof.kernel.core.rules.arguments import BySigns
+from shatterproof.kernel.core.rules.step import Binders
 
 WITHOUT_A_VALUE = [
     "forall n in 1..inf: [1, 2, 3][n] > 5 or n > 0",
@@ -27,6 +31,11 @@ WITHOUT_A_VALUE = [
     "size(trace(disks, [(0, 0), (1, 0)])) / 0 = 1 or true",
     "forall S in systems(1): sum(A in S where size(A) = 0: A) = 0 or true",
     *("argmin(i in [1]: {1}) = 1", "held(3, []) = 0", "binom({1}, -1) = 0", "sauer({1}, -1) = 0"),
+    "forall n in 1..inf: sum(i in 1..n, j in 0..n: 1/j) >= 0 or true",
+    "forall n in 1..inf: sum(i in 1..n, j in 1..inf: 1/j) >= 0 or true",
+    "forall n in 1..inf: sum(i in 1..n: sum(j in 1..n: 1/(i - j + 1))) >= 0 or true",
+    "forall n in 1..inf: binom({n}, n) >= 0 or true",
+    "forall x in reals(0, 1): binom(5, x) >= 0 or true",
 ]
 WITH_A_VALUE = [
     "forall n in 1..inf: sum(i in 1..n: 1/i) > 0 or n > 0",
@@ -64,16 +73,19 @@ def test_a_witness_alone_does_not_bound_an_extremum():
     assert "not shown to be defined" in rejection(certificate)
 
 
-@pytest.mark.parametrize("how", [{"rule": "signs"}, {"rule": "enclose", "pieces": ["bound"]}])
-def test_a_step_that_calls_a_pole_defined_is_rejected(how):
+@pytest.mark.parametrize(
+    ("how", "reason"),
+    [({"rule": "signs"}, "do not clash"), ({"rule": "enclose", "pieces": ["bound"]}, "may be undefined")],
+)
+def test_a_step_that_calls_a_pole_defined_is_rejected(how, reason):
     extremum = "max(x in reals(0, 3): 1/(x - 1))"
-    step = {"about": extremum, "left": 1, "with": {}, "defined": True, **how}
-    assert "step 1" in rejection(forged(f"{extremum} <= inf", step))
+    step = {"about": {"text": extremum, "left": 1, "defined": True}, **how}
+    assert re.match(f"step 1: .*{reason}", rejection(with_estimates(forged(f"{extremum} <= inf", step))))
 
 
 def test_that_a_statement_is_defined_does_not_make_it_true():
     claim = "forall x in reals: x > 0"
-    step = {"rule": "signs", "about": claim, "left": 1, "with": {}, "defined": True}
+    step = BySigns(Binders(claim, 1, defined=True))
     assert "do not settle" in rejection(forged(claim, step))
 
 

@@ -2,13 +2,13 @@
 
 import pytest
 
-from forging import forged, rejection
+from forging import forged, rejection, with_estimates
 
 HIDDEN = "(sin(1 + 1e-20000) - sin(1))"  # positive, but by less than the kernel can see
 
 
-def about(rule, text, env=None, **fields):
-    return {"rule": rule, "about": text, "with": env or {}, "left": 1, **fields}
+def about(rule, text, env=None, left=1, **fields):
+    return {"rule": rule, "about": {"text": text, "given": env or {}, "left": left}, **fields}
 
 
 def test_a_witness_must_have_a_value():
@@ -46,5 +46,5 @@ def test_a_quantity_inside_a_function_is_no_constant_of_a_sum():
     claim = "forall n in 1..inf: s(1, n) = s(n + 1, 2*n)"
     definitions = ["family rays = { x : x >= a } for a", "let s(a, b) = sum(i in a..b: 2^growth(rays, i))"]
     assert "not ruled out" in rejection(
-        forged(claim, about("enclose", claim, pieces=["bound"]), definitions=definitions)
+        with_estimates(forged(claim, about("enclose", claim, pieces=["bound"]), definitions=definitions))
     )

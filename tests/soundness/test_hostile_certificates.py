@@ -44,7 +44,9 @@ def test_no_other_file_is_opened(tmp_path, in_a_step):
     (tmp_path / "other.csv").write_text("1,2\n")
     term = 'points("other.csv")'
     certificate = (
-        forged("true", {"rule": "ball", "about": f"radius({term}, 1)"}) if in_a_step else forged(f"{term} = []")
+        forged("true", {"rule": "apart", "about": f"radius({term}, 1)", "sets": []})
+        if in_a_step
+        else forged(f"{term} = []")
     )
     (tmp_path / "given.json").write_text(json.dumps(certificate))
     done = subprocess.run([sys.executable, "-c", WATCHED, "given.json"], cwd=tmp_path, capture_output=True, text=True)

@@ -6,29 +6,34 @@ import pytest
 from flint import fmpq
 from pysat.solvers import Cadical195
 
-import shatterproof as sp
-from forging import genuine
-from shatterproof.kernel.builtins import library
-from shatterproof.kernel.estimates.signs import instance, is_zero
-from shatterproof.kernel.evaluator.binders import Quantified
-from shatterproof.kernel.logic.circuit import Literal, implies, negate, replace_atoms
-from shatterproof.kernel.proof import Cache, Proof
-from shatterproof.kernel.rules.lemmas import Problem
-from shatterproof.kernel.spaces.domains import membership
-from shatterproof.language.scope import Scope
+from forging import genuine, proof_of
+from shatterproof.kernel.core.evaluator.binders import Quantified
+from shatterproof.kernel.core.logic.circuit import implies, negate, replace_atoms
+from shatterproof.kernel.core.rules.problem import Problem
+from shatterproof.kernel.core.rules.step import Binders
+from shatterproof.kernel.core.signs.atoms import instance, is_zero, sign_atoms
+from shatterproof.kernel.core.spaces.domains import membership
+from shatterproof.kernel.format import decode
+from shatterproof.kernel.theories.cited import Cite
+from shatterproof.kernel.theories.counting import assume_sizes
+
+
+@pytest.fixture(autouse=True)
+def with_the_estimates_of_the_search():
+    with proof_of("true").in_force():
+        yield
 
 
 def problem_for(text, *earlier):
-    [claim] = Scope(library()).read(text, "<test>")
-    proof = Proof(claim.formula, {}, None, Cache())
-    for stored in earlier:
-        proof.add(stored)
-    step = proof.step({"about": claim.formula.text, "with": {}, "left": 1})
-    return Problem(step.evaluator, step.subject)
+    proof = proof_of(text)
+    for step in earlier:
+        proof.add(step)
+    context = proof.context()
+    return Problem(context.evaluator, context.statement(Binders(proof.claim.text, 1)))
 
 
 def inner_statement(problem):
-    [statement] = [named for named in problem.named.values() if type(getattr(named, "meaning", None)) is Quantified]
+    [statement] = [atom for atom in problem.statements if type(atom.meaning) is Quantified]
     return statement
 
 
@@ -68,11 +73,12 @@ def test_the_inverse_lemma_speaks_of_a_product_of_one():
     problem = problem_for("forall y in reals: y = 0")
     y = problem.symbols["y"].term
     inverse = problem.inverse(y, 1)
-    assert inverse * y - 1 in problem.named.values()
+    problem.clauses.flush()
+    assert set(sign_atoms(inverse * y - 1)) <= problem.clauses.numbers.keys()
 
 
 def test_the_cited_dual_bound_is_the_sharp_one():
-    problem = problem_for("forall S in systems: false", {"rule": "cite", "theorem": "Assouad"})
+    problem = problem_for("forall S in systems: false", Cite("Assouad"))
     system = problem.fresh[0]["S"]
     symbols = (*system.vc.symbols, *system.dual_vc.symbols)
     allowed = [instance(problem.root, dict(zip(symbols, pair, strict=True))) for pair in [(1, 3), (3, 1), (1, 4)]]
@@ -85,8 +91,10 @@ def models(problem, n):
     numbers, known = problem.clauses.numbers, problem.clauses.known
 
     def allows(system):
-        bits = [membership("S", m) if system >> m & 1 else membership("S", m).negation for m in range(2**n)]
-        return all(known.get(bit, True) for bit in bits) and solver.solve([numbers[b] for b in bits if b in numbers])
+        literals = [membership("S", m) if system >> m & 1 else membership("S", m).negation for m in range(2**n)]
+        return all(known.get(x, True) for x in literals) and solver.solve(
+            [numbers[x] for x in literals if x in numbers]
+        )
 
     return allows
 
@@ -129,17 +137,17 @@ def test_a_move_keeps_just_the_systems_that_are_no_less_than_their_image(move, p
 @pytest.mark.parametrize("condition", ["true", "(forall A in S: size(A) != 1)"])
 def test_sizes_rule_out_no_system(condition):
     text = f"forall S in systems(3) where {condition}: false"
-    problem = problem_for(text, *genuine("forall k in 1..3: B(3, k) = sauer(3, k - 1)")["steps"])
-    assert problem.sizes(problem.fresh[0]["S"]) is not True
+    problem = problem_for(text, *decode(genuine("forall k in 1..3: B(3, k) = sauer(3, k - 1)")).steps)
+    assert assume_sizes(problem, problem.fresh[0]["S"]) is not True
     assert list(map(models(problem, 3), range(256))) == list(map(models(problem_for(text), 3), range(256)))
 
 
 def test_outside_its_domain_a_family_has_one_value_for_every_lemma():
     """With t = z the logarithm has no value. That must not count as `false` here and as a number for `skolem`."""
     family = "family F = { x where x > 0 : x*ln(x - t) > 0 or x*ln(x - t) < 1 } for t where t <= 0"
-    defined = sp.check(f"{family}\nvc(F) >= -1").certificate["steps"]
+    defined = decode(genuine(f"{family}\nvc(F) >= -1")).steps
     problem = problem_for(f"{family}\nforall z in reals: z > 0 and not realizes(F, [], [z])", *defined)
-    [statement], z = [named for named in problem.named.values() if isinstance(named, Literal)], problem.symbols["z"]
+    [statement], z = problem.statements, problem.symbols["z"]
     named = problem.skolem(statement, 1)
     at_minus_one = {z: -1, problem.symbols["t1#1"]: -2}
     assert instance(replace_atoms(named, lambda atom: atom is statement or atom), at_minus_one) is True

@@ -5,13 +5,13 @@ from functools import cache, lru_cache
 import pytest
 
 from effort import cases
-from shatterproof.kernel.builtins import library
-from shatterproof.kernel.clock import time_limit
-from shatterproof.kernel.errors import Blocked, OutOfTime, Undefined
-from shatterproof.kernel.logic.circuit import Literal
-from shatterproof.kernel.proof import Cache, Proof
-from shatterproof.kernel.spaces.domains import Systems
-from shatterproof.kernel.values.cases import Cases
+from shatterproof.kernel.core.clock import time_limit
+from shatterproof.kernel.core.errors import Blocked, OutOfTime, Undefined
+from shatterproof.kernel.core.evaluator.functions import library
+from shatterproof.kernel.core.logic.circuit import Literal
+from shatterproof.kernel.core.spaces.domains import Systems
+from shatterproof.kernel.core.values.kinds import Cases
+from shatterproof.kernel.proof import Proof, Setting
 from shatterproof.language.scope import Scope
 from shatterproof.language.source import Source
 
@@ -43,14 +43,14 @@ def system(random, depth):
 
 def evaluated(node, unknown):
     try:
-        return Proof(node, {}, None, Cache()).evaluate(node, {"S": unknown})
+        return Proof(node, Setting()).evaluate(node, {"S": unknown})
     except Undefined:
         return None, True
 
 
 def specialised(exact):
-    """From an open value to its value for this system. What could not be evaluated counts as true: it is a doubt."""
-    counted = cache(lambda tally: sum(map(at, tally.inputs)))
+    """From an open value to its value for this system. What could not be evaluated counts as true: it is a failure."""
+    counted = cache(lambda cardinality: sum(map(at, cardinality.inputs)))
 
     @lru_cache(maxsize=None, typed=True)
     def at(value):
@@ -75,12 +75,12 @@ def compare(term, probe):
     node = scope.term(Source(f"probe({term})", "<test>"), ["S"])
     try:
         with time_limit(0.1):  # a few towers of duals are huge
-            value, doubt = evaluated(node, Systems(2).fresh("S"))
+            value, failure = evaluated(node, Systems(2).fresh("S"))
     except OutOfTime:
         return 0
     compared = 0
     for exact, _ in [] if isinstance(value, Blocked) else Systems(2).entries():
-        if not (at := specialised(exact))(doubt):
+        if not (at := specialised(exact))(failure):
             assert (at(value), False) == evaluated(node, exact), f"{probe} of {term}, at {sorted(exact.members)}"
             compared += 1
     return compared
