@@ -55,14 +55,6 @@ def with_estimates(certificate):
     return encode(replace(typed, estimates=tuple(estimator.found.items())), {})
 
 
-def edited(certificate, index, **changes):
-    """With other values for some fields of one step."""
-    typed = decode(certificate)
-    steps = list(typed.steps)
-    steps[index] = replace(steps[index], **changes)
-    return encode(replace(typed, steps=tuple(steps)), certificate.get("data", {}))
-
-
 def verified(certificate):
     """By the kernel alone, from the stored form or from a file."""
     return verify(decode(load(certificate) if isinstance(certificate, Path) else certificate))

@@ -17,8 +17,8 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 with atheris.instrument_imports(include=["shatterproof"]):
     import shatterproof as sp
     from shatterproof import readers
-    from shatterproof.kernel.core.clock import time_limit
-    from shatterproof.kernel.core.errors import OutOfTime, Rejected
+    from shatterproof.clock import OutOfTime, time_limit
+    from shatterproof.kernel.core.errors import Rejected
     from shatterproof.kernel.core.evaluator.functions import library
     from shatterproof.kernel.format.data import decode_value
     from shatterproof.kernel.proof import Proof, Setting

@@ -7,9 +7,8 @@ import threading
 import numpy
 import pytest
 
-from shatterproof.kernel.core.clock import time_limit
+from shatterproof.clock import OutOfTime, time_limit
 from shatterproof.kernel.core.compiled import awaited, compiled, in_background
-from shatterproof.kernel.core.errors import OutOfTime
 
 
 def element(numbers, index):

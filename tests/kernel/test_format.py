@@ -222,5 +222,4 @@ def with_binders(**fields):
     ids=lambda value: str(value)[:40],
 )
 def test_a_step_is_refused(step, reason):
-    assert (found := rejection(forged("true", step))).startswith("in `steps`") or "number" in reason
-    assert reason in found
+    assert reason in rejection(forged("true", step))

@@ -12,11 +12,11 @@ from flint import fmpq
 import random_terms as oracle
 from effort import cases
 from forging import forged, proof_of, rejection, verified
+from shatterproof.clock import OutOfTime, time_limit
 from shatterproof.kernel.core.algebra import reals
 from shatterproof.kernel.core.algebra.numbers import INF
 from shatterproof.kernel.core.algebra.polynomials import Poly, variable
-from shatterproof.kernel.core.clock import time_limit
-from shatterproof.kernel.core.errors import OutOfTime, Rejected
+from shatterproof.kernel.core.errors import Rejected
 from shatterproof.kernel.core.evaluator.functions import library
 from shatterproof.kernel.core.rules.step import Binders
 from shatterproof.kernel.core.signs.possible import ANY, interior, interval_signs

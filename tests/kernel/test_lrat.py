@@ -3,8 +3,8 @@ import random
 import pytest
 
 from clause_sets import random_clauses, satisfiable
-from shatterproof.kernel.core.clock import time_limit
-from shatterproof.kernel.core.errors import OutOfTime, Rejected
+from shatterproof.clock import OutOfTime, time_limit
+from shatterproof.kernel.core.errors import Rejected
 from shatterproof.kernel.core.sat import lrat
 from shatterproof.search.sat.decide import Unsatisfiable, decide
 

@@ -4,8 +4,8 @@ import zlib
 import pytest
 
 from forging import forged
-from shatterproof.kernel.core.clock import time_limit
-from shatterproof.kernel.core.errors import OutOfTime, Rejected
+from shatterproof.clock import OutOfTime, time_limit
+from shatterproof.kernel.core.errors import Rejected
 from shatterproof.kernel.core.sat import refutation
 from shatterproof.kernel.core.sat.refutation import check_refutation, exported
 from shatterproof.kernel.format import decode

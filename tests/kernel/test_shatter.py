@@ -6,8 +6,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from shatterproof.kernel.core.clock import time_limit
-from shatterproof.kernel.core.errors import OutOfTime
+from shatterproof.clock import OutOfTime, time_limit
 from shatterproof.kernel.core.spaces import incidence as module
 from shatterproof.kernel.core.spaces.incidence import Incidence
 

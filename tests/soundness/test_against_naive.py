@@ -6,8 +6,8 @@ import naive
 import shatterproof as sp
 from effort import cases
 from random_claims import Claims, Term, all_systems, many_subsets, meaning
-from shatterproof.kernel.core.clock import time_limit
-from shatterproof.kernel.core.errors import OutOfTime, TooLarge, Undefined
+from shatterproof.clock import OutOfTime, time_limit
+from shatterproof.kernel.core.errors import TooLarge, Undefined
 from shatterproof.kernel.core.evaluator.functions import library
 from shatterproof.kernel.core.logic.circuit import atoms, is_truth, replace_atoms
 from shatterproof.kernel.core.spaces.domains import Systems

@@ -6,9 +6,9 @@ from dataclasses import fields
 
 from effort import cases
 from random_claims import Claims, meaning
-from shatterproof.kernel.core.clock import time_limit
+from shatterproof.clock import OutOfTime, time_limit
 from shatterproof.kernel.core.encoding import Encoding
-from shatterproof.kernel.core.errors import OutOfTime, TooLarge, Undefined
+from shatterproof.kernel.core.errors import TooLarge, Undefined
 from shatterproof.kernel.core.evaluator.functions import library
 from shatterproof.kernel.proof import Proof, Setting
 from shatterproof.language import limits

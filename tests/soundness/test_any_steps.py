@@ -10,9 +10,9 @@ from typing import get_args, get_origin, get_type_hints
 from flint import fmpq
 
 from effort import cases
+from shatterproof.clock import OutOfTime, time_limit
 from shatterproof.kernel.core.algebra.numbers import INF
-from shatterproof.kernel.core.clock import time_limit
-from shatterproof.kernel.core.errors import OutOfTime, Rejected
+from shatterproof.kernel.core.errors import Rejected
 from shatterproof.kernel.core.rules.arguments import Lemma
 from shatterproof.kernel.core.sat.slices import FileSlice
 from shatterproof.kernel.proof import Proof, Setting

@@ -5,8 +5,8 @@ from functools import cache, lru_cache
 import pytest
 
 from effort import cases
-from shatterproof.kernel.core.clock import time_limit
-from shatterproof.kernel.core.errors import Blocked, OutOfTime, Undefined
+from shatterproof.clock import OutOfTime, time_limit
+from shatterproof.kernel.core.errors import Blocked, Undefined
 from shatterproof.kernel.core.evaluator.functions import library
 from shatterproof.kernel.core.logic.circuit import Literal
 from shatterproof.kernel.core.spaces.domains import Systems

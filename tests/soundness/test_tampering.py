@@ -9,8 +9,8 @@ import pytest
 
 from effort import cases
 from forging import rejection, verified
-from shatterproof.kernel.core.clock import time_limit
-from shatterproof.kernel.core.errors import OutOfTime, Rejected
+from shatterproof.clock import OutOfTime, time_limit
+from shatterproof.kernel.core.errors import Rejected
 from shatterproof.kernel.theories import AnyStep
 from shatterproof.kernel.theories.cited import THEOREMS
 from tampering import PAIRS, edit, original, pointed
