@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from shatterproof.kernel.api import OutOfTime
+from shatterproof.clock import OutOfTime
 from shatterproof.run import session
 from shatterproof.search.sat.checkpoints import Checkpoints
 

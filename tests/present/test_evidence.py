@@ -3,7 +3,8 @@ from fractions import Fraction
 import pytest
 
 import shatterproof as sp
-from shatterproof.kernel.api import Evaluator, decode, time_limit, verify
+from shatterproof.clock import time_limit
+from shatterproof.kernel.api import Evaluator, decode, verify
 from shatterproof.present.evidence import findings
 from shatterproof.present.evidence.walk import evidence
 from shatterproof.present.summary import summarise

@@ -6,7 +6,8 @@ from dataclasses import replace
 import pytest
 
 from clause_sets import in_memory, pigeons, satisfies
-from shatterproof.kernel.api import OutOfTime, PlainLrat, check_refutation
+from shatterproof.clock import OutOfTime
+from shatterproof.kernel.api import PlainLrat, check_refutation
 from shatterproof.language.errors import InputError
 from shatterproof.search.sat import cubes
 from shatterproof.search.sat.decide import Unsatisfiable, decide

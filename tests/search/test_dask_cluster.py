@@ -12,7 +12,8 @@ import psutil
 import pytest
 
 from clause_sets import hang, noisy_square, pigeons, run_all, until
-from shatterproof.kernel.api import check_refutation, in_background, time_limit
+from shatterproof.clock import time_limit
+from shatterproof.kernel.api import check_refutation, in_background
 from shatterproof.language.errors import InputError
 from shatterproof.search.sat import cubes, pools
 from shatterproof.search.sat.decide import decide

@@ -10,7 +10,7 @@ import numpy
 import pytest
 
 from clause_sets import pigeons, satisfies
-from shatterproof.kernel.api import OutOfTime, time_limit
+from shatterproof.clock import OutOfTime, time_limit
 from shatterproof.search.sat.solver import LoggingSolver, Solver
 
 

@@ -4,7 +4,7 @@ import pytest
 
 import shatterproof as sp
 from shatterproof.kernel.core.algebra.polynomials import product, total
-from shatterproof.search.signs.arguments import IdentityLemma
+from shatterproof.search.identities import IdentityLemma
 from shatterproof.search.signs.lemma_solver import LemmaSolver
 
 FAMILIES = """

@@ -7,7 +7,8 @@ import psutil
 import pytest
 
 from clause_sets import alive, die, die_once, hang, noisy_square, pigeons, process_id, refute_pigeons, run_all, until
-from shatterproof.kernel.api import OutOfTime, check_refutation, time_limit
+from shatterproof.clock import OutOfTime, time_limit
+from shatterproof.kernel.api import check_refutation
 from shatterproof.language.errors import InputError
 from shatterproof.processes.child import Stopped
 from shatterproof.search.sat import cubes

@@ -48,6 +48,7 @@ WITH_A_VALUE = [
     "least(x in reals(0, 1) where x > 0: 2*exp(-2000*x^2) <= 0.05) < 0.05",
     "least(n in 1..inf: 1/n < 1/5000) > 100",
     "exists n in 0..3: 1/(n - 2) < 0",
+    "forall S in systems(5): {} in S or [1, {2}][1 + count(A in S: A = {})] < 3",
     "not forall n in 0..3: 1/(n - 2) > 0",
     "clusterable([1], 0, inf) iff radius([1], 0) <= inf",
 ]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import partial
+from functools import lru_cache, partial
 from types import MappingProxyType
 
 from shatterproof.kernel.core.algebra.polynomials import Poly
@@ -25,6 +25,7 @@ from shatterproof.kernel.facts import Fact
 from shatterproof.kernel.theories import AnyStep
 from shatterproof.language.errors import InputError
 from shatterproof.language.scope import Scope
+from shatterproof.language.source import Source
 from shatterproof.language.syntax import Node, definitions_used
 
 
@@ -40,7 +41,7 @@ class Accepted:
 
 @dataclass
 class Cache:
-    """What the proofs of one run have checked, so that it is not done twice. A search never shares it with a verdict."""
+    """What the proofs of one run have checked, so as not to do it twice. Searches and verdicts have one each."""
 
     numbers: dict[AnyStep, int] = field(default_factory=dict)
     """Each step is known by a number, since its content is slow to hash."""
@@ -67,6 +68,10 @@ class Setting:
     cache: Cache = field(default_factory=Cache)
 
 
+def _term(scope: Scope, text: str) -> Node:
+    return scope.term(Source(text, "<step>"))
+
+
 class Proof:
     def __init__(self, claim: Node, setting: Setting) -> None:
         self.claim, self.setting = claim, setting
@@ -75,6 +80,8 @@ class Proof:
         self.constants: dict[Hashable, Value] = {}
         self.loops: Mapping[Node, list[Loop]] = {}
         """Those of the latest evaluation, so that an explanation need not run them again."""
+        self._parsed = lru_cache(maxsize=16)(partial(_term, self.scope))
+        """Steps in a row are often about one long term, whose value is then among the constants."""
         self._steps: dict[int, Accepted] = {}
         self._table: dict[tuple[type, Hashable], list[tuple[Fact, int]]] = {}
         self._estimates = Estimates(setting.estimates)
@@ -95,7 +102,7 @@ class Proof:
         return Evaluator(self.facts, self.data, self.constants)
 
     def context(self) -> Context:
-        return Context(self.claim, self.scope, self.evaluator(), self.setting.check_sat)
+        return Context(self.claim, self._parsed, self.evaluator(), self.setting.check_sat)
 
     def data(self, request: Request) -> Value:
         table, read = self.setting.data, self.setting.read

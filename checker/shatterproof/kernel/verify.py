@@ -78,11 +78,11 @@ def verify(certificate: Certificate, cache: Cache | None = None, observer: Obser
     setting = Setting(dict(certificate.data), None, certificate.encoding, derivations, observed, cache or Cache())
     try:
         proof = Proof(parsed_claim(certificate.claim, certificate.definitions), setting)
-        for number, step in enumerate(certificate.steps, 1):
+        for place, step in enumerate(certificate.steps, 1):
             try:
                 proof.add(step)
             except Rejected as rejection:
-                raise Rejected(f"step {number}: {rejection}") from rejection
+                raise Rejected(f"step {place}: {rejection}") from rejection
         value, failure = proof.conclude()
         if isinstance(value, Blocked) or (answer := answer_for(value)) == UNKNOWN:
             raise Rejected("the steps do not settle the claim")

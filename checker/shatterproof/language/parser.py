@@ -8,7 +8,7 @@ from typing import Any
 
 from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
 
-from shatterproof.language import limits, hints
+from shatterproof.language import hints, limits
 from shatterproof.language.errors import InputError
 from shatterproof.language.source import Source
 

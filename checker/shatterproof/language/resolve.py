@@ -5,11 +5,11 @@ from typing import Any
 
 from lark import Token
 
-from shatterproof.language import limits, hints
+from shatterproof.language import hints, limits
 from shatterproof.language.errors import InputError
 from shatterproof.language.parser import Tree
 from shatterproof.language.source import Source
-from shatterproof.language.syntax import AGGREGATES, QUANTIFIERS, Arity, Claim, Definition, NodeKind, Node
+from shatterproof.language.syntax import AGGREGATES, QUANTIFIERS, Arity, Claim, Definition, Node, NodeKind
 
 Variables = frozenset[str]
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from hashlib import sha256
 from typing import Literal
 
 from shatterproof.language.errors import Place
+from shatterproof.language.lazy import cached_property
 from shatterproof.language.source import Source
 
 NodeKind = Literal[

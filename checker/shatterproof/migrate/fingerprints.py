@@ -1,4 +1,4 @@
-"""The fingerprints of format 1. Its lemmas named polynomials and statements by them, and its clauses were in their order.
+"""The fingerprints by which format 1 named polynomials and statements, and put its clauses in order.
 
 All that they depended on is spelled out here, and must never change.
 """
@@ -140,4 +140,4 @@ class Fingerprints:
         return str(value) if isinstance(value, str | bool) else ""
 
     def statement_name(self, atom: Literal) -> int:
-        return self.order(atom) % 2**_MARK_BITS >> 2
+        return self.order(atom) % (1 << _MARK_BITS) >> 2

@@ -2,11 +2,12 @@
 
 import base64
 import zlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from typing import Any, cast
 
+from shatterproof.clock import tick
 from shatterproof.kernel.api import (
     LARGE_BYTES,
     LINE_BYTES,
@@ -27,7 +28,6 @@ from shatterproof.kernel.api import (
     negate,
     new_atom,
     require,
-    tick,
 )
 from shatterproof.migrate.fingerprints import Fingerprints
 from shatterproof.search.sat.proof_files import ProofFile
@@ -82,7 +82,7 @@ class OldClauses:
         ids = _as_words({old: found.pop() if found else 0 for old, found in enumerate(twins, 1)})
         if len(clauses) != len(self.clauses):
             return None
-        stored, literals = partial(_stored, ProofFile()), _as_words(variables)
+        stored, literals = partial(_stored, cache(ProofFile)), _as_words(variables)
         with suppress(LookupError):
             if not isinstance(proof, CubeAndConquer):
                 return stored(proof, _rewritten(proof, literals, ids))
@@ -126,11 +126,11 @@ def _rewritten(proof: Lrat, literals: Mapping[bytes, bytes], ids: Mapping[bytes,
     yield rest
 
 
-def _stored(file: ProofFile, before: Lrat, text: Iterable[bytes]) -> Lrat:
+def _stored(file: Callable[[], ProofFile], before: Lrat, text: Iterable[bytes]) -> Lrat:
     """As it was stored before: plain, compressed, or compressed and on disk."""
     if isinstance(before, PlainLrat):
         return PlainLrat(b"".join(text).decode("ascii", "replace"))
     on_disk = isinstance(before.zlib, FileSlice)
     stream = zlib.compressobj(1 if on_disk or before.size > LARGE_BYTES else 6)
     packed = CompressedLrat(base64.b64encode(b"".join([*map(stream.compress, text), stream.flush()])).decode())
-    return file.kept(packed) if on_disk else packed
+    return file().kept(packed) if on_disk else packed

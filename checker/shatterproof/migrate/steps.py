@@ -71,7 +71,7 @@ from shatterproof.kernel.api import (
 from shatterproof.migrate.fingerprints import Fingerprints, polynomial_name, primitive, symbol_text
 
 Old: TypeAlias = dict[str, Any]
-"""Unchecked JSON. What has the wrong shape raises one of Python's errors here, or is refused by the kernel's decoder."""
+"""Unchecked JSON. What has the wrong shape raises one of Python's errors here, or is refused by the decoder."""
 
 
 class Translator:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
+from shatterproof.clock import OutOfTime, remaining, time_limit
 from shatterproof.kernel.api import (
     DIGITS,
     Alternate,
@@ -16,7 +17,6 @@ from shatterproof.kernel.api import (
     List,
     Members,
     NoOtherTraces,
-    OutOfTime,
     Proof,
     Restrict,
     ShatteredPoints,
@@ -27,9 +27,7 @@ from shatterproof.kernel.api import (
     Witness,
     is_closed,
     is_extended,
-    remaining,
     show,
-    time_limit,
 )
 from shatterproof.language.syntax import QUANTIFIERS
 from shatterproof.present.evidence import findings as found

@@ -2,7 +2,7 @@
 
 import re
 
-from shatterproof.kernel.api import tick
+from shatterproof.clock import tick
 from shatterproof.language.errors import InputError
 from shatterproof.readers.numerals import Number, plain_numbers, saved_number
 from shatterproof.readers.source import quoted

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 from itertools import compress
 
-from shatterproof.kernel.api import tick, ticking
+from shatterproof.clock import tick, ticking
 from shatterproof.readers.headers import TOP, ambiguous, has_gap, is_frame_header, is_prose, is_r_header
 from shatterproof.readers.numerals import short_number
 from shatterproof.readers.source import Source, counted

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache, partial
 from itertools import chain, compress
 
-from shatterproof.kernel.api import ticking
+from shatterproof.clock import ticking
 from shatterproof.readers import formats
 from shatterproof.readers.delimited import Delimited
 from shatterproof.readers.headers import has_gap, is_prose

@@ -4,7 +4,7 @@ import unicodedata
 from fractions import Fraction
 from itertools import compress
 
-from shatterproof.kernel.api import ticking
+from shatterproof.clock import ticking
 from shatterproof.language.errors import InputError
 from shatterproof.readers import formats, point_tables
 from shatterproof.readers.coordinates import left_out

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from operator import itemgetter
 
-from shatterproof.kernel.api import ticking
+from shatterproof.clock import ticking
 from shatterproof.readers.numerals import MISSING
 from shatterproof.readers.source import COMMON_OPTIONS, Source, counted, listed, quoted, suggestion
 

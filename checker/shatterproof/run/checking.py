@@ -8,28 +8,34 @@ from hashlib import sha256
 from time import monotonic
 from typing import cast
 
+from shatterproof.clock import OutOfTime, remaining, time_limit
 from shatterproof.kernel.api import (
+    BUILTINS,
     Cache,
+    Certificate,
     FileSlice,
     Json,
     List,
     Observer,
-    OutOfTime,
+    Proof,
     Rejected,
+    Setting,
     Value,
     Verified,
+    answer_for,
     decode,
     decode_value,
     dumps,
     encode,
+    is_rational,
     library,
     load,
     loads,
-    remaining,
-    time_limit,
+    theory_of,
     verify,
 )
 from shatterproof.language.errors import InputError
+from shatterproof.language.syntax import Claim
 from shatterproof.present.summary import summarise
 from shatterproof.present.tables import aligned, table_of
 from shatterproof.processes.child import Stopped
@@ -112,11 +118,42 @@ class Checker:
             certificate = encode(verified.certificate, cast(dict[str, Json], certificate.get("data", {})))
         return Checked(certificate, verified, migrated, migration)
 
+    def by_evaluation(self, claim: Claim, formula: bool) -> Certificate | None:
+        """A certificate with no steps, if the claim needs none. Its check will find the value in the cache.
+
+        So a long sum or enumeration is evaluated once, where a search would have evaluated it first.
+        """
+        if any(node.kind == "builtin" and _may_need_more(node.name) for node in claim.formula.walk()):
+            return None
+        proof = Proof(claim.formula, Setting(cache=self._cache))
+        value, failure = proof.conclude()
+        if failure is not False or not (isinstance(value, bool) or (is_rational(value) and not formula)):
+            return None
+        texts = tuple(definition.text for definition in proof.definitions)
+        return Certificate(
+            name=claim.name,
+            claim=claim.formula.text,
+            definitions=texts,
+            answer=answer_for(value),
+            encoding=proof.setting.encoding,
+            steps=(),
+        )
+
     def _decoded(self, data: Json) -> Value:
         """Equal data are one value, so that what was checked about it is remembered."""
         if (digest := sha256(dumps(data, []).encode()).digest()) not in self._data:
             self._data[digest] = decode_value(data)
         return self._data[digest]
+
+
+def _may_need_more(function: str) -> bool:
+    """Whether a built-in function reads data, or may leave a goal for a step."""
+    builtin = BUILTINS[function]
+    return (
+        function in ("given", "reals", "configs", "systems")
+        or builtin.arity.options
+        or bool(theory_of(builtin.function))
+    )
 
 
 @contextmanager

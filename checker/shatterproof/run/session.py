@@ -8,17 +8,8 @@ from dataclasses import dataclass
 from functools import partial
 from time import monotonic
 
-from shatterproof.kernel.api import (
-    Json,
-    OutOfTime,
-    Rejected,
-    decode,
-    dumps,
-    encode,
-    remaining,
-    require,
-    time_limit,
-)
+from shatterproof.clock import OutOfTime, remaining, time_limit
+from shatterproof.kernel.api import Json, Rejected, decode, dumps, encode, require
 from shatterproof.language.errors import InputError
 from shatterproof.language.syntax import definitions_used
 from shatterproof.processes.serving import if_stopped
@@ -91,11 +82,15 @@ class Session:
             record = self._records.locate(job) if self._records else None
             current.get().folder = record.cubes if record else None
             checked = None if attempt or not record else self._reuse(job, record, outcome)
-            checked = checked or self._conclude(job, attempt or self.search(job), outcome, foreign=bool(attempt))
+            checked = checked or self._conclude(job, attempt or self._found(job), outcome, foreign=bool(attempt))
             if checked:
                 outcome.rendered, outcome.inputs = checking.rendered(checked, render), list(self._sources.files)
                 checking.give_verdict(outcome, checked, as_term=not job.formula)
                 self._present(job, checked, outcome)
+
+    def _found(self, job: Job) -> Found:
+        plain = self._checker.by_evaluation(job.claim, job.formula)
+        return Found(encode(plain, {})) if plain else self.search(job)
 
     def search(self, job: Job) -> Found:
         with time_limit(remaining() * (1 if job.formula else _SHARE_OF_A_TERM)):

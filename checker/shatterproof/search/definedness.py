@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from shatterproof.kernel.api import BySigns, Enclose, IllDefined
+from shatterproof.kernel.api import BySigns, Enclose, Exists, IllDefined
 from shatterproof.search import statements
 from shatterproof.search.open_goals import OpenGoal
 from shatterproof.search.prover import Prover, Task, Work
@@ -17,7 +17,7 @@ def tasks(prover: Prover, open_goal: OpenGoal[IllDefined]) -> Iterator[Task]:
     goal = open_goal.goal
     delay = _MAY_BE_NEEDLESS if goal.statement in open_goal.beside else 0
     yield Task(("evidently defined", goal), partial(_evidently, prover, goal), delay)
-    for task in statements.tasks(prover, replace(open_goal, hoped=False)):
+    for task in statements.tasks(prover, OpenGoal[Exists](goal, hoped=False)):
         yield replace(task, delay=task.delay + delay)
 
 

@@ -11,6 +11,7 @@ from contextlib import suppress
 from functools import lru_cache, partial
 from typing import NamedTuple
 
+from shatterproof.clock import tick
 from shatterproof.kernel.api import (
     INF,
     Blocked,
@@ -27,22 +28,20 @@ from shatterproof.kernel.api import (
     derivative,
     exponents,
     factorised,
-    height,
     infer,
     interval_signs,
+    is_quick_to_factor,
     is_smooth,
     key_of,
     ranges,
     rewritten,
     symbols_of,
     terms_of,
-    tick,
 )
 
 _COSTLY = 10
 """The depth taken by an inference that may lead anywhere. One that leads to a simpler term takes 1."""
 _FEW_TERMS, _MOST_TERMS, _MOST_VARIABLES = 12, 150, 3
-_FACTORED_DEGREE, _FACTORED_BITS, _FACTORED_SYMBOLS = 200, 2000, 6
 _DEPTH, _FUEL = 70, 2500
 
 
@@ -180,10 +179,7 @@ def _hides_curves(symbol: Symbol) -> bool:
 
 
 def _splits(term: Poly) -> bool:
-    """Whether it is small enough to factor, and has several factors."""
-    degree = max(map(len, term.terms))
-    small = 1 < degree <= _FACTORED_DEGREE and height(term) <= _FACTORED_BITS and len(term.symbols) <= _FACTORED_SYMBOLS
-    return small and sum(times for _, times in factorised(term)[1]) > 1
+    return max(map(len, term.terms)) > 1 and is_quick_to_factor(term) and sum(n for _, n in factorised(term)[1]) > 1
 
 
 def _is_linear(term: Term) -> bool:

@@ -5,9 +5,10 @@ from functools import partial
 
 from shatterproof.kernel.api import BySigns, HullsMeet, Rational, coordinates, is_rational, total, variable
 from shatterproof.search import simplex, statements
+from shatterproof.search.identities import IdentityLemma, identity
 from shatterproof.search.open_goals import OpenGoal
 from shatterproof.search.prover import Prover, Task, Work
-from shatterproof.search.signs.arguments import IdentityLemma, argument_from, identity
+from shatterproof.search.signs.arguments import argument_from
 from shatterproof.search.trials import add_witness
 
 Rows = list[list[Rational]]

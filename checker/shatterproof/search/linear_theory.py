@@ -11,7 +11,7 @@ from typing import Generic, TypeVar
 
 from shatterproof.kernel.api import Monomial, Products, Rational, Term, normal, product, terms_of
 from shatterproof.search import simplex
-from shatterproof.search.signs.arguments import IdentityLemma, identity
+from shatterproof.search.identities import IdentityLemma, identity
 
 LpValues = Mapping[Monomial, Rational]
 """A value for each monomial, which need not be the product of its variables' values. One that is left out is 0."""

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any, TypeVar
 
+from shatterproof.clock import tick
 from shatterproof.kernel.api import (
     AnyStep,
     Blocked,
@@ -24,7 +25,6 @@ from shatterproof.kernel.api import (
     Truth,
     Value,
     Witnessed,
-    tick,
     with_failure,
 )
 from shatterproof.search.naming import Namer

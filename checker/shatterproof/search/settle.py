@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from shatterproof.clock import OutOfTime, remaining, time_limit
 from shatterproof.kernel.api import (
     UNKNOWN,
     Alternate,
@@ -17,7 +18,6 @@ from shatterproof.kernel.api import (
     Cite,
     Data,
     FewTraces,
-    OutOfTime,
     Proof,
     Rejected,
     Setting,
@@ -26,8 +26,6 @@ from shatterproof.kernel.api import (
     answer_for,
     is_truth,
     kind,
-    remaining,
-    time_limit,
 )
 from shatterproof.language.errors import InputError
 from shatterproof.language.syntax import Claim, Node

@@ -6,7 +6,8 @@ from typing import TypeVar
 
 from flint import fmpq, fmpq_mat
 
-from shatterproof.kernel.api import Rational, normal, tick
+from shatterproof.clock import tick
+from shatterproof.kernel.api import Rational, normal
 
 Key = TypeVar("Key", bound=Hashable)
 LinearRow = tuple[Mapping[Key, Rational], bool]

@@ -6,6 +6,7 @@ A lift such as r2 - a^2 - b^2 is inverted on the way: r2 goes first, and what re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
+from shatterproof.clock import tick
 from shatterproof.kernel.api import (
     Family,
     Poly,
@@ -20,7 +21,6 @@ from shatterproof.kernel.api import (
     ratio,
     substitute,
     symbols_of,
-    tick,
     variables_of,
 )
 

@@ -10,7 +10,7 @@ from functools import cache, partial
 from types import FunctionType
 from typing import Any, ParamSpec, TypeVar
 
-from shatterproof.kernel.core.clock import tick
+from shatterproof.clock import tick
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -50,10 +50,6 @@ class Blocked(Exception):
         return self.part
 
 
-class OutOfTime(Exception):
-    """The time limit has passed."""
-
-
 def require(condition: object, reason: str) -> None:
     """Reject the certificate unless `condition` is exactly True: an undecided formula does not pass."""
     if condition is not True:

@@ -2,8 +2,8 @@
 
 from typing import cast
 
+from shatterproof.clock import tick, ticking
 from shatterproof.kernel.core.algebra.numbers import INF, Rational, parse_number
-from shatterproof.kernel.core.clock import tick, ticking
 from shatterproof.kernel.core.errors import Rejected, require
 from shatterproof.kernel.core.values.collections import List, is_exact, make_point, make_set
 from shatterproof.kernel.core.values.kinds import Value

@@ -5,7 +5,7 @@ import re
 import zlib
 from pathlib import Path
 
-from shatterproof.kernel.core.clock import tick
+from shatterproof.clock import tick
 from shatterproof.kernel.core.errors import Rejected, require
 from shatterproof.kernel.core.sat.slices import FileSlice, SharedFile
 from shatterproof.kernel.format.text import GAP, Json, loads

@@ -20,8 +20,8 @@ from typing import NoReturn, TypeAlias, TypeVar, Union, cast, get_args, get_orig
 
 from flint import fmpq
 
+from shatterproof.clock import tick
 from shatterproof.kernel.core.algebra.numbers import INF, Extended, Rational, is_extended, number_text
-from shatterproof.kernel.core.clock import tick
 from shatterproof.kernel.core.errors import Rejected, require
 from shatterproof.kernel.core.rules.step import Step
 from shatterproof.kernel.core.sat.slices import FileSlice

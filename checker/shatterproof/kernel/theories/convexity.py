@@ -6,10 +6,10 @@ from typing import TypeAlias, cast
 
 from flint import fmpq_mat
 
+from shatterproof.clock import tick
 from shatterproof.kernel.core.algebra import reals
 from shatterproof.kernel.core.algebra.numbers import Rational, is_rational
 from shatterproof.kernel.core.algebra.polynomials import Term, determinant, total
-from shatterproof.kernel.core.clock import tick
 from shatterproof.kernel.core.evaluator.functions import Call, builtin
 from shatterproof.kernel.core.evaluator.statements import Chooser, Evaluating, Exists, choose_reals
 from shatterproof.kernel.core.logic.circuit import Truth, all_of, any_of, negate

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import TypeAlias
 
+from shatterproof.clock import ticking
 from shatterproof.kernel.core.algebra.numbers import INF, choose
 from shatterproof.kernel.core.algebra.polynomials import Term, total
 from shatterproof.kernel.core.builtins.combinators import twins
-from shatterproof.kernel.core.clock import ticking
 from shatterproof.kernel.core.encoding import Encoding, encoding
 from shatterproof.kernel.core.errors import Rejected, require
 from shatterproof.kernel.core.evaluator.functions import Call, builtin

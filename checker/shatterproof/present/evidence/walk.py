@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from itertools import islice, pairwise
 from weakref import WeakKeyDictionary
 
+from shatterproof.clock import OutOfTime, tick
 from shatterproof.kernel.api import (
     RELATIONS,
     Conditions,
     Env,
-    OutOfTime,
     Proof,
     Value,
     Verified,
@@ -23,7 +23,6 @@ from shatterproof.kernel.api import (
     items,
     range_space,
     rank,
-    tick,
 )
 from shatterproof.language.syntax import QUANTIFIERS, Definition, Node
 from shatterproof.present.evidence.calls import CALLS, Call, name_of, realized

@@ -5,21 +5,8 @@ from contextlib import suppress
 from functools import partial
 from typing import cast
 
-from shatterproof.kernel.api import (
-    Closure,
-    Family,
-    Graph,
-    List,
-    OutOfTime,
-    Proof,
-    Shattered,
-    System,
-    Verified,
-    integer,
-    remaining,
-    show,
-    time_limit,
-)
+from shatterproof.clock import OutOfTime, remaining, time_limit
+from shatterproof.kernel.api import Closure, Family, Graph, List, Proof, Shattered, System, Verified, integer, show
 from shatterproof.present.evidence import findings as found
 from shatterproof.present.evidence.lookup import NO_VALUE, facts_of, known_value
 from shatterproof.present.evidence.members import Points, members_for, sides

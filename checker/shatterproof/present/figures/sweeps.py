@@ -8,6 +8,7 @@ from functools import partial
 
 from flint import fmpq
 
+from shatterproof.clock import tick
 from shatterproof.kernel.api import (
     INF,
     Collection,
@@ -30,7 +31,6 @@ from shatterproof.kernel.api import (
     normal,
     range_space,
     sauer,
-    tick,
     vc_range,
 )
 from shatterproof.language.syntax import Node

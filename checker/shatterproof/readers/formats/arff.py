@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from shatterproof.kernel.api import ticking
+from shatterproof.clock import ticking
 from shatterproof.readers.formats.records import limit_count, naturals, require_count
 from shatterproof.readers.source import Source, quoted
 from shatterproof.readers.table import Row, Table

@@ -4,7 +4,7 @@ import re
 from html import unescape
 from typing import NamedTuple
 
-from shatterproof.kernel.api import ticking
+from shatterproof.clock import ticking
 from shatterproof.readers.formats.declared import DeclaredGraph
 from shatterproof.readers.source import Source, quoted
 from shatterproof.readers.structures import Edges

@@ -3,7 +3,7 @@
 import re
 from math import isqrt
 
-from shatterproof.kernel.api import ticking
+from shatterproof.clock import ticking
 from shatterproof.readers.formats.records import limit_count, records
 from shatterproof.readers.source import Source
 from shatterproof.readers.structures import Edges

@@ -2,7 +2,7 @@
 
 from xml.parsers import expat
 
-from shatterproof.kernel.api import tick
+from shatterproof.clock import tick
 from shatterproof.readers.formats.declared import DeclaredGraph
 from shatterproof.readers.source import Source
 from shatterproof.readers.structures import Edges

@@ -1,6 +1,6 @@
 """libsvm and SVMlight data: a line has a label, perhaps a `qid`, and `index:value` for the features that are not 0."""
 
-from shatterproof.kernel.api import ticking
+from shatterproof.clock import ticking
 from shatterproof.language import limits
 from shatterproof.readers.formats.records import limit_count, naturals
 from shatterproof.readers.numerals import short_number

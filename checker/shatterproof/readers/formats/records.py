@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from shatterproof.kernel.api import ticking
+from shatterproof.clock import ticking
 from shatterproof.language import limits
 from shatterproof.readers.source import Source, quoted
 

@@ -9,7 +9,8 @@ from typing import cast
 import numpy as np
 from flint import fmpq, fmpq_mat
 
-from shatterproof.kernel.api import Array, Points, Rational, coordinates, normal, ratio, tick
+from shatterproof.clock import tick
+from shatterproof.kernel.api import Array, Points, Rational, coordinates, normal, ratio
 from shatterproof.numerics.floats import as_float
 
 RationalPoint = Sequence[Rational]

@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from shatterproof.kernel.api import Array, ratio, tick
+from shatterproof.clock import tick
+from shatterproof.kernel.api import Array, ratio
 from shatterproof.search.clustering.geometry import PointSet, RationalPoint
 
 _STARTS = 4

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from shatterproof.kernel.api import Array, tick
+from shatterproof.clock import tick
+from shatterproof.kernel.api import Array
 from shatterproof.search.clustering.geometry import Fits, PointSet, RationalPoint
 
 _MOST_EXTRA = 30

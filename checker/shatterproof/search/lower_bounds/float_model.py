@@ -6,7 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from shatterproof.kernel.api import Array, Family, Poly, Symbol, polynomials_of, tick
+from shatterproof.clock import tick
+from shatterproof.kernel.api import Array, Family, Poly, Symbol, polynomials_of
 from shatterproof.numerics.floats import FloatEnv, clipped_float
 from shatterproof.search.lower_bounds.penalties import FloatFormula, Penalty
 from shatterproof.search.prover import Meter, T, Work

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations_with_replacement, islice
 from random import Random
 
+from shatterproof.clock import tick
 from shatterproof.kernel.api import (
     Family,
     Interpolate,
@@ -20,7 +21,6 @@ from shatterproof.kernel.api import (
     point_of,
     span_dimension,
     substitute,
-    tick,
 )
 from shatterproof.search.prover import Prover
 from shatterproof.search.substitution import interpolating

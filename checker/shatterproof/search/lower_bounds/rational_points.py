@@ -6,6 +6,7 @@ from itertools import islice, product
 
 from flint import fmpq_poly
 
+from shatterproof.clock import tick
 from shatterproof.kernel.api import (
     Poly,
     Rational,
@@ -16,7 +17,6 @@ from shatterproof.kernel.api import (
     is_rational,
     normal,
     substitute,
-    tick,
     variable,
 )
 from shatterproof.search.substitution import Assignment, eliminate, most_nonlinear

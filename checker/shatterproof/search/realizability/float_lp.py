@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shatterproof.kernel.api import Array, ratio, tick
+from shatterproof.clock import tick
+from shatterproof.kernel.api import Array, ratio
 from shatterproof.numerics.floats import as_float
 from shatterproof.search.linear_theory import LpValues
 from shatterproof.search.realizability.linearisation import LiftedBranch, Parameters

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from shatterproof.kernel.api import Array, tick
+from shatterproof.clock import tick
+from shatterproof.kernel.api import Array
 from shatterproof.numerics.floats import as_float
 from shatterproof.search.prover import Work
 from shatterproof.search.realizability import disjuncts, float_lp

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from shatterproof.kernel.api import Array, tick
+from shatterproof.clock import tick
+from shatterproof.kernel.api import Array
 
 _TINY = 1e-10
 

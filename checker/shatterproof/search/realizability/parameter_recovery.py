@@ -5,7 +5,8 @@ The disks `(x - a)^2 + (y - b)^2 <= r^2` need this: a linear program gives r^2, 
 
 import numpy as np
 
-from shatterproof.kernel.api import Array, tick
+from shatterproof.clock import tick
+from shatterproof.kernel.api import Array
 from shatterproof.numerics.floats import as_float
 from shatterproof.search.realizability.linearisation import LiftedBranch
 

@@ -21,9 +21,10 @@ from shatterproof.kernel.api import (
     symbols_of,
     total,
 )
+from shatterproof.search.identities import IdentityLemma, identity
 from shatterproof.search.prover import Prover, Work
 from shatterproof.search.realizability.linearisation import NO_POINT, Constraint
-from shatterproof.search.signs.arguments import IdentityLemma, argument_from, identity
+from shatterproof.search.signs.arguments import argument_from
 from shatterproof.search.signs.dependences import cofactors
 
 _MOST_ROWS = 7

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from shatterproof.clock import ticking
 from shatterproof.kernel.api import (
     Branch,
     Family,
@@ -18,7 +19,6 @@ from shatterproof.kernel.api import (
     ranges,
     ratio,
     substitute,
-    ticking,
 )
 from shatterproof.numerics.floats import as_float
 from shatterproof.search.simplest import simplest

@@ -14,7 +14,8 @@ from contextlib import closing
 from functools import partial
 from itertools import chain
 
-from shatterproof.kernel.api import Clause, Cube, CubeAndConquer, tick
+from shatterproof.clock import tick
+from shatterproof.kernel.api import Clause, Cube, CubeAndConquer
 from shatterproof.search.sat.answers import Satisfied, Unsatisfiable, attempt
 from shatterproof.search.sat.checkpoints import Assumptions, Checkpoints
 from shatterproof.search.sat.proof_files import ProofFile

@@ -18,8 +18,9 @@ from typing import Self
 
 import pysolvers
 
+from shatterproof.clock import tick
 from shatterproof.files import no_room
-from shatterproof.kernel.api import Clause, TooLarge, tick
+from shatterproof.kernel.api import Clause, TooLarge
 from shatterproof.language import limits
 
 _NO_SIGNAL_HANDLER = 0

@@ -10,7 +10,8 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import Any
 
-from shatterproof.kernel.api import CompressedLrat, Lrat, Numbers, PlainLrat, compiled, tick
+from shatterproof.clock import tick
+from shatterproof.kernel.api import CompressedLrat, Lrat, Numbers, PlainLrat, compiled
 
 LARGE_BYTES = 5_000_000
 """The interpreter trims about this much of a trace in the time that it takes to load the compiled passes."""

@@ -1,15 +1,13 @@
 """Lemmas as the search holds them, with terms and atoms, and how a list of them becomes the kernel's `Argument`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import TypeAlias
 
 from shatterproof.kernel.api import (
     Argument,
     Dependence,
     Exists,
-    Identity,
     Instantiate,
     Integer,
     Inverse,
@@ -20,7 +18,6 @@ from shatterproof.kernel.api import (
     Poly,
     Polynomial,
     Problem,
-    Rational,
     Skolem,
     Term,
     Truth,
@@ -28,23 +25,12 @@ from shatterproof.kernel.api import (
     atoms,
     is_rational,
     membership_of,
-    normal,
-    total,
 )
+from shatterproof.search.identities import IdentityLemma
 from shatterproof.search.naming import Namer
 from shatterproof.search.prover import Prover, Work
 from shatterproof.search.sat.decide import Unsatisfiable
 from shatterproof.search.solving import solve_afresh
-
-_stated = lru_cache(maxsize=4096)(Polynomial.of)
-
-
-@dataclass(frozen=True)
-class IdentityLemma:
-    terms: tuple[tuple[Rational, tuple[Poly, ...]], ...]
-
-    def stated(self) -> Identity:
-        return Identity(tuple((c, tuple(map(_stated, factors))) for c, factors in self.terms))
 
 
 @dataclass(frozen=True)
@@ -79,25 +65,6 @@ class IntegerLemma:
 SmtLemma: TypeAlias = IdentityLemma | SkolemLemma | InstanceLemma | DependenceLemma | InverseLemma | IntegerLemma
 
 
-def identity(terms: Iterable[tuple[Rational, Iterable[Term]]]) -> IdentityLemma:
-    """The lemma that the terms, each a coefficient times factors, add up to zero."""
-    tidy: list[tuple[Rational, tuple[Poly, ...]]] = []
-    for c, factors in terms:
-        primitives: list[Poly] = []
-        for factor in factors:
-            scale, primitive = factor.primitive if isinstance(factor, Poly) else (factor, None)
-            c *= scale
-            primitives += [] if primitive is None else [primitive]
-        tidy += [(normal(c), tuple(primitives))] if c else []
-    return IdentityLemma(tuple(tidy))
-
-
-def adding_up(terms: Iterable[Term]) -> IdentityLemma:
-    """The lemma that relates the signs of the terms to that of their sum."""
-    terms = list(terms)
-    return identity([*((1, [term]) for term in terms), (-1, [total(terms)])])
-
-
 def assume(lemma: SmtLemma, problem: Problem) -> Truth:
     """Gives what it asserts, unless that only defines new variables. An identity is left for the kernel to expand."""
     match lemma:
@@ -124,15 +91,16 @@ def _as_stated(lemma: SmtLemma, problem: Problem, name: Namer) -> Lemma:
             return Skolem(problem.statements.index(lemma.statement), lemma.tag)
         case InstanceLemma():
             values = (
-                (x, _stated(v) if is_rational(v) or isinstance(v, Poly) else name.text(v)) for x, v in lemma.values
+                (x, Polynomial.of(v) if is_rational(v) or isinstance(v, Poly) else name.text(v))
+                for x, v in lemma.values
             )
             return Instantiate(problem.statements.index(lemma.statement), tuple(values))
         case IntegerLemma():
-            return Integer(_stated(lemma.term))
+            return Integer(Polynomial.of(lemma.term))
         case DependenceLemma():
-            return Dependence(tuple(tuple(map(_stated, vector)) for vector in lemma.vectors), lemma.tag)
+            return Dependence(tuple(tuple(map(Polynomial.of, vector)) for vector in lemma.vectors), lemma.tag)
         case InverseLemma():
-            return Inverse(_stated(lemma.term), lemma.tag)
+            return Inverse(Polynomial.of(lemma.term), lemma.tag)
 
 
 def argument_from(prover: Prover, goal: Exists, lemmas: Sequence[SmtLemma]) -> Work[Argument | None]:

@@ -17,7 +17,7 @@ from shatterproof.kernel.api import (
     substitute,
     terms_of,
 )
-from shatterproof.search.signs.arguments import IdentityLemma, identity
+from shatterproof.search.identities import IdentityLemma, identity
 
 Vector = tuple[Term, ...]
 """The coordinates of a point."""

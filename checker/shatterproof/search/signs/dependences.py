@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from shatterproof.kernel.api import Family, Poly, Rational, Term, determinant, polynomials_of, total
-from shatterproof.search.signs.arguments import IdentityLemma, identity
+from shatterproof.search.identities import IdentityLemma, identity
 from shatterproof.search.signs.decomposition import Expansion, Vector, at_point, expansion
 from shatterproof.search.signs.lemma_solver import LemmaSolver
 from shatterproof.search.signs.real_arithmetic import factors_of

@@ -12,6 +12,7 @@ from itertools import combinations, product
 from operator import or_
 from typing import NamedTuple, TypeVar
 
+from shatterproof.clock import tick, ticking
 from shatterproof.kernel.api import (
     Blocked,
     Branch,
@@ -26,14 +27,12 @@ from shatterproof.kernel.api import (
     sign_atoms,
     sign_of,
     spelling,
-    tick,
-    ticking,
     total,
     variables_of,
 )
+from shatterproof.search.identities import adding_up, identity
 from shatterproof.search.nnf import literals_of, signed
 from shatterproof.search.prover import Work
-from shatterproof.search.signs.arguments import adding_up, identity
 from shatterproof.search.signs.decomposition import Renaming, Vector, at_point, member_atoms, of_point
 from shatterproof.search.signs.lemma_solver import LemmaSolver
 

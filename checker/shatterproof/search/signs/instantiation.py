@@ -21,8 +21,8 @@ from shatterproof.kernel.api import (
     total,
 )
 from shatterproof.search import substitution
+from shatterproof.search.identities import adding_up, identity
 from shatterproof.search.open_goals import is_goal
-from shatterproof.search.signs.arguments import adding_up, identity
 from shatterproof.search.signs.decomposition import Expansion, Vector, at_point, expansion, spelt
 from shatterproof.search.signs.dependences import affine_weights
 from shatterproof.search.signs.lemma_solver import LemmaSolver

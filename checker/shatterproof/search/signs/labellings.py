@@ -19,8 +19,8 @@ from shatterproof.kernel.api import (
     new_atom,
     point_of,
 )
+from shatterproof.search.identities import IdentityLemma
 from shatterproof.search.prover import Work
-from shatterproof.search.signs.arguments import IdentityLemma
 from shatterproof.search.signs.decomposition import Renaming, Vector
 from shatterproof.search.signs.lemma_solver import LemmaSolver
 

@@ -20,6 +20,7 @@ from shatterproof.kernel.api import (
     sign_atoms,
     statement_of,
 )
+from shatterproof.search.identities import adding_up
 from shatterproof.search.nnf import sufficient
 from shatterproof.search.prover import Prover, Work
 from shatterproof.search.sat.decide import Unsatisfiable
@@ -30,7 +31,6 @@ from shatterproof.search.signs.arguments import (
     InverseLemma,
     SkolemLemma,
     SmtLemma,
-    adding_up,
     assume,
 )
 from shatterproof.search.solving import SLICE_CONFLICTS, solve_afresh

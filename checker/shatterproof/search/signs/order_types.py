@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 
 from shatterproof.kernel.api import Family, Poly, Term, balanced, coefficients, degree, sign_atoms, symbols_of
+from shatterproof.search.identities import IdentityLemma, identity
 from shatterproof.search.nnf import literals_of, signed
 from shatterproof.search.prover import Work
 from shatterproof.search.sat.solver import Solver
-from shatterproof.search.signs.arguments import IdentityLemma, identity
 from shatterproof.search.signs.decomposition import Vector, at_point, axes_of, member_atoms, slopes
 from shatterproof.search.signs.labellings import Labellings
 from shatterproof.search.signs.plane import Plane

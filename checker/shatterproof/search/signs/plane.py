@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from shatterproof.kernel.api import Term
-from shatterproof.search.signs.arguments import IdentityLemma, adding_up, identity
+from shatterproof.search.identities import IdentityLemma, adding_up, identity
 from shatterproof.search.signs.decomposition import Vector
 from shatterproof.search.signs.real_arithmetic import factors_of
 

@@ -17,10 +17,11 @@ from shatterproof.kernel.api import (
     negate,
     sign_atoms,
 )
+from shatterproof.search.identities import identity
 from shatterproof.search.linear_theory import Inequality, InfeasibleCore, LpValues, check, multiplied_out, squares_among
 from shatterproof.search.nnf import signed
 from shatterproof.search.prover import Work
-from shatterproof.search.signs.arguments import IntegerLemma, identity
+from shatterproof.search.signs.arguments import IntegerLemma
 from shatterproof.search.signs.lemma_solver import LemmaSolver
 from shatterproof.search.signs.monomials import negative_squares
 

@@ -19,9 +19,9 @@ from shatterproof.kernel.api import (
     total,
     variables_of,
 )
+from shatterproof.search.identities import IdentityLemma, adding_up, identity
 from shatterproof.search.open_goals import is_goal
 from shatterproof.search.prover import Work
-from shatterproof.search.signs.arguments import IdentityLemma, adding_up, identity
 from shatterproof.search.signs.decomposition import (
     Expansion,
     Renaming,

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 from flint import fmpq, fmpz
 
-from shatterproof.kernel.core.clock import tick
+from shatterproof.clock import tick
 from shatterproof.kernel.core.errors import TooLarge, Undefined
 from shatterproof.language import limits
 

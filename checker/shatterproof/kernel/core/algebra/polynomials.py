@@ -8,11 +8,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Hashable, Iterable, Mapping
-from functools import cached_property
 from typing import TypeAlias
 
 from flint import fmpq
 
+from shatterproof.clock import tick
 from shatterproof.kernel.core.algebra.numbers import (
     INF,
     Extended,
@@ -23,8 +23,8 @@ from shatterproof.kernel.core.algebra.numbers import (
     number_text,
     ratio,
 )
-from shatterproof.kernel.core.clock import tick
 from shatterproof.kernel.core.errors import Blocked
+from shatterproof.language.lazy import cached_property
 
 _MOST_PRODUCTS = 2_000_000
 

@@ -10,6 +10,7 @@ from typing import TypeAlias
 
 from flint import arb, ctx, fmpq
 
+from shatterproof.clock import tick
 from shatterproof.kernel.core.algebra.numbers import (
     INF,
     Extended,
@@ -24,7 +25,6 @@ from shatterproof.kernel.core.algebra.numbers import (
 )
 from shatterproof.kernel.core.algebra.polynomials import Symbol, Term, terms_of
 from shatterproof.kernel.core.algebra.reals import index_of
-from shatterproof.kernel.core.clock import tick
 
 End: TypeAlias = int | fmpq | float | arb
 Range = tuple[End, End]

@@ -12,6 +12,7 @@ from typing import cast
 
 from flint import fmpz
 
+from shatterproof.clock import tick
 from shatterproof.kernel.core.algebra import numbers
 from shatterproof.kernel.core.algebra.numbers import Rational, is_rational, normal, ratio
 from shatterproof.kernel.core.algebra.polynomials import (
@@ -26,7 +27,6 @@ from shatterproof.kernel.core.algebra.polynomials import (
     terms_of,
     total,
 )
-from shatterproof.kernel.core.clock import tick
 from shatterproof.kernel.core.errors import Blocked, Undefined
 
 _MOST_EXPANDED = 3000

@@ -3,8 +3,8 @@
 from hashlib import sha256
 from itertools import chain, product
 
+from shatterproof.clock import tick, ticking
 from shatterproof.kernel.core.algebra.numbers import number_text, rational_power
-from shatterproof.kernel.core.clock import tick, ticking
 from shatterproof.kernel.core.errors import TooLarge, Undefined
 from shatterproof.kernel.core.evaluator.functions import builtin
 from shatterproof.kernel.core.logic.circuit import all_of, negate

@@ -4,8 +4,8 @@ import operator
 from collections.abc import Callable
 from functools import partial
 
+from shatterproof.clock import tick
 from shatterproof.kernel.core.algebra.numbers import INF, rational_power
-from shatterproof.kernel.core.clock import tick
 from shatterproof.kernel.core.errors import Blocked, Undefined
 from shatterproof.kernel.core.evaluator.functions import builtin
 from shatterproof.kernel.core.logic.circuit import Truth, all_of, any_of, iff, negate

@@ -6,12 +6,12 @@ from functools import partial
 from itertools import pairwise
 from typing import cast
 
+from shatterproof.clock import tick
 from shatterproof.kernel.core.algebra import reals
 from shatterproof.kernel.core.algebra.numbers import INF, is_infinite
 from shatterproof.kernel.core.algebra.polynomials import Term, awaits_quantity, degree, symbols_of, total, variable
 from shatterproof.kernel.core.algebra.ranges import rational_bounds
 from shatterproof.kernel.core.algebra.reals import substitute
-from shatterproof.kernel.core.clock import tick
 from shatterproof.kernel.core.encoding import encoding
 from shatterproof.kernel.core.errors import Blocked, Undefined
 from shatterproof.kernel.core.evaluator.binders import at, bindings, bound_values

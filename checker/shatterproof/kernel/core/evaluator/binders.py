@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from typing import TypeAlias, TypeVar
 
+from shatterproof.clock import tick
 from shatterproof.kernel.core.algebra.numbers import Extended
-from shatterproof.kernel.core.clock import tick
 from shatterproof.kernel.core.encoding import encoding
 from shatterproof.kernel.core.errors import Undefined
 from shatterproof.kernel.core.evaluator.statements import Chooser, Env, Evaluating, Exists

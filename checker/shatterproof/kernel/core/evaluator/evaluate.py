@@ -8,8 +8,8 @@ from functools import lru_cache, partial
 from itertools import pairwise, starmap
 from typing import TypeVar
 
+from shatterproof.clock import tick
 from shatterproof.kernel.core.algebra.numbers import parse_number
-from shatterproof.kernel.core.clock import tick
 from shatterproof.kernel.core.errors import Blocked
 from shatterproof.kernel.core.evaluator.aggregates import aggregate
 from shatterproof.kernel.core.evaluator.binders import at, narrowed
@@ -158,7 +158,7 @@ class Evaluator:
         return self._once(key, wd, _BY_KIND[node.kind], self, node, env)
 
     def _once(self, key: Hashable, wd: Conditions, compute: Callable[..., Value], *args: object) -> Value:
-        """`compute(*args, wd)`, remembered under `key`. To recall what is not a constant counts as reading the facts."""
+        """`compute(*args, wd)`, remembered under `key`. To recall what is no constant counts as reading the facts."""
         if (value := self._constants.get(key)) is not None:
             return value
         remembered, reads = self._remembered.get(key), self.facts.reads

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
 
+from shatterproof.clock import tick, ticking
 from shatterproof.kernel.core.algebra.numbers import INF, is_rational
 from shatterproof.kernel.core.algebra.polynomials import Poly, awaits_quantity
-from shatterproof.kernel.core.clock import tick, ticking
 from shatterproof.kernel.core.errors import Blocked, Undefined
 from shatterproof.kernel.core.evaluator.binders import at
 from shatterproof.kernel.core.evaluator.statements import Env, Evaluating, IllDefinedFamily

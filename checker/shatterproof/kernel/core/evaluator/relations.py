@@ -29,13 +29,20 @@ def _holds(whole: Collection, item: Value) -> Truth:
     return whole.contains(item)
 
 
+def _less(wd: Conditions, left: Value, right: Value) -> Truth:
+    """A case that is not a number has no value, which does no harm behind a guard."""
+    if type(left) is Cases or type(right) is Cases:
+        return truth(lift(lambda _, *sides: less(*sides), wd, left, right))
+    return less(left, right)
+
+
 RELATIONS: dict[str, Callable[[Conditions, Value, Value], Truth]] = {
     "=": lambda _, left, right: equal(left, right),
     "!=": lambda _, left, right: negate(equal(left, right)),
-    "<": lambda _, left, right: less(left, right),
-    "<=": lambda _, left, right: negate(less(right, left)),
-    ">": lambda _, left, right: less(right, left),
-    ">=": lambda _, left, right: negate(less(left, right)),
+    "<": _less,
+    "<=": lambda wd, left, right: negate(_less(wd, right, left)),
+    ">": lambda wd, left, right: _less(wd, right, left),
+    ">=": lambda wd, left, right: negate(_less(wd, left, right)),
     "in": member,
     "not_in": lambda wd, item, whole: negate(member(wd, item, whole)),
 }

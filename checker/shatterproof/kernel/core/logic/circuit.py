@@ -12,7 +12,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, TypeAlias, TypeVar, cast
 from weakref import WeakValueDictionary
 
-from shatterproof.kernel.core.clock import tick
+from shatterproof.clock import tick
 from shatterproof.kernel.core.encoding import encoding
 
 T = TypeVar("T")

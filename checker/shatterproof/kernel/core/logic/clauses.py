@@ -7,7 +7,7 @@ The numbering of variables and clauses is part of the certificate format.
 
 from collections.abc import Iterable, Iterator
 
-from shatterproof.kernel.core.clock import tick
+from shatterproof.clock import tick
 from shatterproof.kernel.core.encoding import encoding
 from shatterproof.kernel.core.logic.circuit import Cardinality, Literal, Truth, at_least, negate
 

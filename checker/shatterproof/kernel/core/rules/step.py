@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import ClassVar, TypeAlias, TypeVar, overload
 
 from shatterproof.kernel.core.algebra.numbers import Extended, Rational
@@ -24,8 +23,7 @@ from shatterproof.kernel.core.values.collections import is_closed
 from shatterproof.kernel.core.values.conditions import Conditions
 from shatterproof.kernel.core.values.kinds import Value
 from shatterproof.kernel.facts import Fact
-from shatterproof.language.scope import Scope
-from shatterproof.language.source import Source
+from shatterproof.language.lazy import cached_property
 from shatterproof.language.syntax import QUANTIFIERS, Node
 
 A = TypeVar("A")
@@ -110,18 +108,15 @@ def bindings_with_text(claim: Node, text: str) -> list[Node]:
 class Context:
     """It reads terms in the scope of the claim. The step is rejected unless `wd` ends with no failure."""
 
-    def __init__(self, claim: Node, scope: Scope, evaluator: Evaluator, check_sat: SatChecker) -> None:
+    def __init__(self, claim: Node, parse: Callable[[str], Node], evaluator: Evaluator, check_sat: SatChecker) -> None:
         self.evaluator, self.facts, self.check_sat = evaluator, evaluator.facts, check_sat
         self.wd = Conditions()
         self.subject: Exists | tuple[Value, ...] = ()
         """What the step has turned out to be about: a statement, or the arguments of a call."""
-        self._claim, self._scope = claim, scope
+        self._claim, self._parsed = claim, parse
 
     def term(self, text: str) -> Value:
         return self._closed(self._parsed(text), self.wd)
-
-    def _parsed(self, text: str) -> Node:
-        return self._scope.term(Source(text, "<step>"))
 
     def _closed(self, node: Node, wd: Conditions) -> Value:
         value = self.evaluator.value(node, {}, wd)

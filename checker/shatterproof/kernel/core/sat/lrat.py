@@ -16,7 +16,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any
 
-from shatterproof.kernel.core.clock import tick
+from shatterproof.clock import tick
 from shatterproof.kernel.core.compiled import compiled
 from shatterproof.kernel.core.errors import Rejected, require
 from shatterproof.language import limits

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TypeAlias
 
-from shatterproof.kernel.core.clock import tick
+from shatterproof.clock import tick
 from shatterproof.kernel.core.compiled import awaited, first_done, in_background
 from shatterproof.kernel.core.errors import Rejected, require
 from shatterproof.kernel.core.sat.lrat import Clause, check_lrat

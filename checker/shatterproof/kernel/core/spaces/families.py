@@ -6,8 +6,8 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
+from shatterproof.clock import ticking
 from shatterproof.kernel.core.algebra.polynomials import Poly, Symbol, Term, variable
-from shatterproof.kernel.core.clock import ticking
 from shatterproof.kernel.core.encoding import encoding
 from shatterproof.kernel.core.errors import TooLarge, Undefined
 from shatterproof.kernel.core.logic.circuit import Key, Truth, all_of, any_of, atoms, negate, order_of

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from itertools import accumulate, chain
 from typing import Self
 
-from shatterproof.kernel.core.clock import tick
+from shatterproof.clock import tick
 from shatterproof.kernel.core.spaces.backtrack import EXHAUSTED, FOUND, PAUSED, Adjacency, Ints, SearchState, advance
 
 SLICE = 20_000
@@ -81,7 +81,7 @@ class Incidence:
         return self._answers[k]
 
     def _search(self, k: int) -> SearchState | None:
-        """The state that has found k shattered points under the least root. The largest of k points is k - 1 or more."""
+        """The search that has found k shattered points under the least root, which is k - 1 or more."""
         if len(self._system.held) <= INTERPRETED_PAIRS:
             state = self._start(k, range(k - 1, self.points), lambda length: [0] * length)
             for _ in range(PATIENCE // 10 if "numba" in sys.modules else PATIENCE):

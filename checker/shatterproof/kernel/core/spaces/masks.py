@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from shatterproof.kernel.core.clock import ticking
+from shatterproof.clock import ticking
 
 
 def positions(mask: int) -> list[int]:

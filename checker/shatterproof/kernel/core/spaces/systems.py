@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import combinations
 from typing import cast
 
+from shatterproof.clock import tick, ticking
 from shatterproof.kernel.core.algebra.polynomials import Term
-from shatterproof.kernel.core.clock import tick, ticking
 from shatterproof.kernel.core.encoding import encoding
 from shatterproof.kernel.core.errors import Blocked, TooLarge, Undefined
 from shatterproof.kernel.core.logic.circuit import Key, Literal, Truth, all_of, any_of, iff, implies, negate, shared
@@ -29,6 +28,7 @@ from shatterproof.kernel.core.values.collections import (
 )
 from shatterproof.kernel.core.values.kinds import Entry, Kind, Value
 from shatterproof.kernel.core.values.text import show
+from shatterproof.language.lazy import cached_property
 
 _MOST_BITS = 4_000_000_000
 
@@ -58,7 +58,8 @@ def gathered(members: Iterable[tuple[int, Truth]]) -> dict[int, Truth]:
 class System(Collection):
     """`points` is the ground set. Where it is open which points are there, no two members agree on those that are.
 
-    No member has the truth False: an `OpenCollection` would drop it, and the dual numbers its points as the members are numbered.
+    No member has the truth False: an `OpenCollection` would drop it, and the dual numbers its points as the members
+    are numbered.
     """
 
     kind = Kind.SYSTEM

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from flint import fmpq
 
+from shatterproof.clock import tick, ticking
 from shatterproof.kernel.core.algebra import numbers, ranges, reals
 from shatterproof.kernel.core.algebra.numbers import (
     INF,
@@ -17,7 +18,6 @@ from shatterproof.kernel.core.algebra.numbers import (
     ratio,
 )
 from shatterproof.kernel.core.algebra.polynomials import Poly, Term, height, is_whole, total, variables_of
-from shatterproof.kernel.core.clock import tick, ticking
 from shatterproof.kernel.core.errors import Blocked, Undefined
 from shatterproof.kernel.core.logic.circuit import Literal, Truth, any_of, negate
 from shatterproof.kernel.core.signs.atoms import is_zero

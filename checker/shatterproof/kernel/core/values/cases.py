@@ -7,8 +7,8 @@ from functools import partial
 from itertools import groupby, pairwise
 from typing import TypeAlias
 
+from shatterproof.clock import tick, ticking
 from shatterproof.kernel.core.algebra.numbers import Extended, is_extended, rank
-from shatterproof.kernel.core.clock import tick, ticking
 from shatterproof.kernel.core.errors import Undefined
 from shatterproof.kernel.core.logic.circuit import Cardinality, Literal, Truth, all_of, any_of, is_truth, negate
 from shatterproof.kernel.core.values.conditions import Conditions, tolerantly

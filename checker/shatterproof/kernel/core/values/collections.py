@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
 from typing import TypeAlias, cast
 
+from shatterproof.clock import tick, ticking
 from shatterproof.kernel.core.algebra.numbers import INF, RATIONALS, Extended, is_extended, number_text, rank
 from shatterproof.kernel.core.algebra.polynomials import Poly, variables_of
-from shatterproof.kernel.core.clock import tick, ticking
 from shatterproof.kernel.core.errors import Blocked, TooLarge, Undefined
 from shatterproof.kernel.core.logic.circuit import (
     Key,
@@ -28,13 +27,14 @@ from shatterproof.kernel.core.values.cases import count_of, in_each_case
 from shatterproof.kernel.core.values.comparison import at_most, kind, truth
 from shatterproof.kernel.core.values.kinds import Cases, Entry, Kind, Structure, Value
 from shatterproof.language import limits
+from shatterproof.language.lazy import cached_property
 
 _MANY = 10_000
 _SCALARS = frozenset((*RATIONALS, float, str))
 
 SortKey: TypeAlias = tuple["str | Extended | SortKey", ...]
 Layout = frozenset[tuple[tuple[int, ...], Kind]]
-"""The kind of each point and collection in an exact value, by the path that leads to it. An item of a set has position -1."""
+"""The kind of each point and collection in an exact value, by the path to it. An item of a set has position -1."""
 _FLAT_POINT: Layout = frozenset([((), Kind.POINT)])
 
 

@@ -1,7 +1,7 @@
 """Well-definedness conditions.
 
-A term that certainly has no value raises `Undefined`. Where that depends on open atoms, the evaluation goes on, and adds
-to the `Conditions` that it was handed. No verdict is given unless their failure is False.
+A term that certainly has no value raises `Undefined`. Where that depends on open atoms, the evaluation goes on, and
+adds to the `Conditions` that it was handed. No verdict is given unless their failure is False.
 """
 
 from __future__ import annotations

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TypeAlias, TypeVar
 
+from shatterproof.clock import tick
 from shatterproof.kernel.core.algebra.polynomials import Poly, Symbol, Term
-from shatterproof.kernel.core.clock import tick
 from shatterproof.kernel.core.errors import Blocked, Rejected, TooLarge, Undefined, require
 from shatterproof.kernel.core.signs.possible import ANY, Signs, interval_signs
 from shatterproof.kernel.theories.analysis.rewrites import (

@@ -4,6 +4,7 @@ No radius is negative. So the radius of no points is 0, and for b < 0 no deletio
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from shatterproof.kernel.core.algebra import reals
 from shatterproof.kernel.core.algebra.numbers import INF, Extended, is_rational, ratio
@@ -41,9 +42,14 @@ class Outliers(Quantity):
 
 def rational_points(value: Value) -> Points:
     points = value if isinstance(value, Points) else List(items(value, ordered=False))
-    if not all(is_rational(x) for row in rows_of(points.items) for x in row):
+    if not _are_rational(points):
         raise Blocked("balls are fitted only to points with rational coordinates", points)
     return points
+
+
+@lru_cache(maxsize=16)
+def _are_rational(points: Points) -> bool:
+    return all(is_rational(x) for row in rows_of(points.items) for x in row)
 
 
 def _how_many(k: Value, points: Points) -> int:

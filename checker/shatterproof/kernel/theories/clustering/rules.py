@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import cast
 
+from shatterproof.clock import tick, ticking
 from shatterproof.kernel.core.algebra.numbers import Rational, ratio
 from shatterproof.kernel.core.algebra.polynomials import total
-from shatterproof.kernel.core.clock import tick, ticking
 from shatterproof.kernel.core.errors import require
 from shatterproof.kernel.core.logic.circuit import all_of, any_of, at_least, negate, new_atom
 from shatterproof.kernel.core.logic.clauses import PlaistedGreenbaum
@@ -60,9 +60,9 @@ class Balls(Step):
 class HeavyGroups(Step):
     """About `radius(P, k)`, from below: `groups` of weighted points, each by its place in `among`.
 
-    The weighted mean of the squared distances from any centre is at least the group's variance, so no ball whose squared
-    radius is below the least variance holds a whole group. The `proof` shows that each way to assign all but `spared`
-    of the points to the balls puts a whole group into one.
+    The weighted mean of the squared distances from any centre is at least the group's variance, so no ball whose
+    squared radius is below the least variance holds a whole group. The `proof` shows that each way to assign all but
+    `spared` of the points to the balls puts a whole group into one.
     """
 
     rule = "groups"

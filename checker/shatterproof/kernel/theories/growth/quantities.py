@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from itertools import combinations
 
+from shatterproof.clock import tick
 from shatterproof.kernel.core.algebra.polynomials import Term
 from shatterproof.kernel.core.builtins.combinators import range_space
-from shatterproof.kernel.core.clock import tick
 from shatterproof.kernel.core.encoding import encoding
 from shatterproof.kernel.core.evaluator.functions import Call, builtin
 from shatterproof.kernel.core.evaluator.knowledge import Knowledge, Quantity

@@ -7,9 +7,9 @@ from typing import Any, TypeAlias, cast
 
 import numpy as np
 
+from shatterproof.clock import tick
 from shatterproof.kernel.core.algebra.numbers import Rational, is_rational
-from shatterproof.kernel.core.algebra.polynomials import Poly, Symbol, degree
-from shatterproof.kernel.core.clock import tick
+from shatterproof.kernel.core.algebra.polynomials import Monomial, Poly, Symbol
 from shatterproof.kernel.core.errors import require
 from shatterproof.kernel.core.logic.circuit import Literal, Truth, fold
 from shatterproof.kernel.core.signs.atoms import polynomial_of
@@ -21,6 +21,7 @@ from shatterproof.kernel.core.values.points import coordinates
 Array: TypeAlias = np.typing.NDArray[Any]
 """Of truths, of machine integers, or of Python's integers."""
 _CELLS = 200_000
+_ONE = np.ones(1, dtype=object)
 
 
 class TraceTable:
@@ -64,8 +65,8 @@ def _whole(vectors: Sequence[Sequence[Rational]], symbols: Sequence[Symbol]) -> 
     """For each symbol a column of numerators, and under "" the column of positive denominators."""
     table = []
     for vector in vectors:
-        scale = math.lcm(*(int(x.denominator) for x in vector))
-        table.append((scale, *(vector if scale == 1 else (int(x * scale) for x in vector))))
+        scale = math.lcm(*[int(x.denominator) for x in vector])
+        table.append((scale, *(vector if scale == 1 else [int(x * scale) for x in vector])))
     tick()
     columns = np.array(table, dtype=object).reshape(len(vectors), len(symbols) + 1).T
     return dict(zip(("", *symbols), columns, strict=True))
@@ -81,16 +82,23 @@ def truths(formula: Truth, value: Callable[[Poly], Array]) -> Array:
 
 
 def _values(groups: list[dict[str, Array]], polynomial: Poly) -> Array:
-    """The polynomial times a positive power of each group's denominators: in 64 bits only if no step can overflow."""
+    """The polynomial times a positive power of each group's denominators: in 64 bits only if no step can overflow.
+
+    Like that of any atom, it has whole coefficients.
+    """
     tick()
-    terms = []
-    for monomial, c in polynomial.terms.items():
-        factors = []
-        for group in groups:
-            own = [symbol for symbol in monomial if symbol in group]
-            padded: list[str] = [*own, *[""] * (degree(polynomial, group) - len(own))]  # type: ignore[arg-type]
-            factors.append(math.prod((group[symbol] for symbol in padded), start=np.ones(1, dtype=object)))
-        terms.append([factors[0] * c, *factors[1:]])
-    bound = sum(math.prod(np.abs(factor).max(initial=1) for factor in factors) for factors in terms)
+    degrees = [max(sum(symbol in group for symbol in monomial) for monomial in polynomial.terms) for group in groups]
+    products: dict[tuple[int, tuple[str, ...]], tuple[Array, int]] = {}
+
+    def product(index: int, monomial: Monomial) -> tuple[Array, int]:
+        """Of the symbols of one group, and its largest size."""
+        group, own = groups[index], tuple(symbol for symbol in monomial if symbol in groups[index])
+        if (index, own) not in products:
+            values = math.prod((group[name] for name in (*own, *[""] * (degrees[index] - len(own)))), start=_ONE)
+            products[index, own] = values, max(map(abs, values.flat), default=0)
+        return products[index, own]
+
+    terms = [(int(c), [product(i, monomial) for i in range(len(groups))]) for monomial, c in polynomial.terms.items()]
+    bound = sum(abs(c) * math.prod(size + 1 for _, size in factors) for c, factors in terms)
     kind = np.int64 if bound < 2**63 else object
-    return np.asarray(sum(math.prod(factor.astype(kind) for factor in factors) for factors in terms))
+    return np.asarray(sum(math.prod((values.astype(kind) for values, _ in factors), start=c) for c, factors in terms))

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 
+from shatterproof.clock import ticking
 from shatterproof.kernel.core.algebra.numbers import INF, rank
 from shatterproof.kernel.core.builtins.combinators import combine, finite, range_space
-from shatterproof.kernel.core.clock import ticking
 from shatterproof.kernel.core.errors import Blocked
 from shatterproof.kernel.core.evaluator.functions import Call, builtin
 from shatterproof.kernel.core.evaluator.knowledge import Knowledge, Quantity

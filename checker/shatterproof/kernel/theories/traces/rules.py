@@ -6,8 +6,8 @@ from functools import reduce
 from operator import and_
 from typing import TypeAlias
 
+from shatterproof.clock import tick, ticking
 from shatterproof.kernel.core.algebra.numbers import Rational
-from shatterproof.kernel.core.clock import tick, ticking
 from shatterproof.kernel.core.errors import Rejected, require
 from shatterproof.kernel.core.rules.arguments import Argument
 from shatterproof.kernel.core.rules.step import Context, Step, expect

@@ -8,10 +8,12 @@ from itertools import islice
 from time import monotonic
 from typing import TypeVar
 
-from shatterproof.kernel.core.errors import OutOfTime
-
 T = TypeVar("T")
 _deadline: ContextVar[float] = ContextVar("deadline", default=math.inf)
+
+
+class OutOfTime(Exception):
+    """The time limit has passed."""
 
 
 @contextmanager
