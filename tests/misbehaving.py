@@ -53,3 +53,4 @@ def summarise(verified, original=checking.summarise):
 
 
 session.settle, checking.summarise = settle, summarise
+checking.Checker.by_evaluation = lambda *_: None  # so that even `true` is searched for

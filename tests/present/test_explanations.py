@@ -2,7 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from shatterproof.kernel.api import THEOREMS, Rejected, decode, verify
+from shatterproof.kernel.api import Rejected, decode, verify
+from shatterproof.kernel.theories.cited import THEOREMS
 from shatterproof.present.explain import explain
 from shatterproof.present.prose import steps
 from shatterproof.present.prose.latex import mathematics
