@@ -1,11 +1,13 @@
 """One run, in the worker: for each claim a recorded certificate or a search, and then the kernel's verdict."""
 
 import math
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from time import monotonic
 
 from shatterproof.kernel.clock import remaining, time_limit
@@ -25,6 +27,7 @@ from shatterproof.run.options import Options
 from shatterproof.run.records import Record, Records
 from shatterproof.run.sources import Sources, refuse_namesakes
 from shatterproof.search.sat.pools import Pool
+from shatterproof.search.sat.spool import Spool
 from shatterproof.search.sat.workers import NeedsPool, current, on_one_worker, workers
 from shatterproof.search.settle import GRACE_SECONDS, Attempt, SearchCache, settle
 
@@ -126,7 +129,7 @@ class Session:
         """A record that does not fit, or is damaged in any way, is simply searched for again."""
         for path in record.stored():
             with suppress(Rejected, InputError):
-                certificate = typed(checking.load(Stored(path)), dict, "a certificate")
+                certificate = typed(_recorded(path), dict, "a certificate")
                 require(certificate.get("verdict") != "unknown", "a search may get further")
                 checked = self._accept(job, certificate, foreign=True)
                 outcome.path = path if checked.certificate == certificate else None
@@ -199,6 +202,14 @@ class Session:
             if_stopped(outcome)
             with time_limit(math.inf):  # a log is whole or absent, so that it depends on the certificate alone
                 record.write_log(explain(checked.verified, readings=checked.readings))
+
+
+def _recorded(path: Path) -> Json:
+    """Windows cannot replace a file that is open. So there the long proofs, which would keep it open, are copied."""
+    certificate = checking.load(Stored(path))
+    if os.name != "nt" or not (stored := checking.as_text(certificate)).spans:
+        return certificate
+    return checking.load(Stored(text=stored.text, spans=list(map(Spool().span_of, stored.spans))))
 
 
 def _search_alone(options: Options, job: Job) -> tuple[Attempt, float, list[str]]:

@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+from collections.abc import Iterable
 from contextlib import suppress
 
 from shatterproof.files import no_room
@@ -19,14 +20,18 @@ class ProofFile:
         """The same proof, on disk if it is long enough to be compressed."""
         if not isinstance(text := proof.get("zlib"), str):
             return proof
+        return {"zlib": self.span_of([text.encode()])}
+
+    def span_of(self, chunks: Iterable[bytes]) -> Span:
+        """Append a text."""
         file = self._shared.file
         with no_room():
             try:
                 start = file.seek(0, os.SEEK_END)
-                file.write(text.encode())
+                file.writelines(chunks)
                 file.flush()
             except OSError:
                 with suppress(OSError):  # or what is in its buffer would fail again at exit
                     file.close()
                 raise
-        return {"zlib": Span(self._shared, start, start + len(text))}
+        return Span(self._shared, start, file.tell())
