@@ -38,7 +38,9 @@ def rows(other, folder):
         ("`check '2 + 2 = 4'`", "2 + 2 = 4", 11),
         ("`check 'vc(disks) = 3'`", "vc(disks) = 3", 7),
         ("a file of 10,000 small claims", small_claims(folder, 10_000), 3),
-        ("one claim of 300,000 cases", "forall a in 1..3000, b in 1..100: (a + b)^2 >= 4*a*b", 3),
+        ("a sum of 300,000 terms", "sum(i in 1..300000: i^2 mod 7) > 0", 3),
+        ("`encodings/core`", other / "encodings" / "core", 2),
+        ("`encodings/lectures`", other / "encodings" / "lectures", 1),
     ):
         both = side_by_side(checkouts, [*COMMAND, "check", target], repeats)
         before, now = (min(run.seconds for run in runs) for runs in both)
