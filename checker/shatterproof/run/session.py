@@ -27,7 +27,7 @@ from shatterproof.run.options import Options
 from shatterproof.run.records import Record, Records
 from shatterproof.run.sources import Sources, refuse_namesakes
 from shatterproof.search.sat.pools import Pool
-from shatterproof.search.sat.spool import Spool
+from shatterproof.search.sat.proof_files import ProofFile
 from shatterproof.search.sat.workers import NeedsPool, current, on_one_worker, workers
 from shatterproof.search.settle import GRACE_SECONDS, Attempt, SearchCache, settle
 
@@ -209,7 +209,7 @@ def _recorded(path: Path) -> Json:
     certificate = checking.load(Stored(path))
     if os.name != "nt" or not (stored := checking.as_text(certificate)).spans:
         return certificate
-    return checking.load(Stored(text=stored.text, spans=list(map(Spool().span_of, stored.spans))))
+    return checking.load(Stored(text=stored.text, spans=list(map(ProofFile().span_of, stored.spans))))
 
 
 def _search_alone(options: Options, job: Job) -> tuple[Attempt, float, list[str]]:
