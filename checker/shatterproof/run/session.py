@@ -1,11 +1,13 @@
 """One run, in the worker: for each claim a recorded certificate or a search, and then the kernel's verdict."""
 
 import math
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from time import monotonic
 
 from shatterproof.clock import OutOfTime, remaining, time_limit
@@ -22,6 +24,7 @@ from shatterproof.run.options import Options
 from shatterproof.run.records import Record, Records
 from shatterproof.run.sources import Sources, refuse_namesakes
 from shatterproof.search.sat.pools import Pool
+from shatterproof.search.sat.proof_files import ProofFile
 from shatterproof.search.sat.workers import NeedsPool, current, on_one_worker, workers
 from shatterproof.search.settle import GRACE_SECONDS, SearchCache, new_prover, settle
 
@@ -140,7 +143,7 @@ class Session:
         """A record that does not fit, or is damaged in any way, is simply searched for again."""
         for path in record.stored():
             with suppress(Rejected, InputError):
-                recorded = checking.read(Stored(path))
+                recorded = _recorded(path)
                 if not (isinstance(recorded, dict) and _is_for(job, recorded) and recorded.get("verdict") != "unknown"):
                     continue
                 certificate, migration = checking.in_current_format(recorded)
@@ -217,6 +220,14 @@ class Session:
                 checked.verified.proof.in_force(),
             ):  # a log is whole or absent, so that it depends on the certificate alone
                 record.write_log(explain(checked.verified, readings=checked.readings))
+
+
+def _recorded(path: Path) -> Json:
+    """Windows cannot replace a file that is open. So there the long proofs, which would keep it open, are copied."""
+    certificate = checking.read(Stored(path))
+    if os.name != "nt" or not (stored := checking.as_text(certificate)).spans:
+        return certificate
+    return checking.read(Stored(text=stored.text, spans=list(map(ProofFile().appended, stored.spans))))
 
 
 def _is_for(job: Job, certificate: dict[str, Json]) -> bool:

@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+from collections.abc import Iterable
 from contextlib import suppress
 
 from shatterproof.files import no_room
@@ -19,14 +20,17 @@ class ProofFile:
         """The same proof, on disk if it is long enough to be compressed."""
         if not (isinstance(proof, CompressedLrat) and isinstance(text := proof.zlib, str)):
             return proof
+        return CompressedLrat(self.appended([text.encode()]))
+
+    def appended(self, chunks: Iterable[bytes]) -> FileSlice:
         file = self._shared.file
         with no_room():
             try:
                 start = file.seek(0, os.SEEK_END)
-                file.write(text.encode())
+                file.writelines(chunks)
                 file.flush()
             except OSError:
                 with suppress(OSError):  # or what is in its buffer would fail again at exit
                     file.close()
                 raise
-        return CompressedLrat(FileSlice(self._shared, start, start + len(text)))
+        return FileSlice(self._shared, start, file.tell())
