@@ -22,7 +22,7 @@ _OF_EACH_RULE = 3
 """In a proof with more than `_MOST_SHOWN` steps, this many of each rule are shown: the first ones and the last."""
 
 
-def explain(verified: Verified, latex: bool = False, readings: Sequence[str] = ()) -> str:
+def explain(verified: Verified, latex: bool = False, readings: Sequence[str] = (), full: bool = False) -> str:
     certificate, answer = verified.certificate, {key: text for key, text in vars(verified.answer).items() if text}
     title = line(spaced(certificate.name, certificate.title and f"({certificate.title})") + f": {answer['verdict']}")
     claim = Block("display", formula(statement(verified.proof.claim.text, answer, 2000), 2000))

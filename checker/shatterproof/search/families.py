@@ -25,6 +25,8 @@ from shatterproof.kernel.api import (
     rank,
     vc_range,
 )
+from shatterproof.search import combinations, structure
+from shatterproof.search.exclusion import MOST_POINTS, exclude
 from shatterproof.search.open_goals import OpenGoal
 from shatterproof.search.prover import Prover, Task, Work
 from shatterproof.search.reasons import non_polynomial_part
@@ -33,8 +35,6 @@ Space = Family | Closure
 _Asked = OpenGoal[VcDimension | Growth | ShatterDimension]
 _QUICK_SHATTERING, _QUICK_COUNTING, _BEARABLE_COUNTING = 7, 4, 6
 """Up to so many points, first principles come before a cited theorem; up to the last, they get a head start."""
-_MOST_POINTS = 13
-"""First principles look at every labelling, and stop here."""
 _MOST_FLIPS = 12
 _UNHOPED, _LATER, _LAST = 2, 3, 5
 """Delays: for the bound that goes against the claim, for a theorem, and for one that should not be needed."""
@@ -46,6 +46,8 @@ def tasks(prover: Prover, open_goal: _Asked) -> Iterator[Task]:
     bounds = _FamilyTasks(prover, open_goal, goal.space)
     if isinstance(goal.space, Closure):
         yield bounds.alternation(2, both=False)
+    yield from structure.tasks(prover, open_goal)
+    yield from combinations.tasks(prover, open_goal)
     match goal:
         case VcDimension():
             yield from bounds.for_vc()
@@ -69,7 +71,7 @@ class _FamilyTasks:
             # The first size that is not soon shattered is the one to try from above, and failing that the next.
             first = int(low) + 1
             yield self._at_least(first, 2**first)
-            for n in range(first, int(min(high, max(first, _MOST_POINTS))) + 1):
+            for n in range(first, int(min(high, max(first, MOST_POINTS))) + 1):
                 yield from _delayed(self._at_most(n, 2**n - 1), int(n > _QUICK_SHATTERING))
                 if not self._prover.has_ended(self._excluding(n, 2**n - 1)):
                     break
@@ -142,6 +144,8 @@ class _FamilyTasks:
 
     def _excluding(self, n: int, bound: int) -> Task:
         def work() -> Work[None]:
+            if bound == 2**n - 1 and (yield from structure.unshattered(self._prover, self._space, n)):
+                return
             if not (isinstance(self._space, Family) and (yield from exclude(self._prover, self._space, n, bound))):
                 self._note_above(n, bound, ended=True)
 
@@ -149,11 +153,11 @@ class _FamilyTasks:
 
     def _any_bound(self, family: Family) -> Work[None]:
         """Some number of points that is not shattered."""
-        for n in range(1, _MOST_POINTS + 1):
+        for n in range(1, MOST_POINTS + 1):
             self._note_above(n, 2**n - 1, ended=False)
             if (yield from exclude(self._prover, family, n, 2**n - 1)):
                 return
-        self._note_above(_MOST_POINTS, 2**_MOST_POINTS - 1, ended=True)
+        self._note_above(MOST_POINTS, 2**MOST_POINTS - 1, ended=True)
 
     def _cited(self, *theorems: str) -> list[Task]:
         def work(theorem: str) -> Work[None]:
@@ -171,8 +175,8 @@ class _FamilyTasks:
             self._note("above", f"the attempt to rule out {asked} has not finished")
         elif part := non_polynomial_part(self._space):
             self._note("above", f"`{part}` is not a polynomial in the parameters")
-        elif n > _MOST_POINTS:
-            self._note("above", f"the sign lemmas stop at {_MOST_POINTS} points")
+        elif n > MOST_POINTS:
+            self._note("above", f"the sign lemmas stop at {MOST_POINTS} points")
         else:
             self._note("above", f"the sign lemmas do not rule out {asked}")
 
@@ -186,17 +190,6 @@ def _points_with(n: int, traces: int) -> str:
 
 def _delayed(later: Iterable[Task], rounds: int) -> list[Task]:
     return [replace(task, delay=task.delay + rounds) for task in later]
-
-
-def exclude(prover: Prover, family: Family, n: int, bound: int) -> Work[bool]:
-    """Add a step which shows from first principles that no n points have more than `bound` traces."""
-    if bound < min(n, 1) or n > _MOST_POINTS:
-        return False
-    from shatterproof.search.signs.upper_bounds import refute_growth
-
-    # The step may have been found for another claim, which has another name for the family.
-    step = yield from prover.once(("at most", family, n, bound), partial(refute_growth, prover, family, n, bound))
-    return step is not None and prover.add(replace(step, about=prover.name.call("growth", family, n)))
 
 
 def _from_vc(prover: Prover, family: Family, n: int | None) -> Work[None]:

@@ -16,7 +16,7 @@ from shatterproof.kernel.api import (
     Truth,
 )
 from shatterproof.search.examples import look
-from shatterproof.search.families import exclude
+from shatterproof.search.exclusion import exclude
 from shatterproof.search.prover import Prover, Work, limited
 from shatterproof.search.signs.lazy_smt import prepared, refute
 from shatterproof.search.trials import first_domain, try_values

@@ -21,7 +21,21 @@ from shatterproof.kernel.core.rules.arguments import (
     Swap,
 )
 from shatterproof.kernel.core.rules.witness import Enumerate, Witness
-from shatterproof.kernel.theories import analysis, cited, clustering, convexity, counting, graphs, growth, traces
+from shatterproof.kernel.theories import (
+    analysis,
+    cases,
+    cited,
+    clustering,
+    combinations,
+    convexity,
+    counting,
+    graphs,
+    growth,
+    monotone,
+    reuse,
+    structure,
+    traces,
+)
 
 Goal: TypeAlias = (
     Quantified | Solvable | convexity.Goals | traces.Goals | growth.Goals | counting.Goals | clustering.Goals
@@ -37,8 +51,24 @@ AnyStep: TypeAlias = (
     | counting.Steps
     | clustering.Steps
     | cited.Steps
+    | structure.StructureStep
+    | combinations.CombinationStep
+    | cases.CaseStep
+    | reuse.ReuseStep
 )
-AnyLemma: TypeAlias = Identity | Skolem | Instantiate | Dependence | Inverse | Integer | Swap | Flip | counting.Lemmas
+AnyLemma: TypeAlias = (
+    Identity
+    | Skolem
+    | Instantiate
+    | Dependence
+    | Inverse
+    | Integer
+    | Swap
+    | Flip
+    | counting.Lemmas
+    | monotone.MonotoneLemma
+    | reuse.ReuseLemma
+)
 
 
 def theory_of(part: object) -> str | None:

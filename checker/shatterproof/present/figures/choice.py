@@ -12,7 +12,7 @@ from shatterproof.present.evidence.lookup import NO_VALUE, facts_of, known_value
 from shatterproof.present.evidence.members import Points, members_for, sides
 from shatterproof.present.evidence.record import Recorder
 from shatterproof.present.evidence.walk import evidence
-from shatterproof.present.figures import points
+from shatterproof.present.figures import cases, points, structure, theorems
 from shatterproof.present.figures.graphs import neighbourhoods
 from shatterproof.present.figures.illustrations import illustration
 from shatterproof.present.figures.matrices import MOST_SHATTERED, matrices
@@ -41,6 +41,7 @@ def figure(verified: Verified) -> Scene | None:
 
 def _candidates(proof: Proof, findings: Sequence[found.Finding]) -> Iterator[Callable[[], Scene | None]]:
     """The ways to make a figure, the most informative first."""
+    yield from (partial(maker.figure, proof) for maker in (structure, cases, theorems))
     for maker in _data, _labelling, _examples, _shattering, _marked, partial(_plot, only_informative=True):
         yield from (partial(maker, proof, finding) for finding in findings)
     yield from (partial(_shattering, proof, finding) for finding in _shattered_in_steps(proof))

@@ -8,12 +8,13 @@ from shatterproof.kernel.api import (
     INF,
     Accepted,
     AllTraces,
-    Alternate,
     AtMost,
     Balls,
     Bound,
     BySigns,
+    CaseStep,
     Cite,
+    CombinationStep,
     Covered,
     DualBound,
     DualImplies,
@@ -24,6 +25,7 @@ from shatterproof.kernel.api import (
     Family,
     FarApart,
     FewTraces,
+    FormulaStep,
     GrowthAtLeast,
     GrowthAtMost,
     GrowthCurve,
@@ -31,7 +33,6 @@ from shatterproof.kernel.api import (
     HullsMeet,
     IllDefined,
     IllDefinedFamily,
-    Interpolate,
     Members,
     NoOtherTraces,
     NotShattering,
@@ -40,32 +41,32 @@ from shatterproof.kernel.api import (
     RadiusAtLeast,
     Realizes,
     Restrict,
-    S,
+    ReuseStep,
     Set,
     Shattered,
     ShatteredPoints,
     SmallSets,
     SomeTraces,
     Split,
+    StructureStep,
     Unshattered,
     UpperCurve,
     Value,
     Witness,
     Witnessed,
-    numbered,
-    point_of,
     show,
 )
 from shatterproof.present.evidence import findings as found
-from shatterproof.present.evidence.lookup import n_and_k, terms_in, witness_of
+from shatterproof.present.evidence.lookup import n_and_k, witness_of
 from shatterproof.present.evidence.members import by_size, listed_member, member_for, sides
 from shatterproof.present.evidence.weights import witnessed_meeting
+from shatterproof.present.prose import cases, combinations, lower_bounds, reuse, structure
 from shatterproof.present.prose.arguments import by_signs, few_traces, refutation
 from shatterproof.present.prose.document import Block
 from shatterproof.present.prose.notation import parameters
 from shatterproof.present.prose.sentences import labelling, scope, sentence
 from shatterproof.present.prose.values import brief
-from shatterproof.present.prose.words import capital, clipped, counted, formula, indexed, joined, spaced
+from shatterproof.present.prose.words import capital, clipped, counted, formula, joined, spaced
 
 _ROWS = 16
 """The members of a witness are listed if there are no more than this."""
@@ -81,11 +82,27 @@ THEOREMS = {
 
 
 def described(proof: Proof, accepted: Accepted, number: int, in_full: bool) -> Iterator[Block]:
-    yield Block("step", f"{number}. {capital(_conclusion(proof, accepted))}")
+    parts = _argued(proof, accepted, False)
+    yield Block("step", f"{number}. {capital(next(parts))}")
     if in_full:
-        yield from (Block("more", part) for part in _how(proof, accepted))
+        yield from (Block("more", part) for part in parts)
         if isinstance(fact := accepted.facts[0], SomeTraces) and len(fact.members) <= _ROWS:
             yield from _members(fact)
+
+
+def _argued(proof: Proof, accepted: Accepted, full: bool) -> Iterator[str]:
+    """What a step shows, and then the paragraphs of its argument."""
+    if isinstance(step := accepted.step, StructureStep):
+        yield from structure.argued(proof, accepted, step, full)
+    elif isinstance(step, CombinationStep):
+        yield from combinations.argued(proof, accepted, step, full)
+    elif isinstance(step, CaseStep):
+        yield from cases.argued(proof, accepted, step, full)
+    elif isinstance(step, ReuseStep):
+        yield from reuse.argued(proof, accepted, step, full)
+    else:
+        yield _conclusion(proof, accepted)
+        yield from _how(proof, accepted)
 
 
 def _conclusion(proof: Proof, accepted: Accepted) -> str:
@@ -171,7 +188,12 @@ def _members(fact: SomeTraces) -> Iterator[Block]:
 
 def _how(proof: Proof, accepted: Accepted) -> Iterator[str]:
     fact = accepted.facts[0]
-    match step := accepted.step:
+    step = accepted.step
+    if isinstance(step, FormulaStep):
+        yield from lower_bounds.how(accepted, step)
+        return
+    assert not isinstance(step, StructureStep | CombinationStep | CaseStep | ReuseStep)
+    match step:
         case Witness() | Balls():
             pass  # the conclusion gives the witness
         case Enumerate() | Unshattered():
@@ -188,10 +210,6 @@ def _how(proof: Proof, accepted: Accepted) -> Iterator[str]:
             yield _no_other_traces(step, cast(AllTraces, fact).subject[0])
         case ShatteredPoints():
             yield from (f"The points {formula(brief(p))} are shattered." for p in witness_of(fact).values())
-        case Interpolate():
-            yield _interpolate(step, *cast(Shattered, fact).subject)
-        case Alternate():
-            yield _alternate(step)
         case SmallSets():
             sizes, points = joined(map(str, step.sizes), "or"), counted(n_and_k(accepted)[1], "point")
             yield f"Take all sets of size {sizes}. None holds {points}, so they shatter no {points}."
@@ -253,25 +271,4 @@ def _no_other_traces(step: NoOtherTraces, family: Family) -> str:
     return (
         f"Every other labelling shows one of {counted(len(step.patterns), 'pattern')}, on at most"
         f" {counted(most, 'point')} each, and each pattern is refuted by the signs of polynomials."
-    )
-
-
-def _interpolate(step: Interpolate, family: Family, points: Set) -> str:
-    terms = zip(family.branches[0].names, terms_in(numbered("y", points.count), step.parameters), strict=True)
-    chosen = [formula(f"{name} = {show(term, None)}", 200) for name, term in terms]
-    return spaced(
-        f"The parameters are given as terms in {indexed('y', points.count)}",
-        f"({', '.join(chosen)})" if 0 < len(chosen) <= 5 else "",
-        "for which the family's polynomial takes exactly these values at the points. So it takes any signs there.",
-    )
-
-
-def _alternate(step: Alternate) -> str:
-    point = formula(show(point_of(terms_in([S], step.curve)), None))
-    places = "cut" if step.cuts == 1 else counted(step.cuts, "cut")
-    flips = f"For any {places} of it, the step gives a member that changes sides there and nowhere else."
-    return (
-        f"Take the points on the curve {point}, for {formula('0 < s < 1')}."
-        f" {flips if step.cuts else 'The step gives a member that has them all on one side.'}"
-        f" {refutation(step.argument.proof)}"
     )

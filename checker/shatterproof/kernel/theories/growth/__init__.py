@@ -7,4 +7,5 @@ from shatterproof.kernel.theories.growth.quantities import Growth, ShatterDimens
 from shatterproof.kernel.theories.growth.upper import FewTraces
 
 Goals: TypeAlias = VcDimension | Growth | ShatterDimension
-Steps: TypeAlias = ShatteredPoints | Interpolate | Alternate | FewTraces
+FormulaStep: TypeAlias = Interpolate | Alternate
+Steps: TypeAlias = ShatteredPoints | FormulaStep | FewTraces

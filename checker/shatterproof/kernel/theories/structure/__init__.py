@@ -1,0 +1,20 @@
+"""TO WRITE."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from shatterproof.kernel.core.errors import Rejected
+from shatterproof.kernel.core.rules.step import Context, Step
+from shatterproof.kernel.facts import Fact
+
+
+@dataclass(frozen=True)
+class Pigeonhole(Step):
+    rule = "pigeonhole"
+    about: str
+
+    def check(self, context: Context) -> list[Fact]:
+        raise Rejected("not written")
+
+
+StructureStep: TypeAlias = Pigeonhole

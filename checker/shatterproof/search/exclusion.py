@@ -1,0 +1,21 @@
+"""Upper bounds on growth from the signs of polynomials, for a family in which no structure was found."""
+
+from dataclasses import replace
+from functools import partial
+
+from shatterproof.kernel.api import Family
+from shatterproof.search.prover import Prover, Work
+
+MOST_POINTS = 13
+"""These look at every labelling, and stop here."""
+
+
+def exclude(prover: Prover, family: Family, n: int, bound: int) -> Work[bool]:
+    """Add a step which shows from first principles that no n points have more than `bound` traces."""
+    if bound < min(n, 1) or n > MOST_POINTS:
+        return False
+    from shatterproof.search.signs.upper_bounds import refute_growth
+
+    # The step may have been found for another claim, which has another name for the family.
+    step = yield from prover.once(("at most", family, n, bound), partial(refute_growth, prover, family, n, bound))
+    return step is not None and prover.add(replace(step, about=prover.name.call("growth", family, n)))
