@@ -14,6 +14,7 @@ from shatterproof.kernel.api import (
     Lemma,
     Literal,
     Membership,
+    Monotone,
     Named,
     Poly,
     Polynomial,
@@ -25,6 +26,7 @@ from shatterproof.kernel.api import (
     atoms,
     is_rational,
     membership_of,
+    monotonicity,
 )
 from shatterproof.search.identities import IdentityLemma
 from shatterproof.search.naming import Namer
@@ -62,7 +64,23 @@ class IntegerLemma:
     term: Term
 
 
-SmtLemma: TypeAlias = IdentityLemma | SkolemLemma | InstanceLemma | DependenceLemma | InverseLemma | IntegerLemma
+@dataclass(frozen=True)
+class RisingLemma:
+    """The kernel's `Monotone`."""
+
+    first: Term
+    second: Term
+    function: str
+    exponent: int = 1
+
+    @property
+    def formula(self) -> Truth:
+        return monotonicity(self.first, self.second, self.function, self.exponent)
+
+
+SmtLemma: TypeAlias = (
+    IdentityLemma | SkolemLemma | InstanceLemma | DependenceLemma | InverseLemma | IntegerLemma | RisingLemma
+)
 
 
 def assume(lemma: SmtLemma, problem: Problem) -> Truth:
@@ -76,6 +94,8 @@ def assume(lemma: SmtLemma, problem: Problem) -> Truth:
             return problem.instantiate(lemma.statement, dict(lemma.values))
         case IntegerLemma():
             return problem.integer(lemma.term)
+        case RisingLemma():
+            return problem.assume(lemma.formula)
         case DependenceLemma():
             problem.dependence(lemma.vectors, lemma.tag)
         case InverseLemma():
@@ -97,6 +117,8 @@ def _as_stated(lemma: SmtLemma, problem: Problem, name: Namer) -> Lemma:
             return Instantiate(problem.statements.index(lemma.statement), tuple(values))
         case IntegerLemma():
             return Integer(Polynomial.of(lemma.term))
+        case RisingLemma():
+            return Monotone((Polynomial.of(lemma.first), Polynomial.of(lemma.second)), lemma.function, lemma.exponent)
         case DependenceLemma():
             return Dependence(tuple(tuple(map(Polynomial.of, vector)) for vector in lemma.vectors), lemma.tag)
         case InverseLemma():

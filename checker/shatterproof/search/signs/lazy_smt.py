@@ -15,6 +15,7 @@ from shatterproof.search.signs.arguments import argument_from
 from shatterproof.search.signs.instantiation import Instantiator
 from shatterproof.search.signs.lemma_solver import CandidateModel, LemmaSolver
 from shatterproof.search.signs.model_based_projection import instantiate_by_model
+from shatterproof.search.signs.monotonicity import add_monotonicity
 from shatterproof.search.signs.skolemisation import Skolemiser
 
 _ROUNDS_IN_A_SLICE = 10
@@ -69,6 +70,8 @@ def find_model(smt: LemmaSolver) -> Work[CandidateModel | typing.Literal[False] 
             continue
         real = real_arithmetic.are_real(rows, values)
         if not real and (yield from real_arithmetic.nonlinear(smt, rows)):
+            continue
+        if not real and add_monotonicity(smt, (each.term for each in rows)):
             continue
         for statement in denied if real else []:
             if (yield from instantiate_by_model(smt, statement, values, find_model)):

@@ -29,6 +29,7 @@ from shatterproof.search.signs.arguments import (
     DependenceLemma,
     InstanceLemma,
     InverseLemma,
+    RisingLemma,
     SkolemLemma,
     SmtLemma,
     assume,
@@ -64,6 +65,8 @@ class LemmaSolver:
         """For each clause, the lemma that gave it."""
         self._deciding: set[SmtLemma] = set()
         """Lemmas that fixed an atom. Later clauses have it folded in, so no refutation shows that they are used."""
+        self._first_met: dict[str, SmtLemma] = {}
+        """For a function symbol that the statement lacks, the `monotone` lemma that brought it in."""
         self._values: dict[Literal, bool] = {}
         self._model: list[int] = []
         self._flush(None)
@@ -78,7 +81,10 @@ class LemmaSolver:
         self.lemmas[lemma], clauses = None, self.problem.clauses
         before = len(clauses.known), clauses.contradictory
         if implied is None:
+            declared = len(self.problem.symbols)
             implied = assume(lemma, self.problem)
+            if isinstance(lemma, RisingLemma):
+                self._first_met.update(dict.fromkeys(list(self.problem.symbols)[declared:], lemma))
             self._bodies += [implied] if isinstance(lemma, SkolemLemma | InstanceLemma) else []
         else:
             clauses.assume(implied)
@@ -185,10 +191,12 @@ class LemmaSolver:
             answer = yield from solve_afresh(self._clauses)
             assert isinstance(answer, Unsatisfiable)
             used.update(self._owners[index] for index in answer.core)
-        return _with_declarations(list(self.lemmas), used)
+        return _with_declarations(list(self.lemmas), used, self._first_met)
 
 
-def _with_declarations(lemmas: list[SmtLemma], used: set[SmtLemma | None]) -> list[SmtLemma]:
+def _with_declarations(
+    lemmas: list[SmtLemma], used: set[SmtLemma | None], first_met: Mapping[str, SmtLemma]
+) -> list[SmtLemma]:
     """The used lemmas, and those that make the variables and statements which these mention.
 
     A variable bears the tag of the lemma that made it. A statement inside a quantifier bears no such mark, so once
@@ -201,9 +209,9 @@ def _with_declarations(lemmas: list[SmtLemma], used: set[SmtLemma | None]) -> li
         inner = statement_of(lemma.statement) if isinstance(lemma, SkolemLemma | InstanceLemma) else None
         if lemma in used or makes or (nested and inner):
             kept.append(lemma)
-            tags.update(
-                tag for symbol in _symbols(tuple(vars(lemma).values())) for tag in re.findall(r"#(\d+)", symbol)
-            )
+            symbols = _symbols(tuple(vars(lemma).values()))
+            tags.update(tag for symbol in symbols for tag in re.findall(r"#(\d+)", symbol))
+            used.update(map(first_met.get, symbols))
             nested |= isinstance(inner, Quantified)
     return kept[::-1]
 
