@@ -21,6 +21,7 @@ from shatterproof.search.signs.lazy_smt import find_model
 from shatterproof.search.signs.lemma_solver import LemmaSolver
 from shatterproof.search.signs.order_types import OrderTypeTheory, sort_keys
 from shatterproof.search.signs.separable import SeparableTheory, sort_key
+from shatterproof.search.signs.slopes import by_changes, by_slopes, has_slopes
 
 Route = tuple[Callable[[Labellings], Work[bool]], Term | None]
 """A way to add lemmas, true if these leave no model; and the `key` by which it has the points sorted."""
@@ -40,12 +41,21 @@ class Theory(Protocol):
 
 def refute_growth(prover: Prover, family: Family, n: int, bound: int) -> Work[FewTraces | None]:
     """The step which shows that no n points have more than `bound` traces, if one is found."""
-    for refuted, key in _routes(family, n, shattering=bound == 2**n - 1):
-        goal = Exceeds(family, n, bound, tuple(range(2**n)), key)
+    for refuted, goal in _attempts(family, n, bound):
         members = Labellings(LemmaSolver(prover, goal), goal)
         if (yield from refuted(members)):
             return (yield from _written(members, goal))
     return None
+
+
+def _attempts(family: Family, n: int, bound: int) -> Iterator[tuple[Callable[[Labellings], Work[bool]], Exceeds]]:
+    """On the line, one forbidden pattern is enough against shattering, so each is tried by itself."""
+    shattering, masks = bound == 2**n - 1, tuple(range(2**n))
+    if n > 1 and has_slopes(family):
+        for listed in [(mask,) for mask in by_changes(masks, n)[: 2 * n]] if shattering else [masks]:
+            yield by_slopes, Exceeds(family, n, bound, listed, None)
+    for refuted, key in _routes(family, n, shattering):
+        yield refuted, Exceeds(family, n, bound, masks, key)
 
 
 def _routes(family: Family, n: int, shattering: bool) -> list[Route]:
