@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from shatterproof.files import write_output
 from shatterproof.language.errors import InputError
+from shatterproof.present.figures.drawing import Drawing
 from shatterproof.result import Outcome
 from shatterproof.run import supervisor, tasks
 from shatterproof.run.inputs import Document, Request, Stored, stored_at
@@ -94,13 +95,26 @@ class Result:
     def _plain_answer(self) -> Any:
         return self._rendered(tasks.as_values)
 
-    def explain(self, latex: bool = False) -> str:
-        return str(self._rendered(partial(tasks.as_explanation, latex)))
+    def explain(self, latex: bool = False, full: bool = False) -> str:
+        """The proof for a person to read. With `full`, no step and no case is left out."""
+        return str(self._rendered(partial(tasks.as_explanation, latex, full)))
 
-    def draw(self, path: Pathlike) -> None:
-        """Write the figure to a file that ends in .svg, .pdf, .png or .tex."""
+    def draw(
+        self,
+        path: Pathlike,
+        *,
+        colour: bool = False,
+        bound: Literal["lower", "upper"] | None = None,
+        panel: int | None = None,
+        caption: bool = True,
+    ) -> None:
+        """Write the figure to a file that ends in .svg, .pdf, .png or .tex.
+
+        `bound` takes one half of the figure of `vc(F) = d`, and `panel` one panel or case, counted from 1.
+        """
         suffix = Path(path).suffix.lower()
-        write_output(Path(path), self._rendered(partial(tasks.as_figure, suffix)), (suffix,), self._inputs)
+        render = partial(tasks.as_figure, suffix, Drawing(colour, caption, bound, panel))
+        write_output(Path(path), self._rendered(render), (suffix,), self._inputs)
 
     def _rendered(self, render: Render) -> Any:
         if self._stored is None:

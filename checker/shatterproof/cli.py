@@ -17,6 +17,7 @@ import click
 from shatterproof.files import remove_drafts, write_output
 from shatterproof.language.errors import InputError
 from shatterproof.present import terminal
+from shatterproof.present.figures.drawing import BOUNDS, Drawing
 from shatterproof.result import BAD_INPUT, FAULT, OUR_FAULT, Outcome, exit_code
 from shatterproof.run import inputs, supervisor, tasks
 from shatterproof.run.inputs import Document, Request, Stored
@@ -196,10 +197,11 @@ def export(certificate: Path, folder: Path, **limits: Any) -> int:
 @commands.command()
 @click.argument("certificate", type=_PATH)
 @click.option("--latex", is_flag=True, help="Print a LaTeX fragment.")
+@click.option("--full", is_flag=True, help="Show every step and every case, however many.")
 @_checking_limits
-def explain(certificate: Path, latex: bool, **limits: Any) -> int:
+def explain(certificate: Path, latex: bool, full: bool, **limits: Any) -> int:
     """Print the proof for a person to read."""
-    render = partial(tasks.as_explanation, latex)
+    render = partial(tasks.as_explanation, latex, full)
     outcome = supervisor.rendered(_one_certificate(certificate), Options(**limits), render)
     return _if_accepted(outcome, certificate, partial(print, end=""))
 
@@ -207,11 +209,18 @@ def explain(certificate: Path, latex: bool, **limits: Any) -> int:
 @commands.command()
 @click.argument("certificate", type=_PATH)
 @click.option("-o", "--output", type=_PATH, required=True, metavar="FILE", help="Ends in .svg, .pdf, .png or .tex.")
+@click.option("--colour", "--color", is_flag=True, help="Use colours that colour-blind readers can tell apart.")
+@click.option("--bound", type=click.Choice(BOUNDS), help="Draw only the shattered points, or only why no more are.")
+@click.option("--panel", type=click.IntRange(1), metavar="N", help="Draw only the Nth panel or case, enlarged.")
+@click.option("--no-caption", is_flag=True, help="Leave out the caption.")
 @_checking_limits
-def draw(certificate: Path, output: Path, **limits: Any) -> int:
+def draw(
+    certificate: Path, output: Path, colour: bool, bound: str | None, panel: int | None, no_caption: bool, **limits: Any
+) -> int:
     """Draw the figure of a certificate."""
     suffix = output.suffix.lower()
-    outcome = supervisor.rendered(_one_certificate(certificate), Options(**limits), partial(tasks.as_figure, suffix))
+    render = partial(tasks.as_figure, suffix, Drawing(colour, not no_caption, bound, panel))
+    outcome = supervisor.rendered(_one_certificate(certificate), Options(**limits), render)
     return _if_accepted(outcome, certificate, lambda figure: write_output(output, figure, (suffix,), [certificate]))
 
 

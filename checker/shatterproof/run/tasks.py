@@ -24,6 +24,7 @@ from shatterproof.run.options import OVERRUN_SECONDS, Options
 
 if TYPE_CHECKING:
     from shatterproof.kernel.api import Observer
+    from shatterproof.present.figures.drawing import Drawing
     from shatterproof.present.report import Exhibit
     from shatterproof.run.checking import Checked, Render
     from shatterproof.run.jobs import Job
@@ -180,16 +181,16 @@ def as_csv(checked: Checked) -> str | None:
     return tables.as_csv(tables.table_of(checked.verified)) if known else None
 
 
-def as_explanation(latex: bool, checked: Checked) -> str:
+def as_explanation(latex: bool, full: bool, checked: Checked) -> str:
     from shatterproof.present.explain import explain
 
-    return explain(checked.verified, latex, checked.readings)
+    return explain(checked.verified, latex, checked.readings, full=full)
 
 
-def as_figure(suffix: str, checked: Checked) -> bytes:
+def as_figure(suffix: str, drawing: Drawing, checked: Checked) -> bytes:
     from shatterproof.present.draw import draw
 
-    return draw(checked.verified, suffix)
+    return draw(checked.verified, suffix, drawing)
 
 
 def as_exhibit(explained: bool, checked: Checked) -> Exhibit:

@@ -1,12 +1,13 @@
 """Which figure suits a certificate: the first that can be made from its findings, or else from its steps."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import cast
 
 from shatterproof.clock import OutOfTime, remaining, time_limit
 from shatterproof.kernel.api import Closure, Family, Graph, List, Proof, Shattered, System, Verified, integer, show
+from shatterproof.language.syntax import Node
 from shatterproof.present.evidence import findings as found
 from shatterproof.present.evidence.lookup import NO_VALUE, facts_of, known_value
 from shatterproof.present.evidence.members import Points, members_for, sides
@@ -14,7 +15,8 @@ from shatterproof.present.evidence.record import Recorder
 from shatterproof.present.evidence.walk import evidence
 from shatterproof.present.figures import cases, points, structure, theorems
 from shatterproof.present.figures.graphs import neighbourhoods
-from shatterproof.present.figures.illustrations import illustration
+from shatterproof.present.figures.illustrations import lower_illustration, upper_illustration
+from shatterproof.present.figures.layout import stacked
 from shatterproof.present.figures.matrices import MOST_SHATTERED, matrices
 from shatterproof.present.figures.panels import dimension_of
 from shatterproof.present.figures.scene import Scene
@@ -28,25 +30,68 @@ _SECONDS_FOR_A_PLOT = 5.0
 """A plot takes its terms at values that the proof may never have needed, and those can cost any time."""
 _MOST_WITH_IMPOSSIBLE = 5
 """On up to this many points, a sheet also shows the labellings that no member gives."""
+_Maker = Callable[[], Scene | None]
 
 
-def figure(verified: Verified) -> Scene | None:
-    for make in _candidates(verified.proof, evidence(verified).findings):
-        with suppress(*NO_VALUE), verified.proof.in_force():
+def figure(verified: Verified, bound: str | None = None) -> Scene | None:
+    """`bound` asks for the figure of the `lower` or the `upper` bound alone."""
+    proof, findings = verified.proof, evidence(verified).findings
+    makers = {None: _candidates, "lower": _lower_bound, "upper": _upper_bound}[bound]
+    with proof.in_force():
+        scene = _first(makers(proof, findings))
+    if scene:
+        scene.caption = spaced(scene.caption, redefinitions(verified.redefines))
+    return scene
+
+
+def _first(makers: Iterable[_Maker]) -> Scene | None:
+    for make in makers:
+        with suppress(*NO_VALUE):
             if scene := make():
-                scene.caption = spaced(scene.caption, redefinitions(verified.redefines))
                 return scene
     return None
 
 
-def _candidates(proof: Proof, findings: Sequence[found.Finding]) -> Iterator[Callable[[], Scene | None]]:
-    """The ways to make a figure, the most informative first."""
+def _lower_bound(proof: Proof, findings: Sequence[found.Finding]) -> Iterator[_Maker]:
+    yield from (partial(_shattering, proof, finding) for finding in (*findings, *_shattered_in_steps(proof)))
+    yield partial(lower_illustration, proof)
+
+
+def _upper_bound(proof: Proof, _: Sequence[found.Finding]) -> Iterator[_Maker]:
     yield from (partial(maker.figure, proof) for maker in (structure, cases, theorems))
+    yield partial(upper_illustration, proof)
+
+
+def _is_about_vc(node: Node) -> bool:
+    """Whether a claim states a VC dimension or a bound on it, and does not just use one in some other quantity."""
+    if node.kind == "use" and node.definition:
+        return node.definition.name == "breakpoint" or _is_about_vc(node.definition.body)
+    if node.kind in ("logic", "chain"):
+        return any(map(_is_about_vc, node.args))
+    return (node.kind, node.name) == ("builtin", "vc")
+
+
+def _both_bounds(proof: Proof, findings: Sequence[found.Finding]) -> Scene | None:
+    """For the VC dimension of one family: the shattered points, and below them why no more are."""
+    bounds = [finding for finding in findings if isinstance(finding, found.Shattered | found.Unshattered)]
+    limits = [finding for finding in bounds if isinstance(finding, found.Unshattered) or finding.largest]
+    if not limits or any(isinstance(f.space, System) or f.space != limits[0].space for f in bounds):
+        return None
+    lower = _first(partial(_shattering, proof, finding) for finding in bounds)
+    upper = _first(_upper_bound(proof, findings))
+    return stacked(lower, upper) if lower and upper else lower or upper
+
+
+def _candidates(proof: Proof, findings: Sequence[found.Finding]) -> Iterator[_Maker]:
+    """The ways to make a figure, the most informative first. An upper bound that is a side step comes last."""
+    if _is_about_vc(proof.claim):
+        yield partial(_both_bounds, proof, findings)
     for maker in _data, _labelling, _examples, _shattering, _marked, partial(_plot, only_informative=True):
         yield from (partial(maker, proof, finding) for finding in findings)
     yield from (partial(_shattering, proof, finding) for finding in _shattered_in_steps(proof))
-    yield partial(illustration, proof)
+    yield from (partial(make, proof) for make in (theorems.figure, upper_illustration, lower_illustration))
     yield from (partial(_plot, proof, finding) for finding in findings)
+    yield from _upper_bound(proof, findings)
 
 
 def _data(_: Proof, finding: found.Finding) -> Scene | None:

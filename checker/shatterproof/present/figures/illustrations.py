@@ -36,16 +36,20 @@ _SPACING = 20
 """The curve is divided into equal units, so many for each point, which lies in their middle."""
 
 
-def illustration(proof: Proof) -> Scene | None:
+def upper_illustration(proof: Proof) -> Scene | None:
     steps = proof.steps.values()
     if any(takes_radon_partition(proof, accepted, 4, 2) for accepted in steps):
         return _radon_cases()
+    small = [a.step for a in steps if isinstance(a.step, Restrict) and a.step.sets in (2, 4)]
+    return _all_columns(small[-1]) if small else None
+
+
+def lower_illustration(proof: Proof) -> Scene | None:
+    steps = proof.steps.values()
     for accepted in steps:
         match accepted.step, accepted.subject:
             case Alternate() as step, (Closure() as space,) if scene := _along_curve(step, space):
                 return scene
-    if small := [a.step for a in steps if isinstance(a.step, Restrict) and a.step.sets in (2, 4)]:
-        return _all_columns(small[-1])
     witnesses = [(a.step.sizes, *n_and_k(a)) for a in steps if isinstance(a.step, SmallSets)]
     return _small_sets(*witnesses[0]) if len(witnesses) == 1 else None
 

@@ -12,7 +12,7 @@ from matplotlib.path import Path
 from matplotlib.text import Text
 from matplotlib.transforms import Affine2D
 
-from shatterproof.present.figures.scene import MARGIN, WIDTH, Scene
+from shatterproof.present.figures.scene import MARGIN, Scene
 
 _MARKERS = {"circle": "o", "square": "s", "triangle": "^", "diamond": "D", "cross": "x"}
 _SETTINGS = {"svg.fonttype": "none", "svg.hashsalt": "shatterproof", "pdf.fonttype": 42, "lines.scale_dashes": False}
@@ -30,16 +30,18 @@ def image(scene: Scene, form: str, captioned: bool = True) -> bytes:
 
 def _figure(scene: Scene, captioned: bool) -> Figure:
     labels, bottom = scene.all_labels(captioned)
-    figure = Figure(figsize=((WIDTH + 2 * MARGIN) / 72, (scene.height - bottom + 2 * MARGIN) / 72))
+    figure = Figure(figsize=((scene.width + 2 * MARGIN) / 72, (scene.height - bottom + 2 * MARGIN) / 72))
     place = Affine2D().translate(MARGIN, MARGIN - bottom).scale(1 / 72) + figure.dpi_scale_trans
     for order, (pen, polylines) in enumerate(scene.layers()):
         path = Path.make_compound_path(*(Path(np.round(polyline, 2)) for polyline in polylines))
         patch = PathPatch(path, transform=place, zorder=order - 1000, joinstyle="round", linewidth=pen.width)
-        patch.set(fill=not pen.width, color=str(pen.shade), linestyle=(0, pen.dashes) if pen.dashes else "-")
+        patch.set(fill=not pen.width, color=pen.colour or str(pen.shade))
+        patch.set(linestyle=(0, pen.dashes) if pen.dashes else "-")
         figure.add_artist(patch)
     for dot, places in scene.dots.items():
         marks = Line2D(*np.round(places, 2).reshape(-1, 2).T, transform=place, linestyle="", marker=_MARKERS[dot.form])
-        marks.set(markersize=dot.radius * (1.5 if dot.form == "diamond" else 2), markeredgecolor=str(dot.rim))
+        marks.set(markersize=dot.radius * (1.5 if dot.form == "diamond" else 2))
+        marks.set(markeredgecolor=dot.colour or str(dot.rim))
         marks.set(markerfacecolor="none" if dot.fill is None else str(dot.fill), markeredgewidth=dot.line_width)
         figure.add_artist(marks)
     for label in labels:

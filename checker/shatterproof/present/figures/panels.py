@@ -13,7 +13,20 @@ from shatterproof.present.evidence.members import Member, Points, base_of
 from shatterproof.present.figures import regions
 from shatterproof.present.figures.centring import recentred
 from shatterproof.present.figures.fields import U, V, at_least, field_of, near, to_float
-from shatterproof.present.figures.scene import BLACK, DARK, GREY, SHADE, WHITE, XY, Dot, Pen, Polyline, Scene, box
+from shatterproof.present.figures.scene import (
+    BLACK,
+    DARK,
+    GREY,
+    SHADE,
+    WHITE,
+    XY,
+    Dot,
+    Frame,
+    Pen,
+    Polyline,
+    Scene,
+    box,
+)
 from shatterproof.present.prose.values import brief
 from shatterproof.present.prose.words import clipped
 
@@ -118,6 +131,9 @@ class Panel:
     y: float
     width: float
     height: float
+
+    def __post_init__(self) -> None:
+        self.scene.frames.append(Frame(self.x, self.y, self.x + self.width, self.y + self.height))
 
     @property
     def dot(self) -> Dot:

@@ -8,6 +8,7 @@ from itertools import groupby
 from matplotlib.ticker import MaxNLocator
 
 from shatterproof.present.figures.fields import to_float
+from shatterproof.present.figures.palette import BLUE, GREEN, ORANGE, PURPLE, SKY, VERMILION
 from shatterproof.present.figures.scene import BLACK, DARK, GREY, PALE, WHITE, WIDTH, Dot, Pen, Scene
 from shatterproof.present.figures.sweeps import Curve, Sweep
 from shatterproof.present.prose.values import assignment, brief
@@ -21,6 +22,7 @@ _STYLES = [
     (Pen(3, GREY, 1.0), Dot("diamond", 2.8, GREY)),
     (Pen(4, BLACK, 0.6, (8.0, 3.0)), Dot("circle", 2.6, WHITE)),
 ]
+_HUES = (BLUE, ORANGE, GREEN, VERMILION, SKY, PURPLE)
 _LEFT, _HEIGHT, _ROW = 44.0, 180.0, 13.0
 _MOST_MARKED = 30
 """A curve over separate values gets a mark at each, if there are no more than this."""
@@ -76,6 +78,7 @@ def plot(sweep: Sweep) -> Scene | None:
         scene.write((_LEFT - 4, place), text, 8, "right")
     scene.write(((_LEFT + right) / 2, bottom - 20), clipped(sweep.variable, 40), 9)
     for index, ((title, runs), (pen, dot)) in enumerate(zip(curves, _STYLES, strict=False)):
+        pen, dot = replace(pen, hue=_HUES[index]), replace(dot, hue=_HUES[index])
         row, lines = _ROW * (len(curves) - index - 0.5), [[(x(a), y(b)) for a, b in run] for run in runs]
         scene.draw(
             replace(pen, width=min(pen.width, 1.0)) if marked else pen, [*lines, [(_LEFT, row), (_LEFT + 26, row)]]

@@ -1,5 +1,6 @@
 """The description of a figure: lines, dots and labels in shades of grey, measured in points, with y upwards."""
 
+import math
 import re
 import textwrap
 import typing
@@ -31,6 +32,10 @@ class Pen:
     width: float = 0.0
     """Of the line; 0 fills the outline instead."""
     dashes: tuple[float, ...] = ()
+    hue: str = ""
+    """The colour to take in a coloured figure, if not the palette's choice."""
+    colour: str = ""
+    """As `#rrggbb`, in place of the shade."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +44,9 @@ class Dot:
     radius: float
     fill: float | None = BLACK
     rim: float = BLACK
+    hue: str = ""
+    colour: str = ""
+    """These two are as for a pen, and concern the rim."""
 
     @property
     def line_width(self) -> float:
@@ -54,6 +62,29 @@ class Label:
     angle: float
 
 
+class Frame(typing.NamedTuple):
+    left: float
+    bottom: float
+    right: float
+    top: float
+
+    @staticmethod
+    def around(places: Iterable[XY]) -> "Frame":
+        xs, ys = zip(*places, strict=True)
+        return Frame(min(xs), min(ys), max(xs), max(ys))
+
+    @property
+    def middle(self) -> "Frame":
+        return Frame.around([((self.left + self.right) / 2, (self.bottom + self.top) / 2)])
+
+    def widened(self, by: float) -> "Frame":
+        return Frame(self.left - by, self.bottom - by, self.right + by, self.top + by)
+
+    def distance(self, other: "Frame") -> float:
+        across = max(self.left - other.right, other.left - self.right, 0)
+        return math.hypot(across, max(self.bottom - other.top, other.bottom - self.top, 0))
+
+
 @dataclass
 class Scene:
     height: float
@@ -61,6 +92,9 @@ class Scene:
     lines: dict[Pen, list[Polyline]] = field(default_factory=dict)
     dots: dict[Dot, list[XY]] = field(default_factory=dict)
     labels: list[Label] = field(default_factory=list)
+    frames: list[Frame] = field(default_factory=list)
+    """Where its panels are."""
+    width: float = WIDTH
 
     def draw(self, pen: Pen, polylines: Iterable[Polyline]) -> None:
         self.lines.setdefault(pen, []).extend(polyline for polyline in polylines if len(polyline) > 1)
@@ -79,7 +113,8 @@ class Scene:
         if not (captioned and self.caption):
             return self.labels, 0
         tied = re.sub(r"\([^()]{,30}\)| = ", lambda unbroken: unbroken[0].replace(" ", "\0"), line(self.caption))
-        rows = [row.replace("\0", " ") for row in textwrap.wrap(tied, int(WIDTH / (_CAPTION_SIZE * CHARACTER_WIDTH)))]
+        columns = int(self.width / (_CAPTION_SIZE * CHARACTER_WIDTH))
+        rows = [row.replace("\0", " ") for row in textwrap.wrap(tied, columns)]
         below = [Label((0, -_LEADING * (i + 1.2)), row, _CAPTION_SIZE, "left", 0) for i, row in enumerate(rows)]
         return self.labels + below, -_LEADING * (len(rows) + 0.7)
 

@@ -15,11 +15,14 @@ _CORNERS = {
 
 def tikz(scene: Scene) -> str:
     lines = [r"% Needs \usepackage{tikz}", r"\begin{tikzpicture}[x=1pt, y=1pt, line join=round, inner sep=0pt]"]
+    colours = {pen.colour for pen in scene.lines} | {dot.colour for dot in scene.dots}
+    lines += [rf"\definecolor{{{_ink(0, c)}}}{{HTML}}{{{c[1:].upper()}}}" for c in sorted(colours) if c]
     for pen, polylines in scene.layers():
         lines += _drawn(pen, polylines)
     for dot, places in scene.dots.items():
         fill = "" if dot.fill is None or dot.form == "cross" else f", fill={_grey(dot.fill)}"
-        lines += [rf"\draw[{_grey(dot.rim)}, line width={dot.line_width:.2f}pt{fill}] {_dot(dot, p)};" for p in places]
+        options = f"{_ink(dot.rim, dot.colour)}, line width={dot.line_width:.2f}pt{fill}"
+        lines += [rf"\draw[{options}] {_dot(dot, place)};" for place in places]
     for label in scene.all_labels(captioned=True)[0]:
         font = rf"\sffamily\fontsize{{{label.size:.1f}}}{{{label.size:.1f}}}\selectfont"
         options = f"anchor={_ANCHORS[label.align]}, rotate={label.angle:.1f}, font={font}"
@@ -28,9 +31,10 @@ def tikz(scene: Scene) -> str:
 
 
 def _drawn(pen: Pen, polylines: list[Polyline]) -> Iterator[str]:
+    ink = _ink(pen.shade, pen.colour)
     if pen.width:
-        pattern = " ".join(f"{('on', 'off')[i % 2]} {length}pt" for i, length in enumerate(pen.dashes))
-        options = f"{_grey(pen.shade)}, line width={pen.width:.2f}pt" + (pattern and f", dash pattern={pattern}")
+        pattern = " ".join(f"{('on', 'off')[i % 2]} {length:.2f}pt" for i, length in enumerate(pen.dashes))
+        options = f"{ink}, line width={pen.width:.2f}pt" + (pattern and f", dash pattern={pattern}")
         yield from (rf"\draw[{options}] {_path(polyline)};" for polyline in polylines)
         return
     # A hole must share a path with its outline, and TeX is slow on long paths.
@@ -40,7 +44,7 @@ def _drawn(pen: Pen, polylines: list[Polyline]) -> Iterator[str]:
             groups[-1].append(polyline)
         else:
             groups.append([polyline])
-    yield from (rf"\fill[{_grey(pen.shade)}] {' '.join(map(_path, group))};" for group in groups)
+    yield from (rf"\fill[{ink}] {' '.join(map(_path, group))};" for group in groups)
 
 
 def _dot(dot: Dot, place: XY) -> str:
@@ -60,6 +64,10 @@ def _path(polyline: Polyline) -> str:
 
 def _at(place: XY) -> str:
     return f"({place[0]:.2f},{place[1]:.2f})"
+
+
+def _ink(shade: float, colour: str) -> str:
+    return f"ink{colour[1:]}" if colour else _grey(shade)
 
 
 def _grey(shade: float) -> str:
