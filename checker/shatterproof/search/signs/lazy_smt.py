@@ -65,6 +65,7 @@ def find_model(smt: LemmaSolver) -> Work[CandidateModel | typing.Literal[False] 
         if (yield from skolem.name(affirmed)) or instances.begin(denied) or (yield from skolem.relate(affirmed)):
             continue
         rows = real_arithmetic.inequalities(literals)
+        yield from real_arithmetic.giving_way(rows)
         values = real_arithmetic.linear(smt, rows)
         if values is None or real_arithmetic.integral(smt, rows, values) or instances.extend(denied):
             continue

@@ -30,12 +30,19 @@ _MOST_MONOMIALS = 1000
 _LONGEST_PRODUCT = 200
 _MOST_SQUARES = 24
 _ROWS_IN_A_SLICE = 60
+_CELLS_IN_A_SLICE = 2000
 _MOST_BRANCHES = 200
 
 
 def inequalities(literals: Sequence[Literal]) -> list[Inequality]:
     signs = (literal for literal in literals if isinstance(literal.meaning or literal.negation.meaning, Poly))
     return [Inequality((signed(literal),), literal.positive) for literal in signs]
+
+
+def giving_way(rows: Sequence[Inequality]) -> Work[None]:
+    """A linear program cannot take turns, so a large one lets the other tasks go first."""
+    columns = len({monomial for each in rows for monomial in each.row})
+    yield from (None for _ in range(len(rows) * columns // _CELLS_IN_A_SLICE if columns <= _MOST_MONOMIALS else 0))
 
 
 def linear(smt: LemmaSolver, rows: Sequence[Inequality]) -> LpValues | None:

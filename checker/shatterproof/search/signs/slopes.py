@@ -7,18 +7,25 @@ kink, so the sign cannot jump there. SAT splits on where the kinks lie, and a li
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, pairwise
+from typing import NamedTuple
 
 from shatterproof.kernel.api import (
     Family,
     Literal,
+    Monomial,
     Poly,
     Rational,
     Symbol,
     Term,
     coefficients,
+    collect,
+    degree,
     linear_in,
+    power,
     product,
     symbols_of,
+    terms_of,
+    total,
     variables_of,
 )
 from shatterproof.search.identities import IdentityLemma, identity
@@ -35,14 +42,47 @@ _MOST_ROUNDS = 300
 _ROUNDS_IN_A_SLICE = 10
 
 
+class _Layer(NamedTuple):
+    """A rising function, as `RisingLemma` names it, and what it is applied to."""
+
+    argument: Term
+    function: str
+    exponent: int = 1
+
+
 def has_slopes(family: Family) -> bool:
-    """Whether the family is on the line, and each polynomial is linear in the point or in one `exp` or `ln` of it."""
+    """Whether the family is on the line, with several pieces or a curved one, and each of these is monotone."""
     if family.dimension != 1 or is_separable(family) or len(pieces := member_atoms(family)) > _MOST_PIECES:
         return False
-    x = family.point[0]
-    moving = [(h, [s for s in h.symbols if x in s.variables]) for h in pieces if x in h.variables]
-    simple = all(len(own) == 1 and own[0].function in ("", "exp", "ln") and linear_in(h, own[0]) for h, own in moving)
-    return simple and (len(pieces) > 1 or not pieces[0].plain)
+    layers = [_layers(h, family.point[0]) for h in pieces]
+    return None not in layers and layers != [[]]
+
+
+def _layers(term: Term, x: Symbol) -> list[_Layer] | None:
+    """The rising functions, innermost first, that make the term out of x together with affine maps; or None."""
+    moving = [symbol for symbol in symbols_of(term) if x in symbol.variables]
+    if len(moving) != 1:
+        return None if moving else []
+    [own] = moving
+    if not linear_in(term, own):
+        layer = _odd_power(term, own)
+    elif own == x:
+        return []
+    else:
+        layer = _Layer(own.args[0], own.function) if own.function in ("exp", "ln") else None
+    return None if layer is None or (inner := _layers(layer.argument, x)) is None else [*inner, layer]
+
+
+def _odd_power(term: Term, own: Symbol) -> _Layer | None:
+    """The term is a * u^k + b, for a u that is linear in the symbol, just if its derivative has the factor u^(k-1)."""
+    k = degree(term, [own])
+    derivative = collect({_without(m, own): c * m.count(own) for m, c in terms_of(term).items() if own in m})
+    bases = [factor for factor in factors_of(derivative)[1] if own in symbols_of(factor)] if k % 2 else []
+    return _Layer(bases[0], "power", k) if bases and bases == bases[:1] * (k - 1) else None
+
+
+def _without(monomial: Monomial, symbol: Symbol) -> Monomial:
+    return monomial[: (i := monomial.index(symbol))] + monomial[i + 1 :]
 
 
 def by_changes(masks: Iterable[int], n: int) -> list[int]:
@@ -82,9 +122,10 @@ def _kinks(pieces: Sequence[Poly], x: Symbol) -> Iterator[list[Term]]:
 
 
 def _line(h: Poly, x: Symbol) -> tuple[Term, Term] | None:
-    """Its slope and its value at 0, unless the point stands inside a function."""
+    """Its slope and its value at 0, if it is affine in the point."""
     parts = coefficients(h, [x])
-    return None if any(x in variables_of(c) for c in parts.values()) else (parts.get((x,), 0), parts.get((), 0))
+    slope, offset = parts.pop((x,), 0), parts.pop((), 0)
+    return None if parts or x in variables_of(slope) | variables_of(offset) else (slope, offset)
 
 
 def _add_lemmas(
@@ -102,10 +143,11 @@ def _add_lemmas(
     for h in pieces:
         for before, after in pairwise(along(h)):
             factor([after, -before])
-        for symbol in sorted(s for s in h.symbols if s.function and x in s.variables):
-            for before, after in pairwise(along(symbol.args[0])):
-                add_rising(smt, RisingLemma(after, before, symbol.function), [statement])
-                factor([after - before])
+        for argument, function, exponent in _layers(h, x) or ():
+            for before, after in pairwise(along(argument)):
+                add_rising(smt, RisingLemma(after, before, function, exponent), [statement])
+                for k in sorted({1, exponent}):
+                    factor([power(after, k) - power(before, k)])
     for terms in [*kinks, *([h] for h in pieces if len(factors_of(h)[1]) > 1)]:
         for placed in zip(*map(along, terms), strict=True):
             factor(placed)
@@ -113,7 +155,7 @@ def _add_lemmas(
 
 def _factorisation(smt: LemmaSolver, terms: Sequence[Term], coordinates: set[Symbol]) -> IdentityLemma:
     """That the terms add up to a product. Its factors without a point stay together, as a slope."""
-    scale, factors = factors_of(sum(terms))
+    scale, factors = factors_of(total(terms))
     slope = product(factor for factor in factors if variables_of(factor).isdisjoint(coordinates))
     if isinstance(slope, Poly):
         add_factors(smt, slope.primitive[1])
