@@ -6,7 +6,7 @@ The modules that do the work are imported when it starts, so that a claim loads 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import count
+from itertools import chain, count
 
 from shatterproof.kernel.api import (
     INF,
@@ -36,8 +36,9 @@ _Asked = OpenGoal[VcDimension | Growth | ShatterDimension]
 _QUICK_SHATTERING, _QUICK_COUNTING, _BEARABLE_COUNTING = 7, 4, 6
 """Up to so many points, first principles come before a cited theorem; up to the last, they get a head start."""
 _MOST_FLIPS = 12
-_UNHOPED, _LATER, _LAST = 2, 3, 5
-"""Delays: for the bound that goes against the claim, for a theorem, and for one that should not be needed."""
+_UNHOPED, _LATER, _LAST, _OUTRANKED = 2, 3, 5, 7
+"""Delays: for the bound that goes against the claim, for a theorem, for one that should not be needed, and for any
+theorem while an argument from the family's structure is still being looked for."""
 
 
 def tasks(prover: Prover, open_goal: _Asked) -> Iterator[Task]:
@@ -46,8 +47,8 @@ def tasks(prover: Prover, open_goal: _Asked) -> Iterator[Task]:
     bounds = _FamilyTasks(prover, open_goal, goal.space)
     if isinstance(goal.space, Closure):
         yield bounds.alternation(2, both=False)
-    yield from structure.tasks(prover, open_goal)
-    yield from combinations.tasks(prover, open_goal)
+    yield from bounds.arguments(structure.tasks(prover, open_goal))
+    yield from bounds.arguments(combinations.tasks(prover, open_goal))
     match goal:
         case VcDimension():
             yield from bounds.for_vc()
@@ -62,9 +63,19 @@ def tasks(prover: Prover, open_goal: _Asked) -> Iterator[Task]:
 class _FamilyTasks:
     def __init__(self, prover: Prover, open_goal: _Asked, space: Space) -> None:
         self._prover, self._asked, self._space = prover, open_goal, space
+        self._arguments: list[Task] = []
+
+    def arguments(self, found: Iterable[Task]) -> Iterator[Task]:
+        """Tasks that come before the cited theorems."""
+        for task in found:
+            self._arguments.append(task)
+            yield task
 
     def for_vc(self) -> Iterator[Task]:
         low, high = vc_range(self._prover.facts, self._space)
+        if low != high and self._asked.exact:
+            yield self._by_formula()
+            low, high = vc_range(self._prover.facts, self._space)
         for cut, hopes_low in self._open_queries(low, high):
             yield from self._both_ways(cut + 1, 2 ** (cut + 1) - 1, hopes_low)
         if low != high and self._asked.exact:
@@ -75,10 +86,15 @@ class _FamilyTasks:
                 yield from _delayed(self._at_most(n, 2**n - 1), int(n > _QUICK_SHATTERING))
                 if not self._prover.has_ended(self._excluding(n, 2**n - 1)):
                     break
+            yield from _delayed(self._cited("Dudley") if high == INF else (), _LAST)
         elif self._asked.finite and not self._asked.queries and low != high == INF and isinstance(self._space, Family):
             self._note("below", "no rule shows that such a family shatters sets of every size")
             yield from self._cited("Dudley", "Warren")
             yield Task(("any bound", self._space), partial(self._any_bound, self._space), delay=1)
+        if low != high and not self._asked.exact:
+            # These serve an `unknown`, which should give the bounds that are cheap to get.
+            yield Task(("cheap bounds", self._space), self._cheaply, _OUTRANKED - 1)
+            yield from _delayed(self._cited("Dudley", "Warren") if high == INF else (), _OUTRANKED + 1)
 
     def for_growth(self, n: int) -> Iterator[Task]:
         low, high = growth_range(self._prover.facts, self._space, n)
@@ -92,6 +108,7 @@ class _FamilyTasks:
         """Every bound from above rests on some theorem, so the cheapest come first."""
         low, high = exponent_range(self._prover.facts, self._space)
         if self._asked.exact or (self._asked.finite and high == INF) or self._open_queries(low, high):
+            yield from self._several_curves(low)
             yield from self._cited("Warren", "Cover")
             yield from self.for_all_n()
             self._note("below", f"no curve has been found whose flips give {low + 1}")
@@ -104,6 +121,7 @@ class _FamilyTasks:
         yield from self._cited("Cover")
         yield Task(("from vc", space, prover.theorems or n), partial(_from_vc, prover, space, n))
         yield from _delayed(self._cited("Warren"), 1)
+        yield from _delayed(self._several_curves(1) if n is None else (), _LAST)
         most = int(min(exponent_range(prover.facts, space)[1], _MOST_FLIPS))
         reached = int(prover.facts.highest(LowerCurve, space, lambda fact: degree(fact.curve, [N]), -1))
         for cuts in range(max(reached, min(1, most)), most + 1):
@@ -117,13 +135,38 @@ class _FamilyTasks:
 
         return Task(("flips", self._space, cuts, both), work)
 
+    def _several_curves(self, known: Extended) -> Iterator[Task]:
+        def work(family: Family) -> Work[bool]:
+            from shatterproof.search.lower_bounds.formulas import cut_several_curves
+
+            return cut_several_curves(self._prover, family, 2)
+
+        # On the line, one curve does as well.
+        if isinstance(space := self._space, Family) and space.dimension > 1 and known < space.arity:
+            yield Task(("curves", space), partial(work, space))
+
+    def _by_formula(self) -> Task:
+        def work() -> Work[None]:
+            from shatterproof.search.lower_bounds.bounds import prove_by_formula
+
+            if isinstance(self._space, Family):
+                prove_by_formula(self._prover, self._space)
+            yield from ()
+
+        return Task(("formula", self._space), work)
+
+    def _cheaply(self) -> Work[None]:
+        from shatterproof.search.lower_bounds.bounds import prove_cheaply
+
+        return prove_cheaply(self._prover, self._space)
+
     def _open_queries(self, low: Extended, high: Extended) -> list[tuple[int, bool]]:
         return [(query.cut, query.hopes_low) for query in self._asked.queries if low <= query.cut < high]
 
-    def _both_ways(self, n: int, bound: int, hopes_low: bool) -> list[Task]:
+    def _both_ways(self, n: int, bound: int, hopes_low: bool) -> Iterator[Task]:
         """Whether some n points have more than `bound` traces."""
         below, above = [self._at_least(n, bound + 1)], self._at_most(n, bound)
-        return above + _delayed(below, _UNHOPED) if hopes_low else below + _delayed(above, _UNHOPED)
+        return chain(above, _delayed(below, _UNHOPED)) if hopes_low else chain(below, _delayed(above, _UNHOPED))
 
     def _at_least(self, n: int, traces: int) -> Task:
         def work() -> Work[bool]:
@@ -134,18 +177,22 @@ class _FamilyTasks:
         self._note("below", f"the search has found no {_points_with(n, traces)}")
         return Task(("at least", self._space, n, traces), work)
 
-    def _at_most(self, n: int, bound: int) -> list[Task]:
+    def _at_most(self, n: int, bound: int) -> Iterator[Task]:
         shattering, excluding = bound == 2**n - 1, self._excluding(n, bound)
+        if shattering:
+            work = partial(structure.unshattered, self._prover, self._space, n)
+            yield from self.arguments([Task(("unshattered", self._space, n), work)])
+            if vc_range(self._prover.facts, self._space)[1] < n:
+                return
         self._note_above(n, bound, self._prover.has_ended(excluding))
-        dudley, warren = self._cited("Dudley") if shattering else [], _delayed(self._cited("Warren"), _LATER)
+        dudley, warren = self._cited("Dudley") if shattering else (), _delayed(self._cited("Warren"), _LATER)
         if n <= _QUICK_SHATTERING:
-            return [excluding, *_delayed(dudley, _LAST), *warren]
-        return [*dudley, excluding, *warren]
+            yield from chain([excluding], _delayed(dudley, _LAST), warren)
+        else:
+            yield from chain(dudley, [excluding], warren)
 
     def _excluding(self, n: int, bound: int) -> Task:
         def work() -> Work[None]:
-            if bound == 2**n - 1 and (yield from structure.unshattered(self._prover, self._space, n)):
-                return
             if not (isinstance(self._space, Family) and (yield from exclude(self._prover, self._space, n, bound))):
                 self._note_above(n, bound, ended=True)
 
@@ -159,13 +206,14 @@ class _FamilyTasks:
                 return
         self._note_above(MOST_POINTS, 2**MOST_POINTS - 1, ended=True)
 
-    def _cited(self, *theorems: str) -> list[Task]:
+    def _cited(self, *theorems: str) -> Iterator[Task]:
         def work(theorem: str) -> Work[None]:
             _cite(self._prover, self._space, theorem)
             yield from ()
 
-        allowed = self._prover.theorems and isinstance(self._space, Family)
-        return [Task(("cite", self._space, theorem), partial(work, theorem)) for theorem in theorems if allowed]
+        for theorem in theorems if self._prover.theorems and isinstance(self._space, Family) else ():
+            delay = 0 if all(map(self._prover.has_ended, self._arguments)) else _OUTRANKED
+            yield Task(("cite", self._space, theorem), partial(work, theorem), delay)
 
     def _note_above(self, n: int, bound: int, ended: bool) -> None:
         asked = _points_with(n, bound + 1)
@@ -176,7 +224,7 @@ class _FamilyTasks:
         elif part := non_polynomial_part(self._space):
             self._note("above", f"`{part}` is not a polynomial in the parameters")
         elif n > MOST_POINTS:
-            self._note("above", f"the sign lemmas stop at {MOST_POINTS} points")
+            self._note("above", f"no structure was found, and the sign lemmas stop at {MOST_POINTS} points")
         else:
             self._note("above", f"the sign lemmas do not rule out {asked}")
 
@@ -188,8 +236,8 @@ def _points_with(n: int, traces: int) -> str:
     return f"{n} shattered points" if traces == 2**n else f"{n} points with {traces} traces"
 
 
-def _delayed(later: Iterable[Task], rounds: int) -> list[Task]:
-    return [replace(task, delay=task.delay + rounds) for task in later]
+def _delayed(later: Iterable[Task], rounds: int) -> Iterator[Task]:
+    return (replace(task, delay=task.delay + rounds) for task in later)
 
 
 def _from_vc(prover: Prover, family: Family, n: int | None) -> Work[None]:
@@ -197,7 +245,7 @@ def _from_vc(prover: Prover, family: Family, n: int | None) -> Work[None]:
 
     A loose bound on d is used too, once the exact value has taken too long.
     """
-    from shatterproof.search import counting
+    from shatterproof.search import chain, counting
 
     used = INF
     if prover.theorems and family.arity > _QUICK_SHATTERING:

@@ -1,50 +1,137 @@
 """Lower bounds whose members are given as formulas, in words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import cast
 
 from shatterproof.kernel.api import (
+    DOUBLING,
     Accepted,
     Alternate,
+    Branch,
+    Closure,
+    CutMember,
     Family,
     FormulaStep,
+    FormulaWitness,
     Interpolate,
+    LowerCurve,
+    Polynomial,
+    Rational,
     S,
     Set,
+    SeveralCurves,
     Shattered,
+    Term,
     numbered,
     point_of,
     show,
+    substitute,
+    variable,
 )
 from shatterproof.present.evidence.lookup import terms_in
-from shatterproof.present.prose.arguments import refutation
-from shatterproof.present.prose.words import counted, formula, indexed, spaced
+from shatterproof.present.prose.words import counted, formula, indexed, joined, series, spaced
+
+_IN_FULL = 8
+"""A longer list is shown by its first two items and its last two."""
+_DENSE = 3
+"""In more dimensions, a point near an axis is written with unit vectors."""
 
 
 def how(accepted: Accepted, step: FormulaStep) -> Iterator[str]:
-    yield (
-        _alternate(step)
-        if isinstance(step, Alternate)
-        else _interpolate(step, *cast(Shattered, accepted.facts[0]).subject)
-    )
+    fact = accepted.facts[0]
+    if isinstance(step, Interpolate):
+        yield _interpolate(step, *cast(Shattered, fact).subject)
+    elif isinstance(step, FormulaWitness):
+        yield _formula_witness(step, cast(Shattered, fact).subject[0])
+    elif isinstance(step, SeveralCurves):
+        yield from _several_curves(step, cast(Family, fact.subject))
+    else:
+        yield from _alternate(step, cast(LowerCurve, fact))
+
+
+def _listed(items: Sequence[str]) -> str:
+    shown = [formula(item, 200) for item in (items if len(items) <= _IN_FULL else [*items[:2], *items[-2:]])]
+    return joined(shown) if len(items) <= _IN_FULL else ", ".join([*shown[:2], "...", *shown[2:]])
+
+
+def _letter(family: Family, usual: str) -> str:
+    """A letter for labels or cuts with which no name of the family is numbered."""
+    names = {*family.names, *(name for branch in family.branches for name in branch.names)}
+    return next((c for c in usual + "zuvw" if not any(n[0] == c and n[1:].isdigit() for n in names)), usual * 2)
+
+
+def _member(family: Family, branch: Branch, stated: Sequence[Polynomial], usual: str, count: int) -> str:
+    """The parameters, as terms in so many labels or cuts."""
+    symbols, letter = numbered(usual, count), _letter(family, usual)
+    renamed = {symbol: variable(letter + symbol[1:]).term for symbol in symbols if letter != usual}
+    terms = zip(branch.names, terms_in(symbols, stated), strict=True)
+    values = [f"{name} = {show(substitute(term, renamed), None)}" for name, term in terms]
+    parts = joined(filter(None, [branch.label and formula(branch.label), _listed(values)]), "and with")
+    return f"the member with {parts}" if parts else "the one member"
 
 
 def _interpolate(step: Interpolate, family: Family, points: Set) -> str:
-    terms = zip(family.branches[0].names, terms_in(numbered("y", points.count), step.parameters), strict=True)
-    chosen = [formula(f"{name} = {show(term, None)}", 200) for name, term in terms]
-    return spaced(
-        f"The parameters are given as terms in {indexed('y', points.count)}",
-        f"({', '.join(chosen)})" if 0 < len(chosen) <= 5 else "",
-        "for which the family's polynomial takes exactly these values at the points. So it takes any signs there.",
+    values = indexed(_letter(family, "y"), points.count)
+    return (
+        f"For any numbers {values}, take {_member(family, family.branches[0], step.parameters, 'y', points.count)}."
+        " The family's polynomial takes exactly these values at the points. So it takes any signs there."
     )
 
 
-def _alternate(step: Alternate) -> str:
-    point = formula(show(point_of(terms_in([S], step.curve)), None))
-    places = "cut" if step.cuts == 1 else counted(step.cuts, "cut")
-    flips = f"For any {places} of it, the step gives a member that changes sides there and nowhere else."
+def _point(row: Sequence[Rational]) -> str:
+    parts = [(axis, x) for axis, x in enumerate(row) if x]
+    if len(row) <= _DENSE or len(parts) > 2:
+        return show(point_of(row), 8)
+    vector: Term = sum((variable(f"e{axis + 1}").term * x for axis, x in parts), start=0)
+    return show(vector, None)
+
+
+def _formula_witness(step: FormulaWitness, family: Family) -> str:
+    points, y, n = list(map(_point, step.rows(family))), _letter(family, "y"), len(step.points)
+    units = f", where {formula('e1')} is the first unit vector, and so on" if "e" in "".join(points) else ""
     return (
-        f"Take the points on the curve {point}, for {formula('0 < s < 1')}."
-        f" {flips if step.cuts else 'The step gives a member that has them all on one side.'}"
-        f" {refutation(step.argument.proof)}"
+        f"Take the points {_listed([f'p{i + 1} = {point}' for i, point in enumerate(points)])}{units}."
+        f" For labels {indexed(y, n)}, each 0 or 1, take"
+        f" {_member(family, family.branches[step.branch], step.parameters, 'y', n)}."
+        " It holds each point whose label is 1, and misses each whose label is 0."
+    )
+
+
+def _curve(stated: Sequence[Polynomial]) -> str:
+    return show(point_of(terms_in([S], stated)), 8)
+
+
+def _cut_member(family: Family, member: CutMember, cuts: int) -> str:
+    return _member(family, family.branches[member.branch], member.parameters, "c", cuts)
+
+
+def _alternate(step: Alternate, fact: LowerCurve) -> Iterator[str]:
+    space, d = cast(Family | Closure, fact.subject), step.cuts
+    family = space.base if isinstance(space, Closure) else space
+    cuts = series([f"{_letter(family, 'c')}{i + 1}" for i in range(d)], " < ")
+    starts = [(word, member) for word, member in (("inside", step.inside), ("outside", step.outside)) if member]
+    flips = "and change sides at each cut and nowhere else" if d else "and stay there"
+    yield spaced(
+        f"Take the points on the curve {formula(_curve(step.curve))}, for {formula('0 < s < 1')}",
+    ) + (f", and any {'cut' if d == 1 else 'cuts'} {formula(f'0 < {cuts} < 1')}." if d else ".")
+    for word, member in starts:
+        yield f"For {_cut_member(family, member, d)}, the points start {word}, {flips}."
+    if fact.curve == DOUBLING:
+        alone, combined = ("leave out", "intersections") if cast(Closure, space).meet else ("pick out", "unions")
+        yield f"So a member can {alone} any one of the points, and {combined} of such members give every subset."
+    elif d:
+        gaps = "between the points, with either start," if len(starts) == 2 else "before the points"
+        yield f"Each way to put at most {counted(d, 'cut')} into the gaps {gaps} gives another trace."
+
+
+def _several_curves(step: SeveralCurves, family: Family) -> Iterator[str]:
+    d, each = step.cuts, joined(dict.fromkeys(counted(curve.cuts, "cut") for curve in step.curves), "or")
+    yield (
+        f"Take the points on the curves {_listed([_curve(each.curve) for each in step.curves])}, for"
+        f" {formula('0 < s < 1')}, and on each {each}: {indexed(_letter(family, 'c'), d)} in all."
+        f" Along each curve, {_cut_member(family, step.member, d)} changes sides at that curve's cuts and nowhere else."
+    )
+    yield (
+        f"Give each cut {formula(f'q = floor(n/{d})')} points of its own. It can lie in any of {formula('q + 1')} gaps,"
+        f" whatever the others do. That makes {formula(f'(q + 1)^{d}')} traces, and {formula(f'q + 1 >= (n + 1)/{d}')}."
     )

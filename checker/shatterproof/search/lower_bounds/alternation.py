@@ -4,6 +4,7 @@ Each cut is given to one polynomial of the membership, which must then vanish th
 terms in the cuts. The others get small values, tried in floats; real algebra then has to confirm the guess.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import islice, product
 
@@ -37,6 +38,7 @@ from shatterproof.numerics.floats import FloatEnv
 from shatterproof.search.lower_bounds.float_model import FloatModel, quietly
 from shatterproof.search.prover import Prover, Work, limited
 from shatterproof.search.signs.lazy_smt import refute
+from shatterproof.search.signs.real_arithmetic import factors_of
 from shatterproof.search.substitution import eliminate
 
 _MOST_BRANCHES = 8
@@ -55,7 +57,7 @@ def alternation(
     """A step with members for one of these sets of starts."""
     family = space.base if isinstance(space, Closure) else space
     model, tried = FloatModel(family), 0
-    for curve in _curves(family.dimension):
+    for curve in _curves(family):
         guess = yield from quietly(_guess(model, curve, cuts, starts))
         if guess is None:
             continue
@@ -73,9 +75,17 @@ def _stated(terms: Sequence[Term]) -> tuple[Polynomial, ...]:
     return tuple(map(Polynomial.of, terms))
 
 
-def _curves(d: int) -> Iterator[list[Term]]:
-    """For s from 0 to 1: lines, the moment curve and a parabola; then the same moved, and made small."""
-    s = S.term
+def _curves(family: Family) -> Iterator[list[Term]]:
+    """For s from 0 to 1: lines, the moment curve and a parabola; then the same moved, and made small.
+
+    On one curve, the coordinates that parameters multiply get the lowest powers of s, so that a side is monic there.
+    Where the parameters come as k-th powers, so does s.
+    """
+    s, d, parameters = S.term, family.dimension, numbered("t", family.arity)
+    monomials = [m for p in polynomials_of(*(b.member for b in family.branches[:_MOST_BRANCHES])) for m in p.terms]
+    weighted = {symbol for m in monomials if not set(m).isdisjoint(parameters) for symbol in m}
+    ranked = sorted(family.point, key=lambda x: x not in weighted)
+    k = math.gcd(*(m.count(t) for m in monomials for t in set(m).intersection(parameters)))
     moments = [power(s, axis + 1) for axis in range(d)]
     shapes: list[list[Term]] = [
         [s, *[0] * (d - 1)],
@@ -84,7 +94,8 @@ def _curves(d: int) -> Iterator[list[Term]]:
         [*[0] * (d - 1), s],
         [s * (-1) ** axis for axis in range(d)],
     ]
-    shapes += [moments[::-1], [*moments[:-1], 0], [*moments[:-1], 1]]
+    shapes += [moments[::-1], [*moments[:-1], 0], [*moments[:-1], 1], [power(s, ranked.index(x)) for x in family.point]]
+    shapes += [[substitute(x, {S: power(s, k)}) for x in shape] for shape in shapes if k > 1]
     for shift, size in (0, 1), (1, 1), (0, ratio(1, 1000)), (-2, 1):
         for shape in dict.fromkeys(tuple(shape) for shape in shapes if any(x != 0 and x != 1 for x in shape)):
             yield [x * size + shift for x in shape]
@@ -100,7 +111,7 @@ def _guess(
     found: dict[bool, Flipping] = {}
     for index, branch in enumerate(family.branches[:_MOST_BRANCHES]):
         on_curve = (substitute(p, dict(zip(family.point, curve, strict=True))) for p in _movable(family, index))
-        polynomials = [p for p in on_curve if isinstance(p, Poly)]
+        polynomials = [_moving_factor(p) for p in on_curve if isinstance(p, Poly)]
         room = [min(degree(p, [S]), len(p.symbols) - 1, _MOST_ROOTS) for p in polynomials]
         for assignment in _assignments(room, cuts):
             model.spend(50 * sum(2 ** assignment.count(i) for i in range(len(room))), 0)
@@ -121,6 +132,15 @@ def _movable(family: Family, index: int) -> list[Poly]:
     branch = family.branches[index]
     own = {p: [i for i, t in enumerate(branch.parameters) if t in p.symbols] for p in polynomials_of(branch.member)}
     return sorted((p for p in own if own[p] and p.plain), key=own.__getitem__)
+
+
+def _moving_factor(polynomial: Poly) -> Poly:
+    """If it is not linear in its one parameter, as with s^2 - a^2: a factor that is, and s - a rather than s + a."""
+    own = polynomial.symbols - {S}
+    if len(own) != 1 or degree(polynomial, own) < 2:
+        return polynomial
+    linear = (f for f in factors_of(polynomial)[1] if isinstance(f, Poly) and degree(f, own) == 1 and S in f.symbols)
+    return min(linear, key=lambda f: min(f.terms.values()) * max(f.terms.values()), default=polynomial)
 
 
 def _assignments(room: list[int], cuts: int) -> Iterator[tuple[int, ...]]:

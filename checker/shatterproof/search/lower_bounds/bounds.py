@@ -6,15 +6,15 @@ NumPy is imported only by the routes that use it.
 from collections.abc import Iterator
 from itertools import islice
 
-from shatterproof.kernel.api import MOST_POINTS, Closure, Family, growth_range, integer, sauer_sum
+from shatterproof.kernel.api import MOST_POINTS, Closure, Family, growth_range, integer, sauer_sum, vc_range
+from shatterproof.search.lower_bounds.formulas import SHOWN_ONE_BY_ONE, shatter
 from shatterproof.search.lower_bounds.interpolation import interpolate
 from shatterproof.search.prover import Prover, Work, limited
 
-_SHOWN_ONE_BY_ONE = 4
-"""Up to so many points, a member for each labelling is easier to read than a formula for all."""
 _FITTED_FIRST = 9
 """On more points, a curve with flips gets the first turn."""
 _FIRST_FLIP_SLICES, _FIRST_FITTING_SLICES, _FLIP_SLICES = 2, 6, 100
+_CHEAP_POINTS, _CHEAP_SLICES = 10, 6
 
 
 def prove_traces(prover: Prover, space: Family | Closure, n: int, count: int) -> Work[bool]:
@@ -27,7 +27,7 @@ def prove_traces(prover: Prover, space: Family | Closure, n: int, count: int) ->
 
     if known() or shattered > n or not family.branches:
         return known()
-    if isinstance(space, Family) and n > _SHOWN_ONE_BY_ONE and interpolate(prover, family, shattered):
+    if isinstance(space, Family) and _by_construction(prover, family, shattered, n > SHOWN_ONE_BY_ONE):
         return True
     from shatterproof.search.lower_bounds import witnesses
 
@@ -43,6 +43,33 @@ def prove_traces(prover: Prover, space: Family | Closure, n: int, count: int) ->
         if not known():
             yield from turn
     return known()
+
+
+def _by_construction(prover: Prover, family: Family, n: int, many: bool) -> bool:
+    """Whether n points were shown to be shattered, by a method that is done at once."""
+    if shatter(prover, family, n) or (many and interpolate(prover, family, n)):
+        return True
+    if len(family.branches) == 1:
+        return False
+    from shatterproof.search.lower_bounds.orders import shatter_by_orders
+
+    return shatter_by_orders(prover, family, n)
+
+
+def prove_by_formula(prover: Prover, family: Family) -> None:
+    """Add a step for as many shattered points as a formula gives, if that is more than are known."""
+    shatter(prover, family)
+    if max(SHOWN_ONE_BY_ONE, vc_range(prover.facts, family)[0]) + 1 < family.arity:
+        interpolate(prover, family)
+
+
+def prove_cheaply(prover: Prover, space: Family | Closure) -> Work[None]:
+    """Raise the bound on the VC dimension from below, for as long as each further point takes little work."""
+    if isinstance(space, Family):
+        prove_by_formula(prover, space)
+    while (low := vc_range(prover.facts, space)[0]) < _CHEAP_POINTS:
+        if not (yield from limited(prove_traces(prover, space, int(low) + 1, 2 ** (int(low) + 1)), _CHEAP_SLICES)):
+            return
 
 
 def _by_alternation(prover: Prover, family: Family, n: int, count: int) -> Work[None]:

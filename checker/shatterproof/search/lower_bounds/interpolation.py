@@ -28,13 +28,14 @@ from shatterproof.search.substitution import interpolating
 _SPARE_CANDIDATES = 60
 
 
-def interpolate(prover: Prover, family: Family, n: int) -> bool:
-    """Whether a step was added that shows n points to be shattered."""
+def interpolate(prover: Prover, family: Family, n: int | None = None) -> bool:
+    """Whether a step was added that shows n points to be shattered; or without n, as many as there could be."""
     try:
         functions = [function for monomial, function in features(family).items() if monomial]
     except Rejected:
         return False
-    if n > min(family.arity, span_dimension(functions)) or len(chosen := _independent(family, functions, n)) < n:
+    most = min(family.arity, span_dimension(functions))
+    if (n := most if n is None else n) > most or len(chosen := _independent(family, functions, n)) < n:
         return False
     return interpolate_at(prover, family, Set.of(chosen))
 

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 
-from shatterproof.kernel.core.algebra.polynomials import Poly, Term, variable
-from shatterproof.kernel.core.algebra.reals import substitute
+from shatterproof.kernel.core.algebra.numbers import ratio
+from shatterproof.kernel.core.algebra.polynomials import Poly, Symbol, Term, variable
+from shatterproof.kernel.core.algebra.reals import power, substitute
 from shatterproof.kernel.core.errors import Rejected, require
 from shatterproof.kernel.core.evaluator.statements import Solvable
 from shatterproof.kernel.core.logic.circuit import Literal, Truth, all_of, any_of, below, negate
@@ -77,20 +78,30 @@ class Interpolate(Step):
         return [Shattered((family, points)), GrowthAtLeast(family, points.count, 2**points.count)]
 
 
-def misses_a_flip(family: Family, curve: Sequence[Term], d: int, members: dict[bool, Flipping]) -> Solvable:
-    """That for some cuts 0 < c1 < ... < cd < 1 and some s between them, a member fails to have flipped at each cut."""
-    cuts = numbered("c", d)
+def _in_order(cuts: Sequence[Symbol]) -> list[Truth]:
+    marks: list[Term] = [0, *(cut.term for cut in cuts), 1]
+    return [less(a, b) for a, b in combinations(marks, 2)]
+
+
+def _fails(family: Family, curve: Sequence[Term], cuts: Sequence[Symbol], members: dict[bool, Flipping]) -> Truth:
+    """That s lies between two of 0, the cuts and 1, and a member fails to have flipped at each cut before it."""
     marks: list[Term] = [0, *(cut.term for cut in cuts), 1]
     point = point_of(curve)
     failures: list[Truth] = []
-    for passed in range(d + 1):
+    for passed in range(len(cuts) + 1):
         between = all_of(less(m, S.term) if i <= passed else less(S.term, m) for i, m in enumerate(marks))
         for start, (index, parameters) in members.items():
             branch = replace(family, branches=(family.branches[index],))
             sides = ([point], []) if start == (passed % 2 == 0) else ([], [point])
             good = all_of((family.at(family.domain, point), branch.realizes(parameters, *sides)))
             failures.append(all_of((between, negate(good))))
-    return Solvable((S, *cuts), all_of((*(less(a, b) for a, b in combinations(marks, 2)), any_of(failures))))
+    return any_of(failures)
+
+
+def misses_a_flip(family: Family, curve: Sequence[Term], d: int, members: dict[bool, Flipping]) -> Solvable:
+    """That for some cuts 0 < c1 < ... < cd < 1 and some s between them, a member fails to have flipped at each cut."""
+    cuts = numbered("c", d)
+    return Solvable((S, *cuts), all_of((*_in_order(cuts), _fails(family, curve, cuts, members))))
 
 
 @dataclass(frozen=True)
@@ -99,6 +110,11 @@ class CutMember:
 
     branch: int
     parameters: tuple[Polynomial, ...]
+
+    def read(self, family: Family, d: int) -> Flipping:
+        require(0 <= d <= MOST_POINTS, "the number of cuts is out of range")
+        require(0 <= self.branch < len(family.branches), "the family has no such branch")
+        return self.branch, polynomials_over(numbered("c", d), family.branches[self.branch].arity, self.parameters)
 
 
 @dataclass(frozen=True)
@@ -124,12 +140,8 @@ class Alternate(Step):
     def goal(self, space: Family | Closure) -> Solvable:
         family, d = space.base if isinstance(space, Closure) else space, self.cuts
         require(0 <= d <= MOST_POINTS, "the number of cuts is out of range")
-        members: dict[bool, Flipping] = {}
-        for start, member in (True, self.inside), (False, self.outside):
-            if member is not None:
-                require(0 <= member.branch < len(family.branches), "the family has no such branch")
-                arity = family.branches[member.branch].arity
-                members[start] = member.branch, polynomials_over(numbered("c", d), arity, member.parameters)
+        given = (True, self.inside), (False, self.outside)
+        members = {start: member.read(family, d) for start, member in given if member is not None}
         require(len(members) > 0, "no member is given")
         return misses_a_flip(family, polynomials_over([S], family.dimension, self.curve), d, members)
 
@@ -140,3 +152,48 @@ class Alternate(Step):
             return [LowerCurve(space, DOUBLING), GrowthAtLeast(space, 0, 1)]
         curve = sauer_sum(N.term - 1, d) * 2 if self.inside and self.outside else sauer_sum(N.term, d)
         return with_crossing(LowerCurve(space, curve))
+
+
+@dataclass(frozen=True)
+class CutCurve:
+    """A curve in s, on which membership starts `inside` or not, and flips at so many `cuts`."""
+
+    curve: tuple[Polynomial, ...]
+    cuts: int
+    inside: bool
+
+
+@dataclass(frozen=True)
+class SeveralCurves(Step):
+    """About `shatter_dim(F)`. One `member` flips at any cuts on each of the `curves`, whatever the cuts on the others.
+
+    The d cuts are numbered through, curve by curve. Give each of them its own run of q = floor(n/d) points on its curve.
+    It may lie in any of the q + 1 gaps of that run, so n points have (q + 1)^d traces, which is at least ((n + 1)/d)^d.
+    """
+
+    rule = "curves"
+    about: str
+    curves: tuple[CutCurve, ...]
+    member: CutMember
+    argument: Argument = Argument()
+
+    @property
+    def cuts(self) -> int:
+        return sum(curve.cuts for curve in self.curves)
+
+    def goal(self, family: Family) -> Solvable:
+        require(min((curve.cuts for curve in self.curves), default=0) > 0, "there should be curves, each with a cut")
+        member, cuts = self.member.read(family, self.cuts), numbered("c", self.cuts)
+        ordered: list[Truth] = []
+        failures, left = [], cuts
+        for each in self.curves:
+            own, left = left[: each.cuts], left[each.cuts :]
+            curve = polynomials_over([S], family.dimension, each.curve)
+            ordered += _in_order(own)
+            failures.append(_fails(family, curve, own, {each.inside: member}))
+        return Solvable((S, *cuts), all_of((*ordered, any_of(failures))))
+
+    def check(self, context: Context) -> list[Fact]:
+        family, d = expect(context.arguments(self.about, "shatter_dim")[0], Family), self.cuts
+        self.argument.refute(context, self.goal(family))
+        return [LowerCurve(family, power((N.term + 1) * ratio(1, d), d)), GrowthAtLeast(family, d, 2**d)]
