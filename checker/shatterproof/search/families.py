@@ -245,7 +245,7 @@ def _from_vc(prover: Prover, family: Family, n: int | None) -> Work[None]:
 
     A loose bound on d is used too, once the exact value has taken too long.
     """
-    from shatterproof.search import chain, counting
+    from shatterproof.search import counting
 
     used = INF
     if prover.theorems and family.arity > _QUICK_SHATTERING:
