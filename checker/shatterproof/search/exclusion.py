@@ -7,12 +7,18 @@ from shatterproof.kernel.api import Family
 from shatterproof.search.prover import Prover, Work
 
 MOST_POINTS = 13
-"""These look at every labelling, and stop here."""
+"""Without a short case analysis, every labelling is looked at. That stops here."""
 
 
 def exclude(prover: Prover, family: Family, n: int, bound: int) -> Work[bool]:
     """Add a step which shows from first principles that no n points have more than `bound` traces."""
-    if bound < min(n, 1) or n > MOST_POINTS:
+    if bound < min(n, 1):
+        return False
+    from shatterproof.search.cases import by_cases
+
+    if by_cases(prover, family, n, bound):
+        return True
+    if n > MOST_POINTS:
         return False
     from shatterproof.search.signs.upper_bounds import refute_growth
 

@@ -1,20 +1,123 @@
-"""TO WRITE."""
+"""Upper bounds by a case analysis: in each arrangement of the points, one labelling gives inequalities that clash.
+
+No argument here takes the points to be distinct, so fewer than n points are n points with repeats.
+"""
 
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from shatterproof.kernel.core.errors import Rejected
-from shatterproof.kernel.core.rules.step import Context, Step
-from shatterproof.kernel.facts import Fact
+from shatterproof.kernel.core.algebra.numbers import Rational
+from shatterproof.kernel.core.algebra.polynomials import Poly, Term, terms_of, total
+from shatterproof.kernel.core.errors import require
+from shatterproof.kernel.core.rules.step import Context, Polynomial, Step, expect
+from shatterproof.kernel.core.spaces.families import Family
+from shatterproof.kernel.facts import Fact, GrowthAtMost
+from shatterproof.kernel.theories.cases.inequalities import Inequalities
+from shatterproof.language import limits
+
+
+@dataclass(frozen=True)
+class MultiplierSigns:
+    """Cases by the signs of a linear dependence, as in the theorems of Radon and Dudley.
+
+    One side is h = sum of coefficient * feature + scale * rest, where the features and the rest are terms in the point,
+    and the coefficients and the scale are terms in the parameters. For each other side label a point of least key
+    inside, so that h alone decides. Take one more of the remaining points than there are features. Some multipliers m,
+    not all zero, cancel each feature over them, so sum m*h = scale * D for every member, where D = sum m*rest. Negate
+    them if need be so that D <= 0, and label just the points with m < 0 outside. Then no term m*h is negative, and:
+
+    - If 1 is a feature, both signs occur, so one term is positive, against scale >= 0. If also the rest is 0, the
+      multipliers -m rule out a second labelling.
+    - Otherwise scale > 0 is required, which settles D < 0. If D = 0, choose between m and -m so that some point with a
+      multiplier that is not zero has a strict inequality. Its term is positive.
+    """
+
+    features: tuple[Polynomial, ...]
+    coefficients: tuple[Polynomial, ...]
+    rest: Polynomial
+    scale: Polynomial
+    curvature: int = 0
+    """1 or -1 if the rest is a sum of squares of features, or minus one. By Jensen's inequality, that gives the sign
+    of D where one multiplier has a sign that no other has."""
+
+    def side(self, member: Inequalities) -> Term:
+        require(len(self.features) == len(self.coefficients), "each feature needs one coefficient")
+        pairs = [*zip(self.coefficients, self.features, strict=True), (self.scale, self.rest)]
+        terms = [(member.read(coefficient), member.read(feature)) for coefficient, feature in pairs]
+        require(not any(member.has_point(c) for c, _ in terms), "a coefficient depends on the point")
+        require(not any(member.has_parameter(f) for _, f in terms), "a feature depends on a parameter")
+        return total(c * f for c, f in terms)
+
+    def failing(self, member: Inequalities, n: int) -> int:
+        """How many labellings of any n points are shown to fail."""
+        require((h := self.side(member)) in member.sides, "the terms do not add up to an inequality of the family")
+        keys = [member.key(side) for side in member.sides if side != h]
+        require(n > len(keys) + len(self.features), "there are too few points for a dependence")
+        features, rest = set(map(member.read, self.features)), member.read(self.rest)
+        affine = 1 in features
+        require(member.is_positive(member.read(self.scale), or_zero=affine), "the scale is not known to be positive")
+        require(affine or bool(keys) or not member.guarded, "the labelling may be that of an empty member")
+        if self.curvature:
+            squares = (
+                len(m) == 2 and m[0] == m[1] and m[0].term in features and c * self.curvature > 0
+                for m, c in terms_of(rest).items()
+            )
+            require(abs(self.curvature) == 1 and all(squares), "the rest does not have this curvature")
+        return 2 if affine and rest == 0 else 1
+
+
+@dataclass(frozen=True)
+class ExtremePoints:
+    """Cases by the extreme points, and then by the sign of one number, such as a width less a height.
+
+    There are as many points as sides. For each side hj choose a point pj of least key. If some point is not chosen, a
+    member that holds the others holds it too. Otherwise the weights cancel the parameters, so D = sum wj*hj(pj) is the
+    same for every member. If D <= 0 label just the points with wj < 0 outside, and otherwise those with wj > 0.
+
+    An outside point pj then fails its own side. For a side whose point is inside holds everywhere; and a second outside
+    point must be of the opposite key, of which pj has the most, so that pj meets that side as any inside point does.
+    So in the first case no term of D is negative and one, by a strict inequality, is positive; in the second none is.
+    """
+
+    weights: tuple[Rational, ...]
+    sides: tuple[Polynomial, ...]
+
+    def failing(self, member: Inequalities, n: int) -> int:
+        """How many labellings of any n points are shown to fail."""
+        sides = [side for side in map(member.read, self.sides) if isinstance(side, Poly)]
+        complete = len(sides) == len(self.sides) == len(member.sides) and set(sides) == member.sides.keys()
+        require(complete, "these are not the inequalities of the family")
+        require(n == len(sides) == len(self.weights), "there must be as many points as inequalities and weights")
+        weighted = [(w, side, member.key(side)) for w, side in zip(self.weights, sides, strict=True)]
+        offsets = total((side - key) * w for w, side, key in weighted)
+        require(not isinstance(offsets, Poly), "the weights do not cancel the parameters")
+        require(any(w and (w > 0) == member.sides[side] for w, side, _ in weighted), "no inequality is strict")
+        for sign in 1, -1:
+            outside = [key for w, _, key in weighted if w * sign > 0]
+            require(len(outside) < n, "a labelling has no point inside")
+            require(len(outside) < 2 or opposite_keys(outside), "an outside point may fail another inequality")
+        return 1
+
+
+def opposite_keys(keys: list[Poly]) -> bool:
+    """Whether they are two, and one is a negative multiple of the other."""
+    scales, primitives = zip(*(key.primitive for key in keys), strict=True)
+    return len(keys) == 2 and primitives[0] == primitives[1] and bool(scales[0] * scales[1] < 0)
 
 
 @dataclass(frozen=True)
 class ByCases(Step):
+    """About `growth(F, n)`: wherever the n points lie, some labelling fails, or two do."""
+
     rule = "cases"
     about: str
+    split: MultiplierSigns | ExtremePoints
 
     def check(self, context: Context) -> list[Fact]:
-        raise Rejected("not written")
+        value, points = context.arguments(self.about, "growth")
+        family, n = expect(value, Family), expect(points, int)
+        require(1 <= n <= limits.VARIABLES, "the number of points is out of range")
+        return [GrowthAtMost(family, n, 2**n - self.split.failing(Inequalities(family), n))]
 
 
 CaseStep: TypeAlias = ByCases

@@ -1,0 +1,66 @@
+"""A family whose members are the solutions of some inequalities."""
+
+from shatterproof.kernel.core.algebra.polynomials import Poly, Term, collect, symbols_of, terms_of, variables_of
+from shatterproof.kernel.core.errors import require
+from shatterproof.kernel.core.logic.circuit import Literal, Truth, below, conjuncts, negate, order_of, replace_atoms
+from shatterproof.kernel.core.rules.step import Polynomial
+from shatterproof.kernel.core.signs.atoms import polynomial_of, sign_atoms
+from shatterproof.kernel.core.spaces.families import Family, polynomials_of
+from shatterproof.kernel.core.values.comparison import is_defined
+
+
+class Inequalities:
+    """A member that is not empty holds a point just if each of the `sides` is positive or, unless strict, zero.
+
+    A member may also be empty by a condition on its parameters alone; `guarded` says whether there is one.
+    """
+
+    def __init__(self, family: Family) -> None:
+        require(len(family.branches) == 1, "the family has a choice of finite parameters")
+        [branch] = family.branches
+        self.family, self.guarded = family, False
+        self._constraint = conjuncts(branch.allowed)
+        self.sides: dict[Poly, bool] = {}
+        """For each, whether it is strict."""
+        for part in sorted(conjuncts(replace_atoms(branch.member, self._given_the_constraint)), key=order_of):
+            if part.inputs:
+                continue
+            if not any(map(self.has_point, polynomials_of(part))):
+                self.guarded = True
+                continue
+            atom = part if part.positive else part.negation
+            require(not below(atom), "a member is not a conjunction of inequalities")
+            side = polynomial_of(atom) if part.positive else -polynomial_of(atom)
+            require(is_defined(side) is True, "an inequality may be undefined")
+            self.sides[side] = part.positive or self.sides.get(side, False)
+        self._symbols = {str(symbol): symbol for side in self.sides for symbol in symbols_of(side)}
+
+    def _given_the_constraint(self, atom: Literal) -> Truth:
+        if atom.negation in self._constraint or atom.rival in self._constraint:
+            return False
+        return atom in self._constraint or atom
+
+    def read(self, stated: Polynomial) -> Term:
+        return stated.over(self._symbols)
+
+    def has_point(self, term: Term) -> bool:
+        return not variables_of(term).isdisjoint(self.family.point)
+
+    def has_parameter(self, term: Term) -> bool:
+        return not variables_of(term).issubset(self.family.point)
+
+    def is_positive(self, term: Term, or_zero: bool) -> bool:
+        """Whether the constraint says so in as many words."""
+        positive, negative = sign_atoms(term)
+        wanted = (positive, negate(negative)) if or_zero else (positive,)
+        return any(truth is True or truth in self._constraint for truth in wanted)
+
+    def key(self, side: Poly) -> Poly:
+        """The side must be a term in the point, its key, plus a term in the parameters.
+
+        A member that holds a point of least key then meets this inequality at all the points.
+        """
+        key = collect({m: c for m, c in terms_of(side).items() if any(self.has_point(s.term) for s in m)})
+        require(not self.has_parameter(key), "an inequality does not keep the point apart from the parameters")
+        assert isinstance(key, Poly)
+        return key

@@ -1,0 +1,90 @@
+"""Terms of a family at named points, written as in a textbook."""
+
+import re
+from collections.abc import Iterable
+
+from shatterproof.kernel.api import Family, Inequalities, Poly, Term, collect, substitute, terms_of, variable
+from shatterproof.present.prose.notation import in_own_names
+from shatterproof.present.prose.words import formula, joined, series
+
+
+def free_letter(family: Family, choices: str) -> str:
+    """The first that, alone or with an index, is none of the family's own names."""
+    names = [*family.names, *family.branches[0].names]
+    letters = (letter + "'" * primes for primes in range(len(names) + 1) for letter in choices)
+    return next(s for s in letters if not any(re.fullmatch(rf"{s}(\d*|\[.*)", name) for name in names))
+
+
+class Notation:
+    """Points are counted from 0, and named from 1."""
+
+    def __init__(self, member: Inequalities) -> None:
+        self.member, self.family = member, member.family
+        self.p, self.h, self.g, self.w, self.m = (free_letter(self.family, s) for s in ("pP", "hH", "gG", "wt", "mk"))
+
+    def point(self, i: int) -> str:
+        return f"{self.p}{i + 1}"
+
+    def points(self, indices: Iterable[int]) -> str:
+        names = [self.point(i) for i in indices]
+        return joined(map(formula, names)) if len(names) <= 4 else formula(series(names))
+
+    def subset(self, indices: Iterable[int]) -> str:
+        names = [self.point(i) for i in indices]
+        return formula(f"{{{', '.join(names)}}}")
+
+    def term(self, term: Term, at: int | None = None) -> str:
+        """With its positive terms first."""
+        positive, negative = self._parts(term, at)
+        front = " + ".join(positive)
+        return (" - ".join([front, *negative]) if front else "-" + " - ".join(negative)) if term != 0 else "0"
+
+    def factor(self, term: Term, at: int | None = None) -> str:
+        return f"({self.term(term, at)})" if len(terms_of(term)) > 1 else self.term(term, at)
+
+    def _parts(self, term: Term, at: int | None) -> tuple[list[str], list[str]]:
+        if at is not None:
+            p = self.point(at)
+            names = [p] if self.family.dimension == 1 else [f"{name}({p})" for name in self.family.names]
+            term = substitute(term, {x: variable(s).term for x, s in zip(self.family.point, names, strict=True)})
+        terms = sorted(terms_of(term).items(), key=lambda item: (-len(item[0]), item[0]))
+        positive, negative = (
+            [in_own_names(collect({m: c * sign}), self.family) for m, c in terms if c * sign > 0] for sign in (1, -1)
+        )
+        return positive, negative
+
+    def products(self, pairs: Iterable[tuple[Term, Term]]) -> str:
+        """A sum of coefficients times terms in the point, which is not multiplied out."""
+        written = ""
+        for first, second in pairs:
+            if first != 0 and second != 0:
+                (sign, first), (other, second) = signed(first), signed(second)
+                factors = [self.factor(part) for part in (first, second) if part != 1]
+                written += (" + " if sign == other else " - ") + ("*".join(factors) or "1")
+        return written[3:] if written.startswith(" +") else "-" + written[3:]
+
+    def inequality(self, side: Poly, at: int | None = None, holds: bool = True) -> str:
+        """One that has a key, with that on the left."""
+        sign, key = direction(self.member.key(side))
+        strict = self.member.sides[side] == holds
+        relation = (">" if (sign > 0) == holds else "<") + "=" * (not strict)
+        return f"{self.term(key, at)} {relation} {self.term(key - side * sign)}"
+
+    def extreme(self, side: Poly) -> str:
+        """What a point of least key has, such as "the greatest x"."""
+        sign, key = direction(self.member.key(side))
+        return f"the {'least' if sign > 0 else 'greatest'} {formula(self.term(key.primitive[1] * _lead(key)))}"
+
+
+def signed(term: Term) -> tuple[int, Term]:
+    """A minus is taken out of a term that has no positive part."""
+    return (1, term) if any(c > 0 for c in terms_of(term).values()) else (-1, -term)
+
+
+def direction(key: Poly) -> tuple[int, Poly]:
+    """A sign, and the one of the key and its negation whose first term is positive."""
+    return (1, key) if key.terms[min(key.terms)] > 0 else (-1, -key)
+
+
+def _lead(key: Poly) -> int:
+    return direction(key.primitive[1])[0]
