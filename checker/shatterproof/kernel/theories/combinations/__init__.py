@@ -1,20 +1,7 @@
-"""TO WRITE."""
+"""Families that others determine: combinations, complements, subfamilies, and a family seen through a map."""
 
-from dataclasses import dataclass
 from typing import TypeAlias
 
-from shatterproof.kernel.core.errors import Rejected
-from shatterproof.kernel.core.rules.step import Context, Step
-from shatterproof.kernel.facts import Fact
+from shatterproof.kernel.theories.combinations.rules import Determined, Determines
 
-
-@dataclass(frozen=True)
-class Determined(Step):
-    rule = "determined"
-    about: str
-
-    def check(self, context: Context) -> list[Fact]:
-        raise Rejected("not written")
-
-
-CombinationStep: TypeAlias = Determined
+CombinationStep: TypeAlias = Determined | Determines

@@ -1,0 +1,199 @@
+"""Work on the families that determine a family, and the steps that pass their bounds on to it."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import count
+from math import comb, prod
+
+from shatterproof.kernel.api import (
+    INF,
+    Cite,
+    Determined,
+    Determines,
+    Family,
+    Growth,
+    Literal,
+    LowerCurve,
+    N,
+    Poly,
+    Polynomial,
+    ShatterDimension,
+    Subfamily,
+    Symbol,
+    Term,
+    UpperCurve,
+    VcDimension,
+    degree,
+    growth_range,
+    growth_value,
+    negate,
+    product,
+    reals,
+    value_at,
+    vc_range,
+)
+from shatterproof.language.errors import InputError
+from shatterproof.language.scope import QUALIFIER
+from shatterproof.search.combinations.features import Part
+from shatterproof.search.combinations.parts import simplified
+from shatterproof.search.combinations.views import Defined, Plan, Views
+from shatterproof.search.open_goals import OpenGoal
+from shatterproof.search.prover import Prover, Work
+
+_Asked = OpenGoal[VcDimension | Growth | ShatterDimension]
+_LAST_LEVEL = 5
+"""No task waits for a later round than this."""
+_MOST_SPLIT = 12
+_MOST_BRANCHES = 2000
+_FAR = 1000
+"""Curves are compared at so many points."""
+
+
+def by_complements(prover: Prover, asked: _Asked, family: Family, named: bool) -> Work[None]:
+    """A family has the bounds of its complements: those that are `named`, or else if they are an intersection."""
+    views = Views(prover, family)
+    opposite = replace(family, branches=tuple(replace(b, member=negate(b.member)) for b in family.branches))
+    other = next((known for known in views.known if known == opposite), None)
+    is_written = other is None or other.text.startswith(f"{QUALIFIER}family_of(")
+    if not named and is_written and (part := _intersection(opposite)):
+        other = views.family_of(part, family.branches[0])
+    elif other is None or not named or other == family:
+        return
+    forward = yield from views.subfamilies(_branch_by_branch(other))
+    backward = yield from Views(prover, other).subfamilies(_branch_by_branch(family))
+    if forward and backward and len(backward) == 1:
+        yield from _follow(prover, asked, family, other, forward, backward[0])
+
+
+def _intersection(family: Family) -> Part | None:
+    match family.branches:
+        case [branch] if family.domain is branch.allowed is True and isinstance(branch.member, Literal):
+            if len(branch.member.inputs) > 2:
+                return Part(branch.member, _terms(family.point), _terms(branch.parameters))
+    return None
+
+
+def _terms(symbols: Sequence[Symbol]) -> tuple[Term, ...]:
+    return tuple(symbol.term for symbol in symbols)
+
+
+def _branch_by_branch(family: Family) -> Plan:
+    return tuple((Defined(family, index, _terms(b.parameters)),) for index, b in enumerate(family.branches))
+
+
+def through_a_map(prover: Prover, asked: _Asked, family: Family, moved: bool) -> Work[None]:
+    """A family has the upper bounds of its simplest form, to which the points are `moved`, or else stay as they are."""
+    [branch], views = family.branches, Views(prover, family)
+    match (yield from simplified(prover, family, branch, branch.member)):
+        case [part] if (part.point != _terms(family.point)) == moved:
+            unrestricted = family.domain is branch.allowed is True
+            if not moved and unrestricted and part.member is branch.member:
+                return
+            with suppress(InputError):
+                if subfamilies := (yield from views.subfamilies(((part,),))):
+                    upper = replace(asked, queries=[query for query in asked.queries if query.hopes_low])
+                    yield from _follow(prover, upper, family, views.family_of(part, branch), subfamilies)
+
+
+def _follow(
+    prover: Prover,
+    asked: _Asked,
+    family: Family,
+    other: Family,
+    subfamilies: tuple[Subfamily, ...],
+    back: Subfamily | None = None,
+) -> Work[None]:
+    """Ask the same of the one family that determines this. If this determines it in turn, lower bounds pass too."""
+    goal, facts, level = asked.goal, prover.facts, 0
+    while True:
+        steps = len(prover.proof.steps)
+        alive = yield from prover.pursue([replace(asked, goal=replace(goal, space=other))], level, patience=1)
+        low, high = vc_range(facts, other)
+        if isinstance(goal, VcDimension):
+            above, under = [int(high) + 1] if high != INF else [], [int(low)] if 0 <= low < INF else []
+        else:
+            above = under = [goal.n] if isinstance(goal, Growth) and type(goal.n) is int else []
+        for n in above:
+            _offer(prover, family, subfamilies, [[other]] * len(subfamilies), n)
+        for n in under if back else []:
+            if back and (traces := int(growth_range(facts, other, n)[0])) > growth_range(facts, family, n)[0]:
+                prover.add(Determines(prover.name.call("growth", other, n), back, Polynomial.of(traces)))
+        if not isinstance(goal, VcDimension) and not above:
+            _offer(prover, family, subfamilies, [[other]] * len(subfamilies), None)
+            for fact in facts.every(LowerCurve, other):
+                if back and (not isinstance(fact.curve, Poly) or fact.curve.plain):
+                    prover.add(Determines(prover.name.call("growth", other, INF), back, Polynomial.of(fact.curve)))
+        if len(prover.proof.steps) == steps:
+            if not alive:
+                return
+            level += 1
+
+
+def by_counting(prover: Prover, family: Family, coarse: bool, n: int | None, needed: int | None) -> Work[None]:
+    """Bound the VC dimension of each part, and multiply and add the bounds of Sauer and Shelah.
+
+    If the traces on n points should be at most `needed`, give up unless the numbers of parameters promise that.
+    """
+    if len(family.branches) > _MOST_BRANCHES or not (prover.theorems or (n is not None and n <= _MOST_SPLIT)):
+        return
+    views = Views(prover, family)
+    plan = yield from views.plan(coarse)
+    if sum(map(len, plan)) < 2 or (not coarse and plan == (yield from views.plan(True))):
+        return
+    if n is not None and needed is not None and _expected(plan, n) > needed:
+        return
+    with suppress(InputError):
+        if subfamilies := (yield from views.subfamilies(plan)):
+            targets = [[views.targets[view] for view in subfamily.views] for subfamily in subfamilies]
+            yield from _count(prover, family, subfamilies, targets, n)
+
+
+def _expected(plan: Plan, n: int) -> int:
+    """The traces on n points, if each part has as high a VC dimension as it has parameters."""
+
+    def traces(part: Part | Defined) -> int:
+        return sum(comb(n, size) for size in range(len(part.parameters) + 1))
+
+    alike = {tuple(part if isinstance(part, Defined) else (part.member, part.point) for part in p): p for p in plan}
+    return sum(prod(map(traces, parts)) for parts in alike.values())
+
+
+def _count(
+    prover: Prover, family: Family, subfamilies: tuple[Subfamily, ...], targets: list[list[Family]], n: int | None
+) -> Work[None]:
+    from shatterproof.search import counting
+
+    parts, used = list(dict.fromkeys(target for row in targets for target in row)), None
+    for level in (turn // 2 for turn in count()):
+        alive = yield from prover.pursue([OpenGoal(VcDimension(part), exact=True) for part in parts], level)
+        ranges = [vc_range(prover.facts, part) for part in parts]
+        if INF not in (highs := [high for _, high in ranges]) and highs != used:
+            for part, d in zip(parts, map(int, used := highs), strict=True):
+                if prover.theorems:
+                    prover.add(Cite("Sauer-Shelah", prover.name.call("vc", part), d))
+                elif n is not None:
+                    yield from counting.split(prover, n, d + 1)
+            _offer(prover, family, subfamilies, targets, None if prover.theorems else n)
+        if all(low == high for low, high in ranges) or (not alive and level > _LAST_LEVEL):
+            return
+
+
+def _offer(
+    prover: Prover, family: Family, subfamilies: tuple[Subfamily, ...], targets: list[list[Family]], n: int | None
+) -> None:
+    """The step with the best bounds that are known, for n points or for all n, if it tells anything new."""
+    bounds = [[_best_bound(prover, target, n) for target in row] for row in targets]
+    known = [[bound for bound in row if bound is not None] for row in bounds]
+    if known == bounds and (n is None or sum(map(product, known)) < growth_range(prover.facts, family, n)[1]):
+        stated = tuple(tuple(map(Polynomial.of, row)) for row in known)
+        prover.add(Determined(prover.name.call("growth", family, INF if n is None else n), subfamilies, stated))
+
+
+def _best_bound(prover: Prover, family: Family, n: int | None) -> Term | None:
+    if n is None:
+        curves = [fact.curve for fact in prover.facts.every(UpperCurve, family)]
+        return min(curves, key=lambda curve: (degree(curve, [N]), value_at(curve, _FAR)), default=None)
+    value = growth_value(prover.facts, family, Growth(family, n), n)
+    high = reals.lone_symbol(value).high if isinstance(value, Poly) else value
+    return high if type(high) is int else None
