@@ -231,8 +231,9 @@ def draw(
 def report(path: Sequence[Path], output: Path, **limits: Any) -> int:
     """Write one self-contained page for a folder of certificates."""
     from shatterproof.present.report import report as page
+    from shatterproof.run.owners import in_order_of_claims
 
-    files, render = inputs.certificate_files(path), partial(tasks.as_exhibit, True)
+    files, render = in_order_of_claims(path), partial(tasks.as_exhibit, True)
     outcomes = list(supervisor.verify(list(map(inputs.stored_at, files)), Options(**limits), render, summary=False))
     write_output(output, page(outcomes).encode(errors="replace"), (".html", ".htm"), files)
     for outcome, file in zip(outcomes, files, strict=False):

@@ -15,4 +15,4 @@ def exhibit(verified: Verified, readings: Sequence[str], explained: bool) -> Exh
     if scene is None:
         return Exhibit(argument)
     picture = b64encode(image(scene, "svg", captioned=False)).decode()
-    return Exhibit(argument, scene.caption, f"data:image/svg+xml;base64,{picture}")
+    return Exhibit(argument, scene.typographic(scene.caption), f"data:image/svg+xml;base64,{picture}")

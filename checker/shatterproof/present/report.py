@@ -6,10 +6,12 @@ from functools import cache
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
+from markupsafe import Markup
 
 from shatterproof.present.prose.document import Block
+from shatterproof.present.prose.mathml import as_html
 from shatterproof.present.prose.verdicts import basis, caveats, is_surprise, statement, totals
-from shatterproof.present.prose.words import line, pieces
+from shatterproof.present.prose.words import formula, line
 from shatterproof.result import Outcome
 
 
@@ -48,11 +50,19 @@ def _entry(outcome: Outcome, exhibit: Exhibit | None, notes: list[str]) -> _Entr
     return _Entry(outcome, exhibit or Exhibit(), folder, claim, list(filter(None, [outcome.reason, *notes])))
 
 
+def _sentence(text: str) -> Markup:
+    return Markup(as_html(text))
+
+
+def _mathematics(text: str, most: int) -> Markup:
+    return _sentence(formula(text, most))
+
+
 @cache
 def _template(name: str) -> Template:
     loader = FileSystemLoader(Path(__file__).with_name("templates"))
     environment = Environment(
         loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    environment.filters |= {"line": line, "pieces": pieces}
+    environment.filters |= {"line": line, "sentence": _sentence, "mathematics": _mathematics}
     return environment.get_template(name)

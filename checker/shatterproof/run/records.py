@@ -4,7 +4,6 @@ A claim is recorded in the folder named after its file, unless that folder belon
 something else lies at one of the claim's paths. Then it is recorded in the next of `NAME-2`, `NAME-3`, ...
 """
 
-import json
 import os
 import re
 import shutil
@@ -22,13 +21,8 @@ from shatterproof.run.checking import read
 from shatterproof.run.encoding import file_content
 from shatterproof.run.inputs import CERTIFICATE_SUFFIXES, Stored
 from shatterproof.run.jobs import TYPED_FOLDER, Job
+from shatterproof.run.owners import append_owner, owner_of
 
-_OWNERS = ".source"
-"""In the folder of a file of claims: the path from there to that file, as a line of JSON.
-
-Lines are only ever appended, and the first whose file exists counts. So runs at the same time agree without a lock,
-and a file that has been moved gets its folder back.
-"""
 _START_OF_A_LOG = re.compile(rb"\w[^ \n]*( \(.*\))?: (proved|refuted|unknown)\r?\n\r?\n    ")
 _START_OF_A_CERTIFICATE = re.compile(rb'\{\s*"format": ?\d+,\s*"name": ?"')
 _START_BYTES = 1 << 16
@@ -101,7 +95,7 @@ class Records:
     def reserve(self, job: Job) -> Record:
         """The same, once its folder has been marked as that of the claim's file."""
         record = self.locate(job)
-        while job.file and _owner(record.folder) is None and _append_owner(record.folder, job.file):
+        while job.file and owner_of(record.folder) is None and append_owner(record.folder, job.file):
             if record == (record := self.locate(job)):  # another run may have come first
                 break
         if record.folder not in self._swept:
@@ -118,7 +112,7 @@ class Records:
     def _may_use(self, folder: Path, file: Path | None) -> bool:
         if os.path.lexists(folder) and not folder.is_dir():
             return False
-        if owner := _owner(folder):
+        if owner := owner_of(folder):
             return file is not None and file.exists() and owner.samefile(file)
         if file is None:
             return True
@@ -126,29 +120,6 @@ class Records:
         name = folder.name.casefold()
         others = [] if folder.is_dir() or not self._proofs.is_dir() else os.listdir(self._proofs)
         return name != TYPED_FOLDER and not any(other != folder.name and other.casefold() == name for other in others)
-
-
-def _owner(folder: Path) -> Path | None:
-    with suppress(OSError):
-        for line in (folder / _OWNERS).read_bytes().splitlines():
-            with suppress(ValueError, TypeError):
-                if os.path.isfile(file := Path(folder, json.loads(line))):
-                    return file
-    return None
-
-
-def _append_owner(folder: Path, file: Path) -> bool:
-    """False if that cannot be done. A folder that may only be read still serves for rechecking."""
-    path = os.path.realpath(file)
-    with suppress(ValueError):  # on Windows, no relative path leads to another drive
-        path = os.path.relpath(path, os.path.realpath(folder))
-    with suppress(OSError):
-        if os.path.isfile(file) and not (folder / _OWNERS).is_symlink():
-            folder.mkdir(parents=True, exist_ok=True)
-            with (folder / _OWNERS).open("ab") as owners:
-                owners.write(b"\n" * bool(owners.tell()) + json.dumps(Path(path).as_posix()).encode() + b"\n")
-            return True
-    return False
 
 
 def _start(path: Path) -> bytes:

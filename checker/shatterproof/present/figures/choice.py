@@ -24,7 +24,7 @@ from shatterproof.present.figures.sheets import MOST_PANELS, sheet
 from shatterproof.present.figures.sweeps import sweep
 from shatterproof.present.prose.sentences import sentence
 from shatterproof.present.prose.verdicts import redefinitions
-from shatterproof.present.prose.words import capital, plain, spaced
+from shatterproof.present.prose.words import capital, formula, plain, spaced
 
 _SECONDS_FOR_A_PLOT = 5.0
 """A plot takes its terms at values that the proof may never have needed, and those can cost any time."""
@@ -114,8 +114,9 @@ def _labelling(_: Proof, finding: found.Finding) -> Scene | None:
             return points.impossible(finding)
         case found.Meeting(parts) | found.Apart(parts) if dimension_of(sum(parts, ())):
             return points.hulls(finding)
-        case found.Realized(_, _, inside, outside) if dimension_of(inside + outside):
-            return points.realized(finding).scene
+        case found.Realized(name, _, inside, outside) if dimension_of(inside + outside):
+            caption = f"A member of {formula(name, 80)} holds the black points and no white one."
+            return points.realized(finding, caption).scene
     return None
 
 

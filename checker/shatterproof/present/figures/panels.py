@@ -1,17 +1,32 @@
 """A view of the line or the plane, placed in a scene."""
 
+import math
 from bisect import bisect
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from flint import fmpq
 
-from shatterproof.kernel.api import Array, Closure, Family, Kind, Rational, Value, coordinates, is_infinite, kind, ratio
+from shatterproof.kernel.api import (
+    Array,
+    Closure,
+    Family,
+    Kind,
+    Rational,
+    Symbol,
+    Term,
+    Value,
+    coordinates,
+    is_infinite,
+    kind,
+    ratio,
+)
 from shatterproof.present.evidence.members import Member, Points, base_of
 from shatterproof.present.figures import regions
 from shatterproof.present.figures.centring import recentred
+from shatterproof.present.figures.clearing import cleared
 from shatterproof.present.figures.fields import U, V, at_least, field_of, near, to_float
 from shatterproof.present.figures.scene import (
     BLACK,
@@ -39,6 +54,8 @@ _DASHES = (3.0, 2.0)
 _CROSSING = Dot("circle", 6.0, None)
 _MOST_CENTRED = 200
 """Among more points than this, a member is drawn just as the proof has it."""
+_MOST_FITTED = 7
+"""Among more points, no member is drawn in from the frame: a sheet then has hundreds of tiny panels."""
 _MOST_OUTLINED = 6
 """A member in more pieces than this gets no outline, which would hide its shading."""
 
@@ -49,6 +66,11 @@ def dimension_of(points: Points) -> int | None:
     numeric = all(kind(x) is Kind.NUMBER and not is_infinite(x) for row in rows for x in row)
     lengths = {len(row) for row in rows}
     return lengths.pop() if numeric and lengths in ({1}, {2}) else None
+
+
+def detail_for(width: float) -> int:
+    """The size of the grid on which a curved outline is traced."""
+    return int(min(240, 90 + width))
 
 
 class View:
@@ -107,9 +129,8 @@ class View:
         family, held, fields = base_of(space), set(inside), []
         terms = (s.term * size + start for s, size, start in zip((U, V), self.sizes, self.corner, strict=False))
         point = dict(zip(family.point, terms, strict=True))
-        if centred and isinstance(space, Family) and len(self.points) <= _MOST_CENTRED:
-            outside = tuple(p for p in self.points if p not in held)
-            members = [recentred(family, member, (inside, outside), point, self.places) for member in members]
+        if centred and len(self.points) <= _MOST_CENTRED:
+            members = [self._tidied(space, member, inside, point) for member in members]
         for member in members:
             values = point | dict(zip(member.branch.parameters, member.parameters, strict=True))
             formulas = [member.branch.member]
@@ -122,6 +143,20 @@ class View:
             return regions.stretches(field, self.places, labels, np.array([self.drawn(p)[0] for p in self.points]))
         return regions.region(field, self.places, labels, detail)
 
+    def _tidied(self, space: Family | Closure, member: Member, inside: Points, point: dict[Symbol, Term]) -> Member:
+        """A member of a closure's base keeps to its part of the labelling, and is free on the other points."""
+        family, outside = base_of(space), tuple(p for p in self.points if p not in inside)
+        if isinstance(space, Closure):
+            gives = partial(replace(family, branches=(member.branch,)).realizes, member.parameters)
+            inside = tuple(p for p in inside if gives((p,), ()) is True)
+            outside = tuple(p for p in outside if gives((), (p,)) is True)
+        member = recentred(family, member, (inside, outside), point, self.places)
+        if self.respaced:
+            return member
+        places = np.array([self.drawn(p) for p in inside + outside])
+        fit = len(self.points) <= _MOST_FITTED and not (isinstance(space, Closure) and space.meet)
+        return cleared(family, member, (inside, outside), point, places, fit)
+
 
 @dataclass(frozen=True)
 class Panel:
@@ -131,6 +166,8 @@ class Panel:
     y: float
     width: float
     height: float
+    clearance: float = math.inf
+    """From the points to the nearest boundary, as a share of the width. Dots shrink somewhat to keep off it."""
 
     def __post_init__(self) -> None:
         self.scene.frames.append(Frame(self.x, self.y, self.x + self.width, self.y + self.height))
@@ -138,7 +175,8 @@ class Panel:
     @property
     def dot(self) -> Dot:
         crowding = 0.25 * self.width / len(self.view.points) ** (1 if self.view.on_line else 0.5)
-        return Dot("circle", max(0.7, min(3.2, 0.4 + self.width / (60 if self.view.on_line else 36), crowding)))
+        usual = min(3.2, 0.4 + self.width / (60 if self.view.on_line else 36), crowding)
+        return Dot("circle", max(0.7, 0.6 * usual, min(usual, 0.6 * self.clearance * self.width)))
 
     def placed(self, polyline: Iterable[XY]) -> Polyline:
         return [(self.x + u * self.width, self.y + v * self.height) for u, v in polyline]
@@ -157,7 +195,7 @@ class Panel:
             self.scene.draw(pen, map(self.placed, regions.borders(loops)))
 
     def member(self, space: Family | Closure, members: Sequence[Member], inside: Points, centred: bool = True) -> None:
-        self.shade(self.view.outline(space, members, inside, int(min(240, 90 + self.width)), centred))
+        self.shade(self.view.outline(space, members, inside, detail_for(self.width), centred))
 
     def labelled(self, inside: Points, outside: Points) -> None:
         self.scene.mark(replace(self.dot, fill=WHITE), self.at(outside))

@@ -97,6 +97,14 @@ def borders(loops: Sequence[Polyline]) -> Iterator[Polyline]:
                 yield [edges[0][0], *(end for _, end in edges)]
 
 
+def clearance(loops: Sequence[Polyline], places: Array) -> float:
+    """The least distance from one of the places to the borders."""
+    edges = np.array([edge for border in borders(loops) for edge in pairwise(border)]).reshape(-1, 2, 2)
+    offsets, along = places[:, None] - edges[:, 0], edges[:, 1] - edges[:, 0]
+    shares = np.clip((offsets * along).sum(axis=2) / ((along**2).sum(axis=1) + 1e-30), 0, 1)
+    return float(np.linalg.norm(offsets - shares[..., None] * along, axis=2).min(initial=1))
+
+
 def stretches(field: Field, places: Array, inside: Array, spread: Array) -> list[Polyline]:
     """The same on the line, as bands across the square. The point at `places[i]` is drawn at `spread[i]`."""
     drawn = np.union1d(np.linspace(0, 1, 700), spread)

@@ -5,7 +5,7 @@ import re
 import textwrap
 import typing
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from shatterproof.present.prose.words import line
@@ -20,6 +20,7 @@ MARGIN = 4.0
 BLACK, DARK, GREY, SHADE, PALE, WHITE = 0.0, 0.3, 0.6, 0.84, 0.94, 1.0
 CHARACTER_WIDTH = 0.55
 """Of an average character, as a share of the size of the type."""
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _CAPTION_SIZE, _LEADING = 7.5, 10.0
 
 
@@ -108,15 +109,26 @@ class Scene:
     def layers(self) -> list[tuple[Pen, list[Polyline]]]:
         return [(pen, self.lines[pen]) for pen in sorted(self.lines) if self.lines[pen]]
 
+    def typographic(self, text: str) -> str:
+        """With ≤ for `<=` and p₁ for `p1`. Only panels of points get this: elsewhere, labels come from users' data."""
+        if not self.frames:
+            return text
+        text = re.sub(r"(?<=\b[a-z])[0-9]+\b", lambda digits: digits[0].translate(_SUBSCRIPTS), text)
+        return text.replace("<=", "≤").replace(">=", "≥").replace("!=", "≠")
+
     def all_labels(self, captioned: bool) -> tuple[list[Label], float]:
         """The labels, with the caption set below the picture if `captioned`; and the height of the lowest."""
+        labels = [replace(label, text=self.typographic(label.text)) for label in self.labels]
         if not (captioned and self.caption):
-            return self.labels, 0
+            return labels, 0
         tied = re.sub(r"\([^()]{,30}\)| = ", lambda unbroken: unbroken[0].replace(" ", "\0"), line(self.caption))
         columns = int(self.width / (_CAPTION_SIZE * CHARACTER_WIDTH))
         rows = [row.replace("\0", " ") for row in textwrap.wrap(tied, columns)]
-        below = [Label((0, -_LEADING * (i + 1.2)), row, _CAPTION_SIZE, "left", 0) for i, row in enumerate(rows)]
-        return self.labels + below, -_LEADING * (len(rows) + 0.7)
+        below = [
+            Label((0, -_LEADING * (i + 1.2)), self.typographic(row), _CAPTION_SIZE, "left", 0)
+            for i, row in enumerate(rows)
+        ]
+        return labels + below, -_LEADING * (len(rows) + 0.7)
 
 
 def box(x: float, y: float, width: float, height: float) -> Polyline:

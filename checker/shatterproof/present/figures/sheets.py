@@ -6,7 +6,8 @@ from flint import fmpq
 
 from shatterproof.kernel.api import Closure, Family
 from shatterproof.present.evidence.members import Member, Points, by_size, sides
-from shatterproof.present.figures.panels import KEY, Panel, View
+from shatterproof.present.figures.panels import KEY, Panel, View, detail_for
+from shatterproof.present.figures.regions import clearance
 from shatterproof.present.figures.scene import WIDTH, Scene
 from shatterproof.present.prose.words import plain, spaced
 
@@ -17,7 +18,7 @@ _COLUMNS = {16: 4, 24: 6, 64: 8, 144: 12, 256: 16, MOST_PANELS: 20}
 
 def sheet(space: Family | Closure, points: Points, members: Mapping[int, Sequence[Member]], caption: str) -> Scene:
     """`members` make the shape for each labelling. One that has none is marked as impossible."""
-    view, count = View(points, fmpq(2, 5), 1), len(members)
+    view, count = View(points, fmpq(1, 2) if len(members) <= 64 else fmpq(2, 5), 1), len(members)
     if view.on_line:
         view, columns = View(points, fmpq(1, 4), 1), 2 if count <= 16 else 4
         gap, (height, below) = 48 / columns, (16.0, 2.0) if count <= 64 else (8.0, 0.0)
@@ -29,13 +30,19 @@ def sheet(space: Family | Closure, points: Points, members: Mapping[int, Sequenc
     hulls = "" if all(members.values()) else "Where no member gives a labelling, the hulls of its two parts are drawn."
     rows = -(-count // columns)
     scene = Scene(rows * (height + below) - below, spaced(plain(caption), KEY, hulls, view.remark))
+    outlines = {
+        mask: view.outline(space, parts, sides(points, mask)[0], detail_for(width), centred=True)
+        for mask, parts in members.items()
+        if parts
+    }
+    room = 1.0 if view.on_line else min((clearance(loops, view.places) for loops in outlines.values()), default=1.0)
     for index, mask in enumerate(sorted(members, key=by_size)):
         row, column = divmod(index, columns)
         x, y = column * (width + gap), scene.height - height - row * (height + below)
-        panel, (inside, outside) = Panel(scene, view, x, y, width, height), sides(points, mask)
+        panel, (inside, outside) = Panel(scene, view, x, y, width, height, room), sides(points, mask)
         panel.frame(dashed=not members[mask])
         if members[mask]:
-            panel.member(space, members[mask], inside)
+            panel.shade(outlines[mask])
             panel.labelled(inside, outside)
         else:
             panel.labelled_with_hulls((inside, outside))

@@ -48,6 +48,7 @@ def as_latex(title: str, blocks: Sequence[Block]) -> str:
     for block in blocks:
         indent = {"display": 2, "more": 1.2, "row": 3}.get(block.kind, 0)
         hang = {"step": 1.2, "display": 2, "row": 2}.get(block.kind, 0)
-        paragraph = rf"{{\leftskip={indent}em\hangindent={hang}em\noindent {typeset(block.text)}\par}}"
+        font = r"\bfseries\boldmath" * (block.kind == "step")
+        paragraph = rf"{{\leftskip={indent}em\hangindent={hang}em{font}\noindent {typeset(block.text)}\par}}"
         lines.append(rf"\subsubsection*{{{typeset(block.text)}}}" if block.kind == "heading" else paragraph)
     return "\n".join([*lines, r"\endgroup", ""])

@@ -2,9 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
 
-from shatterproof.present.prose.words import pieces
+from shatterproof.present.prose.boxes import Box, Fraction, Glyphs, Radical, Row, Scripted, Tall
+from shatterproof.present.prose.formulas import parsed
+from shatterproof.present.prose.symbols import GREEK
+from shatterproof.present.prose.words import lead_in, pieces
 
 _TEXT = {
     **{character: f"\\{character}" for character in "#$%&{}"},
@@ -13,33 +15,18 @@ _TEXT = {
     **{"[": "{[}", "]": "{]}", "-": "-{}", "ß": r"\ss{}", "ø": r"\o{}", "ł": r"\l{}", "–": "--", "—": "---", "’": "'"},
 }
 _ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030b\u030c\u0327\u030a", "`'^~\"Hvcr", strict=True))
-_GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau phi chi psi omega"
+_COMMANDS = (
+    "ε varepsilon φ varphi ≤ le ≥ ge ≠ ne ≈ approx × times ⋅ cdot ± pm ∞ infty ∀ forall ∃ exists ∈ in ∉ notin"
+    " ⇒ Rightarrow ⇔ Leftrightarrow → to ⊆ subseteq ⊂ subset ∩ cap ∪ cup ∖ setminus ∑ sum ∏ prod … ldots ′ prime"
+    " ⌊ lfloor ⌋ rfloor ⌈ lceil ⌉ rceil ‖ Vert ∅ emptyset"
+)
 _SYMBOLS = {
-    **{letter: f"\\{name} " for letter, name in zip("αβγδεζηθικλμνξπρστφχψω", _GREEK.split(), strict=True)},
-    **{"≤": r"\le ", "≥": r"\ge ", "≠": r"\ne ", "−": "-", "×": r"\times ", "∞": r"\infty "},
-    **{"∀": r"\forall ", "∃": r"\exists ", "∈": r"\in "},
+    **{letter: f"\\{name} " for name, letter in GREEK.items()},
+    **{sign: f"\\{name} " for sign, name in re.findall(r"(\S) (\w+)", _COMMANDS)},
+    **{chr(ord("₀") + digit): f"{{}}_{digit}" for digit in range(10)},
+    **{"−": "-", "ℝ": r"\mathbf{R}"},
 }
-_MATH = {
-    **_SYMBOLS,
-    **{name: f"\\{name} " for name in [*_GREEK.split(), "forall", "exists", "in", "ln", "exp", "sin", "min", "max"]},
-    **{
-        word: rf"\mathrel{{\mathrm{{{word}}}}}" for word in ("and", "or", "not", "where", "for", "let", "family", "mod")
-    },
-    **{
-        "<=": r"\le ",
-        ">=": r"\ge ",
-        "!=": r"\ne ",
-        "==": "=",
-        "*": r"\cdot ",
-        "...": r"\ldots ",
-        "..": r"\mathbin{..}",
-    },
-    **{"inf": r"\infty ", "eps": r"\varepsilon ", "log2": r"\log_2 ", "implies": r"\Rightarrow "},
-    **{"iff": r"\Leftrightarrow ", "&": r"\cap ", "|": r"\cup ", "\\": r"\setminus ", "{": r"\{", "}": r"\}"},
-    **{",": r",\allowbreak ", "'": r"{{}^\prime}"},
-    **{character: character for character in "+-/=<>()[]:;."},
-}
-_TOKEN = re.compile(r'"[^"]*"|\d+(?:\.\d+)?(?:e[-+]?\d+)?|\w+|\*\*|[<>!=]=|\.\.\.?|\S')
+_IN_FORMULAS = _SYMBOLS | {"{": r"\{", "}": r"\}", "_": r"\_"}
 
 
 def escaped(text: str) -> str:
@@ -58,39 +45,50 @@ def _character(character: str) -> str:
 
 
 def typeset(sentence: str) -> str:
-    return "".join(f"${mathematics(part)}$" if is_formula else escaped(part) for part, is_formula in pieces(sentence))
+    lead, rest = (
+        "".join(f"${mathematics(part)}$" if is_formula else escaped(part) for part, is_formula in pieces(half))
+        for half in lead_in(sentence)
+    )
+    return rf"\textbf{{\itshape\boldmath {lead}}}{rest}" if lead else rest
 
 
 def mathematics(text: str) -> str:
-    """Token by token, so that a formula that was cut short still compiles."""
-    return "".join(_run(_TOKEN.findall(text)[::-1])) or "{}"
+    return _row(parsed(text)) or "{}"
 
 
-def _run(tokens: list[str]) -> Iterator[str]:
-    """Tokens are taken from the end of the list."""
-    while tokens:
-        token = tokens.pop()
-        yield f"^{{{''.join(_run(_exponent(tokens)))}}}" if token in ("^", "**") else _token(token)
+def _row(row: Row) -> str:
+    return "".join(map(_box, row))
 
 
-def _exponent(tokens: list[str]) -> list[str]:
-    """Take a sign, an operand with its arguments and indices, and any further powers."""
-    taken: list[str] = []
-    depth = 0
-    while tokens and (depth > 0 or not taken or taken[-1] in ("-", "^", "**") or tokens[-1] in ("(", "[", "^", "**")):
-        taken.append(tokens.pop())
-        depth += (taken[-1] in ("(", "[")) - (taken[-1] in (")", "]"))
-    bracketed = taken[:1] == ["("] and taken[-1] == ")" and not {",", "^", "**"} & {*taken} and taken.count("(") == 1
-    return (taken[1:-1] if bracketed else taken)[::-1]
+def _box(box: Box) -> str:
+    match box:
+        case Glyphs():
+            return _glyphs(box)
+        case Scripted(base, below, above):
+            alone = len(base) == 1 and not isinstance(base[0], Scripted)
+            scripts = "".join(f"{mark}{{{_row(row).strip()}}}" for mark, row in (("_", below), ("^", above)) if row)
+            return (_row(base).strip() if alone else f"{{{_row(base)}}}") + scripts
+        case Fraction(above, below, binomial):
+            return (
+                rf"{{{_row(above)}\choose {_row(below)}}}" if binomial else rf"\frac{{{_row(above)}}}{{{_row(below)}}}"
+            )
+        case Radical(body):
+            return rf"\sqrt{{{_row(body)}}}"
+        case Tall(left, body, right):  # unlike \left and \right, these let a line break between them
+            return rf"\bigl{_IN_FORMULAS.get(left, left)}{_row(body)}\bigr{_IN_FORMULAS.get(right, right)}"
 
 
-def _token(token: str) -> str:
-    if token in _MATH:
-        return _MATH[token]
-    if not token.isascii() or not re.fullmatch(r"[\w.+-]+", token):
-        return rf"\mbox{{{escaped(token)}}}"
-    if token.replace(".", "").isdigit():
-        return token
-    if indexed := re.fullmatch(r"([A-Za-z])(\d*)", token):
-        return f"{{{indexed[1]}_{{{indexed[2]}}}}}" if indexed[2] else f"{token} "
-    return rf"\mathrm{{{token.replace('_', _TEXT['_'])}}}"
+def _glyphs(glyphs: Glyphs) -> str:
+    role, text = glyphs.role, glyphs.text
+    if role == "space":
+        return r"\;\allowbreak " if text else r"\,"
+    if role == "text" or not all(c.isascii() or c in _SYMBOLS for c in text):
+        return rf"\mbox{{{escaped(text)}}}"
+    written = "".join(_IN_FORMULAS.get(character, character) for character in text)
+    if role == "word":
+        return rf"\mathrel{{\,\mathrm{{{written}}}\,}}" + r"\penalty0 " * (text in ("and", "or", "where", "for"))
+    if role == "comma":
+        return written + r"\allowbreak "
+    if text == "|":
+        return rf"\math{role}|"
+    return rf"\mathrm{{{written}}}" if role == "name" and len(text) > 1 else written

@@ -75,3 +75,13 @@ def cut_off(digits: str) -> str:
 
 def space_name(dimension: int) -> str:
     return {1: "the line", 2: "the plane"}.get(dimension, f"{dimension}-space")
+
+
+_WITHIN = f"(?:{_OPEN}[^{_CLOSE}]*{_CLOSE}|[^{_OPEN}*])+?"
+_LEAD_IN = re.compile(rf"\*({_WITHIN})\*(?= |$)|((?:Sub)?[Cc]ases? \d[\w.]*(?:\.|[:,]{_WITHIN}[.:]))(?= |$)")
+
+
+def lead_in(sentence: str) -> tuple[str, str]:
+    """The opening that should stand out, such as `Case 1.`, `Case 1: it is so.` or `*This.*`; and the rest."""
+    match = _LEAD_IN.match(sentence)
+    return (match[1] or match[2], sentence[match.end() :]) if match else ("", sentence)
