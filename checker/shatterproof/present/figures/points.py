@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from flint import fmpq
 
-from shatterproof.kernel.api import Rational, Value, bounds, coordinates, point_of, root
+from shatterproof.kernel.api import Family, Rational, Value, bounds, coordinates, is_rational, point_of, root
 from shatterproof.present.evidence import findings as found
 from shatterproof.present.evidence.members import Points
 from shatterproof.present.evidence.weights import common_point
@@ -14,6 +14,7 @@ from shatterproof.present.figures.fields import near, to_float
 from shatterproof.present.figures.panels import KEY, Panel, View
 from shatterproof.present.figures.regions import band
 from shatterproof.present.figures.scene import DARK, GREY, SHADE, WIDTH, Dot, Pen, Polyline, Scene
+from shatterproof.present.figures.structure_boxes import BoundingRegion, normals_of, ring
 from shatterproof.present.prose.sentences import sentence
 from shatterproof.present.prose.values import brief
 from shatterproof.present.prose.words import capital, counted, formula, plain, spaced
@@ -48,20 +49,47 @@ def configuration(points: Points, caption: str) -> Scene:
     return panel.scene
 
 
-def _among(points: Points, parts: tuple[Points, Points], crossing: Value | None, caption: str) -> Scene:
+def _with_others(points: Points, parts: tuple[Points, Points], caption: str) -> Panel:
+    """The points that are in neither part are small and grey."""
     panel, chosen = _whole_panel(points, caption), {*parts[0], *parts[1]}
     rest = tuple(point for point in points if point not in chosen)
     panel.scene.mark(Dot("circle", panel.dot.radius / 2, GREY, GREY), panel.at(_thinned(panel, rest)))
+    return panel
+
+
+def _among(points: Points, parts: tuple[Points, Points], crossing: Value | None, caption: str) -> Scene:
+    panel = _with_others(points, parts, caption)
     panel.labelled_with_hulls(parts, crossing)
+    return panel.scene
+
+
+def _boxed(finding: found.Impossible, caption: str) -> Scene | None:
+    """Where sides have fixed directions, and the least such shape around the inside points holds an outside one."""
+    family, inside, outside = finding.space, finding.inside, finding.outside
+    exact = all(is_rational(x) for point in inside + outside for x in coordinates(point))
+    if not (isinstance(family, Family) and len(family.branches) == 1 and inside and exact):
+        return None
+    region = BoundingRegion(normals_of(family, family.branches[0].member), inside)
+    caught = next(filter(region.holds, outside), None) if region.normals else None
+    if caught is None:
+        return None
+    reason = f"A member that holds the black points holds their {region.name} (shaded), and so the ringed point too."
+    panel = _with_others(finding.points, (inside, outside), spaced(caption, reason))
+    region.draw(panel)
+    panel.labelled(inside, outside)
+    ring(panel, [caught])
     return panel.scene
 
 
 def impossible(finding: found.Impossible) -> Scene:
     inside, outside = finding.inside, finding.outside
+    key = "Black is inside, white outside, and grey either." if len(finding.points) > len({*inside, *outside}) else KEY
+    if scene := _boxed(finding, spaced(sentence(finding), key)):
+        return scene
     crossing = common_point(finding)
     caption = spaced(
         sentence(finding),
-        "Black is inside, white outside, and grey either." if len(finding.points) > len({*inside, *outside}) else KEY,
+        key,
         "Lines show the hulls of the two parts." if max(len(inside), len(outside)) > 1 else "",
         "" if crossing is None else f"They meet in the ring, at {formula(brief(crossing))}.",
     )

@@ -1,17 +1,54 @@
-"""TO WRITE. Keep this file light: import the working modules only when a task starts."""
+"""Upper bounds on the VC dimension from the structure of a family's formula, by sorting and the pigeonhole principle.
+
+`plans` reads a bound off the formula, and `arguments` proves it. They are imported when the work starts.
+"""
 
 from collections.abc import Iterator
+from functools import partial
 
-from shatterproof.kernel.api import Closure, Family, Growth, ShatterDimension, VcDimension
+from shatterproof.kernel.api import (
+    INF,
+    Closure,
+    Extended,
+    Family,
+    Growth,
+    ShatterDimension,
+    VcDimension,
+    rank,
+    vc_range,
+)
 from shatterproof.search.open_goals import OpenGoal
 from shatterproof.search.prover import Prover, Task, Work
 
 
 def tasks(prover: Prover, open_goal: OpenGoal[VcDimension | Growth | ShatterDimension]) -> Iterator[Task]:
-    yield from ()
+    """The best bound, if it would help. Bounds on growth ask for the exact VC dimension, and so come here too."""
+    if isinstance(goal := open_goal.goal, VcDimension) and isinstance(family := goal.space, Family):
+        low, high = vc_range(prover.facts, family)
+        cuts = [query.cut for query in open_goal.queries if low <= query.cut < high]
+        if low != high and (open_goal.exact or (open_goal.finite and high == INF and not cuts)):
+            yield Task(("structure", family), partial(_bound, prover, family, high))
+        elif cuts:
+            yield Task(("structure", family, max(cuts)), partial(_bound, prover, family, max(cuts) + 1))
 
 
 def unshattered(prover: Prover, space: Family | Closure, n: int) -> Work[bool]:
     """Add a step which shows that no n points are shattered. This is tried before the signs of polynomials."""
-    yield from ()
-    return False
+    return isinstance(space, Family) and (yield from _bound(prover, space, n))
+
+
+def _bound(prover: Prover, family: Family, most: Extended) -> Work[bool]:
+    """Add the step of the best plan, if that needs no more points than this."""
+    from shatterproof.search.structure.plans import Plan, best_plan
+
+    def planned() -> Work[Plan | None]:
+        yield from ()
+        return best_plan(family)
+
+    plan = yield from prover.once(("plan", family), planned)
+    if plan is None or rank(plan.n) > rank(most):
+        return False
+    from shatterproof.search.structure.arguments import argued
+
+    step = yield from argued(prover, family, plan)
+    return step is not None and prover.add(step)

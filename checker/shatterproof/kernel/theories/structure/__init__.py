@@ -1,20 +1,7 @@
-"""TO WRITE."""
+"""Upper bounds from the parts of a family's formula: sorting the points, and the pigeonhole principle."""
 
-from dataclasses import dataclass
 from typing import TypeAlias
 
-from shatterproof.kernel.core.errors import Rejected
-from shatterproof.kernel.core.rules.step import Context, Step
-from shatterproof.kernel.facts import Fact
+from shatterproof.kernel.theories.structure.rules import Pigeonhole, SortByAngle, SortByKey
 
-
-@dataclass(frozen=True)
-class Pigeonhole(Step):
-    rule = "pigeonhole"
-    about: str
-
-    def check(self, context: Context) -> list[Fact]:
-        raise Rejected("not written")
-
-
-StructureStep: TypeAlias = Pigeonhole
+StructureStep: TypeAlias = Pigeonhole | SortByKey | SortByAngle

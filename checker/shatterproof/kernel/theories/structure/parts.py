@@ -1,0 +1,111 @@
+"""The parts of a member, and statements about what one part can do on a few points."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from shatterproof.clock import tick
+from shatterproof.kernel.core.algebra.polynomials import Symbol, Term, variable, variables_of
+from shatterproof.kernel.core.errors import require
+from shatterproof.kernel.core.evaluator.statements import Solvable
+from shatterproof.kernel.core.logic.circuit import Literal, Truth, all_of, atoms, conjuncts, negate, replace_atoms
+from shatterproof.kernel.core.signs.atoms import instance, polynomial_of
+from shatterproof.kernel.core.spaces.families import Branch, polynomials_of
+from shatterproof.kernel.core.values.comparison import is_defined
+
+
+@dataclass(frozen=True)
+class MemberPart:
+    """A condition on the point and the parameters, taken as a family of its own. It has a value everywhere.
+
+    That family forgets the domain, and any constraint that mentions other parameters. So it can only do more.
+    """
+
+    holds: Truth
+    allowed: Truth
+
+    @cached_property
+    def coordinates(self) -> list[Symbol]:
+        return _used("x", self.holds)
+
+    @cached_property
+    def parameters(self) -> list[Symbol]:
+        return _used("t", self.holds)
+
+
+def parts_in(branch: Branch, complemented: bool, whole: bool = False) -> Iterator[MemberPart]:
+    """The conditions whose conjunction is a member, or its complement; if `whole`, that as one condition.
+
+    A conjunct that does not mention the point is left out: it holds for any member that holds some point.
+    """
+    formula = _given(branch.allowed, negate(branch.member) if complemented else branch.member)
+    constraints = [(part, set(_used("t", part))) for part in factors_in(branch.allowed) if _is_total(part)]
+    for holds in [formula] if whole else (part for part in factors_in(formula) if _used("x", part)):
+        tick()
+        require(_is_total(holds), "a part may have no value without the guards around it")
+        own = set(_used("t", holds))
+        yield MemberPart(holds, all_of(constraint for constraint, used in constraints if used <= own))
+
+
+def _given(premise: Truth, formula: Truth) -> Truth:
+    """The formula, without the atoms whose truth the premise states."""
+    stated = conjuncts(premise)
+
+    def atom(bit: Literal) -> Truth:
+        return bit in stated or (bit.negation not in stated and bit.rival not in stated and bit)
+
+    return replace_atoms(formula, atom) if stated else formula
+
+
+def factors_in(formula: Truth) -> list[Truth]:
+    """Formulas whose conjunction it is, none of them a conjunction."""
+    if isinstance(formula, bool) or not formula.inputs:
+        return [formula]
+    return list(dict.fromkeys(factor for part in formula.inputs for factor in factors_in(part)))
+
+
+def _is_total(formula: Truth) -> bool:
+    return all(term.plain or is_defined(term) is True for term in polynomials_of(formula))
+
+
+def _used(letter: str, formula: Truth) -> list[Symbol]:
+    """The coordinates x1, x2, ... or the parameters t1, t2, ... that occur, by their numbers."""
+    found = {symbol for atom in atoms(formula) for symbol in polynomial_of(atom).variables if symbol[0] == letter}
+    return sorted(found, key=lambda symbol: (len(symbol), symbol))
+
+
+class PartTrial:
+    """Unknown points, and unknown members of a part. Each is a table of new variables for the family's own.
+
+    The new variables are named by position, so parts that differ only in their variables give equal statements.
+    """
+
+    def __init__(self, part: MemberPart, coordinates: Sequence[Symbol], points: int, members: int = 1) -> None:
+        self.part = part
+        self.points = [_renamed(f"P[{i + 1}]", coordinates) for i in range(points)]
+        self.members = [_renamed(f"T[{i + 1}]", part.parameters) for i in range(members)]
+
+    def gives(self, member: int, labels: Iterable[bool]) -> Truth:
+        """That the member is allowed, and holds just the points that are labelled true."""
+        parameters = self.members[member]
+        held = (instance(self.part.holds, point | parameters) for point in self.points)
+        labelled = (truth if label else negate(truth) for truth, label in zip(held, labels, strict=True))
+        return all_of((instance(self.part.allowed, parameters), *labelled))
+
+
+@dataclass(frozen=True)
+class Excess:
+    """Something that a rule needs to be impossible: values for the variables of a trial that satisfy a formula."""
+
+    trial: PartTrial
+    formula: Truth
+
+    @cached_property
+    def statement(self) -> Solvable:
+        terms = (term for table in (*self.trial.points, *self.trial.members) for term in table.values())
+        variables = {symbol for term in (*terms, *polynomials_of(self.formula)) for symbol in variables_of(term)}
+        return Solvable(tuple(sorted(variables)), self.formula)
+
+
+def _renamed(name: str, symbols: Sequence[Symbol]) -> dict[Symbol, Term]:
+    return {symbol: variable(f"{name}[{i + 1}]").term for i, symbol in enumerate(symbols)}

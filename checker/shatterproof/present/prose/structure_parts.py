@@ -1,0 +1,159 @@
+"""The parts of a member in the user's names, and those among them that bound a function of the point."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+
+from shatterproof.kernel.api import (
+    Branch,
+    Family,
+    Literal,
+    Poly,
+    SortByKey,
+    Term,
+    Truth,
+    below,
+    collect,
+    factorised,
+    factors_in,
+    polynomial_of,
+    ratio,
+    show,
+    substitute,
+    terms_of,
+    variable,
+)
+from shatterproof.present.prose.notation import unused
+
+Pattern = tuple[bool, ...]
+"""Which of some sorted points are inside."""
+_NUMBERS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+_POLYGONS = {4: "quadrilateral", 6: "hexagon", 8: "octagon", 10: "decagon"}
+
+
+def in_words(number: int, noun: str = "") -> str:
+    word = _NUMBERS[number] if number < len(_NUMBERS) else f"{number:,}"
+    return f"{word} {noun}{'s' * (number != 1)}" if noun else word
+
+
+def polygon(corners: int) -> str:
+    return _POLYGONS.get(corners, f"{corners}-gon")
+
+
+def letter(choices: str, family: Family) -> str:
+    """The first that none of the family's names is built on."""
+    names = [*family.names, *(name for branch in family.branches for name in branch.names)]
+    taken = {name.rstrip("0123456789[]'") for name in names}
+    return next((choice for choice in choices if choice not in taken), unused(choices[0] + "'", family))
+
+
+def pattern_of(step: SortByKey, n: int, capacity: int) -> Pattern:
+    """What a part with this capacity never gives, as it occurs in a member and not in its complement."""
+    return tuple(label != step.complemented for label in step.pattern(n, capacity))
+
+
+@dataclass(frozen=True)
+class Threshold:
+    """A function of the point alone, the key, is compared with a function of the parameters alone."""
+
+    key: Poly
+    bound: Term
+    lower: bool
+    strict: bool
+
+    @property
+    def relation(self) -> str:
+        return "<" if self.strict else "<="
+
+
+def _positive(literal: Literal) -> Poly:
+    """What a sign atom or its negation asks to be positive, or not negative."""
+    return polynomial_of(literal) if literal.positive else -polynomial_of(literal.negation)
+
+
+def _is_comparison(formula: Truth) -> bool:
+    return isinstance(formula, Literal) and not below(formula) and not below(formula.negation)
+
+
+def thresholds(family: Family, formula: Truth) -> list[Threshold]:
+    """Those whose conjunction the formula is, or none. Conditions on the parameters alone are left out."""
+    found, point = [], set(family.point)
+    for part in factors_in(formula):
+        if not (isinstance(part, Literal) and _is_comparison(part)):
+            return []
+        if (h := _positive(part)).variables & point:
+            varying = collect({m: c for m, c in h.terms.items() if any(symbol.variables & point for symbol in m)})
+            if not (isinstance(varying, Poly) and varying.variables <= point):
+                return []
+            scale, key = varying.primitive
+            scale, key = (scale, key) if key.terms[min(key.terms)] > 0 else (-scale, -key)
+            found.append(Threshold(key, (varying - h) * ratio(1, scale), scale > 0, part.positive))
+    return found
+
+
+def by_key(sides: Sequence[Threshold]) -> dict[Poly, list[Threshold]]:
+    """The simplest keys first, and for each its lower bounds first."""
+
+    def rank(key: Poly) -> tuple[object, ...]:
+        return len(key.terms), [[(len(s), s) for s in m] for m in sorted(key.terms)], min(key.terms.values()) < 0
+
+    groups: dict[Poly, list[Threshold]] = {}
+    for side in sorted(sides, key=lambda side: (rank(side.key), not side.lower)):
+        groups.setdefault(side.key, []).append(side)
+    return groups
+
+
+class Wording:
+    """Writes the terms and conditions of one branch."""
+
+    def __init__(self, family: Family, branch: Branch) -> None:
+        self._family = family
+        pairs = zip(family.point + branch.parameters, family.names + branch.names, strict=True)
+        self._names = {symbol: variable(name).term for symbol, name in pairs}
+
+    def term(self, term: Term) -> str:
+        return show(substitute(term, self._names), None)
+
+    def at(self, key: Term, point: str) -> str:
+        """A function of the point. On the line, a point is its own coordinate."""
+        family = self._family
+        names = [point] if family.dimension == 1 else [f"{name}({point})" for name in family.names]
+        if family.dimension > 1 and all(name.endswith(f"[{i + 1}]") for i, name in enumerate(family.names)):
+            names = [f"{point}[{i + 1}]" for i in range(family.dimension)]
+        return show(
+            substitute(key, {x: variable(name).term for x, name in zip(family.point, names, strict=True)}), None
+        )
+
+    def chains(self, sides: Sequence[Threshold], middle: str) -> list[str]:
+        """Bounds on one key, a lower and an upper one to a chain."""
+        lows = [f"{self.term(side.bound)} {side.relation} " for side in sides if side.lower]
+        highs = [f" {side.relation} {self.term(side.bound)}" for side in sides if not side.lower]
+        return [low + middle + high for low, high in zip_longest(lows, highs, fillvalue="")]
+
+    def condition(self, formula: Truth, nested: bool = False) -> str:
+        if isinstance(formula, bool):
+            return str(formula).lower()
+        gate, word = (formula, " and ") if formula.positive else (formula.negation, " or ")
+        if (sides := thresholds(self._family, formula)) and len(sides) == len(factors_in(formula)):
+            groups = by_key(sides).items()
+            parts, word = [chain for key, own in groups for chain in self.chains(own, self.term(key))], " and "
+        elif _is_comparison(formula):
+            return self._comparison(formula)
+        elif gate.cardinality:
+            counted = ", ".join(map(self.condition, below(gate)))
+            return f"{'at least' if formula.positive else 'fewer than'} {gate.need} of ({counted})"
+        else:
+            parts = [self.condition(part if formula.positive else part.negation, True) for part in gate.inputs]
+        return f"({word.join(parts)})" if nested and len(parts) > 1 else word.join(parts)
+
+    def _comparison(self, literal: Literal) -> str:
+        """As a product if it is one, with few minus signs."""
+        scale, factors = factorised(_positive(literal))
+        written = []
+        for factor, times in factors:
+            flipped = 2 * sum(c < 0 for c in terms_of(factor).values()) > len(terms_of(factor))
+            scale *= (-1) ** (flipped * times)
+            text = self.term(-factor if flipped else factor)
+            text = f"({text})" if len(terms_of(factor)) > 1 and (len(factors) > 1 or times > 1) else text
+            written.append(f"{text}^{times}" if times > 1 else text)
+        return f"{'*'.join(written)} {'>' if scale > 0 else '<'}{'' if literal.positive else '='} 0"
