@@ -27,6 +27,7 @@ from shatterproof.kernel.api import (
     vc_range,
 )
 from shatterproof.search.naming import as_call
+from shatterproof.search.open_goals import OpenGoal
 from shatterproof.search.prover import Prover
 
 _SHOWN = 3
@@ -35,9 +36,17 @@ _SHOWN = 3
 def reason(prover: Prover) -> str:
     wanted = prover.open_goals.by_goal
     goals = [goal for goal in wanted if not (isinstance(goal, IllDefined) and goal.statement in wanted)]
+    # The time may have run out after a goal was settled, and before the claim was evaluated with that.
+    goals = [goal for goal in goals if not _is_settled(prover.facts, wanted[goal])]
     parts = [_account(prover, goal) for goal in goals[:_SHOWN]]
     parts += [f"{len(goals) - _SHOWN} more goals are open"] if len(goals) > _SHOWN else []
     return "; ".join(parts + list(dict.fromkeys(prover.open_goals.obstacles))[:_SHOWN])
+
+
+def _is_settled(facts: Knowledge, asked: OpenGoal[Goal]) -> bool:
+    low, high = _known_range(facts, asked.goal)
+    compared = bool(asked.queries) and not (asked.exact or asked.finite)
+    return low == high or (compared and all(query.is_decided(low, high) for query in asked.queries))
 
 
 def _account(prover: Prover, goal: Goal) -> str:

@@ -1,118 +1,164 @@
 """Tidy witnesses for a few points: small whole numbers, mirror symmetry if possible, and members clear of the points.
 
-All members with small whole parameters are listed, and a set of them is a bit mask. Backtracking then picks lattice
-points, splitting these sets by each, as long as every labelling keeps a member.
+All members with small whole parameters are listed, and a set of them is a bit mask. Each lattice point splits such a
+set in two. Points are picked so that every labelling keeps a member: by backtracking, and failing that by exchanges.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+import operator
+from collections.abc import Iterator, Sequence
+from functools import cache, reduce
 from itertools import product
+from random import Random
 
 import numpy as np
 
-from shatterproof.kernel.api import Array, Family, point_of
-from shatterproof.search.lower_bounds.float_model import FloatModel
+from shatterproof.clock import tick
+from shatterproof.kernel.api import Array, Family, Literal, Truth, atoms, fold, point_of, polynomial_of
+from shatterproof.numerics.floats import FloatEnv
+from shatterproof.search.lower_bounds.formulas import SHOWN_ONE_BY_ONE
 from shatterproof.search.lower_bounds.grid_rounding import Witness
+from shatterproof.search.lower_bounds.rounding import exact
 from shatterproof.search.naming import FoundMember
 
-_REACH = {1: 5, 2: 3, 3: 1}
-"""Of the points, by dimension."""
-_LARGEST = (0, 12, 12, 6, 3, 2, 2)
-"""Of the parameters, by their number."""
-_MOST_BRANCHES = 8
-_MOST_TRIES = 1500
+_REACH = {1: (5, 7), 2: (3, 4), 3: (1, 3)}
+"""By dimension: of the points of a witness that is drawn, and of those of a larger one."""
+_LARGEST = {1: (12, 12), 2: (12, 12), 3: (7, 10), 4: (4, 5), 5: (2, 3), 6: (2, 2)}
+"""Likewise of the parameters, by their number."""
+_MOST_POINTS = 7
+_MOST_CELLS = 800_000
+_MOST_TRIES, _MOST_EXCHANGES = 1000, 40
 _CLEARANCE = 0.3
-Sides = tuple[int, int]
-"""The members that miss a point, and those that hold it."""
+_UNITS = 1, 0.5, 0.25
+"""Fractions serve where the family has a size of its own. The last is for families with few parameters."""
 
 
 def tidy_witness(family: Family, n: int) -> Witness | None:
     """n shattered points, as far as floats can tell."""
-    if family.dimension not in _REACH or family.arity >= len(_LARGEST) or len(family.branches) > _MOST_BRANCHES:
+    if family.dimension not in _REACH or family.arity not in _LARGEST or not 0 < n <= _MOST_POINTS:
+        return None
+    drawn = n <= SHOWN_ONE_BY_ONE
+    reach, largest = _REACH[family.dimension][not drawn], _LARGEST[family.arity][not drawn]
+    seen = (
+        polynomial_of(atom).variables.intersection(family.point) for b in family.branches for atom in atoms(b.member)
+    )
+    if sum((2 * reach + 1) ** len(axes) for axes in seen) * (2 * largest + 1) ** family.arity > _MOST_CELLS * (
+        1 + 2 * drawn
+    ):
         return None
     with np.errstate(all="ignore"):
-        return _Lattice(FloatModel(family)).witness(n)
+        for unit in _UNITS[: 1 + drawn + (drawn and family.arity <= 2)]:
+            points, parameters = _grid(family.dimension, reach) * unit, _grid(family.arity, largest) * unit
+            if witness := _Lattice(family, points, parameters, _CLEARANCE * unit * drawn).witness(n, drawn):
+                return witness
+    return None
 
 
 @cache
 def _grid(dimension: int, reach: int) -> Array:
     """Whole points, the nearest to the origin first, and of those the positive ones."""
-    rows = np.indices((2 * reach + 1,) * dimension).reshape(dimension, (2 * reach + 1) ** dimension).T - reach
-    return np.asarray(rows[((rows - 0.01) ** 2).sum(axis=1).argsort(kind="stable")], float)
+    rows = np.indices((2 * reach + 1,) * dimension).reshape(dimension, -1).T - reach
+    return np.asfortranarray(rows[((rows - 0.01) ** 2).sum(axis=1).argsort(kind="stable")], float)
 
 
-def _mask(flags: Array) -> int:
-    return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
+def _masks(family: Family, formula: Truth, points: Array, parameters: Array) -> list[int]:
+    """For each point, the rows of parameters with which a formula holds there."""
+    columns = dict(zip(max((b.parameters for b in family.branches), key=len), parameters.T, strict=True))
+
+    def packed(flags: Array | bool, rows: int) -> Array:
+        return np.packbits(np.broadcast_to(flags, (rows, len(parameters))), axis=1, bitorder="little")
+
+    def atom(bit: Literal) -> Array:
+        """Points that agree where it looks share a row."""
+        axes = [axis for axis, x in enumerate(family.point) if x in polynomial_of(bit).variables]
+        row_of: dict[tuple[float, ...], int] = {}
+        rows = [row_of.setdefault(tuple(place), len(row_of)) for place in points[:, axes].tolist()]
+        places = zip((family.point[axis] for axis in axes), np.array(list(row_of)).T[:, :, None], strict=True)
+        return packed(FloatEnv(columns | dict(places)).term(polynomial_of(bit))[0] > 0, len(row_of))[rows]
+
+    def at_least(need: int, parts: list[Array]) -> Array:
+        if need == len(parts):
+            return reduce(operator.and_, parts)
+        reached = [every] + [every ^ every] * need
+        for part in parts:
+            reached[1:] = [more | fewer & part for fewer, more in zip(reached, reached[1:], strict=False)]
+        return reached[-1]
+
+    every = packed(True, 1)
+    table = fold(formula, lambda truth: packed(truth, 1), atom, lambda part: part ^ every, at_least)
+    return [int.from_bytes(row.tobytes(), "little") for row in np.broadcast_to(table, (len(points), every.shape[1]))]
 
 
 class _Lattice:
-    def __init__(self, model: FloatModel) -> None:
-        self._model, family = model, model.family
-        points = _grid(family.dimension, _REACH[family.dimension])
-        self._points = points[model.admits(points)]
-        self._parameters = _grid(family.arity, _LARGEST[family.arity])
-        self._labels, self._allowed = self._traces(self._points)
-        self._sides = [(self._allowed & ~held, self._allowed & held) for held in map(_mask, self._labels.T)]
-        self._clear: dict[int, Sides] = {}
+    def __init__(self, family: Family, points: Array, parameters: Array, clearance: float) -> None:
+        self._family, self._parameters = family, parameters
+        self._points = points = points[list(map(bool, _masks(family, family.domain, points, parameters[:1])))]
+        corners = np.array(list(dict.fromkeys(product((-clearance, clearance), repeat=family.dimension))))
+        probes = np.concatenate([points, *(points + corner for corner in corners if clearance)])
+        self._allowed, self._sides = 0, [(0, 0)] * len(points)
+        """For each point, the members that miss it and those that hold it, each with the corners of a cube about it."""
+        for index, branch in enumerate(family.branches if len(points) else ()):
+            [allowed], shift = _masks(family, branch.allowed, points[:1], parameters), index * len(parameters)
+            self._allowed |= allowed << shift
+            held = _masks(family, branch.member, probes, parameters)
+            for i, (missing, holding) in enumerate(self._sides):
+                some, every = (reduce(both, held[i :: len(points)]) for both in (operator.or_, operator.and_))
+                self._sides[i] = missing | (allowed ^ allowed & some) << shift, holding | (allowed & every) << shift
 
-    def _traces(self, points: Array) -> tuple[Array, int]:
-        """A row of labels for each member, branch by branch; and the members that are allowed."""
-        parts = [self._model.traces(b, points, self._parameters) for b in range(len(self._model.family.branches))]
-        labels, allowed = map(np.concatenate, zip(*parts, strict=True))
-        return labels, _mask(allowed)
-
-    def _clearly(self, index: int) -> Sides:
-        """The members that also miss, or also hold, the corners of a small cube about the point."""
-        if index not in self._clear:
-            corners = np.array(list(product((-_CLEARANCE, _CLEARANCE), repeat=self._points.shape[1])))
-            labels, (missing, holding) = self._traces(self._points[index] + corners)[0], self._sides[index]
-            for held in map(_mask, labels.T):
-                missing, holding = missing & ~held, holding & held
-            self._clear[index] = missing, holding
-        return self._clear[index]
-
-    def witness(self, n: int) -> Witness | None:
+    def witness(self, n: int, symmetric: bool) -> Witness | None:
         index_of = {tuple(point): index for index, point in enumerate(self._points.tolist())}
         mirrored = [(index, index_of.get((-x, *rest), -1)) for (x, *rest), index in index_of.items()]
         pairs = [tuple({index: 0, image: 0}) for index, image in mirrored if image >= index]
-        for orbits in pairs, [(index,) for index in index_of.values()]:
-            for chosen in self._shattered(orbits, n, (), [self._allowed], iter(range(_MOST_TRIES))):
-                chosen = tuple(sorted(chosen, key=lambda index: self._points[index].tolist()))
-                if classes := _split([self._allowed], chosen, self._clearly):
-                    points = [point_of(list(map(int, self._points[index]))) for index in chosen]
-                    return Witness(points, dict(enumerate(self._plainest(classes))))
-        return None
+        attempts = (pairs, [(index,) for index in index_of.values()]) if symmetric else ()
+        found = (self._backtrack(orbits, n, [self._allowed], iter(range(_MOST_TRIES))) for orbits in attempts)
+        if not (chosen := next(filter(None, found), None) or self._exchange(n)):
+            return None
+        chosen = sorted(chosen, key=lambda index: self._points[index].tolist())
+        points = [point_of(list(map(exact, self._points[index].tolist()))) for index in chosen]
+        return Witness(points, dict(enumerate(self._plainest(self._split([self._allowed], chosen)))))
 
-    def _shattered(
-        self,
-        orbits: Sequence[tuple[int, ...]],
-        n: int,
-        chosen: tuple[int, ...],
-        classes: list[int],
-        tries: Iterator[int],
-    ) -> Iterator[tuple[int, ...]]:
-        """The ways to fill up to n points with whole orbits, those nearest to the origin first."""
-        if len(chosen) == n:
-            yield chosen
-            return
+    def _split(self, classes: list[int], points: Sequence[int]) -> list[int]:
+        """The members for each labelling, with these further points."""
+        for point in points:
+            classes = [members & side for side in self._sides[point] for members in classes]
+        return classes
+
+    def _backtrack(
+        self, orbits: Sequence[tuple[int, ...]], n: int, classes: list[int], tries: Iterator[int]
+    ) -> Sequence[int]:
+        """n more points, in whole orbits, as near to the origin as can be; or none."""
         for (place, orbit), _ in zip(enumerate(orbits), tries, strict=False):
-            if len(chosen + orbit) <= n and (finer := _split(classes, orbit, self._sides.__getitem__)):
-                yield from self._shattered(orbits[:place], n, chosen + orbit, finer, tries)
+            if len(orbit) <= n and all(finer := self._split(classes, orbit)):
+                if len(orbit) == n:
+                    return orbit
+                if rest := self._backtrack(orbits[:place], n - len(orbit), finer, tries):
+                    return *orbit, *rest
+        return ()
+
+    def _exchange(self, n: int) -> Sequence[int]:
+        """Local search: the oldest point makes way for one that leaves the fewest labellings without a member."""
+        random, count = Random(0), len(self._points)
+        chosen = random.sample(range(count), n) if count > n else []
+        for _ in range(_MOST_EXCHANGES if chosen else 0):
+            tick()
+            old, classes = chosen.pop(0), list(filter(None, self._split([self._allowed], chosen)))
+            fewest, best = 2**n, [old]
+            for point, (missing, holding) in enumerate(self._sides):
+                lost = 0
+                for members in classes:
+                    if not (members & holding and members & missing) and (lost := lost + 1) > fewest:
+                        break
+                if lost <= fewest and point != old:
+                    fewest, best = lost, [*best, point] if lost == fewest else [point]
+            chosen.append(random.choice(best))
+            if not fewest and len(classes) == 2 ** (n - 1):
+                return chosen
+        return ()
 
     def _plainest(self, classes: list[int]) -> Iterator[FoundMember]:
-        """From each class the smallest member; if possible one that can be seen, as it holds a few lattice points."""
-        held = self._labels.sum(axis=1)
-        visible = _mask((held > self._points.shape[1]) & (held < len(self._points)))
+        """From each class the smallest member; if possible one that can be seen, as it holds and misses something."""
+        missing, holding = (reduce(operator.or_, side) for side in zip(*self._sides, strict=True))
         for members in classes:
-            members = members & visible or members
+            members = members & missing & holding or members
             branch, row = divmod((members & -members).bit_length() - 1, len(self._parameters))
-            arity = self._model.family.branches[branch].arity
-            yield FoundMember(branch, list(map(int, self._parameters[row, :arity])))
-
-
-def _split(classes: list[int], points: Sequence[int], sides: Callable[[int], Sides]) -> list[int]:
-    """The members for each labelling, with these further points; nothing if some labelling has none."""
-    for point in points:
-        if not all(classes := [members & side for side in sides(point) for members in classes]):
-            return []
-    return classes
+            arity = self._family.branches[branch].arity
+            yield FoundMember(branch, list(map(exact, self._parameters[row, :arity].tolist())))

@@ -54,7 +54,7 @@ def layouts(family: Family) -> Iterator[tuple[int, list[Pivot]]]:
                 pivots = _apart([_of_cell(family, sides) for sides in cells])
                 signed = [p if sign > 0 else p._replace(side=-p.side, outward=_times(p.outward, -1)) for p in pivots]
                 yield from ((index, placed) for placed in _placed(family, signed, branch.allowed is True))
-                if len(cells) == 1:
+                if pivots and len(cells) == 1:
                     break
 
 

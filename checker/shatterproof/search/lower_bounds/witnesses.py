@@ -2,7 +2,6 @@
 
 from shatterproof.kernel.api import Closure, Family, List, Members, ShatteredPoints, growth_range
 from shatterproof.search.lower_bounds.configurations import TraceRequest, search
-from shatterproof.search.lower_bounds.formulas import SHOWN_ONE_BY_ONE
 from shatterproof.search.lower_bounds.grid_rounding import Witness
 from shatterproof.search.lower_bounds.lattice import tidy_witness
 from shatterproof.search.lower_bounds.rounding import exact_trace
@@ -33,7 +32,7 @@ def fit(prover: Prover, family: Family, n: int, count: int) -> Work[None]:
             careful |= known() < len(witness.members)
         return known() >= count
 
-    if count == 2**n <= 2**SHOWN_ONE_BY_ONE and (tidy := tidy_witness(family, n)) and offer(tidy):
+    if count == 2**n and (tidy := tidy_witness(family, n)) and offer(tidy):
         return
     for _ in search(family, TraceRequest(n, count, worth, offer)) if count * n <= _MOST_CELLS else ():
         yield

@@ -6,7 +6,8 @@ from functools import cache
 
 from shatterproof.clock import ticking
 from shatterproof.kernel.core.algebra.numbers import Rational
-from shatterproof.kernel.core.algebra.polynomials import Term, collect, variables_of
+from shatterproof.kernel.core.algebra.polynomials import Poly, Term, collect, terms_of, variables_of
+from shatterproof.kernel.core.algebra.reals import substitute
 from shatterproof.kernel.core.errors import require
 from shatterproof.kernel.core.logic.circuit import Literal, Truth, atoms, negate, replace_atoms
 from shatterproof.kernel.core.rules.step import Context, Polynomial, Step, expect, polynomials_over
@@ -71,19 +72,24 @@ def _membership(family: Family, member: Truth) -> Callable[[Sequence[Rational]],
         place = dict(zip(seen[atom], values, strict=True))
         zeros = {x for x, value in place.items() if value == 0}
         rest = collect({m: c for m, c in polynomial_of(atom).terms.items() if zeros.isdisjoint(m)})
-        return replace_atoms(instance(sign_atoms(rest)[0], place), _bounded)
+        known = _by_bounds(substitute(rest, place)) if polynomial_of(atom).plain else None
+        return instance(sign_atoms(rest)[0], place) if known is None else known
 
     return lambda row: replace_atoms(member, lambda atom: at(atom, *[row[axis_of[x]] for x in seen[atom]]))
 
 
-def _bounded(atom: Literal) -> Truth:
-    """A product of labels is 0 or 1, so a polynomial in them lies between two sums of its coefficients."""
-    if not (polynomial := polynomial_of(atom)).plain:
-        return atom
-    constant, others = polynomial.terms.get((), 0), [c for monomial, c in polynomial.terms.items() if monomial]
+def _by_bounds(term: Term) -> bool | None:
+    """Whether a term in the labels is positive, if its coefficients show it: each product of labels is 0 or 1."""
+    if isinstance(term, Poly) and not term.plain:
+        return None
+    constant, others = terms_of(term).get((), 0), [c for monomial, c in terms_of(term).items() if monomial]
     if constant + sum(c for c in others if c < 0) > 0:
         return True
-    return atom if constant + sum(c for c in others if c > 0) > 0 else False
+    return None if constant + sum(c for c in others if c > 0) > 0 else False
+
+
+def _bounded(atom: Literal) -> Truth:
+    return atom if (known := _by_bounds(polynomial_of(atom))) is None else known
 
 
 def _always(formula: Truth, splits: int = _MOST_SPLITS) -> bool:
