@@ -5,9 +5,9 @@ import random
 
 import mpmath
 import pytest
-from forging import forged, genuine, linear, rejection
 
 import shatterproof as sp
+from forging import forged, genuine, linear, rejection
 from shatterproof.kernel.core.algebra import reals
 from shatterproof.kernel.core.algebra.polynomials import terms_of, variable
 from shatterproof.kernel.core.logic.circuit import replace_atoms

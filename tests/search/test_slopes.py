@@ -4,9 +4,9 @@ import random
 from fractions import Fraction
 
 import pytest
-from forging import proof_of
 
 import shatterproof as sp
+from forging import proof_of
 from shatterproof.kernel.api import Exceeds
 from shatterproof.search.prover import Prover, finish
 from shatterproof.search.signs.labellings import Labellings

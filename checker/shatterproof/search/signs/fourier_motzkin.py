@@ -4,15 +4,14 @@ Each monomial counts as a variable. The circuits, the least combinations of atom
 found once for the family; each, taken at some points, is an identity that leaves a condition on those.
 """
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, reduce
 from itertools import combinations, product
 from operator import or_
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
-from shatterproof.clock import tick, ticking
+from shatterproof.clock import ticking
 from shatterproof.kernel.api import (
     Blocked,
     Branch,
@@ -30,13 +29,13 @@ from shatterproof.kernel.api import (
     total,
     variables_of,
 )
+from shatterproof.search.circuits import positive_circuits
 from shatterproof.search.identities import adding_up, identity
 from shatterproof.search.nnf import literals_of, signed
 from shatterproof.search.prover import Work
 from shatterproof.search.signs.decomposition import Renaming, Vector, at_point, member_atoms, of_point
 from shatterproof.search.signs.lemma_solver import LemmaSolver
 
-Key = TypeVar("Key")
 _MOST_INSTANCES = 150_000
 _LEMMAS_IN_A_SLICE = 1000
 
@@ -69,27 +68,8 @@ def _circuits(family: Family, branch: Branch) -> list[dict[_Demand, int]]:
     demands = [_Demand(literal, None) for literal in literals_of(branch.allowed)]
     for literal in literals_of(branch.member):
         demands += [_Demand(literal, True), _Demand(literal.negation, False)]
-    rows = [
-        ({m: int(c) for m, c in signed(d.literal).terms.items() if not of_point(family, m)}, {d: 1}) for d in demands
-    ]
-    rows = [row for row in rows if row[0]]
-    while columns := sorted({monomial for vector, _ in rows for monomial in vector}):
-        column = min(columns, key=lambda m: sum(m in vector for vector, _ in rows))
-        kept = [row for row in rows if column not in row[0]]
-        rising, falling = ([row for row in rows if row[0].get(column, 0) * sign > 0] for sign in (1, -1))
-        for (u, these), (v, those) in product(rising, falling):
-            tick()
-            kept.append((_mixed(u, -v[column], v, u[column]), _mixed(these, -v[column], those, u[column])))
-        rows = []
-        for vector, weights in sorted(kept, key=lambda row: len(row[1])):
-            tick()
-            if not any(other.keys() <= weights.keys() for _, other in rows):
-                rows.append((vector, weights))
-    return [{d: w // math.gcd(*weights.values()) for d, w in weights.items()} for _, weights in rows]
-
-
-def _mixed(left: dict[Key, int], a: int, right: dict[Key, int], b: int) -> dict[Key, int]:
-    return {key: c for key in {**left, **right} if (c := a * left.get(key, 0) + b * right.get(key, 0))}
+    vectors = {d: {m: int(c) for m, c in signed(d.literal).terms.items() if not of_point(family, m)} for d in demands}
+    return positive_circuits({demand: vector for demand, vector in vectors.items() if vector})
 
 
 class _Placed(NamedTuple):

@@ -148,7 +148,8 @@ def _add_lemmas(
                 add_rising(smt, RisingLemma(after, before, function, exponent), [statement])
                 for k in sorted({1, exponent}):
                     factor([power(after, k) - power(before, k)])
-    for terms in [*kinks, *([h] for h in pieces if len(factors_of(h)[1]) > 1)]:
+    reducible: list[list[Term]] = [[h] for h in pieces if len(factors_of(h)[1]) > 1]
+    for terms in (*kinks, *reducible):
         for placed in zip(*map(along, terms), strict=True):
             factor(placed)
 
