@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from shatterproof.kernel.core.encoding import Encoding
-from shatterproof.kernel.core.rules.step import Named
+from shatterproof.kernel.core.rules.step import Carried, Earlier, Named
 from shatterproof.kernel.core.values.kinds import Value
 from shatterproof.kernel.theories import AnyStep
 from shatterproof.kernel.theories.analysis.estimates import Derivation
+from shatterproof.kernel.theories.reuse.rules import ByInstances, Lend
 
 FORMAT = 2
 
@@ -27,7 +28,7 @@ UNKNOWN = Answer("unknown")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Certificate:
+class Certificate(Carried):
     name: str
     title: str = ""
     readings: tuple[str, ...] = ()
@@ -41,3 +42,23 @@ class Certificate:
     """By the key of the term whose signs they derive."""
     data: Mapping[str, Value] = field(default_factory=dict)
     """By the text of the call that reads them. They have a stored form of their own."""
+
+    def with_carried(self) -> list["Certificate"]:
+        """Itself, and then each certificate that it carries at any depth, once."""
+        found: list[Certificate] = [self]
+        seen: set[Earlier] = set()
+        for certificate in found:
+            for earlier in (earlier for step in certificate.steps for earlier in carried_by(step)):
+                found += [] if earlier in seen else [certificate_in(earlier)]
+                seen.add(earlier)
+        return found
+
+
+def carried_by(step: AnyStep) -> list[Earlier]:
+    if isinstance(step, ByInstances):
+        return [instance.earlier for instance in step.instances]
+    return [step.earlier] if isinstance(step, Lend) else []
+
+
+def certificate_in(earlier: Earlier) -> Certificate:
+    return typing.cast(Certificate, earlier.certificate)

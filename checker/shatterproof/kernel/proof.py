@@ -15,7 +15,7 @@ from shatterproof.kernel.core.evaluator.knowledge import Knowledge
 from shatterproof.kernel.core.evaluator.statements import Env, Exists, Loop
 from shatterproof.kernel.core.logic.circuit import Truth
 from shatterproof.kernel.core.logic.clauses import PlaistedGreenbaum
-from shatterproof.kernel.core.rules.step import Context, SatChecker
+from shatterproof.kernel.core.rules.step import Context, Earlier, Proved, SatChecker
 from shatterproof.kernel.core.sat.refutation import Refutation, check_refutation
 from shatterproof.kernel.core.signs.possible import Estimates, Signs, estimates
 from shatterproof.kernel.core.values.collections import is_closed
@@ -49,10 +49,15 @@ class Cache:
     settled: dict[Hashable, tuple[Value, frozenset[int]]] = field(default_factory=dict)
     data: dict[int, Value] = field(default_factory=dict)
     """Keeps alive the data that are known by their identity."""
+    earlier: dict[Hashable, Proved] = field(default_factory=dict)
 
 
 def check_sat(clauses: Callable[[], PlaistedGreenbaum], proof: Refutation) -> None:
     check_refutation(clauses().flush(), proof)
+
+
+def _carries_none(earlier: Earlier, setting: "Setting") -> Proved:
+    raise Rejected("no earlier claim can be used here")
 
 
 @dataclass(frozen=True)
@@ -66,10 +71,20 @@ class Setting:
     estimates: Callable[[Poly], Signs | None] = lambda _: None
     check_sat: SatChecker = check_sat
     cache: Cache = field(default_factory=Cache)
+    check_earlier: Callable[[Earlier, "Setting"], Proved] = _carries_none
+
+    def data_key(self) -> tuple[tuple[str, int], ...]:
+        """The data, by their identity."""
+        self.cache.data.update((id(value), value) for value in self.data.values())
+        return tuple(sorted((key, id(value)) for key, value in self.data.items()))
 
 
-def _term(scope: Scope, text: str) -> Node:
-    return scope.term(Source(text, "<step>"))
+IN_A_STEP = "<step>"
+"""The file that a text inside a step is said to be from."""
+
+
+def _term(scope: Scope, text: str, variables: tuple[str, ...] = ()) -> Node:
+    return scope.term(Source(text, IN_A_STEP), variables)
 
 
 class Proof:
@@ -102,11 +117,18 @@ class Proof:
         return Evaluator(self.facts, self.data, self.constants)
 
     def context(self) -> Context:
-        return Context(self.claim, self._parsed, self.evaluator(), self.setting.check_sat)
+        return Context(self.claim, self._parsed, self.evaluator(), self.setting.check_sat, self.proved)
+
+    def proved(self, earlier: Earlier) -> Proved:
+        """Check the certificate of an earlier claim, once however many steps and claims carry it."""
+        known, key = self.setting.cache.earlier, (earlier, self.setting.data_key())
+        if key not in known:
+            known[key] = self.setting.check_earlier(earlier, self.setting)
+        return known[key]
 
     def data(self, request: Request) -> Value:
         table, read = self.setting.data, self.setting.read
-        if read and request.place.file != "<step>":  # a step has no folder, and may only name what the claim read
+        if read and request.place.file != IN_A_STEP:  # a step has no folder, and may only name what the claim read
             value = read(request)
             if table.setdefault(request.key, value) is not value:
                 raise InputError(f"`{request.key}` names two files in one claim; spell one of the paths differently")
@@ -156,9 +178,7 @@ class Proof:
 
         What rests on an estimate is never cached, since the other certificate would not have to derive it.
         """
-        data = {key: id(value) for key, value in self.setting.data.items()}
-        self.setting.cache.data.update((id(value), value) for value in self.setting.data.values())
-        return self.setting.encoding, *(d.text for d in self.definitions), *sorted(data.items())
+        return self.setting.encoding, *(d.text for d in self.definitions), *self.setting.data_key()
 
     def _check(self, step: AnyStep) -> Accepted:
         self.facts.used = set()

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import chain
 from typing import TypeAlias
 
-from shatterproof.kernel.certificate import UNKNOWN, Answer, Certificate
+from shatterproof.kernel.certificate import UNKNOWN, Answer, Certificate, certificate_in
 from shatterproof.kernel.core.algebra import ranges
 from shatterproof.kernel.core.algebra.numbers import Extended, is_extended, number_text, rank
 from shatterproof.kernel.core.algebra.polynomials import Poly
@@ -15,13 +15,14 @@ from shatterproof.kernel.core.evaluator.functions import BUILTINS, library
 from shatterproof.kernel.core.logic.circuit import is_truth
 from shatterproof.kernel.core.logic.clauses import PlaistedGreenbaum
 from shatterproof.kernel.core.rules.arguments import BySigns
+from shatterproof.kernel.core.rules.step import Earlier, Proved
 from shatterproof.kernel.core.sat.lrat import Clause
 from shatterproof.kernel.core.sat.refutation import Refutation, check_refutation
 from shatterproof.kernel.core.values.collections import is_closed
 from shatterproof.kernel.core.values.comparison import kind, number
 from shatterproof.kernel.core.values.kinds import Cases, Kind, Value
 from shatterproof.kernel.core.values.text import DIGITS, decimal, show
-from shatterproof.kernel.proof import Cache, Proof, Setting
+from shatterproof.kernel.proof import IN_A_STEP, Cache, Proof, Setting
 from shatterproof.kernel.theories import theory_of
 from shatterproof.kernel.theories.analysis.estimates import Derivations
 from shatterproof.kernel.theories.cited import Cite
@@ -47,7 +48,8 @@ class Verified:
 
     @property
     def rests_on(self) -> list[str]:
-        return sorted({step.theorem for step in self.certificate.steps if isinstance(step, Cite)})
+        steps = (step for each in self.certificate.with_carried() for step in each.steps)
+        return sorted({step.theorem for step in steps if isinstance(step, Cite)})
 
     @cached_property
     def redefines(self) -> list[str]:
@@ -59,10 +61,11 @@ class Verified:
     @property
     def theories(self) -> list[str]:
         """Those whose functions, rules, lemmas or estimates the proof uses."""
-        steps = self.certificate.steps
+        certificates = self.certificate.with_carried()
+        steps = [step for each in certificates for step in each.steps]
         lemmas = (lemma for step in steps if isinstance(step, BySigns) for lemma in step.argument.lemmas)
         functions = (BUILTINS[node.name].function for node in self.proof.claim.walk() if node.kind == "builtin")
-        derivations = (derivation for _, derivation in self.certificate.estimates)
+        derivations = (derivation for each in certificates for _, derivation in each.estimates)
         return sorted(set(filter(None, map(theory_of, chain(steps, lemmas, functions, derivations)))))
 
 
@@ -74,10 +77,27 @@ def verify(certificate: Certificate, cache: Cache | None = None, observer: Obser
         if observer:
             observer(formula, proof)
 
-    derivations = Derivations(dict(certificate.estimates))
-    setting = Setting(dict(certificate.data), None, certificate.encoding, derivations, observed, cache or Cache())
+    setting = Setting(dict(certificate.data), check_sat=observed, cache=cache or Cache(), check_earlier=check_earlier)
+    return _replay(certificate, setting)
+
+
+def check_earlier(earlier: Earlier, outer: Setting) -> Proved:
+    """A carried certificate is checked like any other. It shares the data of the proof around it, and no fact."""
+    certificate = certificate_in(earlier)
     try:
-        proof = Proof(parsed_claim(certificate.claim, certificate.definitions), setting)
+        verified = _replay(certificate, replace(outer, read=None), IN_A_STEP)
+        require(verified.value is True, "it is not proved")
+    except Rejected as rejection:
+        raise Rejected(f"the earlier claim `{certificate.name[:80]}`: {rejection}") from rejection
+    facts = {id(fact): fact for accepted in verified.proof.steps.values() for fact in accepted.facts}
+    return Proved(verified.proof.claim, tuple(facts.values()))
+
+
+def _replay(certificate: Certificate, setting: Setting, file: str = "") -> Verified:
+    derivations = Derivations(dict(certificate.estimates))
+    setting = replace(setting, encoding=certificate.encoding, estimates=derivations)
+    try:
+        proof = Proof(parsed_claim(certificate.claim, certificate.definitions, file), setting)
         for place, step in enumerate(certificate.steps, 1):
             try:
                 proof.add(step)
@@ -96,11 +116,11 @@ def verify(certificate: Certificate, cache: Cache | None = None, observer: Obser
     return Verified(replace(certificate, estimates=used), value, proof)
 
 
-def parsed_claim(text: str, definitions: Iterable[str]) -> Node:
+def parsed_claim(text: str, definitions: Iterable[str], file: str = "") -> Node:
     scope = Scope(library(standard=False))
     for definition in definitions:
-        scope.define(Source(definition, "<definitions>"))
-    return scope.term(Source(text, "<claim>"))
+        scope.define(Source(definition, file or "<definitions>"))
+    return scope.term(Source(text, file or "<claim>"))
 
 
 def answer_for(value: Value | Blocked) -> Answer:

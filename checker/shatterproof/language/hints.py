@@ -20,6 +20,7 @@ _CHARACTERS = {
 }
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _ENDS_A_TERM = {"NUMBER", "NAME", "RPAR", "RSQB"}
+_IF = "write `if CONDITION then A else B`, with all three parts"
 _AMBIGUOUS = {"log": "`log` has two readings: say `ln` or `log2`", "lg": "`lg` has two readings: say `log2`"}
 
 
@@ -41,9 +42,21 @@ def unknown_name(name: str, known: list[str], defining: str) -> str:
     return f"unknown name `{name[:80]}`: {mend}"
 
 
-def misplaced(source: Source, error: UnexpectedToken, last: Token | None, opened: list[Token]) -> InputError:
-    """`last` is the token before the one at fault, and `opened` has the brackets that are open there."""
+def unknown_claim(name: str, known: list[str], own: str) -> str:
+    if name == own:
+        return f"`{name}` cannot build on itself"
+    close = get_close_matches(name[:80], known, 1, 0.7)
+    mend = f"did you mean `{close[0]}`?" if close else "`by` names claims above this one, or in a `--using` file"
+    return f"there is no earlier claim `{name[:80]}`: {mend}"
+
+
+def misplaced(
+    source: Source, error: UnexpectedToken, last: Token | None, opened: list[Token], unfinished: Token | None
+) -> InputError:
+    """`last` is the token before the one at fault. There the brackets `opened` are open, and an `if` `unfinished`."""
     token = error.token
+    if unfinished and (token.type in ("$END", "THEN", "ELSE") or token in (*_CLOSERS.values(), ",")):
+        return InputError(_IF, source.place(unfinished.start_pos or 0))
     if token.type == "$END":
         if opened:
             return InputError(f"this `{opened[-1]}` is never closed", source.place(opened[-1].start_pos or 0))
@@ -53,6 +66,10 @@ def misplaced(source: Source, error: UnexpectedToken, last: Token | None, opened
     mend = ""
     if last is None and token.type in ("AND", "OR", "IMPLIES", "IFF", "FOR", "WHERE"):
         mend = "indent a line to continue the statement above it"
+    elif token.type in ("THEN", "ELSE") or last == "if":
+        mend = _IF
+    elif last and last.type == "BY":
+        mend = "the name of an earlier claim should stand here"
     elif last and last.type in _ENDS_A_TERM and token.type in ("NAME", "NUMBER", "LPAR") and "TIMES" in error.expected:
         mend = f"write `{last}*{token}` for a product"
     elif token.type in ("RELATION", "EQ", "AND", "OR", "NOT", "FORALL", "EXISTS") and opened and opened[-1] == "(":

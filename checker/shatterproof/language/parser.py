@@ -10,6 +10,7 @@ from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
 
 from shatterproof.language import hints, limits
 from shatterproof.language.errors import InputError
+from shatterproof.language.keywords import with_keywords
 from shatterproof.language.source import Source
 
 # Each symbol is read as if its spelling had been typed.
@@ -49,9 +50,10 @@ def parse(source: Source) -> Tree:
         raise InputError(f"a statement may have {limit} characters; read data from a file", source.place(0))
     parser = _grammar().parse_interactive()
     opened: list[Token] = []
+    conditions: list[Token] = []
     last = None
     try:
-        for token in _tokens(source):
+        for token in with_keywords(source.text, _tokens(source)):
             if token.value in ("(", "[", "{"):
                 opened.append(token)
                 if len(opened) > limits.NESTING:
@@ -59,10 +61,12 @@ def parse(source: Source) -> Tree:
             parser.feed_token(token)
             if token.value in (")", "]", "}"):
                 opened.pop()
+            if token.type in ("IF", "ELSE"):
+                conditions = [*conditions, token] if token.type == "IF" else conditions[:-1]
             last = token
         tree: Tree = parser.feed_eof(last)  # type: ignore[no-untyped-call]
     except UnexpectedToken as error:
-        raise hints.misplaced(source, error, last, opened) from None
+        raise hints.misplaced(source, error, last, opened, conditions[-1] if conditions else None) from None
     return tree
 
 

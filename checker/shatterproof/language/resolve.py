@@ -1,6 +1,7 @@
 """A parse tree to a syntax tree: each name is looked up, and each call has its arguments counted."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from lark import Token
@@ -11,9 +12,13 @@ from shatterproof.language.parser import Tree
 from shatterproof.language.source import Source
 from shatterproof.language.syntax import AGGREGATES, QUANTIFIERS, Arity, Claim, Definition, Node, NodeKind
 
-Variables = frozenset[str]
+Variables = Mapping[str, bool]
+"""Those in scope, and whether each may be a function."""
 
 _ONE_BINDER = ("argmin", "argmax", "least")
+_NO_FUNCTIONS = ("reals", "..", "configs", "subsets", "systems", "grid")
+"""Domains whose variables cannot be applied, so that `x(x + 1)` is refused before anything runs."""
+_MAY_GIVE_A_FUNCTION = ("function", "argmin", "argmax", "<index>", "<apply>")
 _SPELLINGS = {"==": "=", "**": "^"}
 
 
@@ -29,11 +34,20 @@ class Resolver:
         self._depth = 0
         self._defining = ""
 
-    def claim(self, tree: Tree) -> Claim:
-        keyword, name, title, formula = tree.parts if tree.rule == "claim" else ("claim", None, None, tree)
-        node = self.node(formula, frozenset())
+    def claim(self, tree: Tree, earlier: Mapping[str, Claim]) -> Claim:
+        keyword, name, title, by, formula = tree.parts if tree.rule == "claim" else ("claim", None, None, None, tree)
+        node = self.node(formula, {})
         name = self._new_name(name) if name else f"line_{self.source.line}"
-        return Claim(name, str(title or "")[1:-1], node, "proved" if keyword == "claim" else "refuted")
+        used = tuple(self._earlier(token, earlier, name) for token in dict.fromkeys(by.parts[1:] if by else ()))
+        return Claim(name, str(title or "")[1:-1], node, "proved" if keyword == "claim" else "refuted", used)
+
+    def _earlier(self, name: Token, earlier: Mapping[str, Claim], own: str) -> Claim:
+        place = self.source.place(name.start_pos or 0)
+        if name not in earlier:
+            raise InputError(hints.unknown_claim(name, list(earlier), own), place)
+        if earlier[name].expected != "proved":
+            raise InputError(f"`{name}` is to be refuted, so it lends nothing; state its negation as a claim", place)
+        return earlier[name]
 
     def definition(self, tree: Tree) -> tuple[tuple[str, ...], Node]:
         """The names of its arguments, and its body."""
@@ -41,7 +55,9 @@ class Resolver:
         self._defining = self._new_name(name)
         arguments = listed.parts if listed else []
         names = self._distinct(arguments)
-        return names, self.node(rest[0], frozenset(names)) if tree.rule == "let" else self._family(tree, arguments)
+        if tree.rule == "let":
+            return names, self.node(rest[0], dict.fromkeys(names, True))
+        return names, self._family(tree, arguments)
 
     def node(self, tree: Tree, variables: Variables) -> Node:
         while tree.rule in ("bracketed", "where", "length", "within"):
@@ -70,6 +86,8 @@ class Resolver:
             case "let" | "family" | "claim":
                 raise self._error("a term should stand here, not a statement", tree)
         args = [self.node(part, variables) for part in parts if not _is_operator(part)]
+        if rule == "conditional":
+            return self._make("if", "", args, tree)
         if rule in ("not", "and", "or", "implies", "iff"):
             return self._make("logic", rule, args, tree)
         if rule in ("fold", "power", "chain"):
@@ -81,9 +99,9 @@ class Resolver:
         point, domain, membership, parameters, constraint = tree.parts[3:]
         groups: list[list[Tree]] = [point.parts, parameters.parts if parameters else []]
         self._distinct([*arguments, *(variable.parts[0] for group in groups for variable in group)])
-        outer = frozenset(map(str, arguments))
+        outer = dict.fromkeys(map(str, arguments), True)
         points, variables = (self._make("variables", "", [self._variable(v, outer) for v in g], tree) for g in groups)
-        with_point, with_parameters = (outer | {v.name for v in group.args} for group in (points, variables))
+        with_point, with_parameters = (outer | {v.name: False for v in group.args} for group in (points, variables))
         true = self._make("builtin", "true", [], tree)
         parts = [
             points,
@@ -101,12 +119,14 @@ class Resolver:
 
     def _call(self, tree: Tree, name: str, given: Sequence[Tree], variables: Variables) -> Node:
         if name in variables:
-            if given:
+            if given and not variables[name]:
                 raise self._error(f"`{name}` is a variable: write `{name}*(...)` or `{name}[i]`", tree)
-            return self._make("local", name, [], tree)
+            return self._applied(tree, self._make("local", name, [], tree), given, variables)
         meaning = self._lookup(name)
         if meaning is None:
             raise self._error(hints.unknown_name(name, [*variables, *self._names()], self._defining), tree)
+        if isinstance(meaning, Definition) and not meaning.arguments and _may_be_a_function(meaning.body):
+            return self._applied(tree, self._make("use", "", [], tree, meaning), given, variables)
         args = [self.node(part, variables) for part in given]
         options = [arg for arg in args if arg.kind == "option"]
         plain = [arg for arg in args if arg.kind != "option"]
@@ -126,6 +146,18 @@ class Resolver:
             return self._make("use", "", plain, tree, meaning)
         return self._make("builtin", name.rpartition(".")[2], plain + options, tree)
 
+    def _applied(self, tree: Tree, function: Node, given: Sequence[Tree], variables: Variables) -> Node:
+        """`f(a, b)` is f at the point (a, b)."""
+        if not (args := [self.node(part, variables) for part in given]):
+            return function
+        for option in (arg for arg in args if arg.kind == "option"):
+            raise InputError("a formula used as an argument needs brackets of its own", option.place)
+        function = replace(function, span=(tree.start_pos, tree.parts[0].end_pos))
+        argument = args[0] if len(args) == 1 else self._make("builtin", "<tuple>", args, tree)
+        if len(args) > 1:
+            argument = replace(argument, span=(tree.children[1].start_pos, tree.end_pos))
+        return self._make("builtin", "<apply>", [function, argument], tree)
+
     def _binding(self, tree: Tree, variables: Variables) -> Node:
         name, binders, body = tree.parts
         if name not in QUANTIFIERS + AGGREGATES:
@@ -137,7 +169,7 @@ class Resolver:
         for binder in binders.parts:
             variable, _, domain, where = binder.parts
             args = [self.node(domain, variables)]
-            variables = variables | {str(variable)}
+            variables = {**variables, str(variable): args[0].name not in _NO_FUNCTIONS}
             args += [self.node(where, variables)] if where else []
             parts.append(self._make("binder", str(variable), args, binder))
         inner = self.node(body, variables)
@@ -167,6 +199,12 @@ class Resolver:
 
     def _error(self, message: str, tree: Tree) -> InputError:
         return InputError(message, self.source.place(tree.start_pos))
+
+
+def _may_be_a_function(node: Node) -> bool:
+    if node.definition:
+        return _may_be_a_function(node.definition.body)
+    return node.kind in ("if", "local") or node.name in _MAY_GIVE_A_FUNCTION
 
 
 def _unrolled(tree: Tree) -> list[Any]:

@@ -72,6 +72,7 @@ class Scope:
         self.library = library
         self._first: dict[str, Definition] = {}
         self._last: dict[str, Definition] = {}
+        self._claims: dict[str, Claim] = {}
         for definition in definitions:
             self._add(definition)
 
@@ -84,7 +85,7 @@ class Scope:
         return self.library.lookup(bare) or (copy if copy and self.library.is_standard(copy) else None)
 
     def term(self, source: Source, variables: Iterable[str] = ()) -> Node:
-        return self._resolver(source).node(parse(source), frozenset(variables))
+        return self._resolver(source).node(parse(source), dict.fromkeys(variables, True))
 
     def define(self, source: Source) -> Definition:
         """Read one definition."""
@@ -102,6 +103,7 @@ class Scope:
             if isinstance(statement, Claim):
                 earlier = claims.setdefault(statement.name, statement).formula
                 clash = earlier is not statement.formula
+                self._claims[statement.name] = statement
             else:
                 earlier = self._last.get(statement.name, statement).body
                 clash = earlier is not statement.body
@@ -114,7 +116,7 @@ class Scope:
     def _statement(self, source: Source) -> Claim | Definition:
         tree, resolver = parse(source), self._resolver(source)
         if tree.rule not in ("let", "family"):
-            return resolver.claim(tree)
+            return resolver.claim(tree, self._claims)
         arguments, body = resolver.definition(tree)
         return Definition(str(tree.parts[0]), arguments, body, source.excerpt(), False, next(_positions))
 

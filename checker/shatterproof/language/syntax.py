@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import Literal
 
@@ -21,6 +21,7 @@ NodeKind = Literal[
     "fold",  # name: operators, space-separated, applied from the left between args
     "chain",  # name: relations, space-separated, each between neighbouring args
     "logic",  # name: not, and, or, implies, iff
+    "if",  # args: the condition, and the two branches
     "binding",  # name: a quantifier or an aggregate; args: binders, then the body
     "binder",  # name: a variable; args: its domain, and perhaps its `where`
     "family",  # args: the point, the domain, the membership, the parameters, the constraint
@@ -117,6 +118,8 @@ class Claim:
     title: str
     formula: Node
     expected: Literal["proved", "refuted"]
+    by: tuple[Claim, ...] = field(default=(), compare=False, repr=False)
+    """The earlier claims that it may build on."""
 
 
 def definitions_used(node: Node) -> list[Definition]:

@@ -13,6 +13,7 @@ from shatterproof.language.scope import Scope
 from shatterproof.language.source import Source
 from shatterproof.language.syntax import Claim, definitions_used
 from shatterproof.run.inputs import Document, Request
+from shatterproof.run.lending import lineage, loan_key
 
 TYPED_FOLDER = "typed"
 _KEYWORDS = ("timeout", "memory", "theorems", "proofs", "using", "jobs", "scheduler")
@@ -28,10 +29,12 @@ class Job:
     """False if its value is wanted, and it may be any term."""
     namesakes: int = 0
     """The earlier claims that would get its path, where the file system ignores letter case."""
+    lends: bool = False
+    """Whether another claim of the run builds on it."""
 
 
 def new_scope(using: Iterable[Document] = (), given: Iterable[str] = ()) -> Scope:
-    """The standard names, those passed from Python, and the definitions of some files."""
+    """The standard names, those passed from Python, and the definitions and claims of some files."""
     scope = Scope(library())
     for name in given:
         scope.define(Source(f'let {name} = standard.given("{name}")', "<keyword>"))
@@ -49,7 +52,14 @@ def jobs_of(request: Request) -> list[Job]:
         raise InputError("no claim was found")
     if request.given:
         _refuse_unused(request.given, jobs[0].claim)
-    return jobs
+    named = {loan_key(earlier) for job in jobs for earlier in job.claim.by}
+    return [replace(job, lends=True) if named and loan_key(job.claim) in named else job for job in jobs]
+
+
+def job_in_file(claim: Claim) -> Job | None:
+    """That of a claim which stands in a file, as it is when the file is checked."""
+    file = Path(claim.formula.source.file)
+    return None if str(file).startswith("<") else Job(claim, file.stem.strip(". ") or "claims", file)
 
 
 def _parsed(request: Request) -> Iterator[Job]:
@@ -87,7 +97,7 @@ def _counting_namesakes(jobs: Iterable[Job]) -> Iterator[Job]:
 
 def _refuse_unused(given: Iterable[str], claim: Claim) -> None:
     """A keyword that binds nothing is most likely a misspelt option. Each use of one leads to `given("NAME")`."""
-    texts = {node.name for node in claim.formula.walk() if node.kind == "text"}
+    texts = {node.name for each in lineage(claim) for node in each.formula.walk() if node.kind == "text"}
     for name in given:
         if name not in texts:
             close = get_close_matches(name, _KEYWORDS, 1)

@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,22 +11,23 @@ from pathlib import Path
 from time import monotonic
 
 from shatterproof.clock import OutOfTime, remaining, time_limit
-from shatterproof.kernel.api import Json, Rejected, decode, dumps, encode, require
+from shatterproof.kernel.api import Earlier, Json, Rejected, Value, decode, dumps, encode, require
 from shatterproof.language.errors import InputError
-from shatterproof.language.syntax import definitions_used
+from shatterproof.language.syntax import Claim, definitions_used
 from shatterproof.processes.serving import if_stopped
 from shatterproof.result import Outcome
 from shatterproof.run import checking, failures
 from shatterproof.run.checking import Checked, Checker, Render, limited
 from shatterproof.run.inputs import Stored
-from shatterproof.run.jobs import Job
+from shatterproof.run.jobs import Job, job_in_file
+from shatterproof.run.lending import Loan, lineage, loan_key, withheld
 from shatterproof.run.options import Options
 from shatterproof.run.records import Record, Records
 from shatterproof.run.sources import Sources, refuse_namesakes
 from shatterproof.search.sat.pools import Pool
 from shatterproof.search.sat.proof_files import ProofFile
 from shatterproof.search.sat.workers import NeedsPool, current, on_one_worker, workers
-from shatterproof.search.settle import GRACE_SECONDS, SearchCache, new_prover, settle
+from shatterproof.search.settle import GRACE_SECONDS, Borrowed, SearchCache, new_prover, settle
 
 _LABELS = "name", "title", "readings"
 _SHARE_OF_A_TERM = 0.9
@@ -60,6 +61,7 @@ class Session:
         self._records = options.proofs and Records(options.proofs)
         self._search_cache = SearchCache()
         self._checker = Checker()
+        self._loans: dict[Hashable, Loan] = {}
 
     def run(self, jobs: Sequence[Job], render: Render | None = None) -> Iterator[Outcome]:
         """The outcomes, in order. An error in one claim is part of its outcome, and the others still run."""
@@ -72,6 +74,8 @@ class Session:
                 self._sources.clear_notes()
                 with checking.reporting(outcome, failures.NOT_SETTLED, options):
                     self._settle(job, outcome, away.get(id(job)), render)
+                if job.lends:
+                    self._loans.setdefault(loan_key(claim), Loan(claim.name, None, _state(outcome)))
                 if outcome.error:
                     outcome.error.place = outcome.error.place or claim.formula.place
                 if not outcome.accepted:
@@ -80,16 +84,70 @@ class Session:
 
     def _settle(self, job: Job, outcome: Outcome, elsewhere: _Elsewhere | None, render: Render | None) -> None:
         attempt, spent = self._wait(elsewhere, outcome) if elsewhere else (None, 0.0)
+        record = self._records.locate(job) if self._records else None
+        checked = self._prepare(job, record, outcome) if job.claim.by else None
         with limited(self.options.timeout - spent):
-            refuse_namesakes(job.claim.formula)
-            record = self._records.locate(job) if self._records else None
+            refuse_namesakes(*(claim.formula for claim in lineage(job.claim)))
             current.get().folder = record.cubes if record else None
-            checked = None if attempt or not record else self._reuse(job, record, outcome)
+            checked = checked or (None if attempt or not record else self._reuse(job, record, outcome))
             checked = checked or self._conclude(job, attempt or self._found(job), outcome, foreign=bool(attempt))
             if checked:
+                if job.lends:
+                    self._loans[loan_key(job.claim)] = self._loan(job, checked)
                 outcome.rendered, outcome.inputs = checking.rendered(checked, render), list(self._sources.files)
                 checking.give_verdict(outcome, checked, as_term=not job.formula)
                 self._present(job, checked, outcome)
+
+    def _prepare(self, job: Job, record: Record | None, outcome: Outcome) -> Checked | None:
+        """Settle what the claim builds on, the earliest first; unless its record, which carries that, can serve."""
+        claims = lineage(job.claim)
+        if record and not any(map(_reads_data, claims)):
+            with limited(self.options.timeout):
+                if checked := self._reuse(job, record, outcome):
+                    return checked
+        waiting = list(reversed(job.claim.by))
+        while waiting:
+            if unsettled := [earlier for earlier in waiting[-1].by if loan_key(earlier) not in self._loans]:
+                waiting += reversed(unsettled)
+            elif loan_key(claim := waiting.pop()) not in self._loans:
+                self._loans[loan_key(claim)] = self._settle_unseen(claim)
+        self._sources.clear_notes()
+        return None
+
+    def _settle_unseen(self, claim: Claim) -> Loan:
+        """An earlier claim that this run does not report. It has a time limit of its own, and its record may serve."""
+        job, outcome = job_in_file(claim) or Job(claim, ""), Outcome(claim.name, claim.formula.text, "unknown")
+        self._sources.clear_notes()
+        current.get().folder = None
+        with checking.reporting(outcome, failures.NOT_SETTLED, self.options), limited(self.options.timeout):
+            refuse_namesakes(*(each.formula for each in lineage(claim)))
+            checked = self._reuse(job, self._records.locate(job), outcome) if self._records and job.file else None
+            if not checked and (certificate := self._found(job).certificate):
+                checked = self._accept(job, certificate, foreign=False)
+            if checked:
+                return self._loan(job, checked)
+        if outcome.fault:
+            raise RuntimeError(outcome.fault)
+        return Loan(claim.name, None, _state(outcome))
+
+    def _loan(self, job: Job, checked: Checked) -> Loan:
+        if checked.verified.value is not True:
+            return Loan(job.claim.name, None, "is refuted")
+        data = self._current_data(job, checked.certificate) if "data" in checked.certificate else {}
+        notes, files = dict(self._sources.notes), dict(self._sources.files)
+        return Loan(job.claim.name, Earlier(checked.verified.certificate), "", data, notes, files)
+
+    def _loans_to(self, job: Job) -> list[Loan]:
+        return [self._loans[loan_key(claim)] for claim in job.claim.by]
+
+    def _borrowed(self, job: Job) -> Borrowed:
+        """What was read for the earlier claims counts as read for this one."""
+        loans = self._loans_to(job)
+        for loan in loans:
+            self._sources.notes.update(loan.notes)
+            self._sources.files.update(loan.files)
+        data = {key: value for loan in loans for key, value in loan.data.items()}
+        return Borrowed([loan.earlier for loan in loans if loan.earlier], data)
 
     def _found(self, job: Job) -> Found:
         plain = self._checker.by_evaluation(job.claim, job.formula)
@@ -97,7 +155,8 @@ class Session:
 
     def search(self, job: Job) -> Found:
         with time_limit(remaining() * (1 if job.formula else _SHARE_OF_A_TERM)):
-            attempt = settle(job.claim, self._sources, self.options.theorems, self._search_cache, job.formula)
+            theorems, borrowed = self.options.theorems, self._borrowed(job)
+            attempt = settle(job.claim, self._sources, theorems, self._search_cache, job.formula, borrowed)
         found = attempt.certificate
         certificate = encode(found, self._sources.stored(found.data)) if found else None
         return Found(certificate, attempt.reason, attempt.out_of_time)
@@ -109,10 +168,10 @@ class Session:
         return {id(job): _Elsewhere(pool, future, futures) for job, future in zip(away, futures, strict=True)}
 
     def _may_travel(self, job: Job) -> bool:
-        """A record is rechecked here; and a cluster's workers may not see this machine's files."""
-        if self._records and self._records.locate(job).stored():
+        """Records are rechecked, and earlier claims kept, here. A cluster's workers may not see this machine's files."""
+        if job.claim.by or (self._records and self._records.locate(job).stored()):
             return False
-        return self.options.scheduler is None or not any(node.kind == "text" for node in job.claim.formula.walk())
+        return self.options.scheduler is None or not _reads_data(job.claim)
 
     def _wait(self, elsewhere: _Elsewhere, outcome: Outcome) -> tuple[Found | None, float]:
         """What the other process found, and the seconds of the claim's time limit that are used up.
@@ -156,6 +215,7 @@ class Session:
     def _conclude(self, job: Job, attempt: Found, outcome: Outcome, foreign: bool) -> Checked | None:
         if attempt.certificate is None or attempt.certificate["verdict"] == "unknown":
             reason = attempt.reason or "the claim was not evaluated to the end"
+            reason = "; ".join([*withheld(self._loans_to(job)), reason])
             outcome.reason = f"{reason}; {self.options.out_of_time}" if attempt.out_of_time else reason
             if_stopped(outcome)
         if attempt.certificate is None:
@@ -186,19 +246,21 @@ class Session:
         return {"format": rest.get("format")} | present | rest
 
     def _require_current_data(self, job: Job, certificate: dict[str, Json]) -> None:
-        """The data as they are now must be those of the certificate. Only the claim says which files to open."""
-        decoded = decode(certificate, lambda _: 0)
-        proof = new_prover(job.claim.formula, self._sources, cache=self._search_cache).proof
+        """The data as they are now must be those of the certificate."""
+        now = dict(sorted(self._sources.stored(self._current_data(job, certificate)).items()))
+        require(dumps(now, []) == dumps(certificate["data"], []), "the certificate is for other data")
+
+    def _current_data(self, job: Job, certificate: dict[str, Json]) -> dict[str, Value]:
+        """What the certificate names, as it is now. Only the claim and those before it say which files to open."""
+        decoded, borrowed = decode(certificate, lambda _: 0), Borrowed((), self._borrowed(job).data)
+        proof = new_prover(job.claim.formula, self._sources, cache=self._search_cache, borrowed=borrowed).proof
         proof.conclude()
         for step in decoded.steps:  # some files are read only once a fact is known
             if decoded.data.keys() <= proof.setting.data.keys():
                 break
             proof.add(step)
             proof.conclude()
-        now = self._sources.stored({key: value for key, value in proof.setting.data.items() if key in decoded.data})
-        require(
-            dumps(dict(sorted(now.items())), []) == dumps(certificate["data"], []), "the certificate is for other data"
-        )
+        return {key: value for key, value in proof.setting.data.items() if key in decoded.data}
 
     def _present(self, job: Job, checked: Checked, outcome: Outcome) -> None:
         """What matters most comes first, since the time may run out."""
@@ -220,6 +282,15 @@ class Session:
                 checked.verified.proof.in_force(),
             ):  # a log is whole or absent, so that it depends on the certificate alone
                 record.write_log(explain(checked.verified, readings=checked.readings))
+
+
+def _reads_data(claim: Claim) -> bool:
+    return any(node.kind == "text" for node in claim.formula.walk())
+
+
+def _state(outcome: Outcome) -> str:
+    """Of a claim that has no accepted certificate."""
+    return f"has an error ({outcome.error.message})" if outcome.error else "is not settled"
 
 
 def _recorded(path: Path) -> Json:

@@ -64,10 +64,10 @@ class Sources:
         self.notes, self.files = {}, {}
 
 
-def refuse_namesakes(claim: Node) -> None:
+def refuse_namesakes(*claims: Node) -> None:
     """A certificate knows data by the text of the call that reads them, so one text cannot mean two files."""
     folders: dict[str, Path] = {}
-    for node in claim.walk():
+    for node in (node for claim in claims for node in claim.walk()):
         reads = node.kind == "builtin" and BUILTINS[node.name].arity.options
         if reads and folders.setdefault(node.digest, _folder(node.place)) != _folder(node.place):
             raise InputError(f"`{node.text}` stands in files of two folders; spell one path differently", node.place)

@@ -11,6 +11,8 @@ from shatterproof.kernel.api import (
     Conditions,
     Configs,
     Entry,
+    FiniteFunction,
+    Functions,
     IntegerRange,
     List,
     Quantified,
@@ -81,6 +83,9 @@ def _candidates(domain: Collection) -> Iterator[Value]:
             return _configurations(n, d)
         case Systems(n):
             return _systems(n) if type(n) is int else _of_any_size()
+        case Functions(source, target):
+            images = [v for v, _ in entries(target)] if is_small(target) else list(islice(_candidates(target), 5))
+            return (FiniteFunction(source, List(row)) for row in product(images, repeat=source.count))
         case Subsets(base, chosen):
             listed = items(base)
             masks = range(2 ** len(listed))

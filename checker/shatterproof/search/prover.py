@@ -17,6 +17,7 @@ from shatterproof.kernel.api import (
     AnyStep,
     Blocked,
     Conditions,
+    Earlier,
     Goal,
     Literal,
     Proof,
@@ -27,6 +28,7 @@ from shatterproof.kernel.api import (
     Witnessed,
     with_failure,
 )
+from shatterproof.language.syntax import Node
 from shatterproof.search.naming import Namer
 from shatterproof.search.open_goals import OpenGoal, OpenGoals
 
@@ -61,6 +63,8 @@ class Prover:
         """For each goal, by topic, what was established or what stopped the search: the words of an `unknown`."""
         self.open_goals = OpenGoals()
         """What the claim itself waits for."""
+        self.earlier: dict[Earlier, Node] = {}
+        """The proved claims that it may build on."""
         self._strategy = strategy
         self._found = found
         self._tasks: dict[Hashable, Work[Any] | None] = {}

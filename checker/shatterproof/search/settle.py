@@ -1,6 +1,6 @@
 """From a claim to a certificate."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -17,13 +17,17 @@ from shatterproof.kernel.api import (
     Certificate,
     Cite,
     Data,
+    Earlier,
     FewTraces,
+    Lend,
     Proof,
     Rejected,
     Setting,
     Undefined,
+    Value,
     Witness,
     answer_for,
+    check_earlier,
     is_truth,
     kind,
 )
@@ -53,18 +57,41 @@ class Attempt:
     out_of_time: bool = False
 
 
+@dataclass(frozen=True)
+class Borrowed:
+    """The certificates of the proved claims that a claim builds on, and the data that these have read."""
+
+    earlier: Sequence[Earlier] = ()
+    data: Mapping[str, Value] = field(default_factory=dict)
+
+
+_NOTHING = Borrowed()
+
+
 def new_prover(
-    claim: Node, read: Data | None = None, theorems: bool = True, cache: SearchCache | None = None
+    claim: Node,
+    read: Data | None = None,
+    theorems: bool = True,
+    cache: SearchCache | None = None,
+    borrowed: Borrowed = _NOTHING,
 ) -> Prover:
     """Its proof takes the solver's word for a SAT proof, since the verdict will check that."""
     cache = cache or SearchCache()
-    setting = Setting(read=read, estimates=Estimator(), check_sat=lambda *_: None, cache=cache.steps)
-    return Prover(Proof(claim, setting), strategy, theorems, cache.found)
+    setting = Setting(dict(borrowed.data), read, estimates=Estimator(), check_sat=lambda *_: None, cache=cache.steps)
+    proof = Proof(claim, replace(setting, check_earlier=check_earlier))
+    prover = Prover(proof, strategy, theorems, cache.found)
+    for earlier in borrowed.earlier:
+        prover.earlier[earlier], facts = proof.proved(earlier)
+        if facts:
+            proof.add(Lend(earlier))
+    return prover
 
 
-def settle(claim: Claim, read: Data, theorems: bool, cache: SearchCache, formula: bool) -> Attempt:
+def settle(
+    claim: Claim, read: Data, theorems: bool, cache: SearchCache, formula: bool, borrowed: Borrowed = _NOTHING
+) -> Attempt:
     """Search until the time limit. A term that need not be a `formula` may get a certificate for its bounds alone."""
-    prover = new_prover(claim.formula, read, theorems, cache)
+    prover = new_prover(claim.formula, read, theorems, cache, borrowed)
     with prover.proof.in_force():
         answer, steps, late = _search(prover, claim, formula)
         with time_limit(max(remaining(), GRACE_SECONDS)):

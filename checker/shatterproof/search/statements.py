@@ -6,13 +6,19 @@ Each kind of domain imports only the modules that work on it.
 from collections.abc import Iterator
 from functools import partial
 
-from shatterproof.kernel.api import Configs, Exists, Quantified, Reals, Systems
+from shatterproof.kernel.api import Configs, Exists, Functions, Quantified, Reals, Systems
+from shatterproof.language.syntax import Node
 from shatterproof.search.open_goals import OpenGoal
 from shatterproof.search.prover import Prover, Task, Work
 from shatterproof.search.trials import first_domain
 
 _UNHOPED = 2
 """The delay of the search for a witness that the claim's author does not expect."""
+_HEAD_START = 4
+"""The rounds by which instances of the claims that the author names are ahead of other methods."""
+_LEMMAS = 3
+"""The delay of the shipped lemmas: a statement that the other methods settle soon never pays for them."""
+_OF_LEMMAS = {"exp", "ln", "log2", "sqrt", "sin", "^"}
 
 
 def tasks(prover: Prover, open_goal: OpenGoal[Exists]) -> Iterator[Task]:
@@ -20,12 +26,22 @@ def tasks(prover: Prover, open_goal: OpenGoal[Exists]) -> Iterator[Task]:
     if not isinstance(goal, Quantified):
         yield _by_signs(prover, goal)
         return
+    if prover.earlier:
+        from shatterproof.search.reuse.instantiation import from_earlier
+
+        yield Task(("earlier claims", goal), partial(from_earlier, prover, goal), -_HEAD_START)
     domain = first_domain(prover, goal)
+    if isinstance(domain, Functions) or any(_mentions_functions(binder) for binder in goal.binders[1:]):
+        from shatterproof.search.functions import decide
+
+        yield Task(("functions", goal), partial(decide, prover, goal))
+        return
     if isinstance(domain, Reals):
         from shatterproof.search.analysis import tasks as analysis
 
         yield from analysis.tasks(prover, goal)
         yield _by_signs(prover, goal, delay=1)
+        yield Task(("lemmas", goal), partial(_by_lemmas, prover, goal), _LEMMAS)
         return
     from shatterproof.search import examples, quantified_systems, symbolic
 
@@ -40,6 +56,18 @@ def tasks(prover: Prover, open_goal: OpenGoal[Exists]) -> Iterator[Task]:
         return
     looking = Task(("examples", goal), partial(examples.look, prover, goal), delay)
     yield from (looking, proving) if open_goal.hoped else (proving, looking)
+
+
+def _mentions_functions(binder: Node) -> bool:
+    return any((node.kind, node.name) == ("builtin", "functions") for node in binder.args[0].walk())
+
+
+def _by_lemmas(prover: Prover, goal: Quantified) -> Work[bool]:
+    if not any(node.kind in ("builtin", "fold") and node.name in _OF_LEMMAS for node in goal.node.walk()):
+        return False
+    from shatterproof.search.reuse.instantiation import from_lemmas
+
+    return (yield from from_lemmas(prover, goal))
 
 
 def _by_signs(prover: Prover, goal: Exists, delay: int = 0) -> Task:

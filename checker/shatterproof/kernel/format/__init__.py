@@ -7,7 +7,7 @@ from typing import cast
 from shatterproof.kernel.certificate import FORMAT, Answer, Certificate
 from shatterproof.kernel.core.errors import Rejected, require
 from shatterproof.kernel.core.rules.arguments import Lemma
-from shatterproof.kernel.core.rules.step import Polynomial
+from shatterproof.kernel.core.rules.step import Carried, Earlier, Polynomial
 from shatterproof.kernel.core.values.kinds import Value
 from shatterproof.kernel.format.data import decode_value
 from shatterproof.kernel.format.schema import Schema
@@ -18,8 +18,8 @@ from shatterproof.language import limits
 from shatterproof.language.errors import InputError
 
 _ANSWER = [field.name for field in fields(Answer)]
-_TABLES: dict[type, str] = {Polynomial: "polynomials", Derivation: "derivations"}
-_SCHEMA = Schema({Lemma: AnyLemma}, _TABLES)
+_TABLES: dict[type, str] = {Polynomial: "polynomials", Derivation: "derivations", Earlier: "earlier"}
+_SCHEMA = Schema({Lemma: AnyLemma, Carried: Certificate}, _TABLES)
 
 
 def decode(stored: Json, read_data: Callable[[Json], Value] = decode_value) -> Certificate:
@@ -33,7 +33,8 @@ def decode(stored: Json, read_data: Callable[[Json], Value] = decode_value) -> C
         raise Rejected("the certificate has an `answer`, or `data` that are not an object")
     try:
         certificate = _SCHEMA.decode(Certificate, rest)
-        require(all(0 <= n <= limits.ITEMS for n in vars(certificate.encoding).values()), "`encoding` is out of range")
+        thresholds = (n for each in certificate.with_carried() for n in vars(each.encoding).values())
+        require(all(0 <= n <= limits.ITEMS for n in thresholds), "`encoding` is out of range")
         return replace(certificate, data={key: read_data(value) for key, value in data.items()})
     except InputError as error:
         raise Rejected(error.message) from error

@@ -1,10 +1,74 @@
-"""TO WRITE."""
+"""The steps that build on earlier claims: which claim is used, and at what terms."""
 
 from collections.abc import Iterator
+from typing import cast
 
-from shatterproof.kernel.api import Accepted, Proof, ReuseStep
+from shatterproof.kernel.api import (
+    Accepted,
+    ByInstances,
+    Earlier,
+    Identity,
+    IllDefined,
+    Instance,
+    Lend,
+    Proof,
+    Quantified,
+    ReuseStep,
+    certificate_in,
+    universal_parts,
+)
+from shatterproof.present.prose.sentences import scope
+from shatterproof.present.prose.values import brief
+from shatterproof.present.prose.words import counted, formula, joined, line, spaced
 
 
 def argued(proof: Proof, accepted: Accepted, step: ReuseStep, full: bool) -> Iterator[str]:
     """What the step shows, and then the paragraphs of its argument."""
-    yield step.rule
+    if isinstance(step, Lend):
+        yield f"by {_name(step.earlier)}, {formula(certificate_in(step.earlier).claim)}."
+        yield "Its proof is carried in this certificate and checked with it, and what its steps show is used here."
+        return
+    yield _conclusion(cast(Quantified, accepted.subject))
+    yield from (_instance(proof, instance) for instance in step.instances)
+    yield _combination(step)
+
+
+def _name(earlier: Earlier) -> str:
+    certificate = certificate_in(earlier)
+    return spaced("the claim", line(certificate.name), certificate.title and f"({line(certificate.title)})")
+
+
+def _conclusion(goal: Quantified) -> str:
+    body, where = formula(goal.node.args[-1].text, 200), scope(goal.binders)
+    at = ", ".join(formula(f"{name} = {brief(value)}") for name, value in goal.env)
+    if isinstance(goal, IllDefined):
+        outcome = "is defined"
+    elif goal.bound is not None and goal.node.name != "least":
+        outcome = f"is at {'most' if goal.node.name == 'max' else 'least'} {brief(goal.bound)}"
+    else:
+        outcome = "holds" if goal.node.name == "forall" else "fails"
+        where += "" if goal.bound is None else f" below {brief(goal.bound)}"
+    return spaced(at and f"at {at},", f"{body} {outcome} for every {where}.")
+
+
+def _instance(proof: Proof, instance: Instance) -> str:
+    forall = universal_parts(proof.proved(instance.earlier).claim)[instance.part]
+    at = joined(formula(f"{name} = {text}") for name, text in instance.values)
+    statement = f"{formula(forall.args[-1].text)} for every {scope(forall.args[:-1])}"
+    return spaced(f"By {_name(instance.earlier)}, {statement}.", at and f"Take {at}.")
+
+
+def _combination(step: ByInstances) -> str:
+    identities = sum(isinstance(lemma, Identity) for lemma in step.argument.lemmas)
+    means = [
+        *(["the ranges and laws of the functions"] if step.signs else []),
+        *([counted(identities, "polynomial identity", "polynomial identities")] if identities else []),
+    ]
+    if not step.instances:
+        return f"This follows from {joined(means) or 'the definitions'}."
+    these = "this instance" if len(step.instances) == 1 else "these instances"
+    return spaced(
+        f"The statement follows from {joined([these, *means])}.",
+        "An instance counts only where its terms are defined and meet the conditions of its claim, whose proof is"
+        " carried in this certificate.",
+    )

@@ -8,7 +8,8 @@ from shatterproof.kernel.core.algebra.numbers import number_text, rational_power
 from shatterproof.kernel.core.errors import TooLarge, Undefined
 from shatterproof.kernel.core.evaluator.functions import builtin
 from shatterproof.kernel.core.logic.circuit import all_of, negate
-from shatterproof.kernel.core.spaces.domains import Configs, Reals, Subsets, Systems, integers
+from shatterproof.kernel.core.spaces.domains import Configs, Domain, Reals, Subsets, Systems, integers
+from shatterproof.kernel.core.spaces.functions import FiniteFunction, Functions
 from shatterproof.kernel.core.values.arithmetic import integer, whole
 from shatterproof.kernel.core.values.collections import (
     Collection,
@@ -18,6 +19,7 @@ from shatterproof.kernel.core.values.collections import (
     as_set,
     collection,
     entries,
+    exact_set,
     items,
     limit_items,
     make_point,
@@ -92,6 +94,27 @@ def _systems(wd: Conditions, points: Value | None = None) -> Systems:
     if type(n) is int and n > limits.SYSTEM_POINTS:
         raise TooLarge(f"`systems(n)` is limited to n <= {limits.SYSTEM_POINTS}")
     return Systems(n)
+
+
+@builtin("functions(A, C): all functions from the finite set A to C; `f(a)` applies one")
+def _functions(_: Conditions, source: Value, target: Value) -> Functions:
+    return Functions(exact_set(source), target if isinstance(target, Domain) else as_set(target))
+
+
+@builtin("function(A, L): the function that takes the i-th item of A to the i-th item of the list L")
+def _function(wd: Conditions, source: Value, images: Value) -> FiniteFunction:
+    wd.demand(kind(images) is Kind.LIST, "the values of a function should be a list")
+    arguments, values, ordered = items(source), items(images), exact_set(source)
+    wd.demand(len(arguments) == len(values) == ordered.count, "a function needs one value for each distinct argument")
+    table = dict(zip((exact_set(List([argument])).items[0] for argument in arguments), values, strict=True))
+    return FiniteFunction(ordered, List(table[argument] for argument in ordered.items))
+
+
+@builtin("<apply>(f, a)")
+def _apply(wd: Conditions, function: Value, argument: Value) -> Value:
+    if not isinstance(function, FiniteFunction):
+        raise Undefined(f"{kind(function)} cannot be applied; for a variable x, write `x*(...)` or `x[i]`")
+    return function.at(wd, argument)
 
 
 @builtin("grid(n, d): the list of the points of {0..n-1}^d, in lexicographic order")

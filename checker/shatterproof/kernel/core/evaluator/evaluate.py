@@ -20,7 +20,7 @@ from shatterproof.kernel.core.evaluator.quantifiers import quantify
 from shatterproof.kernel.core.evaluator.relations import RELATIONS
 from shatterproof.kernel.core.evaluator.statements import Env, Loop
 from shatterproof.kernel.core.logic.circuit import Truth, all_of, iff, negate, new_atom
-from shatterproof.kernel.core.values.cases import lift
+from shatterproof.kernel.core.values.cases import choice, lift
 from shatterproof.kernel.core.values.comparison import truth
 from shatterproof.kernel.core.values.conditions import Conditions, with_failure
 from shatterproof.kernel.core.values.kinds import Cases, Value
@@ -68,7 +68,7 @@ class Evaluator:
         try:
             if sort == "number":
                 return _number(node.name)
-            if not node.free and sort in ("fold", "builtin", "binding"):
+            if not node.free and sort in ("fold", "builtin", "binding", "if"):
                 return self._once(node, wd, _BY_KIND[sort], self, node, {})
             if (sort == "binding" or (sort == "builtin" and BUILTINS[node.name].informed)) and _is_invariant(node, env):
                 return self._once_in_a_row(node, env, wd)
@@ -119,6 +119,14 @@ class Evaluator:
             if part is not True and index + 1 < len(args):
                 env = narrowed(env, part)
         return so_far if name == "and" else negate(so_far)
+
+    def _conditional(self, node: Node, env: Env, wd: Conditions) -> Value:
+        """Only the branch that is taken need have a value."""
+        condition = self.truth(node.args[0], env, wd)
+        branches = zip(node.args[1:], (condition, negate(condition)), strict=True)
+        table = [(wd.under(taken, partial(self.value, branch, env), None), taken) for branch, taken in branches]
+        defined = [(value, taken) for value, taken in table if value is not None]
+        return defined[0][0] if len(defined) == 1 else choice(defined)
 
     def _builtin(self, node: Node, env: Env, wd: Conditions) -> Value:
         builtin = BUILTINS[node.name]
@@ -192,6 +200,7 @@ _BY_KIND: dict[str, Callable[[Evaluator, Node, Env, Conditions], Value]] = {
     "fold": Evaluator._fold,
     "chain": Evaluator._chain,
     "logic": Evaluator._logic,
+    "if": Evaluator._conditional,
     "builtin": Evaluator._builtin,
     "use": Evaluator._use,
     "binding": Evaluator.binding,

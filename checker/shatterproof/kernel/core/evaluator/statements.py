@@ -8,6 +8,7 @@ from typing import ClassVar, NamedTuple, Protocol, TypeAlias
 
 from shatterproof.kernel.core.algebra.polynomials import Symbol, Term
 from shatterproof.kernel.core.errors import Undefined
+from shatterproof.kernel.core.evaluator.functions import Data
 from shatterproof.kernel.core.evaluator.knowledge import Knowledge
 from shatterproof.kernel.core.logic.circuit import Key, Truth
 from shatterproof.kernel.core.signs.atoms import instance
@@ -37,6 +38,7 @@ class Loop(NamedTuple):
 
 class Evaluating(Protocol):
     facts: Knowledge
+    data: Data
 
     def value(self, node: Node, env: Env, wd: Conditions) -> Value: ...
     def truth(self, node: Node, env: Env, wd: Conditions) -> Truth: ...

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import ClassVar, TypeAlias, TypeVar, overload
+from typing import ClassVar, NamedTuple, TypeAlias, TypeVar, overload
 
 from shatterproof.kernel.core.algebra.numbers import Extended, Rational
 from shatterproof.kernel.core.algebra.polynomials import Monomial, Symbol, Term, collect, terms_of
@@ -96,6 +96,24 @@ class Step:
         raise NotImplementedError
 
 
+class Carried:
+    """A certificate, as a step holds it. `Certificate` is the one subclass."""
+
+
+@dataclass(frozen=True, eq=False)
+class Earlier:
+    """That of an earlier claim. It has no data but those of the certificate that carries it."""
+
+    certificate: Carried
+
+
+class Proved(NamedTuple):
+    """A true claim, and the facts of its proof."""
+
+    claim: Node
+    facts: Sequence[Fact]
+
+
 STATEMENTS: dict[str, Callable[..., Exists]] = {}
 """The built-in functions that say that something exists: from their arguments to the statement."""
 
@@ -108,15 +126,24 @@ def bindings_with_text(claim: Node, text: str) -> list[Node]:
 class Context:
     """It reads terms in the scope of the claim. The step is rejected unless `wd` ends with no failure."""
 
-    def __init__(self, claim: Node, parse: Callable[[str], Node], evaluator: Evaluator, check_sat: SatChecker) -> None:
+    def __init__(
+        self,
+        claim: Node,
+        parse: Callable[..., Node],
+        evaluator: Evaluator,
+        check_sat: SatChecker,
+        proved: Callable[[Earlier], Proved],
+    ) -> None:
+        """`parse` takes a text, and perhaps its variables. `proved` checks a certificate, or raises `Rejected`."""
         self.evaluator, self.facts, self.check_sat = evaluator, evaluator.facts, check_sat
+        self.parse, self.proved = parse, proved
         self.wd = Conditions()
         self.subject: Exists | tuple[Value, ...] = ()
         """What the step has turned out to be about: a statement, or the arguments of a call."""
-        self._claim, self._parsed = claim, parse
+        self._claim = claim
 
     def term(self, text: str) -> Value:
-        return self._closed(self._parsed(text), self.wd)
+        return self._closed(self.parse(text), self.wd)
 
     def _closed(self, node: Node, wd: Conditions) -> Value:
         value = self.evaluator.value(node, {}, wd)
@@ -129,7 +156,7 @@ class Context:
 
     def arguments(self, about: str, name: str) -> tuple[Value, ...]:
         """Those of the call that the step is about, which must be to `name`."""
-        node = self._parsed(about)
+        node = self.parse(about)
         require((node.kind, node.name) == ("builtin", name), f"this step should be about `{name}`")
         self.subject = arguments = tuple(map(self._named, node.args))
         return arguments
@@ -138,7 +165,7 @@ class Context:
         """For an extremum without a bound, this stands for its value."""
         if isinstance(about, Binders):
             goal: Exists = self._quantified(about)
-        elif (node := self._parsed(about)).kind != "builtin":
+        elif (node := self.parse(about)).kind != "builtin":
             goal = self._ill_defined_family(node)
         else:
             require(node.name in STATEMENTS, f"this rule does not apply to `{node.name}`")
@@ -160,7 +187,7 @@ class Context:
         require(0 < about.left < len(node.args), "the quantifier has no such binders")
         require(node.name in ("forall", "exists", "min", "max", "least"), "no rule is about this aggregate")
         require(given.keys() == set(free_in(node, about.left)), "each free variable needs a term, and nothing else")
-        goal = Quantified.of(node, about.left, {name: self._named(self._parsed(text)) for name, text in given.items()})
+        goal = Quantified.of(node, about.left, {name: self._named(self.parse(text)) for name, text in given.items()})
         if about.defined:
             require((about.bound is not None) == (node.name == "least"), "`least`, and it alone, needs a bound here")
             return IllDefined.about(goal, about.bound)

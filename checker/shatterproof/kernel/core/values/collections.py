@@ -394,6 +394,8 @@ def equal(left: Value, right: Value) -> Truth:
         case (Kind.POINT, Kind.POINT) | (Kind.LIST, Kind.LIST):
             first, second = (side if isinstance(side, tuple) else items(side) for side in (left, right))
             return len(first) == len(second) and all_of(list(map(equal, first, second)))
+        case (Kind.FUNCTION, Kind.FUNCTION):
+            return all_of(map(equal, parts_of(left), parts_of(right)))
         case (Kind.SET, Kind.SET):
             small, large = sorted((collection(left), collection(right)), key=lambda side: side.count)
             return (within := _is_within(small, large)) is not False and all_of((within, _is_within(large, small)))

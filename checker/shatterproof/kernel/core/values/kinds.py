@@ -24,10 +24,11 @@ class Kind(StrEnum):
     SYSTEM = "a set system"
     FAMILY = "a family"
     GRAPH = "a graph"
+    FUNCTION = "a function"
 
 
 class Structure:
-    """A collection, a family or a graph."""
+    """A collection, a family, a graph or a function."""
 
     kind: Kind
 

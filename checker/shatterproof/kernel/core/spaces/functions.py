@@ -1,0 +1,97 @@
+"""Functions on a finite set, and the domain of all those into a collection."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import product
+
+from shatterproof.kernel.core.algebra.numbers import INF, rational_power
+from shatterproof.kernel.core.errors import TooLarge, Undefined
+from shatterproof.kernel.core.logic.circuit import Truth, all_of, any_of, negate
+from shatterproof.kernel.core.spaces.domains import Domain, membership
+from shatterproof.kernel.core.values.cases import choice, in_each_case
+from shatterproof.kernel.core.values.collections import Collection, List, Set, collection, entries, equal, is_exact
+from shatterproof.kernel.core.values.comparison import kind, truth
+from shatterproof.kernel.core.values.conditions import Conditions
+from shatterproof.kernel.core.values.kinds import Cases, Entry, Kind, Structure, Value
+from shatterproof.kernel.core.values.text import applied, show
+from shatterproof.language import limits
+from shatterproof.language.scope import QUALIFIER
+
+
+@dataclass(frozen=True)
+class FiniteFunction(Structure):
+    kind = Kind.FUNCTION
+    source: Set
+    images: List
+    """One for each item of the source, in order."""
+
+    @property
+    def term(self) -> str:
+        return applied(QUALIFIER + "function", *self.parts())
+
+    def parts(self) -> Iterable[Value]:
+        return self.source, self.images
+
+    def at(self, wd: Conditions, argument: Value) -> Value:
+        if is_exact(argument) and argument in self.source.index:
+            return self.images.items[self.source.index[argument]]
+        matches = [equal(item, argument) for item in self.source.items]
+        if (found := any_of(matches)) is False:
+            raise Undefined(f"a function on {show(self.source)} has no value at this argument")
+        wd.fail_if(negate(found))
+        return choice(zip(self.images.items, matches, strict=True))
+
+
+@dataclass(frozen=True)
+class Functions(Domain):
+    """In the lexicographic order of their lists of images."""
+
+    name = "functions"
+    source: Set
+    target: Collection
+
+    @property
+    def count(self) -> float:
+        if self.target.count == INF:
+            return INF if self.source.count else 1
+        return int(rational_power(int(self.target.count), self.source.count))
+
+    @property
+    def ordered(self) -> bool:
+        return self.target.ordered
+
+    def entries(self) -> Iterator[Entry]:
+        for row in product(entries(self.target) if self.source.count else (), repeat=self.source.count):
+            yield FiniteFunction(self.source, List(image for image, _ in row)), all_of(there for _, there in row)
+
+    def contains(self, value: Value) -> Truth:
+        if isinstance(value, Cases):
+            return truth(in_each_case(self.contains, value))
+        if not isinstance(value, FiniteFunction):
+            raise Undefined(f"a function should stand here, not {kind(value)}")
+        images = (truth(in_each_case(self.target.contains, image)) for image in value.images.items)
+        return equal(value.source, self.source) is True and all_of(images)
+
+    def size(self) -> Value:
+        return self.count if isinstance(self.target, Set) else super().size()
+
+    def fresh(self, name: str) -> FiniteFunction:
+        if self.source.count > limits.VARIABLES:
+            raise TooLarge(f"an unknown function may have {limits.VARIABLES:,} arguments")
+        return FiniteFunction(self.source, List(self._image(f"{name}[{i + 1}]") for i in range(self.source.count)))
+
+    def _image(self, name: str) -> Value:
+        """Among listed items: the first whose atom holds, or else the last. So there is always exactly one."""
+        if isinstance(self.target, Domain):
+            return self.target.fresh(name)
+        *others, last = (item for item, _ in entries(self.target))
+        table: list[Entry] = []
+        none: Truth = True
+        for index, item in enumerate(others):
+            table.append((item, all_of((none, chosen := membership(name, index)))))
+            none = all_of((none, negate(chosen)))
+        image = choice([*table, (last, none)])
+        return collection(image) if all(isinstance(item, Set) for item in (*others, last)) else image
+
+    def parts(self) -> Iterable[Value]:
+        return self.source, self.target

@@ -1,0 +1,1 @@
+"""Building on earlier claims and on the lemmas that ship with the package, by quantifier instantiation."""
