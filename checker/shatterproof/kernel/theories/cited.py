@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from flint import fmpq_mat
 
-from shatterproof.kernel.core.algebra.numbers import rank, ratio
+from shatterproof.kernel.core.algebra.numbers import INF, rank, ratio
 from shatterproof.kernel.core.algebra.polynomials import Monomial, Poly, Term, coefficients, degree, terms_of, total
 from shatterproof.kernel.core.algebra.reals import power
 from shatterproof.kernel.core.errors import require
@@ -16,7 +16,7 @@ from shatterproof.kernel.core.spaces.families import Closure, Family, polynomial
 from shatterproof.kernel.core.values.arithmetic import integer, sauer_sum
 from shatterproof.kernel.facts import DualBound, Fact, GrowthAtMost, NotShattering, UpperCurve
 from shatterproof.kernel.theories.counting import size_and_limit
-from shatterproof.kernel.theories.growth.bounds import N, vc_range, with_crossing
+from shatterproof.kernel.theories.growth.bounds import N, with_crossing
 from shatterproof.kernel.theories.growth.lower import inequality
 
 
@@ -47,8 +47,8 @@ def sauer_shelah(step: Cite, context: Context) -> list[Fact]:
             return with_crossing(UpperCurve(NotShattering(k), sauer_sum(N.term, k - 1)))
         return [GrowthAtMost(NotShattering(k), n, integer(sauer_sum(n, k - 1)))]
     space = expect(context.arguments(step.about, "vc")[0], Family, Closure)
-    known = rank(vc_range(context.facts, space)[1]) <= rank(step.bound)
-    require(known, "the VC dimension is not known to be within the bound")
+    most = context.facts.lowest(GrowthAtMost, space, lambda fact: fact.shattered, INF)
+    require(rank(most) <= rank(step.bound), "the VC dimension is not known to be within the bound")
     return with_crossing(UpperCurve(space, sauer_sum(N.term, step.bound)))
 
 

@@ -44,6 +44,7 @@ def argued(proof: Proof, accepted: Accepted, step: CombinationStep, full: bool) 
     """What the step shows, and then the paragraphs of its argument."""
     subfamilies, fact = step.subfamilies if isinstance(step, Determined) else (step.whole,), accepted.facts[0]
     assert isinstance(fact, _Bound) and isinstance(fact.subject, Family)
+    assert isinstance(accepted.subject, tuple)
     shown = subfamilies if full or len(subfamilies) <= _MOST_SHOWN else subfamilies[:2]
     words, name = _Words(proof, expect(accepted.subject[0], Family), shown, full), _name(fact.subject)
     if not isinstance(step, Determined):
@@ -120,7 +121,7 @@ class _Words:
         if not views:
             return "The members all hold the same points."
         whole = len(subfamily.branches) == len(self.family.branches)
-        member = f"member of {formula(_name(self.family))}" if whole else "such member"
+        member = f"member of {formula(_name(self.family))}" if whole else "member in this case"
         branch = self.family.branches[index] if len(subfamily.branches) == 1 else None
         sets = [self._set(view, part, branch) for view, part in zip(views, counterparts, strict=False)]
         maps, others = list(map(self._map, views)), len(subfamily.views) - len(views)
@@ -150,7 +151,9 @@ class _Words:
             if isinstance(fact, GrowthAtMost) and bounds[0] == 2**fact.points - 1:
                 return f"So if these members shattered {points}, then so would {targets[0]}, and it does not."
             return f"So on {points} they have no more traces than {targets[0]} can have: at most {product}."
-        each = dict.fromkeys(f"{t} has at most {formula(_curve(b))}" for t, b in zip(targets, bounds, strict=False))
+        each = dict.fromkeys(
+            f"{t} has at most {formula(_curve(b))} traces" for t, b in zip(targets, bounds, strict=False)
+        )
         rest = ["so on"] if len(targets) < len(bounds) and len(set(subfamily.views)) > 1 else []
         return (
             f"So the traces of these {len(bounds)} sets fix that of the member, and the numbers of traces multiply."

@@ -47,7 +47,9 @@ def tasks(prover: Prover, open_goal: OpenGoal[VcDimension | Growth | ShatterDime
 
             return by_counting(prover, family, coarse, n, needed)
 
-        return Task(("parts", family, coarse, n, needed), work, _LAST if needed is None else 0)
+        for_all_n = isinstance(goal, Growth) and type(goal.n) is not int
+        soonest = 0 if needed is not None else _LATER if for_all_n else _LAST
+        return Task(("parts", family, coarse, n, needed), work, soonest if coarse else soonest + 1)
 
     yield complements(family.text.startswith(f"{QUALIFIER}complements("))
     if hoped or unbounded:

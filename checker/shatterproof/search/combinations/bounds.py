@@ -7,11 +7,13 @@ from itertools import count
 from math import comb, prod
 
 from shatterproof.kernel.api import (
+    DOUBLING,
     INF,
     Cite,
     Determined,
     Determines,
     Family,
+    Goal,
     Growth,
     Literal,
     LowerCurve,
@@ -29,7 +31,9 @@ from shatterproof.kernel.api import (
     growth_value,
     negate,
     product,
+    rank,
     reals,
+    total,
     value_at,
     vc_range,
 )
@@ -101,33 +105,42 @@ def _follow(
     asked: _Asked,
     family: Family,
     other: Family,
-    subfamilies: tuple[Subfamily, ...],
+    forward: tuple[Subfamily, ...],
     back: Subfamily | None = None,
 ) -> Work[None]:
     """Ask the same of the one family that determines this. If this determines it in turn, lower bounds pass too."""
-    goal, facts, level = asked.goal, prover.facts, 0
+    goal, level = asked.goal, 0
+    same = OpenGoal[Goal](replace(goal, space=other), asked.hoped, asked.queries, asked.exact, asked.finite)
     while True:
         steps = len(prover.proof.steps)
-        alive = yield from prover.pursue([replace(asked, goal=replace(goal, space=other))], level, patience=1)
-        low, high = vc_range(facts, other)
-        if isinstance(goal, VcDimension):
-            above, under = [int(high) + 1] if high != INF else [], [int(low)] if 0 <= low < INF else []
+        alive = yield from prover.pursue([same], level, patience=1)
+        low, high = vc_range(prover.facts, other)
+        n = goal.n if isinstance(goal, Growth) and type(goal.n) is int else None
+        if not isinstance(goal, VcDimension):
+            _offer(prover, family, forward, [[other]] * len(forward), n)
+            _offer_lower(prover, family, other, back, n)
         else:
-            above = under = [goal.n] if isinstance(goal, Growth) and type(goal.n) is int else []
-        for n in above:
-            _offer(prover, family, subfamilies, [[other]] * len(subfamilies), n)
-        for n in under if back else []:
-            if back and (traces := int(growth_range(facts, other, n)[0])) > growth_range(facts, family, n)[0]:
-                prover.add(Determines(prover.name.call("growth", other, n), back, Polynomial.of(traces)))
-        if not isinstance(goal, VcDimension) and not above:
-            _offer(prover, family, subfamilies, [[other]] * len(subfamilies), None)
-            for fact in facts.every(LowerCurve, other):
-                if back and (not isinstance(fact.curve, Poly) or fact.curve.plain):
-                    prover.add(Determines(prover.name.call("growth", other, INF), back, Polynomial.of(fact.curve)))
+            if type(high) is int:
+                _offer(prover, family, forward, [[other]] * len(forward), high + 1)
+            if type(low) is int and low >= 0:
+                _offer_lower(prover, family, other, back, low)
         if len(prover.proof.steps) == steps:
             if not alive:
                 return
             level += 1
+
+
+def _offer_lower(prover: Prover, family: Family, other: Family, back: Subfamily | None, n: int | None) -> None:
+    """The lower bounds of the other family, for n points or for all n."""
+    if back is None:
+        return
+    if n is None:
+        bounds = [fact.curve for fact in prover.facts.every(LowerCurve, other) if fact.curve != DOUBLING]
+    else:
+        traces, known = (int(growth_range(prover.facts, each, n)[0]) for each in (other, family))
+        bounds = [traces] if traces > known else []
+    for bound in bounds:
+        prover.add(Determines(prover.name.call("growth", other, INF if n is None else n), back, Polynomial.of(bound)))
 
 
 def by_counting(prover: Prover, family: Family, coarse: bool, n: int | None, needed: int | None) -> Work[None]:
@@ -185,7 +198,10 @@ def _offer(
     """The step with the best bounds that are known, for n points or for all n, if it tells anything new."""
     bounds = [[_best_bound(prover, target, n) for target in row] for row in targets]
     known = [[bound for bound in row if bound is not None] for row in bounds]
-    if known == bounds and (n is None or sum(map(product, known)) < growth_range(prover.facts, family, n)[1]):
+    if known != bounds:
+        return
+    traces = total(map(product, known))
+    if n is None or (type(traces) is int and rank(traces) < rank(growth_range(prover.facts, family, n)[1])):
         stated = tuple(tuple(map(Polynomial.of, row)) for row in known)
         prover.add(Determined(prover.name.call("growth", family, INF if n is None else n), subfamilies, stated))
 

@@ -39,8 +39,8 @@ class Part:
 
 def simplest_part(formula: Truth, point: Sequence[Symbol], parameters: Sequence[Symbol], where: Truth = True) -> Part:
     formula, coordinates = _in_features(formula, point, "x", _simplifies_point)
-    formula, coefficients = _in_features(formula, parameters, "t", _simplifies_parameters)
-    return Part(formula, coordinates or (point[0].term,), coefficients, where)
+    formula, weights = _in_features(formula, parameters, "t", _simplifies_parameters)
+    return Part(formula, coordinates or (point[0].term,), weights, where)
 
 
 def _simplifies_point(features: Sequence[Poly], variables: int) -> bool:
@@ -90,7 +90,7 @@ def _basis(functions: Sequence[Term], variables: Sequence[Symbol], letter: str) 
     places = {variable: place for place, variable in enumerate(variables)}
     columns = sorted(
         {primitive for _, primitive in scaled.values()},
-        key=lambda p: (len(p.terms), max(map(places.__getitem__, p.variables)), p.spelling),
+        key=lambda p: (max(map(places.__getitem__, p.variables)), len(p.terms), p.spelling),
     )
     monomials = sorted({monomial for column in columns for monomial in column.terms})
     echelon, rank = fmpq_mat([[column.terms.get(m, 0) for column in columns] for m in monomials]).rref()

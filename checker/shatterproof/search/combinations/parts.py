@@ -1,10 +1,9 @@
 """Decomposition of a member's formula into parts, whose truth at a point decides whether the member holds it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import product
 
 from shatterproof.kernel.api import (
-    Argument,
     Branch,
     Family,
     Literal,
@@ -14,16 +13,13 @@ from shatterproof.kernel.api import (
     all_of,
     atoms,
     below,
-    less,
-    linear_in,
     negate,
     order_of,
     polynomial_of,
-    reals,
     replace_atoms,
-    variables_of,
 )
 from shatterproof.search.combinations.features import Part, simplest_part
+from shatterproof.search.combinations.inversion import inverted, refutation
 from shatterproof.search.prover import Prover, Work
 
 _MOST_RESTRICTIONS = 5
@@ -64,13 +60,9 @@ def simplified(prover: Prover, family: Family, branch: Branch, formula: Truth) -
     """Parts that decide the formula at each point. There is one, unless a function is inverted in several cases."""
     formula = _unrestricted(formula, branch)
     cases = []
-    for where, inverted in _inverted(formula, branch):
-        from shatterproof.search.signs.lazy_smt import refute
-
-        if not isinstance(
-            (yield from refute(prover, Solvable(family.point, all_of((family.domain, where))))), Argument
-        ):
-            cases.append((where, inverted))
+    for where, part in inverted(formula, family.point):
+        if not (yield from refutation(prover, Solvable(family.point, all_of((family.domain, where))), family.point)):
+            cases.append((where, part))
     return [simplest_part(part, family.point, branch.parameters, where) for where, part in cases or [(True, formula)]]
 
 
@@ -87,24 +79,3 @@ def _unrestricted(formula: Truth, branch: Branch) -> Truth:
 def _given(formula: Truth, fixed: Sequence[Literal], truths: Sequence[bool]) -> Truth:
     values = dict(zip(fixed, truths, strict=True))
     return replace_atoms(formula, lambda atom: values.get(atom, atom))
-
-
-def _inverted(formula: Truth, branch: Branch) -> Iterator[tuple[Truth, Truth]]:
-    """For a comparison of A*f(w) + B with 0, where f is exp or ln and only w has parameters: of w with f^-1(-B/A).
-
-    Each comes with the signs of A and B for which it serves. For any others, the parameters make no difference.
-    """
-    if isinstance(formula, bool) or below(atom := formula if formula.positive else formula.negation):
-        return
-    polynomial = polynomial_of(atom)
-    for symbol in sorted(polynomial.symbols):
-        if symbol.function in ("exp", "ln") and (parts := linear_in(polynomial, symbol)):
-            slope, rest = parts
-            if (variables_of(slope) | variables_of(rest)).isdisjoint(branch.parameters):
-                is_exp = symbol.function == "exp"
-                for sign in (1, -1):
-                    where = all_of((less(0, slope * sign), not is_exp or less(rest * sign, 0)))
-                    if where is not False:
-                        level = (reals.ln if is_exp else reals.exp)(reals.multiply(-rest, reals.inverse(slope)))
-                        beyond = less(0, (symbol.args[0] - level) * sign)
-                        yield where, beyond if formula.positive else negate(beyond)

@@ -24,6 +24,7 @@ from shatterproof.kernel.api import (
 from shatterproof.language.scope import QUALIFIER
 from shatterproof.language.syntax import Definition
 from shatterproof.search.combinations.features import Part
+from shatterproof.search.combinations.inversion import refutation
 from shatterproof.search.combinations.parts import comparisons, independent_parts, parameters_in, simplified
 from shatterproof.search.combinations.text import FormulaWriter
 from shatterproof.search.prover import Prover, Work
@@ -129,13 +130,13 @@ class Views:
         return tuple(found)
 
     def _argued(self, subfamily: Subfamily) -> Work[Subfamily | None]:
-        from shatterproof.search.signs.lazy_smt import refute
-
-        argument = yield from refute(self._prover, subfamily.undetermined(self._prover.proof.context(), self._family))
-        return replace(subfamily, argument=argument) if isinstance(argument, Argument) else None
+        goal = subfamily.undetermined(self._prover.proof.context(), self._family)
+        argument = yield from refutation(self._prover, goal, self._family.point)
+        return replace(subfamily, argument=argument) if argument else None
 
     def _stated_part(self, part: Part | Defined, branch: Branch) -> tuple[View, Counterpart]:
         family = self._family
+        point: Sequence[Term]
         if isinstance(part, Defined):
             target, index, point = part.family, part.branch, tuple(symbol.term for symbol in family.point)
             where = True if target.domain is family.domain else target.domain
