@@ -35,6 +35,8 @@ class DecidingBinding(Finding):
     """Whether the quantifier is true or false as the claim is, so that "holds" or "fails" needs no subject."""
     positions: dict[str, int] = field(default_factory=dict)
     """For each variable whose value is a graph, the position of that graph in the variable's range, from 1."""
+    below: list[Finding] = field(default_factory=list)
+    """All that is found under this binding."""
 
     @property
     def values(self) -> Env:
@@ -50,6 +52,14 @@ class AllBindings(Finding):
     listed: float
     """How many values of the first variable the evaluator goes through; 0 if it leaves them to a step."""
     is_claim: bool
+
+
+@dataclass(frozen=True)
+class Case(Finding):
+    """One of the few bindings of a quantifier of which all matter, with all that is found under it."""
+
+    values: Env
+    below: list[Finding] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from shatterproof.kernel.api import (
     Conditions,
     Env,
     Fact,
+    Family,
     Kind,
     Polynomial,
     Proof,
@@ -24,6 +25,7 @@ from shatterproof.kernel.api import (
     polynomials_over,
 )
 from shatterproof.language.errors import InputError
+from shatterproof.language.scope import QUALIFIER
 from shatterproof.language.syntax import Node
 
 F = TypeVar("F", bound=Fact)
@@ -57,4 +59,17 @@ def known_value(proof: Proof, node: Node, env: Env) -> Value | None:
     """The kernel's value for a part of the claim, if these variables and the facts give it one."""
     with suppress(*NO_VALUE):
         return proof.evaluator().value(node, env, Conditions()) if node.free <= env.keys() else None
+    return None
+
+
+def primal_text(family: Family) -> str:
+    """The term for the family of which this one was made as the dual; empty if it was not."""
+    call = f"{QUALIFIER}dual("
+    return family.text[len(call) : -1] if family.text.startswith(call) else ""
+
+
+def primal_of(proof: Proof, family: Family) -> Family | None:
+    with suppress(*NO_VALUE):
+        if (text := primal_text(family)) and isinstance(primal := proof.context().term(text), Family):
+            return primal
     return None

@@ -1,6 +1,6 @@
 """The findings of a verified claim, from a walk down the parts that decide it in the record of its evaluation."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice, pairwise
@@ -9,13 +9,17 @@ from weakref import WeakKeyDictionary
 from shatterproof.clock import OutOfTime, tick
 from shatterproof.kernel.api import (
     RELATIONS,
+    Collection,
     Conditions,
+    Entry,
     Env,
     Proof,
     Value,
     Verified,
+    bindings,
     bounds,
     collection,
+    entries,
     equal,
     exact_set,
     is_closed,
@@ -28,6 +32,7 @@ from shatterproof.language.syntax import QUANTIFIERS, Definition, Node
 from shatterproof.present.evidence.calls import CALLS, Call, name_of, realized
 from shatterproof.present.evidence.findings import (
     AllBindings,
+    Case,
     Compared,
     DecidingBinding,
     Equivalence,
@@ -40,6 +45,7 @@ from shatterproof.present.evidence.lookup import NO_VALUE, is_graph
 from shatterproof.present.evidence.record import Evaluated, Recorder
 
 _MOST_FINDINGS = 60
+_MOST_CASES, _MOST_CASES_IN_FULL = 8, 256
 
 
 @dataclass(frozen=True)
@@ -66,6 +72,23 @@ def evidence(verified: Verified) -> Evidence:
     return _found[proof]
 
 
+def unfolded(verified: Verified, full: bool) -> list[Finding]:
+    """The findings, with a `Case` for each binding of a small quantifier under which another has a witness."""
+    findings = evidence(verified).findings
+    if not any(isinstance(finding, AllBindings) and finding.listed and _nests(finding.node) for finding in findings):
+        return findings
+    walk = _Walk(verified.proof, verified.value, *((_MOST_CASES_IN_FULL, 10**4) if full else (_MOST_CASES,)))
+    with verified.proof.in_force():
+        walk.enter(verified.proof.claim, {})
+    return walk.findings
+
+
+def _nests(node: Node) -> bool:
+    """Whether a quantifier has one of the other sort inside it."""
+    inner = {part.name for part in node.args[-1].walk() if part.kind == "binding"}
+    return node.name in QUANTIFIERS and bool(inner & (set(QUANTIFIERS) - {node.name}))
+
+
 def is_written_out(node: Node) -> bool:
     """Whether a term is its own value, such as 3, 1/2 or {1, 2}."""
     if node.kind == "fold":
@@ -76,13 +99,14 @@ def is_written_out(node: Node) -> bool:
 
 
 class _Walk:
-    def __init__(self, proof: Proof, answer: Value) -> None:
+    def __init__(self, proof: Proof, answer: Value, cases: int = 0, most: int = _MOST_FINDINGS) -> None:
+        self._most_cases, self._most, self._depth = cases, most, 0
         self.proof, self.recorder, self.answer = proof, Recorder(proof), answer
         self.findings: list[Finding] = []
         self._entered: set[Node] = set()
 
     def enter(self, node: Node, env: Env, recorded: Evaluated | None = None) -> None:
-        if len(self.findings) >= _MOST_FINDINGS or node in self._entered:
+        if len(self.findings) >= self._most or node in self._entered:
             return
         tick()
         if not node.free:
@@ -133,9 +157,10 @@ class _Walk:
     def _binding(self, node: Node, env: Env) -> None:
         name, binder, body, value = node.name, node.args[0], node.args[-1], self.recorder.of(node, env)
         if name in QUANTIFIERS and value is (name == "exists"):
+            as_claim = value is self.answer and not self._depth
             for inner in self.recorder.completed(node, env, self.recorder.loop(node, env).bindings[-1]):
                 if (recorded := self.recorder.record(body, inner)).value is value:
-                    return self._decided(DecidingBinding(node, inner, value, as_claim=value is self.answer), recorded)
+                    return self._decided(DecidingBinding(node, inner, value, as_claim=as_claim), recorded)
         elif name in ("min", "max", "least", "argmin", "argmax"):
             for inner in islice(self._extremal(node, env, value), 1):
                 recorded = self.recorder.record(body, inner)
@@ -145,6 +170,32 @@ class _Walk:
             listed = domain.count if is_small(domain := collection(self.recorder.of(binder.args[0], env))) else 0
             self.findings.append(AllBindings(node, env, listed, node is self.proof.claim))
             self._mark(binder, env, bound=False)
+            if 0 < listed <= self._most_cases and _nests(node):
+                self._cases(node, env)
+
+    def _cases(self, node: Node, env: Env) -> None:
+        """All of them or none, and none unless each has a witness to show."""
+
+        def choose(_: str, domain: Collection) -> Iterable[Entry] | None:
+            return entries(domain) if is_small(domain) and domain.count <= self._most_cases else None
+
+        binders, start = node.args[:-1], len(self.findings)
+        cases = list(islice(bindings(self.recorder, binders, env, choose, Conditions()), self._most_cases + 1))
+        if len(cases) > self._most_cases or any(left for *_, left in cases):
+            return
+        for inner in (inner for inner, counts, _ in cases if counts is True):
+            self.findings.append(case := Case({binder.name: inner[binder.name] for binder in binders}))
+            self._under(case, node.args[-1], inner, None)
+            if not any(isinstance(finding, DecidingBinding) for finding in case.below):
+                del self.findings[start:]
+                return
+
+    def _under(self, finding: Case | DecidingBinding, body: Node, env: Env, recorded: Evaluated | None) -> None:
+        start = len(self.findings)
+        self._depth += 1
+        self.enter(body, env, recorded)
+        self._depth -= 1
+        finding.below.extend(self.findings[start:])
 
     def _extremal(self, node: Node, env: Env, value: Value) -> Iterator[Env]:
         """The bindings of an extremum's loop that reach it; or failing that, those that bound it, the best first."""
@@ -166,7 +217,7 @@ class _Walk:
                 self._mark(binder, env, bound=True)
                 if is_graph(graph := env[binder.name]):
                     finding.positions[binder.name] = items(self.recorder.of(binder.args[0], env)).index(graph) + 1
-        self.enter(body.node, env, body)
+        self._under(finding, body.node, env, body)
 
     def _mark(self, binder: Node, env: Env, bound: bool) -> None:
         """A variable over `subsets(P)` picks out points; one over `trace(F, P)` or `trace(F, P | N)` is a member."""

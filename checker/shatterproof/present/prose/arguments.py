@@ -1,18 +1,16 @@
-"""The refutations in a proof, in words: their lemmas, their cases and their size."""
+"""The refutations in a proof, in words: what is supposed, and why it cannot be."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import assert_never, cast
+from dataclasses import replace
+from typing import cast
 
 from shatterproof.kernel.api import (
     Accepted,
-    AnyLemma,
     Argument,
     BySigns,
     Configs,
-    CubeAndConquer,
     Dependence,
     Exists,
     Family,
@@ -23,16 +21,12 @@ from shatterproof.kernel.api import (
     IllDefined,
     IllDefinedFamily,
     Instantiate,
-    Integer,
-    Inverse,
     Polynomial,
     Proof,
     Quantified,
     Realizes,
-    Refutation,
     Rejected,
     Sizes,
-    Skolem,
     Swap,
     Term,
     features,
@@ -44,39 +38,43 @@ from shatterproof.kernel.api import (
 from shatterproof.present.evidence.findings import Impossible
 from shatterproof.present.evidence.lookup import known_value, terms_in
 from shatterproof.present.evidence.members import by_size
+from shatterproof.present.evidence.tableau import leaves, tableau
 from shatterproof.present.evidence.weights import defining_polynomial
+from shatterproof.present.prose.chains import chains
+from shatterproof.present.prose.lemmas import Lemmas
 from shatterproof.present.prose.notation import in_own_names, inside_when, unused
 from shatterproof.present.prose.sentences import reasons
 from shatterproof.present.prose.words import counted, formula, indexed, joined, series, spaced
 
-_SIGN_RULE = "An identity limits the signs: if one of its terms is positive, another is negative."
 _MOST_LABELLINGS = 8
 _COORDINATE = re.compile(r".*\[(\d+)\]\[(\d+)\]")
+_MOST_LEMMAS, _MOST_CASES, _MOST_CHARACTERS = 60, 8, 3000
+"""An argument with more of any of these is too long to read, and is shown only in full."""
+_WORK, _WORK_IN_FULL = 10_000, 60_000
+"""For finding an order in which to tell the lemmas."""
 
 
-def refutation(proof: Refutation | None) -> str:
-    if proof is None:
-        return "The conditions contradict each other outright."
-    if isinstance(proof, CubeAndConquer):
-        checked = f"{counted(len(proof.cubes), 'part')}, and that they cover all assignments"
-    else:
-        checked = counted(sum(chunk.count(b"\n") - chunk.count(b"d") for chunk in proof.text()), "step")
-    return f"A SAT proof shows that no case is left: the kernel has checked its {checked}."
-
-
-def by_signs(proof: Proof, subject: Exists, argument: Argument) -> Iterator[str]:
+def by_signs(proof: Proof, accepted: Accepted, step: BySigns, full: bool) -> Iterator[str]:
+    subject, argument = cast(Exists, accepted.subject), step.argument
+    family, dimension = _family_and_dimension(proof, subject)
+    if is_about_sets(subject):
+        yield (
+            "By an exhaustive case analysis on which sets or points belong"
+            + (", up to symmetry." if any(isinstance(lemma, Swap | Flip) for lemma in argument.lemmas) else ".")
+        )
+        if full or any(isinstance(lemma, Sizes) for lemma in argument.lemmas):
+            told = zip(argument.lemmas, Lemmas(proof, accepted, step, family).sentences(), strict=True)
+            yield from (text for lemma, text in told if full or isinstance(lemma, Sizes))
+        return
+    supposition, known = "Suppose otherwise.", list(_dependence(argument, family, dimension))
     if isinstance(subject, Realizes):
-        if why := reasons(Impossible("", subject.family, subject.inside, subject.outside, (), argument)):
-            yield " ".join(why)
-    elif is_about_sets(subject):
-        yield "Whether each possible set, or point, is there becomes a variable of a SAT formula."
-    elif isinstance(subject, Quantified):
-        names = joined(formula(binder.name) for binder in subject.binders)
-        supposition = "that some part of it is undefined" if isinstance(subject, IllDefined) else "otherwise"
-        yield f"Suppose {supposition}, and take {names} as unknown, with no case left out."
-    elif isinstance(subject, IllDefinedFamily):
-        yield "Suppose that some part of it is undefined, and take the point and the parameters as unknown."
-    yield from _lemmas(argument, *_family_and_dimension(proof, subject))
+        supposition = "Suppose that one does."
+        known = reasons(Impossible("", subject.family, subject.inside, subject.outside, (), argument))
+    elif isinstance(subject, IllDefined | IllDefinedFamily):
+        supposition = "Suppose that some part of it is undefined."
+    yield from known
+    if full or not known:
+        yield from _lemmas(proof, accepted, step, family, supposition, full)
 
 
 def is_about_sets(subject: object) -> bool:
@@ -85,63 +83,88 @@ def is_about_sets(subject: object) -> bool:
     return any(part.name in ("systems", "subsets") and part.args for domain in domains for part in domain.walk())
 
 
-def few_traces(step: FewTraces, fact: GrowthAtMost) -> Iterator[str]:
-    family, n, masks = cast(Family, fact.subject), fact.points, sorted(step.labellings, key=by_size)
-    cases = f"{len(masks):,} of the {2**n:,} labellings"
-    if 0 < len(masks) <= _MOST_LABELLINGS:
-        cases += ": " + joined(formula("{" + ", ".join(f"p{i + 1}" for i in positions(mask)) + "}") for mask in masks)
-    supposition = spaced(
-        f"Suppose that {counted(n, 'point')} {indexed('p', n)} did, degenerate positions included.",
-        _order(family, step.key) if n > 1 else "",
-        f"It is enough to look at {cases}." if len(masks) < 2**n else "",
-        "Each labelling has parameters of its own." if len(masks) > 1 else "",
+def few_traces(proof: Proof, accepted: Accepted, step: FewTraces, full: bool) -> Iterator[str]:
+    fact = cast(GrowthAtMost, accepted.facts[0])
+    family, n = cast(Family, fact.subject), fact.points
+    named = family if family.branches else None
+    points = _order(family, step.key, n) or f"Call the point{'s' * (n > 1)} {indexed('p', n)}." * (n > 0)
+    known = list(_dependence(step.argument, named, family.dimension)) if fact.traces == 2**n - 1 else []
+    if known:
+        yield from (points, *known)
+    if full or not known:
+        opening = spaced("" if known else points, _labellings(step, family, n, full))
+        yield from _lemmas(proof, accepted, step, named, opening, full)
+
+
+def _labellings(step: FewTraces, family: Family, n: int, full: bool) -> str:
+    """Those that cannot all occur. Along sorted points of the line they are patterns, with 1 for inside."""
+    masks = sorted(step.labellings, key=by_size)
+    most = step.bound - (2**n - len(masks))
+    if not masks or not n:
+        return "Suppose that the family has a member." if masks else ""
+    patterns = family.dimension == 1 and n > 1 and bool(_order(family, step.key, n))
+    if patterns:
+        names = ["".join(str(mask >> i & 1) for i in range(n)) for mask in masks]
+    else:
+        names = [formula("{" + ", ".join(f"p{i + 1}" for i in positions(mask)) + "}") for mask in masks]
+    noun = ("pattern" if patterns else "subset") + "s" * (len(masks) > 1)
+    if len(masks) == 2**n or not (full or len(masks) <= _MOST_LABELLINGS):
+        which = f"{'the' if len(masks) == 2**n else 'certain'} {len(masks):,} {noun}"
+    else:
+        which = f"the {noun} {joined(names, 'and' if most else 'or')}"
+    if most <= 0:
+        claim = f"no member gives {which}"
+    elif most == len(masks) - 1:
+        claim = f"{which} cannot {'both' if most == 1 else 'all'} occur"
+    else:
+        claim = f"at most {most:,} of {which} can occur"
+    return (
+        f"We show that along them, with 1 for inside and 0 for outside, {claim}."
+        if patterns
+        else f"We show that {claim}."
     )
-    yield supposition if n else "Suppose that some parameters gave a member."
-    yield from _lemmas(step.argument, family if family.branches else None, family.dimension)
 
 
-def _order(family: Family, key: Polynomial | None) -> str:
-    if key is not None:
-        [term] = terms_in(family.point, [key])
-        return f"They may be taken sorted by {formula(in_own_names(term, family), 80)}." if variables_of(term) else ""
-    if family.dimension == 1:
-        return "They may be taken in rising order."
-    return "They may be taken sorted along some direction that tells them apart."
+def _order(family: Family, key: Polynomial | None, n: int) -> str:
+    if key is None and family.dimension > 1:
+        return f"Name the points {indexed('p', n)}, in order along a direction that tells them apart." * (n > 1)
+    [term] = [family.point[0].term] if key is None else terms_in(family.point, [key])
+    if n < 2 or not variables_of(term):
+        return ""
+
+    def at(point: str) -> str:
+        names = (point,) if family.dimension == 1 else tuple(f"{name}({point})" for name in family.names)
+        return in_own_names(term, replace(family, names=names))
+
+    chain = series([at(f"p{i + 1}") for i in range(n)], " < " if key is None else " <= ")
+    return f"Name the points so that {formula(chain)}."
 
 
-def _lemmas(argument: Argument, family: Family | None, dimension: int | None) -> Iterator[str]:
-    yield from _dependence(argument, family, dimension)
-    counts = Counter(_kind(cast(AnyLemma, lemma)) for lemma in argument.lemmas)
-    used = joined(counted(count, *names) for (_, *names), count in sorted(counts.items()))
-    has_identity = any(isinstance(lemma, Identity) for lemma in argument.lemmas)
-    yield spaced(used and f"The step uses {used}.", _SIGN_RULE if has_identity else "", refutation(argument.proof))
-
-
-def _kind(lemma: AnyLemma) -> tuple[int, str, str]:
-    """Its place in a list of kinds, and what one and several of its kind are called."""
-    match lemma:
-        case Skolem():
-            return 0, "choice of unknown parameters or weights", "choices of unknown parameters or weights"
-        case Dependence():
-            return 1, "linear dependence", "linear dependences"
-        case Identity():
-            return 2, "polynomial identity", "polynomial identities"
-        case Instantiate():
-            return 3, "instance of something said not to exist", "instances of things said not to exist"
-        case Inverse():
-            return 4, "inverse of a term that is not zero", "inverses of terms that are not zero"
-        case Integer():
-            gap = "of the gap between 0 and 1 in the integers"
-            return 5, f"use {gap}", f"uses {gap}"
-        case Swap():
-            return 6, "checked symmetry between two points", "checked symmetries between two points"
-        case Flip():
-            return 7, "checked symmetry between inside and outside", "checked symmetries between inside and outside"
-        case Sizes():
-            several = "bounds on sizes of systems by their VC dimensions"
-            return 8, "bound on the size of a system by its VC dimension", several
-        case _:
-            assert_never(lemma)
+def _lemmas(
+    proof: Proof, accepted: Accepted, step: BySigns | FewTraces, family: Family | None, opening: str, full: bool
+) -> Iterator[str]:
+    """As chains of inequalities where those can be found; in full and failing that, one lemma after another."""
+    if full or len(step.argument.lemmas) <= _MOST_LEMMAS:
+        lemmas = Lemmas(proof, accepted, step, family)
+        tree = tableau(lemmas.assertions, lemmas.equations, _WORK_IN_FULL if full else _WORK)
+        if tree and (full or leaves(tree) <= _MOST_CASES):
+            paragraphs = [spaced(opening, *lemmas.introductions()), *chains(lemmas, tree)]
+            if full or sum(map(len, paragraphs)) <= _MOST_CHARACTERS:
+                yield from paragraphs
+                return
+        if full:
+            yield spaced(opening, *lemmas.abbreviations, "The following hold." if step.argument.lemmas else "")
+            yield from (f"({number}) {text}" for number, text in enumerate(lemmas.sentences(), 1))
+            yield (
+                "In an identity, if one term is positive then another is negative, and conversely. Going through the"
+                " signs that all these terms can have, every case breaks one of the conditions."
+            )
+            return
+    yield spaced(
+        opening,
+        "Going through the signs of the terms, every case leads to a contradiction.",
+        "The cases are too many to give here; explain --full shows all that they use.",
+    )
 
 
 def _lifting(argument: Argument) -> tuple[int, list[Term]] | None:
@@ -168,33 +191,43 @@ def _is_affine(image: list[Term], dimension: int | None) -> bool:
     return bool(dimension and set(image) == {1, *(x.term for x in numbered("x", dimension))})
 
 
-def takes_radon_partition(proof: Proof, accepted: Accepted, count: int, dimension: int) -> bool:
-    """Whether the step takes an affine dependence of its points, and they are so many in that dimension."""
+def _affine_dependence(proof: Proof, accepted: Accepted) -> tuple[int, int] | None:
+    """If the step takes an affine dependence of its points: their number and their dimension."""
     if not isinstance(step := accepted.step, BySigns | FewTraces) or not (lifting := _lifting(step.argument)):
-        return False
+        return None
     subject = accepted.subject
     own = (
         _family_and_dimension(proof, subject)[1] if isinstance(subject, Exists) else cast(Family, subject[0]).dimension
     )
-    return (lifting[0], own) == (count, dimension) and _is_affine(lifting[1], dimension)
+    return (lifting[0], own) if own and _is_affine(lifting[1], own) else None
+
+
+def takes_radon_partition(proof: Proof, accepted: Accepted, count: int, dimension: int) -> bool:
+    return _affine_dependence(proof, accepted) == (count, dimension)
+
+
+def radon_size(proof: Proof, accepted: Accepted) -> tuple[int, int] | None:
+    """As `_affine_dependence`, if all that the step does with it is to give weights under which hulls meet."""
+    sorts = set(map(type, accepted.step.argument.lemmas)) if isinstance(accepted.step, BySigns) else set()
+    return _affine_dependence(proof, accepted) if sorts - {Identity} == {Dependence, Instantiate} else None
 
 
 def _dependence(argument: Argument, family: Family | None, dimension: int | None) -> Iterator[str]:
-    if not (lifting := _lifting(argument)):
+    """Nothing, unless one dependence is the whole argument."""
+    if not family or not (lifting := _lifting(argument)):
         return
-    n, image = lifting
-    vector = formula(f"({', '.join(in_own_names(part, family) for part in image)})", 160) if family else ""
-    radon = "The points with positive and with negative multipliers are a Radon partition: their hulls meet."
-    yield spaced(
-        f"The dependence. The {n} vectors",
-        vector,
-        f"of the points have {counted(len(image), 'entry', 'entries')}, so some multipliers {indexed('m', n)}, not all"
-        " zero, combine them to zero.",
-        radon if _is_affine(image, dimension) else "",
-    )
-    if family:
-        with suppress(Rejected):
-            yield from _signs(family, n, image)
+    (n, image), signs = lifting, []
+    with suppress(Rejected):
+        signs = list(_signs(family, n, image))
+    if signs:
+        vector = formula(f"({', '.join(in_own_names(part, family) for part in image)})", 160)
+        radon = "The points with positive and with negative multipliers are a Radon partition: their hulls meet."
+        yield spaced(
+            f"*The dependence.* The {n} vectors {vector} of the points have {counted(len(image), 'entry', 'entries')},"
+            f" so some multipliers {indexed('m', n)}, not all zero, combine them to zero.",
+            radon if _is_affine(image, dimension) else "",
+        )
+        yield from signs
 
 
 def _signs(family: Family, n: int, image: list[Term]) -> Iterator[str]:
@@ -211,15 +244,15 @@ def _signs(family: Family, n: int, image: list[Term]) -> Iterator[str]:
     vanishes = spanned(parts.get((), 0))
     outcome = f"and {formula(f'{total} = 0')}" if vanishes else f"so {formula(total)} is the same for all members"
     yield (
-        f"The signs. A point is inside when {inside_when(family, *inequality)}."
+        f"*The signs.* A point is inside when {inside_when(family, *inequality)}."
         f" In {formula(f'{total} = {terms}')} the parameters cancel, {outcome}."
     )
     both_signs = spanned(1)  # then the multipliers add up to zero
     above, under = (formula(f"{total} {relation} 0") for relation in ((">", "<") if both_signs else (">=", "<=")))
     strictly = "" if both_signs else ", one of them strictly"
     yield (
-        f"The labelling. A member that holds just the points with positive multipliers would make {above}, and one that"
-        f" holds just those with negative multipliers would make {under}{strictly}."
+        f"*The labelling.* A member that holds just the points with positive multipliers would make {above}, and one"
+        f" that holds just those with negative multipliers would make {under}{strictly}."
         f" So {'neither' if vanishes and both_signs else 'at most one'} of these two labellings is given by a member."
     )
 

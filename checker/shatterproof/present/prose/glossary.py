@@ -1,4 +1,4 @@
-"""What a claim says: its quantifiers, its definitions and the built-in functions that it uses."""
+"""What a claim says: its definitions and the built-in functions that it uses."""
 
 from collections.abc import Iterator
 
@@ -7,6 +7,7 @@ from shatterproof.kernel.api import (
     Family,
     GrowthAtLeast,
     GrowthAtMost,
+    GrowthCurve,
     Proof,
     Truth,
     below,
@@ -17,11 +18,10 @@ from shatterproof.kernel.api import (
     show,
     span_dimension,
 )
-from shatterproof.language.syntax import QUANTIFIERS, Definition, Node
-from shatterproof.present.evidence.lookup import facts_of, known_value
+from shatterproof.language.syntax import Definition, Node
+from shatterproof.present.evidence.lookup import facts_of, known_value, primal_of
 from shatterproof.present.prose.document import Block
-from shatterproof.present.prose.sentences import scope
-from shatterproof.present.prose.words import capital, formula, joined, line, spaced
+from shatterproof.present.prose.words import capital, formula, line, series
 
 _MOST_DEFINITIONS = 30
 _WELL_KNOWN = {
@@ -30,20 +30,12 @@ _WELL_KNOWN = {
 }
 
 
-def in_words(node: Node) -> str:
-    """The leading quantifiers, read out. Empty if there are none."""
-    parts = []
-    while node.kind == "binding" and node.name in QUANTIFIERS:
-        parts.append(f"for {'every' if node.name == 'forall' else 'some'} {scope(node.args[:-1])}")
-        node = node.args[-1]
-    return f"The claim is that {', '.join(parts)}, we have {formula(node.text, 200)}." if parts else ""
-
-
 def glossary(proof: Proof) -> Iterator[Block]:
     for definition in proof.definitions[:_MOST_DEFINITIONS]:
         yield Block("display", formula(definition.text, 600))
         if definition.body.kind == "family":
             yield Block("paragraph", " ".join(_family(proof, definition)))
+    yield from _duals(proof)
     if (more := len(proof.definitions) - _MOST_DEFINITIONS) > 0:
         yield Block("paragraph", f"The certificate has {more:,} more definitions.")
     for name in dict.fromkeys(node.name for node in proof.claim.walk() if node.kind == "builtin"):
@@ -52,17 +44,31 @@ def glossary(proof: Proof) -> Iterator[Block]:
             yield Block("display", f"{formula(call.replace('?', ''))}: {line(meaning).replace('`', '')}.")
 
 
-def _family(proof: Proof, definition: Definition) -> Iterator[str]:
-    point, domain, membership, parameters, constraint = definition.body.args
-    choice = spaced(
-        "Each choice of real" if _all_real(parameters) else "Each choice of",
-        joined(formula(variable.name) for variable in parameters.args),
-        "" if constraint.name == "true" else f"with {formula(constraint.text, 200)}",
-        "gives a member",
+def _duals(proof: Proof) -> Iterator[Block]:
+    for family in _bounded(proof):
+        if (primal := primal_of(proof, family)) and len(primal.branches) == 1 and primal.arity:
+            point, member = (
+                formula(f"({series(names)})" if len(names) > 1 else names[0]) for names in (family.names, primal.names)
+            )
+            yield Block(
+                "paragraph",
+                f"A point {point} of {formula(show(family))} is a member of {formula(show(primal))}. A member of the"
+                f" dual is a point {member}, and stands for the members that hold it. So each trace is a cell of their"
+                " arrangement.",
+            )
+
+
+def _bounded(proof: Proof) -> list[Family]:
+    """The families on whose growth the proof has a bound."""
+    subjects = (
+        fact.subject for sort in (GrowthAtLeast, GrowthAtMost, GrowthCurve) for fact, _ in facts_of(proof, sort)
     )
-    points = "the points" if domain.name == "true" else f"the points with {formula(domain.text, 200)}"
-    yield f"{choice if parameters.args else 'There is one member'}: {points} at which {formula(membership.text, 200)}."
-    family = _instance(proof, definition) if _all_real(point) else None
+    return list(dict.fromkeys(subject for subject in subjects if isinstance(subject, Family)))
+
+
+def _family(proof: Proof, definition: Definition) -> Iterator[str]:
+    """What the definition does not show at a glance."""
+    family = _instance(proof, definition) if _all_real(definition.body.args[0]) else None
     if family and (traits := "; ".join(filter(None, (_boundary(family), _sides(family))))):
         yield f"{capital(traits)}."
 
@@ -73,8 +79,7 @@ def _all_real(variables: Node) -> bool:
 
 def _instance(proof: Proof, definition: Definition) -> Family | None:
     """The family itself or, if it takes arguments, the largest instance of it in the proof."""
-    bounded = (fact.subject for sort in (GrowthAtLeast, GrowthAtMost) for fact, _ in facts_of(proof, sort))
-    spaces: list[object] = [s for s in bounded if isinstance(s, Family) and show(s).startswith(f"{definition.name}(")]
+    spaces: list[object] = [family for family in _bounded(proof) if show(family).startswith(f"{definition.name}(")]
     if use := next((node for node in proof.claim.walk() if node.definition is definition and not node.free), None):
         spaces.insert(0, known_value(proof, use, {}))
     defined = (space for space in spaces if isinstance(space, Family) and space.ill_defined is None)

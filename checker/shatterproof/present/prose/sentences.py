@@ -1,36 +1,52 @@
 """Findings, in words."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from shatterproof.kernel.api import Closure, Family, Poly, System, Value, decimal, is_closed, is_rational, real, show
+from shatterproof.language.scope import QUALIFIER
 from shatterproof.language.syntax import Node
 from shatterproof.present.evidence import findings as found
+from shatterproof.present.evidence.lookup import primal_text
 from shatterproof.present.evidence.members import Member, Points, Space, base_of
 from shatterproof.present.evidence.walk import is_written_out
 from shatterproof.present.evidence.weights import common_point, defining_polynomial, farkas, is_radon_partition
 from shatterproof.present.prose.notation import combination, inside_when, parameters, unused
-from shatterproof.present.prose.values import as_set, brief, equation, listed, vertices_and_edges
+from shatterproof.present.prose.values import as_set, assignment, brief, equation, listed, vertices_and_edges
 from shatterproof.present.prose.words import capital, counted, formula, joined, space_name, spaced, without_extra_stop
 
 _MOST_MERGED = 110
 """Two sentences with fewer characters than this in all may be merged."""
 
 
-def sentences(findings: Sequence[found.Finding], in_full: bool = False) -> list[str]:
-    """A binding and the comparison at it share a sentence. A sentence with which another begins is dropped."""
-    result: list[str] = []
+def sentences(findings: Sequence[found.Finding]) -> list[str]:
+    """For a terminal: the branches of a tree are indented."""
+    return ["  " * depth + text for depth, text in outline(findings)]
+
+
+def outline(findings: Sequence[found.Finding], in_full: bool = False) -> list[tuple[int, str]]:
+    """The sentences, each with its depth in the tree of bindings. Without nested quantifiers, all have depth 0.
+
+    A binding and the comparison at it share a sentence. A sentence with which another begins is dropped.
+    """
+    parents = [finding for finding in findings if isinstance(finding, found.DecidingBinding | found.Case)]
+    nested = any(isinstance(f, found.DecidingBinding | found.AllBindings) for parent in parents for f in parent.below)
+    depths = Counter(id(finding) for parent in parents for finding in parent.below if nested)
+    owners = {id(finding): id(parent) for parent in parents for finding in parent.below if nested}
+    result: list[tuple[int, int, str]] = []
     for previous, finding in zip([None, *findings], findings, strict=False):
+        place = owners.get(id(finding), 0), depths[id(finding)]
         if text := sentence(finding):
             quantified = isinstance(previous, found.DecidingBinding) and previous.node.name in ("forall", "exists")
-            if quantified and isinstance(finding, found.Compared) and len(result[-1] + text) < _MOST_MERGED:
-                result[-1] = f"{result[-1][:-1]}: {text}"
+            if quantified and isinstance(finding, found.Compared) and len(result[-1][2] + text) < _MOST_MERGED:
+                result[-1] = *result[-1][:2], f"{result[-1][2][:-1]}: {text}"
             else:
-                result.append(capital(text))
+                result.append((*place, capital(text)))
         if isinstance(finding, found.Impossible):
-            why = reasons(finding)
-            result += why if in_full else why[:1]
-    new = (text for text in result if not any(other.startswith(f"{text[:-1]},") for other in result))
-    return list(dict.fromkeys(map(without_extra_stop, new)))
+            result += [(*place, why) for why in reasons(finding)[: None if in_full else 1]]
+    begun = {(owner, text[:end]) for owner, _, text in result for end, c in enumerate(text) if c == ","}
+    new = dict.fromkeys(entry for entry in result if (entry[0], entry[2][:-1]) not in begun)
+    return [(depth, without_extra_stop(text)) for _, depth, text in new]
 
 
 def sentence(finding: found.Finding) -> str:
@@ -40,6 +56,8 @@ def sentence(finding: found.Finding) -> str:
         case found.AllBindings(node, is_claim=is_claim) if node.name in ("forall", "exists"):
             body = "" if is_claim else f"{formula(node.args[-1].text, 120)} is "
             return f"{body}{'true' if node.name == 'forall' else 'false'} for every {scope(node.args[:-1])}."
+        case found.Case():
+            return f"at {assignment(finding.values)}:"
         case found.Substitution(name, arguments):
             values = joined(formula(f"{argument} = {node.text}", 60) for argument, node in arguments.items())
             return f"here {formula(name)} has {values}."
@@ -162,7 +180,8 @@ def _digits_to_differ(left: Value, right: Value) -> int:
 def _points(space: Space, count: int) -> str:
     if isinstance(space, System):
         return f"{count:,} of its points" if count > 1 else "point"
-    family = base_of(space)
+    if primal := primal_text(family := base_of(space)):
+        return f"{counted(count, 'member')} of {formula(primal.replace(QUALIFIER, ''), 80)}"
     return f"{counted(count, 'point')} of {space_name(family.dimension) if family.domain is True else 'its domain'}"
 
 

@@ -1,6 +1,8 @@
 """Each step of a proof in words: what it shows, from its facts, and then how, from its checked fields."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import chain
 from typing import assert_never, cast
 
 from shatterproof.kernel.api import (
@@ -60,16 +62,16 @@ from shatterproof.present.evidence import findings as found
 from shatterproof.present.evidence.lookup import n_and_k, witness_of
 from shatterproof.present.evidence.members import by_size, listed_member, member_for, sides
 from shatterproof.present.evidence.weights import witnessed_meeting
-from shatterproof.present.prose import cases, combinations, lower_bounds, reuse, structure
-from shatterproof.present.prose.arguments import by_signs, few_traces, refutation
+from shatterproof.present.prose import cases, combinations, lower_bounds, reuse, structure, theorems
+from shatterproof.present.prose.arguments import by_signs, few_traces
 from shatterproof.present.prose.document import Block
 from shatterproof.present.prose.notation import parameters
-from shatterproof.present.prose.sentences import labelling, scope, sentence
+from shatterproof.present.prose.sentences import labelling, reasons, scope, sentence
 from shatterproof.present.prose.values import brief
-from shatterproof.present.prose.words import capital, clipped, counted, formula, joined, spaced
+from shatterproof.present.prose.words import capital, clipped, counted, formula, joined, spaced, without_extra_stop
 
-_ROWS = 16
-"""The members of a witness are listed if there are no more than this."""
+_ROWS = 32
+"""Members and patterns are listed if there are no more than this."""
 THEOREMS = {
     "Sauer-Shelah": "a system of VC dimension at most d has at most sauer(n, d) traces on n points",
     "Dudley": "the sets f + g >= 0, for a fixed f and g in a vector space of dimension m, shatter no m + 1 points",
@@ -81,13 +83,28 @@ THEOREMS = {
 }
 
 
-def described(proof: Proof, accepted: Accepted, number: int, in_full: bool) -> Iterator[Block]:
-    parts = _argued(proof, accepted, False)
-    yield Block("step", f"{number}. {capital(next(parts))}")
-    if in_full:
-        yield from (Block("more", part) for part in parts)
-        if isinstance(fact := accepted.facts[0], SomeTraces) and len(fact.members) <= _ROWS:
-            yield from _members(fact)
+def described(proof: Proof, steps: Sequence[Accepted], label: str, full: bool) -> Iterator[Block]:
+    """One step, or several that have one argument."""
+    accepted = steps[-1]
+    if theorems.theorem_of(proof, accepted):
+        parts = theorems.argued(proof, steps, _claimed(proof, steps), full)
+    elif len(steps) > 1:
+        parts = chain([_claimed(proof, steps)], _how(proof, accepted, full))
+    else:
+        parts = _argued(proof, accepted, full)
+    yield Block("step" if label else "paragraph", spaced(label, without_extra_stop(capital(next(parts)))))
+    yield from (Block("more", part) for part in parts)
+    if isinstance(accepted.step, Members) and isinstance(fact := accepted.facts[0], SomeTraces):
+        yield from _members(fact, full)
+
+
+def _claimed(proof: Proof, steps: Sequence[Accepted]) -> str:
+    """What steps about statements show. Those that differ in the value of one variable share a sentence."""
+    subjects = [each.subject for each in steps if isinstance(each.subject, Quantified)]
+    if len(subjects) > 1 and len({(each.digest, each.left) for each in subjects}) == 1 and len(subjects[0].env) == 1:
+        values = formula(f"{subjects[0].env[0][0]} in {show(Set.of(each.env[0][1] for each in subjects), None)}")
+        return f"for {values}, {_quantified(subjects[0], steps[0].facts[0])}"
+    return " ".join(capital(_conclusion(proof, each)) for each in steps if isinstance(each.subject, Exists))
 
 
 def _argued(proof: Proof, accepted: Accepted, full: bool) -> Iterator[str]:
@@ -102,7 +119,7 @@ def _argued(proof: Proof, accepted: Accepted, full: bool) -> Iterator[str]:
         yield from reuse.argued(proof, accepted, step, full)
     else:
         yield _conclusion(proof, accepted)
-        yield from _how(proof, accepted)
+        yield from _how(proof, accepted, full)
 
 
 def _conclusion(proof: Proof, accepted: Accepted) -> str:
@@ -125,7 +142,8 @@ def _conclusion(proof: Proof, accepted: Accepted) -> str:
             return formula(f"B({n}, {k}) {_relation(fact)} {brief(count)}") + "."
         case GrowthAtMost(Family() as family, n, count):
             if count == 2**n - 1:
-                return sentence(found.Unshattered(name, family, n))
+                so = f", so they have at most {counted(count, 'trace')}." if _mentions(proof, "growth") else "."
+                return sentence(found.Unshattered(name, family, n))[:-1] + so
             return f"no {counted(n, 'point')} can have more than {counted(count, 'trace')} under {formula(name)}."
         case GrowthCurve(space, curve):
             quantity = f"B(n, {space.k})" if isinstance(space, NotShattering) else f"growth({name}, n)"
@@ -179,14 +197,20 @@ def _values(values: Mapping[str, Value]) -> str:
     return ", ".join(formula(f"{name} = {show(value, 32)}", 200) for name, value in values.items())
 
 
-def _members(fact: SomeTraces) -> Iterator[Block]:
+def _members(fact: SomeTraces, full: bool) -> Iterator[Block]:
     family, points = fact.subject
+    if len(fact.members) > _ROWS and not full:
+        yield Block(
+            "more", f"There is a member for each of the {len(fact.members):,} subsets; explain --full shows all."
+        )
+        return
+    yield Block("more", "Each subset is listed with a member that cuts it out.")
     for mask in sorted(fact.members, key=by_size):
         inside, member = Set(sides(points.items, mask)[0]), listed_member(fact, mask)
         yield Block("row", f"{formula(brief(inside))}: {parameters(family, member) or 'the one member'}")
 
 
-def _how(proof: Proof, accepted: Accepted) -> Iterator[str]:
+def _how(proof: Proof, accepted: Accepted, full: bool) -> Iterator[str]:
     fact = accepted.facts[0]
     step = accepted.step
     if isinstance(step, FormulaStep):
@@ -194,81 +218,80 @@ def _how(proof: Proof, accepted: Accepted) -> Iterator[str]:
         return
     assert not isinstance(step, StructureStep | CombinationStep | CaseStep | ReuseStep)
     match step:
-        case Witness() | Balls():
-            pass  # the conclusion gives the witness
+        case Witness() | Balls() | Members() | Split() | Restrict():
+            pass  # the conclusion gives the witness, or `described` has more to say
         case Enumerate() | Unshattered():
-            yield "By going through all the cases, which each verification repeats."
+            yield "By going through all the cases."
         case BySigns():
-            yield from by_signs(proof, cast(Exists, accepted.subject), step.argument)
+            yield from by_signs(proof, accepted, step, full)
         case FewTraces():
-            yield from few_traces(step, cast(GrowthAtMost, fact))
+            yield from few_traces(proof, accepted, step, full)
         case Enclose():
-            yield _enclose(step, isinstance(accepted.subject, IllDefined | IllDefinedFamily))
-        case Members():
-            yield f"The definition is applied, exactly, to {counted(len(step.members), 'member')}."
+            yield _enclose(step, isinstance(accepted.subject, IllDefined | IllDefinedFamily), full)
         case NoOtherTraces():
-            yield _no_other_traces(step, cast(AllTraces, fact).subject[0])
+            yield from _no_other_traces(step, *cast(AllTraces, fact).subject, full)
         case ShatteredPoints():
             yield from (f"The points {formula(brief(p))} are shattered." for p in witness_of(fact).values())
         case SmallSets():
             sizes, points = joined(map(str, step.sizes), "or"), counted(n_and_k(accepted)[1], "point")
             yield f"Take all sets of size {sizes}. None holds {points}, so they shatter no {points}."
-        case Split():
-            yield f"{_split(*n_and_k(accepted))} {refutation(step.proof)}"
-        case Restrict():
-            yield (
-                f"If the dual shatters {counted(step.sets, 'set')}, every pattern of membership in them is that of some"
-                f" point. The step names {counted(len(step.columns), 'such pattern')}, and the sets cut every subset"
-                " out of the points that have them."
-            )
         case HeavyGroups():
             which = "one group" if len(step.groups) == 1 else f"one of {len(step.groups):,} groups"
             yield (
-                "A ball around weighted points has a squared radius of at least their variance. The kernel has checked"
-                f" that each way to share out the points puts into one ball the whole of {which} with that much"
-                " variance."
+                "A ball around weighted points has a squared radius of at least their variance. Each way to share out"
+                f" the points puts into one ball the whole of {which} with that much variance."
             )
         case FarApart():
             yield (
-                f"The step gives {counted(len(step.sets), 'set')} of points, and no point is in two. The kernel has"
-                " checked that the points of a set lie so far apart that no smaller ball holds two of them."
+                f"Take {counted(len(step.sets), 'set')} of the points, with no point in two. The points of each set"
+                " lie so far apart that no smaller ball holds two of them."
             )
         case Cite():
-            yield f"By the cited theorem of {step.theorem}, whose hypotheses the kernel has checked."
+            yield spaced(f"By the theorem of {step.theorem}.", *_crossing(proof, accepted))
         case _:
             assert_never(step)
 
 
-def _split(n: int, k: int) -> str:
-    recurrence = formula(f"B({n}, {k}) <= B({n - 1}, {k}) + B({n - 1}, {k - 1})")
-    return (
-        "Split on the last point. The traces on the other points, and the twins (those that occur both with and without"
-        f" it), add up to the size of the system. If the traces shatter {counted(k, 'point')}, or the twins {k - 1},"
-        f" then the system shatters {k}. So {recurrence}."
-    )
+def _mentions(proof: Proof, function: str) -> bool:
+    return any((node.kind, node.name) == ("builtin", function) for node in proof.claim.walk())
 
 
-def _enclose(step: Enclose, definedness: bool) -> str:
+def _crossing(proof: Proof, accepted: Accepted) -> Iterator[str]:
+    """Where a bound for every n falls below 2^n, if that matters."""
+    for fact in accepted.facts[1:]:
+        if isinstance(fact, GrowthAtMost) and _mentions(proof, "vc"):
+            below = formula(f"{brief(fact.traces)} < 2^{fact.points}")
+            yield f"At {formula(f'n = {fact.points}')} it allows at most {below} traces."
+
+
+def _enclose(step: Enclose, definedness: bool, full: bool) -> str:
     cuts, listed = [piece for piece in step.pieces if isinstance(piece, tuple)], step.pieces.count("list")
-    places = f", at {joined(formula(f'{name} = {show(cut)}', 60) for name, cut in cuts)}" if len(cuts) <= 4 else ""
+    places = joined(formula(f"{name} = {show(cut)}", 60) for name, cut in cuts) if full or len(cuts) <= 4 else ""
     outcome = "keep each argument within the domain of its function" if definedness else "settle it"
     bounds = f"exact bounds on the terms and on their derivatives {outcome}."
     if not cuts:
         return "The integers are tried one by one." if listed else f"On the whole range, {bounds}"
     return spaced(
-        f"The range is cut into {counted(len(cuts) + 1, 'piece')}{places}.",
+        f"The range is cut into {counted(len(cuts) + 1, 'piece')}{f', at {places}' if places else ''}.",
         f"On {listed:,} of them the integers are tried one by one." if listed else "",
         f"On {'the rest' if listed else 'each'}, {bounds}" if listed <= len(cuts) else "",
     )
 
 
-def _no_other_traces(step: NoOtherTraces, family: Family) -> str:
+def _no_other_traces(step: NoOtherTraces, family: Family, points: Set, full: bool) -> Iterator[str]:
     if not family.arity:
-        return "The family has finitely many members, and the definition is applied to each."
-    if not step.patterns:
-        return "These are all the subsets."
-    most = max(len(pattern.inside + pattern.outside) for pattern in step.patterns)
-    return (
-        f"Every other labelling shows one of {counted(len(step.patterns), 'pattern')}, on at most"
-        f" {counted(most, 'point')} each, and each pattern is refuted by the signs of polynomials."
-    )
+        yield "The family has finitely many members, and the definition is applied to each."
+    elif not step.patterns:
+        yield "These are all the subsets."
+    else:
+        patterns = f"Every other labelling is ruled out by {counted(len(step.patterns), 'forbidden pattern')}"
+        if not full and len(step.patterns) > _ROWS:
+            yield f"{patterns}; explain --full shows all."
+            return
+        yield f"{patterns}."
+        for pattern in step.patterns:
+            inside, outside = (tuple(points.items[i] for i in side) for side in (pattern.inside, pattern.outside))
+            own = family if pattern.branch is None else replace(family, branches=(family.branches[pattern.branch],))
+            where = "" if pattern.branch is None else f"in alternative {pattern.branch + 1},"
+            finding = found.Impossible(brief(family), own, inside, outside, (), pattern.argument)
+            yield capital(spaced(where, sentence(finding), *reasons(finding)[:1]))

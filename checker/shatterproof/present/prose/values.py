@@ -67,5 +67,7 @@ def listed(points: Sequence[Value], most: int = 12) -> str:
 
 
 def as_set(points: Sequence[Value], most: int = 12) -> str:
+    """Of items that are too long to give whole, one is enough."""
+    most = 1 if points and len(brief(points[0])) > 120 else most
     more = [f"... {len(points) - most:,} more"] if len(points) > most else []
     return formula("{" + ", ".join([clipped(brief(point), 120) for point in points[:most]] + more) + "}", 800)
