@@ -10,6 +10,8 @@ from harness import ROOT, ours, table
 import shatterproof as sp
 
 LIMIT = 60
+WARM_UP = "vc(intervals) = 2", "vc(disks) = 3", "vc(unions(intervals, 3)) = 6"
+"""About other families than those timed. They load the modules, as importing a peer does."""
 
 
 def peer(name, shape, d, n):
@@ -32,8 +34,8 @@ def peers(*problem):
 
 def row(claim, seconds, others):
     best = min((other for other in others if other is not None), default=None)
-    shown = [f"no answer in {LIMIT} s" if other is None else f"{other:.2f} s" for other in others]
-    return claim, f"{seconds:.2f} s", *shown, f"{best / seconds:.1f}" if best else f"over {LIMIT / seconds:.0f}"
+    shown = [f"no answer in {LIMIT} s" if other is None else f"{other:.3f} s" for other in others]
+    return claim, f"{seconds:.3f} s", *shown, f"{best / seconds:.1f}" if best else f"over {LIMIT / seconds:.0f}"
 
 
 def whole_commands():
@@ -46,7 +48,8 @@ def whole_commands():
 
 
 def in_process():
-    sp.assert_proved("vc(intervals) = 2")  # loads the modules, as importing a peer does
+    for claim in WARM_UP:
+        sp.assert_proved(claim, theorems=False)
     totals = [0.0, 0.0]
     for family, shape, d, vc in [
         ("rectangles", "boxes", 2, 4),
