@@ -74,6 +74,7 @@ def family(points, member, parameters):
         (family("z", "a <= sin(z) <= b", "a, b"), 2),
         (family("(u, v)", "a^2 <= u^2 + v^2 <= b^2", "a, b"), 2),
         (family("(u, v)", "(u - a)^2 <= w^2 and not (v - b)^2 > h^2", "a, b, w, h"), 4),
+        (family("z where z > 0", "a <= ln(z) <= b", "a, b"), 2),
         ("disks", None),
         ("unions(rectangles, 2)", None),
         (family("(x, y)", "(a*x + b*y + c)*(p*x + q*y + r) >= 0", "a, b, c, p, q, r"), None),
@@ -185,8 +186,9 @@ def test_an_argument_does_not_serve_for_other_parts():
 
 def test_a_part_must_have_a_value_without_its_guards():
     text = "family logs = { x : x > 0 and ln(x) >= a } for a"
-    step = Pigeonhole(about="growth(logs, 3)", capacities=(1, 1))
-    assert "without the guards" in rejection(forged("vc(logs) <= 2", step, definitions=[text]))
+    step = replace(found(family("x where x > 0", "ln(x) >= a", "a")), about="growth(logs, 2)")
+    assert "LRAT" in rejection(forged("vc(logs) <= 1", step, definitions=[text]))
+    assert bound(f"{text}\nlogs") is None
 
 
 def test_a_family_may_use_the_names_of_the_unknowns():

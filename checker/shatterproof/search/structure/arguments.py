@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from shatterproof.kernel.api import (
     SHEAR,
+    Argument,
     Excess,
     Family,
     PartTrial,
@@ -15,19 +16,27 @@ from shatterproof.kernel.api import (
     coefficients,
     polynomials_of,
     substitute,
+    unguarded_failure,
 )
 from shatterproof.search.identities import IdentityLemma, identity
-from shatterproof.search.prover import Prover, Work
+from shatterproof.search.prover import Prover, Work, limited
 from shatterproof.search.signs.arguments import argument_from
 from shatterproof.search.signs.plane import Plane
 from shatterproof.search.structure.plans import Plan
 from shatterproof.search.structure.runs import identities, key_of
 
 _STATEMENTS_IN_A_SLICE = 10
+_SLICES_FOR_DEFINEDNESS = 4
 
 
 def argued(prover: Prover, family: Family, plan: Plan) -> Work[StructureStep | None]:
-    arguments = []
+    defined, arguments = Argument(), []
+    if (failure := unguarded_failure(family)).formula is not False:
+        from shatterproof.search.signs.lazy_smt import refute
+
+        if not isinstance(found := (yield from limited(refute(prover, failure), _SLICES_FOR_DEFINEDNESS)), Argument):
+            return None
+        defined = found
     for excess in plan.step.excesses(family, plan.n):
         lemmas = list(dict.fromkeys(_lemmas(family, plan.step, excess)))
         if (argument := (yield from argument_from(prover, excess.statement, lemmas))) is None:
@@ -35,7 +44,8 @@ def argued(prover: Prover, family: Family, plan: Plan) -> Work[StructureStep | N
         arguments.append(argument)
         if len(arguments) % _STATEMENTS_IN_A_SLICE == 0:
             yield
-    return replace(plan.step, about=prover.name.call("growth", family, plan.n), arguments=tuple(arguments))
+    about = prover.name.call("growth", family, plan.n)
+    return replace(plan.step, about=about, arguments=tuple(arguments), defined=defined)
 
 
 def _lemmas(family: Family, step: StructureStep, excess: Excess) -> Iterator[IdentityLemma]:

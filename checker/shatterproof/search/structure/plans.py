@@ -4,7 +4,6 @@ No solver is called here, so a family without such structure costs next to nothi
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import count, product
@@ -16,7 +15,6 @@ from shatterproof.kernel.api import (
     Pigeonhole,
     Poly,
     Polynomial,
-    Rejected,
     SortByAngle,
     SortByKey,
     StructureStep,
@@ -55,12 +53,11 @@ def best_plan(family: Family) -> Plan | None:
     if not 0 < len(family.branches) <= _MOST_PARTS:
         return None
     found: list[Plan] = []
-    with suppress(Rejected):
-        for complemented in True, False:
-            parts = [list(parts_in(branch, complemented)) for branch in family.branches]
-            for planner in _by_key, _all_but_one, partial(_by_angle, family):
-                found += planner(parts, complemented)
-        found += _halves(family)
+    for complemented in True, False:
+        parts = [list(parts_in(branch, complemented)) for branch in family.branches]
+        for planner in _by_key, _all_but_one, partial(_by_angle, family):
+            found += planner(parts, complemented)
+    found += _halves(family)
     return min(found, key=lambda plan: plan.length, default=None)
 
 

@@ -6,17 +6,16 @@ from functools import cached_property
 
 from shatterproof.clock import tick
 from shatterproof.kernel.core.algebra.polynomials import Symbol, Term, variable, variables_of
-from shatterproof.kernel.core.errors import require
 from shatterproof.kernel.core.evaluator.statements import Solvable
 from shatterproof.kernel.core.logic.circuit import Literal, Truth, all_of, atoms, conjuncts, negate, replace_atoms
 from shatterproof.kernel.core.signs.atoms import instance, polynomial_of
-from shatterproof.kernel.core.spaces.families import Branch, polynomials_of
+from shatterproof.kernel.core.spaces.families import Branch, Family, numbered, polynomials_of
 from shatterproof.kernel.core.values.comparison import is_defined
 
 
 @dataclass(frozen=True)
 class MemberPart:
-    """A condition on the point and the parameters, taken as a family of its own. It has a value everywhere.
+    """A condition on the point and the parameters, taken as a family of its own.
 
     That family forgets the domain, and any constraint that mentions other parameters. So it can only do more.
     """
@@ -39,12 +38,17 @@ def parts_in(branch: Branch, complemented: bool, whole: bool = False) -> Iterato
     A conjunct that does not mention the point is left out: it holds for any member that holds some point.
     """
     formula = _given(branch.allowed, negate(branch.member) if complemented else branch.member)
-    constraints = [(part, set(_used("t", part))) for part in factors_in(branch.allowed) if _is_total(part)]
+    constraints = [(part, set(_used("t", part))) for part in factors_in(branch.allowed) if _defined(part) is True]
     for holds in [formula] if whole else (part for part in factors_in(formula) if _used("x", part)):
         tick()
-        require(_is_total(holds), "a part may have no value without the guards around it")
         own = set(_used("t", holds))
         yield MemberPart(holds, all_of(constraint for constraint, used in constraints if used <= own))
+
+
+def unguarded_failure(family: Family) -> Solvable:
+    """That a function in a member has no value at a point of the domain, once the guards around it are taken away."""
+    failure = all_of((family.domain, negate(_defined(*(branch.member for branch in family.branches)))))
+    return Solvable(() if failure is False else family.point + numbered("t", family.arity), failure)
 
 
 def _given(premise: Truth, formula: Truth) -> Truth:
@@ -64,8 +68,8 @@ def factors_in(formula: Truth) -> list[Truth]:
     return list(dict.fromkeys(factor for part in formula.inputs for factor in factors_in(part)))
 
 
-def _is_total(formula: Truth) -> bool:
-    return all(term.plain or is_defined(term) is True for term in polynomials_of(formula))
+def _defined(*formulas: Truth) -> Truth:
+    return all_of(is_defined(term) for term in polynomials_of(*formulas) if not term.plain)
 
 
 def _used(letter: str, formula: Truth) -> list[Symbol]:

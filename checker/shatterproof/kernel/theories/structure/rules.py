@@ -19,12 +19,13 @@ from shatterproof.kernel.core.rules.arguments import Argument
 from shatterproof.kernel.core.rules.step import Context, Polynomial, Step, expect, polynomials_over
 from shatterproof.kernel.core.signs.atoms import is_zero
 from shatterproof.kernel.core.spaces.families import Family, polynomials_of
-from shatterproof.kernel.core.values.comparison import at_most, is_defined, less
+from shatterproof.kernel.core.values.comparison import at_most, less
 from shatterproof.kernel.facts import Fact, GrowthAtMost
-from shatterproof.kernel.theories.structure.parts import Excess, MemberPart, PartTrial, parts_in
+from shatterproof.kernel.theories.structure.parts import Excess, MemberPart, PartTrial, parts_in, unguarded_failure
 
 _MOST_POINTS = 50_000
 _MOST_CAPACITY = 16
+_OUTRIGHT = Argument()
 SHEAR = variable("shear").term
 """The s of the direction x + s y, in which no two of finitely many distinct points tie."""
 
@@ -40,6 +41,8 @@ class ByParts(Step):
     """For each part of each branch in turn, the most demands that it meets."""
     arguments: tuple[Argument, ...] = ()
     """One against each statement of `excesses`."""
+    defined: Argument = _OUTRIGHT
+    """Against `unguarded_failure`: so each part has a value by itself, and so has a key made of its functions."""
 
     def parts(self, family: Family) -> list[list[MemberPart]]:
         """For each branch."""
@@ -72,6 +75,7 @@ class ByParts(Step):
         value, points = context.arguments(self.about, "growth")
         family, n = expect(value, Family), expect(points, int)
         require(2 <= n <= _MOST_POINTS, "the number of points is out of range")
+        self.defined.refute(context, unguarded_failure(family))
         excesses = self.excesses(family, n)
         require(len(self.arguments) == len(excesses), "each statement about a part needs an argument")
         for argument, excess in zip(self.arguments, excesses, strict=True):
@@ -134,7 +138,6 @@ class SortByKey(ByParts):
 
     def exceeding(self, family: Family, n: int, part: MemberPart, capacity: int) -> Iterator[Excess]:
         key, labels = self.key_term(family), self.pattern(n, capacity)
-        require(is_defined(key) is True, "the key may have no value")
         trial = PartTrial(part, sorted({*part.coordinates, *variables_of(key)}), len(labels))
         keys = [substitute(key, point) for point in trial.points]
         yield Excess(trial, all_of((*(at_most(*pair) for pair in combinations(keys, 2)), trial.gives(0, labels))))
