@@ -45,10 +45,10 @@ def forged(settled):
 def test_the_page_is_self_contained_and_keeps_text_as_text(settled, report):
     claims = [f'claim two "{TITLE}": vc(intervals) = 2', 'refute text: forall t in ["<u>"]: t = "&amp;"']
     page = report(*(settled(claim).certificate for claim in claims))
-    assert page.tags.count("section") == 2 and page.tags.count("img") == 1 and "table" in page.tags
+    assert page.tags.count("section") == 2 and page.tags.count("img") == 1 and {"table", "math"} <= {*page.tags}
     assert not {"script", "link", "u"} & set(page.tags)
     assert all(address.startswith(("#", "data:")) for address in page.addresses)
-    assert TITLE.replace("\x1b", "\\x1b") in page.text and 't = "<u>"' in page.text and "\x02" not in page.text
+    assert TITLE.replace("\x1b", "\\x1b") in page.text and 't="<u>"' in page.text and "\x02" not in page.text
 
 
 def test_a_rejected_certificate_gets_neither_argument_nor_figure(forged, report):

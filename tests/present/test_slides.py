@@ -61,7 +61,14 @@ def test_a_text_stays_whole_with_its_panel():
     assert [len(layout.alone(scene, index).labels) for index in (0, 1)] == [3, 0]
 
 
-@pytest.mark.parametrize("claim", [DISKS, "vc(rectangles) >= 4", "vc(squares) >= 3"])
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "shatters(disks, [(0, 0), (4, 0), (2, 3)])",
+        "shatters(rectangles, [(0, 1), (1, 0), (0, -1), (-1, 0)])",
+        "shatters(squares, [(-2, 0), (0, 2), (2, 0)])",
+    ],
+)
 def test_members_fit_and_keep_off_the_points(settled, claim):
     scene = figure(settled(claim).verified, "lower")
     loops = scene.lines[Pen(1, SHADE)]

@@ -13,7 +13,7 @@ from shatterproof.present.evidence.lookup import NO_VALUE, facts_of, known_value
 from shatterproof.present.evidence.members import Points, members_for, sides
 from shatterproof.present.evidence.record import Recorder
 from shatterproof.present.evidence.walk import evidence
-from shatterproof.present.figures import cases, points, structure, theorems
+from shatterproof.present.figures import arrangements, cases, points, structure, theorems
 from shatterproof.present.figures.graphs import neighbourhoods
 from shatterproof.present.figures.illustrations import lower_illustration, upper_illustration
 from shatterproof.present.figures.layout import stacked
@@ -40,7 +40,9 @@ def figure(verified: Verified, bound: str | None = None) -> Scene | None:
     with proof.in_force():
         scene = _first(makers(proof, findings))
     if scene:
-        scene.caption = spaced(scene.caption, redefinitions(verified.redefines))
+        warning = redefinitions(verified.redefines)
+        scene.caption = spaced(scene.caption, warning)
+        scene.own_captions = {frame: spaced(caption, warning) for frame, caption in scene.own_captions.items()}
     return scene
 
 
@@ -53,6 +55,7 @@ def _first(makers: Iterable[_Maker]) -> Scene | None:
 
 
 def _lower_bound(proof: Proof, findings: Sequence[found.Finding]) -> Iterator[_Maker]:
+    yield partial(arrangements.figure, proof)
     yield from (partial(_shattering, proof, finding) for finding in (*findings, *_shattered_in_steps(proof)))
     yield partial(lower_illustration, proof)
 
@@ -77,19 +80,26 @@ def _both_bounds(proof: Proof, findings: Sequence[found.Finding]) -> Scene | Non
     limits = [finding for finding in bounds if isinstance(finding, found.Unshattered) or finding.largest]
     if not limits or any(isinstance(f.space, System) or f.space != limits[0].space for f in bounds):
         return None
-    lower = _first(partial(_shattering, proof, finding) for finding in bounds)
-    upper = _first(_upper_bound(proof, findings))
-    return stacked(lower, upper) if lower and upper else lower or upper
+    sheets = [partial(_shattering, proof, finding) for finding in bounds]
+    return _halves([partial(arrangements.figure, proof), *sheets], _upper_bound(proof, findings))
+
+
+def _halves(from_below: Iterable[_Maker], from_above: Iterable[_Maker]) -> Scene | None:
+    lower, upper = _first(from_below), _first(from_above)
+    return stacked(lower, upper) if lower and upper and lower != upper else lower or upper
 
 
 def _candidates(proof: Proof, findings: Sequence[found.Finding]) -> Iterator[_Maker]:
     """The ways to make a figure, the most informative first. An upper bound that is a side step comes last."""
     if _is_about_vc(proof.claim):
         yield partial(_both_bounds, proof, findings)
-    for maker in _data, _labelling, _examples, _shattering, _marked, partial(_plot, only_informative=True):
+    yield from (partial(maker, proof, finding) for maker in (_data, _labelling, _examples) for finding in findings)
+    yield partial(arrangements.figure, proof)
+    for maker in _shattering, _marked, partial(_plot, only_informative=True):
         yield from (partial(maker, proof, finding) for finding in findings)
     yield from (partial(_shattering, proof, finding) for finding in _shattered_in_steps(proof))
-    yield from (partial(make, proof) for make in (theorems.figure, upper_illustration, lower_illustration))
+    general = [partial(theorems.figure, proof), partial(upper_illustration, proof)]
+    yield partial(_halves, [partial(lower_illustration, proof)], general)
     yield from (partial(_plot, proof, finding) for finding in findings)
     yield from _upper_bound(proof, findings)
 

@@ -115,7 +115,7 @@ def _best_change(model: _Model, places: Array, signs: Array, frame: Array) -> Ar
     def residuals(changes: Array, weight: float) -> Array:
         clearances, overflows = measured(changes)
         softened = np.where(clearances > -_SOFTENING / 4, np.minimum(clearances, _AMPLE) + _SOFTENING, np.nan)
-        return np.c_[1 / softened - 1 / (_AMPLE + _SOFTENING), weight * np.maximum(overflows + _MARGIN, 0)]
+        return np.hstack([1 / softened - 1 / (_AMPLE + _SOFTENING), weight * np.maximum(overflows + _MARGIN, 0)])
 
     def quality(change: Array) -> tuple[float, bool]:
         clearances, overflows = measured(change[None])

@@ -1,5 +1,6 @@
 """Scenes made from scenes: one above another, or one panel alone."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -21,8 +22,9 @@ def stacked(above: Scene, below: Scene) -> Scene:
     for sentence in repeated.intersection(rest):
         second = second.replace(f" {sentence}", "")
     scene = Scene(above.height + _GAP + below.height, spaced("Above:", above.caption, "Below:", second))
-    _copy(above, scene, (0, below.height + _GAP))
-    _copy(below, scene, (0, 0))
+    for part, lift in (above, below.height + _GAP), (below, 0.0):
+        _copy(replace(part, frames=panels(part)), scene, (0, lift))
+        scene.own_captions |= {frame: part.caption for frame in scene.frames if frame not in scene.own_captions}
     scene.draw(Pen(0, GREY, 0.6), [[(0, below.height + _GAP / 2), (WIDTH, below.height + _GAP / 2)]])
     return scene
 
@@ -74,10 +76,18 @@ def alone(scene: Scene, index: int) -> Scene:
     left, bottom, right, top = Frame.around(drawn + corners)
     scale = min(WIDTH / (right - left), _TALLEST / (top - bottom))
     width = max((right - left) * scale, _NARROWEST)
-    caption = spaced(f"Panel {index + 1} of {len(frames)}.", scene.caption)
+    caption = spaced(
+        f"Panel {index + 1} of {len(frames)}.", _for_case(scene.own_captions.get(frame, scene.caption), part)
+    )
     result = Scene((top - bottom) * scale, caption, width=width)
     _copy(part, result, ((width - (left + right) * scale) / 2, -bottom * scale), scale)
     return result
+
+
+def _for_case(caption: str, part: Scene) -> str:
+    """Without the sentences about other cases, if the panel is labelled as one."""
+    case = next((match[0] for label in part.labels if (match := re.match(r"Case \d+", label.text))), None)
+    return re.sub(rf" (?!{case}:)Case \d+: .*?\.(?= |$)", "", caption) if case else caption
 
 
 def _divides(extent: Frame, scene: Scene) -> bool:

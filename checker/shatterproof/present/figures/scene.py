@@ -96,6 +96,8 @@ class Scene:
     frames: list[Frame] = field(default_factory=list)
     """Where its panels are."""
     width: float = WIDTH
+    own_captions: dict[Frame, str] = field(default_factory=dict)
+    """For those panels that have another caption when they are alone."""
 
     def draw(self, pen: Pen, polylines: Iterable[Polyline]) -> None:
         self.lines.setdefault(pen, []).extend(polyline for polyline in polylines if len(polyline) > 1)

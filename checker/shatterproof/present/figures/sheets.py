@@ -8,10 +8,11 @@ from shatterproof.kernel.api import Closure, Family
 from shatterproof.present.evidence.members import Member, Points, by_size, sides
 from shatterproof.present.figures.panels import KEY, Panel, View, detail_for
 from shatterproof.present.figures.regions import clearance
-from shatterproof.present.figures.scene import WIDTH, Scene
+from shatterproof.present.figures.scene import WIDTH, Polyline, Scene
 from shatterproof.present.prose.words import plain, spaced
 
 MOST_PANELS = 512
+_MOST_WIDENED = 32
 _COLUMNS = {16: 4, 24: 6, 64: 8, 144: 12, 256: 16, MOST_PANELS: 20}
 """For up to so many panels of the plane."""
 
@@ -27,14 +28,10 @@ def sheet(space: Family | Closure, points: Points, members: Mapping[int, Sequenc
         columns = next(across for most, across in _COLUMNS.items() if count <= most)
         gap = below = WIDTH / columns / 14
         width = height = (WIDTH + gap) / columns - gap
+    view, outlines = _outlined(space, view, members, detail_for(width))
     hulls = "" if all(members.values()) else "Where no member gives a labelling, the hulls of its two parts are drawn."
     rows = -(-count // columns)
     scene = Scene(rows * (height + below) - below, spaced(plain(caption), KEY, hulls, view.remark))
-    outlines = {
-        mask: view.outline(space, parts, sides(points, mask)[0], detail_for(width), centred=True)
-        for mask, parts in members.items()
-        if parts
-    }
     room = 1.0 if view.on_line else min((clearance(loops, view.places) for loops in outlines.values()), default=1.0)
     for index, mask in enumerate(sorted(members, key=by_size)):
         row, column = divmod(index, columns)
@@ -48,3 +45,25 @@ def sheet(space: Family | Closure, points: Points, members: Mapping[int, Sequenc
             panel.labelled_with_hulls((inside, outside))
             scene.write(panel.placed([(0.03, 0.9)])[0], "none", min(7, width / 7), "left")
     return scene
+
+
+def _outlined(
+    space: Family | Closure, view: View, members: Mapping[int, Sequence[Member]], detail: int
+) -> tuple[View, dict[int, list[Polyline]]]:
+    """If the view cuts off some members but not all, and a wider one cuts off none, that is taken instead."""
+
+    def outlines(within: View) -> dict[int, list[Polyline]]:
+        drawn = (mask for mask in members if members[mask])
+        return {m: within.outline(space, members[m], sides(view.points, m)[0], detail, centred=True) for m in drawn}
+
+    def fitting(shapes: Mapping[int, list[Polyline]]) -> set[bool]:
+        return {
+            all(0 < round(x, 9) < 1 for loop in loops for p in loop for x in p) for loops in shapes.values() if loops
+        }
+
+    usual = outlines(view)
+    if not view.on_line and len(members) <= _MOST_WIDENED and len(fitting(usual)) == 2:
+        wider = View(view.points, fmpq(4, 5), 1)
+        if fitting(widened := outlines(wider)) == {True}:
+            return wider, widened
+    return view, usual

@@ -42,13 +42,21 @@ def _wrapped(block: Block) -> list[str]:
     return [row.replace(_NO_BREAK, " ") for row in wrapper.wrap(tied)]
 
 
+def with_statements(blocks: Sequence[Block]) -> list[Block]:
+    """A paragraph that is then argued for stands out as a step does."""
+    argued = [block.kind == "more" for block in blocks[1:]] + [False] * bool(blocks)
+    return [
+        Block("step", b.text) if b.kind == "paragraph" and more else b for b, more in zip(blocks, argued, strict=True)
+    ]
+
+
 def as_latex(title: str, blocks: Sequence[Block]) -> str:
     """A fragment that needs no package."""
     lines = [rf"\subsection*{{{typeset(title)}}}", r"\begingroup\raggedright\setlength{\parskip}{0.5ex}"]
-    for block in blocks:
+    for block in with_statements(blocks):
         indent = {"display": 2, "more": 1.2, "row": 3}.get(block.kind, 0)
         hang = {"step": 1.2, "display": 2, "row": 2}.get(block.kind, 0)
         font = r"\bfseries\boldmath" * (block.kind == "step")
         paragraph = rf"{{\leftskip={indent}em\hangindent={hang}em{font}\noindent {typeset(block.text)}\par}}"
         lines.append(rf"\subsubsection*{{{typeset(block.text)}}}" if block.kind == "heading" else paragraph)
-    return "\n".join([*lines, r"\endgroup", ""])
+    return "\n".join([*lines, r"\endgroup\medskip", ""])

@@ -88,7 +88,7 @@ def _glyphs(glyphs: Glyphs) -> str:
     if role == "word":
         return rf"\mathrel{{\,\mathrm{{{written}}}\,}}" + r"\penalty0 " * (text in ("and", "or", "where", "for"))
     if role == "comma":
-        return written + r"\allowbreak "
+        return written + r"\penalty900 "
     if text == "|":
         return rf"\math{role}|"
     return rf"\mathrm{{{written}}}" if role == "name" and len(text) > 1 else written
