@@ -46,7 +46,7 @@ PIECES = [
 
 
 def without_spacing(latex):
-    for space in r"\penalty900", r"\penalty0", r"\,", r"\;", " ":
+    for space in r"\allowbreak", r"\penalty900", r"\penalty0", r"\,", r"\;", " ":
         latex = latex.replace(space, "")
     return latex
 
