@@ -10,12 +10,12 @@ from shatterproof.kernel.api import (
     ExtremePoints,
     Family,
     Inequalities,
-    MultiplierSigns,
     Poly,
     Rational,
     Symbol,
     Term,
-    terms_of,
+    read_terms,
+    total,
 )
 
 
@@ -24,13 +24,24 @@ class BySignsOfMultipliers:
     """The points of the dependence come first, those inside before those outside; then one for each of `keyed`."""
 
     member: Inequalities
-    side: Poly
-    keyed: list[Poly]
+    """The first branch."""
     features: list[Term]
-    coefficients: list[Term]
     rest: Term
-    scale: Term
+    coefficients: list[list[Term]]
     curvature: int
+
+    @cached_property
+    def side(self) -> Poly:
+        pairs = zip(self.coefficients[0], [*self.features, self.rest], strict=True)
+        return cast(Poly, total(coefficient * term for coefficient, term in pairs))
+
+    @cached_property
+    def keyed(self) -> list[Poly]:
+        return sorted(self.member.others(self.side), key=lambda side: min(self.member.key(side).terms))
+
+    @property
+    def is_equation(self) -> bool:
+        return self.member.is_equation(self.side)
 
     @property
     def size(self) -> int:
@@ -41,7 +52,8 @@ class BySignsOfMultipliers:
     def axes(self) -> list[Symbol]:
         """If the features are 1 and some coordinates: those. The dependence then says that two hulls meet."""
         axes = [x for x in self.member.family.point if x.term in self.features]
-        return axes if 1 in self.features and len(axes) + 1 == len(self.features) else []
+        affine = 1 in self.features and len(axes) + 1 == len(self.features)
+        return axes if affine and not self.is_equation else []
 
     @property
     def in_full_space(self) -> bool:
@@ -63,27 +75,19 @@ class ByExtremePoints:
     member: Inequalities
     sides: list[Poly]
     weights: tuple[Rational, ...]
+    constant: Rational
 
     def having(self, sign: int) -> list[int]:
         """The points whose weights have this sign."""
         return [j for j, weight in enumerate(self.weights) if weight * sign > 0]
 
-    @property
-    def constant(self) -> Rational:
-        """What is left of the weighted sides without their keys."""
-        pairs = zip(self.weights, self.sides, strict=True)
-        return sum(weight * terms_of(side).get((), 0) for weight, side in pairs)
-
 
 def analysis(accepted: Accepted, step: ByCases) -> BySignsOfMultipliers | ByExtremePoints:
-    member = Inequalities(cast(tuple[Family, int], accepted.subject)[0])
-    read = member.read
-    match split := step.split:
-        case ExtremePoints():
-            return ByExtremePoints(member, [cast(Poly, read(side)) for side in split.sides], split.weights)
-        case MultiplierSigns():
-            h = cast(Poly, split.side(member))
-            keyed = sorted((side for side in member.sides if side != h), key=lambda side: min(member.key(side).terms))
-            features, coefficients = list(map(read, split.features)), list(map(read, split.coefficients))
-            rest, scale = read(split.rest), read(split.scale)
-            return BySignsOfMultipliers(member, h, keyed, features, coefficients, rest, scale, split.curvature)
+    family, _ = cast(tuple[Family, int], accepted.subject)
+    members = [Inequalities(family, branch) for branch in family.branches]
+    if isinstance(split := step.split, ExtremePoints):
+        sides = cast(list[Poly], read_terms(members, split.sides))
+        return ByExtremePoints(members[0], sides, split.weights, split.constant)
+    *features, rest = read_terms(members, (*split.features, split.rest))
+    coefficients = [read_terms(members, row) for row in split.coefficients]
+    return BySignsOfMultipliers(members[0], features, rest, coefficients, split.curvature)

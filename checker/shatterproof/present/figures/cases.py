@@ -1,28 +1,43 @@
 """A panel for each case of a case analysis, with the labelling that fails and what stands in its way."""
 
 import math
+import re
 import textwrap
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from flint import fmpq
 
-from shatterproof.kernel.api import ByCases, Inequalities, Poly, Proof, point_of, show, terms_of
+from shatterproof.kernel.api import (
+    Branch,
+    ByCases,
+    Inequalities,
+    Poly,
+    Proof,
+    determinant,
+    point_of,
+    polynomials_of,
+    show,
+    sign_atoms,
+    terms_of,
+)
 from shatterproof.present.evidence.cases import ByExtremePoints, BySignsOfMultipliers, analysis
+from shatterproof.present.evidence.members import Member, Points
 from shatterproof.present.figures import regions
 from shatterproof.present.figures.cases_examples import (
     Example,
-    closest_member,
     flat,
     of_extremes,
     of_multipliers,
     value,
 )
+from shatterproof.present.figures.cases_members import closest_member
 from shatterproof.present.figures.panels import Panel, View
 from shatterproof.present.figures.scene import BLACK, CHARACTER_WIDTH, WIDTH, XY, Dot, Pen, Scene
-from shatterproof.present.prose.cases import arrangement, comparison
+from shatterproof.present.prose.cases_dependence import arrangement
+from shatterproof.present.prose.cases_extremes import comparison, wider
 from shatterproof.present.prose.cases_notation import Notation
-from shatterproof.present.prose.words import counted, plain, spaced
+from shatterproof.present.prose.words import plain, spaced
 
 _MOST_POINTS = 7
 _GAP, _LEADING, _TYPE, _WIDEST = 8.0, 9.0, 7.0, 150.0
@@ -42,7 +57,8 @@ def figure(proof: Proof) -> Scene | None:
 
 def _can_draw(cases: _Cases) -> bool:
     member = cases.member
-    polynomial = not any(symbol.function for side in member.sides for symbol in side.symbols)
+    formulas = [part for branch in member.family.branches for part in (branch.allowed, branch.member)]
+    polynomial = not any(symbol.function for term in polynomials_of(*formulas) for symbol in term.symbols)
     if isinstance(cases, ByExtremePoints):
         return polynomial and member.family.dimension <= 2 and len(cases.sides) <= _MOST_POINTS
     drawable = member.family.dimension <= (3 if cases.in_full_space else 2)
@@ -54,14 +70,23 @@ def _examples(cases: _Cases) -> list[tuple[str, Example]]:
     if isinstance(cases, ByExtremePoints):
         found = of_extremes(cases)
         titles = {0: "Case 1: a point is not extreme"}
-        titles |= {sign: f"Case {number}: {comparison(cases, sign)}" for number, sign in ((2, -1), (3, 1))}
+        titles |= {
+            sign: f"Case {number}: {wider(cases, sign) or comparison(cases, sign)}"
+            for number, sign in ((2, -1), (3, 1))
+        }
     elif cases.axes:
         found, numbered = of_multipliers(cases), len(cases.counts) > 1
         titles = {k: f"Case {i}: " * numbered + arrangement(cases, k) for i, k in enumerate(cases.counts, 1)}
+    elif cases.is_equation:
+        found, last = of_multipliers(cases), Notation(cases.member).point(cases.size - 1)
+        titles = {
+            cases.size - 1: "Case 1: " * (cases.rest != 0) + f"the curve through the others meets {last}",
+            cases.size: "Case 2: no curve meets them all",
+        }
     else:
         found = of_multipliers(cases)
-        titles = {k: counted(cases.size - k, "negative multiplier") for k in range(cases.size, -1, -1)}
-    return [(plain(title), found[case][0]) for case, title in titles.items() if case in found][:4]
+        titles = {k: f"multipliers {', '.join(map(str, found[k].multipliers))}" for k in sorted(found, reverse=True)}
+    return [(plain(title), found[case]) for case, title in titles.items() if case in found][:4]
 
 
 def _scene(cases: _Cases, titled: Sequence[tuple[str, Example]]) -> Scene:
@@ -72,11 +97,15 @@ def _scene(cases: _Cases, titled: Sequence[tuple[str, Example]]) -> Scene:
     below = _LEADING * max(map(len, titles)) + 3
     scene, shaded = Scene(below + height), False
     for index, (_, example) in enumerate(titled):
-        view = View(tuple(point_of(flat(row)) for row in example.rows), fmpq(3, 10), fmpq(1))
+        flattened = family.dimension > 2 or (isinstance(cases, BySignsOfMultipliers) and cases.is_equation)
+        near, extent = (None, ()) if flattened else closest_member(cases.member, example)
+        points = tuple(point_of(flat(row)) for row in example.rows)
+        view = View(points, fmpq(1, 9 if extent else 4), fmpq(1), extent + _origin(cases))
         left = (WIDTH - count * (width + _GAP) + _GAP) / 2 + index * (width + _GAP)
         panel = Panel(scene, view, left, below, width, height)
         panel.frame()
-        shaded |= _draw(panel, cases, example)
+        _draw(panel, cases, example, near)
+        shaded |= near is not None and bool(example.outside)
         for row, text in enumerate(titles[index], 1):
             scene.write((left + width / 2, below - _LEADING * row + 1), text, _TYPE)
     scene.caption = spaced(
@@ -88,10 +117,18 @@ def _scene(cases: _Cases, titled: Sequence[tuple[str, Example]]) -> Scene:
     return scene
 
 
+def _origin(cases: _Cases) -> Points:
+    """It is shown where the dependence is among the points themselves, as vectors."""
+    point = cases.member.family.point
+    linear = isinstance(cases, BySignsOfMultipliers) and cases.features == [x.term for x in point]
+    return (point_of([0] * len(point)),) if linear else ()
+
+
 def _wrapped(title: str, width: float) -> list[str]:
-    """A comparison is broken after its relation."""
+    """A sum, or a list of corners, stays on one line if it can."""
     columns = int(width / (_TYPE * CHARACTER_WIDTH))
-    rows = textwrap.wrap(title.replace(" - ", "\0-\0").replace(" + ", "\0+\0"), columns, break_long_words=False)
+    tied = re.sub(r" [-+] |(?<=\d) (?=\w\d)", lambda space: space[0].replace(" ", "\0"), title)
+    rows = textwrap.wrap(tied, columns, break_long_words=False)
     return [part for row in rows for part in textwrap.wrap(row.replace("\0", " "), columns)]
 
 
@@ -99,46 +136,55 @@ def _key(cases: _Cases) -> str:
     if isinstance(cases, ByExtremePoints):
         return "Dotted lines pass through the extreme points."
     extremes = "Dotted lines pass through the extreme points." if cases.keyed else ""
+    if cases.is_equation:
+        return extremes
     if not cases.axes:
-        return spaced("White points are those with negative multipliers in the dependence.", extremes)
-    return spaced(extremes, "The ring marks where the two hulls meet." if cases.in_full_space else "")
+        vectors = "Dashed lines start at the origin." if _origin(cases) else ""
+        return spaced("White points are those with negative multipliers in the dependence.", vectors, extremes)
+    return spaced(extremes, "A ring marks where two hulls cross." if cases.in_full_space and cases.size > 3 else "")
 
 
-def _draw(panel: Panel, cases: _Cases, example: Example) -> bool:
-    """Whether a member is shaded."""
-    member, family, view = cases.member, cases.member.family, panel.view
-    points = view.points
+def _draw(panel: Panel, cases: _Cases, example: Example, near: Member | None) -> None:
+    member, family, points = cases.member, cases.member.family, panel.view.points
     outside = tuple(points[i] for i in example.outside)
-    inside = tuple(point for point in points if point not in outside)
     _extreme_lines(panel, member, cases.sides if isinstance(cases, ByExtremePoints) else cases.keyed, example)
-    if isinstance(cases, BySignsOfMultipliers) and cases.axes:
-        _hulls(panel, cases, example)
-    near = None
-    if family.dimension <= 2 and inside and outside:
-        near = closest_member(member, example, tuple(view.corner), view.sizes)
+    if isinstance(cases, BySignsOfMultipliers) and not panel.view.on_line:
+        if cases.axes:
+            _hulls(panel, cases, example)
+        elif cases.is_equation:
+            _curve(panel, cases, example)
+    for origin in panel.at(_origin(cases)):
+        panel.scene.draw(_DASHED, ([origin, place] for place in panel.at(points[: len(example.multipliers)])))
     if near:
         held = tuple(p for p in points if family.at(near.branch.member, p, near.parameters) is True)
         panel.member(family, [near], held, centred=False)
-    panel.labelled(inside, outside)
+    panel.labelled(tuple(point for point in points if point not in outside), outside)
     _names(panel, Notation(member))
-    return near is not None
 
 
 def _hulls(panel: Panel, cases: BySignsOfMultipliers, example: Example) -> None:
-    """Where they meet in one coordinate only, a dashed line joins the single point to the segment."""
-    places = panel.at(panel.view.points[: cases.size])
-    inside, outside = places[: example.outside[0]], places[example.outside[0] :]
-    if panel.view.on_line:
-        return
-    for pen, part in (_SOLID, inside), (_DASHED, outside):
-        panel.scene.draw(pen, combinations(part, 2))
-    if cases.in_full_space and example.meeting:
-        panel.scene.mark(Dot("circle", 5.5, None), panel.at([point_of(flat(example.meeting))]))
-    elif len(cases.axes) == 1:
-        [alone], (p, q) = sorted((inside, outside), key=len)
-        axis = cases.member.family.point.index(cases.axes[0])
-        share = (alone[axis] - p[axis]) / (q[axis] - p[axis])
-        panel.scene.draw(_DASHED, [[alone, (p[0] + share * (q[0] - p[0]), p[1] + share * (q[1] - p[1]))]])
+    """Where they meet in one coordinate only, a dashed line joins a single point to the other hull."""
+    places, count = panel.at(panel.view.points[: cases.size]), example.outside[0]
+    parts = list(zip(places, map(abs, example.multipliers), strict=True))
+    means = []
+    for pen, part in (_SOLID, parts[:count]), (_DASHED, parts[count:]):
+        panel.scene.draw(pen, combinations([place for place, _ in part], 2))
+        x, y = (sum(place[axis] * m for place, m in part) / sum(m for _, m in part) for axis in (0, 1))
+        means.append((x, y))
+    if not cases.in_full_space:
+        panel.scene.draw(_DASHED, [means])
+    elif 1 < count < cases.size - 1:
+        panel.scene.mark(Dot("circle", 4.0, None), means[:1])
+
+
+def _curve(panel: Panel, cases: BySignsOfMultipliers, example: Example) -> None:
+    """The solution of the family's equation through all the points of the dependence but the last."""
+    family, terms = cases.member.family, [*cases.features, cases.rest][: cases.size - (cases.rest == 0)]
+    rows = [[value(term, family, row) for term in terms] for row in example.rows[: len(terms) - 1]]
+    branch = Branch(0, True, sign_atoms(determinant((tuple(terms), *map(tuple, rows))))[0], ())
+    above = tuple(point for point in panel.view.points if family.at(branch.member, point) is True)
+    loops = panel.view.outline(family, [Member(branch, ())], above, 200, centred=False)
+    panel.scene.draw(_SOLID, map(panel.placed, regions.borders(loops)))
 
 
 def _extreme_lines(panel: Panel, member: Inequalities, sides: Sequence[Poly], example: Example) -> None:
@@ -149,27 +195,28 @@ def _extreme_lines(panel: Panel, member: Inequalities, sides: Sequence[Poly], ex
     lines = [(1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (-1.0, 0.0, 1.0), (0.0, -1.0, 1.0)]
     for key in map(member.key, sides):
         if all(len(monomial) == 1 for monomial in key.terms):
-            a, b = (terms_of(key).get((x,), 0) * size for x, size in zip(family.point, view.sizes, strict=True))
-            c = value(key, family, tuple(view.corner)) - min(value(key, family, row) for row in example.rows)
-            lines.append((float(a), float(b), float(c)))
+            a, b = (float(terms_of(key).get((x,), 0) * size) for x, size in zip(family.point, view.sizes, strict=True))
+            c = float(value(key, family, tuple(view.corner)) - min(value(key, family, row) for row in example.rows))
+            lines.append((a, b, c))
     corners = []
     for (a, b, c), (d, e, f) in combinations(lines, 2):
-        if determinant := a * e - b * d:
-            u, v = (b * f - c * e) / determinant, (c * d - a * f) / determinant
+        if cross := a * e - b * d:
+            u, v = (b * f - c * e) / cross, (c * d - a * f) / cross
             corners += [(round(u, 12), round(v, 12))] * all(p * u + q * v + r > -1e-9 for p, q, r in lines)
     panel.scene.draw(_DOTTED, map(panel.placed, regions.borders([regions.hull(corners)])))
 
 
 def _names(panel: Panel, write: Notation) -> None:
-    """Each goes where it is furthest from the lines and from the other points."""
+    """Each goes where it is furthest from the lines and from the other points and names."""
     places = panel.at(panel.view.points)
     strokes = [line for pen, lines in panel.scene.lines.items() if pen.width for line in lines]
-    edges = [(p, q) for line in strokes for p, q in zip(line, line[1:], strict=False)]
+    edges = [(p, q) for line in strokes for p, q in pairwise(line)]
     for index, (x, y) in enumerate(places):
         others = [(p, p) for p in places if p != (x, y)]
         spots = [(x + 11 * math.cos(k * math.tau / 16), y + 10 * math.sin(k * math.tau / 16)) for k in range(16)]
         spot = max(spots, key=lambda spot: min((_distance(spot, *edge) for edge in edges + others), default=0))
         panel.scene.write((x, y + 10) if panel.view.on_line else spot, write.point(index), _TYPE)
+        edges.append(((spot[0] - 4, spot[1]), (spot[0] + 4, spot[1])))
 
 
 def _distance(place: XY, start: XY, end: XY) -> float:

@@ -1,35 +1,28 @@
-"""For each case of a case analysis: rational points that meet its conditions, and a member that comes close.
-
-Both are the clearest of a seeded sample. Floats only rank them; each is then checked exactly.
-"""
+"""For each case of a case analysis, the clearest of a seeded sample of rational points that meet its conditions."""
 
 import math
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-import numpy as np
 from flint import fmpq, fmpq_mat
 
 from shatterproof.kernel.api import (
-    Array,
     Family,
     Inequalities,
     Poly,
     Rational,
-    Symbol,
     Term,
     normal,
     point_of,
     terms_of,
 )
 from shatterproof.present.evidence.cases import ByExtremePoints, BySignsOfMultipliers
-from shatterproof.present.evidence.members import Member
 
 Row = tuple[Rational, ...]
-_CONFIGURATIONS, _MEMBERS, _RANKED = 1500, 60_000, 1500
-_UNITS = (1, 1, 1, 1, fmpq(1, 8), 4)
+_CONFIGURATIONS = 2000
+_UNITS = (1, 1, 1, 1, fmpq(1, 8), fmpq(1, 16), 4)
 """Where the members have a fixed size, some cases need the points close together and others far apart."""
 
 
@@ -38,8 +31,7 @@ class Example:
     rows: list[Row]
     outside: list[int]
     clarity: float
-    meeting: Row | None = None
-    """The weighted mean of the points outside."""
+    multipliers: tuple[int, ...] = ()
 
 
 def value(term: Term, family: Family, row: Row) -> Rational:
@@ -71,45 +63,66 @@ def _least(member: Inequalities, side: Poly, rows: Sequence[Row]) -> tuple[int, 
     return index, float(others[0][0] - least) / float(others[-1][0] - least or 1)
 
 
-def _clearest(examples: Iterator[tuple[int, Example]]) -> dict[int, list[Example]]:
-    found: dict[int, list[Example]] = {}
-    for case, example in examples:
-        if example.clarity > 0:
-            found.setdefault(case, []).append(example)
-    return {case: sorted(alike, key=lambda example: -example.clarity) for case, alike in found.items()}
+def _clearest(examples: Iterator[tuple[int, Example]]) -> dict[int, Example]:
+    ranked = sorted(examples, key=lambda pair: pair[1].clarity)
+    return {case: example for case, example in ranked if example.clarity > 0}
 
 
-def of_multipliers(cases: BySignsOfMultipliers) -> dict[int, list[Example]]:
+def of_multipliers(cases: BySignsOfMultipliers) -> dict[int, Example]:
     """By the number of points of the dependence that are inside."""
-    member, family = cases.member, cases.member.family
+    member, family, size = cases.member, cases.member.family, cases.size
 
     def examples() -> Iterator[tuple[int, Example]]:
-        for rows, spread in _configurations(family, cases.size + len(cases.keyed)):
+        for rows, spread in _configurations(family, size + len(cases.keyed)):
             leads = [_least(member, side, rows) for side in cases.keyed]
             chosen = [rows[index] for index, _ in leads]
-            if len(free := sorted(row for row in rows if row not in chosen)) != cases.size:
+            free = sorted(row for row in rows if row not in chosen)
+            if len(free) != size or not (multipliers := _multipliers(cases, free)):
                 continue
-            entries = [value(feature, family, row) for feature in cases.features for row in free]
-            kernel, nullity = fmpq_mat(cases.size - 1, cases.size, entries).numer_denom()[0].nullspace()
-            multipliers = [int(kernel[i, 0]) for i in range(cases.size)]
-            if nullity > 1 or not all(multipliers):
-                continue
-            rests = [m * value(cases.rest, family, row) for m, row in zip(multipliers, free, strict=True)]
-            negate = sum(rests) > 0 or (sum(rests) == 0 and 2 * sum(m > 0 for m in multipliers) < cases.size)
-            inside = [row for m, row in zip(multipliers, free, strict=True) if (m > 0) != negate]
-            outside = {row: abs(m) for m, row in zip(multipliers, free, strict=True) if row not in inside}
-            sizes = list(map(abs, multipliers))
+            rests = [float(m * value(cases.rest, family, row)) for row, m in multipliers.items()]
+            sizes = [abs(m) for m in multipliers.values()]
             clarity = spread * (min(sizes) / max(sizes)) ** 0.5 * math.prod(min(lead, 0.2) for _, lead in leads)
-            if cases.rest != 0:
-                clarity *= min(0.2, abs(float(sum(rests))) / float(sum(map(abs, rests)) or 1))
-            if family.dimension > 1:
+            if cases.rest != 0 and not (cases.is_equation and sum(rests) == 0):
+                clarity *= min(0.2, abs(sum(rests)) / (sum(map(abs, rests)) or 1))
+                clarity *= min(0.15, _flatness(free)) if family.dimension > 1 else 1
+            elif cases.axes and family.dimension > 1:
                 clarity *= min(0.15, _flatness(free))
-            total = sum(outside.values()) or 1
-            meeting = tuple(sum(fmpq(m, total) * row[j] for row, m in outside.items()) for j in range(family.dimension))
-            example = Example([*inside, *outside, *chosen], list(range(len(inside), cases.size)), clarity, meeting)
-            yield len(inside), example
+            clarity /= _sprawl(member, cases.keyed, rows) ** 8
+            if cases.axes:
+                free.sort(key=lambda row: multipliers[row] < 0)
+            else:
+                clarity /= max(sizes) ** 0.5
+            outside = [i for i, row in enumerate(free) if multipliers[row] < 0]
+            if cases.is_equation:
+                outside = [size - 1] if sum(rests) == 0 else []
+            yield size - len(outside), Example(free + chosen, outside, clarity, tuple(multipliers[row] for row in free))
 
     return _clearest(examples())
+
+
+def _multipliers(cases: BySignsOfMultipliers, rows: Sequence[Row]) -> dict[Row, int] | None:
+    """With the signs that the argument gives them; None if one is 0, or if there is a choice."""
+    family, size = cases.member.family, cases.size
+    entries = [value(feature, family, row) for feature in cases.features for row in rows]
+    kernel, nullity = fmpq_mat(size - 1, size, entries).numer_denom()[0].nullspace()
+    whole = [int(kernel[i, 0]) for i in range(size)]
+    if nullity > 1 or not all(whole):
+        return None
+    excess = sum(m * value(cases.rest, family, row) for m, row in zip(whole, rows, strict=True))
+    if excess:
+        negate = excess > 0
+    elif (positive := sum(m > 0 for m in whole)) in (0, size):
+        negate = (positive == 0) == cases.member.sides[cases.side]
+    else:
+        negate = 2 * positive < size
+    return {row: m // math.gcd(*whole) * (-1 if negate else 1) for row, m in zip(rows, whole, strict=True)}
+
+
+def _sprawl(member: Inequalities, sides: Sequence[Poly], rows: Sequence[Row]) -> float:
+    """How far the points reach from the corner that the sides make, from 1 up. A small member needs them near."""
+    keys = [[float(value(member.key(side), member.family, row)) for row in rows] for side in sides]
+    shares = [[(key - min(column)) / (max(column) - min(column) or 1) for key in column] for column in keys]
+    return max([1.0, *map(sum, zip(*shares, strict=True))])
 
 
 def _flatness(rows: Sequence[Row]) -> float:
@@ -119,7 +132,7 @@ def _flatness(rows: Sequence[Row]) -> float:
     return min((abs((u.conjugate() * v).imag) / max(map(abs, (u, v, u - v))) ** 2 for u, v in triangles), default=1)
 
 
-def of_extremes(cases: ByExtremePoints) -> dict[int, list[Example]]:
+def of_extremes(cases: ByExtremePoints) -> dict[int, Example]:
     """By the sign of the weights of the points outside, which is 0 where a point is not chosen."""
     member, family, n = cases.member, cases.member.family, len(cases.sides)
     keys = list(map(member.key, cases.sides))
@@ -130,50 +143,18 @@ def of_extremes(cases: ByExtremePoints) -> dict[int, list[Example]]:
             chosen = [rows[index] for index, _ in leads]
             clarity = spread * min(0.25, *(lead for _, lead in leads))
             if spare := [i for i, row in enumerate(rows) if row not in chosen]:
-                yield 0, Example(rows, spare[:1], clarity)
+                size = max(float(max(axis) - min(axis)) for axis in zip(*rows, strict=True)) if cases.constant else 1
+                yield 0, Example([*rows[: spare[0]], *rows[spare[0] + 1 :], rows[spare[0]]], [n - 1], clarity / size**2)
                 continue
-            terms = [w * value(key, family, row) for w, key, row in zip(cases.weights, keys, chosen, strict=True)]
-            excess, size = sum(terms) + cases.constant, abs(sum(terms[j] for j in cases.having(1) or cases.having(-1)))
+            terms = [
+                float(w * value(key, family, row)) for w, key, row in zip(cases.weights, keys, chosen, strict=True)
+            ]
+            excess, width = (
+                sum(terms) + float(cases.constant),
+                abs(sum(terms[j] for j in cases.having(1) or cases.having(-1))),
+            )
             sign = 1 if excess > 0 else -1
-            margin = min(0.2, abs(float(excess)) / float(size + abs(excess) or 1))
+            margin = min(0.2, abs(excess) / (width + abs(excess) or 1))
             yield sign, Example(chosen, cases.having(sign), clarity * margin)
 
     return _clearest(examples())
-
-
-def closest_member(member: Inequalities, example: Example, corner: Row, sizes: Row) -> Member | None:
-    """One that holds the points inside, and so as few as it can of those outside. The rest describes the view."""
-    family, [branch] = member.family, member.family.branches
-    draw, shape = np.random.default_rng(0), (branch.arity, _MEMBERS)
-    unit = 2.0 ** round(math.log2(float(sizes[0]) / 16))
-    sample = np.round(draw.normal(size=shape) * 4.0 ** draw.integers(0, 4, size=shape) * 16) / 32 * unit
-    places = np.array([[float(x) for x in row] for row in example.rows])
-    inside = [i for i in range(len(places)) if i not in example.outside]
-
-    def height(side: Poly, at: Array) -> Array:
-        """By point and member."""
-        arrays: dict[Symbol, Array] = dict(zip(family.point, at.T[:, :, None], strict=True))
-        arrays |= dict(zip(branch.parameters, sample[:, None], strict=True))
-        terms = (float(c) * math.prod(arrays[symbol] for symbol in monomial) for monomial, c in side.terms.items())
-        return sum(terms, np.zeros((len(at), sample.shape[1])))
-
-    def least(measure: Callable[[Poly], Array]) -> Array:
-        return np.asarray(np.min([measure(side) for side in member.sides], axis=0))
-
-    def depth(side: Poly) -> Array:
-        """To first order, as a share of the view."""
-        here, steps = height(side, places), np.diag([float(size) / 1000 for size in sizes[: family.dimension]])
-        slopes = [(height(side, places + step) - here) * 1000 for step in steps]
-        return np.asarray(here / (np.linalg.norm(slopes, axis=0) + 1e-12))
-
-    sample = sample[:, np.all(least(lambda side: height(side, places[inside])) > 0, axis=0)][:, :_RANKED]
-    shares = np.stack(np.meshgrid(*[np.linspace(0, 1, 13)] * family.dimension), -1).reshape(-1, family.dimension)
-    grid = shares * [float(size) for size in sizes[: family.dimension]] + [float(start) for start in corner]
-    covered, depths = least(lambda side: height(side, grid)) > 0, least(depth)
-    cut_off = covered[np.any(shares % 1 == 0, axis=1)].mean(axis=0)
-    taken, margin = (depths[example.outside] > 0).sum(axis=0), np.minimum(np.abs(depths).min(axis=0), 0.04)
-    for index in np.argsort(taken / 2 + covered.mean(axis=0) + cut_off - 50 * margin, kind="stable")[:200]:
-        parameters = tuple(normal(fmpq(*float(x).as_integer_ratio())) for x in sample[:, index])
-        if family.realizes(parameters, [point_of(example.rows[i]) for i in inside], []) is True:
-            return Member(branch, parameters)
-    return None

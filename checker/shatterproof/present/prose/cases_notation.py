@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 
 from shatterproof.kernel.api import Family, Inequalities, Poly, Term, collect, substitute, terms_of, variable
-from shatterproof.present.prose.notation import in_own_names
+from shatterproof.present.prose.notation import combination, in_own_names
 from shatterproof.present.prose.words import formula, joined, series
 
 
 def free_letter(family: Family, choices: str) -> str:
     """The first that, alone or with an index, is none of the family's own names."""
-    names = [*family.names, *family.branches[0].names]
+    names = [*family.names, *(name for branch in family.branches for name in branch.names)]
     letters = (letter + "'" * primes for primes in range(len(names) + 1) for letter in choices)
     return next(s for s in letters if not any(re.fullmatch(rf"{s}(\d*|\[.*)", name) for name in names))
 
@@ -18,9 +19,10 @@ def free_letter(family: Family, choices: str) -> str:
 class Notation:
     """Points are counted from 0, and named from 1."""
 
-    def __init__(self, member: Inequalities) -> None:
-        self.member, self.family = member, member.family
-        self.p, self.h, self.g, self.w, self.m = (free_letter(self.family, s) for s in ("pP", "hH", "gG", "wt", "mk"))
+    def __init__(self, member: Inequalities, branch: int = 0) -> None:
+        family = member.family
+        self.member, self.family = member, replace(family, branches=family.branches[branch:])
+        self.p, self.h, self.g, self.w, self.m = (free_letter(family, s) for s in ("pqzP", "hf", "gG", "wts", "mk"))
 
     def point(self, i: int) -> str:
         return f"{self.p}{i + 1}"
@@ -55,13 +57,13 @@ class Notation:
 
     def products(self, pairs: Iterable[tuple[Term, Term]]) -> str:
         """A sum of coefficients times terms in the point, which is not multiplied out."""
-        written = ""
+        terms = []
         for first, second in pairs:
             if first != 0 and second != 0:
                 (sign, first), (other, second) = signed(first), signed(second)
                 factors = [self.factor(part) for part in (first, second) if part != 1]
-                written += (" + " if sign == other else " - ") + ("*".join(factors) or "1")
-        return written[3:] if written.startswith(" +") else "-" + written[3:]
+                terms.append((sign * other, "*".join(factors) or "1"))
+        return combination(*zip(*sorted(terms, key=lambda term: term[0] < 0), strict=True)) if terms else "0"
 
     def inequality(self, side: Poly, at: int | None = None, holds: bool = True) -> str:
         """One that has a key, with that on the left."""
@@ -70,10 +72,20 @@ class Notation:
         relation = (">" if (sign > 0) == holds else "<") + "=" * (not strict)
         return f"{self.term(key, at)} {relation} {self.term(key - side * sign)}"
 
-    def extreme(self, side: Poly) -> str:
-        """What a point of least key has, such as "the greatest x"."""
-        sign, key = direction(self.member.key(side))
-        return f"the {'least' if sign > 0 else 'greatest'} {formula(self.term(key.primitive[1] * _lead(key)))}"
+    def along(self, side: Poly) -> str:
+        """Its key, without sign or common factor."""
+        return formula(self.term(direction(self.member.key(side).primitive[1])[1]))
+
+    def choice(self, sides: Iterable[Poly]) -> str:
+        """Of a point of least key for each."""
+        ends = {1: "the least", -1: "the greatest"}
+        extremes = (f"with {ends[direction(self.member.key(side))[0]]} {self.along(side)}" for side in sides)
+        first, *others = extremes
+        return f"Choose a point {joined([first, *(f'one {other}' for other in others)])}."
+
+    def holds_just_if(self, conditions: Iterable[str]) -> str:
+        member = "A member that is not empty" if self.member.guarded else "A member"
+        return f"{member} holds a point just if {joined(map(formula, conditions))}"
 
 
 def signed(term: Term) -> tuple[int, Term]:
@@ -84,7 +96,3 @@ def signed(term: Term) -> tuple[int, Term]:
 def direction(key: Poly) -> tuple[int, Poly]:
     """A sign, and the one of the key and its negation whose first term is positive."""
     return (1, key) if key.terms[min(key.terms)] > 0 else (-1, -key)
-
-
-def _lead(key: Poly) -> int:
-    return direction(key.primitive[1])[0]

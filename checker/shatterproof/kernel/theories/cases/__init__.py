@@ -3,16 +3,17 @@
 No argument here takes the points to be distinct, so fewer than n points are n points with repeats.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 from shatterproof.kernel.core.algebra.numbers import Rational
-from shatterproof.kernel.core.algebra.polynomials import Poly, Term, terms_of, total
+from shatterproof.kernel.core.algebra.polynomials import Poly, terms_of, total
 from shatterproof.kernel.core.errors import require
 from shatterproof.kernel.core.rules.step import Context, Polynomial, Step, expect
 from shatterproof.kernel.core.spaces.families import Family
 from shatterproof.kernel.facts import Fact, GrowthAtMost
-from shatterproof.kernel.theories.cases.inequalities import Inequalities
+from shatterproof.kernel.theories.cases.inequalities import Inequalities, read_terms
 from shatterproof.language import limits
 
 
@@ -30,40 +31,45 @@ class MultiplierSigns:
       multipliers -m rule out a second labelling.
     - Otherwise scale > 0 is required, which settles D < 0. If D = 0, choose between m and -m so that some point with a
       multiplier that is not zero has a strict inequality. Its term is positive.
+    - If h = 0 is an equation, scale > 0 is required too. No member holds all the points unless D = 0, and then one that
+      holds all but a point with m != 0 holds that as well.
+
+    Several branches share the features and the rest, and so the labelling. They must have no side but h.
     """
 
     features: tuple[Polynomial, ...]
-    coefficients: tuple[Polynomial, ...]
     rest: Polynomial
-    scale: Polynomial
+    coefficients: tuple[tuple[Polynomial, ...], ...]
+    """For each branch: one for each feature, and then the scale."""
     curvature: int = 0
     """1 or -1 if the rest is a sum of squares of features, or minus one. By Jensen's inequality, that gives the sign
     of D where one multiplier has a sign that no other has."""
 
-    def side(self, member: Inequalities) -> Term:
-        require(len(self.features) == len(self.coefficients), "each feature needs one coefficient")
-        pairs = [*zip(self.coefficients, self.features, strict=True), (self.scale, self.rest)]
-        terms = [(member.read(coefficient), member.read(feature)) for coefficient, feature in pairs]
-        require(not any(member.has_point(c) for c, _ in terms), "a coefficient depends on the point")
-        require(not any(member.has_parameter(f) for _, f in terms), "a feature depends on a parameter")
-        return total(c * f for c, f in terms)
-
-    def failing(self, member: Inequalities, n: int) -> int:
+    def failing(self, members: Sequence[Inequalities], n: int) -> int:
         """How many labellings of any n points are shown to fail."""
-        require((h := self.side(member)) in member.sides, "the terms do not add up to an inequality of the family")
-        keys = [member.key(side) for side in member.sides if side != h]
-        require(n > len(keys) + len(self.features), "there are too few points for a dependence")
-        features, rest = set(map(member.read, self.features)), member.read(self.rest)
-        affine = 1 in features
-        require(member.is_positive(member.read(self.scale), or_zero=affine), "the scale is not known to be positive")
-        require(affine or bool(keys) or not member.guarded, "the labelling may be that of an empty member")
+        *features, rest = terms = read_terms(members, (*self.features, self.rest))
+        require(len(members) == len(self.coefficients) > 0, "each branch needs its coefficients")
+        affine, relations = 1 in features, set()
+        for member, stated in zip(members, self.coefficients, strict=True):
+            require(len(factors := read_terms(members, stated)) == len(terms), "each feature needs one coefficient")
+            require(not any(map(member.has_point, factors)), "a coefficient depends on the point")
+            require(not any(map(member.has_parameter, terms)), "a feature depends on a parameter")
+            h = total(c * term for c, term in zip(factors, terms, strict=True))
+            require(h in member.sides, "the terms do not add up to an inequality of the family")
+            keys, equation = list(map(member.key, member.others(h))), member.is_equation(h)
+            relations.add((equation, member.sides[cast(Poly, h)]))
+            require(len(relations) == 1 and (len(members) == 1 or not keys), "the branches need different labellings")
+            require(n > len(keys) + len(features), "there are too few points for a dependence")
+            positive = rest == 0 or member.is_positive(factors[-1], or_zero=affine and not equation)
+            require(positive, "the scale is not known to be positive")
+            require(affine or bool(keys) or not member.guarded, "the labelling may be that of an empty member")
         if self.curvature:
             squares = (
                 len(m) == 2 and m[0] == m[1] and m[0].term in features and c * self.curvature > 0
                 for m, c in terms_of(rest).items()
             )
             require(abs(self.curvature) == 1 and all(squares), "the rest does not have this curvature")
-        return 2 if affine and rest == 0 else 1
+        return 2 if affine and rest == 0 and not equation else 1
 
 
 @dataclass(frozen=True)
@@ -81,16 +87,20 @@ class ExtremePoints:
 
     weights: tuple[Rational, ...]
     sides: tuple[Polynomial, ...]
+    constant: Rational = 0
+    """What the weights leave of the sides without their keys. An equation on the parameters may help to show it."""
 
-    def failing(self, member: Inequalities, n: int) -> int:
+    def failing(self, members: Sequence[Inequalities], n: int) -> int:
         """How many labellings of any n points are shown to fail."""
-        sides = [side for side in map(member.read, self.sides) if isinstance(side, Poly)]
+        require(len(members) == 1, "the family has a choice of finite parameters")
+        [member] = members
+        sides = [side for side in read_terms(members, self.sides) if isinstance(side, Poly)]
         complete = len(sides) == len(self.sides) == len(member.sides) and set(sides) == member.sides.keys()
         require(complete, "these are not the inequalities of the family")
         require(n == len(sides) == len(self.weights), "there must be as many points as inequalities and weights")
         weighted = [(w, side, member.key(side)) for w, side in zip(self.weights, sides, strict=True)]
         offsets = total((side - key) * w for w, side, key in weighted)
-        require(not isinstance(offsets, Poly), "the weights do not cancel the parameters")
+        require(member.is_zero(offsets - self.constant), "the weights do not cancel the parameters")
         require(any(w and (w > 0) == member.sides[side] for w, side, _ in weighted), "no inequality is strict")
         for sign in 1, -1:
             outside = [key for w, _, key in weighted if w * sign > 0]
@@ -117,7 +127,8 @@ class ByCases(Step):
         value, points = context.arguments(self.about, "growth")
         family, n = expect(value, Family), expect(points, int)
         require(1 <= n <= limits.VARIABLES, "the number of points is out of range")
-        return [GrowthAtMost(family, n, 2**n - self.split.failing(Inequalities(family), n))]
+        members = [Inequalities(family, branch) for branch in family.branches]
+        return [GrowthAtMost(family, n, 2**n - self.split.failing(members, n))]
 
 
 CaseStep: TypeAlias = ByCases

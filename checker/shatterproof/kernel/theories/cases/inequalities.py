@@ -1,11 +1,13 @@
-"""A family whose members are the solutions of some inequalities."""
+"""A branch of a family whose members are the solutions of some inequalities."""
 
-from shatterproof.kernel.core.algebra.polynomials import Poly, Term, collect, symbols_of, terms_of, variables_of
+from collections.abc import Iterable, Sequence
+
+from shatterproof.kernel.core.algebra.polynomials import Poly, Term, collect, terms_of, variables_of
 from shatterproof.kernel.core.errors import require
 from shatterproof.kernel.core.logic.circuit import Literal, Truth, below, conjuncts, negate, order_of, replace_atoms
 from shatterproof.kernel.core.rules.step import Polynomial
 from shatterproof.kernel.core.signs.atoms import polynomial_of, sign_atoms
-from shatterproof.kernel.core.spaces.families import Family, polynomials_of
+from shatterproof.kernel.core.spaces.families import Branch, Family, polynomials_of
 from shatterproof.kernel.core.values.comparison import is_defined
 
 
@@ -15,11 +17,10 @@ class Inequalities:
     A member may also be empty by a condition on its parameters alone; `guarded` says whether there is one.
     """
 
-    def __init__(self, family: Family) -> None:
-        require(len(family.branches) == 1, "the family has a choice of finite parameters")
-        [branch] = family.branches
-        self.family, self.guarded = family, False
-        self._constraint = conjuncts(branch.allowed)
+    def __init__(self, family: Family, branch: Branch) -> None:
+        self.family, self.branch, self.guarded = family, branch, False
+        self.conditions = conjuncts(branch.allowed)
+        """What the parameters of a member meet, unless it is empty."""
         self.sides: dict[Poly, bool] = {}
         """For each, whether it is strict."""
         for part in sorted(conjuncts(replace_atoms(branch.member, self._given_the_constraint)), key=order_of):
@@ -27,21 +28,18 @@ class Inequalities:
                 continue
             if not any(map(self.has_point, polynomials_of(part))):
                 self.guarded = True
+                self.conditions.add(part)
                 continue
             atom = part if part.positive else part.negation
             require(not below(atom), "a member is not a conjunction of inequalities")
             side = polynomial_of(atom) if part.positive else -polynomial_of(atom)
             require(is_defined(side) is True, "an inequality may be undefined")
             self.sides[side] = part.positive or self.sides.get(side, False)
-        self._symbols = {str(symbol): symbol for side in self.sides for symbol in symbols_of(side)}
 
     def _given_the_constraint(self, atom: Literal) -> Truth:
-        if atom.negation in self._constraint or atom.rival in self._constraint:
+        if atom.negation in self.conditions or atom.rival in self.conditions:
             return False
-        return atom in self._constraint or atom
-
-    def read(self, stated: Polynomial) -> Term:
-        return stated.over(self._symbols)
+        return atom in self.conditions or atom
 
     def has_point(self, term: Term) -> bool:
         return not variables_of(term).isdisjoint(self.family.point)
@@ -50,10 +48,21 @@ class Inequalities:
         return not variables_of(term).issubset(self.family.point)
 
     def is_positive(self, term: Term, or_zero: bool) -> bool:
-        """Whether the constraint says so in as many words."""
+        """Of every member that is not empty: whether a condition on the parameters says so in as many words."""
         positive, negative = sign_atoms(term)
         wanted = (positive, negate(negative)) if or_zero else (positive,)
-        return any(truth is True or truth in self._constraint for truth in wanted)
+        return any(truth is True or truth in self.conditions for truth in wanted)
+
+    def is_zero(self, term: Term) -> bool:
+        return self.is_positive(term, or_zero=True) and self.is_positive(-term, or_zero=True)
+
+    def is_equation(self, side: Term) -> bool:
+        """Whether it is zero at the points of a member, being a side together with its negation."""
+        return all(isinstance(h, Poly) and self.sides.get(h) is False for h in (side, -side))
+
+    def others(self, side: Term) -> list[Poly]:
+        """The sides apart from this inequality or equation."""
+        return [h for h in self.sides if h != side and not (h == -side and self.is_equation(side))]
 
     def key(self, side: Poly) -> Poly:
         """The side must be a term in the point, its key, plus a term in the parameters.
@@ -64,3 +73,9 @@ class Inequalities:
         require(not self.has_parameter(key), "an inequality does not keep the point apart from the parameters")
         assert isinstance(key, Poly)
         return key
+
+
+def read_terms(members: Sequence[Inequalities], stated: Iterable[Polynomial]) -> list[Term]:
+    """Terms in the symbols that occur in the sides."""
+    symbols = {str(symbol): symbol for member in members for side in member.sides for symbol in side.symbols}
+    return [polynomial.over(symbols) for polynomial in stated]
