@@ -38,6 +38,7 @@ def explained(proof):
             "family F = { (x, t) : 1/(1 + exp(-(a*x + b))) >= t } for a, b\nvc(F) <= 2",
             "Send each point (x, t) with 0 < t < 1 to",
         ),
+        ("vc(unions(dual(disks), 2)) <= 21", "Each member of unions(dual(disks), 2) is the union of 2 members of"),
         ("vc(complements(intervals)) >= 2", "Each member of intervals is the complement of"),
     ],
 )

@@ -36,6 +36,7 @@ from shatterproof.present.prose.words import counted, formula, joined, series, s
 
 _MOST_SHOWN = 4
 """Of more kinds of members, or more views, only the first two are described."""
+_WRITTEN = re.compile(r'family_of\("(.*)"\)')
 _DEPENDS = "Whether a member holds a given point depends only on"
 _Bound = GrowthCurve | GrowthAtLeast | GrowthAtMost
 
@@ -93,7 +94,7 @@ class _Words:
     def __init__(self, proof: Proof, family: Family, subfamilies: Sequence[Subfamily], full: bool) -> None:
         self._context, self.family, self._full = proof.context(), family, full
         targets = dict.fromkeys(view.target(self._context) for s in subfamilies for view in self._some(s.views))
-        unnamed = [target for target in targets if _name(target) != brief(target)]
+        unnamed = [target for target in targets if _WRITTEN.fullmatch(show(target))]
         letter = "G"
         while any(re.fullmatch(rf"{letter}\d*", definition.name) for definition in proof.definitions):
             letter += "'"
@@ -197,8 +198,8 @@ class _Words:
 
 def _name(family: Family) -> str:
     """A family that a step writes out is shown by its definition."""
-    written = re.fullmatch(r'family_of\("(.*)"\)', name := brief(family))
-    return written[1] if written else name
+    written = _WRITTEN.fullmatch(show(family))
+    return written[1] if written else brief(family)
 
 
 def _is_alike(name: str, term: str) -> bool:

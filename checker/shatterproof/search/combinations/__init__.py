@@ -22,6 +22,7 @@ def tasks(prover: Prover, open_goal: OpenGoal[VcDimension | Growth | ShatterDime
         return
     asked = goal, tuple(open_goal.queries), open_goal.exact, open_goal.finite
     hoped = _hoped_bounds(prover, open_goal, family)
+    many = [(n, bound) for n, bound in hoped if n > _FEW_POINTS]
     unbounded = not open_goal.queries or open_goal.exact or isinstance(goal, ShatterDimension)
 
     def complements(named: bool) -> Task:
@@ -38,7 +39,7 @@ def tasks(prover: Prover, open_goal: OpenGoal[VcDimension | Growth | ShatterDime
 
             return through_a_map(prover, open_goal, family, moved)
 
-        soonest = 0 if hoped else _SOON if isinstance(goal, VcDimension) else _LAST
+        soonest = int(bool(many)) if hoped else _SOON if isinstance(goal, VcDimension) else _LAST
         return Task(("map", asked, moved), work, soonest if moved else max(soonest, _LATER))
 
     def counted(coarse: bool, n: int | None, needed: int | None) -> Task:
@@ -47,7 +48,7 @@ def tasks(prover: Prover, open_goal: OpenGoal[VcDimension | Growth | ShatterDime
 
             return by_counting(prover, family, coarse, n, needed)
 
-        for_all_n = isinstance(goal, Growth) and type(goal.n) is not int
+        for_all_n = isinstance(goal, ShatterDimension) or (isinstance(goal, Growth) and type(goal.n) is not int)
         soonest = 0 if needed is not None else _LATER if for_all_n else _LAST
         return Task(("parts", family, coarse, n, needed), work, soonest if coarse else soonest + 1)
 
@@ -56,7 +57,7 @@ def tasks(prover: Prover, open_goal: OpenGoal[VcDimension | Growth | ShatterDime
         if len(family.branches) == 1:
             yield from map(mapped, (True, False))
         for coarse in (True, False):
-            yield from (counted(coarse, n, bound) for n, bound in hoped if n > _FEW_POINTS)
+            yield from (counted(coarse, n, bound) for n, bound in many)
             yield counted(coarse, min((n for n, _ in hoped), default=None), None)
 
 

@@ -1,7 +1,6 @@
 """Work on the families that determine a family, and the steps that pass their bounds on to it."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 from math import comb, prod
@@ -37,7 +36,6 @@ from shatterproof.kernel.api import (
     value_at,
     vc_range,
 )
-from shatterproof.language.errors import InputError
 from shatterproof.language.scope import QUALIFIER
 from shatterproof.search.combinations.features import Part
 from shatterproof.search.combinations.parts import simplified
@@ -58,11 +56,14 @@ def by_complements(prover: Prover, asked: _Asked, family: Family, named: bool) -
     """A family has the bounds of its complements: those that are `named`, or else if they are an intersection."""
     views = Views(prover, family)
     opposite = replace(family, branches=tuple(replace(b, member=negate(b.member)) for b in family.branches))
-    other = next((known for known in views.known if known == opposite), None)
-    is_written = other is None or other.text.startswith(f"{QUALIFIER}family_of(")
-    if not named and is_written and (part := _intersection(opposite)):
+    first = next((known for known in views.known if known in (family, opposite)), family)
+    # The work never passes back: it goes to a family that was met earlier, or to one that is not named as complements.
+    returns = any(known == opposite and known.text.startswith(f"{QUALIFIER}complements(") for known in views.known)
+    if named and first != family:
+        other = first
+    elif not named and not returns and (part := _intersection(opposite)):
         other = views.family_of(part, family.branches[0])
-    elif other is None or not named or other == family:
+    else:
         return
     forward = yield from views.subfamilies(_branch_by_branch(other))
     backward = yield from Views(prover, other).subfamilies(_branch_by_branch(family))
@@ -94,10 +95,9 @@ def through_a_map(prover: Prover, asked: _Asked, family: Family, moved: bool) ->
             unrestricted = family.domain is branch.allowed is True
             if not moved and unrestricted and part.member is branch.member:
                 return
-            with suppress(InputError):
-                if subfamilies := (yield from views.subfamilies(((part,),))):
-                    upper = replace(asked, queries=[query for query in asked.queries if query.hopes_low])
-                    yield from _follow(prover, upper, family, views.family_of(part, branch), subfamilies)
+            if subfamilies := (yield from views.subfamilies(((part,),))):
+                upper = replace(asked, queries=[query for query in asked.queries if query.hopes_low])
+                yield from _follow(prover, upper, family, views.family_of(part, branch), subfamilies)
 
 
 def _follow(
@@ -156,10 +156,9 @@ def by_counting(prover: Prover, family: Family, coarse: bool, n: int | None, nee
         return
     if n is not None and needed is not None and _expected(plan, n) > needed:
         return
-    with suppress(InputError):
-        if subfamilies := (yield from views.subfamilies(plan)):
-            targets = [[views.targets[view] for view in subfamily.views] for subfamily in subfamilies]
-            yield from _count(prover, family, subfamilies, targets, n)
+    if subfamilies := (yield from views.subfamilies(plan)):
+        targets = [[views.targets[view] for view in subfamily.views] for subfamily in subfamilies]
+        yield from _count(prover, family, subfamilies, targets, n)
 
 
 def _expected(plan: Plan, n: int) -> int:

@@ -43,16 +43,16 @@ def simplest_part(formula: Truth, point: Sequence[Symbol], parameters: Sequence[
     return Part(formula, coordinates or (point[0].term,), weights, where)
 
 
-def _simplifies_point(features: Sequence[Poly], variables: int) -> bool:
-    """Fewer coordinates, or as many but linear ones; or any number, if that leaves polynomials."""
-    fewer = len(features) < variables + any(map(_is_curved, features))
-    return fewer or any(symbol.function for feature in features for symbol in feature.symbols if symbol.variables)
-
-
 def _simplifies_parameters(features: Sequence[Poly], variables: int) -> bool:
-    """Fewer parameters, or a name for each term such as a^2. The centre and radius of a disk stay as they are."""
-    named = any(map(_is_curved, features)) and all(len(feature.terms) == 1 for feature in features)
-    return len(features) < variables + named
+    """Fewer variables, or a name for each term such as a^2. The centre and radius of a disk stay as they are."""
+    plain = variables == 1 or all(len(feature.terms) == 1 for feature in features)
+    return len(features) < variables + (plain and any(map(_is_curved, features)))
+
+
+def _simplifies_point(features: Sequence[Poly], variables: int) -> bool:
+    """As for parameters; or with any number of coordinates, if that does away with functions of the point."""
+    has_function = any(symbol.function and symbol.variables for feature in features for symbol in feature.symbols)
+    return has_function or _simplifies_parameters(features, variables)
 
 
 def _is_curved(feature: Poly) -> bool:

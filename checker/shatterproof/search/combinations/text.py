@@ -56,9 +56,9 @@ class FormulaWriter:
         if moving[min(moving, key=lambda m: (-sum(s in self._point for s in m), -len(m), m))] < 0:
             positive, relation = -positive, _MIRRORED[relation]
         squares, rest = self._squares(positive)
-        left = self._moving(rest) if squares or self._moving(rest) != 0 else rest
-        if all(c > 0 for c in terms_of(rest).values()):
-            left = rest
+        left = self._moving(rest) if squares or self._moving(rest) != 0 else 0
+        if any(c > 0 for c in terms_of(rest - left).values()):  # no side should need a minus sign for that
+            left = collect({m: c for m, c in terms_of(rest).items() if c > 0})
         written = " + ".join([*squares, *([self.term(left)] if left != 0 else [])]).replace("+ -", "- ")
         return written, relation, self.term(left - rest)
 

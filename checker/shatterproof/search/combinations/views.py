@@ -11,16 +11,20 @@ from shatterproof.kernel.api import (
     Counterpart,
     Family,
     Literal,
+    Rejected,
     Subfamily,
     Symbol,
     Term,
     Truth,
     View,
     atoms,
+    expect,
+    fold,
     numbered,
     reals,
     variables_of,
 )
+from shatterproof.language.errors import InputError
 from shatterproof.language.scope import QUALIFIER
 from shatterproof.language.syntax import Definition
 from shatterproof.search.combinations.features import Part
@@ -28,6 +32,9 @@ from shatterproof.search.combinations.inversion import refutation
 from shatterproof.search.combinations.parts import comparisons, independent_parts, parameters_in, simplified
 from shatterproof.search.combinations.text import FormulaWriter
 from shatterproof.search.prover import Prover, Work
+
+_MOST_WRITTEN = 2000
+"""Comparisons in the text of a family, in which shared formulas are repeated."""
 
 
 @dataclass(frozen=True)
@@ -130,7 +137,10 @@ class Views:
         return tuple(found)
 
     def _argued(self, subfamily: Subfamily) -> Work[Subfamily | None]:
-        goal = subfamily.undetermined(self._prover.proof.context(), self._family)
+        try:
+            goal = subfamily.undetermined(self._prover.proof.context(), self._family)
+        except InputError:
+            return None
         argument = yield from refutation(self._prover, goal, self._family.point)
         return replace(subfamily, argument=argument) if argument else None
 
@@ -157,6 +167,8 @@ class Views:
 
     def _written(self, part: Part, branch: Branch) -> Family:
         """A variable keeps its name if it stands for itself."""
+        if fold(part.member, int, lambda _: 1, int, lambda _, sizes: sum(sizes)) > _MOST_WRITTEN:
+            raise Rejected("a part of the family is too long to be written out")
         own = dict(zip((*self._family.point, *branch.parameters), self._family.names + branch.names, strict=True))
         names: dict[Symbol, str] = {}
         for letter, terms, spare in ("x", part.point, "z"), ("t", part.parameters, "k"):
@@ -171,6 +183,7 @@ class Views:
         point = listed[0] if d == 1 else f"({', '.join(listed[:d])})"
         member = FormulaWriter(numbered("x", d), names).formula(part.member)
         text = f"{{ {point} : {member} }}" + (f" for {', '.join(listed[d:])}" if part.parameters else "")
-        family = self._prover.proof.context().term(f'{QUALIFIER}family_of("{text}")')
-        assert isinstance(family, Family)
-        return family
+        try:
+            return expect(self._prover.proof.context().term(f'{QUALIFIER}family_of("{text}")'), Family)
+        except InputError as error:  # such as a function that has a value only within the family's own domain
+            raise Rejected(error.message) from error
