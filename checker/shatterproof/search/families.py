@@ -81,6 +81,7 @@ class _FamilyTasks:
         if low != high and self._asked.exact:
             # The first size that is not soon shattered is the one to try from above, and failing that the next.
             first = int(low) + 1
+            self._note_above(first, 2**first - 1, self._prover.has_ended(self._excluding(first, 2**first - 1)))
             yield self._at_least(first, 2**first)
             for n in range(first, int(min(high, max(first, MOST_POINTS))) + 1):
                 yield from _delayed(self._at_most(n, 2**n - 1), int(n > _QUICK_SHATTERING))
@@ -108,10 +109,10 @@ class _FamilyTasks:
         """Every bound from above rests on some theorem, so the cheapest come first."""
         low, high = exponent_range(self._prover.facts, self._space)
         if self._asked.exact or (self._asked.finite and high == INF) or self._open_queries(low, high):
+            self._note("below", f"no curve has been found whose flips give {low + 1}")
             yield from self._several_curves(low)
             yield from self._cited("Warren", "Cover")
             yield from self.for_all_n()
-            self._note("below", f"no curve has been found whose flips give {low + 1}")
 
     def for_all_n(self, n: int | None = None) -> Iterator[Task]:
         """From the VC dimension and other cited theorems, and from flips along a curve. Only `n` may be needed."""
@@ -169,12 +170,15 @@ class _FamilyTasks:
         return chain(above, _delayed(below, _UNHOPED)) if hopes_low else chain(below, _delayed(above, _UNHOPED))
 
     def _at_least(self, n: int, traces: int) -> Task:
+        self._note("below", f"the search has found no {_points_with(n, traces)}")
+        return self._reaching(n, traces)
+
+    def _reaching(self, n: int, traces: int) -> Task:
         def work() -> Work[bool]:
             from shatterproof.search.lower_bounds.bounds import prove_traces
 
             return prove_traces(self._prover, self._space, n, traces)
 
-        self._note("below", f"the search has found no {_points_with(n, traces)}")
         return Task(("at least", self._space, n, traces), work)
 
     def _at_most(self, n: int, bound: int) -> Iterator[Task]:
@@ -227,6 +231,11 @@ class _FamilyTasks:
             self._note("above", f"no structure was found, and the sign lemmas stop at {MOST_POINTS} points")
         else:
             self._note("above", f"the sign lemmas do not rule out {asked}")
+        spent = ended and all(map(self._prover.has_ended, self._arguments))
+        if spent and not self._asked.finite and not self._prover.has_ended(self._reaching(n, bound + 1)):
+            self._prover.note(self._asked.goal, "outlook", "so more time can only raise the lower bound")
+        else:
+            self._prover.notes[self._asked.goal].pop("outlook", None)
 
     def _note(self, side: str, words: str) -> None:
         self._prover.note(self._asked.goal, side, f"from {side}, {words}")
@@ -257,7 +266,9 @@ def _from_vc(prover: Prover, family: Family, n: int | None) -> Work[None]:
             used = int(high)
             if not (prover.theorems and _cite(prover, family, "Sauer-Shelah", used)) and n is not None:
                 yield from counting.split(prover, n, used + 1)
-        if low == high or (not alive and level > _LAST):
+        # Only a bound from above is of use here, so more shattered points are no reason to go on.
+        hopeless = high == INF and non_polynomial_part(family)
+        if low == high or (level > _LAST and (hopeless or not alive)):
             return
 
 

@@ -37,7 +37,10 @@ def reason(prover: Prover) -> str:
     wanted = prover.open_goals.by_goal
     goals = [goal for goal in wanted if not (isinstance(goal, IllDefined) and goal.statement in wanted)]
     # The time may have run out after a goal was settled, and before the claim was evaluated with that.
-    goals = [goal for goal in goals if not _is_settled(prover.facts, wanted[goal])]
+    settled = [goal for goal in goals if _is_settled(prover.facts, wanted[goal])]
+    if settled and len(settled) == len(goals):
+        return f"enough was found about `{_title(settled[0])}`, but the claim was not evaluated to the end"
+    goals = [goal for goal in goals if goal not in settled]
     parts = [_account(prover, goal) for goal in goals[:_SHOWN]]
     parts += [f"{len(goals) - _SHOWN} more goals are open"] if len(goals) > _SHOWN else []
     return "; ".join(parts + list(dict.fromkeys(prover.open_goals.obstacles))[:_SHOWN])

@@ -29,10 +29,12 @@ from shatterproof.kernel.api import (
     variable,
 )
 from shatterproof.present.evidence.lookup import terms_in
-from shatterproof.present.prose.words import counted, formula, indexed, joined, series, spaced
+from shatterproof.present.prose.words import counted, formula, indexed, joined, series
 
 _IN_FULL = 8
-"""A longer list is shown by its first two items and its last two."""
+"""A longer list is shown by its first three items and its last three."""
+_LONGEST_MEMBER = 200
+"""Longer formulas for an interpolation tell a reader nothing."""
 _DENSE = 3
 """In more dimensions, a point near an axis is written with unit vectors."""
 
@@ -50,8 +52,8 @@ def how(accepted: Accepted, step: FormulaStep) -> Iterator[str]:
 
 
 def _listed(items: Sequence[str]) -> str:
-    shown = [formula(item, 200) for item in (items if len(items) <= _IN_FULL else [*items[:2], *items[-2:]])]
-    return joined(shown) if len(items) <= _IN_FULL else ", ".join([*shown[:2], "...", *shown[2:]])
+    shown = [formula(item, 200) for item in (items if len(items) <= _IN_FULL else [*items[:3], *items[-3:]])]
+    return joined(shown) if len(items) <= _IN_FULL else ", ".join([*shown[:3], "...", *shown[3:]])
 
 
 def _letter(family: Family, usual: str) -> str:
@@ -71,10 +73,11 @@ def _member(family: Family, branch: Branch, stated: Sequence[Polynomial], usual:
 
 
 def _interpolate(step: Interpolate, family: Family, points: Set) -> str:
-    values = indexed(_letter(family, "y"), points.count)
+    member = _member(family, family.branches[0], step.parameters, "y", points.count)
     return (
-        f"For any numbers {values}, take {_member(family, family.branches[0], step.parameters, 'y', points.count)}."
-        " The family's polynomial takes exactly these values at the points. So it takes any signs there."
+        f"For any numbers {indexed(_letter(family, 'y'), points.count)}, the family's polynomial takes exactly these"
+        f" values at the points, in {member if len(member) <= _LONGEST_MEMBER else 'a member that the step gives'}."
+        " So it takes any signs there."
     )
 
 
@@ -111,9 +114,8 @@ def _alternate(step: Alternate, fact: LowerCurve) -> Iterator[str]:
     cuts = series([f"{_letter(family, 'c')}{i + 1}" for i in range(d)], " < ")
     starts = [(word, member) for word, member in (("inside", step.inside), ("outside", step.outside)) if member]
     flips = "and change sides at each cut and nowhere else" if d else "and stay there"
-    yield spaced(
-        f"Take the points on the curve {formula(_curve(step.curve))}, for {formula('0 < s < 1')}",
-    ) + (f", and any {'cut' if d == 1 else 'cuts'} {formula(f'0 < {cuts} < 1')}." if d else ".")
+    chosen = f", and any {'cut' if d == 1 else 'cuts'} {formula(f'0 < {cuts} < 1')}" if d else ""
+    yield f"Take the points on the curve {formula(_curve(step.curve))}, for {formula('0 < s < 1')}{chosen}."
     for word, member in starts:
         yield f"For {_cut_member(family, member, d)}, the points start {word}, {flips}."
     if fact.curve == DOUBLING:
@@ -121,14 +123,18 @@ def _alternate(step: Alternate, fact: LowerCurve) -> Iterator[str]:
         yield f"So a member can {alone} any one of the points, and {combined} of such members give every subset."
     elif d:
         gaps = "between the points, with either start," if len(starts) == 2 else "before the points"
-        yield f"Each way to put at most {counted(d, 'cut')} into the gaps {gaps} gives another trace."
+        traces = formula(f"2*sauer(n - 1, {d})" if len(starts) == 2 else f"sauer(n, {d})")
+        yield (
+            f"Each way to put at most {counted(d, 'cut')} into the gaps {gaps} gives another trace. That makes {traces}"
+            f" traces, and on {counted(d + len(starts) - 1, 'point')} these are all the subsets."
+        )
 
 
 def _several_curves(step: SeveralCurves, family: Family) -> Iterator[str]:
     d, each = step.cuts, joined(dict.fromkeys(counted(curve.cuts, "cut") for curve in step.curves), "or")
     yield (
         f"Take the points on the curves {_listed([_curve(each.curve) for each in step.curves])}, for"
-        f" {formula('0 < s < 1')}, and on each {each}: {indexed(_letter(family, 'c'), d)} in all."
+        f" {formula('0 < s < 1')}, with {each} on each, anywhere: {indexed(_letter(family, 'c'), d)}."
         f" Along each curve, {_cut_member(family, step.member, d)} changes sides at that curve's cuts and nowhere else."
     )
     yield (

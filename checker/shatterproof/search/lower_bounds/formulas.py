@@ -1,4 +1,4 @@
-"""`formula` and `curves` steps: each pivot's side is made to follow the pivot's label, or a cut on a line through it."""
+"""`formula` and `curves` steps: each pivot's side follows the pivot's label, or a cut on a line through it."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -86,7 +86,7 @@ def cut_several_curves(prover: Prover, family: Family, least: int) -> Work[bool]
             continue
         curves = tuple(CutCurve(tuple(map(Polynomial.of, line)), 1, True) for line in lines)
         member = CutMember(branch, tuple(map(Polynomial.of, terms)))
-        step = SeveralCurves(prover.name.call("shatter_dim", family), curves, member)
+        step = SeveralCurves(prover.name.call("shatter_dim", family), curves, member, Argument())
         argument = yield from limited(refute(prover, step.goal(family)), _ARGUMENT_SLICES)
         if isinstance(argument, Argument) and prover.add(replace(step, argument=argument)):
             return True

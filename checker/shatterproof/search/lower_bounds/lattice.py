@@ -7,13 +7,13 @@ set in two. Points are picked so that every labelling keeps a member: by backtra
 import operator
 from collections.abc import Iterator, Sequence
 from functools import cache, reduce
-from itertools import product
+from itertools import pairwise, product
 from random import Random
 
 import numpy as np
 
 from shatterproof.clock import tick
-from shatterproof.kernel.api import Array, Family, Literal, Truth, atoms, fold, point_of, polynomial_of
+from shatterproof.kernel.api import Array, Family, Literal, Truth, atoms, fold, numbered, point_of, polynomial_of
 from shatterproof.numerics.floats import FloatEnv
 from shatterproof.search.lower_bounds.formulas import SHOWN_ONE_BY_ONE
 from shatterproof.search.lower_bounds.grid_rounding import Witness
@@ -62,7 +62,7 @@ def _grid(dimension: int, reach: int) -> Array:
 
 def _masks(family: Family, formula: Truth, points: Array, parameters: Array) -> list[int]:
     """For each point, the rows of parameters with which a formula holds there."""
-    columns = dict(zip(max((b.parameters for b in family.branches), key=len), parameters.T, strict=True))
+    columns = dict(zip(numbered("t", family.arity), parameters.T, strict=True))
 
     def packed(flags: Array | bool, rows: int) -> Array:
         return np.packbits(np.broadcast_to(flags, (rows, len(parameters))), axis=1, bitorder="little")
@@ -80,7 +80,7 @@ def _masks(family: Family, formula: Truth, points: Array, parameters: Array) -> 
             return reduce(operator.and_, parts)
         reached = [every] + [every ^ every] * need
         for part in parts:
-            reached[1:] = [more | fewer & part for fewer, more in zip(reached, reached[1:], strict=False)]
+            reached[1:] = [more | fewer & part for fewer, more in pairwise(reached)]
         return reached[-1]
 
     every = packed(True, 1)

@@ -6,7 +6,8 @@ simplex. The cells are then set apart along the first axis. These are guesses, w
 """
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from shatterproof.clock import tick
@@ -20,6 +21,7 @@ from shatterproof.kernel.api import (
     Undefined,
     below,
     collect,
+    numbered,
     point_of,
     polynomial_of,
     ratio,
@@ -51,7 +53,7 @@ def layouts(family: Family) -> Iterator[tuple[int, list[Pivot]]]:
         if isinstance(branch.member, Literal):
             readings = [(cells, sign) for sign in (1, -1) if (cells := _cells(branch.member, sign))]
             for cells, sign in sorted(readings, key=lambda reading: len(reading[0])):
-                pivots = _apart([_of_cell(family, sides) for sides in cells])
+                pivots = _apart(family, [_of_cell(family, sides) for sides in cells])
                 signed = [p if sign > 0 else p._replace(side=-p.side, outward=_times(p.outward, -1)) for p in pivots]
                 yield from ((index, placed) for placed in _placed(family, signed, branch.allowed is True))
                 if pivots and len(cells) == 1:
@@ -88,17 +90,23 @@ def _cells(member: Literal, sign: int) -> list[list[Poly]]:
     return [[polynomial_of(s) if s.positive else -polynomial_of(s.negation) for s in cell] for cell in cells]
 
 
+def _first(family: Family, side: Poly) -> int:
+    """The place of its first parameter."""
+    return next((place for place, t in enumerate(numbered("t", family.arity)) if t in side.variables), 0)
+
+
+def _largest(numbers: Iterable[Rational]) -> Rational:
+    return max((max(x, -x) for x in numbers), default=0)
+
+
 def _of_cell(family: Family, sides: list[Poly]) -> list[Pivot]:
     axes = {x: axis for axis, x in enumerate(family.point)}
-    movable = [side for side in sides if not side.variables <= axes.keys()]
+    movable = sorted((side for side in sides if not side.variables <= axes.keys()), key=partial(_first, family))
     normals = [outward(side, axes) for side in movable]
     if movable and all(normals):
         # Of parallel sides, only one can be pivotal.
         parallel = {tuple(sorted(_unit(u).items())): (side, u) for side, u in zip(movable, normals, strict=True)}
-        order = {t: place for place, t in enumerate(max((b.parameters for b in family.branches), key=len))}
-        return _on_a_sphere(
-            sorted(parallel.values(), key=lambda pair: min(order.get(t, len(order)) for t in pair[0].variables))
-        )
+        return _on_a_sphere(list(parallel.values()))
     if len(movable) != 1:
         return []
     [side] = movable
@@ -114,7 +122,7 @@ def outward(side: Poly, axes: Mapping[Symbol, int]) -> Sparse:
 
 
 def _unit(vector: Sparse) -> Sparse:
-    return _times(vector, ratio(1, max(map(abs, vector.values()))))
+    return _times(vector, ratio(1, _largest(vector.values())))
 
 
 def _times(vector: Sparse, factor: Rational) -> Sparse:
@@ -133,7 +141,7 @@ def _on_a_sphere(sides: Sequence[tuple[Poly, Sparse]]) -> list[Pivot]:
             gap = _dot(u, own) - max(others, default=0)
             if gap <= 0:
                 break
-            pivots.append(Pivot(own, side, min(ratio(gap, 2), max(map(abs, u.values()))), u))
+            pivots.append(Pivot(own, side, min(ratio(gap, 2), _largest(u.values())), u))
         else:
             return pivots
     return []
@@ -143,10 +151,10 @@ def _dot(first: Sparse, second: Sparse) -> Rational:
     return sum(x * second[axis] for axis, x in first.items() if axis in second)
 
 
-def _apart(cells: Sequence[list[Pivot]]) -> list[Pivot]:
+def _apart(family: Family, cells: Sequence[list[Pivot]]) -> list[Pivot]:
     """The cells in a row about the origin, in the order of their parameters."""
-    cells = sorted(filter(None, cells), key=lambda cell: min((len(t), t) for t in cell[0].side.variables if t < "x"))
-    reach = max((abs(pivot.point.get(0, 0)) for cell in cells for pivot in cell), default=0)
+    cells = sorted(filter(None, cells), key=lambda cell: _first(family, cell[0].side))
+    reach = _largest(pivot.point.get(0, 0) for cell in cells for pivot in cell)
     step = 2 * reach + 4 if all(pivot.outward for cell in cells for pivot in cell) else 16
     shifts = (ratio(step * (2 * place + 1 - len(cells)), 2) for place in range(len(cells)))
     return [
@@ -161,7 +169,7 @@ def _placed(family: Family, pivots: list[Pivot], free: bool) -> Iterator[list[Pi
     if pivots and family.domain is True:
         yield pivots
     if pivots and not (free and family.domain is True):
-        reach = max(abs(x) for pivot in pivots for x in (0, *pivot.point.values())) + 2
+        reach = _largest(x for pivot in pivots for x in pivot.point.values()) + 2
         for size, shift in _PLACES:
             scale, centre = (1, shift * reach) if size == 1 else (ratio(size, reach), shift)
             rows = [[p.point.get(axis, 0) * scale + centre for axis in range(family.dimension)] for p in pivots]

@@ -167,7 +167,7 @@ class CutCurve:
 class SeveralCurves(Step):
     """About `shatter_dim(F)`. One `member` flips at any cuts on each of the `curves`, whatever the cuts on the others.
 
-    The d cuts are numbered through, curve by curve. Give each of them its own run of q = floor(n/d) points on its curve.
+    The d cuts are numbered through, curve by curve. Give each its own run of q = floor(n/d) points on its curve.
     It may lie in any of the q + 1 gaps of that run, so n points have (q + 1)^d traces, which is at least ((n + 1)/d)^d.
     """
 
@@ -175,7 +175,7 @@ class SeveralCurves(Step):
     about: str
     curves: tuple[CutCurve, ...]
     member: CutMember
-    argument: Argument = Argument()
+    argument: Argument
 
     @property
     def cuts(self) -> int:
