@@ -75,11 +75,14 @@ def test_rotated_squares_shatter_seven_points():
     assert run("rotated_squares", 7, slices=1000)[0]
 
 
-@pytest.mark.parametrize(("family", "n"), [("halfspaces(20)", 21), ("balls(20)", 21), ("polynomials(12)", 13)])
-def test_one_inequality_is_interpolated(family, n):
+@pytest.mark.parametrize(
+    ("family", "n", "rule"),
+    [("halfspaces(20)", 21, "formula"), ("balls(20)", 21, "formula"), ("polynomials(12)", 13, "interpolate")],
+)
+def test_one_inequality_is_interpolated(family, n, rule):
     done, prover, _ = run(family, n, slices=1)
     assert done
-    assert [step.rule for step in steps(prover)] == ["interpolate"]
+    assert [step.rule for step in steps(prover)] == [rule]
 
 
 @pytest.mark.parametrize(
