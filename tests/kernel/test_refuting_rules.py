@@ -116,8 +116,8 @@ def test_a_bound_on_growth_is_rejected(certificate, reason):
 
 
 def test_labellings_that_are_left_out_count_as_realised():
-    certificate = genuine("growth(halfplanes, 4) <= 14")
-    certificate["claim"], certificate["steps"][0]["bound"] = "growth(halfplanes, 4) <= 13", 13
+    certificate = genuine("growth(halfplanes, 5) <= 22")
+    certificate["claim"], certificate["steps"][0]["bound"] = "growth(halfplanes, 5) <= 21", 21
     assert "LRAT" in rejection(certificate)
 
 

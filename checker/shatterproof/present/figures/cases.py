@@ -139,9 +139,11 @@ def _key(cases: _Cases) -> str:
     if cases.is_equation:
         return extremes
     if not cases.axes:
-        vectors = "Dashed lines start at the origin." if _origin(cases) else ""
+        vectors = "The cross is the origin." if _origin(cases) else ""
         return spaced("White points are those with negative multipliers in the dependence.", vectors, extremes)
-    return spaced(extremes, "A ring marks where two hulls cross." if cases.in_full_space and cases.size > 3 else "")
+    return spaced(
+        extremes, "A small diamond marks where two hulls cross." if cases.in_full_space and cases.size > 3 else ""
+    )
 
 
 def _draw(panel: Panel, cases: _Cases, example: Example, near: Member | None) -> None:
@@ -154,6 +156,7 @@ def _draw(panel: Panel, cases: _Cases, example: Example, near: Member | None) ->
         elif cases.is_equation:
             _curve(panel, cases, example)
     for origin in panel.at(_origin(cases)):
+        panel.scene.mark(Dot("cross", 3.0), [origin])
         panel.scene.draw(_DASHED, ([origin, place] for place in panel.at(points[: len(example.multipliers)])))
     if near:
         held = tuple(p for p in points if family.at(near.branch.member, p, near.parameters) is True)
@@ -174,7 +177,7 @@ def _hulls(panel: Panel, cases: BySignsOfMultipliers, example: Example) -> None:
     if not cases.in_full_space:
         panel.scene.draw(_DASHED, [means])
     elif 1 < count < cases.size - 1:
-        panel.scene.mark(Dot("circle", 4.0, None), means[:1])
+        panel.scene.mark(Dot("diamond", 2.2), means[:1])
 
 
 def _curve(panel: Panel, cases: BySignsOfMultipliers, example: Example) -> None:

@@ -22,6 +22,7 @@ from shatterproof.present.evidence.cases import ByExtremePoints, BySignsOfMultip
 
 Row = tuple[Rational, ...]
 _CONFIGURATIONS = 2000
+"""For up to four points. More points seldom fall well, and get a larger sample."""
 _UNITS = (1, 1, 1, 1, fmpq(1, 8), fmpq(1, 16), 4)
 """Where the members have a fixed size, some cases need the points close together and others far apart."""
 
@@ -47,7 +48,7 @@ def flat(row: Sequence[Rational]) -> Row:
 def _configurations(family: Family, n: int) -> Iterator[tuple[list[Row], float]]:
     """Each with the least distance between two points, as a share of the greatest."""
     draw = random.Random(0)
-    for _ in range(_CONFIGURATIONS):
+    for _ in range(_CONFIGURATIONS * (4 if n > 4 else 1)):
         unit, low = draw.choice(_UNITS), -5 if family.domain is True else draw.choice((-5, 1))
         rows: list[Row] = [tuple(normal(draw.randint(low, low + 10) * unit) for _ in family.point) for _ in range(n)]
         places = [[float(x) for x in flat(row)] for row in rows]

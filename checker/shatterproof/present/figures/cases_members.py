@@ -23,7 +23,7 @@ from shatterproof.kernel.api import (
 from shatterproof.present.evidence.members import Member, Points
 from shatterproof.present.figures.cases_examples import Example
 
-_FIRST, _OFFSPRING, _KEPT, _ROUNDS = 20_000, 240, 12, 16
+_FIRST, _OFFSPRING, _KEPT, _ROUNDS = 20_000, 240, 12, 24
 _MARGIN = 0.1
 """Between the boundary and a point, as a share of the spread of the points."""
 _REACH, _STEPS, _FINE_STEPS = 1.7, 29, 121
@@ -81,11 +81,12 @@ class _Ranking:
         return np.asarray((depths[self.outside] > 0).sum(axis=0) * 0.7 - 30 * np.minimum(margin, _MARGIN))
 
     def best(self, sample: Array) -> Array:
-        """Among those that fit, the small ones."""
+        """Among those that fit, the small ones with modest parameters."""
         sample = sample[:, np.argsort(self.misfit(sample), kind="stable")[: _OFFSPRING // 2]]
         shares, covered = self._covered(sample, _STEPS)
         reach = (covered * np.abs(shares).max(axis=1)[:, None]).max(axis=0)
         costs = self.misfit(sample) + 3 * covered.mean(axis=0) + 3 * reach
+        costs += np.log1p(np.abs(sample) / self.spread).sum(axis=0) / 25
         return sample[:, np.argsort(costs, kind="stable")[:_KEPT]]
 
     def extent(self, parameters: Array) -> Points:

@@ -72,10 +72,12 @@ class DependenceArgument:
     def _dependence(self) -> str:
         size, features = self.cases.size, self.cases.features
         multipliers = formula(series([f"{self.write.m}{i + 1}" for i in range(size)]))
+        points, vector = self.write.points(range(size)), formula(self._vector(features))
+        if size == 2:
+            return f"Some multipliers {multipliers}, not both 0, combine the values of {vector} at {points} to 0."
         return spaced(
-            f"At {self.write.points(range(size))} the vectors {formula(self._vector(features))} are dependent, being",
-            f"{size} vectors of length {size - 1}. So some multipliers {multipliers},",
-            "not all 0, combine them to 0.",
+            f"At {points} the vectors {vector} are dependent, being {size} vectors of length {size - 1}.",
+            f"So some multipliers {multipliers}, not all 0, combine them to 0.",
         )
 
     def _means_agree(self) -> str:
@@ -161,10 +163,13 @@ class DependenceArgument:
             return f"{self._dependence()} Every member then has {formula(f'{weighted} = 0')}."
         d = free_letter(write.family, "DE")
         named = f" and {formula(f'{write.g} = {write.term(self.g)}')}" if self._g == write.g else ""
+        rests = self._sum(self._g, points, write.m)
+        if self.g == 1:
+            rests, named = series([f"{write.m}{i + 1}" for i in points], " + "), ""
         return spaced(
             self._dependence(),
             f"Every member then has {formula(f'{weighted} = {self._scaled(d)}')}{self._scale},",
-            f"where {formula(f'{d} = {self._sum(self._g, points, write.m)}')}{named}.",
+            f"where {formula(f'{d} = {rests}')}{named}.",
         )
 
     def _equation(self) -> Iterator[str]:
@@ -195,7 +200,10 @@ class DependenceArgument:
         if 1 in cases.features:
             some, clash = f"The multipliers add up to 0, so some are {sign}.", "So the left side would be positive."
         elif cases.rest == 0:
-            some, clash = f"Negate them if need be, so that some are {sign}.", "So the left side would be positive."
+            some, clash = (
+                f"Negate the multipliers if need be, so that some are {sign}.",
+                "So the left side would be positive.",
+            )
         else:
             some = f"If the right side is 0, choose the signs so that some multiplier is {sign}."
             clash = "So the left side would be greater than the right."

@@ -22,7 +22,7 @@ class Notation:
     def __init__(self, member: Inequalities, branch: int = 0) -> None:
         family = member.family
         self.member, self.family = member, replace(family, branches=family.branches[branch:])
-        self.p, self.h, self.g, self.w, self.m = (free_letter(family, s) for s in ("pqzP", "hf", "gG", "wts", "mk"))
+        self.p, self.h, self.g, self.w, self.m = (free_letter(family, s) for s in ("pqzP", "hf", "gG", "wtv", "mk"))
 
     def point(self, i: int) -> str:
         return f"{self.p}{i + 1}"
@@ -42,7 +42,7 @@ class Notation:
         return (" - ".join([front, *negative]) if front else "-" + " - ".join(negative)) if term != 0 else "0"
 
     def factor(self, term: Term, at: int | None = None) -> str:
-        return f"({self.term(term, at)})" if len(terms_of(term)) > 1 else self.term(term, at)
+        return f"({self.term(term, at)})" if len(terms_of(term)) > 1 or signed(term)[0] < 0 else self.term(term, at)
 
     def _parts(self, term: Term, at: int | None) -> tuple[list[str], list[str]]:
         if at is not None:
