@@ -107,9 +107,11 @@ class Session:
                     return checked
         waiting = list(reversed(job.claim.by))
         while waiting:
-            if unsettled := [earlier for earlier in waiting[-1].by if loan_key(earlier) not in self._loans]:
+            if loan_key(claim := waiting[-1]) in self._loans:
+                waiting.pop()
+            elif unsettled := [earlier for earlier in claim.by if loan_key(earlier) not in self._loans]:
                 waiting += reversed(unsettled)
-            elif loan_key(claim := waiting.pop()) not in self._loans:
+            else:
                 self._loans[loan_key(claim)] = self._settle_unseen(claim)
         self._sources.clear_notes()
         return None
@@ -138,7 +140,7 @@ class Session:
         return Loan(job.claim.name, Earlier(checked.verified.certificate), "", data, notes, files)
 
     def _loans_to(self, job: Job) -> list[Loan]:
-        return [self._loans[loan_key(claim)] for claim in job.claim.by]
+        return [self._loans[key] for key in map(loan_key, job.claim.by) if key in self._loans]
 
     def _borrowed(self, job: Job) -> Borrowed:
         """What was read for the earlier claims counts as read for this one."""
@@ -168,7 +170,7 @@ class Session:
         return {id(job): _Elsewhere(pool, future, futures) for job, future in zip(away, futures, strict=True)}
 
     def _may_travel(self, job: Job) -> bool:
-        """Records are rechecked, and earlier claims kept, here. A cluster's workers may not see this machine's files."""
+        """Records and earlier claims are kept here; and a cluster's workers may not see this machine's files."""
         if job.claim.by or (self._records and self._records.locate(job).stored()):
             return False
         return self.options.scheduler is None or not _reads_data(job.claim)

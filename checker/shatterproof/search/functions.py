@@ -9,6 +9,7 @@ from shatterproof.kernel.api import (
     List,
     Quantified,
     Value,
+    items,
 )
 from shatterproof.search.prover import Prover, Work
 from shatterproof.search.signs.arguments import argument_from
@@ -38,6 +39,5 @@ def decide(prover: Prover, goal: Quantified) -> Work[bool]:
 
     values = dict(model.values)
     for name, function in functions.items():
-        assert isinstance(images := values[name], List)
-        values[name] = FiniteFunction(function.source, List(map(chosen, images.items)))
+        values[name] = FiniteFunction(function.source, List(map(chosen, items(values[name]))))
     return (yield from try_values(prover, goal, values))

@@ -16,8 +16,10 @@ _UNHOPED = 2
 """The delay of the search for a witness that the claim's author does not expect."""
 _HEAD_START = 4
 """The rounds by which instances of the claims that the author names are ahead of other methods."""
-_LEMMAS = 3
+_LEMMAS = 2
 """The delay of the shipped lemmas: a statement that the other methods settle soon never pays for them."""
+_SHORT_SLICES = 16
+"""Once they start, so many of their slices count as one, which makes up for the delay."""
 _OF_LEMMAS = {"exp", "ln", "log2", "sqrt", "sin", "^"}
 
 
@@ -62,12 +64,14 @@ def _mentions_functions(binder: Node) -> bool:
     return any((node.kind, node.name) == ("builtin", "functions") for node in binder.args[0].walk())
 
 
-def _by_lemmas(prover: Prover, goal: Quantified) -> Work[bool]:
+def _by_lemmas(prover: Prover, goal: Quantified) -> Work[None]:
     if not any(node.kind in ("builtin", "fold") and node.name in _OF_LEMMAS for node in goal.node.walk()):
-        return False
+        return
     from shatterproof.search.reuse.instantiation import from_lemmas
 
-    return (yield from from_lemmas(prover, goal))
+    for slices, _ in enumerate(from_lemmas(prover, goal), 1):
+        if slices % _SHORT_SLICES == 0:
+            yield
 
 
 def _by_signs(prover: Prover, goal: Exists, delay: int = 0) -> Task:

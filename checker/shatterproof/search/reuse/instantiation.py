@@ -14,6 +14,7 @@ from shatterproof.kernel.api import (
     Rejected,
     Symbol,
     Term,
+    TooLarge,
     TrueSign,
     WithInstances,
     floor,
@@ -34,10 +35,9 @@ from shatterproof.search.signs.lazy_smt import prepared, refute
 
 Premise = Candidate | TrueSign
 _TRIED_OF_A_CLAIM, _TRIED_OF_A_LEMMA = 400, 40
-_STAGES = (1, 3, 6, 16)
-"""How many instances are added."""
-_SLICES = 30
-"""For one try. To see whether an instance can be dropped, a third of that."""
+_STAGES = ((1, 1), (4, 2), (16, 4), (1, 20), (2, 20), (4, 40), (8, 40))
+"""The instances and the slices of each try. Linear arithmetic needs few slices, and products of inequalities more."""
+_BESIDE_LEMMAS = 3
 
 
 def from_earlier(prover: Prover, goal: Quantified) -> Work[bool]:
@@ -56,19 +56,31 @@ def from_lemmas(prover: Prover, goal: Quantified) -> Work[bool]:
     lemmas: Mapping[Earlier, Node] = lemmas_about({symbol.function for symbol in terms.functions if symbol.variables})
     found = yield from candidates(terms, lemmas, _TRIED_OF_A_LEMMA)
     own = (yield from candidates(terms, prover.earlier, _TRIED_OF_A_CLAIM)) if found else []
-    return (yield from _in_stages(prover, goal, terms, found, own[: _STAGES[1]]))
+    return (yield from _in_stages(prover, goal, terms, found, own[:_BESIDE_LEMMAS]))
 
 
 def _in_stages(
     prover: Prover, goal: Quantified, terms: Terms, ranked: Sequence[Candidate], always: Sequence[Candidate] = ()
 ) -> Work[bool]:
-    for size in sorted({min(size, len(ranked)) for size in _STAGES} - {0}):
+    for size, slices in dict.fromkeys((min(size, len(ranked)), slices) for size, slices in _STAGES if ranked):
         chosen = [*always, *ranked[:size]]
-        signs = _signs(prover, goal, terms, chosen)
-        for premises in [[*chosen]] + [[*chosen, *signs]] * bool(signs):
-            if (argument := (yield from _argument(prover, goal, premises, _SLICES))) is not None:
-                return (yield from _add_smallest(prover, goal, list(premises), argument))
+        premises: list[Premise] = [*chosen, *_signs(prover, goal, terms, chosen)]
+        argument, taken = yield from _timed(_argument(prover, goal, premises, slices))
+        if argument is not None:
+            return (yield from _add_smallest(prover, goal, premises, argument, taken + 2))
     return False
+
+
+def _timed(work: Work[Argument | None]) -> Work[tuple[Argument | None, int]]:
+    """The result, and the slices that it took."""
+    slices = 0
+    while True:
+        try:
+            next(work)
+        except StopIteration as stop:
+            return stop.value, slices
+        slices += 1
+        yield
 
 
 def _statement(goal: Quantified, premises: Sequence[Premise]) -> WithInstances:
@@ -77,23 +89,25 @@ def _statement(goal: Quantified, premises: Sequence[Premise]) -> WithInstances:
 
 
 def _argument(prover: Prover, goal: Quantified, premises: Sequence[Premise], slices: int) -> Work[Argument | None]:
-    with suppress(Blocked, Rejected):
+    with suppress(Blocked, Rejected, TooLarge):
         found = yield from limited(refute(prover, _statement(goal, premises)), slices)
         return found if isinstance(found, Argument) else None
     return None
 
 
-def _add_smallest(prover: Prover, goal: Quantified, premises: list[Premise], argument: Argument) -> Work[bool]:
-    """Deletion-based minimisation, the least likely premise first. If no instance is left, other rules will serve."""
-    for premise in sorted(reversed(premises), key=lambda premise: isinstance(premise, TrueSign)):
+def _add_smallest(
+    prover: Prover, goal: Quantified, premises: list[Premise], argument: Argument, slices: int
+) -> Work[bool]:
+    """Deletion-based minimisation, the least likely premise first. If none is left, other rules will serve."""
+    for premise in sorted(premises[::-1], key=lambda premise: isinstance(premise, TrueSign)):
         fewer = [other for other in premises if other is not premise]
         declared = _declared(prover, goal, fewer)
         fewer = [other for other in fewer if isinstance(other, Candidate) or _is_over(other, declared)]
-        if fewer != premises and (found := (yield from _argument(prover, goal, fewer, _SLICES // 3))) is not None:
+        if fewer != premises and (found := (yield from _argument(prover, goal, fewer, slices))) is not None:
             premises, argument = fewer, found
     instances = tuple(premise.instance for premise in premises if isinstance(premise, Candidate))
     signs = tuple(_statement(goal, premises).signs)
-    return bool(premises) and prover.add(ByInstances(prover.name.about(goal), instances, signs, argument))
+    return bool(premises) and prover.add(ByInstances(prover.name.about(goal), instances, argument, signs))
 
 
 def _declared(prover: Prover, goal: Quantified, premises: Sequence[Premise]) -> set[Symbol]:

@@ -14,6 +14,8 @@ _FUNCTIONS = {"exp": "exp", "ln": "ln", "sin": "sin", "sqrt": "root"}
 
 def lemmas_about(functions: set[str]) -> dict[Earlier, Node]:
     """Those that mention no other functions than these, each with its claim."""
+    if functions.isdisjoint(_FUNCTIONS.values()):
+        return {}
     return {lemma: claim for lemma, claim in _shipped().items() if _functions_in(claim) <= functions}
 
 

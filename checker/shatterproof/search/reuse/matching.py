@@ -47,14 +47,17 @@ class Candidate:
     formula: Truth
     unknowns: set[Hashable]
 
-    def rating(self, known: set[Hashable]) -> tuple[int, int, int]:
+    def rating(self, known: set[Hashable]) -> tuple[int, ...]:
         """Lower is better. A new product does less harm than a new function."""
         new = self.unknowns - known
-        return sum(not isinstance(unknown, tuple) for unknown in new), len(new), -len(self.unknowns & known)
+        functions, length = sum(not isinstance(x, tuple) for x in new), sum(len(t) for _, t in self.instance.values)
+        return functions, len(new), -len(self.unknowns & known), length
 
 
 def candidates(terms: Terms, claims: Mapping[Earlier, Node], most: int) -> Work[list[Candidate]]:
     """The best among `most` instances of each `forall`. Each shares an unknown with the statement, or a better one."""
+    if not claims:
+        return []
     found: dict[Truth, Candidate] = {}
     pool, tried = terms.pool(), count(1)
     for earlier, claim in claims.items():

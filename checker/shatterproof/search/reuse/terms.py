@@ -23,6 +23,7 @@ from shatterproof.kernel.api import (
     formula,
     is_closed,
     is_truth,
+    reals,
     symbols_of,
 )
 from shatterproof.language.errors import InputError
@@ -102,8 +103,15 @@ class Terms:
             if value is not None and not is_truth(value) and value not in texts and (text := self.text(node, env)):
                 texts[value] = text
         likeliest = [*(arg for symbol in self.functions for arg in symbol.args[:1]), *self.exponent_gaps()]
+        likeliest += self._at_e()
         found = (texts.get(value) or self.written(value) for value in (*likeliest, *texts))
         return list(dict.fromkeys(filter(None, found)))
+
+    def _at_e(self) -> Iterator[Term]:
+        """If e occurs: each argument of ln, times and over e. That moves a tangent from 1 to 1/e or e."""
+        if any(symbol.function == "exp" and not symbol.variables for symbol in self.functions):
+            arguments = (symbol.args[0] for symbol in self.functions if symbol.function == "ln" and symbol.variables)
+            yield from (reals.multiply(u, reals.exp(sign)) for u in arguments for sign in (1, -1))
 
     def exponent_gaps(self) -> Iterator[Term]:
         """Each u - v, where exp(v) and either exp(u) or 1 = exp(0) occur: a bound on exp(u - v) relates the two."""

@@ -46,8 +46,8 @@ class ByInstances(Step):
     rule = "instances"
     about: About
     instances: tuple[Instance, ...]
+    argument: Argument
     signs: tuple[TrueSign, ...] = ()
-    argument: Argument = Argument()
 
     def check(self, context: Context) -> list[Fact]:
         if not isinstance(goal := context.to_refute(self.about), Quantified):
