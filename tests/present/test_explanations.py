@@ -12,26 +12,26 @@ from shatterproof.run.inputs import Stored
 
 CORPUS = Path(__file__).parents[1] / "corpus" / "rules"
 EXPLAINED = {
-    "vc(disks) = 3": ["Members are closed", "(1, x, y)", "Radon partition", "parameters cancel", "at most one of"],
-    "vc(halfplanes) < 4": ["R = 0", "neither of these", "turn with the parameters"],
+    "vc(disks) = 3": ["Members are closed", "Lower bound", "r2 = ", "Upper bound", "are shattered by disks"],
+    "vc(halfplanes) < 4": ["Upper bound", "turn with the parameters"],
     "vc(rectangles) >= 2": ["parallel to the axes", "left = "],
     "family f = { x : x > a } for a\nvc(f) = 1": ["Members are open"],
     "not realizes(disks, [(0, 0), (1, 1)], [(1, 0), (0, 1)])": ["h(0, 0) + h(1, 1) - h(1, 0) - h(0, 1) = 0"],
-    "B(3, 2) = 4": ["B(3, 2) <= B(2, 2) + B(2, 1)", "all sets of size 0 or 1"],
-    "forall S in systems where vc(S) <= 1: vc(dual(S)) < 4": ["vc(dual(S)) >= 4 implies vc(S) >= 2"],
+    "B(3, 2) = 4": ["B(n, k) <= B(n - 1, k) + B(n - 1, k - 1)", "all the sets with fewer than 2 points"],
+    "forall S in systems where vc(S) <= 1: vc(dual(S)) < 4": ["vc(dual(S)) >= 2^j implies vc(S) >= j"],
     "forall S in systems(4): size(S) = size(complements(S))": ["for every S in systems(4)"],
     "forall n in 22..inf: sauer(n, 3)^2 < 2^n": ["exact bounds"],
     "size(trace(disks, grid(2, 2))) = 14": ["and no others", "patterns"],
     "vc(convex_sets) = inf": ["on the curve", ">= 2^n"],
-    "vc(halfspaces(6)) >= 7": ["takes any signs"],
-    "vc(symdiffs(disks, disks)) < inf": ["Warren, cited and not proved here"],
+    "vc(halfspaces(6)) >= 7": ["7 points are shattered by halfspaces(6)"],
+    "vc(symdiffs(disks, disks)) < inf": ["cited and not proved here"],
     "radius([(0, 0), (6, 0), (3, 4)], 1) = 25/8": ["variance", "(3, 7/8)"],
     "family f = { x : s*x >= 1 } for s in {-1, 1}\nsize(trace(f, [-1, 1])) = 2": ["finitely many members"],
     "family f = { (x, y) : a*(x + y) >= b } for a, b\nvc(f) >= 1": ["sides have fixed directions"],
-    "family f = { x : h*x >= R } for h, R\nvc(f) < 3": ["h' = h*x - R >= 0", "R' = m1*h'(p1)"],
+    "family f = { (x, y) : h*x + R*y >= 1 } for h, R\nnot realizes(f, [(1, 1)], [(2, 0), (0, 2)])": ["h' = "],
     "least(n in 1..inf: ln(n) > 5) <= 200": ["ln(n) > 5 is defined for every n in 1..inf below", "within the domain"],
     "family f = { x : x >= ln(1 + a^2) } for a\nvc(f) >= 1": ["has a value for all points", "part of it is undefined"],
-    "vc(rectangles) < 5": ["They may be taken sorted"],
+    "vc(rectangles) < 5": ["are shattered by rectangles"],
     "forall n in 1..0: vc(halfspaces({1})) = n": ["True for every n in 1..0"],
     "radon([(0, 0), (4, 0), (0, 4), (1, 1)])": ["meet at (1, 1)"],
     'claim a_b "<b> & \\input{x} 5% $ # _ ^ ~ \x1b é 中": "\\end{document}%$" in {"}", "\\end{document}%$"}': ["5%"],
@@ -68,7 +68,20 @@ def test_a_field_that_the_rule_does_not_read_is_never_shown(settled, field):
 @pytest.mark.parametrize("path", sorted(CORPUS.glob("*.json")), ids=lambda path: path.stem)
 def test_each_step_of_each_rule_is_explained(path):
     verified = Checker().check(Stored(path)).verified
-    assert ("\n1. " in explain(verified)) == bool(verified.certificate.steps)
+    assert ("from the definitions by exact evaluation" in explain(verified)) != bool(verified.certificate.steps)
+    assert "--full" not in explain(verified, full=True)
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("signs_defined", "1 < a and a = 0"),
+        ("signs_dependence", "The dependence."),
+        ("warren", "Warren, cited and not"),
+    ],
+)
+def test_a_stored_step_is_in_the_users_words(name, words):
+    assert words in " ".join(explain(Checker().check(Stored(CORPUS / f"{name}.json")).verified).split())
 
 
 def test_many_steps_make_a_short_log(settled):

@@ -102,7 +102,10 @@ def _tree(lines: Sequence[tuple[int, str]]) -> Iterator[Block]:
             yield Block("paragraph", text)
             continue
         path = [*path[:depth], path[depth] + 1] if depth < len(path) else [*path, 1]
-        yield Block("step" if not depth else "more" if depth == 1 else "row", f"{'.'.join(map(str, path))}. {text}")
+        yield Block(
+            "step" if not depth else "more" if depth == 1 else "row",
+            f"{'    ' * (depth - 2)}{'.'.join(map(str, path))}. {text}",
+        )
 
 
 def _sections(proof: Proof, findings: Sequence[found.Finding]) -> dict[str, list[Accepted]]:
@@ -119,7 +122,9 @@ def _sections(proof: Proof, findings: Sequence[found.Finding]) -> dict[str, list
 def _heading(accepted: Accepted) -> str:
     if isinstance(accepted.subject, IllDefined | IllDefinedFamily):
         return _DEFINED
-    if all(isinstance(fact, SomeTraces | Shattered | GrowthAtLeast | LowerCurve) for fact in accepted.facts):
+    if accepted.facts and all(
+        isinstance(fact, SomeTraces | Shattered | GrowthAtLeast | LowerCurve) for fact in accepted.facts
+    ):
         return _LOWER
     return _UPPER if any(isinstance(fact, GrowthAtMost | UpperCurve) for fact in accepted.facts) else _ARGUMENT
 

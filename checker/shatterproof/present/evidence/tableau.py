@@ -23,9 +23,11 @@ _ANY: Signs = frozenset((-1, 0, 1))
 class Assertion:
     truth: Truth
     words: str = ""
-    """Why it holds, as a clause; empty if the reader has been told already."""
+    """Why it holds, as a clause; empty if it is simply supposed."""
     when: Truth = True
     """It is asserted only under this condition."""
+    told: bool = False
+    """Whether the reader knows it already."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +73,8 @@ class Branching:
 
 
 Tableau = Clash | Branching
+_Split = tuple[Sequence[Literal], tuple[Inference, ...], Choice | None]
+_FEW_CHOICES = 4
 
 
 class _GiveUp(Exception):
@@ -166,10 +170,7 @@ class _Branch:
     def refuted(self, *assertions: Assertion) -> Tableau:
         if isinstance(branch := self._with(*assertions), Clash):
             return branch
-        splits = [(branch._survivors(cases), len(cases), cases, why, of) for cases, why, of in branch._splits()]
-        if not splits:
-            raise _GiveUp
-        *_, conditions, premises, choice = min(splits, key=lambda split: split[:2])
+        conditions, premises, choice = branch._split()
         cases = []
         for case in map(Assertion, conditions):
             tree = branch.refuted(case)
@@ -178,10 +179,26 @@ class _Branch:
             cases.append((case, tree))
         return Branching(cases, premises, choice)
 
+    def _split(self) -> _Split:
+        """Of a few, the one that leaves the fewest cases open; among many choices, on the atom that most mention."""
+        if len(self.choices) > _FEW_CHOICES:
+            mentions = Counter(atom for choice in self.choices for atom in self._undecided_atoms(choice.options))
+            [(atom, count)] = mentions.most_common(1)
+            if count > 1:
+                return (atom, atom.negation), (), None
+        if not (splits := list(self._splits())):
+            raise _GiveUp
+        return min(splits, key=lambda split: (self._survivors(split[0]), len(split[0])))
+
+    def _undecided_atoms(self, options: Sequence[Literal]) -> Iterator[Literal]:
+        for option in self._options(options)[1]:
+            inner, _ = options_of(option)
+            yield from self._undecided_atoms(inner) if inner else [option if option.positive else option.negation]
+
     def _survivors(self, cases: Sequence[Literal]) -> int:
         return sum(not isinstance(self._with(Assertion(case)), Clash) for case in cases)
 
-    def _splits(self) -> Iterator[tuple[Sequence[Literal], tuple[Inference, ...], Choice | None]]:
+    def _splits(self) -> Iterator[_Split]:
         for choice in self.choices:
             _, undecided, why = self._options(choice.options)
             if choice.need == 1:

@@ -20,7 +20,6 @@ from shatterproof.kernel.api import (
 from shatterproof.present.evidence.lookup import n_and_k
 from shatterproof.present.evidence.members import Points, by_size, sides
 from shatterproof.present.evidence.weights import meeting
-from shatterproof.present.figures import arrangements
 from shatterproof.present.figures.panels import Panel, View
 from shatterproof.present.figures.scene import BLACK, GREY, PALE, WIDTH, Frame, Pen, Scene, box
 from shatterproof.present.prose.arguments import is_about_sets, radon_size
@@ -49,7 +48,7 @@ def figure(proof: Proof) -> Scene | None:
         return _columns(max(small, key=lambda step: (step.sets, len(step.columns))))
     if steps and all(isinstance(a.step, Split | SmallSets | BySigns) for a in steps) and (size := _split_size(proof)):
         return _split(*size)
-    return arrangements.figure(proof)
+    return None
 
 
 def _radon(dimension: int) -> Scene:

@@ -50,7 +50,7 @@ _MOST_LABELLINGS = 8
 _COORDINATE = re.compile(r".*\[(\d+)\]\[(\d+)\]")
 _MOST_LEMMAS, _MOST_CASES, _MOST_CHARACTERS = 60, 8, 3000
 """An argument with more of any of these is too long to read, and is shown only in full."""
-_WORK, _WORK_IN_FULL = 10_000, 60_000
+_WORK, _WORK_IN_FULL = 10_000, 200_000
 """For finding an order in which to tell the lemmas."""
 
 
@@ -73,8 +73,10 @@ def by_signs(proof: Proof, accepted: Accepted, step: BySigns, full: bool) -> Ite
     elif isinstance(subject, IllDefined | IllDefinedFamily):
         supposition = "Suppose that some part of it is undefined."
     yield from known
-    if full or not known:
+    if not known:
         yield from _lemmas(proof, accepted, step, family, supposition, full)
+    elif full:
+        yield from _listed(Lemmas(proof, accepted, step, family), f"In detail. {supposition}")
 
 
 def is_about_sets(subject: object) -> bool:
@@ -91,9 +93,10 @@ def few_traces(proof: Proof, accepted: Accepted, step: FewTraces, full: bool) ->
     known = list(_dependence(step.argument, named, family.dimension)) if fact.traces == 2**n - 1 else []
     if known:
         yield from (points, *known)
-    if full or not known:
-        opening = spaced("" if known else points, _labellings(step, family, n, full))
-        yield from _lemmas(proof, accepted, step, named, opening, full)
+    if not known:
+        yield from _lemmas(proof, accepted, step, named, spaced(points, _labellings(step, family, n, full)), full)
+    elif full:
+        yield from _listed(Lemmas(proof, accepted, step, named), f"In detail. {_labellings(step, family, n, full)}")
 
 
 def _labellings(step: FewTraces, family: Family, n: int, full: bool) -> str:
@@ -153,17 +156,22 @@ def _lemmas(
                 yield from paragraphs
                 return
         if full:
-            yield spaced(opening, *lemmas.abbreviations, "The following hold." if step.argument.lemmas else "")
-            yield from (f"({number}) {text}" for number, text in enumerate(lemmas.sentences(), 1))
-            yield (
-                "In an identity, if one term is positive then another is negative, and conversely. Going through the"
-                " signs that all these terms can have, every case breaks one of the conditions."
-            )
+            yield from _listed(lemmas, opening)
             return
     yield spaced(
         opening,
         "Going through the signs of the terms, every case leads to a contradiction.",
         "The cases are too many to give here; explain --full shows all that they use.",
+    )
+
+
+def _listed(lemmas: Lemmas, opening: str) -> Iterator[str]:
+    sentences = lemmas.sentences()
+    yield spaced(opening, *lemmas.abbreviations, "The following hold." if sentences else "")
+    yield from (f"({number}) {text}" for number, text in enumerate(sentences, 1))
+    yield spaced(
+        "In an identity, if one term is positive then another is negative, and conversely." if lemmas.equations else "",
+        "Going through the signs that all the terms can have, every case breaks one of the conditions.",
     )
 
 

@@ -40,16 +40,16 @@ class _Writer:
         shared = [each for each in used(tree) if sum(each in case for case in inner) > 1]
         new = [each for each in ancestry([*tree.premises, *shared]) if each not in told]
         said = list(self._sentences([each for each in new if self._is_news(each, cases)]))
-        yield spaced(opening, *said, self._ending(tree))
+        yield spaced(opening, *said, self._ending(tree, new[-1] if said else None))
         for index, (case, subtree) in enumerate(() if isinstance(tree, Clash) else tree.cases, 1):
             heading = f"Case {number}{index}: {self.unknowns.text(case.truth)}."
             yield from self.paragraphs(subtree, f"{number}{index}.", heading, told | {*new}, (*cases, case))
 
     def _is_news(self, inference: Inference, cases: Sequence[Assertion]) -> bool:
-        """A supposition needs no sentence where it is used; nor does an inner statement that is simply supposed."""
+        """The condition of a case needs no sentence; nor does an inner statement that is simply supposed."""
         if isinstance(inference.reason, Equation) or self._grounds(inference.premises):
             return True
-        return isinstance(inference.unknown, Poly) and inference.reason not in cases and bool(inference.reason.words)
+        return isinstance(inference.unknown, Poly) and inference.reason not in cases and not inference.reason.told
 
     def _grounds(self, premises: Sequence[Inference]) -> list[str]:
         """Two inequalities on one term are given as one condition."""
@@ -68,7 +68,8 @@ class _Writer:
     def _sentences(self, inferences: Sequence[Inference]) -> Iterator[str]:
         given = [each for each in inferences if isinstance(each.reason, Assertion) and not self._grounds(each.premises)]
         for reason in dict.fromkeys(each.reason for each in given if isinstance(each.reason, Assertion)):
-            yield f"{capital(reason.words)}, so {joined(self._facts([e for e in given if e.reason is reason]))}."
+            facts = joined(self._facts([each for each in given if each.reason is reason]))
+            yield f"{capital(reason.words)}, so {facts}." if reason.words else f"We have {facts}."
         drawn = [each for each in inferences if each not in given]
         for source, run in groupby(drawn, lambda each: None if self._chain(each) else each.reason):
             same = list(run)
@@ -108,9 +109,12 @@ class _Writer:
                 return formula(" ".join([whole[0], *(part for link in order for part in link[1:])]), WHOLE)
         return ""
 
-    def _ending(self, tree: Tableau) -> str:
-        grounds = joined(dict.fromkeys(self._fact(each) for each in tree.premises if each.signs))
+    def _ending(self, tree: Tableau, latest: Inference | None) -> str:
+        if tree.choice is None and latest and latest in tree.premises and isinstance(latest.reason, Equation):
+            others = joined(self._facts([each for each in tree.premises if each is not latest]))
+            return others and f"That contradicts {others}."
         if tree.choice is None:
+            grounds = joined(dict.fromkeys(self._fact(each) for each in tree.premises if each.signs))
             return f"But {grounds} cannot hold together." if grounds else ""
         words, options = tree.choice.reason.words, self.unknowns.text(at_least(tree.choice.need, tree.choice.options))
         needed = f"{words}, so {options}" if words else f"we need {options}"

@@ -15,6 +15,7 @@ from shatterproof.kernel.api import (
     Flip,
     HullsMeet,
     Identity,
+    IllDefinedFamily,
     Instantiate,
     Inverse,
     List,
@@ -47,7 +48,7 @@ from shatterproof.present.evidence.tableau import Assertion, Equation
 from shatterproof.present.evidence.weights import defining_polynomial
 from shatterproof.present.prose.notation import inside_when, unused
 from shatterproof.present.prose.unknowns import WHOLE, Unknowns
-from shatterproof.present.prose.words import formula, joined
+from shatterproof.present.prose.words import formula, joined, series
 
 _MOST_TERMS = 3
 """A family's polynomial with more terms than this is called by a letter."""
@@ -72,9 +73,13 @@ class Lemmas(Unknowns):
         self._members = [tag for tag, atom in self._skolems.items() if isinstance(atom.meaning, Realizes)]
         if isinstance(goal, Exceeds):
             self._name_points(goal.family, goal.n)
-        for tag in self._problem.fresh:
+        for tag in sorted(
+            self._problem.fresh, key=lambda tag: not tag and isinstance(goal, Exceeds)
+        ):  # own names first
             self._name(tag, statement_of(self._skolems[tag]) if tag in self._skolems else None if tag else goal)
-        self.assertions += self._conditions(goal, 0, True) or [Assertion(self._problem.root)]
+        self.assertions += self._conditions(goal, 0, True) or [
+            Assertion(self._problem.root, told=isinstance(goal, Exceeds))
+        ]
         for lemma, result in self._applied:
             self._assert(lemma, result)
 
@@ -87,9 +92,11 @@ class Lemmas(Unknowns):
         """The unknowns that one lemma brings in. Those of several members are told apart by the member's number."""
         made = self._problem.fresh[tag]
         names = list(made)
-        if isinstance(statement, Realizes) and statement.family.branches:
+        if isinstance(statement, Realizes | IllDefinedFamily) and statement.family.branches:
             names = list(max(statement.family.branches, key=lambda branch: branch.arity).names)
-            if tag and len(self._members) > 1:
+            if isinstance(statement, IllDefinedFamily):
+                names[:0] = statement.family.names
+            elif tag and len(self._members) > 1:
                 names = [re.sub(r"^\w+", rf"\g<0>_{self._members.index(tag) + 1}", name) for name in names]
         for name, value in zip(names, made.values(), strict=False):
             if isinstance(value, List):
@@ -138,7 +145,7 @@ class Lemmas(Unknowns):
                 whole = [Assertion(_given(cast(Truth, result), atom), words, atom)]
                 self.assertions += self._conditions(statement_of(atom), tag, atom) or whole
             case Dependence() | Inverse():
-                self.assertions.append(Assertion(self._defining(lemma, result)))
+                self.assertions.append(Assertion(self._defining(lemma, result), told=True))
             case Monotone():
                 self.assertions.append(Assertion(cast(Truth, result), _rises(lemma)))
             case _ if is_truth(result):
@@ -166,7 +173,13 @@ class Lemmas(Unknowns):
 
     @property
     def abbreviations(self) -> list[str]:
-        return list(self._abbreviations.values())
+        """The sentences that explain the letters which no lemma brings in."""
+        goal, texts = self._goal, list(self._abbreviations.values())
+        if isinstance(goal, Exceeds) and goal.key is None and goal.family.dimension > 1 and goal.n > 1:
+            t = self.term(real(self._problem.fresh[0]["t"]))
+            powers = ["1", t, *(f"{t}^{j}" for j in range(2, goal.family.dimension))]
+            texts.append(f"The points are in order along {formula(f'({series(powers)})')}.")
+        return texts
 
     def _sentence(self, lemma: object, result: object, whole: bool = False) -> str:
         match lemma:

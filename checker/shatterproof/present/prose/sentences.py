@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from shatterproof.kernel.api import Closure, Family, Poly, System, Value, decimal, is_closed, is_rational, real, show
 from shatterproof.language.scope import QUALIFIER
-from shatterproof.language.syntax import Node
+from shatterproof.language.syntax import QUANTIFIERS, Node
 from shatterproof.present.evidence import findings as found
 from shatterproof.present.evidence.lookup import primal_text
 from shatterproof.present.evidence.members import Member, Points, Space, base_of
@@ -36,7 +36,9 @@ def outline(findings: Sequence[found.Finding], in_full: bool = False) -> list[tu
     result: list[tuple[int, int, str]] = []
     for previous, finding in zip([None, *findings], findings, strict=False):
         place = owners.get(id(finding), 0), depths[id(finding)]
-        if text := sentence(finding):
+        if isinstance(finding, found.Case) and isinstance(previous, found.AllBindings):
+            result.pop()  # the cases say it
+        if text := _branch(finding) if place[1] else sentence(finding):
             quantified = isinstance(previous, found.DecidingBinding) and previous.node.name in ("forall", "exists")
             if quantified and isinstance(finding, found.Compared) and len(result[-1][2] + text) < _MOST_MERGED:
                 result[-1] = *result[-1][:2], f"{result[-1][2][:-1]}: {text}"
@@ -47,6 +49,13 @@ def outline(findings: Sequence[found.Finding], in_full: bool = False) -> list[tu
     begun = {(owner, text[:end]) for owner, _, text in result for end, c in enumerate(text) if c == ","}
     new = dict.fromkeys(entry for entry in result if (entry[0], entry[2][:-1]) not in begun)
     return [(depth, without_extra_stop(text)) for _, depth, text in new]
+
+
+def _branch(finding: found.Finding) -> str:
+    """Within a tree, a body that is itself a quantifier is left to the branches below."""
+    if isinstance(finding, found.DecidingBinding) and {finding.node.name, finding.node.args[-1].name} <= {*QUANTIFIERS}:
+        return f"take {_binding(finding)}."
+    return sentence(finding)
 
 
 def sentence(finding: found.Finding) -> str:
@@ -66,10 +75,12 @@ def sentence(finding: found.Finding) -> str:
         case found.Equivalence():
             return _equivalence(finding)
         case found.Shattered(name, space, points, largest):
-            limit = f", but no {_points(space, len(points) + 1)}" if largest and not _is_all(space, points) else ""
+            limit = f", but no {some_points(space, len(points) + 1)}" if largest and not _is_all(space, points) else ""
             return f"{formula(name, 80)} shatters {as_set(points)}{limit}."
         case found.Unshattered(name, space, count):
-            return f"{formula(name, 80)} " + (f"shatters no {_points(space, count)}." if count else "has no members.")
+            return f"{formula(name, 80)} " + (
+                f"shatters no {some_points(space, count)}." if count else "has no members."
+            )
         case found.Traces():
             return _traces(finding)
         case found.Realized(name, space, inside, outside, members, variable):
@@ -177,7 +188,7 @@ def _digits_to_differ(left: Value, right: Value) -> int:
     return next((n for n in (6, 12, 20, 30) if decimal(real(left), n) != decimal(real(right), n)), 6)
 
 
-def _points(space: Space, count: int) -> str:
+def some_points(space: Space, count: int) -> str:
     if isinstance(space, System):
         return f"{count:,} of its points" if count > 1 else "point"
     if primal := primal_text(family := base_of(space)):

@@ -66,8 +66,8 @@ from shatterproof.present.prose import cases, combinations, lower_bounds, reuse,
 from shatterproof.present.prose.arguments import by_signs, few_traces
 from shatterproof.present.prose.document import Block
 from shatterproof.present.prose.notation import parameters
-from shatterproof.present.prose.sentences import labelling, reasons, scope, sentence
-from shatterproof.present.prose.values import brief
+from shatterproof.present.prose.sentences import labelling, reasons, scope, sentence, some_points
+from shatterproof.present.prose.values import as_set, brief
 from shatterproof.present.prose.words import capital, clipped, counted, formula, joined, spaced, without_extra_stop
 
 _ROWS = 32
@@ -135,7 +135,9 @@ def _conclusion(proof: Proof, accepted: Accepted) -> str:
         case SomeTraces((family, points), masks) if len(masks) < 2**points.count:
             return sentence(found.Traces(name, family, points.items, masks, complete=False))
         case SomeTraces((family, points)) | Shattered((family, points)):
-            return sentence(found.Shattered(name, family, points.items))
+            if isinstance(accepted.step, FormulaStep) and len(points.items) > 1:
+                return f"some {len(points.items):,} points are shattered by {formula(name)}."
+            return f"the set {as_set(points.items, 64)} is shattered by {formula(name)}."
         case AllTraces((family, points), system):
             return sentence(found.Traces(name, family, points.items, system.members, True))[:-1] + ", and no others."
         case GrowthAtLeast(NotShattering(k), n, count) | GrowthAtMost(NotShattering(k), n, count):
@@ -143,7 +145,9 @@ def _conclusion(proof: Proof, accepted: Accepted) -> str:
         case GrowthAtMost(Family() as family, n, count):
             if count == 2**n - 1:
                 so = f", so they have at most {counted(count, 'trace')}." if _mentions(proof, "growth") else "."
-                return sentence(found.Unshattered(name, family, n))[:-1] + so
+                if n > 1:
+                    return f"no {some_points(family, n)} are shattered by {formula(name)}{so}"
+                return sentence(found.Unshattered(name, family, n))
             return f"no {counted(n, 'point')} can have more than {counted(count, 'trace')} under {formula(name)}."
         case GrowthCurve(space, curve):
             quantity = f"B(n, {space.k})" if isinstance(space, NotShattering) else f"growth({name}, n)"
@@ -259,7 +263,7 @@ def _mentions(proof: Proof, function: str) -> bool:
 def _crossing(proof: Proof, accepted: Accepted) -> Iterator[str]:
     """Where a bound for every n falls below 2^n, if that matters."""
     for fact in accepted.facts[1:]:
-        if isinstance(fact, GrowthAtMost) and _mentions(proof, "vc"):
+        if isinstance(fact, GrowthAtMost) and _mentions(proof, "vc") and accepted is [*proof.steps.values()][-1]:
             below = formula(f"{brief(fact.traces)} < 2^{fact.points}")
             yield f"At {formula(f'n = {fact.points}')} it allows at most {below} traces."
 

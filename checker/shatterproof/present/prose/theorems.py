@@ -25,9 +25,9 @@ _MOST_LISTED = 8
 
 def theorem_of(proof: Proof, accepted: Accepted) -> str:
     """The name of the argument that a step is an instance of; empty if there is none."""
-    step, fact = accepted.step, accepted.facts[0]
+    step = accepted.step
     if isinstance(step, SmallSets):
-        n, k = n_and_k(accepted)
+        (n, k), fact = n_and_k(accepted), accepted.facts[0]
         return "small sets" if isinstance(fact, GrowthAtLeast) and fact.traces == sauer_sum(n, k - 1) else ""
     if isinstance(step, Split | Restrict):
         return step.rule
