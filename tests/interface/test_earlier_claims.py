@@ -44,6 +44,11 @@ def test_a_bound_on_growth_is_used_at_other_sizes_and_its_citation_is_passed_alo
     assert result.rests_on == sp.check("claim by curve: growth(rays, 500) <= 1000", using=earlier).rests_on != []
 
 
+def test_an_instance_bounds_an_extremum(using):
+    claim = "claim by general: max(a in reals, b in reals: 2*sin(a)*exp(b) - sin(a)^2 - exp(2*b)) <= 0"
+    assert "is at most 0 for every" in " ".join(sp.check(claim, using=using(GENERAL)).explain().split())
+
+
 def test_what_is_not_used_is_not_carried(using):
     result = sp.check("claim by general, up: vc(rays) = 1", using=using(GENERAL + "claim up: vc(rays) <= 1"))
     assert carried(result.certificate) == ["up"]

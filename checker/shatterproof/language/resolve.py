@@ -169,7 +169,7 @@ class Resolver:
         for binder in binders.parts:
             variable, _, domain, where = binder.parts
             args = [self.node(domain, variables)]
-            variables = {**variables, str(variable): args[0].name not in _NO_FUNCTIONS}
+            variables = {**variables, str(variable): _may_hold_functions(args[0])}
             args += [self.node(where, variables)] if where else []
             parts.append(self._make("binder", str(variable), args, binder))
         inner = self.node(body, variables)
@@ -199,6 +199,12 @@ class Resolver:
 
     def _error(self, message: str, tree: Tree) -> InputError:
         return InputError(message, self.source.place(tree.start_pos))
+
+
+def _may_hold_functions(domain: Node) -> bool:
+    if domain.name in ("<set>", "<list>"):
+        return any(map(_may_be_a_function, domain.args))
+    return domain.name not in _NO_FUNCTIONS
 
 
 def _may_be_a_function(node: Node) -> bool:

@@ -20,6 +20,9 @@ def tasks(prover: Prover, open_goal: OpenGoal[Quantified]) -> Iterator[Task]:
     if isinstance(first_domain(prover, goal), Reals):
         from shatterproof.search.analysis import tasks as analysis
 
+        for query in open_goal.queries if goal.node.name != "least" else ():
+            if query.above == (goal.node.name == "max"):
+                yield from statements.by_earlier_claims(prover, replace(goal, bound=query.threshold))
         yield from analysis.tasks(prover, goal, [query.threshold for query in open_goal.queries])
         return
     sign = 1 if goal.node.name == "max" else -1

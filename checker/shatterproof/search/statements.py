@@ -6,7 +6,7 @@ Each kind of domain imports only the modules that work on it.
 from collections.abc import Iterator
 from functools import partial
 
-from shatterproof.kernel.api import Configs, Exists, Functions, Quantified, Reals, Systems
+from shatterproof.kernel.api import Configs, Exists, Functions, Quantified, Reals, Systems, universal_parts
 from shatterproof.language.syntax import Node
 from shatterproof.search.open_goals import OpenGoal
 from shatterproof.search.prover import Prover, Task, Work
@@ -28,10 +28,7 @@ def tasks(prover: Prover, open_goal: OpenGoal[Exists]) -> Iterator[Task]:
     if not isinstance(goal, Quantified):
         yield _by_signs(prover, goal)
         return
-    if prover.earlier:
-        from shatterproof.search.reuse.instantiation import from_earlier
-
-        yield Task(("earlier claims", goal), partial(from_earlier, prover, goal), -_HEAD_START)
+    yield from by_earlier_claims(prover, goal)
     domain = first_domain(prover, goal)
     if isinstance(domain, Functions) or any(_mentions_functions(binder) for binder in goal.binders[1:]):
         from shatterproof.search.functions import decide
@@ -58,6 +55,13 @@ def tasks(prover: Prover, open_goal: OpenGoal[Exists]) -> Iterator[Task]:
         return
     looking = Task(("examples", goal), partial(examples.look, prover, goal), delay)
     yield from (looking, proving) if open_goal.hoped else (proving, looking)
+
+
+def by_earlier_claims(prover: Prover, goal: Quantified) -> Iterator[Task]:
+    if any(map(universal_parts, prover.earlier.values())):
+        from shatterproof.search.reuse.instantiation import from_earlier
+
+        yield Task(("earlier claims", goal), partial(from_earlier, prover, goal), -_HEAD_START)
 
 
 def _mentions_functions(binder: Node) -> bool:

@@ -99,7 +99,7 @@ def _add_smallest(
     prover: Prover, goal: Quantified, premises: list[Premise], argument: Argument, slices: int
 ) -> Work[bool]:
     """Deletion-based minimisation, the least likely premise first. If none is left, other rules will serve."""
-    for premise in sorted(premises[::-1], key=lambda premise: isinstance(premise, TrueSign)):
+    for premise in sorted(premises, key=lambda premise: isinstance(premise, Candidate))[::-1]:
         fewer = [other for other in premises if other is not premise]
         declared = _declared(prover, goal, fewer)
         fewer = [other for other in fewer if isinstance(other, Candidate) or _is_over(other, declared)]

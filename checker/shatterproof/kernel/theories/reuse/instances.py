@@ -92,7 +92,7 @@ class TrueSign(Lemma):
 
     def formula(self, symbols: Mapping[str, Symbol]) -> Truth:
         term = self.sign_of.over(symbols)
-        value = total(reduce(reals.multiply, (s.term for s in monomial), c) for monomial, c in terms_of(term).items())
+        value = total(reduce(reals.multiply, [c, *(s.term for s in m)]) for m, c in terms_of(term).items())
         agree = (
             iff(*pair)
             for sign in (sign_atoms(value), sign_of(value))
