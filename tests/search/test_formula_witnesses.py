@@ -79,6 +79,11 @@ def test_a_small_witness_is_whole_symmetric_and_clear(family, n):
                 assert space.at(space.branches[0].member, near, member.parameters) == bool(mask >> index & 1)
 
 
+def test_members_from_floats_are_made_short():
+    [step] = settle("vc(triangles) >= 4").certificate["steps"]
+    assert max(len(str(t)) for member in step["members"] for t in member) <= len("-15/2")
+
+
 def test_exchanges_find_a_witness_with_no_symmetry():
     assert len(tidy_witness(prover_for("cubes(3)")[1], 5).members) == 32
 

@@ -120,7 +120,8 @@ class _FamilyTasks:
         if isinstance(space, Closure):
             return
         yield from self._cited("Cover")
-        yield Task(("from vc", space, prover.theorems or n), partial(_from_vc, prover, space, n))
+        last_resort = self._excluding(MOST_POINTS, 2**MOST_POINTS - 1)
+        yield Task(("from vc", space, prover.theorems or n), partial(_from_vc, prover, space, n, last_resort))
         yield from _delayed(self._cited("Warren"), 1)
         yield from _delayed(self._several_curves(1) if n is None else (), _LAST)
         most = int(min(exponent_range(prover.facts, space)[1], _MOST_FLIPS))
@@ -249,26 +250,29 @@ def _delayed(later: Iterable[Task], rounds: int) -> Iterator[Task]:
     return (replace(task, delay=task.delay + rounds) for task in later)
 
 
-def _from_vc(prover: Prover, family: Family, n: int | None) -> Work[None]:
+def _from_vc(prover: Prover, family: Family, n: int | None, last_resort: Task) -> Work[None]:
     """Growth is at most B(n, d + 1), which Sauer and Shelah give for all n and `split` for small n.
 
     A loose bound on d is used too, once the exact value has taken too long.
     """
     from shatterproof.search import counting
 
-    used = INF
+    used, transcendental = INF, bool(non_polynomial_part(family))
     if prover.theorems and family.arity > _QUICK_SHATTERING:
         _cite(prover, family, "Dudley")
     for level in (turn // 2 for turn in count()):
-        alive = yield from prover.pursue([OpenGoal(VcDimension(family), exact=True)], level)
+        alive = yield from prover.pursue(
+            [OpenGoal(VcDimension(family), exact=True)], level, 1 if transcendental else 10**9
+        )
         low, high = vc_range(prover.facts, family)
         if rank(high) < rank(used) and (low == high or not alive or level > _LATER + 1):
             used = int(high)
             if not (prover.theorems and _cite(prover, family, "Sauer-Shelah", used)) and n is not None:
                 yield from counting.split(prover, n, used + 1)
         # Only a bound from above is of use here, so more shattered points are no reason to go on.
-        hopeless = high == INF and non_polynomial_part(family)
-        if low == high or (level > _LAST and (hopeless or not alive)):
+        spent = low > _QUICK_SHATTERING or (level > _LATER and prover.has_ended(last_resort))
+        hopeless = transcendental and high == INF and spent
+        if low == high or hopeless or (not alive and level > _LAST):
             return
 
 

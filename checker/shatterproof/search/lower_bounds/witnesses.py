@@ -5,6 +5,7 @@ from shatterproof.search.lower_bounds.configurations import TraceRequest, search
 from shatterproof.search.lower_bounds.grid_rounding import Witness
 from shatterproof.search.lower_bounds.lattice import tidy_witness
 from shatterproof.search.lower_bounds.rounding import exact_trace
+from shatterproof.search.lower_bounds.tidying import tidied
 from shatterproof.search.prover import Prover, Work
 
 _MOST_CELLS = 2**21
@@ -25,8 +26,7 @@ def fit(prover: Prover, family: Family, n: int, count: int) -> Work[None]:
     def offer(witness: Witness) -> bool:
         """Once floats have misled, as they do at ties of irrational numbers, members are tried exactly beforehand."""
         nonlocal careful
-        if careful:
-            witness = _confirmed(family, witness)
+        witness = _confirmed(family, witness) if careful else tidied(family, witness)
         if len(witness.members) >= worth():
             _add_members(prover, family, witness)
             careful |= known() < len(witness.members)
