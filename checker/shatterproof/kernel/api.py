@@ -10,7 +10,7 @@ facts; the rest is the vocabulary of values, formulas and goals in which steps a
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from shatterproof.kernel.certificate import FORMAT, UNKNOWN, Answer, Certificate
+from shatterproof.kernel.certificate import FORMAT, UNKNOWN, Answer, Certificate, carried_by, certificate_in
 from shatterproof.kernel.core.algebra import ranges, reals
 from shatterproof.kernel.core.algebra.numbers import (
     INF,
@@ -168,9 +168,12 @@ from shatterproof.kernel.core.rules.step import (
     STATEMENTS,
     About,
     Binders,
+    Carried,
     Context,
+    Earlier,
     Named,
     Polynomial,
+    Proved,
     SatChecker,
     Step,
     bindings_with_text,
@@ -252,6 +255,7 @@ from shatterproof.kernel.core.spaces.families import (
     numbered,
     polynomials_of,
 )
+from shatterproof.kernel.core.spaces.functions import FiniteFunction, Functions
 from shatterproof.kernel.core.spaces.masks import mask_of, positions, transposed
 from shatterproof.kernel.core.spaces.systems import (
     AnySystem,
@@ -360,7 +364,7 @@ from shatterproof.kernel.format.data import decode_value, rational
 from shatterproof.kernel.format.files import BLOCK_BYTES, HELD_BYTES, load, most_inflated
 from shatterproof.kernel.format.schema import Reader, Schema, Tables
 from shatterproof.kernel.format.text import GAP, Json, dumps, loads
-from shatterproof.kernel.proof import Accepted, Cache, Proof, Setting, check_sat
+from shatterproof.kernel.proof import IN_A_STEP, Accepted, Cache, Proof, Setting, check_sat
 from shatterproof.kernel.theories import AnyLemma, AnyStep, Goal, theory_of
 from shatterproof.kernel.theories.analysis.covering import (
     MOST_RESIDUES,
@@ -387,7 +391,8 @@ from shatterproof.kernel.theories.analysis.rewrites import (
     termwise,
 )
 from shatterproof.kernel.theories.analysis.slopes import by_ends, by_reciprocal, by_slope, exponents, is_smooth
-from shatterproof.kernel.theories.cases import ByCases, CaseStep
+from shatterproof.kernel.theories.cases import ByCases, CaseStep, ExtremePoints, MultiplierSigns, opposite_keys
+from shatterproof.kernel.theories.cases.inequalities import Inequalities, read_terms
 from shatterproof.kernel.theories.cited import (
     THEOREMS,
     Cite,
@@ -408,7 +413,10 @@ from shatterproof.kernel.theories.clustering.quantities import (
     squared_range,
 )
 from shatterproof.kernel.theories.clustering.rules import Assignment, Balls, FarApart, HeavyGroups, variance
-from shatterproof.kernel.theories.combinations import CombinationStep, Determined
+from shatterproof.kernel.theories.combinations import CombinationStep
+from shatterproof.kernel.theories.combinations.rules import Determined, Determines
+from shatterproof.kernel.theories.combinations.stated import stated_condition, stated_terms
+from shatterproof.kernel.theories.combinations.views import Counterpart, Subfamily, View, require_determined
 from shatterproof.kernel.theories.convexity import HullsMeet
 from shatterproof.kernel.theories.counting import (
     MostSets,
@@ -432,21 +440,35 @@ from shatterproof.kernel.theories.growth.bounds import (
     vc_range,
     with_crossing,
 )
+from shatterproof.kernel.theories.growth.formulas import FormulaWitness
 from shatterproof.kernel.theories.growth.lower import (
     Alternate,
+    CutCurve,
     CutMember,
     Flipping,
     Interpolate,
     S,
+    SeveralCurves,
     ShatteredPoints,
     inequality,
     misses_a_flip,
 )
 from shatterproof.kernel.theories.growth.quantities import Growth, ShatterDimension, VcDimension
 from shatterproof.kernel.theories.growth.upper import MOST_POINTS, Exceeds, FewTraces
-from shatterproof.kernel.theories.monotone import Monotone, MonotoneLemma
-from shatterproof.kernel.theories.reuse import Instance, Lend, ReuseLemma, ReuseStep
-from shatterproof.kernel.theories.structure import Pigeonhole, StructureStep
+from shatterproof.kernel.theories.monotone import Monotone, MonotoneLemma, monotonicity
+from shatterproof.kernel.theories.reuse import ReuseLemma, ReuseStep
+from shatterproof.kernel.theories.reuse.instances import TrueSign, WithInstances, instance_of, universal_parts
+from shatterproof.kernel.theories.reuse.rules import ByInstances, Instance, Lend
+from shatterproof.kernel.theories.structure import StructureStep
+from shatterproof.kernel.theories.structure.parts import (
+    Excess,
+    MemberPart,
+    PartTrial,
+    factors_in,
+    parts_in,
+    unguarded_failure,
+)
+from shatterproof.kernel.theories.structure.rules import SHEAR, ByParts, Pigeonhole, SortByAngle, SortByKey
 from shatterproof.kernel.theories.traces.quantities import (
     Realizes,
     Shatters,
@@ -465,7 +487,7 @@ from shatterproof.kernel.theories.traces.rules import (
     family_and_points,
     shown,
 )
-from shatterproof.kernel.verify import Observer, Verified, answer_for, bounds, parsed_claim, verify
+from shatterproof.kernel.verify import Observer, Verified, answer_for, bounds, check_earlier, parsed_claim, verify
 
 if TYPE_CHECKING:
     from shatterproof.kernel.theories.graphs.sparse import Graph, Indices, SparseSystem, relabelled, sparse_system

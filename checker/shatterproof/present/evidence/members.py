@@ -9,6 +9,7 @@ from shatterproof.kernel.api import (
     Branch,
     Closure,
     Family,
+    FormulaWitness,
     Interpolate,
     Proof,
     Realizes,
@@ -24,6 +25,7 @@ from shatterproof.kernel.api import (
     is_exact,
     mask_of,
     numbered,
+    point_of,
     positions,
     real,
     substitute,
@@ -89,6 +91,10 @@ def _from_traces(proof: Proof, family: Family, inside: Points, outside: Points) 
     for shattered, step in facts_of(proof, Shattered):
         if isinstance(step, Interpolate) and includes_them(*shattered.subject):
             return _interpolated(family, step, [point in inside for point in shattered.subject[1].items])
+        if isinstance(step, FormulaWitness) and includes_them(*shattered.subject):
+            rows = step.rows(family)
+            labels = {y: int(point_of(row) in inside) for y, row in zip(numbered("y", len(rows)), rows, strict=True)}
+            return Member(family.branches[step.branch], tuple(substitute(term, labels) for term in step.terms(family)))
     return None
 
 

@@ -29,6 +29,11 @@ def prove_traces(prover: Prover, space: Family | Closure, n: int, count: int) ->
         return known()
     if isinstance(space, Family) and _by_construction(prover, family, shattered, n > SHOWN_ONE_BY_ONE):
         return True
+    if isinstance(space, Family) and n == shattered > SHOWN_ONE_BY_ONE:
+        from shatterproof.search.fixed_normals import shatter_by_sides
+
+        if (yield from shatter_by_sides(prover, family, n)):
+            return True
     from shatterproof.search.lower_bounds import witnesses
 
     if isinstance(space, Closure):
