@@ -8,6 +8,7 @@ from harness import ROOT
 
 PEERS = {
     "families": [],
+    "structure": [],
     "systems": ["cadical"],
     "lrat": ["cake_lpr"],
     "graphs": ["graphs", "vcdim"],

@@ -1,4 +1,4 @@
-"""How the time for an upper bound by sorting or by the pigeonhole principle grows with the size of the family."""
+"""How the time to find the VC dimension grows with the size of the family."""
 
 import json
 
@@ -6,9 +6,9 @@ from harness import ours, table
 
 SIZES = (10, 100)
 CLAIMS = {
-    "`boxes(d)`": lambda d: f"vc(boxes({d})) <= {2 * d}",
-    "k intervals": lambda k: f"vc(unions(intervals, {k})) <= {2 * k}",
-    "`polygons(k)`": lambda k: f"vc(polygons({k})) <= {2 * k + 1}",
+    "`boxes(d)`": lambda d: f"vc(boxes({d})) = {2 * d}",
+    "k intervals": lambda k: f"vc(unions(intervals, {k})) = {2 * k}",
+    "`polygons(k)`, from above": lambda k: f"vc(polygons({k})) <= {2 * k + 1}",
 }
 
 
@@ -24,4 +24,4 @@ def rows():
 
 
 if __name__ == "__main__":
-    table(("upper bound for", *(f"size {size}" for size in SIZES), "ratio"), rows())
+    table(("`vc` of", *(f"size {size}" for size in SIZES), "ratio"), rows())
