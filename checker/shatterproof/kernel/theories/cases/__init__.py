@@ -34,6 +34,10 @@ class MultiplierSigns:
     - If h = 0 is an equation, scale > 0 is required too. No member holds all the points unless D = 0, and then one that
       holds all but a point with m != 0 holds that as well.
 
+    If the rest is 0 then so is D, and the scale may be anything. All this is about members that are not empty. So if a
+    condition on the parameters can empty a member, some point must be inside: one of least key, or one with m > 0
+    where 1 is a feature.
+
     Several branches share the features and the rest, and so the labelling. They must have no side but h.
     """
 
@@ -42,8 +46,8 @@ class MultiplierSigns:
     coefficients: tuple[tuple[Polynomial, ...], ...]
     """For each branch: one for each feature, and then the scale."""
     curvature: int = 0
-    """1 or -1 if the rest is a sum of squares of features, or minus one. By Jensen's inequality, that gives the sign
-    of D where one multiplier has a sign that no other has."""
+    """1 or -1 if the rest is a sum of squares of features, or minus one. The bound does not rest on it. If 1 is a
+    feature too, Jensen's inequality then gives the sign of D where one multiplier has a sign that no other has."""
 
     def failing(self, members: Sequence[Inequalities], n: int) -> int:
         """How many labellings of any n points are shown to fail."""
@@ -51,7 +55,7 @@ class MultiplierSigns:
         require(len(members) == len(self.coefficients) > 0, "each branch needs its coefficients")
         affine, relations = 1 in features, set()
         for member, stated in zip(members, self.coefficients, strict=True):
-            require(len(factors := read_terms(members, stated)) == len(terms), "each feature needs one coefficient")
+            require(len(factors := read_terms([member], stated)) == len(terms), "each feature needs one coefficient")
             require(not any(map(member.has_point, factors)), "a coefficient depends on the point")
             require(not any(map(member.has_parameter, terms)), "a feature depends on a parameter")
             h = total(c * term for c, term in zip(factors, terms, strict=True))
@@ -64,8 +68,9 @@ class MultiplierSigns:
             require(positive, "the scale is not known to be positive")
             require(affine or bool(keys) or not member.guarded, "the labelling may be that of an empty member")
         if self.curvature:
+            bases = set(features)
             squares = (
-                len(m) == 2 and m[0] == m[1] and m[0].term in features and c * self.curvature > 0
+                len(m) == 2 and m[0] == m[1] and m[0].term in bases and c * self.curvature > 0
                 for m, c in terms_of(rest).items()
             )
             require(abs(self.curvature) == 1 and all(squares), "the rest does not have this curvature")
@@ -82,7 +87,8 @@ class ExtremePoints:
 
     An outside point pj then fails its own side. For a side whose point is inside holds everywhere; and a second outside
     point must be of the opposite key, of which pj has the most, so that pj meets that side as any inside point does.
-    So in the first case no term of D is negative and one, by a strict inequality, is positive; in the second none is.
+    So in the first case no term of D is negative and one, by a strict inequality, is positive; in the second no term is
+    positive. Each labelling has a point inside, so its member is not empty.
     """
 
     weights: tuple[Rational, ...]

@@ -1,14 +1,21 @@
 """A branch of a family whose members are the solutions of some inequalities."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
-from shatterproof.kernel.core.algebra.polynomials import Poly, Term, collect, terms_of, variables_of
+from shatterproof.clock import tick
+from shatterproof.kernel.core.algebra.polynomials import Poly, Symbol, Term, collect, terms_of, variables_of
 from shatterproof.kernel.core.errors import require
 from shatterproof.kernel.core.logic.circuit import Literal, Truth, below, conjuncts, negate, order_of, replace_atoms
 from shatterproof.kernel.core.rules.step import Polynomial
 from shatterproof.kernel.core.signs.atoms import polynomial_of, sign_atoms
-from shatterproof.kernel.core.spaces.families import Branch, Family, polynomials_of
+from shatterproof.kernel.core.spaces.families import Branch, Family, numbered, polynomials_of
 from shatterproof.kernel.core.values.comparison import is_defined
+
+
+@lru_cache(maxsize=8)
+def _axes(dimension: int) -> frozenset[Symbol]:
+    return frozenset(numbered("x", dimension))
 
 
 class Inequalities:
@@ -18,6 +25,7 @@ class Inequalities:
     """
 
     def __init__(self, family: Family, branch: Branch) -> None:
+        tick()
         self.family, self.branch, self.guarded = family, branch, False
         self.conditions = conjuncts(branch.allowed)
         """What the parameters of a member meet, unless it is empty."""
@@ -42,10 +50,10 @@ class Inequalities:
         return atom in self.conditions or atom
 
     def has_point(self, term: Term) -> bool:
-        return not variables_of(term).isdisjoint(self.family.point)
+        return not variables_of(term).isdisjoint(_axes(self.family.dimension))
 
     def has_parameter(self, term: Term) -> bool:
-        return not variables_of(term).issubset(self.family.point)
+        return not variables_of(term).issubset(_axes(self.family.dimension))
 
     def is_positive(self, term: Term, or_zero: bool) -> bool:
         """Of every member that is not empty: whether a condition on the parameters says so in as many words."""
@@ -76,6 +84,10 @@ class Inequalities:
 
 
 def read_terms(members: Sequence[Inequalities], stated: Iterable[Polynomial]) -> list[Term]:
-    """Terms in the symbols that occur in the sides."""
+    """Terms in the symbols that occur in the sides, so that each has a value everywhere."""
     symbols = {str(symbol): symbol for member in members for side in member.sides for symbol in side.symbols}
-    return [polynomial.over(symbols) for polynomial in stated]
+    terms = []
+    for polynomial in stated:
+        tick()
+        terms.append(polynomial.over(symbols))
+    return terms

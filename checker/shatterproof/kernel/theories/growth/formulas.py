@@ -13,7 +13,7 @@ from shatterproof.kernel.core.logic.circuit import Literal, Truth, atoms, negate
 from shatterproof.kernel.core.rules.step import Context, Polynomial, Step, expect, polynomials_over
 from shatterproof.kernel.core.signs.atoms import instance, polynomial_of, sign_atoms
 from shatterproof.kernel.core.spaces.families import Family, numbered
-from shatterproof.kernel.core.values.collections import Set
+from shatterproof.kernel.core.values.collections import Set, limit_items
 from shatterproof.kernel.core.values.kinds import Value
 from shatterproof.kernel.core.values.points import point_of
 from shatterproof.kernel.facts import Fact, GrowthAtLeast, Shattered
@@ -27,7 +27,8 @@ class FormulaWitness(Step):
     """About `vc(F)`. For any labels y1..yn, each 0 or 1, the `parameters` give a member that holds point i if yi = 1,
     and misses it if yi = 0. So the points are distinct, and they are shattered.
 
-    The points lie in the domain and the parameters are allowed, so membership has a value there.
+    The points lie in the domain and the parameters are allowed, so membership has a value there. An atom that has none
+    lies behind a guard, and may count either way.
     """
 
     rule = "formula"
@@ -40,6 +41,7 @@ class FormulaWitness(Step):
     def rows(self, family: Family) -> list[list[Rational]]:
         """All the coordinates of each point."""
         axes = range(family.dimension)
+        limit_items(len(self.points) * len(axes))
         require(all(axis in axes for point in self.points for axis, _ in point), "a point has no such coordinate")
         return [[given.get(axis, 0) for axis in axes] for given in map(dict, ticking(self.points))]
 
@@ -51,7 +53,7 @@ class FormulaWitness(Step):
         family, n = expect(context.arguments(self.about, "vc")[0], Family), len(self.points)
         parameters, rows, branch = self.terms(family), self.rows(family), family.branches[self.branch]
         points: list[Value] = list(map(point_of, rows))
-        inside = family.domain is True or all(family.at(family.domain, point) is True for point in points)
+        inside = family.domain is True or all(family.at(family.domain, point) is True for point in ticking(points))
         require(inside, "a point is not known to lie in the domain")
         require(_always(family.at(branch.allowed, None, parameters)), "the parameters are not known to be allowed")
         holds = _membership(family, family.at(branch.member, None, parameters))
