@@ -17,7 +17,8 @@ from shatterproof.kernel.core.values.comparison import is_defined
 class MemberPart:
     """A condition on the point and the parameters, taken as a family of its own.
 
-    That family forgets the domain, and any constraint that mentions other parameters. So it can only do more.
+    That family forgets the domain, and any constraint that mentions other parameters or may have no value by itself.
+    So it can only do more.
     """
 
     holds: Truth
@@ -35,12 +36,12 @@ class MemberPart:
 def parts_in(branch: Branch, complemented: bool, whole: bool = False) -> Iterator[MemberPart]:
     """The conditions whose conjunction is a member, or its complement; if `whole`, that as one condition.
 
-    A conjunct that does not mention the point is left out: it holds for any member that holds some point.
+    A conjunct that does not mention the point is left out: it is true if the conjunction holds any point. So these
+    serve only for labellings with a point inside.
     """
     formula = _given(branch.allowed, negate(branch.member) if complemented else branch.member)
     constraints = [(part, set(_used("t", part))) for part in factors_in(branch.allowed) if _defined(part) is True]
     for holds in [formula] if whole else (part for part in factors_in(formula) if _used("x", part)):
-        tick()
         own = set(_used("t", holds))
         yield MemberPart(holds, all_of(constraint for constraint, used in constraints if used <= own))
 
@@ -62,10 +63,16 @@ def _given(premise: Truth, formula: Truth) -> Truth:
 
 
 def factors_in(formula: Truth) -> list[Truth]:
-    """Formulas whose conjunction it is, none of them a conjunction."""
-    if isinstance(formula, bool) or not formula.inputs:
+    """Formulas whose conjunction it is, none of them a conjunction. A gate that occurs many times is opened once."""
+    if isinstance(formula, bool):
         return [formula]
-    return list(dict.fromkeys(factor for part in formula.inputs for factor in factors_in(part)))
+    seen: dict[Literal, None] = {}
+    stack = [formula]
+    while stack:
+        if (bit := stack.pop()) not in seen:
+            seen[bit] = None
+            stack += reversed(bit.inputs)
+    return [bit for bit in seen if not bit.inputs]
 
 
 def _defined(*formulas: Truth) -> Truth:
@@ -74,6 +81,7 @@ def _defined(*formulas: Truth) -> Truth:
 
 def _used(letter: str, formula: Truth) -> list[Symbol]:
     """The coordinates x1, x2, ... or the parameters t1, t2, ... that occur, by their numbers."""
+    tick()
     found = {symbol for atom in atoms(formula) for symbol in polynomial_of(atom).variables if symbol[0] == letter}
     return sorted(found, key=lambda symbol: (len(symbol), symbol))
 

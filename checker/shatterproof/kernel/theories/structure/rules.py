@@ -32,7 +32,7 @@ SHEAR = variable("shear").term
 
 @dataclass(frozen=True, kw_only=True)
 class ByParts(Step):
-    """About `growth(F, n)`, which is below 2^n."""
+    """About `growth(F, n)`, which is below 2^n. As n is at least 2, each labelling that is used has a point inside."""
 
     about: str
     complemented: bool = False
@@ -55,16 +55,21 @@ class ByParts(Step):
         require(all(0 <= c <= _MOST_CAPACITY for c in self.capacities), "a capacity is out of range")
         return [[(part, next(capacities)) for part in branch] for branch in parts]
 
+    def require_shape(self, family: Family, n: int) -> None:
+        """That the rule's own fields fit the family, even one that has no parts."""
+        raise NotImplementedError
+
     def are_too_few(self, n: int, totals: Sequence[int]) -> bool:
         """Whether some demand is left unmet, if the parts of each branch meet so many in total."""
         raise NotImplementedError
 
     def exceeding(self, family: Family, n: int, part: MemberPart, capacity: int) -> Iterator[Excess]:
-        """One of these is possible if n points are shattered, and the part meets more demands than its capacity."""
+        """If n points are shattered and a part meets more demands than its capacity, some part has a solvable one."""
         raise NotImplementedError
 
     def excesses(self, family: Family, n: int) -> list[Excess]:
         """All that must be refuted, each statement once."""
+        self.require_shape(family, n)
         shares = self.shares(family)
         totals = [sum(capacity for _, capacity in branch) for branch in shares]
         require(self.are_too_few(n, totals), "the parts may be enough for the demands")
@@ -98,12 +103,14 @@ class Pigeonhole(ByParts):
     def parts(self, family: Family) -> list[list[MemberPart]]:
         return [list(parts_in(branch, self.complemented, whole=self.outside > 1)) for branch in family.branches]
 
-    def are_too_few(self, n: int, totals: Sequence[int]) -> bool:
+    def require_shape(self, family: Family, n: int) -> None:
         require(0 < self.outside < n, "the labellings need points on both sides")
+        require(self.outside == 1 or set(self.capacities) <= {1}, "a whole branch must be nested")
+
+    def are_too_few(self, n: int, totals: Sequence[int]) -> bool:
         return sum(totals) < comb(n, self.outside)
 
     def exceeding(self, family: Family, n: int, part: MemberPart, capacity: int) -> Iterator[Excess]:
-        require(self.outside == 1 or capacity == 1, "a whole branch must be nested")
         trial, each = PartTrial(part, part.coordinates, capacity + 1, capacity + 1), range(capacity + 1)
         yield Excess(trial, all_of(trial.gives(i, (j != i for j in each)) for i in each))
 
@@ -133,6 +140,9 @@ class SortByKey(ByParts):
         last_inside = (n % 2 == 1) == self.first_inside
         return self.labels(self.first_inside + 2 * capacity + 1 + last_inside)
 
+    def require_shape(self, family: Family, n: int) -> None:
+        self.key_term(family)
+
     def are_too_few(self, n: int, totals: Sequence[int]) -> bool:
         return max(totals, default=0) < self.labels(n).count(False)
 
@@ -156,11 +166,14 @@ class SortByAngle(ByParts):
 
     rule = "sort_by_angle"
 
+    def require_shape(self, family: Family, n: int) -> None:
+        require(family.dimension == 2, "this is for the plane")
+        require(set(self.capacities) <= {1}, "this is for one demand to a part")
+
     def are_too_few(self, n: int, totals: Sequence[int]) -> bool:
         return max(totals, default=0) < n // 2
 
     def exceeding(self, family: Family, n: int, part: MemberPart, capacity: int) -> Iterator[Excess]:
-        require(family.dimension == 2 and capacity == 1, "this is for the plane, and for one demand to a part")
         trial, (x, y) = PartTrial(part, family.point, 4), family.point
         o, *others = ((1, point[x] + SHEAR * point[y], point[y]) for point in trial.points)
 
@@ -177,4 +190,5 @@ class SortByAngle(ByParts):
 @lru_cache(maxsize=1)
 def _of_the_point(family: Family) -> list[Symbol]:
     mentioned = {s for h in polynomials_of(*(b.member for b in family.branches)) for s in h.symbols if s.function}
-    return [*family.point, *(s for s in mentioned if s.variables <= set(family.point))]
+    point = set(family.point)
+    return [*family.point, *(s for s in mentioned if s.variables <= point)]
