@@ -119,12 +119,15 @@ def _halves(family: Family) -> Iterator[Plan]:
 
 
 def _by_angle(family: Family, parts: Parts, complemented: bool) -> Iterator[Plan]:
+    """Not for a single inequality, where `cases` is shorter: a point lies in a hull, or two segments cross."""
+
     def is_halfplane(part: MemberPart) -> bool:
         if isinstance(part.holds, bool) or below(part.holds) or below(part.holds.negation):
             return False
         [h] = polynomials_of(part.holds)
         return degree(h, family.point) == 1 and not any(s.function and s.variables & {*family.point} for s in h.symbols)
 
-    if family.dimension == 2 and any(parts) and all(is_halfplane(part) for branch in parts for part in branch):
+    sides = max(map(len, parts))
+    if family.dimension == 2 and sides > 1 and all(is_halfplane(part) for branch in parts for part in branch):
         step = SortByAngle(about="", complemented=complemented, capacities=(1,) * sum(map(len, parts)))
-        yield Plan(2 * max(map(len, parts)) + 2, step)
+        yield Plan(2 * sides + 2, step)
