@@ -7,7 +7,7 @@ set in two. Points are picked so that every labelling keeps a member: by backtra
 import operator
 from collections.abc import Iterator, Sequence
 from functools import cache, reduce
-from itertools import pairwise, product
+from itertools import islice, pairwise, product
 from random import Random
 
 import numpy as np
@@ -26,7 +26,7 @@ _LARGEST = {1: (12, 12), 2: (12, 12), 3: (7, 10), 4: (4, 5), 5: (2, 3), 6: (2, 2
 """Likewise of the parameters, by their number."""
 _MOST_POINTS = 7
 _MOST_CELLS = 800_000
-_MOST_TRIES, _MOST_EXCHANGES = 1000, 40
+_MOST_TRIES, _MOST_EXCHANGES, _MOST_COMPARED = 1000, 40, 8
 _CLEARANCE = 0.3
 _UNITS = 1, 0.5, 0.25
 """Fractions serve where the family has a size of its own. The last is for families with few parameters."""
@@ -109,7 +109,8 @@ class _Lattice:
         mirrored = [(index, index_of.get((-x, *rest), -1)) for (x, *rest), index in index_of.items()]
         pairs = [tuple({index: 0, image: 0}) for index, image in mirrored if image >= index]
         attempts = (pairs, [(index,) for index in index_of.values()]) if symmetric else ()
-        found = (self._backtrack(orbits, n, [self._allowed], iter(range(_MOST_TRIES))) for orbits in attempts)
+        searches = (self._backtrack(orbits, n, [self._allowed], iter(range(_MOST_TRIES))) for orbits in attempts)
+        found = map(self._with_room, searches)
         if not (chosen := next(filter(None, found), None) or self._exchange(n)):
             return None
         chosen = sorted(chosen, key=lambda index: self._points[index].tolist())
@@ -124,15 +125,28 @@ class _Lattice:
 
     def _backtrack(
         self, orbits: Sequence[tuple[int, ...]], n: int, classes: list[int], tries: Iterator[int]
-    ) -> Sequence[int]:
-        """n more points, in whole orbits, as near to the origin as can be; or none."""
+    ) -> Iterator[Sequence[int]]:
+        """The ways to add n more points, in whole orbits, the nearest to the origin first."""
         for (place, orbit), _ in zip(enumerate(orbits), tries, strict=False):
             if len(orbit) <= n and all(finer := self._split(classes, orbit)):
                 if len(orbit) == n:
-                    return orbit
-                if rest := self._backtrack(orbits[:place], n - len(orbit), finer, tries):
-                    return *orbit, *rest
-        return ()
+                    yield orbit
+                else:
+                    yield from (
+                        (*orbit, *rest) for rest in self._backtrack(orbits[:place], n - len(orbit), finer, tries)
+                    )
+
+    def _with_room(self, witnesses: Iterator[Sequence[int]]) -> Sequence[int]:
+        """The first that leaves each labelling a choice of members; failing that the first, or none.
+
+        A lone member is at the limit of what the family can do on the points, and so draws badly.
+        """
+        first: Sequence[int] = ()
+        for points in islice(witnesses, _MOST_COMPARED):
+            if all(members.bit_count() > 1 for members in self._split([self._allowed], points)):
+                return points
+            first = first or points
+        return first
 
     def _exchange(self, n: int) -> Sequence[int]:
         """Local search: the oldest point makes way for one that leaves the fewest labellings without a member."""
