@@ -8,6 +8,7 @@ from typing import cast
 from shatterproof.kernel.api import (
     Accepted,
     BySigns,
+    Determined,
     GrowthAtLeast,
     GrowthAtMost,
     IllDefined,
@@ -27,11 +28,12 @@ from shatterproof.kernel.api import (
 from shatterproof.present.evidence import findings as found
 from shatterproof.present.evidence.walk import unfolded
 from shatterproof.present.prose.arguments import is_about_sets
+from shatterproof.present.prose.citations import theorem
 from shatterproof.present.prose.document import Block, as_latex, as_text
 from shatterproof.present.prose.enumeration import enumeration
 from shatterproof.present.prose.glossary import glossary
 from shatterproof.present.prose.sentences import outline
-from shatterproof.present.prose.steps import THEOREMS, described
+from shatterproof.present.prose.steps import described
 from shatterproof.present.prose.theorems import theorem_of
 from shatterproof.present.prose.values import brief
 from shatterproof.present.prose.verdicts import own_data, redefinitions, statement
@@ -66,15 +68,15 @@ def _blocks(verified: Verified, readings: Sequence[str], full: bool) -> Iterator
     if verified.certificate.data:
         yield from (Block("heading", "Data"), Block("paragraph", own_data(readings)))
         yield from (Block("display", line(reading)) for reading in readings)
-    yield from _argument(proof, findings, full)
+    yield from _argument(proof, findings, verified.value is True, full)
     yield Block("heading", "Rests on")
-    for theorem in verified.rests_on:
-        yield Block("paragraph", f"The theorem of {theorem}, cited and not proved here: {THEOREMS[theorem]}.")
+    for name in verified.rests_on:
+        yield Block("paragraph", f"The theorem of {name}, cited and not proved here: {theorem(name)}.")
     principles = "" if verified.rests_on else "First principles: no theorem is cited."
     yield Block("paragraph", spaced(principles, enumeration(proof, findings)))
 
 
-def _argument(proof: Proof, findings: Sequence[found.Finding], full: bool) -> Iterator[Block]:
+def _argument(proof: Proof, findings: Sequence[found.Finding], holds: bool, full: bool) -> Iterator[Block]:
     """A lower and an upper bound have a heading each, and what follows from them comes after them."""
     sections = _sections(proof, findings)
     written = {heading: list(_steps(proof, steps, full)) for heading, steps in sections.items() if steps}
@@ -82,7 +84,8 @@ def _argument(proof: Proof, findings: Sequence[found.Finding], full: bool) -> It
     tree = [(depth, text) for depth, text in outline(_untold(proof, findings), True) if depth or text not in told]
     defined, found_so = written.pop(_DEFINED, []), list(_tree(tree))
     if written.keys() & {_LOWER, _UPPER}:
-        written["Conclusion"] = found_so
+        together = [Block("paragraph", f"Together these bounds give {formula(proof.claim.text)}.")]
+        written["Conclusion"] = found_so or (together if holds and written.keys() >= {_LOWER, _UPPER} else [])
     elif written and any(depth for depth, _ in tree):
         written = {_ARGUMENT: found_so, "Details": written[_ARGUMENT]}
     else:
@@ -147,7 +150,9 @@ def _untold(proof: Proof, findings: Sequence[found.Finding]) -> list[found.Findi
     """Without those that only repeat the claim, or the conclusion of a step."""
     firsts = [each.facts[0] for each in proof.steps.values() if each.facts]
     subjects = [fact.subject for fact in firsts if isinstance(fact, SomeTraces | Shattered)]
+    crossings = [f for each in proof.steps.values() if isinstance(each.step, Determined) for f in each.facts[1:]]
     limits = {(f.subject, f.points) for f in firsts if isinstance(f, GrowthAtMost) and f.traces == 2**f.points - 1}
+    limits |= {(f.subject, f.points) for f in crossings if isinstance(f, GrowthAtMost)}
     refuted = [each.subject.parts for each in proof.steps.values() if isinstance(each.subject, Realizes)]
     kept: list[found.Finding] = []
     for finding in findings:

@@ -73,3 +73,8 @@ def primal_of(proof: Proof, family: Family) -> Family | None:
         if (text := primal_text(family)) and isinstance(primal := proof.context().term(text), Family):
             return primal
     return None
+
+
+def mentions(proof: Proof, function: str) -> bool:
+    """Whether the claim uses this built-in function."""
+    return any((node.kind, node.name) == ("builtin", function) for node in proof.claim.walk())

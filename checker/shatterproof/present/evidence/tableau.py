@@ -7,72 +7,26 @@ what the step's own refutation assumes, and only the inferences that lead to a c
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass
 from itertools import combinations
 
 from shatterproof.clock import tick
-from shatterproof.kernel.api import Literal, Poly, Products, Truth, below, sign_atoms
+from shatterproof.kernel.api import Literal, Poly, sign_atoms
+from shatterproof.present.evidence.inferences import (
+    ANY_SIGN,
+    Assertion,
+    Branching,
+    Choice,
+    Clash,
+    Equation,
+    Inference,
+    Signs,
+    Tableau,
+    Unknown,
+    ancestry,
+    meaning,
+    options_of,
+)
 
-Unknown = Poly | Literal
-"""A primitive polynomial; or an atom of another sort, which counts as positive if it is true."""
-Signs = frozenset[int]
-_ANY: Signs = frozenset((-1, 0, 1))
-
-
-@dataclass(frozen=True, eq=False)
-class Assertion:
-    truth: Truth
-    words: str = ""
-    """Why it holds, as a clause; empty if it is simply supposed."""
-    when: Truth = True
-    """It is asserted only under this condition."""
-    told: bool = False
-    """Whether the reader knows it already."""
-
-
-@dataclass(frozen=True, eq=False)
-class Equation:
-    """Products that add up to zero."""
-
-    products: Products
-
-
-@dataclass(frozen=True, eq=False)
-class Inference:
-    unknown: Unknown
-    signs: Signs
-    reason: Assertion | Equation
-    premises: tuple["Inference", ...]
-
-
-@dataclass(frozen=True)
-class Choice:
-    """At least `need` of the options hold."""
-
-    options: Sequence[Literal]
-    need: int
-    reason: Assertion
-    premises: tuple[Inference, ...]
-
-
-@dataclass
-class Clash(Exception):
-    """These inferences contradict each other, or leave too few options of a choice."""
-
-    premises: tuple[Inference, ...]
-    choice: Choice | None = None
-
-
-@dataclass(frozen=True)
-class Branching:
-    """The cases are the options of the choice; or without one, a condition and its negation."""
-
-    cases: Sequence[tuple[Assertion, "Tableau"]]
-    premises: tuple[Inference, ...]
-    choice: Choice | None
-
-
-Tableau = Clash | Branching
 _Split = tuple[Sequence[Literal], tuple[Inference, ...], Choice | None]
 _FEW_CHOICES = 4
 
@@ -89,45 +43,6 @@ def tableau(assertions: Iterable[Assertion], equations: Iterable[Equation], work
         return None
 
 
-def ancestry(inferences: Iterable[Inference]) -> list[Inference]:
-    """The inferences and all that they rest on, premises first."""
-    found: dict[Inference, None] = {}
-
-    def visit(inference: Inference) -> None:
-        if inference not in found:
-            for premise in inference.premises:
-                visit(premise)
-            found[inference] = None
-
-    for inference in inferences:
-        visit(inference)
-    return list(found)
-
-
-def used(tree: Tableau) -> list[Inference]:
-    inner = [used(case) for _, case in tree.cases] if isinstance(tree, Branching) else []
-    return ancestry([*tree.premises, *(inference for each in inner for inference in each)])
-
-
-def leaves(tree: Tableau) -> int:
-    return sum(leaves(case) for _, case in tree.cases) if isinstance(tree, Branching) else 1
-
-
-def meaning(literal: Literal) -> tuple[Unknown, Signs]:
-    """For an atom or its negation: the signs that make it true."""
-    atom = literal if literal.positive else literal.negation
-    scale, unknown = atom.meaning.primitive if isinstance(atom.meaning, Poly) else (1, atom)
-    signs = frozenset([1 if scale > 0 else -1])
-    return unknown, signs if literal.positive else _ANY - signs
-
-
-def options_of(literal: Literal) -> tuple[Sequence[Literal], int]:
-    """The formulas of which a gate, or its negation, needs so many. An atom has none."""
-    gate = literal if literal.positive else literal.negation
-    inputs, need = below(gate), gate.need or len(below(gate))
-    return (inputs, need) if literal.positive else ([each.negation for each in inputs], len(inputs) - need + 1)
-
-
 class _Balance:
     """An equation as the kernel reads it: one product is positive just if another is negative."""
 
@@ -142,14 +57,14 @@ class _Balance:
         self.unknowns = list(dict.fromkeys(unknown for _, powers in self.products for unknown in powers))
 
     def allowed(self, unknown: Unknown, known: Mapping[Unknown, Signs]) -> Signs:
-        return frozenset(sign for sign in _ANY if self._possible({**known, unknown: frozenset([sign])}))
+        return frozenset(sign for sign in ANY_SIGN if self._possible({**known, unknown: frozenset([sign])}))
 
     def _possible(self, known: Mapping[Unknown, Signs]) -> bool:
         products = []
         for sign, powers in self.products:
             signs = {sign}
             for unknown, power in powers.items():
-                signs = {own * other**power for own in signs for other in known.get(unknown, _ANY)}
+                signs = {own * other**power for own in signs for other in known.get(unknown, ANY_SIGN)}
             products.append(signs)
         above, under = ([i for i, signs in enumerate(products) if side in signs] for side in (1, -1))
         return all(0 in signs for signs in products) or bool(above and under and len({*above, *under}) > 1)
@@ -234,13 +149,13 @@ class _Branch:
             raise _GiveUp
 
     def _signs(self, unknown: Unknown) -> Signs:
-        return _ANY.intersection(*(inference.signs for inference in self.known.get(unknown, ())))
+        return ANY_SIGN.intersection(*(inference.signs for inference in self.known.get(unknown, ())))
 
     def _support(self, unknown: Unknown, within: Signs) -> tuple[Inference, ...]:
         """The fewest inferences that keep it within these signs."""
         known = self.known.get(unknown, ())
         subsets = (subset for size in range(len(known) + 1) for subset in combinations(known, size))
-        return next(subset for subset in subsets if _ANY.intersection(*(each.signs for each in subset)) <= within)
+        return next(subset for subset in subsets if ANY_SIGN.intersection(*(each.signs for each in subset)) <= within)
 
     def _learn(self, inference: Inference) -> None:
         unknown = inference.unknown
@@ -270,7 +185,7 @@ class _Branch:
         unknown, signs = meaning(literal)
         if (known := self._signs(unknown)) & signs:
             return known <= signs or None, ()
-        return False, self._support(unknown, _ANY - signs)
+        return False, self._support(unknown, ANY_SIGN - signs)
 
     def _options(self, options: Sequence[Literal]) -> tuple[int, list[Literal], tuple[Inference, ...]]:
         """How many are true, which are undecided, and why the others are false."""
@@ -301,7 +216,7 @@ class _Branch:
         for unknown in balance.unknowns:
             self._spend()
             known = {other: self._signs(other) for other in balance.unknowns if other in self.known}
-            if not known.pop(unknown, _ANY) <= (signs := balance.allowed(unknown, known)):
+            if not known.pop(unknown, ANY_SIGN) <= (signs := balance.allowed(unknown, known)):
                 for other in list(known):
                     if balance.allowed(unknown, fewer := {u: s for u, s in known.items() if u != other}) == signs:
                         known = fewer

@@ -117,6 +117,8 @@ class _Walk:
                     self._use(node.definition, node.args, env)
                 case "logic" | "chain":
                     self._formula(recorded or self.recorder.record(node, env), env)
+                case "if":
+                    self._conditional(node, env)
                 case "binding":
                     self._binding(node, env)
                 case "builtin" if node.name in CALLS:
@@ -137,6 +139,16 @@ class _Walk:
         renamed = {name: arg for name, arg in zip(inner, args, strict=True) if name in used and name != arg.text}
         if renamed:
             self.findings.append(Substitution(definition.name, renamed))
+
+    def _conditional(self, node: Node, env: Env) -> None:
+        """The condition, whose truth says nothing of the claim's, and the branch that is taken."""
+        condition, then, otherwise = node.args
+        recorded = self.recorder.record(condition, env)
+        self._depth += 1
+        self.enter(condition, env, recorded)
+        self._depth -= 1
+        if isinstance(recorded.value, bool):
+            self.enter(then if recorded.value else otherwise, env)
 
     def _formula(self, whole: Evaluated, env: Env) -> None:
         node, holds, parts = whole.node, whole.value, whole.deciding

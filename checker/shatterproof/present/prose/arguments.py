@@ -36,9 +36,10 @@ from shatterproof.kernel.api import (
     variables_of,
 )
 from shatterproof.present.evidence.findings import Impossible
+from shatterproof.present.evidence.inferences import leaves
 from shatterproof.present.evidence.lookup import known_value, terms_in
 from shatterproof.present.evidence.members import by_size
-from shatterproof.present.evidence.tableau import leaves, tableau
+from shatterproof.present.evidence.tableau import tableau
 from shatterproof.present.evidence.weights import defining_polynomial
 from shatterproof.present.prose.chains import chains
 from shatterproof.present.prose.lemmas import Lemmas

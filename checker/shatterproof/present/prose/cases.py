@@ -3,22 +3,24 @@
 from collections.abc import Iterator
 from typing import cast
 
-from shatterproof.kernel.api import Accepted, CaseStep, GrowthAtMost, Proof, show
+from shatterproof.kernel.api import Accepted, CaseStep, GrowthAtMost, Proof
 from shatterproof.present.evidence.cases import ByExtremePoints, analysis
+from shatterproof.present.evidence.lookup import mentions
 from shatterproof.present.prose.cases_dependence import DependenceArgument
 from shatterproof.present.prose.cases_extremes import ExtremesArgument
-from shatterproof.present.prose.words import formula
+from shatterproof.present.prose.naming import called
+from shatterproof.present.prose.words import counted, formula, none_shattered
 
 
 def argued(proof: Proof, accepted: Accepted, step: CaseStep, full: bool) -> Iterator[str]:
     """What the step shows, and then the paragraphs of its argument."""
     fact, cases = cast(GrowthAtMost, accepted.facts[0]), analysis(accepted, step)
-    name, n = formula(show(cases.member.family), 60), fact.points
-    counting = fact.traces < 2**n - 1 and any(node.name == "growth" for node in proof.claim.walk())
+    name, n = called(proof, cases.member.family), fact.points
+    counting = fact.traces < 2**n - 1 and mentions(proof, "growth")
     if counting:
-        yield f"No {n} points have more than {formula(f'2^{n} - 2')} traces under {name}."
+        yield f"no {counted(n, 'point')} can have more than {formula(f'2^{n} - 2')} traces under {formula(name)}."
     else:
-        yield f"No {'point is' if n == 1 else f'{n:,} points are'} shattered by {name}."
+        yield none_shattered(n, name)
     if isinstance(cases, ByExtremePoints):
         yield from ExtremesArgument(cases).paragraphs()
         return

@@ -30,11 +30,12 @@ class DependenceArgument:
             return
         meeting = "whose hulls meet"
         if not cases.in_full_space:
-            meeting += f" in {formula(self._vector([x.term for x in cases.axes]))}"
+            meeting += f" when projected to {formula(self._vector([x.term for x in cases.axes]))}"
         yield spaced(
             self._dependence(),
-            f"These add up to 0, so their signs split the points into two parts {meeting}: a weighted mean of one part",
-            f"equals one of the other, with weights {formula(self.write.w + '1, ' + self.write.w + '2, ... >= 0')}",
+            f"As one entry is 1, they add up to 0. So their signs split the points into two parts {meeting}:",
+            "a weighted mean of one part equals a weighted mean of the other, with weights",
+            formula(series([f"{self.write.w}{i + 1}" for i in range(cases.size)]) + " >= 0"),
             "that add up to 1 on each side.",
             self._means_agree(),
         )
@@ -76,7 +77,7 @@ class DependenceArgument:
         if size == 2:
             return f"Some multipliers {multipliers}, not both 0, combine the values of {vector} at {points} to 0."
         return spaced(
-            f"At {points} the vectors {vector} are dependent, being {size} vectors of length {size - 1}.",
+            f"At {points} the vectors {vector} are linearly dependent, as they have only {size - 1} entries.",
             f"So some multipliers {multipliers}, not all 0, combine them to 0.",
         )
 
@@ -84,9 +85,11 @@ class DependenceArgument:
         cases, write = self.cases, self.write
         if cases.rest == 0:
             return f"The two means of {formula(write.h)} are then equal."
-        part = formula(self._scaled(write.factor(self.g)))
-        named = f" Write {formula(f'{write.g} = {write.term(self.g)}')}." if self._g == write.g else ""
-        return f"The two means of {formula(write.h)} then differ only by its term {part}{self._scale}.{named}"
+        named = f", where {formula(f'{write.g} = {write.term(self.g)}')}" if self._g == write.g else ""
+        part = formula(self._scaled(self._g))
+        return (
+            f"All of {formula(write.h)} has the same mean on both parts, but for its term {part}{self._scale}{named}."
+        )
 
     def _scaled(self, factor: str) -> str:
         """A factor in place of the positive part of the rest."""
@@ -239,5 +242,9 @@ def arrangement(cases: BySignsOfMultipliers, count: int) -> str:
     if not cases.in_full_space:
         clause = f"in {joined(formula(names[point.index(x)]) for x in cases.axes)}, {clause}"
     if cases.size - count in cases.counts and len(few) != len(many):
-        clause += f", and has the {'lower' if lower else 'higher'} {formula(write.term(g))}"
+        bound, term = "at most" if lower else "at least", formula(write.term(g))
+        if len(few) == 1:
+            clause += f", and its {term} is {bound} their weighted mean"
+        else:
+            clause += f", and the mean of {term} on the smaller part is {bound} that on the larger"
     return clause

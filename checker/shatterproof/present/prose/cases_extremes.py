@@ -59,10 +59,10 @@ class ExtremesArgument:
             "Case 1: one point is chosen twice, so some point is not chosen. A member that holds the others meets each",
             "inequality at all the points, so it holds that point too. No member gives the others without it.",
         )
+        yield f"Otherwise the chosen points are different. Call them {write.points(range(len(sides)))}, in this order."
         for number, sign in (2, -1), (3, 1):
-            named = f"the chosen points are different, say {write.points(range(len(sides)))} in this order"
-            condition = ": ".join(filter(None, (wider(self.cases, sign), comparison(self.cases, sign))))
-            title = f"{named if number == 2 else 'they are different'}, and {condition}"
+            words, condition = wider(self.cases, sign), comparison(self.cases, sign)
+            title = f"{words}. That is, {condition}" if words else condition
             yield f"Case {number}: {title}. {self._case(sign)}"
 
     def _case(self, sign: int) -> str:
@@ -75,8 +75,12 @@ class ExtremesArgument:
             reasons.append(f"It has {met}.")
         if outside:
             failed = joined(formula(write.inequality(cases.sides[j], j, holds=False)) for j in outside)
-            each = "each meets" if len(outside) > 1 else "it meets"
-            reasons.append(f"It leaves out {write.points(outside)}, and {each} the other inequalities, so {failed}.")
+            others = "Each inequality whose chosen point is inside holds at all the points"
+            if len(outside) > 1:
+                why = f"{others}, and {write.points(outside)} are opposite extremes. So to leave them out, it needs"
+            else:
+                why = f"{others}. So to leave out {write.points(outside)}, it needs"
+            reasons.append(f"{why} {failed}.")
         return spaced(f"Suppose that a member gives {write.subset(inside)}.", *reasons, self._chain(sign))
 
     def _chain(self, sign: int) -> str:

@@ -22,7 +22,9 @@ class Notation:
     def __init__(self, member: Inequalities, branch: int = 0) -> None:
         family = member.family
         self.member, self.family = member, replace(family, branches=family.branches[branch:])
-        self.p, self.h, self.g, self.w, self.m = (free_letter(family, s) for s in ("pqzP", "hf", "gG", "wtv", "mk"))
+        self.p, self.h, self.g, self.w, self.m = (
+            free_letter(family, s) for s in ("pqzP", "hfH", "gG", "wtvW", "mkcjM")
+        )
 
     def point(self, i: int) -> str:
         return f"{self.p}{i + 1}"

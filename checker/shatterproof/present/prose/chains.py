@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, permutations
 
 from shatterproof.kernel.api import Poly, at_least
-from shatterproof.present.evidence.tableau import (
+from shatterproof.present.evidence.inferences import (
     Assertion,
     Clash,
     Equation,

@@ -23,20 +23,17 @@ from shatterproof.kernel.api import (
     View,
     all_of,
     any_of,
-    degree,
     expect,
     negate,
     polynomials_over,
-    sauer_sum,
     show,
     value_at,
 )
-from shatterproof.present.prose.values import brief
-from shatterproof.present.prose.words import counted, formula, joined, series, spaced
+from shatterproof.present.prose.naming import called, curve_text
+from shatterproof.present.prose.words import counted, formula, joined, none_shattered, series, spaced
 
 _MOST_SHOWN = 4
 """Of more kinds of members, or more views, only the first two are described."""
-_WRITTEN = re.compile(r'family_of\("(.*)"\)')
 _DEPENDS = "Whether a member holds a given point depends only on"
 _Bound = GrowthCurve | GrowthAtLeast | GrowthAtMost
 
@@ -47,20 +44,20 @@ def argued(proof: Proof, accepted: Accepted, step: CombinationStep, full: bool) 
     assert isinstance(fact, _Bound) and isinstance(fact.subject, Family)
     assert isinstance(accepted.subject, tuple)
     shown = subfamilies if full or len(subfamilies) <= _MOST_SHOWN else subfamilies[:2]
-    words, name = _Words(proof, expect(accepted.subject[0], Family), shown, full), _name(fact.subject)
+    words, name = _Words(proof, expect(accepted.subject[0], Family), full), called(proof, fact.subject)
     if not isinstance(step, Determined):
-        yield _conclusion(fact, name, _curve(*_terms([step.bound])), ">=")
-        source, target = formula(_name(words.family)), words.target(step.whole.views[0])
+        yield _conclusion(fact, name, curve_text(_terms([step.bound])[0]), ">=")
+        source, target = words.name, words.target(step.whole.views[0])
         known = f"So {target} has at least as many traces as {source}, for which this bound is known."
-        yield spaced(words.letters(), words.determined(step.whole), known)
+        yield spaced(words.determined(step.whole), known)
         return
     bounds = [_terms(row) for row in step.bounds]
-    yield _conclusion(fact, name, _sum_of_products([list(map(_curve, row)) for row in bounds]), "<=")
+    yield _conclusion(fact, name, _sum_of_products([_factors(row) for row in bounds]), "<=")
     cases = [spaced(words.determined(s), words.traces(s, row, fact)) for s, row in zip(shown, bounds, strict=False)]
     if len(bounds) == 1:
-        yield spaced(words.letters(), *cases)
+        yield from cases
     else:
-        yield spaced(f"The members fall into {len(bounds):,} cases, whose numbers of traces add up.", words.letters())
+        yield f"The members fall into {len(bounds):,} cases, whose numbers of traces add up."
         yield from (spaced(words.case(i + 1, shown[i]), text) for i, text in enumerate(cases))
         if len(shown) < len(bounds):
             yield f"The other {len(bounds) - len(shown):,} cases are bounded in the same way."
@@ -84,33 +81,23 @@ def _conclusion(fact: _Bound, name: str, bound: str, relation: str) -> str:
             f"shatters {points}." if shattered else f"has at least {traces} on some {points}."
         )
     if fact.traces == 2**fact.points - 1:
-        return f"no {points} can be shattered by {formula(name)}."
+        return none_shattered(fact.points, name)
     return f"no {points} can have more than {traces} under {formula(name)}."
 
 
 class _Words:
-    """The sentences about some subfamilies. A family that has no name gets a letter."""
+    """The sentences about some subfamilies."""
 
-    def __init__(self, proof: Proof, family: Family, subfamilies: Sequence[Subfamily], full: bool) -> None:
-        self._context, self.family, self._full = proof.context(), family, full
-        targets = dict.fromkeys(view.target(self._context) for s in subfamilies for view in self._some(s.views))
-        unnamed = [target for target in targets if _WRITTEN.fullmatch(show(target))]
-        letter = "G"
-        while any(re.fullmatch(rf"{letter}\d*", definition.name) for definition in proof.definitions):
-            letter += "'"
-        self._letters = {target: f"{letter}{i + 1}" if unnamed[1:] else letter for i, target in enumerate(unnamed)}
+    def __init__(self, proof: Proof, family: Family, full: bool) -> None:
+        self._proof, self._context, self.family, self._full = proof, proof.context(), family, full
+        self.name = formula(called(proof, family))
 
     def _some(self, views: Sequence[View]) -> Sequence[View]:
         """The views that are described. The others are only counted."""
         return views if self._full or len(views) <= _MOST_SHOWN else views[:2]
 
-    def letters(self) -> str:
-        defined = [f"{formula(letter)} be the family {formula(_name(f))}" for f, letter in self._letters.items()]
-        return f"Let {', and let '.join(defined)}." if defined else ""
-
     def target(self, view: View) -> str:
-        target = view.target(self._context)
-        return formula(self._letters.get(target) or _name(target))
+        return formula(called(self._proof, view.target(self._context)))
 
     def case(self, number: int, subfamily: Subfamily) -> str:
         labels = [formula(label) for index, _ in subfamily.branches if (label := self.family.branches[index].label)]
@@ -122,7 +109,7 @@ class _Words:
         if not views:
             return "The members all hold the same points."
         whole = len(subfamily.branches) == len(self.family.branches)
-        member = f"member of {formula(_name(self.family))}" if whole else "member in this case"
+        member = f"member of {self.name}" if whole else "member in this case"
         branch = self.family.branches[index] if len(subfamily.branches) == 1 else None
         sets = [self._set(view, part, branch) for view, part in zip(views, counterparts, strict=False)]
         maps, others = list(map(self._map, views)), len(subfamily.views) - len(views)
@@ -130,9 +117,12 @@ class _Words:
         relation = relations.pop() if len(relations) == 1 else None
         if len(views) == 1 and (maps[0] or relation is None):
             sent, image = (f"Send each point {maps[0]}.", "its image") if maps[0] else ("", "it")
+            if views[0].where != "true":
+                sent += " On any other point these members all agree."
             if relation is None:
-                return spaced(sent, f"{_DEPENDS} whether {sets[0]} holds {image}.")
-            return f"{sent} A member holds a point just if {sets[0]} {'misses' if relation else 'holds'} {image}."
+                return spaced(sent, f"{_DEPENDS} whether {_corresponding(sets[0])} holds {image}.")
+            verb = "misses" if relation else "holds"
+            return f"{sent} A member holds a point just if {_corresponding(sets[0])} {verb} {image}."
         sets = [f"{text} (sending {sent})" if sent else text for text, sent in zip(sets, maps, strict=True)]
         if len(subfamily.views) > 1 and len(set(subfamily.views)) == 1 and sets[0].startswith("a ") and not maps[0]:
             sets, others = [f"{len(subfamily.views)} members of {self.target(views[0])}"], 0
@@ -147,14 +137,17 @@ class _Words:
         targets = list(map(self.target, self._some(subfamily.views)))
         if not bounds:
             return "That makes one trace."
-        product = formula(_sum_of_products([list(map(_curve, bounds))]))
+        product = formula(_sum_of_products([_factors(bounds)]))
         if len(bounds) == 1:
             if isinstance(fact, GrowthAtMost) and bounds[0] == 2**fact.points - 1:
                 return f"So if these members shattered {points}, then so would {targets[0]}, and it does not."
             return f"So on {points} they have no more traces than {targets[0]} can have: at most {product}."
-        each = dict.fromkeys(
-            f"{t} has at most {formula(_curve(b))} traces" for t, b in zip(targets, bounds, strict=False)
-        )
+        alike: dict[str, dict[str, None]] = {}
+        for target, bound in zip(targets, bounds, strict=False):
+            alike.setdefault(formula(curve_text(bound)), {})[target] = None
+        each = [
+            f"{joined(own)} {'each have' if len(own) > 1 else 'has'} at most {b} traces" for b, own in alike.items()
+        ]
         rest = ["so on"] if len(targets) < len(bounds) and len(set(subfamily.views)) > 1 else []
         return (
             f"So the traces of these {len(bounds)} sets fix that of the member, and the numbers of traces multiply."
@@ -196,10 +189,9 @@ class _Words:
         return re.sub(r"\w+", lambda word: names.get(word[0], word[0]), text)
 
 
-def _name(family: Family) -> str:
-    """A family that a step writes out is shown by its definition."""
-    written = _WRITTEN.fullmatch(show(family))
-    return written[1] if written else brief(family)
+def _corresponding(member: str) -> str:
+    """So that "a member of G" is not read as "any member of G"."""
+    return re.sub("^a ", "the corresponding ", member)
 
 
 def _is_alike(name: str, term: str) -> bool:
@@ -215,11 +207,8 @@ def _terms(stated: Sequence[Polynomial]) -> list[Term]:
     return polynomials_over([N], len(stated), stated)
 
 
-def _curve(bound: Term) -> str:
-    """As a factor of a product."""
-    if (d := degree(bound, [N])) == 0:
-        return show(bound)
-    return f"sauer(n, {d})" if bound == sauer_sum(N.term, d) else f"({show(bound, None)})"
+def _factors(bounds: Sequence[Term]) -> list[str]:
+    return [curve_text(bound, as_factor=True) for bound in bounds]
 
 
 def _sum_of_products(rows: Iterable[Sequence[str]]) -> str:

@@ -1,12 +1,11 @@
 """What a claim says: its definitions and the built-in functions that it uses."""
 
+import re
 from collections.abc import Iterator
 
 from shatterproof.kernel.api import (
     BUILTINS,
     Family,
-    GrowthAtLeast,
-    GrowthAtMost,
     GrowthCurve,
     Proof,
     Truth,
@@ -21,13 +20,18 @@ from shatterproof.kernel.api import (
 from shatterproof.language.syntax import Definition, Node
 from shatterproof.present.evidence.lookup import facts_of, known_value, primal_of
 from shatterproof.present.prose.document import Block
-from shatterproof.present.prose.words import capital, formula, line, series
+from shatterproof.present.prose.naming import bounded_families, curve_text, letters
+from shatterproof.present.prose.values import brief
+from shatterproof.present.prose.words import backquoted, capital, formula, series
 
 _MOST_DEFINITIONS = 30
 _WELL_KNOWN = {
     *("true", "false", "inf", "e", "pi", "mod", "abs", "floor", "ceil", "sqrt", "exp", "ln", "log2", "sin"),
     *("factorial", "binom", "min", "max", "size"),
 }
+_TERM = r"\w+\([^()]*\)|\{[^{}]*\}|-?\d+\b|[A-Za-z]\b"
+_MATHEMATICS = re.compile(rf"`[^`]*`|(?<![\w'])(?:{_TERM})(?: ?(?:[<>]=|\.\.|[-+^]) ?(?:{_TERM}|\.\.\.))*")
+"""In a function's manual line: calls, sets, numbers and single letters, with the signs between them."""
 
 
 def glossary(proof: Proof) -> Iterator[Block]:
@@ -38,14 +42,30 @@ def glossary(proof: Proof) -> Iterator[Block]:
     yield from _duals(proof)
     if (more := len(proof.definitions) - _MOST_DEFINITIONS) > 0:
         yield Block("paragraph", f"The certificate has {more:,} more definitions.")
-    for name in dict.fromkeys(node.name for node in proof.claim.walk() if node.kind == "builtin"):
-        call, _, meaning = BUILTINS[name].arity.usage.partition(": ")
+    if unnamed := letters(proof):
+        yield Block("paragraph", f"The proof also uses {'these families' if len(unnamed) > 1 else 'this family'}.")
+        yield from (Block("display", formula(f"family {name} = {brief(f)}", 600)) for f, name in unnamed.items())
+    used = [node.name for node in proof.claim.walk() if node.kind == "builtin"]
+    if any("sauer" in curve_text(fact.curve) for fact, _ in facts_of(proof, GrowthCurve)):
+        used.append("sauer")
+    for name in dict.fromkeys(used):
+        call, _, meaning = BUILTINS[name].arity.usage.replace("?", "").partition(": ")
         if meaning and name not in _WELL_KNOWN:
-            yield Block("display", f"{formula(call.replace('?', ''))}: {line(meaning).replace('`', '')}.")
+            yield Block("display", f"{formula(call)}: {_marked(meaning, call)}.")
+
+
+def _marked(meaning: str, call: str) -> str:
+    """The word "a" is an article, unless it is an argument of the call."""
+
+    def quoted(match: re.Match[str]) -> str:
+        is_article = match[0] == "a" and "a" not in re.findall(r"\w+", call)
+        return match[0] if is_article else f"`{match[0].strip('`')}`"
+
+    return backquoted(_MATHEMATICS.sub(quoted, meaning))
 
 
 def _duals(proof: Proof) -> Iterator[Block]:
-    for family in _bounded(proof):
+    for family in bounded_families(proof):
         if (primal := primal_of(proof, family)) and len(primal.branches) == 1 and primal.arity:
             point, member = (
                 formula(f"({series(names)})" if len(names) > 1 else names[0]) for names in (family.names, primal.names)
@@ -56,14 +76,6 @@ def _duals(proof: Proof) -> Iterator[Block]:
                 f" dual is a point {member}, and stands for the members that hold it. So each trace is a cell of their"
                 " arrangement.",
             )
-
-
-def _bounded(proof: Proof) -> list[Family]:
-    """The families on whose growth the proof has a bound."""
-    subjects = (
-        fact.subject for sort in (GrowthAtLeast, GrowthAtMost, GrowthCurve) for fact, _ in facts_of(proof, sort)
-    )
-    return list(dict.fromkeys(subject for subject in subjects if isinstance(subject, Family)))
 
 
 def _family(proof: Proof, definition: Definition) -> Iterator[str]:
@@ -79,7 +91,9 @@ def _all_real(variables: Node) -> bool:
 
 def _instance(proof: Proof, definition: Definition) -> Family | None:
     """The family itself or, if it takes arguments, the largest instance of it in the proof."""
-    spaces: list[object] = [family for family in _bounded(proof) if show(family).startswith(f"{definition.name}(")]
+    spaces: list[object] = [
+        family for family in bounded_families(proof) if show(family).startswith(f"{definition.name}(")
+    ]
     if use := next((node for node in proof.claim.walk() if node.definition is definition and not node.free), None):
         spaces.insert(0, known_value(proof, use, {}))
     defined = (space for space in spaces if isinstance(space, Family) and space.ill_defined is None)

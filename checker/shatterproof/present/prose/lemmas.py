@@ -44,7 +44,7 @@ from shatterproof.kernel.api import (
     substitute,
     terms_of,
 )
-from shatterproof.present.evidence.tableau import Assertion, Equation
+from shatterproof.present.evidence.inferences import Assertion, Equation
 from shatterproof.present.evidence.weights import defining_polynomial
 from shatterproof.present.prose.notation import inside_when, unused
 from shatterproof.present.prose.unknowns import WHOLE, Unknowns
@@ -218,7 +218,8 @@ class Lemmas(Unknowns):
             sides = ("hold", statement.inside), ("miss", statement.outside)
             does = joined(f"{verb} {formula(', '.join(map(self.value, side)), WHOLE)}" for verb, side in sides if side)
             if len(self._members) > 1:
-                text = f"Member {self._members.index(tag) + 1} is to {does or 'exist'}{made and f', with {made}'}."
+                parameters = made and f", and has the parameters {made}"
+                text = f"Member {self._members.index(tag) + 1} is to {does or 'exist'}{parameters}."
             else:
                 opening = "Suppose that a member did" if isinstance(self._goal, Exceeds) else "The member is to"
                 text = f"{opening} {does or 'exist'}."

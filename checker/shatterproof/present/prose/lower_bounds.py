@@ -115,7 +115,8 @@ def _alternate(step: Alternate, fact: LowerCurve) -> Iterator[str]:
     starts = [(word, member) for word, member in (("inside", step.inside), ("outside", step.outside)) if member]
     flips = "and change sides at each cut and nowhere else" if d else "and stay there"
     chosen = f", and any {'cut' if d == 1 else 'cuts'} {formula(f'0 < {cuts} < 1')}" if d else ""
-    yield f"Take the points on the curve {formula(_curve(step.curve))}, for {formula('0 < s < 1')}{chosen}."
+    where = "of the form" if family.dimension == 1 else "on the curve"
+    yield f"Take the points {where} {formula(_curve(step.curve))}, for {formula('0 < s < 1')}{chosen}."
     for word, member in starts:
         yield f"For {_cut_member(family, member, d)}, the points start {word}, {flips}."
     if fact.curve == DOUBLING:

@@ -19,14 +19,13 @@ from shatterproof.kernel.api import (
 )
 from shatterproof.present.prose.sentences import scope
 from shatterproof.present.prose.values import brief
-from shatterproof.present.prose.words import counted, formula, joined, line, spaced
+from shatterproof.present.prose.words import formula, joined, line, spaced
 
 
 def argued(proof: Proof, accepted: Accepted, step: ReuseStep, full: bool) -> Iterator[str]:
     """What the step shows, and then the paragraphs of its argument."""
     if isinstance(step, Lend):
         yield f"by {_name(step.earlier)}, {formula(certificate_in(step.earlier).claim)}."
-        yield "Its proof is carried in this certificate and checked with it, and what its steps show is used here."
         return
     yield _conclusion(cast(Quantified, accepted.subject))
     yield from (_instance(proof, instance) for instance in step.instances)
@@ -59,16 +58,8 @@ def _instance(proof: Proof, instance: Instance) -> str:
 
 
 def _combination(step: ByInstances) -> str:
-    identities = sum(isinstance(lemma, Identity) for lemma in step.argument.lemmas)
-    means = [
-        *(["the ranges and laws of the functions"] if step.signs else []),
-        *([counted(identities, "polynomial identity", "polynomial identities")] if identities else []),
-    ]
-    if not step.instances:
-        return f"This follows from {joined(means) or 'the definitions'}."
     these = "this instance" if len(step.instances) == 1 else "these instances"
-    return spaced(
-        f"The statement follows from {joined([these, *means])}.",
-        "An instance counts only where its terms are defined and meet the conditions of its claim, whose proof is"
-        " carried in this certificate.",
-    )
+    laws = "the ranges and laws of the functions" if step.signs else ""
+    grounds = joined(filter(None, [these if step.instances else "", laws])) or "the definitions"
+    algebra = any(isinstance(lemma, Identity) for lemma in step.argument.lemmas)
+    return f"The statement follows from {grounds}{' by algebra' * algebra}."

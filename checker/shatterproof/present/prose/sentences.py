@@ -228,7 +228,7 @@ def reasons(finding: found.Impossible) -> list[str]:
     weights, constant = certificate
     values = (_applied(unused("h", family), point) for point in inside + outside)
     identity = (
-        f"A member of {formula(show(family), 80)} holds the points with {inside_when(family, *inequality)}."
+        f"A member of {formula(brief(family), 160)} holds the points with {inside_when(family, *inequality)}."
         f" Whatever the parameters, {formula(f'{combination(weights, values)} = {brief(constant)}')},"
         f" but this labelling would make the sum {'0 or more' if constant else 'positive'}."
     )

@@ -1,110 +1,73 @@
 """Each step of a proof in words: what it shows, from its facts, and then how, from its checked fields."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import assert_never, cast
 
 from shatterproof.kernel.api import (
-    DOUBLING,
-    INF,
     Accepted,
     AllTraces,
-    AtMost,
     Balls,
-    Bound,
     BySigns,
     CaseStep,
     Cite,
     CombinationStep,
-    Covered,
-    DualBound,
-    DualImplies,
     Enclose,
     Enumerate,
-    Exists,
-    Fact,
     Family,
     FarApart,
     FewTraces,
     FormulaStep,
-    GrowthAtLeast,
-    GrowthAtMost,
     GrowthCurve,
     HeavyGroups,
-    HullsMeet,
     IllDefined,
     IllDefinedFamily,
     Members,
     NoOtherTraces,
-    NotShattering,
     Proof,
-    Quantified,
-    RadiusAtLeast,
-    Realizes,
     Restrict,
     ReuseStep,
     Set,
-    Shattered,
     ShatteredPoints,
     SmallSets,
     SomeTraces,
     Split,
     StructureStep,
     Unshattered,
-    UpperCurve,
-    Value,
     Witness,
-    Witnessed,
     show,
 )
 from shatterproof.present.evidence import findings as found
 from shatterproof.present.evidence.lookup import n_and_k, witness_of
-from shatterproof.present.evidence.members import by_size, listed_member, member_for, sides
-from shatterproof.present.evidence.weights import witnessed_meeting
+from shatterproof.present.evidence.members import by_size, listed_member, sides
 from shatterproof.present.prose import cases, combinations, lower_bounds, reuse, structure, theorems
 from shatterproof.present.prose.arguments import by_signs, few_traces
+from shatterproof.present.prose.citations import cited
+from shatterproof.present.prose.conclusions import claimed, conclusion
 from shatterproof.present.prose.document import Block
 from shatterproof.present.prose.notation import parameters
-from shatterproof.present.prose.sentences import labelling, reasons, scope, sentence, some_points
-from shatterproof.present.prose.values import as_set, brief
-from shatterproof.present.prose.words import capital, clipped, counted, formula, joined, spaced, without_extra_stop
+from shatterproof.present.prose.sentences import reasons, sentence
+from shatterproof.present.prose.values import brief
+from shatterproof.present.prose.words import capital, counted, formula, joined, spaced, without_extra_stop
 
 _ROWS = 32
 """Members and patterns are listed if there are no more than this."""
-THEOREMS = {
-    "Sauer-Shelah": "a system of VC dimension at most d has at most sauer(n, d) traces on n points",
-    "Dudley": "the sets f + g >= 0, for a fixed f and g in a vector space of dimension m, shatter no m + 1 points",
-    "Cover": "functions in a vector space of dimension m have at most 2 sauer(n - 1, m - 1) patterns of strict signs on"
-    " n points",
-    "Warren": "m polynomials of degree at most D in k <= m variables have at most (8 e D m / k)^k patterns of signs,"
-    " zeros included",
-    "Assouad": "the dual of a system of VC dimension d has VC dimension below 2^(d + 1)",
-}
 
 
 def described(proof: Proof, steps: Sequence[Accepted], label: str, full: bool) -> Iterator[Block]:
     """One step, or several that have one argument."""
     accepted = steps[-1]
     if theorems.theorem_of(proof, accepted):
-        parts = theorems.argued(proof, steps, _claimed(proof, steps), full)
+        parts = theorems.argued(proof, steps, claimed(proof, steps), full)
     elif len(steps) > 1:
-        parts = chain([_claimed(proof, steps)], _how(proof, accepted, full))
+        parts = chain([claimed(proof, steps)], _how(proof, accepted, full))
     else:
         parts = _argued(proof, accepted, full)
     yield Block("step" if label else "paragraph", spaced(label, without_extra_stop(capital(next(parts)))))
     yield from (Block("more", part) for part in parts)
     if isinstance(accepted.step, Members) and isinstance(fact := accepted.facts[0], SomeTraces):
         yield from _members(fact, full)
-
-
-def _claimed(proof: Proof, steps: Sequence[Accepted]) -> str:
-    """What steps about statements show. Those that differ in the value of one variable share a sentence."""
-    subjects = [each.subject for each in steps if isinstance(each.subject, Quantified)]
-    if len(subjects) > 1 and len({(each.digest, each.left) for each in subjects}) == 1 and len(subjects[0].env) == 1:
-        values = formula(f"{subjects[0].env[0][0]} in {show(Set.of(each.env[0][1] for each in subjects), None)}")
-        return f"for {values}, {_quantified(subjects[0], steps[0].facts[0])}"
-    return " ".join(capital(_conclusion(proof, each)) for each in steps if isinstance(each.subject, Exists))
 
 
 def _argued(proof: Proof, accepted: Accepted, full: bool) -> Iterator[str]:
@@ -118,87 +81,8 @@ def _argued(proof: Proof, accepted: Accepted, full: bool) -> Iterator[str]:
     elif isinstance(step, ReuseStep):
         yield from reuse.argued(proof, accepted, step, full)
     else:
-        yield _conclusion(proof, accepted)
+        yield conclusion(proof, accepted)
         yield from _how(proof, accepted, full)
-
-
-def _conclusion(proof: Proof, accepted: Accepted) -> str:
-    subject, fact = accepted.subject, accepted.facts[0]
-    if isinstance(subject, Exists):
-        return _statement(proof, subject, fact)
-    name = brief(subject[0]) if subject else ""
-    match fact:
-        case DualImplies(_, sets, size):
-            return f"for every system S, {formula(f'vc(dual(S)) >= {sets} implies vc(S) >= {size}')}."
-        case DualBound():
-            return f"{THEOREMS['Assouad']}."
-        case SomeTraces((family, points), masks) if len(masks) < 2**points.count:
-            return sentence(found.Traces(name, family, points.items, masks, complete=False))
-        case SomeTraces((family, points)) | Shattered((family, points)):
-            if isinstance(accepted.step, FormulaStep) and len(points.items) > 1:
-                return f"some {len(points.items):,} points are shattered by {formula(name)}."
-            return f"the set {as_set(points.items, 64)} is shattered by {formula(name)}."
-        case AllTraces((family, points), system):
-            return sentence(found.Traces(name, family, points.items, system.members, True))[:-1] + ", and no others."
-        case GrowthAtLeast(NotShattering(k), n, count) | GrowthAtMost(NotShattering(k), n, count):
-            return formula(f"B({n}, {k}) {_relation(fact)} {brief(count)}") + "."
-        case GrowthAtMost(Family() as family, n, count):
-            if count == 2**n - 1:
-                so = f", so they have at most {counted(count, 'trace')}." if _mentions(proof, "growth") else "."
-                if n > 1:
-                    return f"no {some_points(family, n)} are shattered by {formula(name)}{so}"
-                return sentence(found.Unshattered(name, family, n))
-            return f"no {counted(n, 'point')} can have more than {counted(count, 'trace')} under {formula(name)}."
-        case GrowthCurve(space, curve):
-            quantity = f"B(n, {space.k})" if isinstance(space, NotShattering) else f"growth({name}, n)"
-            limit = "2^n" if curve == DOUBLING else show(curve, None)
-            return formula(f"{quantity} {_relation(fact)} {limit}", 240) + " for every n from 1."
-        case Bound(_, bound) if isinstance(step := accepted.step, ShatteredPoints | Unshattered):
-            return formula(f"{clipped(step.about, 160)} {_relation(fact)} {brief(bound)}") + "."
-        case Covered() | RadiusAtLeast():
-            return sentence(found.of_balls(fact))
-    raise AssertionError(f"there are no words for a fact of the kind {type(fact).__name__}")
-
-
-def _relation(bound: Fact) -> str:
-    return "<=" if isinstance(bound, AtMost | GrowthAtMost | UpperCurve) else ">="
-
-
-def _statement(proof: Proof, subject: Exists, fact: Fact) -> str:
-    """For a step that shows that something exists, or that it does not."""
-    match subject:
-        case Quantified(env=env):
-            return spaced(f"at {_values(dict(env))}," if env else "", _quantified(subject, fact))
-        case Realizes(family, inside, outside):
-            if not isinstance(fact, Witnessed):
-                return sentence(found.Impossible(brief(family), family, inside, outside, ()))
-            if member := member_for(proof, family, inside, outside):
-                return sentence(found.Realized(brief(family), family, inside, outside, [member]))
-            return f"a member of {formula(brief(family))} {labelling(inside, outside)}."
-        case HullsMeet(first, second):
-            finding = witnessed_meeting(subject, fact) if isinstance(fact, Witnessed) else found.Apart((first, second))
-            return sentence(finding) if finding else "the hulls meet."
-    assert isinstance(subject, IllDefinedFamily)
-    has = "no value for some" if isinstance(fact, Witnessed) else "a value for all"
-    return f"the definition of {formula(brief(subject.family))} has {has} points and parameters."
-
-
-def _quantified(subject: Quantified, fact: Fact) -> str:
-    node, body = subject.node, formula(subject.node.args[-1].text, 200)
-    if isinstance(subject, IllDefined):
-        below = "" if subject.bound is None or subject.bound == INF else f" below {brief(subject.bound)}"
-        return f"{body} is defined for every {scope(subject.binders)}{below}."
-    if isinstance(fact, Bound):
-        bound = formula(f"{clipped(node.text, 200)} {_relation(fact)} {brief(fact.bound)}")
-        return f"{bound}, as is seen at {_values(fact.witness)}." if fact.witness else f"{bound}."
-    if isinstance(fact, Witnessed):
-        return f"{body} {'fails' if node.name == 'forall' else 'holds'} at {_values(fact.values) or 'some binding'}."
-    return f"{body} {'holds' if node.name == 'forall' else 'fails'} for every {scope(subject.binders)}."
-
-
-def _values(values: Mapping[str, Value]) -> str:
-    """Exactly, where a sentence would give a decimal."""
-    return ", ".join(formula(f"{name} = {show(value, 32)}", 200) for name, value in values.items())
 
 
 def _members(fact: SomeTraces, full: bool) -> Iterator[Block]:
@@ -230,6 +114,9 @@ def _how(proof: Proof, accepted: Accepted, full: bool) -> Iterator[str]:
             yield from by_signs(proof, accepted, step, full)
         case FewTraces():
             yield from few_traces(proof, accepted, step, full)
+        case Enclose(pieces=pieces) if _rests_on_curves(proof, accepted):
+            whole = not any(isinstance(piece, tuple) or piece == "list" for piece in pieces)
+            yield spaced("This follows from the bounds on the growth.", "" if whole else _enclose(step, False, full))
         case Enclose():
             yield _enclose(step, isinstance(accepted.subject, IllDefined | IllDefinedFamily), full)
         case NoOtherTraces():
@@ -251,21 +138,14 @@ def _how(proof: Proof, accepted: Accepted, full: bool) -> Iterator[str]:
                 " lie so far apart that no smaller ball holds two of them."
             )
         case Cite():
-            yield spaced(f"By the theorem of {step.theorem}.", *_crossing(proof, accepted))
+            yield cited(proof, accepted, step)
         case _:
             assert_never(step)
 
 
-def _mentions(proof: Proof, function: str) -> bool:
-    return any((node.kind, node.name) == ("builtin", function) for node in proof.claim.walk())
-
-
-def _crossing(proof: Proof, accepted: Accepted) -> Iterator[str]:
-    """Where a bound for every n falls below 2^n, if that matters."""
-    for fact in accepted.facts[1:]:
-        if isinstance(fact, GrowthAtMost) and _mentions(proof, "vc") and accepted is [*proof.steps.values()][-1]:
-            below = formula(f"{brief(fact.traces)} < 2^{fact.points}")
-            yield f"At {formula(f'n = {fact.points}')} it allows at most {below} traces."
+def _rests_on_curves(proof: Proof, accepted: Accepted) -> bool:
+    facts = (fact for number in accepted.premises for fact in proof.steps[number].facts)
+    return not isinstance(accepted.subject, IllDefined) and any(isinstance(fact, GrowthCurve) for fact in facts)
 
 
 def _enclose(step: Enclose, definedness: bool, full: bool) -> str:

@@ -15,21 +15,23 @@ from shatterproof.kernel.api import (
     SortByAngle,
     SortByKey,
     StructureStep,
+    Term,
     Truth,
     negate,
 )
+from shatterproof.present.prose.naming import called
 from shatterproof.present.prose.structure_parts import (
     Pattern,
     Wording,
     by_key,
+    degree_in_point,
     in_words,
     letter,
     pattern_of,
     polygon,
     thresholds,
 )
-from shatterproof.present.prose.values import brief
-from shatterproof.present.prose.words import capital, counted, formula, joined, series, spaced
+from shatterproof.present.prose.words import capital, counted, formula, joined, none_shattered, series, spaced
 
 _MOST_LISTED = 4
 _RUNS: dict[Pattern, str] = {
@@ -43,7 +45,7 @@ _EXTREMES = {(0, True): "a leftmost", (0, False): "a rightmost", (1, True): "a l
 def argued(proof: Proof, accepted: Accepted, step: StructureStep, full: bool) -> Iterator[str]:
     """What the step shows, and then the paragraphs of its argument."""
     family, n = cast(tuple[Family, int], accepted.subject)
-    yield f"no {n} points are shattered by {formula(brief(family))}."
+    yield none_shattered(n, called(proof, family))
     teller = _Teller(family, n, step, full)
     if not any(teller.shares):
         yield "Membership does not depend on the point, so no member tells two points apart."
@@ -79,9 +81,9 @@ class _Teller:
         inside = [point for point, label in zip(points, step.labels(self.n), strict=True) if label != self.union]
         ending = f"No member gives {formula('{' + _spread(inside) + '}')}."
 
-        def forced(branch: Branch, part: MemberPart, pattern: Pattern) -> str:
-            """The chain of inequalities by which a part that holds the inside points of the pattern holds the other."""
-            sides = thresholds(family, self._shown(part))
+        def forced(branch: Branch, condition: Truth, pattern: Pattern) -> str:
+            """The chain of inequalities by which a set that holds the inside points of the pattern holds the other."""
+            sides = thresholds(family, condition)
             if pattern not in _RUNS or {side.key for side in sides} != {key}:
                 return ""
             needed = [side for side in sides if pattern[0 if side.lower else -1]]
@@ -89,18 +91,23 @@ class _Teller:
             return formula(" and ".join(chains)) if needed == sides else ""
 
         if [len(branch) for branch in self.shares] == [1]:
-            pattern = pattern_of(step, self.n, self.shares[0][0][1])
-            if len(pattern) == self.n and (chain := forced(family.branches[0], self.shares[0][0][0], pattern)):
-                held, missed = joined(map(formula, inside)), formula(points[pattern.index(False)])
-                return f"{naming} A member that holds {held} has {chain}, so it holds {missed}. {ending}"
-            return f"{naming} A member, where {self._listed(0)}, {_avoiding(pattern)}. {ending}"
+            [[(part, capacity)]] = self.shares
+            pattern, member = pattern_of(step, self.n, capacity), self._shown(part)
+            flipped = tuple(not label for label in pattern)
+            for verb, condition, labels in ("holds", member, pattern), ("misses", negate(member), flipped):
+                if len(labels) == self.n and (chain := forced(family.branches[0], condition, labels)):
+                    given = joined(formula(point) for point, label in zip(points, labels, strict=True) if label)
+                    other = formula(points[labels.index(False)])
+                    return f"{naming} A member that {verb} {given} has {chain}, so it {verb} {other}. {ending}"
+            reason = self._why_avoided(member, key, pattern)
+            return f"{naming} A member is given by {self._listed(0)}. {reason}, it {_avoiding(pattern)}. {ending}"
         demands = f"the {in_words(step.labels(self.n).count(False))} {self.demanded} ones"
         told = [naming, f"Label {formula(_spread(inside))} inside, and the others outside."]
         for index in self._branches():
             branch, shares = family.branches[index], self.shares[index]
             told.append(self._made_of(index))
             for capacity, group in _by_capacity(shares).items():
-                chain = forced(branch, group[0], pattern := pattern_of(step, self.n, capacity))
+                chain = forced(branch, self._shown(group[0]), pattern := pattern_of(step, self.n, capacity))
                 share = f"at most {in_words(capacity)}" if capacity else "none"
                 told += [
                     f"{self._who(index, group)} {_avoiding(pattern)}{chain and ', as in ' + chain}.",
@@ -111,6 +118,14 @@ class _Teller:
                 few = f"{capital(in_words(total))} parts are too few."
                 told.append(few if total == len(shares) else f"That makes only {in_words(total)}.")
         return spaced(*told, self._other_branches(), ending)
+
+    def _why_avoided(self, member: Truth, key: Term, pattern: Pattern) -> str:
+        """Along the line, the label changes no more often than a polynomial has roots."""
+        family = self.family
+        d = degree_in_point(family, member) if [key] == [x.term for x in family.point] else None
+        if d is None or d >= len(pattern) - 1:
+            return "As one finds by going through the signs of the terms"
+        return f"As this {'is linear' if d == 1 else f'has degree {d}'} in {formula(family.names[0])}"
 
     def extremes(self) -> str:
         """If each part is a threshold: the point at which it is tightest stands for all."""
@@ -128,8 +143,11 @@ class _Teller:
             for wanted in dict.fromkeys(ends.values()):
                 keys = [formula(wording.term(key)) for key in ends if ends[key] == wanted]
                 which = " and one with ".join("the least" if lower else "the greatest" for lower in wanted)
-                choices.append(f"a point with {which} value of {'each of ' * (len(keys) > 1)}{self._some(keys)}")
-            chosen = "; and ".join(choices)
+                if len(keys) > 1:
+                    choices.append(f"for each of {self._some(keys)} a point with {which} value")
+                else:
+                    choices.append(f"a point with {which} value of {keys[0]}")
+            chosen = ", and ".join(choices)
         chains = [formula(chain) for key, own in groups.items() for chain in wording.chains(own, wording.at(key, q))]
         given = f"{formula(q)} alone" if self.union else f"the {in_words(self.n - 1)} others without {formula(q)}"
         return (
@@ -164,21 +182,35 @@ class _Teller:
 
     def corners(self) -> Iterator[str]:
         sides = max(map(len, self.shares))
-        what, one = ("complements of members", "the complement") if self.union else ("members", "a member")
+        what, one = ("complements of members", "a complement") if self.union else ("members", "a member")
         if sides > 1 and len(self.shares) == 1:
             wording = Wording(self.family, self.family.branches[0])
             listed = self._some([formula(wording.condition(part.holds)) for part, _ in self.shares[0]])
-            yield f"{capital(one)}{' of a member' * self.union} has {in_words(sides, 'side')}: {listed}."
+            yield f"{'The complement of a' if self.union else 'A'} member has {in_words(sides, 'side')}: {listed}."
+        if not all(degree_in_point(self.family, part.holds) in (0, 1) for own in self.shares for part, _ in own):
+            yield self._by_angle(sides)
+            return
         yield (
             f"Case 1: a point lies in the hull of the others. {capital(what)} are convex, so one that holds the others"
             " holds it too."
         )
         demands = f"one of the {in_words(self.n // 2)} {self.demanded} ones"
-        cutting = f"A side of {one}" if sides > 1 else "The boundary of a member"
+        cutting = f"A side of {one}" if sides > 1 else f"The boundary of {one}"
         few = f"{capital(in_words(sides, 'side'))} are too few" if sides > 1 else "So no member gives this labelling"
         yield (
             f"Case 2: the points are the corners of a convex {polygon(self.n)}. Label every second corner"
-            f" {self.other}. {cutting} cuts off one arc of corners, and so at most {demands}. {few}."
+            f" {self.other}."
+            f" {cutting} that holds them cuts off one arc of corners, and so at most {demands}. {few}."
+        )
+
+    def _by_angle(self, parts: int) -> str:
+        """If the parts are not halfplanes, they need not be convex."""
+        return (
+            "Take an extreme point, and sort the others by their angle about it. Label the points"
+            f" {self.other} and {self.demanded} by turns. Going through the signs of the terms shows that, among"
+            f" shattered points, a part that {self.holds} all the {self.other} ones {self.misses} at most one of the"
+            f" {in_words(self.n // 2)} {self.demanded} ones. A member has at most {in_words(parts, 'part')}, so none"
+            " gives this labelling."
         )
 
     def _who(self, index: int, group: Sequence[MemberPart]) -> str:

@@ -14,9 +14,11 @@ from shatterproof.kernel.api import (
     Truth,
     below,
     collect,
+    degree,
     factorised,
     factors_in,
     polynomial_of,
+    polynomials_of,
     ratio,
     show,
     substitute,
@@ -91,6 +93,16 @@ def thresholds(family: Family, formula: Truth) -> list[Threshold]:
     return found
 
 
+def degree_in_point(family: Family, formula: Truth) -> int | None:
+    """If the formula compares one polynomial in the point with 0, and otherwise speaks only of the parameters."""
+    point = set(family.point)
+    match [part for part in factors_in(formula) if any(h.variables & point for h in polynomials_of(part))]:
+        case [Literal() as part] if _is_comparison(part):
+            h = _positive(part)
+            return None if any(s.function and s.variables & point for s in h.symbols) else degree(h, family.point)
+    return None
+
+
 def by_key(sides: Sequence[Threshold]) -> dict[Poly, list[Threshold]]:
     """The simplest keys first, and for each its lower bounds first."""
 
@@ -112,7 +124,12 @@ class Wording:
         self._names = {symbol: variable(name).term for symbol, name in pairs}
 
     def term(self, term: Term) -> str:
-        return show(substitute(term, self._names), None)
+        """With its positive terms first."""
+        terms = terms_of(substitute(term, self._names))
+        added, taken = (collect({m: c for m, c in terms.items() if c * sign > 0}) for sign in (1, -1))
+        if added == 0 or taken == 0:
+            return show(added + taken, None)
+        return f"{show(added, None)} - {show(taken, None).removeprefix('-')}"
 
     def at(self, key: Term, point: str) -> str:
         """A function of the point. On the line, a point is its own coordinate."""

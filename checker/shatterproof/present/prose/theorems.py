@@ -61,8 +61,9 @@ def _radon(claimed: str, sizes: set[tuple[int, int] | None]) -> Iterator[str]:
     m, p = ([f"{letter}{i}" if size else f"{letter}[{i}]" for i in indices] for letter in "mp")
     entries = f"only {size[1] + 1} entries each" if size else f"fewer than {formula('n')} entries each"
     yield (
-        f"*The dependence.* Call the points {points}, and put a 1 before the coordinates of each. These vectors have"
-        f" {entries}, so they are linearly dependent: there are numbers {multipliers}, not all zero, with"
+        f"*The dependence.* Call the points {points}, and put a 1 before the coordinates of each."
+        f" These {size[0] if size else formula('n')} vectors have {entries}, so they are linearly dependent:"
+        f" there are numbers {multipliers}, not all zero, with"
         f" {formula(series(m, ' + ') + ' = 0')} and"
         f" {formula(series([f'{a}*{b}' for a, b in zip(m, p, strict=True)], ' + ') + ' = 0')}."
     )
@@ -103,9 +104,9 @@ def _recurrence(steps: Sequence[Accepted], full: bool) -> Iterator[str]:
     n, k, system, x = map(formula, "nkSx")
     yield f"{formula('B(n, k) <= B(n - 1, k) + B(n - 1, k - 1)')} for the {n} and {k} below."
     yield (
-        f"*The split.* Let {system} be a system on {n} points that shatters no {k}, and {x} its last point. The traces"
-        f" are the sets of {system} with {x} taken out. The twins are the traces that {system} has both with and"
-        f" without {x}. A twin comes from two sets and any other trace from one, so {system} has as many sets as"
+        f"*The split.* Let {system} be a system on {n} points that shatters no {k} of them, and let {x} be the last."
+        f" The traces are the sets of {system} with {x} taken out. The twins are the traces that {system} has both with"
+        f" and without {x}. A twin comes from two sets and any other trace from one, so {system} has as many sets as"
         " there are traces and twins together."
     )
     yield (

@@ -26,7 +26,7 @@ from shatterproof.kernel.api import (
     substitute,
     variable,
 )
-from shatterproof.present.evidence.tableau import Signs, Unknown, meaning, options_of
+from shatterproof.present.evidence.inferences import Signs, Unknown, meaning, options_of
 from shatterproof.present.prose.notation import combination
 from shatterproof.present.prose.words import formula
 

@@ -1,10 +1,12 @@
 """Values, as they are written in sentences."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, cast
 
 from shatterproof.kernel.api import (
     INF,
+    Family,
     Kind,
     Poly,
     System,
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
 
 _LONGEST_FRACTION = 24
 _MOST_ITEMS = 32
+_WRITTEN_OUT = re.compile(r'family_of\("([^"]*)"\)')
 
 
 def brief(value: Value, digits: int = 6) -> str:
@@ -34,7 +37,15 @@ def brief(value: Value, digits: int = 6) -> str:
         return cut_off(leading.digits)
     if isinstance(value, System) and value.points.count > _MOST_ITEMS:
         return f"a system on {counted(value.points.count, 'point')}"
+    if isinstance(value, Family) and (text := unnamed_text(value)):
+        return text
     return show(value, _MOST_ITEMS, digits=0 if type(value) is tuple else digits)
+
+
+def unnamed_text(family: Family) -> str:
+    """The definition of a family that is written out in place of a name. Empty for any other."""
+    written = _WRITTEN_OUT.fullmatch(show(family))
+    return written[1] if written else ""
 
 
 def vertices_and_edges(value: Value, most: int) -> str:

@@ -28,6 +28,11 @@ def formula(text: str, most: int = 400) -> str:
     return _OPEN + line(clipped(text, most)) + _CLOSE
 
 
+def backquoted(text: str) -> str:
+    """A sentence of our own, whose mathematics stands in backquotes."""
+    return re.sub(r"`([^`]*)`", lambda match: formula(match[1]), text)
+
+
 def pieces(sentence: str) -> Iterator[tuple[str, bool]]:
     """The parts of a sentence, each with whether it is mathematics."""
     return ((part, index % 2 == 1) for index, part in enumerate(re.split(f"[{_OPEN}{_CLOSE}]", sentence)) if part)
@@ -71,6 +76,10 @@ def without_extra_stop(sentence: str) -> str:
 
 def cut_off(digits: str) -> str:
     return re.sub(r"(e.*|$)", r"...\1", digits, count=1)
+
+
+def none_shattered(count: int, name: str) -> str:
+    return f"no {'point is' if count == 1 else f'{count:,} points are'} shattered by {formula(name)}."
 
 
 def space_name(dimension: int) -> str:
