@@ -148,7 +148,10 @@ class Session:
         for loan in loans:
             self._sources.notes.update(loan.notes)
             self._sources.files.update(loan.files)
-        data = {key: value for loan in loans for key, value in loan.data.items()}
+        data: dict[str, Value] = {}
+        for key, value in (entry for loan in loans for entry in loan.data.items()):
+            if data.setdefault(key, value) is not value:
+                raise InputError(f"`{key}` names two files in the earlier claims; spell one of the paths differently")
         return Borrowed([loan.earlier for loan in loans if loan.earlier], data)
 
     def _found(self, job: Job) -> Found:

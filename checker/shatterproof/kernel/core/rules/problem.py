@@ -76,7 +76,7 @@ class Problem:
     def instantiate(self, statement: Literal, values: Mapping[str, Value]) -> Truth:
         """If these values will do, something exists. Behind a guard, the statement's own values may be undefined."""
         holds, failure = self._holds(statement_of(statement), partial(given, values))
-        defined = _has_value((*values.values(), *statement_of(statement).parts))
+        defined = has_value((*values.values(), *statement_of(statement).parts))
         return self.assume(implies(all_of((defined, holds, negate(failure))), statement))
 
     def identity(self, terms: Products) -> Truth:
@@ -196,10 +196,11 @@ def combine_to_zero(vectors: Sequence[Sequence[Term]], multipliers: Sequence[Ter
     return all_of((any_of(map(_nonzero, multipliers)), *(negate(_nonzero(s)) for s in sums)))
 
 
-def _has_value(value: Value) -> Truth:
+def has_value(value: Value) -> Truth:
+    """That each term in it is defined, and each table has a case that applies."""
     if isinstance(value, Cases):
-        return all_of((any_of(value.truths), _has_value(tuple(value.values))))
-    return all_of((not isinstance(value, Poly) or is_defined(value), *map(_has_value, parts_of(value))))
+        return all_of((any_of(value.truths), has_value(tuple(value.values))))
+    return all_of((not isinstance(value, Poly) or is_defined(value), *map(has_value, parts_of(value))))
 
 
 def _nonzero(term: Term) -> Truth:

@@ -1,14 +1,16 @@
 """Functions on a finite set, and the domain of all those into a collection."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 
+from shatterproof.clock import tick, ticking
 from shatterproof.kernel.core.algebra.numbers import INF, rational_power
 from shatterproof.kernel.core.errors import TooLarge, Undefined
 from shatterproof.kernel.core.logic.circuit import Truth, all_of, any_of, negate
 from shatterproof.kernel.core.spaces.domains import Domain, membership
-from shatterproof.kernel.core.values.cases import choice, in_each_case
+from shatterproof.kernel.core.values.arithmetic import power
+from shatterproof.kernel.core.values.cases import choice, in_each_case, lift
 from shatterproof.kernel.core.values.collections import Collection, List, Set, collection, entries, equal, is_exact
 from shatterproof.kernel.core.values.comparison import kind, truth
 from shatterproof.kernel.core.values.conditions import Conditions
@@ -39,7 +41,7 @@ class FiniteFunction(Structure):
         if (found := any_of(matches)) is False:
             raise Undefined(f"a function on {show(self.source)} has no value at this argument")
         wd.fail_if(negate(found))
-        return choice(zip(self.images.items, matches, strict=True))
+        return _first([entry for entry in zip(self.images.items, matches, strict=True) if entry[1] is not False])
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,7 @@ class Functions(Domain):
         return equal(value.source, self.source) is True and all_of(images)
 
     def size(self) -> Value:
-        return self.count if isinstance(self.target, Set) else super().size()
+        return lift(power, Conditions(), self.target.size(), self.source.count) if self.source.count else 1
 
     def fresh(self, name: str) -> FiniteFunction:
         if self.source.count > limits.VARIABLES:
@@ -81,17 +83,24 @@ class Functions(Domain):
         return FiniteFunction(self.source, List(self._image(f"{name}[{i + 1}]") for i in range(self.source.count)))
 
     def _image(self, name: str) -> Value:
-        """Among listed items: the first whose atom holds, or else the last. So there is always exactly one."""
+        tick()
         if isinstance(self.target, Domain):
             return self.target.fresh(name)
-        *others, last = (item for item, _ in entries(self.target))
-        table: list[Entry] = []
-        none: Truth = True
-        for index, item in enumerate(others):
-            table.append((item, all_of((none, chosen := membership(name, index)))))
-            none = all_of((none, negate(chosen)))
-        image = choice([*table, (last, none)])
-        return collection(image) if all(isinstance(item, Set) for item in (*others, last)) else image
+        table = [(item, membership(name, index)) for index, (item, _) in enumerate(entries(self.target))]
+        return collection(_first(table)) if all(isinstance(item, Set) for item, _ in table) else _first(table)
 
     def parts(self) -> Iterable[Value]:
         return self.source, self.target
+
+
+def _first(options: Sequence[Entry]) -> Value:
+    """The value of the first entry whose truth holds, or else of the last.
+
+    So exactly one case applies even where the truths mean nothing: at x = 0, those of 1/x = 1 and 1/x = 2 both hold.
+    """
+    table: list[Entry] = []
+    none: Truth = True
+    for value, holds in ticking(options[:-1]):
+        table.append((value, all_of((none, holds))))
+        none = all_of((none, negate(holds)))
+    return choice([*table, (options[-1][0], none)])

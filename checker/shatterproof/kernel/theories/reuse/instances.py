@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import partial, reduce
 
 from shatterproof.kernel.core.algebra import reals
+from shatterproof.kernel.core.algebra.numbers import INF
 from shatterproof.kernel.core.algebra.polynomials import (
     Poly,
     Symbol,
@@ -34,12 +35,13 @@ from shatterproof.kernel.core.logic.circuit import (
     replace_atoms,
 )
 from shatterproof.kernel.core.rules.arguments import Lemma, Replay
+from shatterproof.kernel.core.rules.problem import has_value
 from shatterproof.kernel.core.rules.step import Polynomial
 from shatterproof.kernel.core.rules.witness import given
 from shatterproof.kernel.core.signs.atoms import sign_atoms, sign_of
 from shatterproof.kernel.core.signs.possible import Estimates, estimates
 from shatterproof.kernel.core.spaces.domains import Reals
-from shatterproof.kernel.core.values.collections import Collection
+from shatterproof.kernel.core.values.collections import Collection, is_closed
 from shatterproof.kernel.core.values.comparison import is_defined
 from shatterproof.kernel.core.values.conditions import Conditions, tolerantly
 from shatterproof.kernel.core.values.kinds import Entry, Value
@@ -125,11 +127,10 @@ class WithInstances(Exists):
         env, guards = dict(self.goal.env), dict[str, Truth]()
 
         def noting(name: str, domain: Collection) -> Iterable[Entry] | None:
-            """A symbolic number is always a number. Another symbolic value is what it seems only within its domain."""
             chosen = choose(name, domain)
             if chosen is not None and not is_small(domain):
                 [(env[name], inside)] = chosen = list(chosen)
-                guards[name] = isinstance(domain, Reals) or inside
+                guards[name] = _is_genuine(env[name], domain, inside)
             return chosen
 
         formulas = [any_of(tolerantly(partial(self.goal.holds, evaluator, noting), False))]
@@ -143,6 +144,17 @@ class WithInstances(Exists):
         for sign in self.signs:
             formula = all_of((formula, sign.formula({s: s for p in _polynomials(formula) for s in symbols_of(p)})))
         return formula
+
+
+def _is_genuine(value: Value, domain: Collection, inside: Truth) -> Truth:
+    """That a symbolic member of a domain is what it seems. Instances hold also where the statement is undefined.
+
+    A symbolic number always is, and another value only within its domain. That of a finite domain is made of the
+    domain's items, which need have no meaning if they depend on other variables: sqrt(x), say, squares to x.
+    """
+    if isinstance(domain, Reals):
+        return True
+    return (domain.count == INF or is_closed(domain)) and all_of((inside, has_value(value)))
 
 
 def _polynomials(formula: Truth) -> list[Poly]:
