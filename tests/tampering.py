@@ -5,10 +5,14 @@ import json
 import re
 from functools import cache
 
-from forging import genuine
+from forging import forged, genuine, with_estimates
+from shatterproof.kernel.core.rules.step import Earlier
+from shatterproof.kernel.format import decode
+from shatterproof.kernel.theories.cited import Cite
+from shatterproof.kernel.theories.reuse.rules import Lend
 
 TRIANGLE, PLANE = "[(0, 0), (4, 0), (0, 3), (1, 1)]", "family F = { (x, y) : a*x + b*y + c >= 0 } for a, b, c\n"
-PAIRS = [  # a true claim; a part of its text; and what, put for that part, makes it false
+OUTRIGHT = [  # a true claim; a part of its text; and what, put for that part, makes it false
     ("exists x in reals(0, 3): x^2 = 4", "(0, 3)", "(0, 1)"),
     ("exists A in subsets(1..20): size(A) = 20", "= 20", "= 21"),
     ("max(x in reals(0, 2): x * (2 - x)) = 1", "x * (2 - x)", "x * (3 - x)"),
@@ -27,7 +31,6 @@ PAIRS = [  # a true claim; a part of its text; and what, put for that part, make
     ("outliers([0, 1, 10, 11, 20, 21, 30], 2, 1) >= 3", "30]", "21]"),
     ("family F = { x : sqrt((x - a)^2) <= r } for a, r\nvc(F) <= 2", "(x - a)^2", "(x^2 - a)^2 * (x - r)^2"),
     ("forall S in systems where vc(S) <= 1: vc(dual(S)) < 4", "< 4", "< 3"),
-    ("forall S in systems: vc(dual(S)) < 2^(vc(S) + 1)", "+ 1", "+ 0"),
     ("B(4, 3) <= 11", "<= 11", "<= 10"),
     ("B(4, 3) >= 11", ">= 11", ">= 12"),
     ("forall P in configs(3, 1): radon(P) or P[1] = P[2]", "radon(P) or", "radon(P) and"),
@@ -54,11 +57,42 @@ PAIRS = [  # a true claim; a part of its text; and what, put for that part, make
     (f"clusterable({TRIANGLE}, 2, 3/2)", "3/2", "1"),
     (f"outliers({TRIANGLE}, 2, 1) >= 1", "2, 1)", "2, 3/2)"),
     ("family F = { x : x / a >= 1 } for a where a > 0\nvc(F) >= 1", "x / a >= 1", "x^2 / a >= -1"),
+    ("growth(intervals, 4) <= 11", "a <= x <= b", "a <= x^2 + x*a*b <= b or x = a^3"),
+    ("vc(polynomials(9)) <= 10", "<= 10", "<= 9"),
+    ("vc(polynomials(11)) >= 12", "(11)", "(10)"),
+    ("vc(rotated_squares) < 1000", "< 1000", "< 5"),
+    ("family F = { (x, y) : x >= a and y >= b } for a, b\nvc(F) <= 2", "y >= b", "(y - b)^2 <= 1"),
+    ("vc(stumps(4)) <= 4", "stumps(4)", "stumps(10)"),
+    (
+        "family F = { (x, y) : a <= x <= a + s and b <= y <= b + s } for a, b, s\nvc(F) <= 3",
+        "b + s",
+        "b + s^2 + a*s",
+    ),
+    ("vc(disks) <= 3", "(y - b)^2", "a*(y - b)^2 + b*x*y"),
+    ("vc(complements(intervals)) >= 2", "a <= x <= b", "a + b <= x"),
+    ("shatter_dim(rectangles) >= 4", ">= 4", ">= 5"),
+    ("forall x in reals, y in reals where x < y: exp(x) < exp(y)", "x < y", "x <= y"),
+    ("forall x in reals, y in reals where x*y > 0: ln(x*y) <= x*y - 1", "<= x*y - 1", "< x*y - 1"),
+]
+CITING = [
+    ("forall S in systems: vc(dual(S)) < 2^(vc(S) + 1)", "+ 1", "+ 0"),
+    ("growth(either(intervals, rays), 30) <= 497", "either(", "unions("),
     ("forall n in 1..inf: growth(halfplanes, n) <= n^2 - n + 2", "+ 2", "+ 1"),
     ("forall n in 1..inf: growth(intervals, n) <= sauer(n, 2)", "(n, 2)", "(n, 1)"),
-    ("vc(polynomials(9)) <= 10", "<= 10", "<= 9"),
-    ("vc(rotated_squares) < 1000", "< 1000", "< 7"),
 ]
+
+
+def lending(earlier):
+    return lambda: Lend(Earlier(decode(genuine(earlier))))
+
+
+WRITTEN = {  # each with its one step, for which the search has no need here
+    (PLANE + "vc(F) < 4", "+ c >= 0", "+ c >= x^2 * a^2 * b"): lambda: Cite("Dudley", "vc(F)"),
+    (PLANE + "shatter_dim(F) <= 3", "<= 3", "<= 1"): lambda: Cite("Warren", "vc(F)"),
+    ("family F = { x : x >= a } for a\nvc(F) < 2", "x >= a", "(x - a)^2 <= 1"): lending("vc(rays) <= 1"),
+    ("family F = { x : x >= b } for b\nvc(F) < 2", "x >= b", "(x - b)^2 <= 1"): lending("vc(rays) <= 1"),
+}
+PAIRS = [*OUTRIGHT, *CITING, *WRITTEN]
 ODDITIES = [
     None,
     True,
@@ -84,11 +118,17 @@ ODDITIES = [
 ]
 
 
-EDITED = "steps", "polynomials", "derivations", "estimates", "encoding"
+EDITED = "steps", "polynomials", "derivations", "estimates", "encoding", "earlier"
+
+
+@cache
+def _written(pair):
+    *definitions, claim = pair[0].split("\n")
+    return with_estimates(forged(claim, WRITTEN[pair](), definitions=definitions))
 
 
 def original(pair):
-    return genuine(pair[0], theorems=PAIRS.index(pair) >= len(PAIRS) - 4 or "2^(vc" in pair[0])
+    return copy.deepcopy(_written(pair)) if pair in WRITTEN else genuine(pair[0], theorems=pair in CITING)
 
 
 def pointed(pair):

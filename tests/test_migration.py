@@ -134,7 +134,7 @@ def test_what_format_1_proved_wrongly_is_rejected(claim, steps):
 
 def test_the_other_commands_take_it(shatterproof, tmp_path):
     path = CORPUS / "proofs" / "core" / "disks" / "disks_vc.json"
-    assert "Argument" in shatterproof("explain", path).out
+    assert "Upper bound" in shatterproof("explain", path).out
     assert shatterproof("draw", path, "-o", "f.svg").code == shatterproof("report", path, "-o", "r.html").code == 0
     assert "SAT step" in shatterproof("export", path, "cnf").out
     assert (tmp_path / "cnf" / "1.lrat").exists()

@@ -1,5 +1,6 @@
 import io
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -76,7 +77,7 @@ def test_eval(shatterproof, term, answer):
 def test_a_time_out_reports_what_was_established_and_the_rest_still_runs(shatterproof):
     run = shatterproof("check", "vc(sine) >= 2 and vc(sine) < inf\n1 < 2", "--json", "--timeout", "2")
     assert [result["verdict"] for result in run.results] == ["unknown", "proved"]
-    assert "2 <= vc(sine) <= inf" in run.results[0]["reason"]
+    assert re.match(r"([2-9]|\d\d+) <= vc\(sine\) <= inf", run.results[0]["reason"])
 
 
 def test_an_error_in_one_claim_leaves_the_others(shatterproof):
@@ -112,7 +113,7 @@ def test_list(shatterproof):
 
 
 def test_export_gives_formulas_that_are_unsatisfiable(shatterproof):
-    [result] = shatterproof("check", "vc(disks) < 4", "--json", "--proofs", "p").results
+    [result] = shatterproof("check", "vc(intervals) < 3", "--json", "--proofs", "p").results
     assert shatterproof("export", result["certificate"], "out").code == 0
     header, *lines = Path("out/1.cnf").read_text().splitlines()
     assert header.endswith(f" {len(lines)}")

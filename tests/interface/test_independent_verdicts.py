@@ -31,11 +31,11 @@ def test_facts_that_the_search_makes_up_prove_nothing(monkeypatch):
 
 
 def test_the_cache_of_the_search_proves_nothing(monkeypatch):
-    def poisoned(claim, read, theorems, cache, formula, usual=settle.settle):
+    def poisoned(claim, read, theorems, cache, *others, usual=settle.settle):
         proof = Proof(claim.formula, Setting(cache=cache.steps))
         proof.evaluate = lambda: (True, False)
         assert proof.conclude() == (True, False)  # which the cache now holds
-        attempt = usual(claim, read, theorems, cache, formula)
+        attempt = usual(claim, read, theorems, cache, *others)
         assert attempt.certificate.answer.verdict == "proved"
         return attempt
 

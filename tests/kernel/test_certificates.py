@@ -24,7 +24,7 @@ DISKS = "vc(disks) = 3"
         ({"value": "4"}, "another answer"),
         ({"steps": []}, "do not settle"),
         ({"steps": None}, "should be of type list"),
-        ({"definitions": ["family disks = { (x, y) : x <= r2 } for a, b, r2"]}, "step 2: LRAT proof"),
+        ({"definitions": ["family disks = { (x, y) : x <= r2 } for a, b, r2"]}, "step 2: a variable is not declared"),
         ({"definitions": ["true"]}, "a definition should stand here"),
         ({"definitions": []}, "unknown name"),
         ({"format": 3}, "format 2 only"),
@@ -34,6 +34,11 @@ DISKS = "vc(disks) = 3"
 )
 def test_an_edit_is_rejected(edit, reason):
     assert reason in rejection(genuine(DISKS) | edit)
+
+
+def test_a_refutation_does_not_serve_another_definition():
+    other = {"definitions": ["family intervals = { x : a <= x or x <= b } for a, b"]}
+    assert "step 1: LRAT proof" in rejection(genuine("growth(intervals, 4) <= 11") | other)
 
 
 def test_a_step_that_is_not_needed_is_checked_all_the_same():

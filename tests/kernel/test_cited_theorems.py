@@ -63,9 +63,9 @@ def test_a_theorem_gives_its_bound_and_no_more(theorem, family, true, false):
 
 
 def test_citations_are_recomputed():
-    certificate = genuine("vc(halfspaces(12)) <= 13", theorems=True)
+    certificate = genuine("growth(intervals, 100) <= 5051", theorems=True)
     assert "`rests_on` does not belong here" in rejection(certificate | {"rests_on": []})
-    assert sp.verify(certificate).rests_on == ["Dudley"]
+    assert sp.verify(certificate).rests_on == ["Sauer-Shelah"]
 
 
 def test_first_principles_come_first_and_needless_citations_go():

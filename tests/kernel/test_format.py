@@ -8,6 +8,7 @@ import pytest
 from flint import fmpq
 
 from forging import forged, linear, rejection
+from shatterproof.kernel.certificate import carried_by
 from shatterproof.kernel.core.algebra.numbers import INF
 from shatterproof.kernel.core.encoding import DEFAULT_ENCODING
 from shatterproof.kernel.core.rules.arguments import (
@@ -23,19 +24,34 @@ from shatterproof.kernel.core.rules.arguments import (
     Skolem,
     Swap,
 )
-from shatterproof.kernel.core.rules.step import Binders, Step
+from shatterproof.kernel.core.rules.step import Binders, Earlier, Step
 from shatterproof.kernel.core.rules.witness import Enumerate, Witness
 from shatterproof.kernel.core.sat.refutation import CompressedLrat, Cube, CubeAndConquer, PlainLrat
 from shatterproof.kernel.format import decode, encode
 from shatterproof.kernel.theories import AnyLemma, AnyStep
 from shatterproof.kernel.theories.analysis.covering import Enclose
 from shatterproof.kernel.theories.analysis.estimates import Derivation, Inference, Rule
+from shatterproof.kernel.theories.cases import ByCases, ExtremePoints, MultiplierSigns
 from shatterproof.kernel.theories.cited import Cite
 from shatterproof.kernel.theories.clustering.rules import Balls, FarApart, HeavyGroups
+from shatterproof.kernel.theories.combinations.rules import Determined, Determines
+from shatterproof.kernel.theories.combinations.views import Counterpart, Subfamily, View
 from shatterproof.kernel.theories.counting import Restrict, Sizes, SmallSets, Split
 from shatterproof.kernel.theories.graphs import Unshattered
-from shatterproof.kernel.theories.growth.lower import Alternate, CutMember, Interpolate, ShatteredPoints
+from shatterproof.kernel.theories.growth.formulas import FormulaWitness
+from shatterproof.kernel.theories.growth.lower import (
+    Alternate,
+    CutCurve,
+    CutMember,
+    Interpolate,
+    SeveralCurves,
+    ShatteredPoints,
+)
 from shatterproof.kernel.theories.growth.upper import FewTraces
+from shatterproof.kernel.theories.monotone import Monotone
+from shatterproof.kernel.theories.reuse.instances import TrueSign
+from shatterproof.kernel.theories.reuse.rules import ByInstances, Instance, Lend
+from shatterproof.kernel.theories.structure.rules import Pigeonhole, SortByAngle, SortByKey
 from shatterproof.kernel.theories.traces.rules import Forbidden, Members, NoOtherTraces
 from shatterproof.language import limits
 
@@ -52,8 +68,17 @@ LEMMAS = (
     Swap((1, 2)),
     Flip((1, 3)),
     Sizes("S"),
+    Monotone((X, Y), "power", 3),
+    TrueSign(Y),
 )
 ARGUMENT = Argument(LEMMAS, CUBES)
+SUBFAMILY = Subfamily(
+    (View("text", ("x1", "x2^2"), "x1 > 0"), View("text", ())),
+    ((0, (Counterpart(("t1",), 1), Counterpart(()))), (1, ())),
+    ARGUMENT,
+)
+INNER = Earlier(decode(forged("1 = 1", Interpolate("text", (Y,)), definitions=["let a = 1"])))
+OUTER = Earlier(decode(forged("2 = 2", Lend(INNER))))
 STEPS = (
     Witness(Binders("text", 2, (("n", "1"),), nth=1), (("x", "1/2"),)),
     Enumerate(Binders("text", 1, bound=-INF, defined=True)),
@@ -73,6 +98,19 @@ STEPS = (
     HeavyGroups("text", (0, 1), 0, (((0, 1), (1, fmpq(1, 2))),), LRAT),
     FarApart("text", ((0, 1),)),
     Cite("Sauer-Shelah", "text", 0),
+    Pigeonhole(about="text", complemented=True, capacities=(1, 0), arguments=(ARGUMENT, Argument()), outside=2),
+    SortByKey(about="text", capacities=(2,), defined=ARGUMENT, key=X, first_inside=True),
+    SortByAngle(about="text", capacities=()),
+    ByCases("text", MultiplierSigns((X, Y), linear(), ((X,), ()), -1)),
+    ByCases("text", ExtremePoints((1, fmpq(-1, 2)), (X, Y), fmpq(1, 3))),
+    Determined("text", (SUBFAMILY,), ((X, Y),)),
+    Determines("text", SUBFAMILY, X),
+    FormulaWitness("text", ((), ((0, 1), (2, fmpq(1, 2)))), (X,), 1),
+    SeveralCurves("text", (CutCurve((X, Y), 2, False),), CutMember(0, (Y,)), ARGUMENT),
+    Lend(OUTER),
+    ByInstances(
+        Binders("text", 1), (Instance(INNER, (("x", "y^2"),), 1), Instance(OUTER, ())), ARGUMENT, (TrueSign(X),)
+    ),
 )
 
 
@@ -80,14 +118,18 @@ def stored(*steps, **fields):
     return json.loads(json.dumps(forged("true", *steps, **fields)))
 
 
+def concrete(base):
+    """The classes below it that have no subclass."""
+    return {leaf for sort in base.__subclasses__() for leaf in concrete(sort)} or {base}
+
+
 @pytest.mark.parametrize(("base", "union", "examples"), [(Step, AnyStep, STEPS), (Lemma, AnyLemma, LEMMAS)])
 def test_every_class_is_in_its_union_and_has_an_example(base, union, examples):
-    assert set(base.__subclasses__()) == set(get_args(union)) == set(map(type, examples))
-    assert not any(sort.__subclasses__() for sort in get_args(union))
+    assert concrete(base) == set(get_args(union)) == set(map(type, examples))
 
 
 def test_no_two_classes_are_stored_alike():
-    assert len({step.rule for step in STEPS}) == len(STEPS)
+    assert len({step.rule for step in STEPS}) == len(set(map(type, STEPS)))
     for lemma in LEMMAS:
         first = fields(lemma)[0]
         assert first.default is MISSING
@@ -105,8 +147,9 @@ def leaves(value):
 @pytest.mark.parametrize("step", STEPS, ids=lambda step: step.rule)
 def test_a_step_survives(step):
     [decoded] = decode(stored(step)).steps
-    assert decoded == step and hash(decoded) == hash(step)
     assert leaves(decoded) == leaves(step)
+    if not carried_by(step):  # a carried certificate equals only itself
+        assert decoded == step and hash(decoded) == hash(step)
 
 
 def test_derivations_survive_and_equal_ones_are_stored_once():
@@ -115,7 +158,7 @@ def test_derivations_survive_and_equal_ones_are_stored_once():
 
     top = Derivation(tuple(Inference(rule, (0, 1), (leaf(), None, leaf())) for rule in get_args(Rule)))
     certificate = stored(*STEPS, estimates=(("a", top), ("b", leaf())))
-    assert (len(certificate["derivations"]), len(certificate["polynomials"])) == (2, 3)
+    assert [len(certificate[table]) for table in ("derivations", "polynomials", "earlier")] == [2, 3, 2]
     assert leaves(dict(decode(certificate).estimates)["a"]) == leaves(top)
     assert encode(decode(certificate), {}) == certificate
 

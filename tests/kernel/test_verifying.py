@@ -22,6 +22,7 @@ from shatterproof.kernel.theories.growth import upper
 from shatterproof.kernel.verify import verify
 from shatterproof.language import limits
 
+COUNTED = "growth(intervals, 4) = 11"
 CLAIMS = [
     "vc(intervals) = 2",
     "forall S in systems(3) where size(S) > 4: vc(S) >= 2",
@@ -29,6 +30,8 @@ CLAIMS = [
     "forall x in reals: exists y in reals: y > x and y < x + 1",
     "forall n in 1..3000: n^2 != 2",
     "B(4, 3) <= 11",
+    COUNTED,
+    "vc(rectangles) = 4 and vc(disks) = 3",
 ]
 NOTHING = Encoding(*[0] * len(fields(Encoding)))
 EVERYTHING = Encoding(*[limits.ITEMS] * len(fields(Encoding)))
@@ -101,7 +104,7 @@ def test_a_bug_in_a_rule_is_a_fault_and_not_a_rejection(error, monkeypatch):
     def faulty(*_):
         raise error("a bug")
 
-    certificate = genuine(CLAIMS[0])
+    certificate = genuine(COUNTED)
     monkeypatch.setattr(upper, "labelling", faulty)
     with pytest.raises(error, match="a bug"):
         verified(certificate)
@@ -116,7 +119,9 @@ def test_a_bug_in_a_rule_is_a_fault_and_not_a_rejection(error, monkeypatch):
         ("forall x in reals: exists y in reals: y > x and y < x + 1", []),
         ("vc(powerset(2)) = 2", ["growth"]),
         ("breakpoint(powerset(2)) = 3", ["growth"]),
-        ("vc(intervals) = 2", ["growth", "traces"]),
+        (COUNTED, ["growth", "traces"]),
+        ("vc(intervals) = 2", ["growth", "structure", "traces"]),
+        ("vc(disks) = 3", ["cases", "growth", "traces"]),
         ("forall x in reals(1, 9): ln(x) <= x - 1", ["analysis"]),
         ("sqrt(3 + 2*sqrt(2)) = 1 + sqrt(2)", ["analysis"]),
         ("radius([0, 2], 1) = 1", ["clustering"]),

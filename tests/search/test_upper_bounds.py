@@ -59,6 +59,7 @@ def test_both_bounds_meet(family):
         "growth(halfplanes, 5) = 22 and growth(rectangles, 5) = 28",
         "growth(two, 3) = 3 and growth(annuli, 4) = 11",
         "growth(intervals, 9) = 46",
+        "shatter_dim(corners) >= 3",
         "forall P in configs(2, 2): shatters(rectangles, P)",
         "forall P in configs(3, 1): shatters(polynomials(2), P)",
         "forall P in configs(4, 3) where general(P): shatters(halfspaces(3), P)",
@@ -136,7 +137,7 @@ def test_a_parameter_may_be_compared_with_an_irrational_number():
 @pytest.mark.parametrize(
     ("claim", "words"),
     [
-        ("shatter_dim(corners) = 3", "no curve has been found whose flips give 3"),
+        ("shatter_dim(squares) = 3", "no curve has been found whose flips give 3"),
         ("vc(sine) = inf", "no rule shows that such a family shatters sets of every size"),
         ("vc(rings) < 40", "the sign lemmas stop at 13 points"),
     ],

@@ -3,22 +3,27 @@
 import typing
 from collections import Counter
 from contextlib import suppress
-from dataclasses import MISSING, fields, is_dataclass
+from dataclasses import MISSING, fields, is_dataclass, replace
+from functools import cache
 from types import NoneType, UnionType
 from typing import get_args, get_origin, get_type_hints
 
+import pytest
 from flint import fmpq
 
 from effort import cases
+from forging import genuine, linear
 from shatterproof.clock import OutOfTime, time_limit
 from shatterproof.kernel.core.algebra.numbers import INF
 from shatterproof.kernel.core.errors import Rejected
 from shatterproof.kernel.core.rules.arguments import Lemma
+from shatterproof.kernel.core.rules.step import Earlier, Polynomial, Step
 from shatterproof.kernel.core.sat.slices import FileSlice
+from shatterproof.kernel.format import decode
 from shatterproof.kernel.proof import Proof, Setting
 from shatterproof.kernel.theories import AnyLemma, AnyStep
 from shatterproof.kernel.theories.cited import THEOREMS
-from shatterproof.kernel.verify import parsed_claim
+from shatterproof.kernel.verify import check_earlier, parsed_claim
 from shatterproof.language.errors import InputError
 
 DEFINITIONS = (
@@ -45,20 +50,43 @@ CALLS = {
     "members": "trace({space}, {points})",
     "traces": "trace({space}, {points})",
     "interpolate": "shatters({space}, {points})",
-    "alternate": "shatter_dim({space})",
-    "few_traces": "growth({space}, {number})",
-    **dict.fromkeys(["shattered", "unshattered", "cite"], "vc({space})"),
+    **dict.fromkeys(["alternate", "curves"], "shatter_dim({space})"),
+    **dict.fromkeys(["few_traces", "cases", "determined", "determines"], "growth({space}, {number})"),
+    **dict.fromkeys(["pigeonhole", "sort", "sort_by_angle"], "growth({space}, {number})"),
+    **dict.fromkeys(["shattered", "unshattered", "cite", "formula"], "vc({space})"),
     **dict.fromkeys(["small_sets", "split"], "B({number}, {other})"),
     **dict.fromkeys(["balls", "groups", "apart"], "radius({points}, {number})"),
     "witness": "realizes({space}, {points}, [])",
     "enumerate": "{space}",
     "enclose": "hulls_meet({points}, [1])",
-    "signs": "realizes({space}, [1], {points})",
+    **dict.fromkeys(["signs", "instances"], "realizes({space}, [1], {points})"),
 }
+TEXTS = {  # by the name of the field
+    "text": BINDINGS,
+    "theorem": [*THEOREMS],
+    "points": POINTS,
+    "family": SPACES,
+    "point": ["x1", "x1", "-x1", "x1^2", "x2", "1/x1", "t1", "0"],
+    "where": ["true", "x1 > 0", "false", "ln(x1) > 0", "t1 > 0", "1"],
+    "parameters": ["t1", "t1", "-t1", "t2", "1/t1", "x1", "1"],
+    "function": ["exp", "ln", "power", "sin"],
+}
+EARLIER = [
+    "vc(rays) = 1",
+    "vc(rays) = 2",
+    "family rays = { x : a <= x <= b } for a, b\nvc(rays) = 2",
+    "forall x in reals(0, 1): x^2 <= x",
+    "(forall x in reals: x^2 >= 0) and (forall n in 4..inf: 1/(n - 3) > -9)",
+]
 NAMES = ["x", "y", "z", "n", "S", "A", "P", "s", "t1", "t2", "x1", "y1", "c1", "w1", "w2", "z#1", "m1#1", "n'", ""]
+LIKELY = [linear(), linear(1), linear(3), linear(x1=1), linear(x1=-1), linear(t1=-1), linear(1, y1=-1), linear(s=1)]
+LOGARITHM = "forall x in reals, y in reals where x*y > 0: ln(x*y)"
 INTEGERS = [0] * 6 + [1] * 6 + [2, 2, 3, -1, 64, 10**9, 10**5000, -(10**30)]
-FALSE = "vc(rays) = 0 or vc(rays) = 2 or vc(few) = 2 or vc(none) = 0 or B(2, 2) != 3 or radius([0, 1], 1) != 1/2"
-CLAIM = " or ".join([FALSE, *(f"({text})" for text in BINDINGS[:-2]), f"{BINDINGS[-2]} != 1", f"{BINDINGS[-1]} != 6"])
+FALSE = [
+    "vc(rays) = 0 or vc(rays) = 2 or vc(few) = 2 or vc(none) = 0 or B(2, 2) != 3 or radius([0, 1], 1) != 1/2",
+    "vc(few) = 0 or vc(two) < 2 or vc(two) > 2 or growth(rays, 2) < 3 or growth(rays, 2) > 3 or shatter_dim(few) > 0",
+]
+CLAIM = " or ".join([*FALSE, *(f"({text})" for text in BINDINGS[:-2]), f"{BINDINGS[-2]} != 1", f"{BINDINGS[-1]} != 6"])
 
 
 def text(random, rule, field):
@@ -67,11 +95,16 @@ def text(random, rule, field):
             form = CALLS[rule] if random.random() < 0.9 else random.choice([*CALLS.values()])
             space, points, number, other = map(random.choice, (SPACES, POINTS, NUMBERS, NUMBERS))
             return form.format(space=space, points=points, number=number, other=other)
-        case "text" | "theorem":
-            return random.choice(BINDINGS if field == "text" else [*THEOREMS])
-        case "points" | "values" | "given":
-            return random.choice(random.choice([NUMBERS, POINTS] if field != "points" else [POINTS]))
-    return random.choice(NAMES)
+        case "values" if rule == "instances":
+            return random.choice(["x", "x", "y", "n", "x - y", "1/x", *NUMBERS[:3]])
+        case "values" | "given":
+            return random.choice(random.choice([NUMBERS, POINTS]))
+    return random.choice(TEXTS.get(field, NAMES))
+
+
+@cache
+def earlier(claim):
+    return Earlier(decode(genuine(claim)))
 
 
 def arbitrary(random, sort, rule, field=""):
@@ -88,6 +121,10 @@ def arbitrary(random, sort, rule, field=""):
         return tuple({random.choice(NAMES): value for _, value in items}.items() if named else items)
     if origin is tuple:
         return tuple(arbitrary(random, arg, rule, field) for arg in args)
+    if sort is Earlier:
+        return earlier(random.choice(EARLIER))
+    if sort is Polynomial and random.random() < 0.7:  # most others name a variable that is not declared
+        return random.choice(LIKELY)
     if is_dataclass(sort):
         hints = get_type_hints(sort)
         chosen = (f.name for f in fields(sort) if f.default is MISSING or random.random() < 0.5)
@@ -104,15 +141,26 @@ def arbitrary(random, sort, rule, field=""):
     return random.choice(choices[sort])
 
 
-def attempt(random, claim, outcomes):
-    """Some steps, of which the rejected ones are left out."""
-    proof = Proof(claim, Setting())
-    for sort in random.choices(get_args(AnyStep), k=30):
-        step = arbitrary(random, sort, sort.rule)
+def altered(random, value, sort, rule, field=""):
+    """The same but for one part, at any depth, which is arbitrary."""
+    if is_dataclass(value) and not isinstance(value, Earlier) and (isinstance(value, Step) or random.random() < 0.8):
+        name, hint = random.choice([(f.name, get_type_hints(type(value))[f.name]) for f in fields(value)])
+        return replace(value, **{name: altered(random, getattr(value, name), hint, rule, name)})
+    if get_origin(sort) is tuple and value and random.random() < 0.8:
+        at, args = random.randrange(len(value)), get_args(sort)
+        item = altered(random, value[at], args[0 if args[-1] is Ellipsis else at], rule, field)
+        return (*value[:at], item, *value[at + 1 :])
+    return arbitrary(random, sort, rule, field)
+
+
+def attempt(claim, steps, outcomes, seconds=0.1):
+    """The rejected steps are left out."""
+    proof = Proof(claim, Setting(check_earlier=check_earlier))
+    for step in steps:
         try:
-            with time_limit(0.1):
+            with time_limit(seconds):
                 proof.add(step)
-            outcomes[sort.rule] += 1
+            outcomes[step.rule] += 1
         except Rejected as rejected:
             assert str(rejected)
         except OutOfTime:
@@ -123,7 +171,36 @@ def attempt(random, claim, outcomes):
 
 
 def test_arbitrary_steps():
-    claim, outcomes = parsed_claim(f"{CLAIM} or vc(two) < 0 or (false and vc(pole) < 0)", DEFINITIONS), Counter()
+    claim, outcomes = parsed_claim(f"{CLAIM} or (false and vc(pole) < 0)", DEFINITIONS), Counter()
     for random in cases(150):
-        attempt(random, claim, outcomes)
-    assert len(outcomes) > len(get_args(AnyStep)) / 2
+        sorts = random.choices(get_args(AnyStep), k=45)
+        attempt(claim, (arbitrary(random, sort, sort.rule) for sort in sorts), outcomes)
+    assert len(outcomes) > len(get_args(AnyStep)) / 3
+
+
+@pytest.mark.parametrize(
+    ("rule", "true", "false"),
+    [
+        ("pigeonhole", "vc(rectangles) <= 4", "vc(rectangles) < 4 or growth(rectangles, 5) < 28"),
+        ("pigeonhole", "vc(stumps(4)) <= 4", "vc(stumps(4)) < 4"),
+        ("sort", "vc(intervals) <= 2", "vc(intervals) < 2 or growth(intervals, 3) < 7"),
+        ("sort_by_angle", "vc(triangles) <= 7", "vc(triangles) < 7"),
+        ("cases", "growth(halfplanes, 4) <= 14", "vc(halfplanes) < 3 or growth(halfplanes, 4) < 14"),
+        ("cases", "vc(squares) <= 3", "vc(squares) < 3"),
+        ("determined", "growth(either(intervals, rays), 30) <= 497", "growth(either(intervals, rays), 30) < 466"),
+        ("determines", "vc(complements(intervals)) >= 2", "vc(complements(intervals)) > 2 or vc(intervals) > 2"),
+        ("formula", "vc(halfspaces(9)) >= 10", "vc(halfspaces(9)) > 10"),
+        ("curves", "shatter_dim(rectangles) >= 4", "shatter_dim(rectangles) > 4"),
+        ("instances", f"{LOGARITHM} <= x*y - 1", f"({LOGARITHM} <= x*y - 1) and ({LOGARITHM} < x*y - 1)"),
+    ],
+)
+def test_steps_with_one_arbitrary_part(rule, true, false):
+    """These rules ask so much that a step which is arbitrary throughout seldom gets past their first checks."""
+    certificate, outcomes = decode(genuine(true, theorems=rule == "determined")), Counter()
+    at = [step.rule for step in certificate.steps].index(rule)
+    *premises, step = certificate.steps[: at + 1]
+    claim = parsed_claim(false, certificate.definitions)
+    for random in cases(60):
+        attempt(claim, [*premises, altered(random, step, type(step), rule)], outcomes)
+    attempt(claim, [*premises, step], unaltered := Counter(), seconds=60)
+    assert unaltered[rule] == 1 and outcomes[rule] < len(list(cases(60)))

@@ -65,7 +65,7 @@ def test_it_gets_no_verdict(claim):
 
 @pytest.mark.parametrize("claim", WITH_A_VALUE)
 def test_it_is_proved_and_explained(claim):
-    assert "Argument" in sp.assert_proved(claim).explain()
+    assert re.search("^(Argument|Every term has a value)$", sp.assert_proved(claim).explain(), re.MULTILINE)
 
 
 def test_a_witness_alone_does_not_bound_an_extremum():
