@@ -1,10 +1,9 @@
 """A panel for each case of a case analysis, with the labelling that fails and what stands in its way."""
 
-import math
 import re
 import textwrap
 from collections.abc import Sequence
-from itertools import combinations, pairwise
+from itertools import combinations
 
 from flint import fmpq
 
@@ -32,8 +31,9 @@ from shatterproof.present.figures.cases_examples import (
     value,
 )
 from shatterproof.present.figures.cases_members import closest_member
+from shatterproof.present.figures.naming import name_points
 from shatterproof.present.figures.panels import Panel, View
-from shatterproof.present.figures.scene import BLACK, CHARACTER_WIDTH, WIDTH, XY, Dot, Pen, Scene
+from shatterproof.present.figures.scene import BLACK, CHARACTER_WIDTH, WIDTH, Dot, Pen, Scene
 from shatterproof.present.prose.cases_dependence import arrangement
 from shatterproof.present.prose.cases_extremes import comparison, wider
 from shatterproof.present.prose.cases_notation import Notation
@@ -100,7 +100,7 @@ def _scene(cases: _Cases, titled: Sequence[tuple[str, Example]]) -> Scene:
         flattened = family.dimension > 2 or (isinstance(cases, BySignsOfMultipliers) and cases.is_equation)
         near, extent = (None, ()) if flattened else closest_member(cases.member, example)
         points = tuple(point_of(flat(row)) for row in example.rows)
-        view = View(points, fmpq(1, 9 if extent else 4), fmpq(1), extent + _origin(cases))
+        view = View(points, fmpq(1, 7 if extent else 4), fmpq(1), extent + _origin(cases))
         left = (WIDTH - count * (width + _GAP) + _GAP) / 2 + index * (width + _GAP)
         panel = Panel(scene, view, left, below, width, height)
         panel.frame()
@@ -162,7 +162,7 @@ def _draw(panel: Panel, cases: _Cases, example: Example, near: Member | None) ->
         held = tuple(p for p in points if family.at(near.branch.member, p, near.parameters) is True)
         panel.member(family, [near], held, centred=False)
     panel.labelled(tuple(point for point in points if point not in outside), outside)
-    _names(panel, Notation(member))
+    name_points(panel, list(map(Notation(member).point, range(len(points)))))
 
 
 def _hulls(panel: Panel, cases: BySignsOfMultipliers, example: Example) -> None:
@@ -207,22 +207,3 @@ def _extreme_lines(panel: Panel, member: Inequalities, sides: Sequence[Poly], ex
             u, v = (b * f - c * e) / cross, (c * d - a * f) / cross
             corners += [(round(u, 12), round(v, 12))] * all(p * u + q * v + r > -1e-9 for p, q, r in lines)
     panel.scene.draw(_DOTTED, map(panel.placed, regions.borders([regions.hull(corners)])))
-
-
-def _names(panel: Panel, write: Notation) -> None:
-    """Each goes where it is furthest from the lines and from the other points and names."""
-    places = panel.at(panel.view.points)
-    strokes = [line for pen, lines in panel.scene.lines.items() if pen.width for line in lines]
-    edges = [(p, q) for line in strokes for p, q in pairwise(line)]
-    for index, (x, y) in enumerate(places):
-        others = [(p, p) for p in places if p != (x, y)]
-        spots = [(x + 11 * math.cos(k * math.tau / 16), y + 10 * math.sin(k * math.tau / 16)) for k in range(16)]
-        spot = max(spots, key=lambda spot: min((_distance(spot, *edge) for edge in edges + others), default=0))
-        panel.scene.write((x, y + 10) if panel.view.on_line else spot, write.point(index), _TYPE)
-        edges.append(((spot[0] - 4, spot[1]), (spot[0] + 4, spot[1])))
-
-
-def _distance(place: XY, start: XY, end: XY) -> float:
-    """From a segment."""
-    along, away = complex(*end) - complex(*start), complex(*place) - complex(*start)
-    return abs(away - along * min(1, max(0, (away / along).real))) if along else abs(away)

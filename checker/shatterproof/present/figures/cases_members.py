@@ -118,6 +118,7 @@ def closest_member(member: Inequalities, example: Example) -> tuple[Member | Non
     for _ in range(_ROUNDS):
         parents, first, second = (kept[:, draw.integers(kept.shape[1], size=_OFFSPRING)] for _ in range(3))
         noise = draw.normal(size=parents.shape) * (np.abs(parents) + unit) * 0.3 ** draw.integers(1, 5, _OFFSPRING)
+        noise *= draw.random(parents.shape) < draw.choice((0.3, 1), _OFFSPRING)
         moved = (first - second) * draw.normal(size=_OFFSPRING)
         offspring = parents + np.where(draw.random(_OFFSPRING) < 0.5, noise, moved)
         kept = ranking.best(np.unique(np.hstack([kept, rounded(offspring, 1024)]), axis=1))

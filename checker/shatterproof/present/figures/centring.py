@@ -14,8 +14,11 @@ from shatterproof.kernel.api import (
     Term,
     atoms,
     coefficients,
+    factors_in,
     is_rational,
+    negate,
     polynomial_of,
+    polynomials_of,
     ratio,
     substitute,
     symbols_of,
@@ -61,3 +64,20 @@ def _slack(term: Term, weight: Rational, places: Array) -> tuple[Rational, Ratio
     ends = -np.min(heights[positive], initial=_REACH), np.min(-heights[~positive], initial=_REACH)
     low, high = sorted(fmpq(round(end * slope * 2**24), 2**24) * scale / weight for end in ends)
     return low, high
+
+
+def without_idle_parts(family: Family, member: Member, inside: Points, outside: Points) -> Member:
+    """A part of a union that holds no point takes the parameters of another, if the labelling stays the same."""
+    branch, parts = member.branch, list(map(negate, factors_in(negate(member.branch.member))))
+    if len(parts) < 2:
+        return member
+    used = [{symbol for term in polynomials_of(part) for symbol in term.variables} for part in parts]
+    places = [[i for i, parameter in enumerate(branch.parameters) if parameter in symbols] for symbols in used]
+    busy = [any(family.at(part, point, member.parameters) is True for point in inside) for part in parts]
+    model, parameters = places[busy.index(True) if any(busy) else 0], list(member.parameters)
+    for own, is_busy in zip(places, busy, strict=True):
+        if not is_busy and len(own) == len(model):
+            for target, source in zip(own, model, strict=True):
+                parameters[target] = member.parameters[source]
+    same = replace(family, branches=(branch,)).realizes(tuple(parameters), inside, outside) is True
+    return Member(branch, tuple(parameters)) if same else member

@@ -13,9 +13,9 @@ from shatterproof.present.evidence.lookup import NO_VALUE, facts_of, known_value
 from shatterproof.present.evidence.members import Points, members_for, sides
 from shatterproof.present.evidence.record import Recorder
 from shatterproof.present.evidence.walk import evidence
-from shatterproof.present.figures import arrangements, cases, points, structure, theorems
+from shatterproof.present.figures import arrangements, cases, patterns, points, structure, theorems
 from shatterproof.present.figures.graphs import neighbourhoods
-from shatterproof.present.figures.illustrations import lower_illustration, upper_illustration
+from shatterproof.present.figures.illustrations import lower_illustration
 from shatterproof.present.figures.layout import stacked
 from shatterproof.present.figures.matrices import MOST_SHATTERED, matrices
 from shatterproof.present.figures.panels import dimension_of
@@ -61,8 +61,7 @@ def _lower_bound(proof: Proof, findings: Sequence[found.Finding]) -> Iterator[_M
 
 
 def _upper_bound(proof: Proof, _: Sequence[found.Finding]) -> Iterator[_Maker]:
-    yield from (partial(maker.figure, proof) for maker in (structure, cases, theorems))
-    yield partial(upper_illustration, proof)
+    yield from (partial(maker.figure, proof) for maker in (structure, cases, theorems, patterns))
 
 
 def _is_about_vc(node: Node) -> bool:
@@ -86,7 +85,7 @@ def _both_bounds(proof: Proof, findings: Sequence[found.Finding]) -> Scene | Non
 
 def _halves(from_below: Iterable[_Maker], from_above: Iterable[_Maker]) -> Scene | None:
     lower, upper = _first(from_below), _first(from_above)
-    return stacked(lower, upper) if lower and upper and lower != upper else lower or upper
+    return stacked(lower, upper) if lower and upper else lower or upper
 
 
 def _candidates(proof: Proof, findings: Sequence[found.Finding]) -> Iterator[_Maker]:
@@ -98,8 +97,7 @@ def _candidates(proof: Proof, findings: Sequence[found.Finding]) -> Iterator[_Ma
     for maker in _shattering, _marked, partial(_plot, only_informative=True):
         yield from (partial(maker, proof, finding) for finding in findings)
     yield from (partial(_shattering, proof, finding) for finding in _shattered_in_steps(proof))
-    general = [partial(theorems.figure, proof), partial(upper_illustration, proof)]
-    yield partial(_halves, [partial(lower_illustration, proof)], general)
+    yield partial(_halves, [partial(lower_illustration, proof)], [partial(theorems.figure, proof)])
     yield from (partial(_plot, proof, finding) for finding in findings)
     yield from _upper_bound(proof, findings)
 

@@ -1,20 +1,15 @@
-"""A general step has no points of its own to show, so it is drawn on an instance."""
+"""A general step for a lower bound has no points of its own to show, so it is drawn on an instance."""
 
 from collections.abc import Sequence
-
-from flint import fmpq
 
 from shatterproof.kernel.api import (
     Alternate,
     Closure,
     Proof,
-    Restrict,
     S,
     Set,
     SmallSets,
     System,
-    Value,
-    mask_of,
     numbered,
     point_of,
     ratio,
@@ -24,24 +19,15 @@ from shatterproof.kernel.api import (
 from shatterproof.present.evidence.lookup import n_and_k, terms_in
 from shatterproof.present.evidence.members import Member, sides
 from shatterproof.present.figures.matrices import matrices
-from shatterproof.present.figures.panels import Panel, View, dimension_of
-from shatterproof.present.figures.scene import WIDTH, Scene
+from shatterproof.present.figures.panels import dimension_of
+from shatterproof.present.figures.scene import Scene
 from shatterproof.present.figures.sheets import sheet
-from shatterproof.present.prose.arguments import takes_radon_partition
 from shatterproof.present.prose.values import as_set
 from shatterproof.present.prose.words import counted, formula
 
 _ON_THE_CURVE = 4
 _SPACING = 20
 """The curve is divided into equal units, so many for each point, which lies in their middle."""
-
-
-def upper_illustration(proof: Proof) -> Scene | None:
-    steps = proof.steps.values()
-    if any(takes_radon_partition(proof, accepted, 4, 2) for accepted in steps):
-        return _radon_cases()
-    small = [a.step for a in steps if isinstance(a.step, Restrict) and a.step.sets in (2, 4)]
-    return _all_columns(small[-1]) if small else None
 
 
 def lower_illustration(proof: Proof) -> Scene | None:
@@ -52,24 +38,6 @@ def lower_illustration(proof: Proof) -> Scene | None:
                 return scene
     witnesses = [(a.step.sizes, *n_and_k(a)) for a in steps if isinstance(a.step, SmallSets)]
     return _small_sets(*witnesses[0]) if len(witnesses) == 1 else None
-
-
-def _radon_cases() -> Scene:
-    """The two kinds of Radon partition of four points of the plane in general position."""
-    scene = Scene(
-        WIDTH * 0.36,
-        "An illustration of the dependence in the proof. The signs of its multipliers part any four points of the"
-        " plane into black and white, and the hulls of the two parts meet, in the ring.",
-    )
-    cases: list[tuple[tuple[Value, ...], int, Value]] = [
-        (((0, 0), (9, 1), (4, 6), (4, 2)), 0b0111, (4, 2)),
-        (((0, 1), (8, 5), (7, 0), (2, 6)), 0b0011, (fmpq(74, 17), fmpq(54, 17))),
-    ]
-    for index, (points, mask, crossing) in enumerate(cases):
-        panel = Panel(scene, View(points, fmpq(1, 8), fmpq(3, 4)), index * WIDTH * 0.52, 0, WIDTH * 0.48, scene.height)
-        panel.frame()
-        panel.labelled_with_hulls(sides(points, mask), crossing)
-    return scene
 
 
 def _along_curve(step: Alternate, space: Closure) -> Scene | None:
@@ -98,13 +66,6 @@ def _along_curve(step: Alternate, space: Closure) -> Scene | None:
         members[mask] = (outside if space.meet else inside) or (flipping(end - 1, end),)
     caption = f"{formula(show(space), 80)} shatters {as_set(points)}, and any other points of the same curve."
     return sheet(space, points, members, caption)
-
-
-def _all_columns(step: Restrict) -> Scene:
-    k = step.sets
-    system = System(Set(range(2**k)), {mask_of(p for p in range(2**k) if p >> row & 1): True for row in range(k)})
-    note = f"Wherever the dual shatters {counted(k, 'set')}, those sets and some points form this matrix."
-    return matrices([("The matrix", system, step.columns)], note)
 
 
 def _small_sets(sizes: Sequence[int], n: int, k: int) -> Scene | None:

@@ -21,12 +21,19 @@ def stacked(above: Scene, below: Scene) -> Scene:
     second = below.caption
     for sentence in repeated.intersection(rest):
         second = second.replace(f" {sentence}", "")
-    scene = Scene(above.height + _GAP + below.height, spaced("Above:", above.caption, "Below:", second))
+    scene = Scene(
+        above.height + _GAP + below.height, spaced("Above:", _run_on(above.caption), "Below:", _run_on(second))
+    )
     for part, lift in (above, below.height + _GAP), (below, 0.0):
         _copy(replace(part, frames=panels(part)), scene, (0, lift))
         scene.own_captions |= {frame: part.caption for frame in scene.frames if frame not in scene.own_captions}
     scene.draw(Pen(0, GREY, 0.6), [[(0, below.height + _GAP / 2), (WIDTH, below.height + _GAP / 2)]])
     return scene
+
+
+def _run_on(caption: str) -> str:
+    """After a colon. A caption may also begin with a name, which keeps its capital."""
+    return re.sub(r"^(No|The|Rows)(?= )", lambda word: word[0].lower(), caption)
 
 
 def _copy(source: Scene, target: Scene, shift: XY, scale: float = 1.0) -> None:
@@ -55,7 +62,7 @@ def alone(scene: Scene, index: int) -> Scene:
     frames = panels(scene)
     if len(frames) == 1:
         return scene
-    frame, part = frames[index], Scene(0)
+    frame, part = frames[index], Scene(0, frames=[frames[index]])
     around = frame.widened(_GAP)
     rivals = [other for other in frames if other.distance(around) <= _GAP]
 

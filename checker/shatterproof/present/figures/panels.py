@@ -25,11 +25,12 @@ from shatterproof.kernel.api import (
 )
 from shatterproof.present.evidence.members import Member, Points, base_of
 from shatterproof.present.figures import regions
-from shatterproof.present.figures.centring import recentred
+from shatterproof.present.figures.centring import recentred, without_idle_parts
 from shatterproof.present.figures.clearing import cleared
 from shatterproof.present.figures.fields import U, V, at_least, field_of, near, to_float
 from shatterproof.present.figures.scene import (
     BLACK,
+    CHARACTER_WIDTH,
     DARK,
     GREY,
     SHADE,
@@ -152,10 +153,11 @@ class View:
             outside = tuple(p for p in outside if gives((), (p,)) is True)
         member = recentred(family, member, (inside, outside), point, self.places)
         if self.respaced:
-            return member
+            return without_idle_parts(family, member, inside, outside)
         places = np.array([self.drawn(p) for p in inside + outside])
         fit = len(self.points) <= _MOST_FITTED and not (isinstance(space, Closure) and space.meet)
-        return cleared(family, member, (inside, outside), point, places, fit)
+        member = cleared(family, member, (inside, outside), point, places, fit)
+        return without_idle_parts(family, member, inside, outside)
 
 
 @dataclass(frozen=True)
@@ -223,6 +225,11 @@ class Panel:
         """Write the coordinates beside the points, on the side away from the middle."""
         places = self.at(points)
         middle = sum(y for _, y in places) / len(places)
-        for (x, y), text in zip(places, map(brief, points), strict=True):
+        taken: list[Frame] = []
+        for (x, y), text in zip(places, (clipped(brief(point), 26) for point in points), strict=True):
             lift = -self.height / 2 - 5 if self.view.on_line else 12 if y >= middle else -12
-            self.scene.write((x, y + lift), clipped(text, 26), 7.5)
+            half = len(text) * 7.5 * CHARACTER_WIDTH / 2
+            shifts = [(0, lift), (0, 10)] if self.view.on_line else [(0, lift), (half, lift), (-half, lift), (0, -lift)]
+            spots = [Frame(x + u - half, y + v - 4, x + u + half, y + v + 4) for u, v in shifts]
+            taken.append(next((spot for spot in spots if all(spot.distance(other) > 1 for other in taken)), spots[0]))
+            self.scene.write(taken[-1].middle[:2], text, 7.5)

@@ -112,10 +112,11 @@ class Scene:
         return [(pen, self.lines[pen]) for pen in sorted(self.lines) if self.lines[pen]]
 
     def typographic(self, text: str) -> str:
-        """With ≤ for `<=` and p₁ for `p1`. Only panels of points get this: elsewhere, labels come from users' data."""
+        """With ≤, p₁ and x². Only panels of points get this: elsewhere, labels come from users' data."""
         if not self.frames:
             return text
         text = re.sub(r"(?<=\b[a-z])[0-9]+\b", lambda digits: digits[0].translate(_SUBSCRIPTS), text)
+        text = re.sub(r"\^([23])(?![\w^]|\.\d)", lambda power: "²³"[int(power[1]) - 2], text)
         return text.replace("<=", "≤").replace(">=", "≥").replace("!=", "≠")
 
     def all_labels(self, captioned: bool) -> tuple[list[Label], float]:

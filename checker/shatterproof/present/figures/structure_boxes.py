@@ -1,11 +1,28 @@
 """The least region that a member must cover once it holds some points, if its sides have fixed directions."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 
-from shatterproof.kernel.api import Family, Rational, Truth, Value, coordinates, point_of, ratio
+from shatterproof.kernel.api import (
+    Family,
+    Literal,
+    Rational,
+    Term,
+    Truth,
+    Value,
+    below,
+    collect,
+    coordinates,
+    factors_in,
+    point_of,
+    polynomial_of,
+    polynomials_of,
+    ratio,
+    terms_of,
+)
 from shatterproof.present.evidence.members import Points
 from shatterproof.present.figures.fields import near
 from shatterproof.present.figures.panels import Panel
@@ -13,17 +30,50 @@ from shatterproof.present.figures.regions import hull
 from shatterproof.present.figures.scene import Dot
 from shatterproof.present.prose.structure_parts import thresholds
 
+SIDE = 150.0
+"""Of a panel of the plane."""
 Normal = tuple[Rational, Rational]
 """Of a side, outwards."""
 
 
 def normals_of(family: Family, formula: Truth) -> list[Normal]:
     """There are none unless the formula is a conjunction of bounds on linear functions of a point of the plane."""
-    sides, axes = thresholds(family, formula), [(x,) for x in family.point]
-    if family.dimension != 2 or any(monomial not in axes for side in sides for monomial in side.key.terms):
+    if family.dimension != 2:
         return []
-    outwards = ((-side.key if side.lower else side.key).terms for side in sides)
-    return list(dict.fromkeys((terms.get(axes[0], 0), terms.get(axes[1], 0)) for terms in outwards))
+    normals, axes = [], [(x,) for x in family.point]
+    for part in factors_in(formula):
+        sides = thresholds(family, part)
+        if sides and all(monomial in axes for side in sides for monomial in side.key.terms):
+            outwards = ((-side.key if side.lower else side.key).terms for side in sides)
+            normals += [(terms.get(axes[0], 0), terms.get(axes[1], 0)) for terms in outwards]
+        elif across := _across_strip(family, part):
+            normals += [across, (-across[0], -across[1])]
+        elif any(term.variables & set(family.point) for term in polynomials_of(part)):
+            return []
+    return list(dict.fromkeys(normals))
+
+
+def _across_strip(family: Family, formula: Truth) -> Normal | None:
+    """If the formula bounds a concave quadratic in one linear function from below, as `(x - a)^2 <= w^2` does."""
+    if not isinstance(formula, Literal) or below(formula) or below(formula.negation):
+        return None
+    height, (x, y) = polynomial_of(formula) if formula.positive else -polynomial_of(formula.negation), family.point
+    by_degrees: dict[tuple[int, int], Term] = {}
+    for monomial, c in height.terms.items():
+        rest, degrees = tuple(s for s in monomial if s not in (x, y)), (monomial.count(x), monomial.count(y))
+        if sum(degrees) > 2 or (sum(degrees) == 2 and rest) or any(s.variables & {x, y} for s in rest):
+            return None
+        by_degrees[degrees] = by_degrees.get(degrees, 0) + collect({rest: c})
+    xx, xy, yy = (terms_of(by_degrees.get(degrees, 0)).get((), 0) for degrees in ((2, 0), (1, 1), (0, 2)))
+    if xx + yy >= 0 or xy**2 != 4 * xx * yy:
+        return None
+    a, b = (1, ratio(xy, 2 * xx)) if xx else (0, 1)
+    return (a, b) if by_degrees.get((1, 0), 0) * b == by_degrees.get((0, 1), 0) * a else None
+
+
+def on_circle(angle: float, radius: float = 1.0) -> tuple[int, int]:
+    """In thousandths."""
+    return round(1000 * radius * math.cos(angle)), round(1000 * radius * math.sin(angle))
 
 
 def ring(panel: Panel, points: Iterable[Value]) -> None:

@@ -22,13 +22,13 @@ from shatterproof.present.evidence.members import Points, by_size, sides
 from shatterproof.present.evidence.weights import meeting
 from shatterproof.present.figures.panels import Panel, View
 from shatterproof.present.figures.scene import BLACK, GREY, PALE, WIDTH, Frame, Pen, Scene, box
-from shatterproof.present.prose.arguments import is_about_sets, radon_size
+from shatterproof.present.prose.arguments import is_about_sets, radon_size, takes_radon_partition
 from shatterproof.present.prose.words import counted
 
 _RADON_CASES: dict[int, dict[str, Points]] = {
     1: {"one between the others": (0, 3, 2)},
     2: {
-        "one inside the others": ((0, 0), (4, 0), (2, 4), (2, 1)),
+        "one inside the others": ((0, 0), (6, 0), (3, 6), (3, 2)),
         "two diagonals": ((0, 1), (4, 3), (3, 0), (1, 4)),
         "three on a line": ((0, 0), (4, 2), (1, 4), (2, 1)),
     },
@@ -48,6 +48,8 @@ def figure(proof: Proof) -> Scene | None:
         return _columns(max(small, key=lambda step: (step.sets, len(step.columns))))
     if steps and all(isinstance(a.step, Split | SmallSets | BySigns) for a in steps) and (size := _split_size(proof)):
         return _split(*size)
+    if any(takes_radon_partition(proof, accepted, 4, 2) for accepted in steps):
+        return _radon(2)
     return None
 
 
@@ -65,11 +67,11 @@ def _radon(dimension: int) -> Scene:
         mask = mask_of(i for i, m in enumerate(multipliers) if m > 0)
         common = meeting(*sides(points, mask), [abs(m) for part in sides(multipliers, mask) for m in part])
         assert common
-        panel = Panel(scene, View(points, fmpq(1, 4), 1), index * (width + gap), 14, width, height)
+        panel = Panel(scene, View(points, fmpq(1, 3), 1), index * (width + gap), 14, width, height)
         panel.frame()
         panel.labelled_with_hulls(common.parts, common.point)
         for (x, y), m in zip(panel.at(points), multipliers, strict=True):
-            lift = 13 if dimension == 1 or y > panel.y + height / 2 else -11
+            lift = 13 if dimension == 1 or y > panel.y + height / 2 else -13
             scene.write((x, y + lift), f"{m:+}" if m else "0")
         scene.write((panel.x + width / 2, 5), title)
     return scene
@@ -135,7 +137,7 @@ def _split(n: int, k: int) -> Scene:
         top + 26,
         f"The split, for a system that shatters no {k} of {n} points. Rows are sets and columns are points. Without the"
         f" last point x, its {len(system)} sets leave {len(traces)} traces, which shatter no {k} points. Of those,"
-        f" {len(twins)} occur both with and without x. These twins shatter no {counted(k - 1, 'point')}.",
+        f" the twins occur both with and without x. They shatter no {f'{k - 1} points' if k > 2 else 'point'}.",
     )
     parts = [
         ("the system", n, 0, [*singles, *twins, *(mask | last for mask in twins)]),

@@ -1,5 +1,6 @@
 """A scene as a TikZ picture, which needs `\\usepackage{tikz}` and no library."""
 
+import re
 from collections.abc import Iterator
 
 from shatterproof.present.figures.scene import XY, Dot, Pen, Polyline, Scene, area
@@ -26,8 +27,13 @@ def tikz(scene: Scene) -> str:
     for label in scene.all_labels(captioned=True)[0]:
         font = rf"\sffamily\fontsize{{{label.size:.1f}}}{{{label.size:.1f}}}\selectfont"
         options = f"anchor={_ANCHORS[label.align]}, rotate={label.angle:.1f}, font={font}"
-        lines.append(rf"\node[{options}] at {_at(label.at)} {{\strut {escaped(label.text)}}};")
+        lines.append(rf"\node[{options}] at {_at(label.at)} {{\strut {_text(label.text)}}};")
     return "\n".join([*lines, r"\end{tikzpicture}", ""])
+
+
+def _text(text: str) -> str:
+    powers = {"²": "${}^2$", "³": "${}^3$"}
+    return "".join(powers.get(part) or escaped(part) for part in re.split("([²³])", text))
 
 
 def _drawn(pen: Pen, polylines: list[Polyline]) -> Iterator[str]:
