@@ -100,7 +100,7 @@ def _scene(cases: _Cases, titled: Sequence[tuple[str, Example]]) -> Scene:
         flattened = family.dimension > 2 or (isinstance(cases, BySignsOfMultipliers) and cases.is_equation)
         near, extent = (None, ()) if flattened else closest_member(cases.member, example)
         points = tuple(point_of(flat(row)) for row in example.rows)
-        view = View(points, fmpq(1, 7 if extent else 4), fmpq(1), extent + _origin(cases))
+        view = View(points, fmpq(1, 7 if extent else 3 if near else 4), fmpq(1), extent + _origin(cases))
         left = (WIDTH - count * (width + _GAP) + _GAP) / 2 + index * (width + _GAP)
         panel = Panel(scene, view, left, below, width, height)
         panel.frame()
