@@ -20,6 +20,7 @@ def exclude(prover: Prover, family: Family, n: int, bound: int) -> Work[bool]:
         return True
     if n > MOST_POINTS:
         return False
+    yield  # what follows can take long, so cheaper tasks get a turn first
     from shatterproof.search.signs.upper_bounds import refute_growth
 
     # The step may have been found for another claim, which has another name for the family.

@@ -36,9 +36,9 @@ _Asked = OpenGoal[VcDimension | Growth | ShatterDimension]
 _QUICK_SHATTERING, _QUICK_COUNTING, _BEARABLE_COUNTING = 7, 4, 6
 """Up to so many points, first principles come before a cited theorem; up to the last, they get a head start."""
 _MOST_FLIPS = 12
-_UNHOPED, _LATER, _LAST, _OUTRANKED = 2, 3, 5, 7
-"""Delays: for the bound that goes against the claim, for a theorem, for one that should not be needed, and for any
-theorem while an argument from the family's structure is still being looked for."""
+_NEXT, _UNHOPED, _LATER, _LAST, _UNSETTLED = 1, 2, 3, 5, 7
+"""Delays: for a theorem that an argument may forestall, for the bound that goes against the claim, for a loose theorem,
+for one that should not be needed, and for bounds that only an `unknown` reports."""
 
 
 def tasks(prover: Prover, open_goal: _Asked) -> Iterator[Task]:
@@ -66,7 +66,7 @@ class _FamilyTasks:
         self._arguments: list[Task] = []
 
     def arguments(self, found: Iterable[Task]) -> Iterator[Task]:
-        """Tasks that come before the cited theorems."""
+        """Tasks that argue from the structure of the family. They are remembered, to tell when all have ended."""
         for task in found:
             self._arguments.append(task)
             yield task
@@ -90,12 +90,12 @@ class _FamilyTasks:
             yield from _delayed(self._cited("Dudley") if high == INF else (), _LAST)
         elif self._asked.finite and not self._asked.queries and low != high == INF and isinstance(self._space, Family):
             self._note("below", "no rule shows that such a family shatters sets of every size")
-            yield from self._cited("Dudley", "Warren")
-            yield Task(("any bound", self._space), partial(self._any_bound, self._space), delay=1)
+            yield from _delayed(self._cited("Dudley", "Warren"), _NEXT)
+            yield Task(("any bound", self._space), partial(self._any_bound, self._space), _NEXT)
         if low != high and not self._asked.exact:
             # These serve an `unknown`, which should give the bounds that are cheap to get.
-            yield Task(("cheap bounds", self._space), self._cheaply, _OUTRANKED - 1)
-            yield from _delayed(self._cited("Dudley", "Warren") if high == INF else (), _OUTRANKED + 1)
+            yield Task(("cheap bounds", self._space), self._cheaply, _UNSETTLED - 1)
+            yield from _delayed(self._cited("Dudley", "Warren") if high == INF else (), _UNSETTLED + 1)
 
     def for_growth(self, n: int) -> Iterator[Task]:
         low, high = growth_range(self._prover.facts, self._space, n)
@@ -194,7 +194,7 @@ class _FamilyTasks:
         if n <= _QUICK_SHATTERING:
             yield from chain([excluding], _delayed(dudley, _LAST), warren)
         else:
-            yield from chain(dudley, [excluding], warren)
+            yield from chain(_delayed(dudley, _NEXT), [excluding], warren)
 
     def _excluding(self, n: int, bound: int) -> Task:
         def work() -> Work[None]:
@@ -217,8 +217,7 @@ class _FamilyTasks:
             yield from ()
 
         for theorem in theorems if self._prover.theorems and isinstance(self._space, Family) else ():
-            delay = 0 if all(map(self._prover.has_ended, self._arguments)) else _OUTRANKED
-            yield Task(("cite", self._space, theorem), partial(work, theorem), delay)
+            yield Task(("cite", self._space, theorem), partial(work, theorem))
 
     def _note_above(self, n: int, bound: int, ended: bool) -> None:
         asked = _points_with(n, bound + 1)

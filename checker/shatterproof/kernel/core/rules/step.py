@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar, NamedTuple, TypeAlias, TypeVar, overload
 
+from shatterproof.clock import tick
 from shatterproof.kernel.core.algebra.numbers import Extended, Rational
 from shatterproof.kernel.core.algebra.polynomials import Monomial, Symbol, Term, collect, terms_of
 from shatterproof.kernel.core.errors import Blocked, Rejected, require
@@ -53,6 +54,7 @@ class Polynomial:
         return hash(self.terms)
 
     def over(self, symbols: Mapping[str, Symbol]) -> Term:
+        tick()
         summed: dict[Monomial, Rational] = {}
         for c, names in self.terms:
             require(all(name in symbols for name in names), "a variable is not declared")
