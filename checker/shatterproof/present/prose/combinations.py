@@ -30,6 +30,7 @@ from shatterproof.kernel.api import (
     value_at,
 )
 from shatterproof.present.prose.naming import called, curve_text
+from shatterproof.present.prose.notation import plainly
 from shatterproof.present.prose.words import counted, formula, joined, none_shattered, series, spaced
 
 _MOST_SHOWN = 4
@@ -186,7 +187,7 @@ class _Words:
         """A term of the step, in the family's own names."""
         names: dict[str, str] = dict(zip(self.family.point, self.family.names, strict=True))
         names.update(zip(branch.parameters, branch.names, strict=True) if branch else ())
-        return re.sub(r"\w+", lambda word: names.get(word[0], word[0]), text)
+        return plainly(re.sub(r"\w+", lambda word: names.get(word[0], word[0]), text))
 
 
 def _corresponding(member: str) -> str:

@@ -1,5 +1,6 @@
 """A family's polynomials and members, in the names that the user gave."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from shatterproof.kernel.api import Family, Rational, Term, show, substitute, variable
@@ -44,3 +45,18 @@ def combination(weights: Sequence[Rational], parts: Iterable[str]) -> str:
             sign = (" - " if weight < 0 else " + ") if written else "-" if weight < 0 else ""
             written += sign + (part if abs(weight) == 1 else f"{brief(abs(weight))}*{part}")
     return written or "0"
+
+
+_NAME = r"([\w'\[\]]+)"
+_PLAINER = {
+    rf"max\({_NAME}, -\1\)": r"abs(\1)",
+    rf"-max\(-{_NAME}, -{_NAME}\)": r"min(\1, \2)",
+    rf"\(1/\({_NAME}\)\)": r"1/\1",
+    rf"\(\({_NAME}\)\^\(1/2\)\)": r"sqrt(\1)",
+}
+
+
+def plainly(term: str) -> str:
+    """A term that is just the kernel's form of abs, min, a reciprocal or a square root, as a person writes it."""
+    found = (match.expand(form) for pattern, form in _PLAINER.items() if (match := re.fullmatch(pattern, term)))
+    return next(found, term)

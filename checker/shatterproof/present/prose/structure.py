@@ -18,6 +18,7 @@ from shatterproof.kernel.api import (
     Term,
     Truth,
     negate,
+    polynomials_of,
 )
 from shatterproof.present.prose.naming import called
 from shatterproof.present.prose.structure_parts import (
@@ -26,6 +27,7 @@ from shatterproof.present.prose.structure_parts import (
     by_key,
     degree_in_point,
     in_words,
+    is_halfplane,
     letter,
     pattern_of,
     polygon,
@@ -39,6 +41,7 @@ _RUNS: dict[Pattern, str] = {
     (False, True): "holds every point before one that it holds",
     (True, False, True): "holds every point between two that it holds",
 }
+_BETWEEN: Pattern = (True, False, True)
 _EXTREMES = {(0, True): "a leftmost", (0, False): "a rightmost", (1, True): "a lowest", (1, False): "a highest"}
 
 
@@ -101,13 +104,17 @@ class _Teller:
                     return f"{naming} A member that {verb} {given} has {chain}, so it {verb} {other}. {ending}"
             reason = self._why_avoided(member, key, pattern)
             return f"{naming} A member is given by {self._listed(0)}. {reason}, it {_avoiding(pattern)}. {ending}"
-        demands = f"the {in_words(step.labels(self.n).count(False))} {self.demanded} ones"
+        count = step.labels(self.n).count(False)
+        demands = f"the {in_words(count)} {self.demanded} ones" if count > 1 else f"the {self.demanded} points"
         told = [naming, f"Label {formula(_spread(inside))} inside, and the others outside."]
         for index in self._branches():
             branch, shares = family.branches[index], self.shares[index]
             told.append(self._made_of(index))
             for capacity, group in _by_capacity(shares).items():
-                chain = forced(branch, self._shown(group[0]), pattern := pattern_of(step, self.n, capacity))
+                pattern, shown = pattern_of(step, self.n, capacity), [self._shown(part) for part in group]
+                if pattern[:3] == _BETWEEN or pattern[1:4] == _BETWEEN:
+                    pattern = _BETWEEN if all(forced(branch, part, _BETWEEN) for part in shown) else pattern
+                chain = forced(branch, shown[0], pattern)
                 share = f"at most {in_words(capacity)}" if capacity else "none"
                 told += [
                     f"{self._who(index, group)} {_avoiding(pattern)}{chain and ', as in ' + chain}.",
@@ -116,7 +123,7 @@ class _Teller:
             if len(shares) > 1:
                 total = sum(capacity for _, capacity in shares)
                 few = f"{capital(in_words(total))} parts are too few."
-                told.append(few if total == len(shares) else f"That makes only {in_words(total)}.")
+                told += [few if total == len(shares) else f"That makes only {in_words(total)}."] if total else []
         return spaced(*told, self._other_branches(), ending)
 
     def _why_avoided(self, member: Truth, key: Term, pattern: Pattern) -> str:
@@ -184,10 +191,8 @@ class _Teller:
         sides = max(map(len, self.shares))
         what, one = ("complements of members", "a complement") if self.union else ("members", "a member")
         if sides > 1 and len(self.shares) == 1:
-            wording = Wording(self.family, self.family.branches[0])
-            listed = self._some([formula(wording.condition(part.holds)) for part, _ in self.shares[0]])
-            yield f"{'The complement of a' if self.union else 'A'} member has {in_words(sides, 'side')}: {listed}."
-        if not all(degree_in_point(self.family, part.holds) in (0, 1) for own in self.shares for part, _ in own):
+            yield f"{'The complement of a' if self.union else 'A'} member has {in_words(sides, 'side')}{self._sides()}."
+        if not all(is_halfplane(self.family, part.holds) for own in self.shares for part, _ in own):
             yield self._by_angle(sides)
             return
         yield (
@@ -202,6 +207,17 @@ class _Teller:
             f" {self.other}."
             f" {cutting} that holds them cuts off one arc of corners, and so at most {demands}. {few}."
         )
+
+    def _sides(self) -> str:
+        """As inequalities; or as lines, if the parameters choose which way each faces."""
+        family, parts = self.family, [part.holds for part, _ in self.shares[0]]
+        wording = Wording(family, family.branches[0])
+        lines = [[h for h in polynomials_of(part) if not h.variables.isdisjoint(family.point)] for part in parts]
+        facing = all(degree_in_point(family, part) is None and is_halfplane(family, part) for part in parts)
+        if facing and all(len(own) == 1 for own in lines):
+            listed = self._some([formula(f"{wording.term(h)} = 0") for [h] in lines])
+            return f", on the lines {listed}. It is the intersection of a halfplane for each, whichever way that faces"
+        return f": {self._some([formula(wording.condition(part)) for part in parts])}"
 
     def _by_angle(self, parts: int) -> str:
         """If the parts are not halfplanes, they need not be convex."""

@@ -1,8 +1,9 @@
 """The parts of a member in the user's names, and those among them that bound a function of the point."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import zip_longest
+from dataclasses import dataclass, replace
+from functools import reduce
+from itertools import product, zip_longest
 
 from shatterproof.kernel.api import (
     Branch,
@@ -12,6 +13,7 @@ from shatterproof.kernel.api import (
     SortByKey,
     Term,
     Truth,
+    atoms,
     below,
     collect,
     degree,
@@ -20,16 +22,19 @@ from shatterproof.kernel.api import (
     polynomial_of,
     polynomials_of,
     ratio,
+    reals,
+    replace_atoms,
     show,
     substitute,
     terms_of,
     variable,
 )
-from shatterproof.present.prose.notation import unused
+from shatterproof.present.prose.notation import plainly, unused
 
 Pattern = tuple[bool, ...]
 """Which of some sorted points are inside."""
 _NUMBERS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+_MOST_GUARDS = 4
 _POLYGONS = {4: "quadrilateral", 6: "hexagon", 8: "octagon", 10: "decagon"}
 
 
@@ -81,9 +86,11 @@ def thresholds(family: Family, formula: Truth) -> list[Threshold]:
     """Those whose conjunction the formula is, or none. Conditions on the parameters alone are left out."""
     found, point = [], set(family.point)
     for part in factors_in(formula):
-        if not (isinstance(part, Literal) and _is_comparison(part)):
+        if isinstance(part, Literal) and (loosest := _loosest(family, part)):
+            found.append(loosest)
+        elif not (isinstance(part, Literal) and _is_comparison(part)):
             return []
-        if (h := _positive(part)).variables & point:
+        elif (h := _positive(part)).variables & point:
             varying = collect({m: c for m, c in h.terms.items() if any(symbol.variables & point for symbol in m)})
             if not (isinstance(varying, Poly) and varying.variables <= point):
                 return []
@@ -91,6 +98,27 @@ def thresholds(family: Family, formula: Truth) -> list[Threshold]:
             scale, key = (scale, key) if key.terms[min(key.terms)] > 0 else (-scale, -key)
             found.append(Threshold(key, (varying - h) * ratio(1, scale), scale > 0, part.positive))
     return found
+
+
+def _loosest(family: Family, formula: Literal) -> Threshold | None:
+    """A disjunction of like bounds on one key is one bound, such as min(a, b) <= x."""
+    options = [thresholds(family, part.negation) for part in formula.negation.inputs if _is_comparison(part)]
+    if len(options) != len(formula.negation.inputs) or any(len(sides) != 1 for sides in options):
+        return None
+    if len({(side.key, side.lower, side.strict) for [side] in options}) != 1:
+        return None
+    sign = -1 if options[0][0].lower else 1
+    return replace(options[0][0], bound=reduce(reals.larger, (side.bound * sign for [side] in options)) * sign)
+
+
+def is_halfplane(family: Family, formula: Truth) -> bool:
+    """Whether it is one for all parameters, which may choose the side of its line; or else everything or nothing."""
+    fixed = [atom for atom in atoms(formula) if polynomial_of(atom).variables.isdisjoint(family.point)]
+    if len(fixed) > _MOST_GUARDS:
+        return False
+    choices = (dict(zip(fixed, truths, strict=True)) for truths in product((True, False), repeat=len(fixed)))
+    cases = (replace_atoms(formula, {a: choice.get(a, a) for a in atoms(formula)}.__getitem__) for choice in choices)
+    return all(isinstance(case, bool) or degree_in_point(family, case) in (0, 1) for case in cases)
 
 
 def degree_in_point(family: Family, formula: Truth) -> int | None:
@@ -128,7 +156,7 @@ class Wording:
         terms = terms_of(substitute(term, self._names))
         added, taken = (collect({m: c for m, c in terms.items() if c * sign > 0}) for sign in (1, -1))
         if added == 0 or taken == 0:
-            return show(added + taken, None)
+            return plainly(show(added + taken, None))
         return f"{show(added, None)} - {show(taken, None).removeprefix('-')}"
 
     def at(self, key: Term, point: str) -> str:

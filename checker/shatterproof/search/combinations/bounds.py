@@ -1,6 +1,6 @@
 """Work on the families that determine a family, and the steps that pass their bounds on to it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import count
 from math import comb, prod
@@ -19,6 +19,7 @@ from shatterproof.kernel.api import (
     N,
     Poly,
     Polynomial,
+    Rejected,
     ShatterDimension,
     Subfamily,
     Symbol,
@@ -98,6 +99,23 @@ def through_a_map(prover: Prover, asked: _Asked, family: Family, moved: bool) ->
             if subfamilies := (yield from views.subfamilies(((part,),))):
                 upper = replace(asked, queries=[query for query in asked.queries if query.hopes_low])
                 yield from _follow(prover, upper, family, views.family_of(part, branch), subfamilies)
+
+
+def through_a_normal_form(
+    prover: Prover, family: Family, part: Part, bounding: Callable[[Family], Work[bool]]
+) -> Work[bool]:
+    """Bound the VC dimension of the family that the part defines, and pass that bound on."""
+    views = Views(prover, family)
+    try:
+        subfamilies = yield from views.subfamilies(((part,),))
+        other = views.family_of(part, family.branches[0])
+    except Rejected:
+        return False
+    if not subfamilies or not (yield from bounding(other)):
+        return False
+    n = int(vc_range(prover.facts, other)[1]) + 1
+    _offer(prover, family, subfamilies, [[other]], n)
+    return rank(vc_range(prover.facts, family)[1]) < rank(n)
 
 
 def _follow(

@@ -1,6 +1,6 @@
 """Comparisons of A*f(w) + B with 0, where f is exp or ln and only w has parameters, as those of w with f^-1(-B/A)."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from itertools import product
 from typing import NamedTuple
@@ -15,16 +15,21 @@ from shatterproof.kernel.api import (
     Undefined,
     all_of,
     below,
+    factorised,
     less,
     linear_in,
     negate,
     polynomial_of,
     polynomials_of,
     reals,
+    substitute,
     variables_of,
 )
-from shatterproof.search.identities import identity
+from shatterproof.search.combinations.orientation import signed_area
+from shatterproof.search.identities import IdentityLemma, adding_up, identity
 from shatterproof.search.prover import Prover, Work
+
+_MOST_FACTORISED = 40
 
 
 class _Crossing(NamedTuple):
@@ -62,6 +67,24 @@ def inverted(formula: Truth, point: Collection[Symbol]) -> Iterator[tuple[Truth,
         yield where, beyond if formula.positive else negate(beyond)
 
 
+def _sign_lemmas(polynomials: Iterable[Poly], point: Collection[Symbol]) -> Iterator[IdentityLemma]:
+    """Of a few polynomials: their factors, and any three of those that add up to a term without the point."""
+    moving = [h for h in polynomials if not h.variables.isdisjoint(point)]
+    if len(moving) > _MOST_FACTORISED or any(symbol.function for h in moving for symbol in h.symbols):
+        return
+    groups: dict[frozenset[str], dict[Poly, None]] = {}
+    for h in moving:
+        scale, factors = factorised(h)
+        if len(listed := [factor for factor, times in factors for _ in range(times)]) > 1:
+            yield identity([(scale, listed), (-1, [h])])
+        for factor in (factor for factor in listed if not factor.variables.isdisjoint(point)):
+            letters = frozenset(symbol[0] for symbol in factor.variables)
+            groups.setdefault(letters, {})[factor.primitive[1]] = None
+    for lines in (list(group) for group in groups.values() if len(group) == 3):
+        if found := signed_area(lines, [line - substitute(line, dict.fromkeys(point, 0)) for line in lines]):
+            yield adding_up(line * sign for line, sign in zip(lines, found[0], strict=True))
+
+
 def refutation(prover: Prover, goal: Solvable, point: Collection[Symbol]) -> Work[Argument | None]:
     """The search by signs, which starts with the lemmas that tie each such comparison to its inverted form."""
     from shatterproof.search.signs.arguments import RisingLemma, argument_from
@@ -74,6 +97,8 @@ def refutation(prover: Prover, goal: Solvable, point: Collection[Symbol]) -> Wor
         for function, slope, rest, _, level in _crossings(polynomial, point):
             add_rising(smt, RisingLemma(function.args[0], level, function.function), [True])
             smt.add(identity([(1, [slope, function.term]), (1, [rest]), (-1, [polynomial])]), [True])
+    for lemma in _sign_lemmas(polynomials_of(smt.problem.root), point):
+        smt.add(lemma, [True])
     if (yield from find_model(smt)) is not False:
         return None
     return (yield from argument_from(prover, goal, (yield from smt.used_lemmas())))

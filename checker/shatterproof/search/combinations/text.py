@@ -57,7 +57,8 @@ class FormulaWriter:
             positive, relation = -positive, _MIRRORED[relation]
         squares, rest = self._squares(positive)
         left = self._moving(rest) if squares or self._moving(rest) != 0 else 0
-        if any(c > 0 for c in terms_of(rest - left).values()):  # no side should need a minus sign for that
+        is_bound = not squares and left != 0 and variables_of(left) <= self._point
+        if not is_bound and any(c > 0 for c in terms_of(rest - left).values()):  # no side should need a minus sign
             left = collect({m: c for m, c in terms_of(rest).items() if c > 0})
         written = " + ".join([*squares, *([self.term(left)] if left != 0 else [])]).replace("+ -", "- ")
         return written, relation, self.term(left - rest)

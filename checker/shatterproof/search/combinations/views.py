@@ -171,7 +171,9 @@ class Views:
             raise Rejected("a part of the family is too long to be written out")
         own = dict(zip((*self._family.point, *branch.parameters), self._family.names + branch.names, strict=True))
         names: dict[Symbol, str] = {}
-        for letter, terms, spare in ("x", part.point, "z"), ("t", part.parameters, "k"):
+        taken = {name.rstrip("0123456789[]") for name in own.values()}
+        for letter, terms, spares in ("x", part.point, "zwy"), ("t", part.parameters, "kmrc"):
+            spare = next((choice for choice in spares if choice not in taken), spares[0])
             new = [term for term in terms if reals.lone_symbol(term) not in own]
             for symbol, term in zip(numbered(letter, len(terms)), terms, strict=True):
                 name = own.get(reals.lone_symbol(term)) or (f"{spare}{new.index(term) + 1}" if new[1:] else spare)

@@ -18,7 +18,10 @@ from shatterproof.kernel.api import (
     vc_range,
 )
 from shatterproof.search.open_goals import OpenGoal
-from shatterproof.search.prover import Prover, Task, Work
+from shatterproof.search.prover import Prover, Task, Work, finish, limited
+
+_MOST_REWRITINGS = 2
+_SLICES_FOR_A_NORMAL_FORM = 20
 
 
 def tasks(prover: Prover, open_goal: OpenGoal[VcDimension | Growth | ShatterDimension]) -> Iterator[Task]:
@@ -37,7 +40,28 @@ def unshattered(prover: Prover, space: Family | Closure, n: int) -> Work[bool]:
     return isinstance(space, Family) and (yield from _bound(prover, space, n))
 
 
-def _bound(prover: Prover, family: Family, most: Extended) -> Work[bool]:
+def _bound(prover: Prover, family: Family, most: Extended, rewritten: int = 0) -> Work[bool]:
+    """Show that some number of points, at most this, is not shattered. A normal form gives the plainer argument."""
+    from shatterproof.search.combinations.normal_forms import normal_forms
+
+    for form in normal_forms(family) if rewritten < _MOST_REWRITINGS else ():
+        from shatterproof.search.combinations.bounds import through_a_normal_form
+        from shatterproof.search.combinations.features import Part
+
+        bounding = partial(_bound, prover, most=most, rewritten=rewritten + 1)
+        # All in one slice, so that no search over labellings ends first.
+        if finish(limited(through_a_normal_form(prover, family, Part(*form), bounding), _SLICES_FOR_A_NORMAL_FORM)):
+            return True
+    if (yield from _by_plan(prover, family, most)):
+        return True
+    if not rewritten or type(most) is not int:
+        return False
+    from shatterproof.search.cases import by_cases
+
+    return by_cases(prover, family, most, 2**most - 1)
+
+
+def _by_plan(prover: Prover, family: Family, most: Extended) -> Work[bool]:
     """Add the step of the best plan, if that needs no more points than this."""
     from shatterproof.search.structure.plans import Plan, best_plan
 

@@ -14,7 +14,6 @@ from shatterproof.kernel.api import (
     SortByKey,
     StructureStep,
     coefficients,
-    polynomials_of,
     substitute,
     unguarded_failure,
 )
@@ -22,7 +21,7 @@ from shatterproof.search.identities import IdentityLemma, identity
 from shatterproof.search.prover import Prover, Work, limited
 from shatterproof.search.signs.arguments import argument_from
 from shatterproof.search.signs.plane import Plane
-from shatterproof.search.structure.plans import Plan
+from shatterproof.search.structure.plans import Plan, boundary
 from shatterproof.search.structure.runs import identities, key_of
 
 _STATEMENTS_IN_A_SLICE = 10
@@ -59,7 +58,8 @@ def _lemmas(family: Family, step: StructureStep, excess: Excess) -> Iterator[Ide
 def _on_four_points(family: Family, trial: PartTrial) -> Iterator[IdentityLemma]:
     """Their orientations are the weights of an affine dependence; and three on a line are dependent by themselves."""
     plane, [member] = Plane([tuple(point.values()) for point in trial.points], SHEAR), trial.members
-    [h] = polynomials_of(trial.part.holds)
+    h = boundary(family, trial.part)
+    assert h is not None
     values = [substitute(h, point | member) for point in trial.points]
     weights = [turn * (-1) ** i for i, turn in enumerate(reversed(plane.orientations.values()))]
     yield identity((1, [weight]) for weight in weights)

@@ -6,11 +6,12 @@ No solver is called here, so a family without such structure costs next to nothi
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import count, product
+from itertools import chain, count, product
 from math import comb
 
 from shatterproof.kernel.api import (
     Family,
+    Literal,
     MemberPart,
     Pigeonhole,
     Poly,
@@ -20,6 +21,8 @@ from shatterproof.kernel.api import (
     StructureStep,
     below,
     degree,
+    factors_in,
+    negate,
     parts_in,
     polynomials_of,
 )
@@ -37,6 +40,8 @@ class Plan:
 
     n: int
     step: StructureStep
+    tangled: bool = False
+    """Whether a part is a union that has an intersection in it, and so would be plainer if split."""
 
     @property
     def length(self) -> tuple[int, ...]:
@@ -45,7 +50,7 @@ class Plan:
         usual = step.complemented == isinstance(step, SortByKey)
         most = max(step.capacities, default=0)
         points = len(step.pattern(self.n, most)) if isinstance(step, SortByKey) else most
-        return self.n, rule, points, len(step.capacities), not usual
+        return self.n, rule, points, self.tangled, len(step.capacities), not usual
 
 
 def best_plan(family: Family) -> Plan | None:
@@ -85,7 +90,13 @@ def _by_key(parts: Parts, complemented: bool) -> Iterator[Plan]:
             n = first + 2 * max(map(sum, capacities)) + 1 + last
             stated, flat = Polynomial.of(key), _flat(capacities)
             step = SortByKey(about="", complemented=complemented, capacities=flat, key=stated, first_inside=first)
-            yield from [Plan(n, step)] if n > 1 else []
+            tangled = not complemented and any(map(_is_tangled, chain(*parts)))
+            yield from [Plan(n, step, tangled)] if n > 1 else []
+
+
+def _is_tangled(part: MemberPart) -> bool:
+    options = factors_in(negate(part.holds))
+    return len(options) > 1 and any(isinstance(option, Literal) and below(option.negation) for option in options)
 
 
 def _runs_along(key: Poly, first: bool, last: bool, part: MemberPart) -> int | None:
@@ -118,13 +129,19 @@ def _halves(family: Family) -> Iterator[Plan]:
         yield Plan(n, Pigeonhole(about="", capacities=(1,) * chains, outside=n // 2))
 
 
+def boundary(family: Family, part: MemberPart) -> Poly | None:
+    """The one polynomial with the point in it whose sign the part asks for, if there is just one."""
+    moving = {h.primitive[1] for h in polynomials_of(part.holds) if not h.variables.isdisjoint(family.point)}
+    return moving.pop() if len(moving) == 1 else None
+
+
 def _by_angle(family: Family, parts: Parts, complemented: bool) -> Iterator[Plan]:
     """Not for a single inequality, where `cases` is shorter: a point lies in a hull, or two segments cross."""
 
     def is_halfplane(part: MemberPart) -> bool:
-        if isinstance(part.holds, bool) or below(part.holds) or below(part.holds.negation):
+        """The parameters may choose which side of its line it is."""
+        if (h := boundary(family, part)) is None:
             return False
-        [h] = polynomials_of(part.holds)
         return degree(h, family.point) == 1 and not any(s.function and s.variables & {*family.point} for s in h.symbols)
 
     sides = max(map(len, parts))
