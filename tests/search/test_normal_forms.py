@@ -38,6 +38,7 @@ def by_vertices(member, constraint="true"):
         ),
         (by_vertices(f"({each_turn('{} >= 0')}) or ({each_turn('{} <= 0')})"), 7, "sort_by_angle"),
         (by_vertices(each_turn(f"({{}})/({_AREA}) >= 0"), f"{_AREA} != 0"), 7, "sort_by_angle"),
+        (by_vertices(" + ".join(f"abs({turn})" for turn in _TURNS) + f" = abs({_AREA})"), 7, "sort_by_angle"),
         (by_vertices(each_turn(f"({{}})*({_AREA}) >= 0")), 7, "sort_by_angle"),
     ],
 )

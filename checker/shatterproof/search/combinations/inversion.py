@@ -77,7 +77,7 @@ def _sign_lemmas(polynomials: Iterable[Poly], point: Collection[Symbol]) -> Iter
         scale, factors = factorised(h)
         if len(listed := [factor for factor, times in factors for _ in range(times)]) > 1:
             yield identity([(scale, listed), (-1, [h])])
-        for factor in (factor for factor in listed if not factor.variables.isdisjoint(point)):
+        for factor in (f for f in listed if isinstance(f, Poly) and not f.variables.isdisjoint(point)):
             letters = frozenset(symbol[0] for symbol in factor.variables)
             groups.setdefault(letters, {})[factor.primitive[1]] = None
     for lines in (list(group) for group in groups.values() if len(group) == 3):

@@ -177,10 +177,10 @@ def _unsigned(sign: int, names: Renaming, member: Truth) -> Truth | None:
     compared = {polynomial_of(atom) for atom in atoms(member)}
     for r in names.branch.parameters:
         parts = {h: linear_in(h, r) for h in compared if r in h.variables}
-        linear = {h: own for h, own in parts.items() if own and is_rational(own[0])}
-        if len(linear) == len(parts) > 1 and all(rest - slope * r.term in parts for slope, rest in linear.values()):
+        linear = {h: (slope, own[1]) for h, own in parts.items() if own and is_rational(slope := own[0])}
+        if len(linear) == len(parts) > 1 and all(rest - r.term * c in parts for c, rest in linear.values()):
             size = names.name(_absolute(r.term)) * sign
-            new = {h: sign_atoms(rest + size * max(slope, -slope))[0] for h, (slope, rest) in linear.items()}
+            new = {h: sign_atoms(rest + size * (c if c > 0 else -c))[0] for h, (c, rest) in linear.items()}
             member = replace_atoms(member, {a: new.get(polynomial_of(a), a) for a in atoms(member)}.__getitem__)
             compared = {polynomial_of(atom) for atom in atoms(member)}
     return member
@@ -201,7 +201,8 @@ def _folded(names: Renaming, member: Truth) -> Truth | None:
         key = names.moving(first)
         if isinstance(key, Poly) and key.variables <= names.point and first - key * 2 == second:
             size, key = key.primitive
-            positive, negative = sign_atoms((first + second) * ratio(1, 2) - names.name(_absolute(key)) * abs(size))
+            size = size if size > 0 else -size
+            positive, negative = sign_atoms((first + second) * ratio(1, 2) - names.name(_absolute(key)) * size)
             folded.append(positive if sides[first] else negate(negative))
     moving = [side for side in sides if side.variables & names.point]
     return all_of(folded) if 2 * len(folded) == len(moving) > 2 else None

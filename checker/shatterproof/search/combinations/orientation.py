@@ -6,12 +6,15 @@ So it is with a triangle that is given by its vertices, through orientations or 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import product
+from itertools import combinations, product
 from math import prod
+from operator import mul
 from typing import TYPE_CHECKING
 
 from shatterproof.kernel.api import (
+    Literal,
     Poly,
+    Rational,
     Term,
     Truth,
     all_of,
@@ -30,10 +33,12 @@ from shatterproof.kernel.api import (
 if TYPE_CHECKING:
     from shatterproof.search.combinations.normal_forms import Renaming
 
+_MOST_LINES = 6
 _SHORT = 12
 _SIGNS = (1, 0, -1)
 _HALFLINES = ({1}, {-1}, {1, 0}, {0, -1})
 _Signs = tuple[int, ...]
+_Factors = dict[Literal, tuple[Rational, list[tuple[Term, int]]]]
 
 
 def signed_area(lines: Sequence[Poly], moving: Sequence[Term]) -> tuple[_Signs, Term] | None:
@@ -49,34 +54,45 @@ def by_orientation(names: Renaming, member: Truth) -> Truth | None:
     if names.family.dimension != 2 or any(degree(polynomial_of(a), names.point) > 2 for a in atoms(member)):
         return None
     factors = {atom: factorised(polynomial_of(atom)) for atom in atoms(member)}
-    every = dict.fromkeys(factor for _, own in factors.values() for factor, _ in own)
+    every = dict.fromkeys(f for _, own in factors.values() for f, _ in own if isinstance(f, Poly))
     lines = [factor for factor in every if factor.variables & names.point]
-    if len(lines) != 3 or any(degree(line, names.point) > 1 for line in lines):
+    if len(lines) > _MOST_LINES or any(degree(line, names.point) > 1 for line in lines):
         return None
+    found = (_on_lines(names, member, factors, three) for three in combinations(lines, 3))
+    return next((formula for formula in found if formula is not None), None)
+
+
+def _on_lines(names: Renaming, member: Truth, factors: _Factors, lines: Sequence[Poly]) -> Truth | None:
+    """Each factor must be the sum of some of the lines, up to a constant, as in a sum of absolute areas."""
     weights, area = signed_area(lines, list(map(names.moving, lines))) or ((), 0)
     if not isinstance(area, Poly):
         return None
     scale, unit = area.primitive
-    if not set(every) <= {*lines, unit, -unit}:
+    sums: dict[Term, tuple[int, ...]] = {}
+    for chosen, sign in product(product((0, 1), repeat=3), (1, -1)):
+        taken = tuple(sign * c * weight for c, weight in zip(chosen, weights, strict=True))
+        sums[total(line * c for line, c in zip(lines, taken, strict=True))] = taken
+    if any(factor not in sums for _, own in factors.values() for factor, _ in own):
         return None
 
-    def held(turn: int) -> dict[_Signs, bool]:
-        """For each possible choice of signs of the lines, where the area has this sign."""
-        found = {}
-        for signs in product(_SIGNS, repeat=3):
-            terms = {sign * weight for sign, weight in zip(signs, weights, strict=True)} - {0}
-            if len(terms) == 2 or sum(terms) == (turn if scale > 0 else -turn):
-                known = dict(zip(lines, signs, strict=True)) | {unit: turn, -unit: -turn}
-                true = {a: c * prod(known[f] ** k for f, k in own) > 0 for a, (c, own) in factors.items()}
-                found[signs] = replace_atoms(member, true.__getitem__) is True
+    def held(turn: int) -> set[tuple[_Signs, bool]]:
+        """At sample values of the lines that give the area this sign: their signs, and whether the member holds."""
+        found = set()
+        for values in product(range(-2, 3), repeat=3):
+            if _sign(sum(map(mul, values, weights))) == (turn if scale > 0 else -turn):
+                true = {
+                    atom: c * prod(sum(map(mul, values, sums[f])) ** k for f, k in own) > 0
+                    for atom, (c, own) in factors.items()
+                }
+                found.add((tuple(map(_sign, values)), replace_atoms(member, true.__getitem__) is True))
         return found
 
-    def fits(halflines: Sequence[set[int]], table: dict[_Signs, bool]) -> bool:
-        return all(all(map(set.__contains__, halflines, signs)) == holds for signs, holds in table.items())
+    def fits(halflines: Sequence[set[int]], table: set[tuple[_Signs, bool]]) -> bool:
+        return all(all(map(set.__contains__, halflines, signs)) == holds for signs, holds in table)
 
     tables = {turn: held(turn) for turn in _SIGNS}
     left, right = (next((h for h in product(_HALFLINES, repeat=3) if fits(h, tables[t])), None) for t in (1, -1))
-    if left is None or right is None or not (any(tables[1].values()) and any(tables[-1].values())) or left == right:
+    if left is None or right is None or left == right or not all(any(h for _, h in tables[t]) for t in (1, -1)):
         return None
     may_be_flat = replace_atoms(names.branch.allowed, lambda atom: atom not in sign_atoms(unit) and atom) is not False
     if may_be_flat and not (fits(left, tables[0]) or fits(right, tables[0])):
@@ -103,6 +119,10 @@ def _freed(names: Renaming, line: Term) -> Term:
     parts = coefficients(line, names.point)
     slopes = total(names.fresh(parts.get((x,), 0)) * x.term for x in names.family.point)
     return slopes + names.fresh(parts.get((), 0))
+
+
+def _sign(number: int) -> int:
+    return (number > 0) - (number < 0)
 
 
 def _within(term: Term, halfline: set[int]) -> Truth:
