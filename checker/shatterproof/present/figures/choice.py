@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import cast
 
@@ -79,8 +80,10 @@ def _both_bounds(proof: Proof, findings: Sequence[found.Finding]) -> Scene | Non
     limits = [finding for finding in bounds if isinstance(finding, found.Unshattered) or finding.largest]
     if not limits or any(isinstance(f.space, System) or f.space != limits[0].space for f in bounds):
         return None
-    sheets = [partial(_shattering, proof, finding) for finding in bounds]
-    return _halves([partial(arrangements.figure, proof), *sheets], _upper_bound(proof, findings))
+    upper = _first(_upper_bound(proof, findings))
+    shattered = [replace(f, largest=f.largest and not upper) for f in bounds if isinstance(f, found.Shattered)]
+    sheets = [partial(_shattering, proof, finding) for finding in shattered]
+    return _halves([partial(arrangements.figure, proof), *sheets], [lambda: upper])
 
 
 def _halves(from_below: Iterable[_Maker], from_above: Iterable[_Maker]) -> Scene | None:

@@ -15,12 +15,15 @@ def name_points(panel: Panel, names: Sequence[str], reach: float = 11.0) -> None
     strokes = [line for pen, lines in panel.scene.lines.items() if pen.width for line in lines]
     edges = [(p, q) for line in strokes for p, q in pairwise(line)]
     angles = [k * math.tau / _DIRECTIONS for k in range(_DIRECTIONS)]
-    for name, (x, y) in zip(names, places, strict=True):
+    taken: dict[XY, XY] = {}
+    for x, y in [*places, *places]:  # twice, so that an early name can make way for a later one
+        others = [spot for place, spot in taken.items() if place != (x, y)]
         obstacles = edges + [(p, p) for p in places if p != (x, y)]
+        obstacles += [((u - _HALF_WIDTH, v + up), (u + _HALF_WIDTH, v + up)) for u, v in others for up in (-3, 3)]
         spots = [(x + reach * math.cos(angle), y + (reach - 1) * math.sin(angle)) for angle in angles]
-        _, spot = max((_room(spot, obstacles), spot) for spot in spots)
-        panel.scene.write((x, y + 10) if panel.view.on_line else spot, name, _TYPE)
-        edges.append(((spot[0] - _HALF_WIDTH, spot[1]), (spot[0] + _HALF_WIDTH, spot[1])))
+        taken[x, y] = max((_room(spot, obstacles), spot) for spot in spots)[1]
+    for name, (x, y) in zip(names, places, strict=True):
+        panel.scene.write((x, y + 10) if panel.view.on_line else taken[x, y], name, _TYPE)
 
 
 def _room(spot: XY, obstacles: Sequence[tuple[XY, XY]]) -> float:
