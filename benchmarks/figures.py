@@ -18,7 +18,7 @@ from harness import COMMAND, ours
 from matplotlib.figure import Figure
 
 import shatterproof as sp
-from shatterproof.kernel.verify import Verified, verify
+from shatterproof.kernel.api import Verified, decode, verify
 from shatterproof.present.draw import draw
 from shatterproof.present.evidence.findings import Shattered
 from shatterproof.present.evidence.members import members_for, sides
@@ -63,7 +63,7 @@ def loaded_by_check() -> list[str]:
 
 def main() -> None:
     folder = Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).parents[1] / "proofs" / "lectures"
-    verified = verify(sp.assert_proved("vc(triangles) >= 7").certificate)
+    verified = verify(decode(sp.assert_proved("vc(triangles) >= 7").certificate))
     print("| work | Shatterproof | one subplot for each panel | ratio |\n|---|---|---|---|")
     for suffix in (".svg", ".pdf", ".png"):
         direct, theirs = (best_seconds(partial(way, verified, suffix)) for way in (draw, with_subplots))

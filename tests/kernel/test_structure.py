@@ -192,7 +192,7 @@ def test_a_part_must_have_a_value_without_its_guards():
 
 
 def test_a_family_may_use_the_names_of_the_unknowns():
-    assert bound(family("P[2]", "T[1]*P[1] + shear*P[2] + t1 >= 0", "T[1], shear, t1")) == 3
+    assert bound(family("P[2]", "T[1]*P[1] + shear*P[2] + t1 >= 0 and P[1] >= t2", "T[1], shear, t1, t2")) == 5
 
 
 def test_a_family_without_members_shatters_nothing():

@@ -5,7 +5,7 @@ import pytest
 from shatterproof.kernel.api import Rejected, decode, verify
 from shatterproof.kernel.theories.cited import THEOREMS
 from shatterproof.present.explain import explain
-from shatterproof.present.prose import steps
+from shatterproof.present.prose import citations
 from shatterproof.present.prose.latex import mathematics
 from shatterproof.run.checking import Checker
 from shatterproof.run.inputs import Stored
@@ -45,7 +45,7 @@ def test_the_argument_is_in_words(settled, claim):
 
 
 def test_every_theorem_has_words():
-    assert steps.THEOREMS.keys() == THEOREMS.keys()
+    assert citations.THEOREMS.keys() == THEOREMS.keys()
 
 
 @pytest.mark.parametrize("claim", EXPLAINED)

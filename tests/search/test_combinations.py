@@ -27,7 +27,7 @@ def explained(proof):
     ("claim", "words"),
     [
         ("vc(unions(disks, 2)) <= 21", "is the union of 2 members of disks"),
-        ("vc(rings) <= 21", "{ (x, y) : (x - a)^2 + (y - b)^2 <= outer2 } for a, b, outer2"),
+        ("vc(rings) <= 21", "the intersection of a member of G1 and a member of G2"),
         ("vc(symdiffs(disks, halfplanes)) <= 21", "1794^2 = 3218436 < 2^22"),
         ("growth(either(intervals, rays), 30) <= 497", "<= sauer(n, 2) + sauer(n, 1)"),
         (
@@ -98,4 +98,4 @@ def test_a_restricted_family_has_the_bound_of_the_whole():
         family = prover.proof.evaluate()[0]
         finish(through_a_map(prover, OpenGoal(VcDimension(family), exact=True), family, True))
     assert growth_range(prover.facts, family, 3)[1] == 7
-    assert "{ x : k <= x <= b } for k, b" in explained(prover.proof)
+    assert "Send each point (x, y) to x" in explained(prover.proof)
