@@ -6,7 +6,7 @@ from harness import ROOT
 
 import shatterproof as sp
 
-SECONDS = 60
+SECONDS = 30
 FAMILIES = {
     "rays": "`[a, inf)`",
     "intervals": "`[a, b]`",

@@ -30,6 +30,11 @@ def remaining() -> float:
     return _deadline.get() - monotonic()
 
 
+def set_aside(seconds: float) -> None:
+    """Shorten the present limit, to leave time for work that follows its block."""
+    _deadline.set(_deadline.get() - seconds)
+
+
 def tick() -> None:
     if monotonic() > _deadline.get():
         raise OutOfTime

@@ -24,3 +24,12 @@ def test_a_cheap_theorem_is_cited(claim, theorem):
 def test_a_short_argument_comes_before_a_theorem():
     result = sp.check("vc(halfspaces(40)) = 41")
     assert (result.verdict, list(result.rests_on)) == ("proved", [])
+
+
+def test_the_search_for_a_value_leaves_time_to_check_its_bounds(monkeypatch):
+    left = []
+    monkeypatch.setattr("shatterproof.search.prover.set_aside", left.append)
+    assert sp.check("vc(disks) = 3").verdict == "proved"
+    assert left == []
+    assert sp.evaluate("vc(disks)").value == 3
+    assert len(left) >= 2

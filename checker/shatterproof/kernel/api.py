@@ -10,39 +10,31 @@ facts; the rest is the vocabulary of values, formulas and goals in which steps a
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from shatterproof.kernel.certificate import FORMAT, UNKNOWN, Answer, Certificate, carried_by, certificate_in
+from shatterproof.kernel.certificate import FORMAT, UNKNOWN, Answer, Certificate, certificate_in
 from shatterproof.kernel.core.algebra import ranges, reals
 from shatterproof.kernel.core.algebra.numbers import (
     INF,
-    RATIONALS,
-    SHORT_BITS,
     Extended,
     Rational,
     bits,
-    choose,
     floor,
     is_extended,
     is_infinite,
     is_rational,
-    limit_bits,
     normal,
     number_text,
-    parse_number,
     rank,
     ratio,
-    rational_power,
 )
 from shatterproof.kernel.core.algebra.polynomials import (
     Monomial,
     Poly,
     Symbol,
     Term,
-    awaits_quantity,
     coefficients,
     collect,
     degree,
     determinant,
-    height,
     is_whole,
     linear_in,
     product,
@@ -53,68 +45,17 @@ from shatterproof.kernel.core.algebra.polynomials import (
     variable,
     variables_of,
 )
-from shatterproof.kernel.core.algebra.ranges import (
-    EVERYTHING,
-    PRECISIONS,
-    End,
-    Range,
-    enclose,
-    exact,
-    rational_bounds,
-    sign,
-)
-from shatterproof.kernel.core.algebra.reals import (
-    PI,
-    apply,
-    cleared,
-    exp,
-    factorial,
-    fraction,
-    index_of,
-    inverse,
-    larger,
-    ln,
-    lone_symbol,
-    multiply,
-    power,
-    root,
-    sin,
-    substitute,
-)
-from shatterproof.kernel.core.builtins.combinators import combine, finite, range_space, twins
-from shatterproof.kernel.core.compiled import PATIENCE, awaited, compiled, first_done, in_background
-from shatterproof.kernel.core.encoding import DEFAULT_ENCODING, Encoding, encoding
+from shatterproof.kernel.core.algebra.ranges import PRECISIONS
+from shatterproof.kernel.core.algebra.reals import index_of, lone_symbol, multiply, power, root, substitute
+from shatterproof.kernel.core.builtins.combinators import range_space
+from shatterproof.kernel.core.compiled import compiled, first_done, in_background
+from shatterproof.kernel.core.encoding import Encoding
 from shatterproof.kernel.core.errors import Blocked, MayBeUndefined, Rejected, TooLarge, Undefined, require
-from shatterproof.kernel.core.evaluator.aggregates import aggregate
-from shatterproof.kernel.core.evaluator.binders import (
-    IllDefined,
-    Quantified,
-    Test,
-    at,
-    bindings,
-    bound_values,
-    decides,
-    free_in,
-    is_small,
-    narrowed,
-    some,
-)
-from shatterproof.kernel.core.evaluator.definedness import fresh_name, ill_defined, no_extremum
+from shatterproof.kernel.core.evaluator.binders import IllDefined, Quantified, at, bindings, is_small
 from shatterproof.kernel.core.evaluator.evaluate import Evaluator
-from shatterproof.kernel.core.evaluator.families import make_family
-from shatterproof.kernel.core.evaluator.functions import (
-    BUILTINS,
-    Builtin,
-    Call,
-    Data,
-    Function,
-    Request,
-    builtin,
-    library,
-)
-from shatterproof.kernel.core.evaluator.knowledge import Curves, Infinite, Knowledge, Quantity, Unknown
-from shatterproof.kernel.core.evaluator.quantifiers import goal_for, listed, quantify
-from shatterproof.kernel.core.evaluator.relations import RELATIONS, member
+from shatterproof.kernel.core.evaluator.functions import BUILTINS, Data, Request, library
+from shatterproof.kernel.core.evaluator.knowledge import Infinite, Knowledge, Quantity
+from shatterproof.kernel.core.evaluator.relations import RELATIONS
 from shatterproof.kernel.core.evaluator.statements import (
     Chooser,
     Env,
@@ -123,13 +64,10 @@ from shatterproof.kernel.core.evaluator.statements import (
     IllDefinedFamily,
     Loop,
     Solvable,
-    choose_reals,
 )
 from shatterproof.kernel.core.logic.circuit import (
     Cardinality,
-    Key,
     Literal,
-    Order,
     Truth,
     all_of,
     any_of,
@@ -145,7 +83,6 @@ from shatterproof.kernel.core.logic.circuit import (
     new_atom,
     order_of,
     replace_atoms,
-    shared,
 )
 from shatterproof.kernel.core.logic.clauses import PlaistedGreenbaum
 from shatterproof.kernel.core.rules.arguments import (
@@ -161,39 +98,20 @@ from shatterproof.kernel.core.rules.arguments import (
     Replay,
     Skolem,
     Swap,
-    check_clauses,
 )
 from shatterproof.kernel.core.rules.problem import Problem, Products, balanced, combine_to_zero, statement_of
 from shatterproof.kernel.core.rules.step import (
-    STATEMENTS,
     About,
     Binders,
-    Carried,
-    Context,
     Earlier,
     Named,
     Polynomial,
-    Proved,
-    SatChecker,
-    Step,
     bindings_with_text,
     expect,
     polynomials_over,
 )
-from shatterproof.kernel.core.rules.symmetry import Move, Symmetries
 from shatterproof.kernel.core.rules.witness import Enumerate, Witness, given
-from shatterproof.kernel.core.sat.lrat import (
-    DELETE,
-    LINE_BYTES,
-    MINUS,
-    NEWLINE,
-    NINE,
-    SPACE,
-    ZERO,
-    Clause,
-    Numbers,
-    check_lrat,
-)
+from shatterproof.kernel.core.sat.lrat import LINE_BYTES, Clause, Numbers
 from shatterproof.kernel.core.sat.refutation import (
     LARGE_BYTES,
     CompressedLrat,
@@ -206,102 +124,20 @@ from shatterproof.kernel.core.sat.refutation import (
     exported,
     threads,
 )
-from shatterproof.kernel.core.sat.slices import CHUNK_BYTES, FileSlice, SharedFile
-from shatterproof.kernel.core.signs.atoms import (
-    Sign,
-    instance,
-    is_zero,
-    polynomial_of,
-    product_sign,
-    sign_atoms,
-    sign_of,
-)
-from shatterproof.kernel.core.signs.possible import (
-    ANY,
-    BOTH,
-    NEGATIVE,
-    POSITIVE,
-    Estimates,
-    Interior,
-    Signs,
-    at_ends,
-    between,
-    estimates,
-    in_interior,
-    interior,
-    interval_signs,
-    possible_signs,
-)
-from shatterproof.kernel.core.signs.unwrap import unwrapped
-from shatterproof.kernel.core.spaces.domains import (
-    Configs,
-    Domain,
-    IntegerRange,
-    Reals,
-    Subsets,
-    Systems,
-    integers,
-    membership,
-)
-from shatterproof.kernel.core.spaces.families import (
-    Branch,
-    Closure,
-    Family,
-    combined,
-    complements,
-    dual,
-    either,
-    limit_branches,
-    numbered,
-    polynomials_of,
-)
+from shatterproof.kernel.core.sat.slices import FileSlice, SharedFile
+from shatterproof.kernel.core.signs.atoms import instance, is_zero, polynomial_of, sign_atoms, sign_of
+from shatterproof.kernel.core.signs.possible import Interior, Signs, interval_signs, possible_signs
+from shatterproof.kernel.core.spaces.domains import Configs, IntegerRange, Reals, Subsets, Systems
+from shatterproof.kernel.core.spaces.families import Branch, Closure, Family, numbered, polynomials_of
 from shatterproof.kernel.core.spaces.functions import FiniteFunction, Functions
-from shatterproof.kernel.core.spaces.masks import mask_of, positions, transposed
-from shatterproof.kernel.core.spaces.systems import (
-    AnySystem,
-    Membership,
-    System,
-    gathered,
-    limit_cells,
-    make_system,
-    membership_of,
-)
-from shatterproof.kernel.core.values import arithmetic
-from shatterproof.kernel.core.values.arithmetic import (
-    add,
-    add_up,
-    binom,
-    binomials,
-    divide,
-    floor_of,
-    integer,
-    modulo,
-    sauer,
-    sauer_sum,
-    subtract,
-    whole,
-)
-from shatterproof.kernel.core.values.cases import (
-    Count,
-    Level,
-    OrderEncoded,
-    choice,
-    count_of,
-    in_each_case,
-    levels_of,
-    lift,
-    order_encoded,
-)
+from shatterproof.kernel.core.spaces.masks import mask_of, positions
+from shatterproof.kernel.core.spaces.systems import AnySystem, Membership, System, membership_of
+from shatterproof.kernel.core.values.arithmetic import integer, sauer, sauer_sum
 from shatterproof.kernel.core.values.collections import (
     Collection,
-    Layout,
     List,
-    MixedTuple,
     OpenCollection,
     Set,
-    SortKey,
-    alike,
-    as_set,
     collection,
     entries,
     equal,
@@ -309,33 +145,13 @@ from shatterproof.kernel.core.values.collections import (
     is_closed,
     is_exact,
     items,
-    limit_items,
-    make_list,
-    make_point,
-    make_set,
-    open_parts,
-    order_key,
-    parts_of,
-    same_kind,
-    sort_key,
     unknowns,
 )
-from shatterproof.kernel.core.values.comparison import (
-    at_most,
-    greatest,
-    is_defined,
-    kind,
-    least,
-    less,
-    negative,
-    number,
-    real,
-    truth,
-)
-from shatterproof.kernel.core.values.conditions import Conditions, tolerantly, with_failure
-from shatterproof.kernel.core.values.kinds import Cases, Entry, Kind, Number, Structure, Value
-from shatterproof.kernel.core.values.points import coordinates, point_of, rows_of
-from shatterproof.kernel.core.values.text import DIGITS, Leading, applied, decimal, formula, show
+from shatterproof.kernel.core.values.comparison import at_most, kind, less, real
+from shatterproof.kernel.core.values.conditions import Conditions, with_failure
+from shatterproof.kernel.core.values.kinds import Cases, Entry, Kind, Structure, Value
+from shatterproof.kernel.core.values.points import coordinates, point_of
+from shatterproof.kernel.core.values.text import DIGITS, decimal, formula, show
 from shatterproof.kernel.facts import (
     AllTraces,
     AtLeast,
@@ -351,7 +167,6 @@ from shatterproof.kernel.facts import (
     LowerCurve,
     NotShattering,
     RadiusAtLeast,
-    RangeSpace,
     Refuted,
     Shattered,
     SomeTraces,
@@ -361,62 +176,33 @@ from shatterproof.kernel.facts import (
 )
 from shatterproof.kernel.format import decode, encode
 from shatterproof.kernel.format.data import decode_value, rational
-from shatterproof.kernel.format.files import BLOCK_BYTES, HELD_BYTES, load, most_inflated
-from shatterproof.kernel.format.schema import Reader, Schema, Tables
+from shatterproof.kernel.format.files import load, most_inflated
 from shatterproof.kernel.format.text import GAP, Json, dumps, loads
-from shatterproof.kernel.proof import IN_A_STEP, Accepted, Cache, Proof, Setting, check_sat
-from shatterproof.kernel.theories import AnyLemma, AnyStep, Goal, theory_of
+from shatterproof.kernel.proof import IN_A_STEP, Accepted, Cache, Proof, Setting
+from shatterproof.kernel.theories import AnyStep, Goal, theory_of
 from shatterproof.kernel.theories.analysis.covering import (
     MOST_RESIDUES,
     Box,
     Cut,
     Enclose,
     Leaf,
-    boxes,
     extent,
     halves,
     within,
 )
 from shatterproof.kernel.theories.analysis.derivatives import derivative
-from shatterproof.kernel.theories.analysis.estimates import Derivation, Derivations, Inference, Rule, infer, key_of
+from shatterproof.kernel.theories.analysis.estimates import Derivation, Inference, Rule, infer, key_of
 from shatterproof.kernel.theories.analysis.factors import factorised, is_quick_to_factor
-from shatterproof.kernel.theories.analysis.rewrites import (
-    SignsOf,
-    by_curves,
-    by_factors,
-    by_fraction,
-    by_rewriting,
-    rewritten,
-    strictly_between,
-    termwise,
-)
-from shatterproof.kernel.theories.analysis.slopes import by_ends, by_reciprocal, by_slope, exponents, is_smooth
+from shatterproof.kernel.theories.analysis.rewrites import rewritten
+from shatterproof.kernel.theories.analysis.slopes import exponents, is_smooth
 from shatterproof.kernel.theories.cases import ByCases, CaseStep, ExtremePoints, MultiplierSigns, opposite_keys
 from shatterproof.kernel.theories.cases.inequalities import Inequalities, read_terms
-from shatterproof.kernel.theories.cited import (
-    THEOREMS,
-    Cite,
-    assouad,
-    cover,
-    dudley,
-    features,
-    sauer_shelah,
-    span_dimension,
-    warren,
-)
-from shatterproof.kernel.theories.clustering.quantities import (
-    Outliers,
-    Points,
-    Radius,
-    outlier_range,
-    rational_points,
-    squared_range,
-)
-from shatterproof.kernel.theories.clustering.rules import Assignment, Balls, FarApart, HeavyGroups, variance
+from shatterproof.kernel.theories.cited import Cite, features, span_dimension
+from shatterproof.kernel.theories.clustering.quantities import Outliers, Points, Radius, outlier_range, rational_points
+from shatterproof.kernel.theories.clustering.rules import Assignment, Balls, FarApart, HeavyGroups
 from shatterproof.kernel.theories.combinations import CombinationStep
 from shatterproof.kernel.theories.combinations.rules import Determined, Determines
-from shatterproof.kernel.theories.combinations.stated import stated_condition, stated_terms
-from shatterproof.kernel.theories.combinations.views import Counterpart, Subfamily, View, require_determined
+from shatterproof.kernel.theories.combinations.views import Counterpart, Subfamily, View
 from shatterproof.kernel.theories.convexity import HullsMeet
 from shatterproof.kernel.theories.counting import (
     MostSets,
@@ -425,7 +211,6 @@ from shatterproof.kernel.theories.counting import (
     SmallSets,
     Split,
     assume_sizes,
-    size_and_limit,
     split_failure,
 )
 from shatterproof.kernel.theories.graphs import Unshattered
@@ -438,7 +223,6 @@ from shatterproof.kernel.theories.growth.bounds import (
     growth_value,
     value_at,
     vc_range,
-    with_crossing,
 )
 from shatterproof.kernel.theories.growth.formulas import FormulaWitness
 from shatterproof.kernel.theories.growth.lower import (
@@ -455,8 +239,8 @@ from shatterproof.kernel.theories.growth.lower import (
 )
 from shatterproof.kernel.theories.growth.quantities import Growth, ShatterDimension, VcDimension
 from shatterproof.kernel.theories.growth.upper import MOST_POINTS, Exceeds, FewTraces
-from shatterproof.kernel.theories.monotone import Monotone, MonotoneLemma, monotonicity
-from shatterproof.kernel.theories.reuse import ReuseLemma, ReuseStep
+from shatterproof.kernel.theories.monotone import Monotone, monotonicity
+from shatterproof.kernel.theories.reuse import ReuseStep
 from shatterproof.kernel.theories.reuse.instances import TrueSign, WithInstances, instance_of, universal_parts
 from shatterproof.kernel.theories.reuse.rules import ByInstances, Instance, Lend
 from shatterproof.kernel.theories.structure import StructureStep
@@ -468,36 +252,20 @@ from shatterproof.kernel.theories.structure.parts import (
     parts_in,
     unguarded_failure,
 )
-from shatterproof.kernel.theories.structure.rules import SHEAR, ByParts, Pigeonhole, SortByAngle, SortByKey
-from shatterproof.kernel.theories.traces.quantities import (
-    Realizes,
-    Shatters,
-    Traces,
-    labelling,
-    realizes,
-    shatters,
-    trace,
-)
-from shatterproof.kernel.theories.traces.rules import (
-    Forbidden,
-    Members,
-    NoOtherTraces,
-    Pattern,
-    check_complete,
-    family_and_points,
-    shown,
-)
+from shatterproof.kernel.theories.structure.rules import SHEAR, Pigeonhole, SortByAngle, SortByKey
+from shatterproof.kernel.theories.traces.quantities import Realizes, Shatters, Traces, labelling, trace
+from shatterproof.kernel.theories.traces.rules import Forbidden, Members, NoOtherTraces, family_and_points, shown
 from shatterproof.kernel.verify import Observer, Verified, answer_for, bounds, check_earlier, parsed_claim, verify
 
 if TYPE_CHECKING:
-    from shatterproof.kernel.theories.graphs.sparse import Graph, Indices, SparseSystem, relabelled, sparse_system
+    from shatterproof.kernel.theories.graphs.sparse import Graph
     from shatterproof.kernel.theories.traces.members import Array, TraceTable, cut_out, truths
 else:
 
     def __getattr__(name: str) -> object:
         """These load NumPy, which most claims do not need."""
         for module, names in {
-            "theories.graphs.sparse": ("Graph", "Indices", "SparseSystem", "relabelled", "sparse_system"),
+            "theories.graphs.sparse": ("Graph",),
             "theories.traces.members": ("Array", "TraceTable", "cut_out", "truths"),
         }.items():
             if name in names:

@@ -10,9 +10,10 @@ import logging
 from collections.abc import Callable, Generator, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import count
+from time import monotonic
 from typing import Any, TypeVar
 
-from shatterproof.clock import tick
+from shatterproof.clock import set_aside, tick
 from shatterproof.kernel.api import (
     AnyStep,
     Blocked,
@@ -65,17 +66,22 @@ class Prover:
         """What the claim itself waits for."""
         self.earlier: dict[Earlier, Node] = {}
         """The proved claims that it may build on."""
+        self.leaves_time = False
+        """Whether to stop early by as long as its steps took to check, so that they can be checked again."""
         self._strategy = strategy
         self._found = found
         self._tasks: dict[Hashable, Work[Any] | None] = {}
 
     def add(self, step: AnyStep) -> bool:
         """Offer a step to the kernel."""
+        before = monotonic()
         try:
             self.proof.add(step)
         except Rejected as rejection:
             log.debug("a `%s` step was rejected: %s", step.rule, rejection)
             return False
+        if self.leaves_time:
+            set_aside(monotonic() - before)
         return True
 
     def has_ended(self, task: Task) -> bool:

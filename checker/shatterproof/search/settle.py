@@ -92,6 +92,7 @@ def settle(
 ) -> Attempt:
     """Search until the time limit. A term that need not be a `formula` may get a certificate for its bounds alone."""
     prover = new_prover(claim.formula, read, theorems, cache, borrowed)
+    prover.leaves_time = not formula
     with prover.proof.in_force():
         answer, steps, late = _search(prover, claim, formula)
         with time_limit(max(remaining(), GRACE_SECONDS)):

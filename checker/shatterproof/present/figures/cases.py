@@ -16,7 +16,6 @@ from shatterproof.kernel.api import (
     determinant,
     point_of,
     polynomials_of,
-    show,
     sign_atoms,
     terms_of,
 )
@@ -37,6 +36,7 @@ from shatterproof.present.figures.scene import BLACK, CHARACTER_WIDTH, WIDTH, Do
 from shatterproof.present.prose.cases_dependence import arrangement
 from shatterproof.present.prose.cases_extremes import comparison, wider
 from shatterproof.present.prose.cases_notation import Notation
+from shatterproof.present.prose.naming import called
 from shatterproof.present.prose.words import plain, spaced
 
 _MOST_POINTS = 7
@@ -51,7 +51,7 @@ def figure(proof: Proof) -> Scene | None:
         if isinstance(accepted.step, ByCases):
             cases = analysis(accepted, accepted.step)
             if _can_draw(cases) and (titled := _examples(cases)):
-                return _scene(cases, titled)
+                return _scene(cases, titled, called(proof, cases.member.family))
     return None
 
 
@@ -89,7 +89,7 @@ def _examples(cases: _Cases) -> list[tuple[str, Example]]:
     return [(plain(title), found[case]) for case, title in titles.items() if case in found][:4]
 
 
-def _scene(cases: _Cases, titled: Sequence[tuple[str, Example]]) -> Scene:
+def _scene(cases: _Cases, titled: Sequence[tuple[str, Example]], name: str) -> Scene:
     family, count = cases.member.family, len(titled)
     width = min((WIDTH - _GAP * (count - 1)) / count, WIDTH if family.dimension == 1 else _WIDEST)
     height = 44.0 if family.dimension == 1 else width
@@ -109,7 +109,7 @@ def _scene(cases: _Cases, titled: Sequence[tuple[str, Example]]) -> Scene:
         for row, text in enumerate(titles[index], 1):
             scene.write((left + width / 2, below - _LEADING * row + 1), text, _TYPE)
     scene.caption = spaced(
-        f"No {len(titled[0][1].rows)} points are shattered by {show(family)}:",
+        f"No {len(titled[0][1].rows)} points are shattered by {name}:",
         "no member holds the black points without the white ones.",
         _key(cases),
         "A shaded member holds the black points, and with them a white one." if shaded else "",

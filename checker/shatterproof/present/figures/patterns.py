@@ -29,8 +29,8 @@ from shatterproof.present.figures.panels import KEY, Panel, View
 from shatterproof.present.figures.regions import band
 from shatterproof.present.figures.scene import DARK, WIDTH, Pen, Scene
 from shatterproof.present.figures.structure_boxes import SIDE, ring
+from shatterproof.present.prose.naming import called
 from shatterproof.present.prose.structure_parts import Wording, letter, pattern_of
-from shatterproof.present.prose.values import brief
 from shatterproof.present.prose.words import clipped, spaced
 
 _MOST_NAMED, _MOST_PATTERNS, _MOST_IN_THE_PLANE = 15, 4, 5
@@ -40,9 +40,9 @@ _Stretch = tuple[int | None, int | None]
 """From one of the points to another, with None for no end."""
 
 
-def unshattered(family: Family, n: int, scene: Scene) -> Scene:
+def unshattered(proof: Proof, family: Family, n: int, scene: Scene) -> Scene:
     """The scene, with the bound that it shows at the head of its caption."""
-    scene.caption = spaced(f"No {n} points are shattered by {clipped(brief(family), 60)}.", KEY, scene.caption)
+    scene.caption = spaced(f"No {n} points are shattered by {clipped(called(proof, family), 60)}.", KEY, scene.caption)
     return scene
 
 
@@ -55,7 +55,7 @@ def figure(proof: Proof) -> Scene | None:
             drawable = family.branches and 1 < n <= _MOST_NAMED and (family.dimension <= 2 or key is not None)
             if drawable and step.bound == 2**n - 1:
                 rows = [[bool(mask >> i & 1) for i in range(n)] for mask in sorted(step.labellings, key=by_size)]
-                return unshattered(family, n, _changes(family, key, rows))
+                return unshattered(proof, family, n, _changes(family, key, rows))
     return None
 
 

@@ -47,7 +47,7 @@ def figure(proof: Proof) -> Scene | None:
         else:
             scene = _extremes(family, n, step) or demands(family, n, step)
         if scene:
-            return unshattered(family, n, scene)
+            return unshattered(proof, family, n, scene)
     return None
 
 

@@ -3,13 +3,10 @@
 So it is with a triangle that is given by its vertices, through orientations or barycentric coordinates.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import combinations, product
 from math import prod
 from operator import mul
-from typing import TYPE_CHECKING
 
 from shatterproof.kernel.api import (
     Literal,
@@ -29,9 +26,7 @@ from shatterproof.kernel.api import (
     sign_atoms,
     total,
 )
-
-if TYPE_CHECKING:
-    from shatterproof.search.combinations.normal_forms import Renaming
+from shatterproof.search.combinations.renaming import Renaming
 
 _MOST_LINES = 6
 _SHORT = 12
