@@ -13,8 +13,8 @@ from typing import Any
 from shatterproof.clock import tick
 from shatterproof.kernel.api import CompressedLrat, Lrat, Numbers, PlainLrat, compiled
 
-LARGE_BYTES = 5_000_000
-"""The interpreter trims about this much of a trace in the time that it takes to load the compiled passes."""
+LARGE_BYTES = 12_000_000
+"""Trimming this much by the interpreter takes longer than loading the compiled passes, and less than compiling them."""
 _traced = 0
 """The bytes of all traces so far: many middling ones also make it worth loading."""
 PLAIN_BYTES = 20_000
