@@ -213,6 +213,8 @@ from shatterproof.kernel.theories.counting import (
     assume_sizes,
     split_failure,
 )
+from shatterproof.kernel.theories.dimension import DimensionStep
+from shatterproof.kernel.theories.dimension_witnesses import DimensionWitnessStep
 from shatterproof.kernel.theories.graphs import Unshattered
 from shatterproof.kernel.theories.growth import FormulaStep
 from shatterproof.kernel.theories.growth.bounds import (
@@ -239,10 +241,13 @@ from shatterproof.kernel.theories.growth.lower import (
 )
 from shatterproof.kernel.theories.growth.quantities import Growth, ShatterDimension, VcDimension
 from shatterproof.kernel.theories.growth.upper import MOST_POINTS, Exceeds, FewTraces
+from shatterproof.kernel.theories.induction import InductionStep
+from shatterproof.kernel.theories.many_parts import ManyPartsStep
 from shatterproof.kernel.theories.monotone import Monotone, monotonicity
 from shatterproof.kernel.theories.reuse import ReuseStep
 from shatterproof.kernel.theories.reuse.instances import TrueSign, WithInstances, instance_of, universal_parts
 from shatterproof.kernel.theories.reuse.rules import ByInstances, Instance, Lend
+from shatterproof.kernel.theories.roots import RootStep
 from shatterproof.kernel.theories.structure import StructureStep
 from shatterproof.kernel.theories.structure.parts import (
     Excess,
@@ -253,6 +258,7 @@ from shatterproof.kernel.theories.structure.parts import (
     unguarded_failure,
 )
 from shatterproof.kernel.theories.structure.rules import SHEAR, Pigeonhole, SortByAngle, SortByKey
+from shatterproof.kernel.theories.systems import SystemsStep
 from shatterproof.kernel.theories.traces.quantities import Realizes, Shatters, Traces, labelling, trace
 from shatterproof.kernel.theories.traces.rules import Forbidden, Members, NoOtherTraces, family_and_points, shown
 from shatterproof.kernel.verify import Observer, Verified, answer_for, bounds, check_earlier, parsed_claim, verify

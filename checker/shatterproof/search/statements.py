@@ -29,6 +29,10 @@ def tasks(prover: Prover, open_goal: OpenGoal[Exists]) -> Iterator[Task]:
         yield _by_signs(prover, goal)
         return
     yield from by_earlier_claims(prover, goal)
+    from shatterproof.search import dimension, dimension_witnesses, induction, many_parts, systems
+
+    for module in dimension, dimension_witnesses, many_parts, systems, induction:
+        yield from module.tasks(prover, goal)
     domain = first_domain(prover, goal)
     if isinstance(domain, Functions) or any(_mentions_functions(binder) for binder in goal.binders[1:]):
         from shatterproof.search.functions import decide

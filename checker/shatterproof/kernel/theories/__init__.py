@@ -29,11 +29,17 @@ from shatterproof.kernel.theories import (
     combinations,
     convexity,
     counting,
+    dimension,
+    dimension_witnesses,
     graphs,
     growth,
+    induction,
+    many_parts,
     monotone,
     reuse,
+    roots,
     structure,
+    systems,
     traces,
 )
 
@@ -55,6 +61,12 @@ AnyStep: TypeAlias = (
     | combinations.CombinationStep
     | cases.CaseStep
     | reuse.ReuseStep
+    | induction.InductionStep
+    | systems.SystemsStep
+    | dimension.DimensionStep
+    | dimension_witnesses.DimensionWitnessStep
+    | many_parts.ManyPartsStep
+    | roots.RootStep
 )
 AnyLemma: TypeAlias = (
     Identity
@@ -68,6 +80,12 @@ AnyLemma: TypeAlias = (
     | counting.Lemmas
     | monotone.MonotoneLemma
     | reuse.ReuseLemma
+    | induction.InductionLemma
+    | systems.SystemsLemma
+    | dimension.DimensionLemma
+    | dimension_witnesses.DimensionWitnessLemma
+    | many_parts.ManyPartsLemma
+    | roots.RootLemma
 )
 
 

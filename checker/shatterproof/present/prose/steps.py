@@ -13,6 +13,8 @@ from shatterproof.kernel.api import (
     CaseStep,
     Cite,
     CombinationStep,
+    DimensionStep,
+    DimensionWitnessStep,
     Enclose,
     Enumerate,
     Family,
@@ -23,17 +25,21 @@ from shatterproof.kernel.api import (
     HeavyGroups,
     IllDefined,
     IllDefinedFamily,
+    InductionStep,
+    ManyPartsStep,
     Members,
     NoOtherTraces,
     Proof,
     Restrict,
     ReuseStep,
+    RootStep,
     Set,
     ShatteredPoints,
     SmallSets,
     SomeTraces,
     Split,
     StructureStep,
+    SystemsStep,
     Unshattered,
     Witness,
     show,
@@ -41,7 +47,20 @@ from shatterproof.kernel.api import (
 from shatterproof.present.evidence import findings as found
 from shatterproof.present.evidence.lookup import n_and_k, witness_of
 from shatterproof.present.evidence.members import by_size, listed_member, sides
-from shatterproof.present.prose import cases, combinations, lower_bounds, reuse, structure, theorems
+from shatterproof.present.prose import (
+    cases,
+    combinations,
+    dimension,
+    dimension_witnesses,
+    induction,
+    lower_bounds,
+    many_parts,
+    reuse,
+    roots,
+    structure,
+    systems,
+    theorems,
+)
 from shatterproof.present.prose.arguments import by_signs, few_traces
 from shatterproof.present.prose.citations import cited
 from shatterproof.present.prose.conclusions import claimed, conclusion
@@ -78,6 +97,18 @@ def _argued(proof: Proof, accepted: Accepted, full: bool) -> Iterator[str]:
         yield from combinations.argued(proof, accepted, step, full)
     elif isinstance(step, CaseStep):
         yield from cases.argued(proof, accepted, step, full)
+    elif isinstance(step, InductionStep):
+        yield from induction.argued(proof, accepted, step, full)
+    elif isinstance(step, SystemsStep):
+        yield from systems.argued(proof, accepted, step, full)
+    elif isinstance(step, DimensionStep):
+        yield from dimension.argued(proof, accepted, step, full)
+    elif isinstance(step, DimensionWitnessStep):
+        yield from dimension_witnesses.argued(proof, accepted, step, full)
+    elif isinstance(step, ManyPartsStep):
+        yield from many_parts.argued(proof, accepted, step, full)
+    elif isinstance(step, RootStep):
+        yield from roots.argued(proof, accepted, step, full)
     elif isinstance(step, ReuseStep):
         yield from reuse.argued(proof, accepted, step, full)
     else:
@@ -105,6 +136,9 @@ def _how(proof: Proof, accepted: Accepted, full: bool) -> Iterator[str]:
         yield from lower_bounds.how(accepted, step)
         return
     assert not isinstance(step, StructureStep | CombinationStep | CaseStep | ReuseStep)
+    assert not isinstance(
+        step, InductionStep | SystemsStep | DimensionStep | DimensionWitnessStep | ManyPartsStep | RootStep
+    )
     match step:
         case Witness() | Balls() | Members() | Split() | Restrict():
             pass  # the conclusion gives the witness, or `described` has more to say

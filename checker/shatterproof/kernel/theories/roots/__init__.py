@@ -1,0 +1,22 @@
+"""To be written."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from shatterproof.kernel.core.rules.arguments import Lemma
+from shatterproof.kernel.core.rules.step import Step
+
+
+@dataclass(frozen=True)
+class _Placeholder(Step):
+    rule = "sign_change"
+    about: str
+
+
+@dataclass(frozen=True)
+class _PlaceholderLemma(Lemma):
+    placeholder_roots: int
+
+
+RootStep: TypeAlias = _Placeholder
+RootLemma: TypeAlias = _PlaceholderLemma
