@@ -7,7 +7,8 @@ generators. Arithmetic returns a plain rational wherever the result is constant.
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import TypeAlias
 
 from flint import fmpq
@@ -34,6 +35,8 @@ class Symbol(str):
 
     function = ""
     args: tuple[Term, ...] = ()
+    operator: Operator | None = None
+    """The function, if it is none of the elementary ones in `reals`."""
     low: Extended = -INF
     high: Extended = INF
     integer = False
@@ -52,6 +55,34 @@ class Symbol(str):
 
 
 Monomial = tuple[Symbol, ...]
+
+
+@dataclass(frozen=True)
+class Operator:
+    """A function that has one real value, within its bounds, at all real arguments. Nothing else is assumed of it.
+
+    Where the user's function has no value, the evaluator says so, and the operator has some value that no rule speaks
+    of. Operators with one name must be one function, with the same bounds.
+    """
+
+    name: str
+    low: Extended = -INF
+    high: Extended = INF
+    integer: bool = False
+
+    def __call__(self, *args: Term) -> Term:
+        """Substitution calls this too, so a subclass may work out the values that it knows."""
+        symbol = Symbol(f"{self.name}({','.join(map(spelling, args))})")
+        symbol.function, symbol.args, symbol.operator = self.name, args, self
+        symbol.low, symbol.high, symbol.integer = self.low, self.high, self.is_whole_at(args)
+        return symbol.term
+
+    def is_whole_at(self, args: Sequence[Term]) -> bool:
+        return self.integer
+
+    def written(self, args: Sequence[str], prefix: str) -> str:
+        """In the claim language. `prefix` goes before a standard name."""
+        return f"{prefix}{self.name}({', '.join(args)})"
 
 
 def variable(name: str, low: Extended = -INF, high: Extended = INF, integer: bool = False) -> Symbol:

@@ -100,7 +100,8 @@ def _enclose(term: Term, known: dict[Symbol, Range]) -> Range:
         part: Range = c, c
         for symbol, times in Counter(monomial).items():
             if symbol not in known:
-                known[symbol] = _function(symbol, known) if symbol.function else (symbol.low, symbol.high)
+                elementary = symbol.function and not symbol.operator
+                known[symbol] = _function(symbol, known) if elementary else (symbol.low, symbol.high)
             part = _product(part, _power(known[symbol], times))
         low = -INF if is_infinite(low) or is_infinite(part[0]) else _hull([low + part[0]])[0]
         high = INF if is_infinite(high) or is_infinite(part[1]) else _hull([high + part[1]])[1]

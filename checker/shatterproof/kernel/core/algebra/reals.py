@@ -278,7 +278,8 @@ def substitute(term: Term, values: Mapping[Symbol, Term]) -> Term:
         if symbol in values:
             images[symbol] = values[symbol]
         elif symbol.function and not symbol.variables.isdisjoint(values):
-            images[symbol] = _FUNCTIONS[symbol.function](*(substitute(arg, values) for arg in symbol.args))
+            function = symbol.operator or _FUNCTIONS[symbol.function]
+            images[symbol] = function(*(substitute(arg, values) for arg in symbol.args))
     # A variable that only gets another name needs no multiplication.
     renamed = {symbol: name for symbol, image in images.items() if (name := lone_symbol(image)) and not name.function}
     simple: dict[Monomial, Rational] = {}

@@ -2,9 +2,8 @@
 
 from shatterproof.kernel.core.algebra import reals
 from shatterproof.kernel.core.algebra.numbers import INF, is_infinite, is_rational, ratio
-from shatterproof.kernel.core.algebra.polynomials import Poly, awaits_quantity, is_whole, variables_of
-from shatterproof.kernel.core.errors import Blocked
-from shatterproof.kernel.core.evaluator.functions import Call, builtin
+from shatterproof.kernel.core.algebra.polynomials import Operator, Poly, Term, awaits_quantity, variables_of
+from shatterproof.kernel.core.evaluator.functions import builtin
 from shatterproof.kernel.core.values import arithmetic
 from shatterproof.kernel.core.values.collections import entries
 from shatterproof.kernel.core.values.comparison import at_most, greatest, least, less, negative, real
@@ -32,26 +31,25 @@ builtin("sin(x): the sine, in radians")(lambda _, x: reals.sin(real(x)))
 builtin("factorial(n): 1 * 2 * ... * n")(arithmetic.factorial)
 
 
-@builtin("binom(n, k): n (n - 1) ... (n - k + 1) / k!, and 0 for k < 0", informed=True)
-def _binom(call: Call, _: Conditions, n: Value, k: Value) -> Value:
-    return _some_number(call, n, k) or arithmetic.binom(n, k)
+@builtin("binom(n, k): n (n - 1) ... (n - k + 1) / k!, and 0 for k < 0")
+def _binom(wd: Conditions, n: Value, k: Value) -> Value:
+    return _as_symbol(wd, arithmetic.BINOM, n, k) if _is_variable(k) else arithmetic.binom(n, k)
 
 
-@builtin("sauer(n, d): binom(n, 0) + ... + binom(n, d)", informed=True)
-def _sauer(call: Call, wd: Conditions, n: Value, d: Value) -> Value:
-    decided = type(n) is int and isinstance(d, Poly) and at_most(n, d) is True
-    return (not decided and _some_number(call, n, d)) or arithmetic.sauer(wd, n, d)
+@builtin("sauer(n, d): binom(n, 0) + ... + binom(n, d)")
+def _sauer(wd: Conditions, n: Value, d: Value) -> Value:
+    if _is_variable(d) and not (type(n) is int and n >= 0 and at_most(n, d) is True):
+        return _as_symbol(wd, arithmetic.SAUER, n, d)
+    return arithmetic.sauer(wd, n, d)
 
 
-def _some_number(call: Call, n: Value, k: Value) -> Value | None:
-    """For a whole k that is a variable, binomials have no formula here; but they do have a value."""
-    if not (isinstance(k, Poly) and is_whole(k) and variables_of(k)) or less(k, 0) is True:
-        return None
-    if any(map(awaits_quantity, (real(n), k))):
-        return None
-    return call.facts.number(
-        Blocked("a whole number must be known exactly here", part=call.node.text), -INF, INF, integer=False
-    )
+def _is_variable(k: Value) -> bool:
+    return isinstance(k, Poly) and bool(variables_of(k)) and not awaits_quantity(k)
+
+
+def _as_symbol(wd: Conditions, operator: Operator, n: Value, k: Value) -> Term:
+    top, bottom = real(n), arithmetic.whole(wd, k)
+    return 0 if less(bottom, 0) is True else operator(top, bottom)
 
 
 @builtin("abs(x): the absolute value")

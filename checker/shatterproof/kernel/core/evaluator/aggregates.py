@@ -1,15 +1,14 @@
 """Sums, products, counts, extrema, sets and lists over bindings."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 from typing import cast
 
 from shatterproof.clock import tick
 from shatterproof.kernel.core.algebra import reals
-from shatterproof.kernel.core.algebra.numbers import INF, is_infinite
-from shatterproof.kernel.core.algebra.polynomials import Term, awaits_quantity, degree, symbols_of, total, variable
+from shatterproof.kernel.core.algebra.numbers import INF, is_infinite, is_rational
+from shatterproof.kernel.core.algebra.polynomials import Poly, Symbol, Term, awaits_quantity, degree, total, variable
 from shatterproof.kernel.core.algebra.ranges import rational_bounds
 from shatterproof.kernel.core.algebra.reals import substitute
 from shatterproof.kernel.core.encoding import encoding
@@ -17,15 +16,16 @@ from shatterproof.kernel.core.errors import Blocked, Undefined
 from shatterproof.kernel.core.evaluator.binders import at, bindings, bound_values
 from shatterproof.kernel.core.evaluator.definedness import fresh_name, ill_defined, no_extremum
 from shatterproof.kernel.core.evaluator.quantifiers import goal_for, listed
+from shatterproof.kernel.core.evaluator.series import series_of
 from shatterproof.kernel.core.evaluator.statements import Env, Evaluating, Loop
-from shatterproof.kernel.core.logic.circuit import Truth, all_of, implies, negate
+from shatterproof.kernel.core.logic.circuit import Truth, all_of, atoms, implies, negate
 from shatterproof.kernel.core.spaces.domains import IntegerRange, Systems
 from shatterproof.kernel.core.values import arithmetic
 from shatterproof.kernel.core.values.arithmetic import add_up, binomials
 from shatterproof.kernel.core.values.cases import choice, in_each_case, lift
 from shatterproof.kernel.core.values.collections import Collection, Set, entries, limit_items, make_list, make_set
 from shatterproof.kernel.core.values.comparison import at_most, greatest, least, less, negative, number, real
-from shatterproof.kernel.core.values.conditions import Conditions, with_failure
+from shatterproof.kernel.core.values.conditions import Conditions, tolerantly
 from shatterproof.kernel.core.values.kinds import Entry, Value
 from shatterproof.language.syntax import Node
 
@@ -85,30 +85,37 @@ def _extremum(evaluator: Evaluating, node: Node, left: int, env: Env, wd: Condit
 
 
 def _up_to_a_symbol(evaluator: Evaluating, node: Node, left: int, env: Env, wd: Conditions) -> Value:
-    """A sum, product or count over a range of unknown length. With no closed form, it is some unknown number."""
-    integers = cast(IntegerRange, evaluator.value(node.args[-1 - left].args[0], env, wd))
+    """A sum, product or count over a range of unknown length: in closed form for a polynomial, and else a symbol."""
+    binder, series = node.args[-1 - left], series_of(node, left)
+    integers = cast(IntegerRange, evaluator.value(binder.args[0], env, wd))
     if any(map(is_infinite, integers.parts())):
         raise Blocked("an infinite range cannot be listed")
-    if node.name == "sum" and (closed_form := _polynomial_sum(evaluator, node, left, env, integers)) is not None:
-        return closed_form
-    unknown = Blocked("only a sum of a polynomial is settled up to an unknown end", part=node.text)
-    if ill_defined(evaluator, goal_for(node, left, env)) is not False:
-        raise unknown
-    return evaluator.facts.number(unknown, -INF, INF, integer=False)
-
-
-def _polynomial_sum(evaluator: Evaluating, node: Node, left: int, env: Env, integers: IntegerRange) -> Term | None:
-    """By Newton's forward differences."""
-    binder, low = node.args[-1 - left], real(integers.low)
-    body = node.args[-1] if left == 1 else replace(node, args=node.args[-left:])
-    length = real(integers.high) + 1 - low
-    if len(binder.args) > 1 or at_most(0, length) is not True:
-        return None
+    low, high, goal = real(integers.low), real(integers.high), goal_for(node, left, env)
+    values = [value for name in series.parameters if is_rational(value := env[name]) or isinstance(value, Poly)]
+    if len(values) < len(series.parameters):
+        unknown = Blocked("up to an unknown end, the terms may depend only on numbers", part=node.text)
+        if ill_defined(evaluator, goal) is not False:
+            raise unknown
+        return evaluator.facts.number(unknown, -INF, INF, integer=False)
     index = variable(fresh_name(binder.name, node), rational_bounds(low)[0], integer=True)
-    term, failure = with_failure(lambda wd: real(evaluator.value(body, {**env, binder.name: index.term}, wd)))
-    polynomial = not any(s != index and index in s.variables for s in symbols_of(term))
-    if failure is not False or not polynomial or awaits_quantity(term):
-        return None
+    term, failure = tolerantly(partial(series.term_at, evaluator, index.term, values), 0)
+    if failure is False and node.name == "sum" and _is_polynomial(term, index) and at_most(low, high + 1) is True:
+        return _polynomial_sum(real(term), index, low, high + 1 - low)
+    if all(isinstance(atom.meaning, Poly) and index not in atom.meaning.variables for atom in atoms(failure)):
+        wd.fail_if(failure is not False and all_of((at_most(low, high), failure)))
+    else:
+        wd.fail_if(ill_defined(evaluator, goal))
+    return series(low, high, *values)
+
+
+def _is_polynomial(term: Value, index: Symbol) -> bool:
+    if not isinstance(term, Poly):
+        return is_rational(term)
+    return not awaits_quantity(term) and not any(s != index and index in s.variables for s in term.symbols)
+
+
+def _polynomial_sum(term: Term, index: Symbol, low: Term, length: Term) -> Term:
+    """By Newton's forward differences."""
     row = [substitute(term, {index: low + i}) for i in range(degree(term, [index]) + 1)]
     terms = []
     for weight in binomials(length, len(row))[1:]:

@@ -106,6 +106,7 @@ def _is_closed_set(formula: Truth, variables: frozenset[Symbol], positive: bool 
 
 def _is_continuous(term: Term) -> bool:
     smooth = (
-        s.function not in ("fraction", "factorial") and all(map(_is_continuous, s.args)) for s in symbols_of(term)
+        not s.operator and s.function not in ("fraction", "factorial") and all(map(_is_continuous, s.args))
+        for s in symbols_of(term)
     )
     return all(smooth) and is_defined(term) is True

@@ -1,6 +1,6 @@
 """Arithmetic on every sort of number. An operation that may have no value takes the conditions `wd` first."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from flint import fmpq
@@ -17,7 +17,7 @@ from shatterproof.kernel.core.algebra.numbers import (
     normal,
     ratio,
 )
-from shatterproof.kernel.core.algebra.polynomials import Poly, Term, height, is_whole, total, variables_of
+from shatterproof.kernel.core.algebra.polynomials import Operator, Poly, Term, height, is_whole, total, variables_of
 from shatterproof.kernel.core.errors import Blocked, Undefined
 from shatterproof.kernel.core.logic.circuit import Literal, Truth, any_of, negate
 from shatterproof.kernel.core.signs.atoms import is_zero
@@ -186,6 +186,22 @@ def sauer_sum(n: Term, d: int) -> Term:
     if type(n) is int and 0 <= n <= d:
         return numbers.rational_power(2, n)
     return total(binomials(n, d)) if d >= 0 else 0
+
+
+class _OfBinomials(Operator):
+    """`binom` or `sauer`, with the floor of its second argument. Each is whole at a whole first argument."""
+
+    def __call__(self, *args: Term) -> Term:
+        n, k = args
+        if isinstance(k, Poly):
+            return super().__call__(n, k)
+        return (binom if self.name == "binom" else sauer_sum)(n, numbers.floor(k))
+
+    def is_whole_at(self, args: Sequence[Term]) -> bool:
+        return is_whole(args[0])
+
+
+BINOM, SAUER = _OfBinomials("binom"), _OfBinomials("sauer")
 
 
 def sauer(wd: Conditions, n: Value, d: Value) -> Value:

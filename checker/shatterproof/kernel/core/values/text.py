@@ -82,6 +82,8 @@ def _symbol(symbol: Symbol, prefix: str) -> str:
         return f"{prefix}sqrt({number_text(square)})"
     if not symbol.function:
         return str(symbol)
+    if symbol.operator:
+        return symbol.operator.written([formula(arg, prefix) for arg in symbol.args], prefix)
     form = _FORMS.get(symbol.function, "{prefix}{function}({0})")
     return form.format(*(formula(arg, prefix) for arg in symbol.args), prefix=prefix, function=symbol.function)
 
