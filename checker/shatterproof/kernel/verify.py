@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from shatterproof.kernel.certificate import UNKNOWN, Answer, Certificate, certificate_in
 from shatterproof.kernel.core.algebra import ranges
-from shatterproof.kernel.core.algebra.numbers import Extended, is_extended, number_text, rank
+from shatterproof.kernel.core.algebra.numbers import Extended, is_extended, is_rational, number_text, rank
 from shatterproof.kernel.core.algebra.polynomials import Poly
 from shatterproof.kernel.core.errors import Blocked, Rejected, require
 from shatterproof.kernel.core.evaluator.functions import BUILTINS, library
@@ -33,6 +33,8 @@ from shatterproof.language.syntax import Node
 
 Observer: TypeAlias = Callable[[Sequence[Clause], Refutation], None]
 """Is shown each list of clauses with its checked refutation, so that they can be exported."""
+_FEWEST_CERTAIN, _MOST_CERTAIN = 4, 16
+"""About how many digits are given of a number that is known only by its bounds."""
 
 
 @dataclass(frozen=True)
@@ -122,7 +124,8 @@ def _replay(certificate: Certificate, setting: Setting, file: str = "") -> Verif
     except RecursionError as error:
         raise Rejected("the certificate is nested too deeply") from error
     require(failure is False, "the claim is not shown to be defined everywhere")
-    require(answer == certificate.answer, "the steps lead to another answer")
+    bounds_alone = replace(answer, verdict="unknown", value=None) if not is_closed(value) else answer
+    require(certificate.answer in (answer, bounds_alone), "the steps lead to another answer")
     used = tuple(entry for entry in certificate.estimates if entry[0] in derivations.used)
     return Verified(replace(certificate, estimates=used), value, proof)
 
@@ -143,12 +146,18 @@ def answer_for(value: Value | Blocked) -> Answer:
         return Answer("proved", show(value, None, digits=DIGITS))
     if isinstance(value, Poly) and is_closed(value) and (leading := decimal(value)):
         return Answer("proved", leading.digits, number_text(leading.low), number_text(leading.high))
-    lower, upper = map(number_text, bounds(value))
-    return (
-        Answer("proved", number_text(value), lower, upper)
-        if is_extended(value)
-        else Answer("unknown", None, lower, upper)
-    )
+    digits = number_text(value) if is_extended(value) else _certain_digits(value)
+    return Answer("proved" if digits else "unknown", digits, *map(number_text, bounds(value)))
+
+
+def _certain_digits(value: Value) -> str | None:
+    """Those that all numbers within the bounds begin with, if they are several and go past the decimal point."""
+    low, high = bounds(value)
+    if isinstance(value, Poly) and is_rational(low) and is_rational(high) and high - low < 1:
+        for count in range(_MOST_CERTAIN, _FEWEST_CERTAIN - 1, -1):
+            if (leading := decimal(value, count)) and leading.high - leading.low < 1:
+                return leading.digits
+    return None
 
 
 def _is_number(value: Value) -> bool:

@@ -16,6 +16,7 @@ from shatterproof.kernel.api import (
     Symbol,
     Value,
     Verified,
+    is_closed,
     is_infinite,
     is_rational,
     items,
@@ -28,7 +29,9 @@ def plain_answer(verified: Verified) -> dict[str, Any]:
     """The `value`, `lower` and `upper` of a term, as far as they are certified."""
     answer = verified.answer
     bounds = {side: _plain(_number(text)) for side, text in (("lower", answer.lower), ("upper", answer.upper)) if text}
-    return bounds | ({"value": _plain(verified.value)} if answer.verdict != "unknown" else {})
+    if answer.verdict == "unknown":
+        return bounds
+    return bounds | {"value": _plain(verified.value) if is_closed(verified.value) else ("digits", answer.value)}
 
 
 def _number(text: str) -> Extended:

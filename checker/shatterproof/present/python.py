@@ -8,7 +8,7 @@ import sympy
 _CONSTRUCTORS: dict[str, Callable[..., Any]] = {
     **{"rational": sympy.Rational, "infinity": lambda sign: sign * sympy.oo, "sum": sympy.Add, "product": sympy.Mul},
     **{"pi": lambda: sympy.pi, "exp": sympy.exp, "ln": sympy.log, "sin": sympy.sin, "root": sympy.root},
-    **{"inverse": lambda x: 1 / x, "fraction": sympy.frac, "max": sympy.Max},
+    **{"inverse": lambda x: 1 / x, "fraction": sympy.frac, "max": sympy.Max, "digits": sympy.Float},
     **{"tuple": lambda *parts: parts, "list": lambda *parts: list(parts)},
     "set": lambda *parts: frozenset(map(_hashable, parts)),
 }

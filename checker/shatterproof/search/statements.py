@@ -6,8 +6,8 @@ Each kind of domain imports only the modules that work on it.
 from collections.abc import Iterator
 from functools import partial
 
-from shatterproof.kernel.api import Configs, Exists, Functions, Quantified, Reals, Systems, universal_parts
-from shatterproof.language.syntax import Node
+from shatterproof.kernel.api import Configs, Exists, Functions, Quantified, Reals, Systems, is_closed, universal_parts
+from shatterproof.language.syntax import QUANTIFIERS, Node
 from shatterproof.search.open_goals import OpenGoal
 from shatterproof.search.prover import Prover, Task, Work
 from shatterproof.search.trials import first_domain
@@ -16,6 +16,8 @@ _UNHOPED = 2
 """The delay of the search for a witness that the claim's author does not expect."""
 _HEAD_START = 4
 """The rounds by which instances of the claims that the author names are ahead of other methods."""
+_UNWRITTEN = 1
+"""The delay of roots and of terms as witnesses. A number is plainer, if one is found at once."""
 _LEMMAS = 2
 """The delay of the shipped lemmas: a statement that the other methods settle soon never pays for them."""
 _SHORT_SLICES = 16
@@ -44,6 +46,8 @@ def tasks(prover: Prover, open_goal: OpenGoal[Exists]) -> Iterator[Task]:
 
         yield from analysis.tasks(prover, goal)
         yield _by_signs(prover, goal, delay=1)
+        if type(goal) is Quantified and is_closed(goal.parts):
+            yield Task(("unwritten witness", goal), partial(_by_unwritten_witness, prover, goal), _UNWRITTEN)
         yield Task(("lemmas", goal), partial(_by_lemmas, prover, goal), _LEMMAS)
         return
     from shatterproof.search import examples, quantified_systems, symbolic
@@ -70,6 +74,17 @@ def by_earlier_claims(prover: Prover, goal: Quantified) -> Iterator[Task]:
 
 def _mentions_functions(binder: Node) -> bool:
     return any((node.kind, node.name) == ("builtin", "functions") for node in binder.args[0].walk())
+
+
+def _by_unwritten_witness(prover: Prover, goal: Quantified) -> Work[bool]:
+    """A term for the variable of an inner quantifier, or else a root."""
+    if (body := goal.node.args[-1]).kind == "binding" and {goal.node.name, body.name} == set(QUANTIFIERS):
+        from shatterproof.search.analysis.witness_terms import by_witness_terms
+
+        return by_witness_terms(prover, goal)
+    from shatterproof.search.analysis.roots import find_root
+
+    return find_root(prover, goal)
 
 
 def _by_lemmas(prover: Prover, goal: Quantified) -> Work[None]:

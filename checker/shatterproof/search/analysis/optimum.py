@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from shatterproof.kernel.api import INF, Blocked, Extended, IntegerRange, Quantified, Rational, is_infinite, rank, ratio
 from shatterproof.search.analysis.decision import BUDGET, decide
+from shatterproof.search.analysis.roots import find_root
 from shatterproof.search.analysis.sample_points import FARTHEST, absolute, farther
 from shatterproof.search.analysis.well_definedness import require_defined
 from shatterproof.search.prover import Prover, Work, limited
@@ -37,6 +38,8 @@ def optimise(prover: Prover, goal: Quantified, thresholds: Sequence[Rational]) -
         tried.add(bound)
         past = replace(goal, bound=side * bound)
         passed = yield from decide(prover, past, goal, budget)
+        if passed is None:
+            passed = (yield from find_root(prover, past)) or None
         if passed is None and bound == reached:  # the value may be exact, by algebra that subdivision does not see
             from shatterproof.search.symbolic import by_signs
 

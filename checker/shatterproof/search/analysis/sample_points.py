@@ -141,32 +141,34 @@ def zeros(term: Term) -> Iterator[tuple[Symbol, Term]]:
     if isinstance(term, Poly) and len(variables_of(term)) == 1:
         [x] = variables_of(term)
         with suppress(Blocked, TooLarge, Undefined):
-            yield from ((x, value) for value in _solutions(term))
+            yield from ((x, value) for value in solutions(term, x))
         for symbol in sorted(term.symbols):
             if symbol.function in ("inverse", "ln", "root", "max"):
                 yield from zeros(symbol.args[0] - symbol.args[1] if symbol.function == "max" else symbol.args[0])
 
 
-def _solutions(term: Term) -> Iterator[Term]:
-    """Where the term is a polynomial in one symbol: solve for that, and undo its function."""
-    moving = [symbol for symbol in term.symbols if symbol.variables] if isinstance(term, Poly) else []
+def solutions(term: Term, x: Symbol) -> Iterator[Term]:
+    """Where the term is a polynomial in one symbol that depends on x: solve for that, and undo its function."""
+    moving = [symbol for symbol in term.symbols if x in symbol.variables] if isinstance(term, Poly) else []
     if len(moving) != 1:
         return
     [symbol] = moving
     for value in _roots({len(monomial): c for monomial, c in coefficients(term, moving).items()}):
-        positive = ranges.sign(ranges.enclose(value, PRECISIONS[0])[0]) > 0
+        positive = bool(variables_of(value)) or ranges.sign(ranges.enclose(value, PRECISIONS[0])[0]) > 0
         match symbol.function:
             case "":
                 yield value
             case "ln":
-                yield from _solutions(symbol.args[0] - reals.exp(value))
+                yield from solutions(symbol.args[0] - reals.exp(value), x)
             case "exp" if positive:
-                yield from _solutions(symbol.args[0] - reals.ln(value))
+                yield from solutions(symbol.args[0] - reals.ln(value), x)
             case "root" if positive:
-                yield from _solutions(symbol.args[0] - reals.power(value, index_of(symbol)))
+                yield from solutions(symbol.args[0] - reals.power(value, index_of(symbol)), x)
+            case "inverse" if variables_of(value):
+                yield from solutions(symbol.args[0] - reals.inverse(value), x)
             case "sin" if type(value) is int and value in (-1, 0, 1):
                 for halves in range(value - 4, value + 5, 4 if value else 2):
-                    yield from _solutions(symbol.args[0] - reals.PI * ratio(halves, 2))
+                    yield from solutions(symbol.args[0] - reals.PI * ratio(halves, 2), x)
 
 
 def _roots(by_degree: dict[int, Term]) -> Iterator[Term]:
@@ -174,6 +176,8 @@ def _roots(by_degree: dict[int, Term]) -> Iterator[Term]:
     row = [by_degree.get(power, 0) for power in range(max(by_degree) + 1)]
     if len(row) == 2:
         yield reals.multiply(-row[0], reals.inverse(row[1]))
+    elif not any(c != 0 for c in row[1:-1]) and any(map(variables_of, row)):
+        yield reals.root(reals.multiply(-row[0], reals.inverse(row[-1])), len(row) - 1)
     elif len(row) == len(short := [c for c in row if is_rational(c) and bits(c) < _FACTORED_BITS]) <= _FACTORED_DEGREE:
         for factor, _ in fmpq_poly(short).factor()[1]:
             c, *middle, a = map(normal, factor.coeffs())

@@ -1,22 +1,8 @@
-"""To be written."""
+"""Witnesses that are not written as numbers: roots of continuous terms, and terms in the variables around them."""
 
-from dataclasses import dataclass
 from typing import TypeAlias
 
-from shatterproof.kernel.core.rules.arguments import Lemma
-from shatterproof.kernel.core.rules.step import Step
+from shatterproof.kernel.theories.roots.sign_change import SignChange
+from shatterproof.kernel.theories.roots.witness_terms import WitnessTerms
 
-
-@dataclass(frozen=True)
-class _Placeholder(Step):
-    rule = "sign_change"
-    about: str
-
-
-@dataclass(frozen=True)
-class _PlaceholderLemma(Lemma):
-    placeholder_roots: int
-
-
-RootStep: TypeAlias = _Placeholder
-RootLemma: TypeAlias = _PlaceholderLemma
+RootStep: TypeAlias = SignChange | WitnessTerms
