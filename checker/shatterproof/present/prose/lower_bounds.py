@@ -100,11 +100,11 @@ def _formula_witness(step: FormulaWitness, family: Family) -> str:
     )
 
 
-def _curve(stated: Sequence[Polynomial]) -> str:
+def curve_in_words(stated: Sequence[Polynomial]) -> str:
     return show(point_of(terms_in([S], stated)), 8)
 
 
-def _cut_member(family: Family, member: CutMember, cuts: int) -> str:
+def cut_member(family: Family, member: CutMember, cuts: int) -> str:
     return _member(family, family.branches[member.branch], member.parameters, "c", cuts)
 
 
@@ -116,9 +116,9 @@ def _alternate(step: Alternate, fact: LowerCurve) -> Iterator[str]:
     flips = "and change sides at each cut and nowhere else" if d else "and stay there"
     chosen = f", and any {'cut' if d == 1 else 'cuts'} {formula(f'0 < {cuts} < 1')}" if d else ""
     where = "of the form" if family.dimension == 1 else "on the curve"
-    yield f"Take the points {where} {formula(_curve(step.curve))}, for {formula('0 < s < 1')}{chosen}."
+    yield f"Take the points {where} {formula(curve_in_words(step.curve))}, for {formula('0 < s < 1')}{chosen}."
     for word, member in starts:
-        yield f"For {_cut_member(family, member, d)}, the points start {word}, {flips}."
+        yield f"For {cut_member(family, member, d)}, the points start {word}, {flips}."
     if fact.curve == DOUBLING:
         alone, combined = ("leave out", "intersections") if cast(Closure, space).meet else ("pick out", "unions")
         yield f"So a member can {alone} any one of the points, and {combined} of such members give every subset."
@@ -134,9 +134,9 @@ def _alternate(step: Alternate, fact: LowerCurve) -> Iterator[str]:
 def _several_curves(step: SeveralCurves, family: Family) -> Iterator[str]:
     d, each = step.cuts, joined(dict.fromkeys(counted(curve.cuts, "cut") for curve in step.curves), "or")
     yield (
-        f"Take the points on the curves {_listed([_curve(each.curve) for each in step.curves])}, for"
+        f"Take the points on the curves {_listed([curve_in_words(each.curve) for each in step.curves])}, for"
         f" {formula('0 < s < 1')}, with {each} on each, anywhere: {indexed(_letter(family, 'c'), d)}."
-        f" Along each curve, {_cut_member(family, step.member, d)} changes sides at that curve's cuts and nowhere else."
+        f" Along each curve, {cut_member(family, step.member, d)} changes sides at that curve's cuts and nowhere else."
     )
     yield (
         f"Give each cut {formula(f'q = floor(n/{d})')} points of its own. It can lie in any of {formula('q + 1')} gaps,"

@@ -103,7 +103,7 @@ class _Teller:
                     other = formula(points[labels.index(False)])
                     return f"{naming} A member that {verb} {given} has {chain}, so it {verb} {other}. {ending}"
             reason = self._why_avoided(member, key, pattern)
-            return f"{naming} A member is given by {self._listed(0)}. {reason}, it {_avoiding(pattern)}. {ending}"
+            return f"{naming} A member is given by {self._listed(0)}. {reason}, it {avoiding(pattern)}. {ending}"
         count = step.labels(self.n).count(False)
         demands = f"the {in_words(count)} {self.demanded} ones" if count > 1 else f"the {self.demanded} points"
         told = [naming, f"Label {formula(_spread(inside))} inside, and the others outside."]
@@ -117,7 +117,7 @@ class _Teller:
                 chain = forced(branch, shown[0], pattern)
                 share = f"at most {in_words(capacity)}" if capacity else "none"
                 told += [
-                    f"{self._who(index, group)} {_avoiding(pattern)}{chain and ', as in ' + chain}.",
+                    f"{self._who(index, group)} {avoiding(pattern)}{chain and ', as in ' + chain}.",
                     f"So if it {self.holds} all the {self.other} points, it {self.misses} {share} of {demands}.",
                 ]
             if len(shares) > 1:
@@ -280,7 +280,7 @@ def _spread(points: Sequence[str]) -> str:
     return ", ".join(points if len(points) <= _MOST_LISTED else [*points[:2], "...", points[-1]])
 
 
-def _avoiding(pattern: Pattern) -> str:
+def avoiding(pattern: Pattern) -> str:
     labels = ", ".join("in" if label else "out" for label in pattern)
     if pattern == (False, True, False):
         return "misses every point between two that it misses"

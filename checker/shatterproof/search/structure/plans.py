@@ -59,11 +59,18 @@ def best_plan(family: Family) -> Plan | None:
         return None
     found: list[Plan] = []
     for complemented in True, False:
-        parts = [list(parts_in(branch, complemented)) for branch in family.branches]
-        for planner in _by_key, _all_but_one, partial(_by_angle, family):
-            found += planner(parts, complemented)
+        found += plans_by_parts(family, complemented)
     found += _halves(family)
+    # For a single inequality `cases` is shorter than angles: a point lies in a hull, or two segments cross.
+    found = [plan for plan in found if not (isinstance(plan.step, SortByAngle) and plan.n == 4)]
     return min(found, key=lambda plan: plan.length, default=None)
+
+
+def plans_by_parts(family: Family, complemented: bool) -> Iterator[Plan]:
+    """Those that give a capacity to each part of the members, or of their complements."""
+    parts = [list(parts_in(branch, complemented)) for branch in family.branches]
+    for planner in _by_key, _all_but_one, partial(_by_angle, family):
+        yield from planner(parts, complemented)
 
 
 def _capacities(parts: Parts, capacity: Callable[[MemberPart], int | None]) -> list[list[int]] | None:
@@ -136,8 +143,6 @@ def boundary(family: Family, part: MemberPart) -> Poly | None:
 
 
 def _by_angle(family: Family, parts: Parts, complemented: bool) -> Iterator[Plan]:
-    """Not for a single inequality, where `cases` is shorter: a point lies in a hull, or two segments cross."""
-
     def is_halfplane(part: MemberPart) -> bool:
         """The parameters may choose which side of its line it is."""
         if (h := boundary(family, part)) is None:
@@ -145,6 +150,6 @@ def _by_angle(family: Family, parts: Parts, complemented: bool) -> Iterator[Plan
         return degree(h, family.point) == 1 and not any(s.function and s.variables & {*family.point} for s in h.symbols)
 
     sides = max(map(len, parts))
-    if family.dimension == 2 and sides > 1 and all(is_halfplane(part) for branch in parts for part in branch):
+    if family.dimension == 2 and sides > 0 and all(is_halfplane(part) for branch in parts for part in branch):
         step = SortByAngle(about="", complemented=complemented, capacities=(1,) * sum(map(len, parts)))
         yield Plan(2 * sides + 2, step)

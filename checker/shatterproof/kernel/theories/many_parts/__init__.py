@@ -1,22 +1,8 @@
-"""To be written."""
+"""The VC dimension of the unions or the intersections of any number of like parts."""
 
-from dataclasses import dataclass
 from typing import TypeAlias
 
-from shatterproof.kernel.core.rules.arguments import Lemma
-from shatterproof.kernel.core.rules.step import Step
+from shatterproof.kernel.theories.many_parts.lower import OnePart, RunsOnACurve, SeparateBlocks
+from shatterproof.kernel.theories.many_parts.upper import PartsAddUp, SmallParts
 
-
-@dataclass(frozen=True)
-class _Placeholder(Step):
-    rule = "many_parts"
-    about: str
-
-
-@dataclass(frozen=True)
-class _PlaceholderLemma(Lemma):
-    placeholder_many_parts: int
-
-
-ManyPartsStep: TypeAlias = _Placeholder
-ManyPartsLemma: TypeAlias = _PlaceholderLemma
+ManyPartsStep: TypeAlias = PartsAddUp | SmallParts | OnePart | RunsOnACurve | SeparateBlocks

@@ -79,13 +79,17 @@ class ByParts(Step):
     def check(self, context: Context) -> list[Fact]:
         value, points = context.arguments(self.about, "growth")
         family, n = expect(value, Family), expect(points, int)
+        self.refute_excesses(context, family, n)
+        return [GrowthAtMost(family, n, 2**n - 1)]
+
+    def refute_excesses(self, context: Context, family: Family, n: int) -> None:
+        """Require that the parts are too few for n points, and that each keeps to its capacity."""
         require(2 <= n <= _MOST_POINTS, "the number of points is out of range")
         self.defined.refute(context, unguarded_failure(family))
         excesses = self.excesses(family, n)
         require(len(self.arguments) == len(excesses), "each statement about a part needs an argument")
         for argument, excess in zip(self.arguments, excesses, strict=True):
             argument.refute(context, excess.statement)
-        return [GrowthAtMost(family, n, 2**n - 1)]
 
 
 @dataclass(frozen=True, kw_only=True)
