@@ -1,16 +1,10 @@
-"""To be written."""
+"""Induction, and the laws of sums, products, binomials and factorials."""
 
 from dataclasses import dataclass
 from typing import TypeAlias
 
 from shatterproof.kernel.core.rules.arguments import Lemma
-from shatterproof.kernel.core.rules.step import Step
-
-
-@dataclass(frozen=True)
-class _Placeholder(Step):
-    rule = "induction"
-    about: str
+from shatterproof.kernel.theories.induction.rules import ByInduction
 
 
 @dataclass(frozen=True)
@@ -18,5 +12,5 @@ class _PlaceholderLemma(Lemma):
     placeholder_induction: int
 
 
-InductionStep: TypeAlias = _Placeholder
+InductionStep: TypeAlias = ByInduction
 InductionLemma: TypeAlias = _PlaceholderLemma
