@@ -48,6 +48,8 @@ def tasks(prover: Prover, open_goal: OpenGoal[Exists]) -> Iterator[Task]:
         yield _by_signs(prover, goal, delay=1)
         if type(goal) is Quantified and is_closed(goal.parts):
             yield Task(("unwritten witness", goal), partial(_by_unwritten_witness, prover, goal), _UNWRITTEN)
+            if len(goal.binders) > 1:
+                yield Task(("small grid", goal), partial(_on_a_small_grid, prover, goal))
         yield Task(("lemmas", goal), partial(_by_lemmas, prover, goal), _LEMMAS)
         return
     from shatterproof.search import examples, quantified_systems, symbolic
@@ -85,6 +87,12 @@ def _by_unwritten_witness(prover: Prover, goal: Quantified) -> Work[bool]:
     from shatterproof.search.analysis.roots import find_root
 
     return find_root(prover, goal)
+
+
+def _on_a_small_grid(prover: Prover, goal: Quantified) -> Work[bool]:
+    from shatterproof.search.analysis.small_sizes import on_a_small_grid
+
+    return on_a_small_grid(prover, goal)
 
 
 def _by_lemmas(prover: Prover, goal: Quantified) -> Work[None]:

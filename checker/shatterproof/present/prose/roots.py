@@ -48,8 +48,8 @@ def _sign_change(proof: Proof, goal: Quantified, step: SignChange, others: str) 
 
 
 def _witness_terms(step: WitnessTerms) -> str:
-    choices = [joined(formula(f"{name} = {text}") for name, text in choice) for choice in step.choices]
-    places = joined(formula(f"{name} = {show(cut)}") for name, cut in step.cuts)
+    choices = [joined(formula(f"{name} = {text}") for name, text in choice.terms) for choice in step.choices]
+    places = joined(formula(f"{name} = {show(cut)}") for name, cuts in step.cuts for cut in cuts)
     return spaced(
         f"Take {', or else '.join(choices)}." if any(choices) else "",
         f"The range is cut at {places}." if places else "",

@@ -25,6 +25,7 @@ from shatterproof.kernel.api import (
     Truth,
     Undefined,
     Value,
+    WitnessChoice,
     WitnessTerms,
     atoms,
     bindings,
@@ -32,6 +33,7 @@ from shatterproof.kernel.api import (
     is_rational,
     is_whole,
     ratio,
+    symbols_of,
     tolerantly,
     variable,
     variables_of,
@@ -54,7 +56,7 @@ def by_witness_terms(prover: Prover, goal: Quantified) -> Work[bool]:
     choices = list(islice(reading.choices(), _MOST_CHOICES))
     cuts = reading.cuts()
 
-    def works(tried: list[Named[str]], at: Named[Rational]) -> bool:
+    def works(tried: list[WitnessChoice], at: Named[tuple[Rational, ...]]) -> bool:
         context = prover.proof.context()
         with suppress(Blocked, InputError, Rejected):
             WitnessTerms(about, tuple(tried), at).check(context)
@@ -105,9 +107,9 @@ class _Reading:
     def _note(self, truth: Truth) -> None:
         self._comparisons |= {atom.meaning: None for atom in atoms(truth) if isinstance(atom.meaning, Poly)}
 
-    def choices(self) -> Iterator[Named[str]]:
+    def choices(self) -> Iterator[WitnessChoice]:
         options = [[(_name(x), text) for text in dict.fromkeys(self._terms(x))] for x in self._wanted]
-        return product(*options)
+        return map(WitnessChoice, product(*options))
 
     def _terms(self, x: Symbol) -> Iterator[str]:
         """The simplest come first."""
@@ -135,14 +137,16 @@ class _Reading:
         """In the user's names for the variables."""
         return self._prover.name.text(term).replace("'", "")
 
-    def cuts(self) -> Named[Rational]:
-        """Where a comparison ties, or a witness crosses an end of its range; and at 0."""
+    def cuts(self) -> Named[tuple[Rational, ...]]:
+        """Where a comparison ties, or a witness crosses an end of its range, or a factor of it vanishes; and at 0."""
         ends = ((x, end) for x, domain in self._wanted.items() for end in (domain.low, domain.high) if is_rational(end))
         crossings = (tie - end for x, end in ends for tie in self._ties_of(x))
-        found = [zero for term in (*self._comparisons, *crossings) for zero in zeros(term)]
+        factors = (part.term for x in self._wanted for tie in self._ties_of(x) for part in sorted(symbols_of(tie)))
+        found = [zero for term in (*self._comparisons, *crossings, *factors) for zero in zeros(term)]
         found += [(x, 0) for term in self._comparisons for x in sorted(term.variables)]
         real = ((str(x), at) for x, at in found if is_rational(at) and not x.integer and x not in self._wanted)
-        return tuple(sorted(islice(dict.fromkeys(real), _MOST_CUTS)))
+        chosen = sorted(islice(dict.fromkeys(real), _MOST_CUTS))
+        return tuple((name, tuple(at for other, at in chosen if other == name)) for name in dict(chosen))
 
 
 def _name(x: Symbol) -> str:

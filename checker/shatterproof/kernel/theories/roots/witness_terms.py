@@ -24,6 +24,12 @@ from shatterproof.language.syntax import QUANTIFIERS, Node
 
 
 @dataclass(frozen=True)
+class WitnessChoice:
+    terms: Named[str]
+    """For each variable that needs a witness, a term in the variables around it."""
+
+
+@dataclass(frozen=True)
 class WitnessTerms(Step):
     """A `forall` holds whose body is an `exists`; or an `exists` fails whose body is a `forall`.
 
@@ -34,9 +40,8 @@ class WitnessTerms(Step):
 
     rule = "witness_terms"
     about: Binders
-    choices: tuple[Named[str], ...]
-    """Each has a term, in the variables around it, for each variable that needs a witness."""
-    cuts: Named[Rational] = ()
+    choices: tuple[WitnessChoice, ...]
+    cuts: Named[tuple[Rational, ...]] = ()
 
     def check(self, context: Context) -> list[Fact]:
         goal = context.to_refute(self.about)
@@ -53,7 +58,7 @@ class WitnessTerms(Step):
             return holds if truth else negate(holds)
         if (node.name == "forall") == truth:
             return self._everywhere(context, node, len(node.args) - 1, env, truth, wd)
-        tries = (tolerantly(partial(self._at, context, node, env, truth, choice), False) for choice in self.choices)
+        tries = (tolerantly(partial(self._at, context, node, env, truth, each.terms), False) for each in self.choices)
         return any_of(all_of((shown, negate(failure))) for shown, failure in tries)
 
     def _everywhere(self, context: Context, node: Node, left: int, env: Env, truth: bool, wd: Conditions) -> Truth:
@@ -78,7 +83,7 @@ class WitnessTerms(Step):
         if is_small(domain) or not isinstance(domain, Reals) or isinstance(domain, IntegerRange):
             return within({}, "bound", fresh_name(name, node), domain)
         low, high = extent({}, name, domain)
-        inside = (cut for cut_name, cut in self.cuts if cut_name == name and rank(low) < rank(cut) < rank(high))
+        inside = (cut for cut in dict(self.cuts).get(name, ()) if rank(low) < rank(cut) < rank(high))
         ends = sorted({low, *inside, high}, key=rank)
         between = (interior(fresh_name(name, node), *pair, 0) for pair in pairwise(ends))
         return [(value, domain.contains(value)) for value in (*filter(is_rational, ends), *between)]
