@@ -14,7 +14,9 @@ if TYPE_CHECKING:
 
     from shatterproof.kernel.core.algebra.numbers import Extended, Rational
     from shatterproof.kernel.core.algebra.polynomials import Term
+    from shatterproof.kernel.core.logic.circuit import Truth
     from shatterproof.kernel.core.spaces.families import Closure, Family
+    from shatterproof.kernel.core.spaces.symbolic import SymbolicFamily
     from shatterproof.kernel.core.spaces.systems import System
     from shatterproof.kernel.core.values.collections import List, Set
     from shatterproof.kernel.core.values.kinds import Value
@@ -105,6 +107,26 @@ class LowerCurve(GrowthCurve):
 
 
 class UpperCurve(GrowthCurve):
+    pass
+
+
+@dataclass(frozen=True)
+class VcBound(Fact):
+    """On `vc` of a family with the sizes n1, n2, ..., at all integers for which it is defined and `when` holds.
+
+    A `family` definition counts as defined where its reading says so.
+    """
+
+    subject: SymbolicFamily
+    bound: Term
+    when: Truth = True
+
+
+class VcAtLeast(VcBound):
+    pass
+
+
+class VcAtMost(VcBound):
     pass
 
 

@@ -6,16 +6,18 @@ from functools import partial
 
 from shatterproof.clock import tick
 from shatterproof.kernel.core.algebra.numbers import INF, rational_power
+from shatterproof.kernel.core.algebra.polynomials import Poly
 from shatterproof.kernel.core.errors import Blocked, Undefined
 from shatterproof.kernel.core.evaluator.functions import builtin
 from shatterproof.kernel.core.logic.circuit import Truth, all_of, any_of, iff, negate
 from shatterproof.kernel.core.spaces import families
 from shatterproof.kernel.core.spaces.families import Closure, Family, numbered
 from shatterproof.kernel.core.spaces.masks import mask_of, positions
+from shatterproof.kernel.core.spaces.symbolic import SymbolicFamily
 from shatterproof.kernel.core.spaces.systems import AnySystem, System, gathered, make_system
 from shatterproof.kernel.core.values.arithmetic import integer
-from shatterproof.kernel.core.values.collections import Set, entries, exact_set, limit_items
-from shatterproof.kernel.core.values.comparison import kind
+from shatterproof.kernel.core.values.collections import Set, entries, exact_set, is_closed, limit_items
+from shatterproof.kernel.core.values.comparison import at_most, kind
 from shatterproof.kernel.core.values.conditions import Conditions
 from shatterproof.kernel.core.values.kinds import Kind, Value
 from shatterproof.kernel.core.values.text import applied
@@ -83,6 +85,8 @@ def twins(system: System, point: Value) -> System:
 
 @builtin("complements(F): the complement of each member")
 def _complements(_: Conditions, value: Value) -> Value:
+    if isinstance(value, SymbolicFamily):
+        return SymbolicFamily("complements", (value,))
     space = range_space(value)
     if isinstance(space, System):
         return space.mapped(partial(operator.xor, (1 << int(space.points.count)) - 1))
@@ -154,8 +158,19 @@ def _pairs(name: str, first: Value, second: Value, text: Callable[[], str]) -> F
     return System(first.points, gathered(pair for row in rows for pair in row.items()))
 
 
+def _of_any_number(name: str, wd: Conditions, first: Value, second: Value) -> Value:
+    """As `combine`, but the family may have symbolic sizes, and the number of members may be one."""
+    unknown = isinstance(second, Poly) and not is_closed(second)
+    if (isinstance(first, Family) and unknown) or (
+        isinstance(first, SymbolicFamily) and (unknown or type(second) is int)
+    ):
+        wd.demand(at_most(1, second), "a whole number of at least 1 should stand here")
+        return SymbolicFamily(name, (first, second))
+    return combine(name, first, second)
+
+
 builtin("unions(F, G): unions of a member of each; for a number G, of so many members of F")(
-    lambda _, *args: combine("unions", *args)
+    partial(_of_any_number, "unions")
 )
-builtin("intersections(F, G): as `unions`, with intersections")(lambda _, *args: combine("intersections", *args))
+builtin("intersections(F, G): as `unions`, with intersections")(partial(_of_any_number, "intersections"))
 builtin("symdiffs(F, G): as `unions`, with symmetric differences")(lambda _, *args: combine("symdiffs", *args))

@@ -20,7 +20,9 @@ from shatterproof.kernel.core.evaluator.quantifiers import quantify
 from shatterproof.kernel.core.evaluator.relations import RELATIONS
 from shatterproof.kernel.core.evaluator.statements import Env, Loop
 from shatterproof.kernel.core.logic.circuit import Truth, all_of, iff, negate, new_atom
+from shatterproof.kernel.core.spaces.symbolic import SymbolicFamily
 from shatterproof.kernel.core.values.cases import choice, lift
+from shatterproof.kernel.core.values.collections import is_closed
 from shatterproof.kernel.core.values.comparison import truth
 from shatterproof.kernel.core.values.conditions import Conditions, with_failure
 from shatterproof.kernel.core.values.kinds import Cases, Value
@@ -153,6 +155,10 @@ class Evaluator:
         env = dict(zip(definition.arguments, args, strict=True))
         if definition.body.kind != "family":
             return at(env, True, partial(self.value, definition.body), 0, wd)
+        if not is_closed(args):
+            family = SymbolicFamily(definition, args)
+            wd.fail_if(negate(truth(BUILTINS["<defined>"].function(wd, family))))
+            return family
         name = QUALIFIER * definition.standard + definition.name
         return make_family(self, definition.body, env, applied(name, *args), wd)
 

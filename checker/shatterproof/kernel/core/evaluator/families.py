@@ -25,7 +25,6 @@ from shatterproof.kernel.core.values.collections import (
     Set,
     collection,
     exact_set,
-    is_closed,
     limit_items,
 )
 from shatterproof.kernel.core.values.comparison import kind
@@ -60,8 +59,7 @@ class _Slot:
 
 
 def make_family(evaluator: Evaluating, node: Node, env: Env, text: str, wd: Conditions) -> Family | System:
-    if not all(map(is_closed, env.values())):
-        raise Blocked("the arguments of a family must be known exactly", *env.values())
+    """The arguments in `env` are known exactly."""
     parts = _Definition(evaluator, node, env, wd)
     return parts.system() if all(slot.finite for slot in parts.point + parts.parameters) else parts.family(text)
 

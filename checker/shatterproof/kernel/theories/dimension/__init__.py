@@ -1,22 +1,10 @@
-"""To be written."""
+"""Families and configurations whose dimension is a variable: how they are read, and the upper bounds."""
 
-from dataclasses import dataclass
 from typing import TypeAlias
 
-from shatterproof.kernel.core.rules.arguments import Lemma
-from shatterproof.kernel.core.rules.step import Step
+from shatterproof.kernel.core.rules.arguments import Dependence
+from shatterproof.kernel.theories.dimension.configurations import BySides
+from shatterproof.kernel.theories.dimension.upper import ByDependence, ByExtremes
 
-
-@dataclass(frozen=True)
-class _Placeholder(Step):
-    rule = "every_dimension"
-    about: str
-
-
-@dataclass(frozen=True)
-class _PlaceholderLemma(Lemma):
-    placeholder_dimension: int
-
-
-DimensionStep: TypeAlias = _Placeholder
-DimensionLemma: TypeAlias = _PlaceholderLemma
+DimensionStep: TypeAlias = ByDependence | ByExtremes | BySides
+DimensionLemma: TypeAlias = Dependence

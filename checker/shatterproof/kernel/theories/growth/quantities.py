@@ -10,12 +10,14 @@ from shatterproof.kernel.core.encoding import encoding
 from shatterproof.kernel.core.evaluator.functions import Call, builtin
 from shatterproof.kernel.core.evaluator.knowledge import Knowledge, Quantity
 from shatterproof.kernel.core.spaces.families import Closure, Family
+from shatterproof.kernel.core.spaces.symbolic import SymbolicFamily
 from shatterproof.kernel.core.spaces.systems import AnySystem, System
 from shatterproof.kernel.core.values.arithmetic import integer, whole
 from shatterproof.kernel.core.values.cases import count_of
 from shatterproof.kernel.core.values.comparison import at_most, greatest
 from shatterproof.kernel.core.values.conditions import Conditions
 from shatterproof.kernel.core.values.kinds import Entry, Value
+from shatterproof.kernel.theories.dimension.quantities import vc_of
 from shatterproof.kernel.theories.growth.bounds import exponent_range, growth_value, vc_range
 from shatterproof.kernel.theories.traces.quantities import trace
 
@@ -49,6 +51,8 @@ def _finite_form(facts: Knowledge, wd: Conditions, value: Value) -> Family | Clo
 def _vc(call: Call, wd: Conditions, value: Value) -> Value:
     if isinstance(value, AnySystem):
         return value.vc
+    if isinstance(value, SymbolicFamily):
+        return vc_of(call.facts, value)
     goal = VcDimension(space := _finite_form(call.facts, wd, value))
     if not isinstance(space, System):
         return call.facts.number(goal, *vc_range(call.facts, space), finite=False)

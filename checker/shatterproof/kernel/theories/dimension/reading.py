@@ -1,0 +1,343 @@
+"""The definition of a family with symbolic sizes, read at one coordinate.
+
+A vector is a function on the positions from 1 to its length. Every quantifier or aggregate over a range of unknown
+length is met at the same fresh position, `INDEX`, and its body goes to the ordinary evaluator. These ranges must have
+one length, and must not be nested. Anything else is blocked.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial, reduce
+from itertools import combinations
+from typing import NamedTuple, NoReturn
+
+from shatterproof.kernel.core.algebra.numbers import INF, is_rational
+from shatterproof.kernel.core.algebra.polynomials import (
+    Operator,
+    Poly,
+    Symbol,
+    Term,
+    is_whole,
+    linear_in,
+    variable,
+    variables_of,
+)
+from shatterproof.kernel.core.algebra.reals import substitute
+from shatterproof.kernel.core.errors import Blocked, Undefined
+from shatterproof.kernel.core.evaluator.evaluate import Evaluator
+from shatterproof.kernel.core.evaluator.knowledge import Knowledge
+from shatterproof.kernel.core.evaluator.statements import Env
+from shatterproof.kernel.core.logic.circuit import (
+    Literal,
+    Truth,
+    all_of,
+    atoms,
+    conjuncts,
+    implies,
+    negate,
+    new_atom,
+    order_of,
+    replace_atoms,
+    shared,
+)
+from shatterproof.kernel.core.signs.atoms import polynomial_of, product_sign, sign_atoms
+from shatterproof.kernel.core.signs.possible import Estimates, estimates
+from shatterproof.kernel.core.signs.unwrap import unwrapped
+from shatterproof.kernel.core.spaces.domains import IntegerRange, Reals
+from shatterproof.kernel.core.spaces.symbolic import SymbolicFamily
+from shatterproof.kernel.core.values.collections import Collection, collection, exact_set, is_closed
+from shatterproof.kernel.core.values.comparison import at_most, less, real
+from shatterproof.kernel.core.values.conditions import Conditions, with_failure
+from shatterproof.kernel.core.values.kinds import Kind, Structure, Value
+from shatterproof.language.syntax import QUANTIFIERS, Definition, Node
+
+INDEX = variable("i", 1, INF, integer=True)
+"""Runs from 1 to the reading's `length`, whatever the lower end of the range as it was written."""
+POWER = Operator("power")
+"""A power whose exponent is a natural number, so that it has a value at every base."""
+
+
+@dataclass(frozen=True)
+class Every:
+    """The meaning of an atom: that `body` holds at each position from 1 to the length, which may be 0."""
+
+    body: Truth
+
+
+def every(body: Truth) -> Truth:
+    return body is True or shared(meaning := Every(body), lambda: new_atom(meaning, ("every", order_of(body))))
+
+
+class Cell(NamedTuple):
+    """A number among the coordinates or the parameters. Its symbol is x1, x2, ... or t1, t2, ... accordingly."""
+
+    name: str
+    position: Term | None
+    """None for a scalar. Otherwise a term in the sizes, or that plus `INDEX`."""
+    within: Collection
+    """Its range, which is not empty."""
+
+    @property
+    def running(self) -> bool:
+        return self.position is not None and INDEX in variables_of(self.position)
+
+
+@dataclass(frozen=True)
+class FamilyReading:
+    """What the family is wherever `defined` holds. Its formulas have sign atoms and `Every` atoms.
+
+    `INDEX` and the running cells occur only in the bodies of these and in summands, which hold no `Every` and no sum.
+    """
+
+    defined: Truth
+    """In the sizes alone. It implies that the family has a value, and that `length` is not negative."""
+    length: Term
+    point: Mapping[Symbol, Cell]
+    parameters: Mapping[Symbol, Cell]
+    """Only the cells that the definition mentions. The others are free within their ranges."""
+    sums: Mapping[Symbol, Term]
+    """For the symbol of each sum, its term at `INDEX`."""
+    domain: Truth
+    allowed: Truth
+    member: Truth
+
+    @property
+    def running(self) -> set[Symbol]:
+        return {INDEX, *(symbol for symbol, cell in {**self.point, **self.parameters}.items() if cell.running)}
+
+    def variables(self, formula: Truth) -> set[Symbol]:
+        """Those inside its sums and its `Every` atoms included."""
+        found: set[Symbol] = set()
+        for atom in atoms(formula):
+            found |= (
+                self.variables(atom.meaning.body) if isinstance(atom.meaning, Every) else polynomial_of(atom).variables
+            )
+        return found.union(*(variables_of(self.sums[symbol]) for symbol in found if symbol in self.sums))
+
+    @property
+    def independent(self) -> bool:
+        """Whether different symbols are sure to be different numbers of a vector, unlike `x[1]` and `x[i]`."""
+
+        def before(left: Cell, right: Cell) -> bool:
+            ends = zip((left.position, right.position), (self.length, 1), strict=True)
+            return less(*(substitute(position or 0, {INDEX: end}) for position, end in ends)) is True
+
+        pairs = combinations([*self.point.values(), *self.parameters.values()], 2)
+        return all(a.name != b.name or before(a, b) or before(b, a) for a, b in pairs)
+
+
+def stated_by(premise: Truth) -> set[Literal]:
+    """Formulas that the premise implies at every position. If there may be no position, use `conjuncts`."""
+    stated = conjuncts(premise)
+    return stated.union(*(conjuncts(bit.meaning.body) for bit in stated if isinstance(bit.meaning, Every)))
+
+
+def given_that(stated: set[Literal], formula: Truth) -> Truth:
+    """The formula without the atoms that are stated. The sign of a product is that of its factors."""
+
+    def known(bit: Truth) -> Truth:
+        if isinstance(bit, bool):
+            return bit
+        return bit in stated or (bit.negation not in stated and bit.rival not in stated and bit)
+
+    def atom(bit: Literal) -> Truth:
+        if not isinstance(bit.meaning, Poly) or len(bit.meaning.terms) > 1 or isinstance(known(bit), bool):
+            return known(bit)
+        [(monomial, c)] = bit.meaning.terms.items()
+        signs = (sign_atoms(factor.term) for factor in monomial)
+        return reduce(product_sign, ((known(above), known(below)) for above, below in signs), sign_atoms(c))[0]
+
+    return replace_atoms(formula, atom)
+
+
+def _unreadable(what: str) -> NoReturn:
+    raise Blocked(f"a family whose size is not known cannot have {what}")
+
+
+@dataclass(frozen=True, eq=False)
+class _Vector(Structure):
+    letter: str
+    name: str
+    length: Term
+    within: Collection
+
+    @property
+    def kind(self) -> Kind:  # type: ignore[override]
+        _unreadable(f"`{self.name}` without an index")
+
+
+class _Reader(Evaluator):
+    """It knows no facts and reads no data."""
+
+    def __init__(self, sizes: Iterable[Symbol]) -> None:
+        super().__init__(Knowledge({}), lambda _: _unreadable("data"), {})
+        self.sizes = set(sizes)
+        self.length: Term | None = None
+        self.needs: list[Truth] = []
+        self.cells: dict[str, dict[Cell, Symbol]] = {"x": {}, "t": {}}
+        self.sums: dict[Term, Symbol] = {}
+        self.maxima: dict[Term, Symbol] = {}
+        self.premise: Truth = True
+        self._inside = False
+
+    def declare(self, letter: str, group: Node, env: Env, wd: Conditions) -> Iterator[tuple[str, Value]]:
+        for declared in group.args:
+            options = {option.name: self.value(option.args[0], env, wd) for option in declared.args}
+            within = collection(options.get("within", Reals()))
+            if isinstance(within, Reals):
+                usable = is_closed(within) and at_most(within.low, within.high) is True
+                usable = usable and within.low != INF and within.high != -INF
+            else:
+                usable = 0 < within.count < INF and all(map(is_rational, exact_set(within).items))
+            if not usable:
+                _unreadable(f"such a range as that of `{declared.name}`")
+            if "length" in options:
+                self.needs.append(at_most(0, length := self._size(options["length"])))
+                yield declared.name, _Vector(letter, declared.name, length, within)
+            else:
+                yield declared.name, self._cell(letter, Cell(declared.name, None, within))
+
+    def _size(self, value: Value) -> Term:
+        if not is_whole(term := real(value)) or not variables_of(term) <= self.sizes:
+            _unreadable("a length or an index that is not a whole term in its sizes")
+        return term
+
+    def _cell(self, letter: str, cell: Cell) -> Term:
+        cells = self.cells[letter]
+        return cells.setdefault(cell, variable(f"{letter}{len(cells) + 1}")).term
+
+    def ranges(self, letter: str) -> Truth:
+        held = [(cell.within.contains(symbol.term), cell.running) for cell, symbol in self.cells[letter].items()]
+        return all_of(every(truth) if running else truth for truth, running in held)
+
+    def value(self, node: Node, env: Env, wd: Conditions) -> Value:
+        if node.kind == "binding":
+            domain = self.value(node.args[0].args[0], env, wd)
+            if isinstance(domain, IntegerRange) and not is_closed(domain):
+                return self._over(domain, node, env)
+        elif (node.kind, node.name) == ("builtin", "<index>"):
+            if isinstance(vector := self.value(node.args[0], env, wd), _Vector):
+                return self._entry(vector, real(self.value(node.args[1], env, wd)))
+        elif (node.kind, node.name) == ("fold", "^"):
+            base, exponent = (self.value(arg, env, wd) for arg in node.args)
+            if isinstance(exponent, Poly) and is_whole(exponent) and at_most(0, exponent) is True:
+                return POWER(real(base), exponent)
+        return super().value(node, env, wd)
+
+    def _entry(self, vector: _Vector, position: Term) -> Term:
+        first = last = position
+        if INDEX in variables_of(position):
+            offset = self._size(position - INDEX.term)
+            first, last = offset + 1, offset + (self.length or 0)
+        self.needs += [at_most(1, self._size(first)), at_most(last, vector.length)]
+        return self._cell(vector.letter, Cell(vector.name, position, vector.within))
+
+    def _over(self, domain: IntegerRange, node: Node, env: Env) -> Value:
+        low, high = map(self._size, domain.parts())
+        if self._inside or self.length not in (None, high + 1 - low):
+            _unreadable("ranges of unknown length that are nested, or of different lengths")
+        self.length, self._inside = high + 1 - low, True
+        try:
+            value, failure = with_failure(
+                partial(self._at_index, node, env | {node.args[0].name: INDEX.term + low - 1})
+            )
+        finally:
+            self._inside = False
+        self.require_defined(failure, stated_by(self.premise))
+        return value
+
+    def _at_index(self, node: Node, env: Env, wd: Conditions) -> Value:
+        binder, *rest = node.args
+        body = rest[0] if len(rest) == 1 else replace(node, args=tuple(rest))
+        if node.name in QUANTIFIERS:
+            guard = all_of(self.truth(where, env, wd) for where in binder.args[1:])
+            holds = wd.under(guard, partial(self.truth, body, env), False)
+            if node.name == "forall":
+                return every(implies(guard, holds))
+            return negate(every(implies(guard, negate(holds))))
+        if len(binder.args) > 1 or node.name not in ("sum", "max", "min"):
+            _unreadable(f"this `{node.name}`")
+        term = real(self.value(body, env, wd))
+        if node.name == "sum":
+            squared = (body.kind, body.name) == ("fold", "^") and self.value(body.args[1], env, wd) == 2
+            low = 0 if squared or at_most(0, term) is True else -INF
+            return self.sums.setdefault(term, variable(f"sum{len(self.sums) + 1}", low)).term
+        self.needs.append(at_most(1, self.length or 0))
+        sign = 1 if node.name == "max" else -1
+        return self.maxima.setdefault(term * sign, variable(f"max{len(self.maxima) + 1}")).term * sign
+
+    def require_defined(self, failure: Truth, stated: set[Literal]) -> None:
+        if given_that(stated, failure) is not False:
+            _unreadable("a part that may have no value, or that cannot be read at one coordinate")
+
+    def condition(self, node: Node, env: Env) -> Truth:
+        truth, failure = with_failure(partial(self.truth, node, env))
+        self.require_defined(failure, conjuncts(self.premise))
+        return replace_atoms(truth, self._without_maximum)
+
+    def _without_maximum(self, atom: Literal) -> Truth:
+        """a max + b is positive if a term + b is so at some position, for a > 0; and if at all, for a < 0."""
+        for term, symbol in self.maxima.items():
+            if isinstance(atom.meaning, Poly) and (parts := linear_in(atom.meaning, symbol)) and is_rational(parts[0]):
+                positive = less(0, term * parts[0] + parts[1])
+                return every(positive) if parts[0] < 0 else negate(every(negate(positive)))
+        return atom
+
+
+@lru_cache(maxsize=64)
+def reading_of(family: SymbolicFamily) -> FamilyReading:
+    """For a `family` definition, in the symbols of its sizes. It rests on no fact and no estimate."""
+    if not isinstance(family.maker, Definition):
+        _unreadable(f"`{family.maker}` here")
+    token = estimates.set(Estimates(lambda _: None))
+    try:
+        return _read(family.maker, family.general)
+    except Undefined as error:
+        raise Blocked(f"the family `{family.maker.name}` cannot be read for all sizes: {error.message}") from None
+    finally:
+        estimates.reset(token)
+
+
+def _read(definition: Definition, family: SymbolicFamily) -> FamilyReading:
+    reader, wd = _Reader(family.instance), Conditions()
+    point, domain, membership, parameters, constraint = definition.body.args
+    env: Env = dict(zip(definition.arguments, family.args, strict=True))
+    x, t = dict(reader.declare("x", point, env, wd)), dict(reader.declare("t", parameters, env, wd))
+    reader.require_defined(wd.failure, set())
+    reader.needs.append(at_most(1, sum(v.length if isinstance(v, _Vector) else 1 for v in x.values())))
+    inside, allowed = reader.condition(domain, env | x), reader.condition(constraint, env | t)
+    reader.premise = all_of((inside, allowed, reader.ranges("x"), reader.ranges("t")))
+    member = reader.condition(membership, env | x | t)
+    length = reader.length or 0
+    reading = FamilyReading(
+        all_of((*reader.needs, at_most(0, length))),
+        length,
+        {symbol: cell for cell, symbol in reader.cells["x"].items()},
+        {symbol: cell for cell, symbol in reader.cells["t"].items()},
+        {symbol: term for term, symbol in reader.sums.items()},
+        all_of((reader.ranges("x"), inside)),
+        all_of((reader.ranges("t"), allowed)),
+        unwrapped(member, {*reader.cells["t"].values(), *reader.sums.values()}),
+    )
+    _require_shape(reading, reader.sizes)
+    return reading
+
+
+def _require_shape(reading: FamilyReading, sizes: set[Symbol]) -> None:
+    """What `FamilyReading` promises of its formulas, which rules out every unknown that the evaluator may have made."""
+    at_index = {INDEX, *sizes, *reading.point, *reading.parameters}
+    terms: list[tuple[object, set[Symbol]]] = [
+        (term, at_index) for term in reading.sums.values() if not is_rational(term)
+    ]
+    for atom in atoms(reading.domain, reading.allowed, reading.member):
+        if isinstance(atom.meaning, Every):
+            terms += [(inner.meaning, at_index) for inner in atoms(atom.meaning.body)]
+        else:
+            terms.append((atom.meaning, at_index - reading.running | set(reading.sums)))
+    if not all(isinstance(term, Poly) and term.variables <= known for term, known in terms):
+        _unreadable("a part that cannot be read at one coordinate")
+
+
+Reading = FamilyReading
