@@ -1,10 +1,52 @@
-"""To be written."""
+"""Lower bounds on `vc` of a family whose dimension is a variable: points on the axes, more of them step by step."""
 
 from collections.abc import Iterator
+from functools import partial
 
-from shatterproof.kernel.api import Quantified
-from shatterproof.search.prover import Prover, Task
+from shatterproof.kernel.api import (
+    MOST_AXIS_GROUPS,
+    AxisWitness,
+    Blocked,
+    Quantified,
+    VcAtMost,
+    has_alike_axes,
+    is_rational,
+    reading_of,
+)
+from shatterproof.search.dimension.families import NamedFamily, symbolic_families
+from shatterproof.search.prover import Prover, Task, Work
+
+_HEAD_START = -4
 
 
 def tasks(prover: Prover, goal: Quantified) -> Iterator[Task]:
-    yield from ()
+    for named in symbolic_families(prover, goal):
+        for groups, singles, delay in _next_sizes(prover, named):
+            yield Task(
+                ("axes", named.family, groups, singles), partial(_shatter, prover, named, groups, singles), delay
+            )
+
+
+def _next_sizes(prover: Prover, named: NamedFamily) -> Iterator[tuple[int, int, int]]:
+    """One more point than so far, and one more group; each with a delay. More points than parameters are unlikely."""
+    try:
+        reading = reading_of(named.family)
+    except Blocked:
+        return
+    if not (reading.independent and has_alike_axes(reading)):
+        return
+    steps = (accepted.step for accepted in prover.proof.steps.values() if accepted.subject == (named.family,))
+    found = [(len(step.groups), len(step.singles)) for step in steps if isinstance(step, AxisWitness)]
+    best, vectors = max(found, default=(0, 1)), len(reading.running & reading.parameters.keys())
+    for groups, singles in (best[0], 1), (best[0] + 1, 0):
+        gaps = (fact.bound - reading.length * groups for fact in prover.facts.every(VcAtMost, named.family))
+        if any(is_rational(gap) and gap <= singles - 1 for gap in gaps) or not vectors:
+            return
+        if (groups, singles) > best and groups <= min(vectors + 1, MOST_AXIS_GROUPS):
+            yield groups, singles, _HEAD_START if groups <= vectors else 0
+
+
+def _shatter(prover: Prover, named: NamedFamily, groups: int, singles: int) -> Work[None]:
+    from shatterproof.search.dimension_witnesses.guessing import shatter_axes
+
+    return shatter_axes(prover, named, groups, singles)

@@ -1,22 +1,7 @@
-"""To be written."""
+"""Lower bounds on the VC dimension of a family whose dimension is a variable."""
 
-from dataclasses import dataclass
 from typing import TypeAlias
 
-from shatterproof.kernel.core.rules.arguments import Lemma
-from shatterproof.kernel.core.rules.step import Step
+from shatterproof.kernel.theories.dimension_witnesses.rules import AxisWitness
 
-
-@dataclass(frozen=True)
-class _Placeholder(Step):
-    rule = "formula_in_every_dimension"
-    about: str
-
-
-@dataclass(frozen=True)
-class _PlaceholderLemma(Lemma):
-    placeholder_dimension_witnesses: int
-
-
-DimensionWitnessStep: TypeAlias = _Placeholder
-DimensionWitnessLemma: TypeAlias = _PlaceholderLemma
+DimensionWitnessStep: TypeAlias = AxisWitness
