@@ -37,6 +37,7 @@ from shatterproof.search.trials import try_values
 
 _TRIALS_IN_A_SLICE = 8
 _MOST_TRIALS = 20_000
+_TINY_SYSTEMS, _FEW_NUMBERS, _TINY_TRIALS = 3 + 15, 5, 450
 _WIDE = 4096
 """Until so many values are offered, a round may bring nothing new only because a `where` is rarely met."""
 _POWER_SETS = (*range(2, 9), 15)
@@ -64,11 +65,22 @@ def look(prover: Prover, goal: Quantified) -> Work[bool]:
     return False
 
 
-def _bindings(prover: Prover, goal: Quantified, width: int) -> Iterator[dict[str, Value]]:
-    """With the first so many candidates for each variable whose domain is not listed."""
+def on_tiny_systems(prover: Prover, goal: Quantified) -> Work[bool]:
+    """The systems on one or two points, with the first few numbers. They take less than a slice of any proof."""
+    for values in islice(_bindings(prover, goal, _TINY_SYSTEMS, _FEW_NUMBERS), _TINY_TRIALS):
+        if (yield from try_values(prover, goal, values)):
+            return True
+    return False
+
+
+def _bindings(prover: Prover, goal: Quantified, width: int, numbers: int = 0) -> Iterator[dict[str, Value]]:
+    """With the first so many candidates for each variable whose domain is not listed; or so many `numbers`."""
 
     def choose(_: str, domain: Collection) -> Iterable[Entry]:
-        return entries(domain) if is_small(domain) else ((v, True) for v in islice(_candidates(domain), width))
+        if is_small(domain):
+            return entries(domain)
+        most = numbers if numbers and isinstance(domain, Reals) else width
+        return ((v, True) for v in islice(_candidates(domain), most))
 
     # Each binding is tried by itself later, and its well-definedness conditions with it.
     found = bindings(prover.proof.evaluator(), goal.binders, dict(goal.env), choose, Conditions())

@@ -6,7 +6,17 @@ Each kind of domain imports only the modules that work on it.
 from collections.abc import Iterator
 from functools import partial
 
-from shatterproof.kernel.api import Configs, Exists, Functions, Quantified, Reals, Systems, is_closed, universal_parts
+from shatterproof.kernel.api import (
+    Configs,
+    Exists,
+    FiniteSets,
+    Functions,
+    Quantified,
+    Reals,
+    Systems,
+    is_closed,
+    universal_parts,
+)
 from shatterproof.language.syntax import QUANTIFIERS, Node
 from shatterproof.search.open_goals import OpenGoal
 from shatterproof.search.prover import Prover, Task, Work
@@ -31,11 +41,17 @@ def tasks(prover: Prover, open_goal: OpenGoal[Exists]) -> Iterator[Task]:
         yield _by_signs(prover, goal)
         return
     yield from by_earlier_claims(prover, goal)
+    domain = first_domain(prover, goal)
+    if isinstance(domain, Systems) and domain.n is None and type(goal) is Quantified:
+        from shatterproof.search.examples import on_tiny_systems
+
+        yield Task(("tiny systems", goal), partial(on_tiny_systems, prover, goal))
     from shatterproof.search import dimension, dimension_witnesses, induction, many_parts, systems
 
     for module in dimension, dimension_witnesses, many_parts, systems, induction:
         yield from module.tasks(prover, goal)
-    domain = first_domain(prover, goal)
+    if isinstance(domain, FiniteSets):  # only the definitions speak of these
+        return
     if isinstance(domain, Functions) or any(_mentions_functions(binder) for binder in goal.binders[1:]):
         from shatterproof.search.functions import decide
 

@@ -17,6 +17,7 @@ _MOST_BOUNDS = 60
 _ALGEBRA_SLICES = 10
 _CLOSE_ENOUGH = 10**9
 _SHORT = BUDGET // 40
+_FIRST_FINITE = 0, -1, -(10**3), -(10**12)
 
 
 def optimise(prover: Prover, goal: Quantified, thresholds: Sequence[Rational]) -> Work[None]:
@@ -29,17 +30,21 @@ def optimise(prover: Prover, goal: Quantified, thresholds: Sequence[Rational]) -
         return side * reached, side * possible
 
     tried: set[Extended] = set()
+    by_roots = False  # a root that a change of sign shows passes a bound, but gives no value of its own
 
     def attempt(bound: Extended, budget: int = BUDGET) -> Work[bool | None]:
         """Whether some binding goes past the bound; None if that stays open, or is no news."""
+        nonlocal by_roots
         reached, possible = known()
         if bound in tried or not rank(reached) <= rank(bound) < rank(possible):
             return None
         tried.add(bound)
         past = replace(goal, bound=side * bound)
+        if by_roots and (yield from find_root(prover, past)):
+            return True
         passed = yield from decide(prover, past, goal, budget)
-        if passed is None:
-            passed = (yield from find_root(prover, past)) or None
+        if passed is None and not by_roots and (by_roots := (yield from find_root(prover, past))):
+            return True
         if passed is None and bound == reached:  # the value may be exact, by algebra that subdivision does not see
             from shatterproof.search.symbolic import by_signs
 
@@ -52,13 +57,17 @@ def optimise(prover: Prover, goal: Quantified, thresholds: Sequence[Rational]) -
     if not is_least:
         require_defined(prover, replace(goal, bound=-side * INF))
     yield from attempt(-INF)
+    for bound in _FIRST_FINITE if by_roots else ():
+        if is_infinite(known()[0]):
+            yield from attempt(bound)
     yield from attempt(known()[0], BUDGET if is_least else _SHORT)
     for threshold in thresholds:
         yield from attempt(side * threshold - is_least)
     if is_least and not isinstance(first_domain(prover, goal), IntegerRange):
         prover.note(goal, "attained", "`least` has a value only if one number comes first")
     for _ in range(_MOST_BOUNDS):
-        yield from attempt(known()[0], _SHORT)
+        if not by_roots:
+            yield from attempt(known()[0], _SHORT)
         reached, possible = known()
         if reached == possible or is_infinite(reached) or (bound := _between(reached, possible)) is None:
             return

@@ -1,4 +1,4 @@
-"""Tries a statement about integers and reals on a small grid. Subdivision alone may never get past the first integer."""
+"""Tries a statement about integers and reals on a small grid. Subdivision may never get past the first integer."""
 
 from itertools import islice, product
 

@@ -1,5 +1,6 @@
-"""Proposes terms as witnesses of an inner quantifier: solves its comparisons for the variable, and steps past the tie."""
+"""Proposes terms as witnesses of an inner quantifier: solves its comparisons, and steps past the ties."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
@@ -134,8 +135,9 @@ class _Reading:
         return list(dict.fromkeys(found))
 
     def _text(self, term: Value) -> str:
-        """In the user's names for the variables."""
-        return self._prover.name.text(term).replace("'", "")
+        """In the user's names for the variables, with no brackets around a name or a whole quotient."""
+        text = re.sub(r"(?<!\w)\((\w+)\)", r"\1", self._prover.name.text(term).replace("'", ""))
+        return re.sub(r"^\((1/\w+)\)$", r"\1", text)
 
     def cuts(self) -> Named[tuple[Rational, ...]]:
         """Where a comparison ties, or a witness crosses an end of its range, or a factor of it vanishes; and at 0."""

@@ -1,4 +1,4 @@
-"""Skolem functions, given as terms: a witness for an `exists` that depends on the variables of the `forall` around it."""
+"""Skolem functions, given as terms: a witness of an `exists` in the variables of the `forall` around it."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
