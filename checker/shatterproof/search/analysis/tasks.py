@@ -9,16 +9,29 @@ from shatterproof.search.analysis.optimum import optimise
 from shatterproof.search.analysis.well_definedness import require_defined
 from shatterproof.search.prover import Prover, Task, Work
 
+_CALCULUS = {False: 3, True: 1}
+"""The delay of Taylor's theorem, by whether there are several variables. Subdivision settles most claims in one."""
+_FUNCTIONS = {"exp", "ln", "log2", "log", "sqrt", "sin", "cos", "^"}
+
 
 def tasks(prover: Prover, goal: Quantified, thresholds: Sequence[Rational] = ()) -> Iterable[Task]:
     """The `thresholds` are the numbers with which an extremum is compared."""
     if not all(is_closed(value) for _, value in goal.env):
         return []
     if goal.node.name in ("forall", "exists") or isinstance(goal, IllDefined):
-        return [Task(("subdivide", goal), partial(_statement, prover, goal))]
+        several = len(goal.binders) > 1
+        subdividing = Task(("subdivide", goal), partial(_statement, prover, goal))
+        return [subdividing, Task(("calculus", goal), partial(_by_calculus, prover, goal), _CALCULUS[several])]
     return [Task(("optimise", goal), partial(optimise, prover, goal, thresholds))]
 
 
 def _statement(prover: Prover, goal: Quantified) -> Work[None]:
     require_defined(prover, goal)
     yield from decide(prover, goal, goal, BUDGET)
+
+
+def _by_calculus(prover: Prover, goal: Quantified) -> Work[None]:
+    if any(node.kind in ("builtin", "fold") and node.name in _FUNCTIONS for node in goal.node.walk()):
+        from shatterproof.search.analysis.calculus import settle_by_calculus
+
+        yield from settle_by_calculus(prover, goal)

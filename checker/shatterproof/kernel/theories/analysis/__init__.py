@@ -1,7 +1,8 @@
-"""Real functions over ranges: estimates of their signs, and the covering of a domain by pieces."""
+"""Real functions over ranges: estimates of their signs, the covering of a domain by pieces, and Taylor's theorem."""
 
 from typing import TypeAlias
 
 from shatterproof.kernel.theories.analysis.covering import Enclose
+from shatterproof.kernel.theories.analysis.inequalities import Calculus
 
-Steps: TypeAlias = Enclose
+Steps: TypeAlias = Enclose | Calculus

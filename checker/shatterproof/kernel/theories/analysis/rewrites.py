@@ -21,7 +21,7 @@ def strictly_between(least: int, most: int) -> Signs:
     return between(least or 1, most or -1)
 
 
-def _product(factors: Iterable[tuple[Signs, int]]) -> Signs:
+def product_signs(factors: Iterable[tuple[Signs, int]]) -> Signs:
     """Of factors with these signs, each to a power."""
     result = POSITIVE
     for signs, exponent in factors:
@@ -35,7 +35,7 @@ def termwise(term: Poly, signs_of: SignsOf) -> Signs:
     vanishes = True
     for monomial, c in sorted(term.terms.items()):
         powers = [(_symbol_signs(symbol, signs_of), times) for symbol, times in Counter(monomial).items()]
-        signs = _product([(POSITIVE if c > 0 else NEGATIVE, 1), *powers])
+        signs = product_signs([(POSITIVE if c > 0 else NEGATIVE, 1), *powers])
         seen, vanishes = seen | (signs - {0}), vanishes and 0 in signs
         if seen == BOTH:
             return ANY
@@ -62,7 +62,7 @@ def by_factors(term: Poly, signs_of: SignsOf) -> Signs:
     if not is_quick_to_factor(term):
         return ANY
     constant, parts = factorised(term)
-    return _product([(signs_of(part), exponent) for part, exponent in [(constant, 1), *parts]])
+    return product_signs([(signs_of(part), exponent) for part, exponent in [(constant, 1), *parts]])
 
 
 def by_fraction(term: Poly, symbol: Symbol, signs_of: SignsOf) -> Signs:

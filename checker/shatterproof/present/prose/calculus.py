@@ -1,0 +1,169 @@
+"""An inequality by cases and Taylor's theorem, as a lecture would argue it."""
+
+from collections.abc import Iterator, Sequence
+from itertools import count
+
+from shatterproof.kernel.api import (
+    BOTH,
+    Accepted,
+    Calculus,
+    Exists,
+    Poly,
+    Proof,
+    Signs,
+    SignsShown,
+    Term,
+    collect,
+    derivative,
+    quotient,
+    show,
+    substitute,
+    terms_of,
+    variables_of,
+)
+from shatterproof.present.prose.words import capital, counted, formula, joined, spaced
+
+_RELATIONS = {(1,): ">", (0, 1): ">=", (0,): "=", (-1, 1): "!=", (-1, 0): "<=", (-1,): "<"}
+_FEW_PARAGRAPHS = 8
+
+
+def argued(proof: Proof, accepted: Accepted, step: Calculus, full: bool) -> Iterator[str]:
+    """A paragraph for each comparison that takes an argument. Unless `full`, side conditions are only stated."""
+    assert isinstance(accepted.subject, Exists)
+    with proof.in_force():
+        shown = [each for each in step.replay(proof.context(), accepted.subject) if each.inference]
+    shown = [each for each in shown if full or _is_deep(each)] or shown
+    if not shown:
+        yield "By cases on the comparisons, whose signs are evident in each case."
+    told = shown if full else shown[:_FEW_PARAGRAPHS]
+    for each in told:
+        where = joined(_condition(*condition) for condition in each.region.conditions if len(condition[1]) < 3)
+        opening = spaced(where and f"Suppose that {where}.", f"We show that {_sign(each)}.")
+        yield spaced(opening, *_Argument(full).sentences(each))
+    if len(told) < len(shown):
+        yield f"Likewise for {counted(len(shown) - len(told), 'more case')}; explain --full shows all."
+
+
+def _is_deep(shown: SignsShown) -> bool:
+    own = shown.inference is not None and shown.inference.rule in ("taylor", "estimate")
+    return own or any(map(_is_deep, shown.premises))
+
+
+def _text(term: Term) -> str:
+    """With denominators after a stroke."""
+    return show(term, None).replace("*(1/(", "*(1/(")
+
+
+def _relation(signs: Signs) -> str:
+    return _RELATIONS[tuple(sorted(signs))]
+
+
+def _sign(shown: SignsShown, name: str = "") -> str:
+    return formula(f"{name or _text(shown.term)} {_relation(shown.signs)} 0")
+
+
+def _condition(term: Term, signs: Signs) -> str:
+    left, right = (collect({m: c * side for m, c in terms_of(term).items() if c * side > 0}) for side in (1, -1))
+    return formula(f"{_text(left)} {_relation(signs)} {_text(right)}")
+
+
+def _factored(term: Term) -> str:
+    def side(sign: int) -> list[str]:
+        powers = sorted(
+            ((f, n * sign) for f, n in quotient(term) if n * sign > 0), key=lambda p: isinstance(p[0], Poly)
+        )
+        return [
+            (f"({_text(f)})" if len(terms_of(f)) > 1 or "/" in _text(f) else _text(f)) + f"^{n}" * (n > 1)
+            for f, n in powers
+        ]
+
+    above, below = "*".join(side(1)) or "1", side(-1)
+    return above + ("" if not below else f"/{below[0]}" if len(below) == 1 else f"/({'*'.join(below)})")
+
+
+class _Argument:
+    """It gives a new letter to each function that is expanded, and proves nothing twice."""
+
+    def __init__(self, full: bool) -> None:
+        self._full = full
+        self._letters = (letter + "_" * turn for turn in count() for letter in "fguvw")
+        self._told: set[tuple[Term, Signs]] = set()
+
+    def sentences(self, shown: SignsShown, name: str = "") -> Iterator[str]:
+        """Why the term has its signs. `name` is what it has been called."""
+        if shown.inference is None or len(shown.signs) == 3 or (shown.term, shown.signs) in self._told:
+            return
+        rule, symbols, at, _ = shown.inference
+        subject, premises = formula(name) if name else "it", shown.premises
+        match rule:
+            case "taylor":
+                yield from self._taylor(shown)
+            case "cases":
+                for case in premises:
+                    yield f"Let {_condition(at, case.region.evident_signs(at))}."
+                    yield from list(self.sentences(case, name)) or [f"Then {_sign(case, name)}."]
+            case "estimate":
+                yield f"Exact bounds on {subject} and on its derivatives show this."
+            case "collect":
+                yield f"No two terms of {formula(name or _text(shown.term))} have opposite signs."
+                yield from self._grounds(premises, "Here")
+            case "factors":
+                yield f"Factorised, {subject} is {formula(_factored(shown.term))}."
+                yield from self._grounds(premises, "Here")
+            case _:
+                last, at_symbol = premises[-1], formula(_text(symbols[0].term)) if symbols else ""
+                how = {
+                    "expand": f"By the laws of logarithms, {subject} equals",
+                    "substitute": f"There {subject} equals",
+                    "rewrite": f"Solving for {at_symbol} and applying its inverse, {subject} has the sign of",
+                    "isolate": f"Divided by the coefficient of {at_symbol}, {subject} has the sign of",
+                }[rule]
+                yield f"{how} {formula(_text(last.term))}."
+                yield from self.sentences(last, name if rule in ("expand", "substitute") else "")
+                yield from self._grounds([p for p in premises[:-1] if self._full or _is_deep(p)], "We used that")
+        self._told.add((shown.term, shown.signs))
+
+    def _grounds(self, premises: Sequence[SignsShown], opening: str) -> Iterator[str]:
+        for each in premises:
+            if each.inference and len(each.signs) < 3 and (each.term, each.signs) not in self._told:
+                if self._full or _is_deep(each):
+                    yield f"{opening} {_sign(each)}, as follows."
+                    yield from self.sentences(each)
+                else:
+                    yield f"{opening} {_sign(each)}."
+                    self._told.add((each.term, each.signs))
+
+    def _taylor(self, shown: SignsShown) -> Iterator[str]:
+        assert shown.inference
+        _, [x], anchor, order = shown.inference
+        taken = {str(y) for y in (*variables_of(shown.term), *variables_of(anchor))}
+        f, place = next(letter for letter in self._letters if letter not in taken), _text(anchor)
+        derivatives = [shown.term]
+        while len(derivatives) <= order:
+            derivatives.append(derivative(derivatives[-1], x))
+        names = [f + "'" * j for j in range(order + 1)]
+        values = [substitute(each, {x: anchor}) for each in derivatives[:-1]]
+        ends = [next(p for p in shown.premises if p.term == v and p.region == shown.region) for v in values]
+        rests = [p for p in shown.premises if p.term == derivatives[-1] and p.region != shown.region]
+        rests = list({p.region: p for p in rests or [p for p in shown.premises if p.term == derivatives[-1]]}.values())
+        called = [f"{name}({place})" for name in names[:-1]]
+        if all(end.signs == {0} for end in ends):
+            start = formula(" = ".join([*called, "0"]))
+        else:
+            start = joined(_sign(end, name) for end, name in zip(ends, called, strict=True))
+        yield f"Let {formula(f'{f}({x}) = {_text(shown.term)}')}. Then {start}."
+        for end, name in zip(ends, called, strict=True):
+            if end.inference and (self._full or _is_deep(end)):
+                yield f"Indeed {formula(f'{name} = {_text(end.term)}')}."
+                yield from self.sentences(end, name)
+        yield f"Next, {formula(f'{names[-1]}({x}) = {_text(derivatives[-1])}')}."
+        for rest in rests:
+            side = rest.region.evident_signs(x.term - anchor)
+            where = f"Between {formula(place)} and {formula(str(x))}"
+            if len(rests) > 1 and not side >= BOTH:
+                where = f"For {formula(f'{x} {_relation(side)} {place}')}"
+            why = list(self.sentences(rest, names[-1]))
+            yield f"{where} we have {_sign(rest, names[-1])}{', as follows' * bool(why)}."
+            yield from why
+        theorem = "Taylor's theorem" if order > 1 else "the mean value theorem"
+        yield capital(f"by {theorem} about {formula(f'{x} = {place}')}, {_sign(shown, f'{f}({x})')}.")
