@@ -57,9 +57,9 @@ def optimise(prover: Prover, goal: Quantified, thresholds: Sequence[Rational]) -
     if not is_least:
         require_defined(prover, replace(goal, bound=-side * INF))
     yield from attempt(-INF)
-    for bound in _FIRST_FINITE if by_roots else ():
+    for finite in _FIRST_FINITE if by_roots else ():
         if is_infinite(known()[0]):
-            yield from attempt(bound)
+            yield from attempt(finite)
     yield from attempt(known()[0], BUDGET if is_least else _SHORT)
     for threshold in thresholds:
         yield from attempt(side * threshold - is_least)

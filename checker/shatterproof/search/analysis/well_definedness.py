@@ -11,6 +11,7 @@ from shatterproof.kernel.api import (
     TooLarge,
     Truth,
     Undefined,
+    atoms,
     is_closed,
     is_rational,
     possible_signs,
@@ -25,6 +26,8 @@ from shatterproof.search.analysis.subdivision import Piece, Subdivision
 from shatterproof.search.prover import Prover, Work, finish
 
 _WORK = 12 * SLICE
+_BLIND_PIECE = SLICE // 3
+"""Charged for a piece that cannot be evaluated on symbols, where only single points can show anything."""
 _NARROW = 24
 """The cuts after which a range is named in the place of a point."""
 
@@ -44,6 +47,8 @@ class _UndefinedSearch(Subdivision):
         if result.failure is False:
             piece.leaf = "bound"
             return
+        if any(isinstance(atom.meaning, Blocked) for atom in atoms(result.failure)):
+            self.evaluator.charge(_BLIND_PIECE)
         result.value = False
         for values in self._candidates(result, True):
             yield from self.evaluator.point(values)
