@@ -34,6 +34,7 @@ from shatterproof.kernel.api import (
 from shatterproof.language.errors import InputError
 from shatterproof.language.syntax import Claim, Node
 from shatterproof.search.derivations import Estimator
+from shatterproof.search.dimension.families import encoding_for
 from shatterproof.search.prover import Evaluated, Prover, finish
 from shatterproof.search.reasons import reason
 from shatterproof.search.strategies import strategy
@@ -78,7 +79,7 @@ def new_prover(
     """Its proof takes the solver's word for a SAT proof, since the verdict will check that."""
     cache = cache or SearchCache()
     setting = Setting(dict(borrowed.data), read, estimates=Estimator(), check_sat=lambda *_: None, cache=cache.steps)
-    proof = Proof(claim, replace(setting, check_earlier=check_earlier))
+    proof = Proof(claim, replace(setting, check_earlier=check_earlier, encoding=encoding_for(claim)))
     prover = Prover(proof, strategy, theorems, cache.found)
     for earlier in borrowed.earlier:
         prover.earlier[earlier], facts = proof.proved(earlier)

@@ -29,6 +29,7 @@ from shatterproof.kernel.api import (
     Sizes,
     Swap,
     Term,
+    VcBound,
     features,
     numbered,
     positions,
@@ -57,6 +58,9 @@ _WORK, _WORK_IN_FULL = 10_000, 200_000
 
 def by_signs(proof: Proof, accepted: Accepted, step: BySigns, full: bool) -> Iterator[str]:
     subject, argument = cast(Exists, accepted.subject), step.argument
+    if any(isinstance(fact, VcBound) for number in accepted.premises for fact in proof.steps[number].facts):
+        yield "This follows from the bounds above, by arithmetic on the sizes."
+        return
     family, dimension = _family_and_dimension(proof, subject)
     if is_about_sets(subject):
         yield (

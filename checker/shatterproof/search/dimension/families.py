@@ -1,14 +1,17 @@
 """Finds the families with symbolic sizes in a statement, and names them for a step."""
 
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache, partial
 from typing import NamedTuple
 
 from shatterproof.kernel.api import (
+    DEFAULT_ENCODING,
     Blocked,
     Collection,
     Conditions,
     Domain,
+    Encoding,
     Entry,
     Env,
     Evaluator,
@@ -23,6 +26,8 @@ from shatterproof.kernel.api import (
 )
 from shatterproof.language.syntax import Node
 from shatterproof.search.prover import Prover
+
+_LISTED_SIZES = 24
 
 
 class NamedFamily(NamedTuple):
@@ -42,13 +47,30 @@ class _Recorder(Evaluator):
         return value
 
 
+def _makes_family(node: Node) -> bool:
+    defined = node.definition is not None and node.definition.body.kind == "family"
+    return bool(node.free) and (defined or (node.kind == "builtin" and node.name in ("unions", "intersections")))
+
+
 @lru_cache(maxsize=256)
 def may_have_symbolic_family(node: Node) -> bool:
-    def is_made(part: Node) -> bool:
-        defined = part.definition is not None and part.definition.body.kind == "family"
-        return bool(part.free) and (defined or (part.kind == "builtin" and part.name in ("unions", "intersections")))
+    return any(map(_makes_family, node.walk()))
 
-    return any(map(is_made, node.walk()))
+
+def encoding_for(claim: Node) -> Encoding:
+    """A long range of sizes, as in `forall d in 1..1000`, is better left to one argument than gone through."""
+
+    def is_long(domain: Node) -> bool:
+        ends = [end.name for end in domain.args if end.kind == "number" and end.name.isdigit() and len(end.name) < 6]
+        return domain.name == ".." and len(ends) == 2 and int(ends[1]) - int(ends[0]) >= _LISTED_SIZES
+
+    for node in claim.walk():
+        long = {binder.name for binder in node.args if binder.kind == "binder" and is_long(binder.args[0])}
+        if long and node.name == "forall":
+            calls = (part for part in node.walk() if part.free & long and (part.kind == "use" or _makes_family(part)))
+            if any(map(may_have_symbolic_family, calls)):
+                return replace(DEFAULT_ENCODING, listed=_LISTED_SIZES)
+    return DEFAULT_ENCODING
 
 
 def symbolic_families(prover: Prover, goal: Quantified) -> list[NamedFamily]:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from shatterproof.kernel.api import Argument, ByDependence, ByExtremes, FamilyReading, Rejected, reading_of
+from shatterproof.kernel.api import Argument, ByDependence, ByExtremes, Excess, FamilyReading, Rejected, reading_of
 from shatterproof.search.dimension.families import NamedFamily
 from shatterproof.search.prover import Prover, Work, limited
 
@@ -32,16 +32,28 @@ def bound_above(prover: Prover, named: NamedFamily) -> Work[None]:
 def _with_least_capacities(
     prover: Prover, reading: FamilyReading, plan: ByExtremes, most: int
 ) -> Work[ByExtremes | None]:
-    from shatterproof.search.signs.lazy_smt import refute
-
     found: list[tuple[int, Argument]] = []
     for part in range(2):
         for capacity in range(most + 1):
-            statement = replace(plan, capacities=(capacity, capacity)).excesses(reading)[part].statement
-            if isinstance(argument := (yield from limited(refute(prover, statement), _SLICES_FOR_A_PART)), Argument):
+            excess = replace(plan, capacities=(capacity, capacity)).excesses(reading)[part]
+            if argument := (yield from limited(_refuted(prover, excess), _SLICES_FOR_A_PART)):
                 found.append((capacity, argument))
                 break
         else:
             return None
     (running, first), (other, second) = found
     return replace(plan, capacities=(running, other), arguments=(first, second))
+
+
+def _refuted(prover: Prover, excess: Excess) -> Work[Argument | None]:
+    """By divided differences if the part is a polynomial in one key, and otherwise by the solver."""
+    from shatterproof.search.signs.arguments import argument_from
+    from shatterproof.search.signs.lazy_smt import refute
+    from shatterproof.search.structure.runs import identities, key_of
+
+    if (key := key_of([excess.trial.part])) is not None:
+        lemmas = list(dict.fromkeys(identities(excess.trial, key)))
+        if argument := (yield from argument_from(prover, excess.statement, lemmas)):
+            return argument
+    found = yield from refute(prover, excess.statement)
+    return found if isinstance(found, Argument) else None

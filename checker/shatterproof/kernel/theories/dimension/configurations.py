@@ -84,14 +84,12 @@ class _Splitter(Evaluator):
         binder = node.args[0]
         if self.points is not None or len(binder.args) > 1:
             raise Blocked("a configuration whose size is not known must be the only one, and have no `where`")
-        self.n, d = (whole(wd, self.value(arg, env, wd)) for arg in binder.args[0].args)
+        n, d = (whole(wd, self.value(arg, env, wd)) for arg in binder.args[0].args)
         wd.fail_if(less(d, 1))
-        wd.fail_if(less(self.n, d + 2))
-        self.points, self._positions = _Sides(_BOTH, True, True), integers(wd, 1, self.n)
-        try:
-            return self.truth(_rest(node), env | {binder.name: self.points}, wd)
-        finally:
-            self.points = None
+        wd.fail_if(less(n, d + 2))
+        inner = _Splitter(self.facts, self.data, {})  # what it remembers is true of this configuration only
+        inner.points, inner.n, inner._positions = _Sides(_BOTH, True, True), n, integers(wd, 1, n)
+        return inner.truth(_rest(node), env | {binder.name: inner.points}, wd)
 
     def _sides(self, value: Value) -> _Sides | None:
         return value if isinstance(value, _Sides) else _Sides(_BOTH, False) if value == self._positions else None
