@@ -10,8 +10,8 @@ from shatterproof.kernel.api import (
     AxisGroup,
     Cell,
     DimensionWitnessStep,
+    FamilyReading,
     Proof,
-    Reading,
     Term,
     VcAtLeast,
     reading_of,
@@ -39,7 +39,7 @@ def argued(proof: Proof, accepted: Accepted, step: DimensionWitnessStep, full: b
 class _Words:
     """The step in the user's names, with letters for the index, the labels and the sums that the user has not taken."""
 
-    def __init__(self, step: DimensionWitnessStep, reading: Reading) -> None:
+    def __init__(self, step: DimensionWitnessStep, reading: FamilyReading) -> None:
         self._step, self._reading = step, reading
         self._taken = {*step.sizes, *(cell.name for cell in [*reading.point.values(), *reading.parameters.values()])}
         self._i = self._letter("ijkl")
@@ -67,8 +67,11 @@ class _Words:
         return re.sub(r"\w+", lambda match: names.get(match[0], match[0]), text)
 
     def _equations(self, cells: Sequence[Cell], texts: Sequence[str]) -> list[str]:
-        titles = (cell.name if cell.position is None else f"{cell.name}[{self.term(cell.position)}]" for cell in cells)
-        return [formula(f"{title} = {self._text(text)}") for title, text in zip(titles, texts, strict=True)]
+        pairs = sorted(zip(cells, texts, strict=True), key=lambda pair: not pair[0].running)
+        return [formula(f"{self._title(cell)} = {self._text(text)}") for cell, text in pairs]
+
+    def _title(self, cell: Cell) -> str:
+        return cell.name if cell.position is None else f"{cell.name}[{self.term(cell.position)}]"
 
     def _level(self, texts: Sequence[str]) -> str:
         """A point that is the same at every axis."""

@@ -1,4 +1,4 @@
-"""Lower bounds on `vc` of a family whose dimension is a variable: points on the axes, more of them step by step."""
+"""Lower bounds on `vc` of a family whose dimension is a variable: points on the axes."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -28,22 +28,26 @@ def tasks(prover: Prover, goal: Quantified) -> Iterator[Task]:
 
 
 def _next_sizes(prover: Prover, named: NamedFamily) -> Iterator[tuple[int, int, int]]:
-    """One more point than so far, and one more group; each with a delay. More points than parameters are unlikely."""
+    """Numbers of groups and of single points, each with a delay.
+
+    First a point for each parameter; then one more point than so far, and one more group.
+    """
     try:
         reading = reading_of(named.family)
     except Blocked:
         return
-    if not (reading.independent and has_alike_axes(reading)):
+    vectors = len(reading.running & reading.parameters.keys())
+    if not (vectors and reading.independent and has_alike_axes(reading)):
         return
     steps = (accepted.step for accepted in prover.proof.steps.values() if accepted.subject == (named.family,))
     found = [(len(step.groups), len(step.singles)) for step in steps if isinstance(step, AxisWitness)]
-    best, vectors = max(found, default=(0, 1)), len(reading.running & reading.parameters.keys())
-    for groups, singles in (best[0], 1), (best[0] + 1, 0):
+    best, likely = max(found, default=(0, 1)), (vectors, int(len(reading.parameters) > vectors))
+    for size in dict.fromkeys([likely, (best[0], 1), (best[0] + 1, 0)]):
+        groups, singles = size
         gaps = (fact.bound - reading.length * groups for fact in prover.facts.every(VcAtMost, named.family))
-        if any(is_rational(gap) and gap <= singles - 1 for gap in gaps) or not vectors:
-            return
-        if (groups, singles) > best and groups <= min(vectors + 1, MOST_AXIS_GROUPS):
-            yield groups, singles, _HEAD_START if groups <= vectors else 0
+        possible = not any(is_rational(gap) and gap < singles for gap in gaps)
+        if possible and size > best and groups <= min(vectors + 1, MOST_AXIS_GROUPS):
+            yield groups, singles, _HEAD_START - (size == likely) if size <= likely else 0
 
 
 def _shatter(prover: Prover, named: NamedFamily, groups: int, singles: int) -> Work[None]:

@@ -10,9 +10,10 @@ from shatterproof.kernel.api import (
     AxisPoint,
     AxisTable,
     AxisWitness,
-    Reading,
+    FamilyReading,
     Symbol,
     Term,
+    lone_symbol,
     numbered,
     product,
     reading_of,
@@ -56,8 +57,7 @@ def _step(
     reading = reading_of(named.family)
 
     def texts(*terms: Term) -> tuple[str, ...]:
-        renamed = (substitute(term, {AXES: variable("n").term}) for term in terms)
-        return tuple(prover.name.tidy(show(term, None, QUALIFIER)) for term in renamed)
+        return tuple(prover.name.tidy(_text(term)) for term in terms)
 
     sums, summands = _sums(reading, groups[0], table) if scalars.offset else ({}, [])
     values = scalars.values(_in_labels("z", scalars.levels), sums) | _in_labels("y", table)
@@ -72,7 +72,13 @@ def _step(
     )
 
 
-def _sums(reading: Reading, point: AxisPoint, table: AxisTable) -> tuple[dict[Symbol, Term], list[Term]]:
+def _text(term: Term) -> str:
+    if (symbol := lone_symbol(term)).function == "root" and symbol.args[1] == 2:
+        return f"{QUALIFIER}sqrt({_text(symbol.args[0])})"
+    return show(substitute(term, {AXES: variable("n").term}), None, QUALIFIER)
+
+
+def _sums(reading: FamilyReading, point: AxisPoint, table: AxisTable) -> tuple[dict[Symbol, Term], list[Term]]:
     """The family's sums at the base point, in n and s1, s2, ...; and the terms of which those are the sums."""
     terms = sums_at(reading, point.elsewhere)
     rows = {labels: {symbol: substitute(term, row) for symbol, term in terms.items()} for labels, row in table.items()}

@@ -8,9 +8,9 @@ from shatterproof.kernel.api import (
     AXES,
     AxisPoint,
     CellValues,
+    FamilyReading,
     Poly,
     Rational,
-    Reading,
     Symbol,
     Term,
     atoms,
@@ -28,7 +28,7 @@ from shatterproof.kernel.api import (
 _HALF = ratio(1, 2)
 _BASES: tuple[Rational, ...] = 0, 1, 2, _HALF, -1
 _OFFSETS = (1, -1, 2, -2), (-1, 1, -2, 2), (1, 2, 3, 4)
-_SCALES: tuple[Term, ...] = 1, _HALF, ratio(1, 4), AXES.term * 2
+_SCALES: tuple[Term, ...] = 1, AXES.term * 2, 2, _HALF, ratio(1, 4)
 _LEVELS: tuple[Rational, ...] = 1, -1, 0, _HALF, -_HALF, 2
 _LEVEL_PAIRS = (-1, 1), (1, -1), (-_HALF, _HALF), (_HALF, -_HALF), (-1, 0), (0, -1), (0, 1), (1, 0), (2, 0), (0, 2)
 """For a scalar that follows the label of the base point: its level for the label 0, and for 1."""
@@ -56,7 +56,7 @@ class Scalars(NamedTuple):
         return {**levels, scalar: root(substitute(rest, {**levels, **sums}) + levels[scalar], degree)}
 
 
-def axis_layouts(reading: Reading, groups: int, singles: int) -> Iterator[list[AxisPoint]]:
+def axis_layouts(reading: FamilyReading, groups: int, singles: int) -> Iterator[list[AxisPoint]]:
     """The groups, each one step away from a common base point; and then that point, if a single one is asked for."""
     running, seen = [x for x in reading.point if x in reading.running], []
     for scale, base, offsets in product(_SCALES, _BASES, _OFFSETS):
@@ -68,12 +68,12 @@ def axis_layouts(reading: Reading, groups: int, singles: int) -> Iterator[list[A
             yield points
 
 
-def sums_at(reading: Reading, point: CellValues) -> dict[Symbol, Term]:
+def sums_at(reading: FamilyReading, point: CellValues) -> dict[Symbol, Term]:
     """The term of each sum, in the parameters."""
     return {symbol: substitute(term, {**size_by_axes(reading), **point}) for symbol, term in reading.sums.items()}
 
 
-def scalar_choices(reading: Reading, base: CellValues, singles: int) -> Iterator[Scalars]:
+def scalar_choices(reading: FamilyReading, base: CellValues, singles: int) -> Iterator[Scalars]:
     scalars = [t for t in reading.parameters if t not in reading.running]
     varied, fixed = scalars[:_MOST_VARIED], dict.fromkeys(scalars[_MOST_VARIED:], 1)
     offsets = [*_offsets(reading, base, scalars), None]
@@ -88,7 +88,7 @@ def scalar_choices(reading: Reading, base: CellValues, singles: int) -> Iterator
                 yield Scalars({(label,): levels | {t: level} for label, level in enumerate(pair)}, offset)
 
 
-def _offsets(reading: Reading, base: CellValues, scalars: list[Symbol]) -> Iterator[Offset]:
+def _offsets(reading: FamilyReading, base: CellValues, scalars: list[Symbol]) -> Iterator[Offset]:
     """Each scalar that occurs beside a sum, as a multiple of itself or of its square, and not within any sum."""
     terms = sums_at(reading, base)
     inner = frozenset[Symbol]().union(*map(variables_of, terms.values()))

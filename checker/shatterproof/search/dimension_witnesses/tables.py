@@ -15,9 +15,9 @@ from shatterproof.kernel.api import (
     AxisTable,
     CellValues,
     Every,
+    FamilyReading,
     Literal,
     Poly,
-    Reading,
     Rejected,
     Symbol,
     Term,
@@ -50,7 +50,9 @@ _MOST_WORK = 1500
 class TableSearch:
     """For given points and scalars. The groups come first among the points."""
 
-    def __init__(self, reading: Reading, points: Sequence[AxisPoint], groups: int, scalars: Scalars, meter: Meter):
+    def __init__(
+        self, reading: FamilyReading, points: Sequence[AxisPoint], groups: int, scalars: Scalars, meter: Meter
+    ):
         self._reading, self._points, self._scalars, self._meter = reading, points, scalars, meter
         self._vectors = [t for t in reading.parameters if t in reading.running]
         self._terms = sums_at(reading, points[0].elsewhere)

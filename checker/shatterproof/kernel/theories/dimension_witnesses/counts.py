@@ -15,7 +15,7 @@ from shatterproof.kernel.core.errors import require
 from shatterproof.kernel.core.logic.circuit import Literal, Truth, all_of, any_of, atoms, negate, replace_atoms
 from shatterproof.kernel.core.signs.atoms import instance, is_zero, polynomial_of
 from shatterproof.kernel.core.values.comparison import is_defined
-from shatterproof.kernel.theories.dimension.reading import Every, Reading
+from shatterproof.kernel.theories.dimension.reading import Every, FamilyReading
 
 AxisLabels: TypeAlias = tuple[int, ...]
 CellValues: TypeAlias = Mapping[Symbol, Term]
@@ -45,7 +45,7 @@ def sum_over_axes(terms: Mapping[AxisLabels, Term], own: Term) -> Term:
     return total([own, *(_others_with(labels).term * term for labels, term in terms.items())])
 
 
-def size_by_axes(reading: Reading) -> CellValues:
+def size_by_axes(reading: FamilyReading) -> CellValues:
     """The family's size as a term in `AXES`, if the length determines it. Other sizes stay unknown integers."""
     for size in variables_of(reading.length):
         if (parts := linear_in(reading.length, size)) and is_rational(parts[0]) and is_rational(parts[1]):
@@ -53,7 +53,7 @@ def size_by_axes(reading: Reading) -> CellValues:
     return {}
 
 
-def holds_on_axis(reading: Reading, formula: Truth, point: AxisPoint, member: AxisTable, own: AxisLabels) -> bool:
+def holds_on_axis(reading: FamilyReading, formula: Truth, point: AxisPoint, member: AxisTable, own: AxisLabels) -> bool:
     """Whether a formula of the reading is seen to hold at the point of an axis with the labels `own`.
 
     The other axes are any number, perhaps none, and have any labels of the table.
@@ -79,7 +79,7 @@ def holds_on_axis(reading: Reading, formula: Truth, point: AxisPoint, member: Ax
 
 
 def flaw_on_axis(
-    reading: Reading, labelled: Sequence[tuple[AxisPoint, int]], member: AxisTable, own: AxisLabels
+    reading: FamilyReading, labelled: Sequence[tuple[AxisPoint, int]], member: AxisTable, own: AxisLabels
 ) -> str | None:
     """What is not seen to hold, of this: the member is allowed, and holds just the points that are labelled 1."""
     if not holds_on_axis(reading, reading.allowed, AxisPoint({}, {}), member, own):
@@ -90,7 +90,7 @@ def flaw_on_axis(
     return None
 
 
-def in_domain(reading: Reading, point: AxisPoint) -> bool:
+def in_domain(reading: FamilyReading, point: AxisPoint) -> bool:
     return holds_on_axis(reading, reading.domain, point, {(): {}}, ())
 
 

@@ -14,7 +14,7 @@ from shatterproof.kernel.core.spaces.families import numbered
 from shatterproof.kernel.core.values.comparison import at_most, real
 from shatterproof.kernel.facts import Fact, VcAtLeast
 from shatterproof.kernel.theories.dimension.quantities import family_named
-from shatterproof.kernel.theories.dimension.reading import INDEX, Every, Reading, reading_of
+from shatterproof.kernel.theories.dimension.reading import INDEX, Every, FamilyReading, reading_of
 from shatterproof.kernel.theories.dimension_witnesses.counts import (
     AXES,
     AxisLabels,
@@ -39,7 +39,7 @@ class AxisGroup:
 
 @dataclass(frozen=True)
 class AxisWitness(Step):
-    """About `vc(F)`, wherever the reading of F has a length n >= 1: it is at least n for each group, and 1 for each single.
+    """About `vc(F)`, where F is read with a length n >= 1: it is at least n * len(groups) + len(singles).
 
     Label the single points z1, z2, ..., and the points of axis i y1, y2, ..., one for each group; each label is 0 or 1.
     The `parameters` give an allowed member that holds just the points labelled 1. So the points are distinct, and they
@@ -77,7 +77,7 @@ class AxisWitness(Step):
             require(flaw is None, flaw or "")
         return [VcAtLeast(family, reading.length * len(groups) + len(singles), at_most(1, reading.length))]
 
-    def _member(self, reading: Reading, value: Callable[[Env, str], Term], z: Env, own: AxisLabels) -> AxisTable:
+    def _member(self, reading: FamilyReading, value: Callable[[Env, str], Term], z: Env, own: AxisLabels) -> AxisTable:
         envs = {y: z | dict(zip(numbered("y", len(y)), y, strict=True)) for y in _labellings(self.groups)}
         summands = ({y: value(env, text) for y, env in envs.items()} for text in self.sums)
         sums = zip(numbered("s", len(self.sums)), (sum_over_axes(row, row[own]) for row in summands), strict=True)
@@ -86,7 +86,7 @@ class AxisWitness(Step):
         return {y: fixed | {t: value(env, texts[t]) for t in texts if t not in fixed} for y, env in envs.items()}
 
 
-def has_alike_axes(reading: Reading) -> bool:
+def has_alike_axes(reading: FamilyReading) -> bool:
     """Whether the position occurs only as an index of vectors."""
     outer = atoms(reading.domain, reading.allowed, reading.member)
     inner = atoms(*(atom.meaning.body for atom in outer if isinstance(atom.meaning, Every)))
@@ -107,7 +107,7 @@ def _value(context: Context, env: Env, text: str) -> Term:
 
 
 def _point(
-    reading: Reading, value: Callable[[Env, str], Term], base: Sequence[str], own: Sequence[str] | None
+    reading: FamilyReading, value: Callable[[Env, str], Term], base: Sequence[str], own: Sequence[str] | None
 ) -> AxisPoint:
     def values(cells: Sequence[Symbol], texts: Sequence[str]) -> dict[Symbol, Term]:
         require(len(texts) == len(cells), "a list of terms has the wrong length")
