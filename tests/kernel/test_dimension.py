@@ -7,7 +7,18 @@ import pytest
 
 import shatterproof as sp
 from forging import forged, genuine, proof_of, rejection, verified
-from shatterproof.kernel.api import Argument, Binders, ByDependence, ByExtremes, BySides, Rejected, show
+from shatterproof.kernel.api import (
+    Argument,
+    Binders,
+    ByDependence,
+    ByExtremes,
+    BySauerLemma,
+    BySides,
+    Earlier,
+    Rejected,
+    decode,
+    show,
+)
 from shatterproof.kernel.core.algebra.polynomials import variable
 from shatterproof.kernel.core.algebra.reals import substitute
 from shatterproof.kernel.core.signs.atoms import instance
@@ -208,3 +219,8 @@ def test_other_statements_do_not_follow_from_a_dependence(statement):
 )
 def test_claims_for_every_dimension(claim):
     assert sp.check(claim, theorems=False).verdict == "proved"
+
+
+def test_another_claim_does_not_pass_for_sauers_lemma():
+    other = Earlier(decode(genuine("forall n in 0..inf: n >= 0")))
+    assert "not Sauer's lemma" in rejection(forged("true", BySauerLemma(other)))

@@ -131,6 +131,13 @@ class VcAtMost(VcBound):
 
 
 @dataclass(frozen=True)
+class SauerBound(Fact):
+    """B(n, k) <= sauer(n, k - 1) for all n, k >= 0."""
+
+    subject: None
+
+
+@dataclass(frozen=True)
 class SomeTraces(Fact):
     """Members cut these traces out of the points. For each mask: a branch of the family, and its parameters."""
 

@@ -8,6 +8,7 @@ from shatterproof.kernel.api import (
     Accepted,
     ByDependence,
     ByExtremes,
+    BySauerLemma,
     BySides,
     DimensionStep,
     FamilyReading,
@@ -32,6 +33,10 @@ from shatterproof.present.prose.words import counted, formula, joined, spaced
 
 def argued(proof: Proof, accepted: Accepted, step: DimensionStep, full: bool) -> Iterator[str]:
     """What the step shows, and then the paragraphs of its argument."""
+    if isinstance(step, BySauerLemma):
+        yield f"if {formula('vc(F) <= k')}, then {formula('growth(F, n) <= sauer(n, k)')}."
+        yield "This is Sauer's lemma, applied to the traces on the points. The certificate carries its proof."
+        return
     if isinstance(step, BySides):
         yield conclusion(proof, accepted)
         yield (

@@ -11,13 +11,14 @@ from shatterproof.kernel.api import (
     BySigns,
     Exists,
     Quantified,
+    SauerBound,
     SplitCounterexample,
     VcAtLeast,
     VcAtMost,
 )
 from shatterproof.language.syntax import Node
 from shatterproof.search.dimension.families import symbolic_families
-from shatterproof.search.dimension.upper_bounds import bound_above
+from shatterproof.search.dimension.upper_bounds import bound_above, bound_growth
 from shatterproof.search.prover import Prover, Task, Work
 
 _HEAD_START = -4
@@ -31,6 +32,9 @@ def tasks(prover: Prover, goal: Quantified) -> Iterator[Task]:
         if not isinstance(named.family.maker, str):
             yield Task(("upper bound for all sizes", named.family), partial(bound_above, prover, named), _HEAD_START)
     known = sum(len(prover.facts.every(sort, named.family)) for named in families for sort in (VcAtLeast, VcAtMost))
+    if known and any((part.kind, part.name) == ("builtin", "growth") for part in goal.node.walk()):
+        yield Task("Sauer's lemma for all sizes", partial(bound_growth, prover), _HEAD_START)
+        known += len(prover.facts.every(SauerBound, None))
     if known:
         yield Task(("from bounds", goal, known), partial(_refute, prover, goal, goal, BySigns), _HEAD_START)
 

@@ -2,7 +2,17 @@
 
 from dataclasses import replace
 
-from shatterproof.kernel.api import Argument, ByDependence, ByExtremes, Excess, FamilyReading, Rejected, reading_of
+from shatterproof.kernel.api import (
+    SAUER_LEMMA,
+    Argument,
+    ByDependence,
+    ByExtremes,
+    BySauerLemma,
+    Excess,
+    FamilyReading,
+    Rejected,
+    reading_of,
+)
 from shatterproof.search.dimension.families import NamedFamily
 from shatterproof.search.prover import Prover, Work, limited
 
@@ -27,6 +37,16 @@ def bound_above(prover: Prover, named: NamedFamily) -> Work[None]:
         if tighter := (yield from _with_least_capacities(prover, reading, replace(plan, bystander=True), most)):
             prover.add(tighter)
         return
+
+
+def bound_growth(prover: Prover) -> Work[None]:
+    from shatterproof.search.reuse.lemmas import lemmas_about
+
+    wanted = prover.proof.context().parse(SAUER_LEMMA).digest
+    for earlier, claim in (prover.earlier | lemmas_about({"B", "sauer"})).items():
+        if claim.digest == wanted and prover.add(BySauerLemma(earlier)):
+            break
+    yield
 
 
 def _with_least_capacities(

@@ -2,9 +2,7 @@
 
 from typing import TypeAlias
 
-from shatterproof.kernel.core.rules.arguments import Dependence
 from shatterproof.kernel.theories.dimension.configurations import BySides
-from shatterproof.kernel.theories.dimension.upper import ByDependence, ByExtremes
+from shatterproof.kernel.theories.dimension.upper import ByDependence, ByExtremes, BySauerLemma
 
-DimensionStep: TypeAlias = ByDependence | ByExtremes | BySides
-DimensionLemma: TypeAlias = Dependence
+DimensionStep: TypeAlias = ByDependence | ByExtremes | BySauerLemma | BySides

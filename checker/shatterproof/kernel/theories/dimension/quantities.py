@@ -1,11 +1,10 @@
-"""Where a family with symbolic sizes has a value, what its `vc` is, and how a step names it."""
+"""Where a family with symbolic sizes has a value, what its `vc` and `growth` are, and how a step names it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 
 from shatterproof.kernel.core.algebra.numbers import INF
-from shatterproof.kernel.core.algebra.polynomials import Operator
+from shatterproof.kernel.core.algebra.polynomials import Operator, Term
 from shatterproof.kernel.core.algebra.reals import substitute
 from shatterproof.kernel.core.errors import require
 from shatterproof.kernel.core.evaluator.functions import builtin
@@ -14,11 +13,12 @@ from shatterproof.kernel.core.logic.circuit import Truth, all_of, any_of, conjun
 from shatterproof.kernel.core.rules.step import Context, expect
 from shatterproof.kernel.core.signs.atoms import instance
 from shatterproof.kernel.core.spaces.symbolic import SymbolicFamily, size_symbol
+from shatterproof.kernel.core.values.arithmetic import sauer
 from shatterproof.kernel.core.values.cases import choice
 from shatterproof.kernel.core.values.comparison import less
 from shatterproof.kernel.core.values.conditions import Conditions
 from shatterproof.kernel.core.values.kinds import Value
-from shatterproof.kernel.facts import VcAtLeast, VcAtMost, VcBound
+from shatterproof.kernel.facts import SauerBound, VcAtLeast, VcAtMost, VcBound
 from shatterproof.kernel.theories.dimension.reading import reading_of
 from shatterproof.language.scope import QUALIFIER
 from shatterproof.language.syntax import Definition
@@ -59,27 +59,44 @@ class FamilyFunction(Operator):
         return f"{prefix}{self.quantity}({', '.join((text, *rest))})"
 
 
+def _bounds(facts: Knowledge, sort: type[VcBound], family: SymbolicFamily) -> list[tuple[Term, Truth]]:
+    """Each at the family's sizes, with the truth that it applies where the family is defined."""
+    general = family.general
+    if general.maker == "complements":  # a set is shattered by a family just if it is by the complements
+        return _bounds(facts, sort, expect(family.args[0], SymbolicFamily))
+    defined = conjuncts(reading_of(general).defined) if isinstance(general.maker, Definition) else set()
+    return [
+        (substitute(fact.bound, family.instance), fact.when in defined or instance(fact.when, family.instance))
+        for fact in facts.every(sort, general)
+    ]
+
+
+def _unless(condition: Truth, value: Value, otherwise: Value) -> Value:
+    return choice([(otherwise, condition), (value, negate(condition))])
+
+
 def vc_of(facts: Knowledge, family: SymbolicFamily) -> Value:
     """An unknown function of the sizes, or infinity. Each fact puts its bound in place of a value that passes it.
 
     That changes nothing where the family is defined, since the true value passes no bound.
     """
-    general = family.general
-    if general.maker == "complements":  # a set is shattered by a family just if it is by the complements
+    if family.maker == "complements":
         return vc_of(facts, expect(family.args[0], SymbolicFamily))
-    lower, upper = facts.every(VcAtLeast, general), facts.every(VcAtMost, general)
-    defined = conjuncts(reading_of(general).defined) if isinstance(general.maker, Definition) else set()
-
-    def applies(fact: VcBound) -> Truth:
-        return fact.when in defined or instance(fact.when, family.instance)
-
-    at_sizes = partial(substitute, values=family.instance)
     infinite = less(0, FamilyFunction.of("infinite_vc", family, 0)(*family.sizes))
-    value = choice([(FamilyFunction.of("vc", family, -1)(*family.sizes), negate(infinite)), (INF, infinite)])
-    for fact in (*upper, *lower):
-        bound = at_sizes(fact.bound)
-        passes = less(bound, value) if isinstance(fact, VcAtMost) else less(value, bound)
-        met = [other for other in upper if isinstance(fact, VcAtLeast) and other.bound == fact.bound]
-        replaced = all_of((applies(fact), any_of((passes, *map(applies, met)))))
-        value = choice([(bound, replaced), (value, negate(replaced))])
+    value = _unless(infinite, FamilyFunction.of("vc", family, -1)(*family.sizes), INF)
+    upper = _bounds(facts, VcAtMost, family)
+    for bound, applies in upper:
+        value = _unless(all_of((applies, less(bound, value))), value, bound)
+    for bound, applies in _bounds(facts, VcAtLeast, family):
+        is_exact = any_of(also for other, also in upper if other == bound)
+        value = _unless(all_of((applies, any_of((is_exact, less(value, bound))))), value, bound)
+    return value
+
+
+def growth_of(facts: Knowledge, wd: Conditions, family: SymbolicFamily, n: Term) -> Value:
+    """In the same way. If the VC dimension is at most d, the growth is at most B(n, d + 1)."""
+    value: Value = FamilyFunction.of("growth", family, 0)(*family.sizes, n)
+    for bound, applies in _bounds(facts, VcAtMost, family) if facts.find(SauerBound, None) else ():
+        most = sauer(wd, n, bound)
+        value = _unless(all_of((applies, less(most, value))), value, most)
     return value

@@ -338,6 +338,3 @@ def _require_shape(reading: FamilyReading, sizes: set[Symbol]) -> None:
             terms.append((atom.meaning, at_index - reading.running | set(reading.sums)))
     if not all(isinstance(term, Poly) and term.variables <= known for term, known in terms):
         _unreadable("a part that cannot be read at one coordinate")
-
-
-Reading = FamilyReading

@@ -17,7 +17,7 @@ from shatterproof.kernel.core.values.cases import count_of
 from shatterproof.kernel.core.values.comparison import at_most, greatest
 from shatterproof.kernel.core.values.conditions import Conditions
 from shatterproof.kernel.core.values.kinds import Entry, Value
-from shatterproof.kernel.theories.dimension.quantities import vc_of
+from shatterproof.kernel.theories.dimension.quantities import growth_of, vc_of
 from shatterproof.kernel.theories.growth.bounds import exponent_range, growth_value, vc_range
 from shatterproof.kernel.theories.traces.quantities import trace
 
@@ -66,6 +66,8 @@ def _vc(call: Call, wd: Conditions, value: Value) -> Value:
 @builtin("growth(F, n): the most traces on at most n points", informed=True)
 def _growth(call: Call, wd: Conditions, value: Value, points: Value) -> Value:
     wd.demand(at_most(0, n := whole(wd, points)), "the number of points cannot be negative")
+    if isinstance(value, SymbolicFamily):
+        return growth_of(call.facts, wd, value, n)
     space = _finite_form(call.facts, wd, value)
     if not isinstance(space, System):
         return growth_value(call.facts, space, Growth(space, n), n)
