@@ -1,12 +1,14 @@
 """Bounds for any number of like parts, as a lecture gives them."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import cast
 
 from shatterproof.kernel.api import (
     BLOCK,
     Accepted,
     Copies,
+    DistinctPowers,
     ManyPartsStep,
     OnePart,
     PartsAddUp,
@@ -38,6 +40,9 @@ _MEMBERS_SHOWN = 4
 def argued(proof: Proof, accepted: Accepted, step: ManyPartsStep, full: bool) -> Iterator[str]:
     """What the step shows, and then the paragraphs of its argument."""
     fact = cast(VcBound, accepted.facts[0])
+    if isinstance(step, DistinctPowers):
+        yield from _by_powers(step, fact)
+        return
     teller = _Teller(fact.subject, step.sizes)
     bound = formula(f"vc({step.about}) {'<=' if step.from_above else '>='} {teller.sized(fact.bound)}")
     yield f"{bound}{'' if fact.when is True else ' whenever ' + formula(f'{teller.sized(teller.copies.count)} >= 1')}."
@@ -58,20 +63,35 @@ def argued(proof: Proof, accepted: Accepted, step: ManyPartsStep, full: bool) ->
             yield from teller.blocks(step, full)
 
 
+def _by_powers(step: DistinctPowers, fact: VcBound) -> Iterator[str]:
+    m = _sized(fact.subject, step.sizes, fact.bound)
+    yield f"{formula(f'vc({step.about}) >= {m}')}."
+    yield (
+        f"The parameters multiply {formula(m)} different powers of the point. A combination of these that is not zero"
+        f" has fewer than {formula(m)} positive roots, by Descartes' rule of signs. So the Vandermonde matrix at the"
+        f" points {formula(f'1, ..., {m}')} is invertible, and a member can take any signs there."
+    )
+
+
+def _sized(family: SymbolicFamily, sizes: Sequence[str], term: Term) -> str:
+    """With the step's names for the sizes."""
+    names = {size: variable(name).term for size, name in zip(family.instance, sizes, strict=True)}
+    return show(substitute(term, names), None)
+
+
 class _Teller:
     """For an intersection, a part looks after the outside points, by missing them."""
 
     def __init__(self, family: SymbolicFamily, sizes: Sequence[str]) -> None:
         self.copies: Copies = copies_of(family)
-        self._names = {size: variable(name).term for size, name in zip(family.instance, sizes, strict=True)}
+        self.sized = partial(_sized, family, sizes)
         self.base, self.count = self.copies.base, formula(self.sized(self.copies.count))
         self.holds, self.misses = ("holds", "misses") if self.copies.union else ("misses", "holds")
         self.demanded, self.other = ("inside", "outside") if self.copies.union else ("outside", "inside")
 
-    def sized(self, term: Term) -> str:
-        return show(substitute(term, self._names), None)
-
     def made_of(self) -> str:
+        if not self.base.branches:
+            return "The family has no members."
         [branch, *others] = self.base.branches
         condition = formula(Wording(self.base, branch).condition(branch.member))
         whole = "union" if self.copies.union else "intersection"
@@ -87,7 +107,7 @@ class _Teller:
                 f" can do that for at most {in_words(sum(single.capacities), 'point')} in all."
             )
             return
-        most = max(sum(capacity for _, capacity in branch) for branch in shares)
+        most = step.slope(self.base) // 2
         demands = f"the {formula(self.sized(self.copies.count * most + 1))} {self.demanded} ones"
         ending = (
             f"So a part that {self.misses} all the {self.other} points {self.holds} at most {in_words(most)} of"
@@ -124,9 +144,9 @@ class _Teller:
         marks = formula(f"0 < {series([f'c{i + 1}' for i in range(cuts)], ' < ')} < 1")
         yield (
             f"Take {formula(self.sized(points))} points {where} {formula(curve_in_words(step.curve))}, for"
-            f" {formula('0 < s < 1')}. For any cuts {marks}, the part that is {cut_member(self.base, step.outside, cuts)}"
-            f" changes sides at the cuts and nowhere else. So one part {self.holds} any {in_words(step.runs, 'run')} of"
-            " neighbouring points, and no other point."
+            f" {formula('0 < s < 1')}. For any cuts {marks}, take as a part"
+            f" {cut_member(self.base, step.outside, cuts)}. It changes sides at the cuts and nowhere else. So one part"
+            f" {self.holds} any {in_words(step.runs, 'run').removeprefix('one ')} of neighbouring points, and {self.misses} the others."
         )
         if step.inside:
             yield (

@@ -1,4 +1,4 @@
-"""`blocks` steps: a shattered set and its members, translated along a line so far that they keep clear of each other."""
+"""`blocks` steps: a shattered set and its members, translated along a line until they keep clear of each other."""
 
 from collections.abc import Iterator, Sequence
 
@@ -20,18 +20,17 @@ from shatterproof.search.lower_bounds.grid_rounding import Witness
 from shatterproof.search.lower_bounds.lattice import tidy_witness
 from shatterproof.search.lower_bounds.tidying import tidied
 from shatterproof.search.naming import FoundMember
-from shatterproof.search.prover import Work, limited
+from shatterproof.search.prover import Work
 from shatterproof.search.substitution import eliminate
 
 Block = tuple[tuple[tuple[Polynomial, ...], ...], tuple[BlockMember, ...]]
 """The points and the members, as the step states them."""
 _STRIDES = (1, 2, 5, 10, 20, 100, 1000, 10**4, 10**6)
-_SLICES = 40
 _WITNESSES = 4
 
 
 def block(pieces: Family, size: int) -> Work[Block | None]:
-    """Of so many points. Members that reach too far spoil a witness, so a few are tried."""
+    """Of so many points. Members that reach too far spoil a witness, so a few are tried. This may never end."""
     found: list[Block | None] = []
 
     def offer(witness: Witness) -> bool:
@@ -39,7 +38,7 @@ def block(pieces: Family, size: int) -> Work[Block | None]:
         return found[-1] is not None or len(found) == _WITNESSES
 
     if not ((tidy := tidy_witness(pieces, size)) and offer(tidy)):
-        yield from limited(search(pieces, TraceRequest(size, 2**size, lambda: 1 << size, offer)), _SLICES)
+        yield from search(pieces, TraceRequest(size, 2**size, lambda: 1 << size, offer))
     return found[-1] if found else None
 
 

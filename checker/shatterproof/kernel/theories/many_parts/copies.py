@@ -23,11 +23,13 @@ from shatterproof.language.scope import QUALIFIER
 
 @dataclass(frozen=True)
 class Copies:
-    """Each member is the union, or the intersection, of `count` members of `base`. The count may be 0."""
+    """Each member is the union, or the intersection, of `count` members of `base`."""
 
     base: Family
     union: bool
     count: Term
+    least: int = 1
+    """What the count is known to reach: `unions` and `intersections` demand 1, and a range may be empty."""
     free: bool = True
     """Whether every choice of so many members gives one; not so if they share a parameter."""
 
@@ -75,7 +77,7 @@ def _indexed(family: SymbolicFamily) -> Copies:
     text = family.with_sizes([1] * len(family.sizes)).term
     base = Family(len(point), reading.domain, (branch,), text, tuple(_title(reading.point[x]) for x in point))
     free = all(cell.running for cell in reading.parameters.values()) and reading.allowed is not False
-    return Copies(base, union, substitute(reading.length, family.instance), free)
+    return Copies(base, union, substitute(reading.length, family.instance), 0, free)
 
 
 def _is_every(formula: Truth) -> bool:
@@ -118,5 +120,5 @@ class OfCopies(Step):
         copies = copies_of(family := family_named(context, self.about, self.sizes))
         require(self.from_above or copies.free, "the parts cannot be chosen independently")
         slope, offset, least = self.bound(context, copies)
-        when = at_most(least, copies.count) if least else True
+        when = least <= copies.least or at_most(least, copies.count)
         return [(VcAtMost if self.from_above else VcAtLeast)(family, copies.count * slope + offset, when)]

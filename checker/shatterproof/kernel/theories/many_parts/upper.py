@@ -34,13 +34,17 @@ class PartsAddUp(OfCopies):
     single: StructureStep
     """Its `about` is not read."""
 
+    def slope(self, base: Family) -> int:
+        """The points that each further copy adds."""
+        totals = (sum(capacity for _, capacity in branch) for branch in self.single.shares(base))
+        return 0 if isinstance(self.single, Pigeonhole) else 2 * max(totals, default=0)
+
     def bound(self, context: Context, copies: Copies) -> LinearBound:
         single = self.single
         require(single.complemented == copies.union, "the parts of a union are those of its complement")
         require(not isinstance(single, Pigeonhole) or single.outside == 1, "one part must give a labelling by itself")
         single.refute_excesses(context, copies.base, self.points)
-        totals = (sum(capacity for _, capacity in branch) for branch in single.shares(copies.base))
-        slope = 0 if isinstance(single, Pigeonhole) else 2 * max(totals, default=0)
+        slope = self.slope(copies.base)
         return LinearBound(slope, self.points - 1 - slope)
 
 
