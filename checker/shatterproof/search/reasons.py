@@ -54,12 +54,14 @@ def _is_settled(facts: Knowledge, asked: OpenGoal[Goal]) -> bool:
 
 def _account(prover: Prover, goal: Goal) -> str:
     low, high = _known_range(prover.facts, goal)
-    notes = ", ".join(prover.notes.get(goal, {}).values())
+    notes = ", ".join(words for topic, words in prover.notes.get(goal, {}).items() if topic != "missing")
     state = f"{show(low)} <= {_title(goal)} <= {show(high)}"
     if (low, high) == (-INF, INF):
         state = f"`{_title(goal)}` is not settled"
     at = ", ".join(f"{name} = {_brief(value)}" for name, value in (goal.env if isinstance(goal, Quantified) else ()))
-    return state + (f" at {at}" if at else "") + (f" ({notes})" if notes else "")
+    state += (f" at {at}" if at else "") + (f" ({notes})" if notes else "")
+    missing = prover.notes.get(goal, {}).get("missing")
+    return f"{state}: {missing}" if missing else state
 
 
 def _known_range(facts: Knowledge, goal: Goal) -> tuple[Extended, Extended]:

@@ -12,6 +12,7 @@ from shatterproof.kernel.api import Rational, normal
 Key = TypeVar("Key", bound=Hashable)
 LinearRow = tuple[Mapping[Key, Rational], bool]
 """Coefficients by variable, with the constant under the key (); and whether their sum is > 0 rather than >= 0."""
+_SMALL, _SPARSE = 1500, 12
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,6 @@ def solve(rows: Sequence[LinearRow[Key]]) -> dict[Key, Rational] | Farkas:
     for j in range(n):
         tableau[m + j, j] = 1
     held = [-1] * n
-    units = fmpq_mat(n + 2, n + 2, [int(i == j) for i in range(n + 2) for j in range(n + 2)]).tolist()
     while True:
         tick()
         i = next((i for i in range(m) if (tableau[i, n] or tableau[i, n + 1]) < 0), m)
@@ -52,7 +52,22 @@ def solve(rows: Sequence[LinearRow[Key]]) -> dict[Key, Rational] | Farkas:
             return Farkas(multipliers, normal(entries[n]))
         j = min(usable, key=held.__getitem__)
         pivot, entries[j], held[j] = entries[j], entries[j] - 1, i
-        tableau -= tableau * fmpq_mat(n + 2, 1, units[j]) * (fmpq_mat(1, n + 2, entries) / pivot)
+        if (m + n) * n < _SMALL or not _update_sparsely(tableau, j, entries, pivot):
+            unit = fmpq_mat(n + 2, 1)
+            unit[j, 0] = 1
+            tableau -= tableau * unit * (fmpq_mat(1, n + 2, entries) / pivot)
+
+
+def _update_sparsely(tableau: fmpq_mat, j: int, entries: Sequence[fmpq], pivot: fmpq) -> bool:
+    """The same pivot entry by entry, unless so many change that a product of matrices is quicker."""
+    row = [(k, entry / pivot) for k, entry in enumerate(entries) if entry]
+    column = [(i, entry) for i in range(tableau.nrows()) if (entry := tableau[i, j])]
+    if len(row) * len(column) * _SPARSE > tableau.nrows() * len(entries):
+        return False
+    for i, a in column:
+        for k, b in row:
+            tableau[i, k] -= a * b
+    return True
 
 
 def _real_values(tableau: fmpq_mat, m: int, n: int) -> list[Rational]:

@@ -6,14 +6,18 @@ from typing import cast
 from shatterproof.kernel.api import (
     Accepted,
     ByInstances,
+    Congruence,
     Earlier,
     Identity,
     IllDefined,
     Instance,
     Lend,
+    Monotone,
     Proof,
     Quantified,
     ReuseStep,
+    Rounding,
+    TrueSign,
     certificate_in,
     universal_parts,
 )
@@ -59,7 +63,8 @@ def _instance(proof: Proof, instance: Instance) -> str:
 
 def _combination(step: ByInstances) -> str:
     these = "this instance" if len(step.instances) == 1 else "these instances"
-    laws = "the ranges and laws of the functions" if step.signs else ""
+    of_functions = any(isinstance(lemma, TrueSign | Monotone | Congruence | Rounding) for lemma in step.argument.lemmas)
+    laws = "the ranges and laws of the functions" if step.signs or of_functions else ""
     grounds = joined(filter(None, [these if step.instances else "", laws])) or "the definitions"
     algebra = any(isinstance(lemma, Identity) for lemma in step.argument.lemmas)
     return f"The statement follows from {grounds}{' by algebra' * algebra}."

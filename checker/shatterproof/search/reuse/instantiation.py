@@ -1,144 +1,142 @@
-"""Refutes a statement by lazy SMT, with ever more instances of earlier claims added; then drops those not needed."""
+"""Refutes a statement with ever more instances: of hypotheses, of earlier claims, and of the shipped lemmas."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from functools import partial
+from itertools import islice
+from types import MappingProxyType
 
-from shatterproof.kernel.api import (
-    Argument,
-    Blocked,
-    ByInstances,
-    Earlier,
-    Polynomial,
-    Problem,
-    Quantified,
-    Rejected,
-    Symbol,
-    Term,
-    TooLarge,
-    TrueSign,
-    WithInstances,
-    floor,
-    is_rational,
-    product,
-    ranges,
-    ratio,
-    reals,
-    symbols_of,
-    variables_of,
-)
+from shatterproof.kernel.api import ByInstances, Quantified, WithInstances
 from shatterproof.language.syntax import Node
-from shatterproof.search.prover import Prover, Work, limited
-from shatterproof.search.reuse.lemmas import lemmas_about
-from shatterproof.search.reuse.matching import Candidate, candidates
-from shatterproof.search.reuse.terms import Terms, polynomials_in
-from shatterproof.search.signs.lazy_smt import prepared, refute
+from shatterproof.search.prover import Prover, Work
+from shatterproof.search.reuse.attempts import Attempts, Found, Gap, Statement
+from shatterproof.search.reuse.candidates import Candidate, Matcher, Universal, universals
+from shatterproof.search.reuse.lemmas import functions_named, lemmas_about
+from shatterproof.search.reuse.matching import Assignment
+from shatterproof.search.reuse.missing import missing_step
+from shatterproof.search.reuse.tangents import tangents
+from shatterproof.search.reuse.terms import Terms
+from shatterproof.search.signs.lazy_smt import prepared
 
-Premise = Candidate | TrueSign
-_TRIED_OF_A_CLAIM, _TRIED_OF_A_LEMMA = 400, 40
-_STAGES = ((1, 1), (4, 2), (16, 4), (1, 20), (2, 20), (4, 40), (8, 40))
-"""The instances and the slices of each try. Linear arithmetic needs few slices, and products of inequalities more."""
-_BESIDE_LEMMAS = 3
+_TRIED_OF_A_CLAIM, _TRIED_AS_A_SEED, _TRIED_OF_A_LEMMA = 400, 40, 40
+_MOST_CHAINS = 3
+_TANGENTS = (2, 3, 3, 4)
+"""How many each try gets."""
+_STAGES = (1, 4, 16)
+_SLICES = 30
 
 
 def from_earlier(prover: Prover, goal: Quantified) -> Work[bool]:
-    """With the claims that `by` names. True if that settles the goal."""
+    """With the claims that `by` names. True if that settles the goal; otherwise a note says what is missing."""
     if (yield from prepared(prover, WithInstances(goal, ()))) is None:
         return False
-    terms = Terms(prover, goal)
-    return (
-        yield from _in_stages(prover, goal, terms, (yield from candidates(terms, prover.earlier, _TRIED_OF_A_CLAIM)))
-    )
+    search = _Search(prover, goal, partial(WithInstances, goal), {}, ())
+    if (found := (yield from search.likeliest())) is None:
+        words = yield from missing_step(search.attempts, search.matcher.terms, goal, search.claims, search.best)
+        prover.note(goal, "missing", words)
+        found = yield from search.others()
+    return found is not None and prover.add(ByInstances(prover.name.about(goal), found.instances, found.argument))
 
 
 def from_lemmas(prover: Prover, goal: Quantified) -> Work[bool]:
-    """With the shipped lemmas about the functions that the goal mentions, and the best instances of earlier claims."""
-    terms = Terms(prover, goal)
-    lemmas: Mapping[Earlier, Node] = lemmas_about({symbol.function for symbol in terms.functions if symbol.variables})
-    found = yield from candidates(terms, lemmas, _TRIED_OF_A_LEMMA)
-    own = (yield from candidates(terms, prover.earlier, _TRIED_OF_A_CLAIM)) if found else []
-    return (yield from _in_stages(prover, goal, terms, found, own[:_BESIDE_LEMMAS]))
+    """With the laws of the functions that the goal mentions, and the shipped lemmas about them."""
+    found = None if universals(prover.earlier) else (yield from refutation(prover, goal))
+    return found is not None and prover.add(ByInstances(prover.name.about(goal), found.instances, found.argument))
 
 
-def _in_stages(
-    prover: Prover, goal: Quantified, terms: Terms, ranked: Sequence[Candidate], always: Sequence[Candidate] = ()
-) -> Work[bool]:
-    for size, slices in dict.fromkeys((min(size, len(ranked)), slices) for size, slices in _STAGES if ranked):
-        chosen = [*always, *ranked[:size]]
-        premises: list[Premise] = [*chosen, *_signs(prover, goal, terms, chosen)]
-        argument, taken = yield from _timed(_argument(prover, goal, premises, slices))
-        if argument is not None:
-            return (yield from _add_smallest(prover, goal, premises, argument, taken + 2))
-    return False
+def refutation(
+    prover: Prover,
+    goal: Quantified,
+    statement: Statement | None = None,
+    hypotheses: Mapping[Hashable, Node] = MappingProxyType({}),
+    always: Iterable[tuple[Hashable, Assignment]] = (),
+    effort: int = 2,
+) -> Work[Found | None]:
+    """Refute the `statement`, by default the goal, with instances in the goal's variables.
+
+    The `hypotheses` are `forall`s to instantiate beside the earlier claims, and `always` lists instances to begin with.
+    An `effort` of 1 tries only the instances that triggers determine.
+    """
+    statement = statement or partial(WithInstances, goal)
+    if (yield from prepared(prover, statement([], ()))) is None:
+        return None
+    search = _Search(prover, goal, statement, hypotheses, always)
+    if effort == 1:
+        return (yield from search.matched())
+    return (yield from search.likeliest()) or (yield from search.others())
 
 
-def _timed(work: Work[Argument | None]) -> Work[tuple[Argument | None, int]]:
-    """The result, and the slices that it took."""
-    slices = 0
-    while True:
-        try:
-            next(work)
-        except StopIteration as stop:
-            return stop.value, slices
-        slices += 1
-        yield
+class _Search:
+    def __init__(
+        self,
+        prover: Prover,
+        goal: Quantified,
+        statement: Statement,
+        hypotheses: Mapping[Hashable, Node],
+        always: Iterable[tuple[Hashable, Assignment]],
+    ) -> None:
+        self.attempts = Attempts(prover, statement)
+        self.matcher = Matcher(Terms(prover, goal, statement([], ())))
+        self.claims = universals(hypotheses) + universals(prover.earlier)
+        self.lemmas = universals(lemmas_about(functions_named(goal.node, *(of.forall for of in self.claims))))
+        sources = {of.source: of for of in reversed(self.claims + self.lemmas)}
+        self.always = list(filter(None, (self.matcher.instance(sources[key], values) for key, values in always)))
+        self._gaps: dict[tuple[frozenset[Candidate], bool], Gap] = {}
+        self.last = self.best = Gap(())
+        """What the likeliest instances of the claims leave open."""
 
+    def matched(self) -> Work[Found | None]:
+        direct = yield from self.matcher.chain(self.claims, self.always)
+        return (yield from self._try(direct)) or (
+            yield from self._try((yield from self.matcher.chain(self.lemmas, direct)))
+        )
 
-def _statement(goal: Quantified, premises: Sequence[Premise]) -> WithInstances:
-    instances = [premise.read for premise in premises if isinstance(premise, Candidate)]
-    return WithInstances(goal, instances, tuple(premise for premise in premises if isinstance(premise, TrueSign)))
+    def likeliest(self) -> Work[Found | None]:
+        """Quick tries of chains of instances of the claims, and then of tangents."""
+        if found := (yield from self._try((yield from self.matcher.chain(self.claims, self.always)))):
+            return found
+        self.best = self.last
+        for chain in (yield from self.matcher.chains(self.claims, _TRIED_AS_A_SEED))[:_MOST_CHAINS]:
+            if found := (yield from self._try([*self.always, *chain])):
+                return found
+            if len({c.of for c in chain}) > len({c.of for c in self.best.chosen}):
+                self.best = self.last
+        return (yield from self._with_tangents(_TANGENTS, False))
 
+    def others(self) -> Work[Found | None]:
+        """Thorough tries, and instances at all the terms of the pool."""
+        return (
+            (yield from self._try(self.best.chosen, True))
+            or (yield from self._in_stages(self.claims, _TRIED_OF_A_CLAIM, self.always))
+            or (yield from self._in_stages(self.lemmas, _TRIED_OF_A_LEMMA, self.best.chosen))
+            or (yield from self._with_tangents(_TANGENTS[:2], True))
+        )
 
-def _argument(prover: Prover, goal: Quantified, premises: Sequence[Premise], slices: int) -> Work[Argument | None]:
-    with suppress(Blocked, Rejected, TooLarge):
-        found = yield from limited(refute(prover, _statement(goal, premises)), slices)
-        return found if isinstance(found, Argument) else None
-    return None
+    def _try(self, chosen: Sequence[Candidate], thorough: bool = False) -> Work[Found | None]:
+        """If it fails, what is left open is `last`."""
+        if (key := (frozenset(chosen), thorough)) not in self._gaps:
+            outcome = yield from self.attempts.refute(list(dict.fromkeys(chosen)), _SLICES, thorough)
+            if isinstance(outcome, Found):
+                return outcome
+            self._gaps[key] = outcome
+        self.last = self._gaps[key]
+        return None
 
+    def _with_tangents(self, counts: Sequence[int], thorough: bool) -> Work[Found | None]:
+        """The tangents for the first gap are tried in groups, the first also with one for the gap that it leaves."""
+        options = tangents(self.matcher, self.lemmas, self.best.rows, self.best.chosen)
+        for count in counts:
+            if not (new := list(islice(options, count))):
+                break
+            if found := (yield from self._try(chosen := [*self.best.chosen, *new], thorough)):
+                return found
+            further = islice(tangents(self.matcher, self.lemmas, self.last.rows, chosen), count == counts[0])
+            if found := (yield from self._try([*chosen, *further], thorough)):
+                return found
+        return None
 
-def _add_smallest(
-    prover: Prover, goal: Quantified, premises: list[Premise], argument: Argument, slices: int
-) -> Work[bool]:
-    """Deletion-based minimisation, the least likely premise first. If none is left, other rules will serve."""
-    for premise in sorted(premises, key=lambda premise: isinstance(premise, Candidate))[::-1]:
-        fewer = [other for other in premises if other is not premise]
-        declared = _declared(prover, goal, fewer)
-        fewer = [other for other in fewer if isinstance(other, Candidate) or _is_over(other, declared)]
-        if fewer != premises and (found := (yield from _argument(prover, goal, fewer, slices))) is not None:
-            premises, argument = fewer, found
-    instances = tuple(premise.instance for premise in premises if isinstance(premise, Candidate))
-    signs = tuple(_statement(goal, premises).signs)
-    return bool(premises) and prover.add(ByInstances(prover.name.about(goal), instances, argument, signs))
-
-
-def _declared(prover: Prover, goal: Quantified, premises: Sequence[Premise]) -> set[Symbol]:
-    instances = [premise for premise in premises if isinstance(premise, Candidate)]
-    root = Problem(prover.proof.evaluator(), _statement(goal, instances)).root
-    return {symbol for polynomial in polynomials_in(root) for symbol in polynomial.symbols}
-
-
-def _is_over(sign: TrueSign, declared: set[Symbol]) -> bool:
-    return all(name in declared for _, names in sign.sign_of.terms for name in names)
-
-
-def _signs(prover: Prover, goal: Quantified, terms: Terms, chosen: Sequence[Candidate]) -> list[TrueSign]:
-    """What the evaluator knows of the functions, and linear arithmetic does not."""
-    declared = _declared(prover, goal, chosen)
-    found = [term for symbol in sorted(declared) for term in _ranges(symbol)]
-    exponentials = [symbol for symbol in terms.functions if symbol.function == "exp"]
-    for polynomial in (polynomial for candidate in chosen for polynomial in polynomials_in(candidate.formula)):
-        for factor in exponentials if not polynomial.symbols <= set(terms.functions) | polynomial.variables else ():
-            if symbols_of(reals.multiply(factor.term, polynomial)) <= {*terms.functions, *polynomial.variables}:
-                found.append(factor.term * polynomial)
-    signs = (TrueSign(Polynomial.of(term)) for term in found)
-    return list(dict.fromkeys(sign for sign in signs if _is_over(sign, declared)))
-
-
-def _ranges(symbol: Symbol) -> Iterator[Term]:
-    """Terms that are never negative: from bounds on the symbol, and for a root, its defining equation."""
-    if symbol.function or symbol.startswith("?"):
-        low, high = ranges.rational_bounds(symbol.term)
-        scale = 1 if variables_of(symbol.term) else 1000
-        yield from [symbol.term - ratio(floor(low * scale), scale)] if is_rational(low) else []
-        yield from [-symbol.term - ratio(floor(-high * scale), scale)] if is_rational(high) else []
-    if symbol.function == "root" and (index := reals.index_of(symbol)) <= 4:
-        yield product([symbol.term] * index) - symbol.args[0]
+    def _in_stages(self, claims: Sequence[Universal], most: int, chosen: Sequence[Candidate]) -> Work[Found | None]:
+        ranked = yield from self.matcher.ranked(claims, most, chosen)
+        for size in _STAGES:
+            if found := (yield from self._try([*chosen, *ranked[:size]], size < _STAGES[-1])):
+                return found
+        return None

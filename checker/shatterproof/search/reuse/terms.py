@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache
+from functools import cache, cached_property
 from itertools import permutations
 
 from shatterproof.kernel.api import (
@@ -11,6 +11,7 @@ from shatterproof.kernel.api import (
     Conditions,
     Env,
     Evaluator,
+    Exists,
     Poly,
     Problem,
     Proof,
@@ -31,14 +32,17 @@ from shatterproof.language.scope import QUALIFIER
 from shatterproof.language.syntax import Node
 from shatterproof.search.prover import Prover
 
+Subterms = list[tuple[Node, Env]]
+"""Parts of a formula, and of the definitions that it uses, each with the values of its variables."""
 _MOST_RECORDED = 300
 _LONGEST = 200
+_MOST_DIVIDED = 3
 
 
-class _Recorder(Evaluator):
+class Recorder(Evaluator):
     def __init__(self, proof: Proof) -> None:
         super().__init__(proof.facts, proof.data, {})
-        self.met: list[tuple[Node, Env]] = []
+        self.met: Subterms = []
 
     def value(self, node: Node, env: Env, wd: Conditions) -> Value:
         if len(self.met) < _MOST_RECORDED:
@@ -57,14 +61,14 @@ def functions_in(*terms: Term) -> list[Symbol]:
 
 
 class Terms:
-    def __init__(self, prover: Prover, goal: Quantified) -> None:
-        problem = Problem(recorder := _Recorder(prover.proof), goal)
+    def __init__(self, prover: Prover, goal: Quantified, statement: Exists) -> None:
+        self.proof = prover.proof
+        problem = Problem(recorder := Recorder(prover.proof), statement)
         self.root, self.env = problem.root, dict(goal.env) | problem.fresh[0]
         self.subterms = recorder.met
-        """Each part of the statement, and of the definitions that it uses, with the values of its variables."""
         self.functions = functions_in(*polynomials_in(self.root))
         self.evaluator = Evaluator(prover.facts, prover.proof.data, {})
-        self.parse = cache(self._parse)
+        self.parse, self.written = cache(self._parse), cache(self._written)
         self._prover = prover
 
     def _parse(self, text: str) -> Node | None:
@@ -85,16 +89,18 @@ class Terms:
                 return node.text
         return self.written(self.value(node, env))
 
-    def written(self, value: Value | None) -> str | None:
+    def _written(self, value: Value | None) -> str | None:
         text = None
         if isinstance(value, Poly):
             text = self._prover.name.tidy(formula(value, QUALIFIER)).replace("'", "")
+            text = re.sub(r"^\(1/\((\w+)\)\)\*(\w+)$", r"\2/\1", text)
             text = re.sub(r"\*\(1/\((\w+)\)\)", r"/\1", text)
         elif value is not None and is_closed(value):
             with suppress(Blocked):
                 text = self._prover.name.text(value)
         return text if text and len(text) <= _LONGEST and self.parse(text) else None
 
+    @cached_property
     def pool(self) -> list[str]:
         """The likeliest first, and one text for each value."""
         texts: dict[Value, str] = {value: name for name, value in self.env.items()}
@@ -104,7 +110,10 @@ class Terms:
                 texts[value] = text
         likeliest = [*(arg for symbol in self.functions for arg in symbol.args[:1]), *self.exponent_gaps()]
         likeliest += self._at_e()
-        found = (texts.get(value) or self.written(value) for value in (*likeliest, *texts))
+        numbers = [value for value in self.env.values() if isinstance(value, Poly)][:_MOST_DIVIDED]
+        quotients = [reals.multiply(u, reals.inverse(v)) for u, v in permutations([*numbers, 1], 2) if v != 1]
+        ordered = (*likeliest, *self.env.values(), *(quotients if self.functions else ()), *texts, *quotients)
+        found = (texts.get(value) or self.written(value) for value in ordered)
         return list(dict.fromkeys(filter(None, found)))
 
     def _at_e(self) -> Iterator[Term]:

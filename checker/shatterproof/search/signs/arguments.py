@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 from shatterproof.kernel.api import (
     Argument,
+    Congruence,
     Dependence,
     Exists,
     Instantiate,
@@ -19,14 +20,19 @@ from shatterproof.kernel.api import (
     Poly,
     Polynomial,
     Problem,
+    Rounding,
     Skolem,
     Term,
+    TrueSign,
     Truth,
     Value,
     atoms,
+    congruence,
     is_rational,
     membership_of,
     monotonicity,
+    rounding,
+    true_sign,
 )
 from shatterproof.search.identities import IdentityLemma
 from shatterproof.search.naming import Namer
@@ -78,8 +84,39 @@ class RisingLemma:
         return monotonicity(self.first, self.second, self.function, self.exponent)
 
 
+@dataclass(frozen=True)
+class SignLemma:
+    """The kernel's `TrueSign`."""
+
+    term: Term
+
+    @property
+    def formula(self) -> Truth:
+        return true_sign(self.term)
+
+
+@dataclass(frozen=True)
+class CongruenceLemma:
+    first: Term
+    second: Term
+
+    @property
+    def formula(self) -> Truth:
+        return congruence(self.first, self.second)
+
+
+@dataclass(frozen=True)
+class RoundingLemma:
+    term: Term
+
+    @property
+    def formula(self) -> Truth:
+        return rounding(self.term)
+
+
+FunctionLemma: TypeAlias = RisingLemma | SignLemma | CongruenceLemma | RoundingLemma
 SmtLemma: TypeAlias = (
-    IdentityLemma | SkolemLemma | InstanceLemma | DependenceLemma | InverseLemma | IntegerLemma | RisingLemma
+    IdentityLemma | SkolemLemma | InstanceLemma | DependenceLemma | InverseLemma | IntegerLemma | FunctionLemma
 )
 
 
@@ -94,7 +131,7 @@ def assume(lemma: SmtLemma, problem: Problem) -> Truth:
             return problem.instantiate(lemma.statement, dict(lemma.values))
         case IntegerLemma():
             return problem.integer(lemma.term)
-        case RisingLemma():
+        case RisingLemma() | SignLemma() | CongruenceLemma() | RoundingLemma():
             return problem.assume(lemma.formula)
         case DependenceLemma():
             problem.dependence(lemma.vectors, lemma.tag)
@@ -119,6 +156,12 @@ def _as_stated(lemma: SmtLemma, problem: Problem, name: Namer) -> Lemma:
             return Integer(Polynomial.of(lemma.term))
         case RisingLemma():
             return Monotone((Polynomial.of(lemma.first), Polynomial.of(lemma.second)), lemma.function, lemma.exponent)
+        case SignLemma():
+            return TrueSign(Polynomial.of(lemma.term))
+        case CongruenceLemma():
+            return Congruence((Polynomial.of(lemma.first), Polynomial.of(lemma.second)))
+        case RoundingLemma():
+            return Rounding(Polynomial.of(lemma.term))
         case DependenceLemma():
             return Dependence(tuple(tuple(map(Polynomial.of, vector)) for vector in lemma.vectors), lemma.tag)
         case InverseLemma():

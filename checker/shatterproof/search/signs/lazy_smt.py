@@ -12,6 +12,7 @@ from shatterproof.search.open_goals import is_goal
 from shatterproof.search.prover import Evaluated, Prover, Work
 from shatterproof.search.signs import real_arithmetic
 from shatterproof.search.signs.arguments import argument_from
+from shatterproof.search.signs.function_laws import add_congruences, decide_constants, refine
 from shatterproof.search.signs.instantiation import Instantiator
 from shatterproof.search.signs.lemma_solver import CandidateModel, LemmaSolver
 from shatterproof.search.signs.model_based_projection import instantiate_by_model
@@ -37,7 +38,9 @@ def prepared(prover: Prover, goal: Exists) -> Work[Problem | None]:
     return None if problems[0].open else problems[0]
 
 
-def refute(prover: Prover, goal: Exists, problem: Problem | None = None) -> Work[Argument | CandidateModel | None]:
+def refute(
+    prover: Prover, goal: Exists, problem: Problem | None = None, laws: bool = False
+) -> Work[Argument | CandidateModel | None]:
     """An argument that refutes the goal; or values that may be a witness; or None if neither is found."""
     problem = problem or (yield from prepared(prover, goal))
     if problem is None:
@@ -45,14 +48,19 @@ def refute(prover: Prover, goal: Exists, problem: Problem | None = None) -> Work
     if problem.clauses.contradictory:
         return Argument()
     smt = LemmaSolver(prover, goal, problem)
-    found = yield from find_model(smt)
+    found = yield from find_model(smt, laws)
     if found is not False:
         return found
     return (yield from argument_from(prover, goal, (yield from smt.used_lemmas())))
 
 
-def find_model(smt: LemmaSolver) -> Work[CandidateModel | typing.Literal[False] | None]:
-    """False if there is none, and None if the search can go no further."""
+def find_model(
+    smt: LemmaSolver, laws: bool = False, thorough: bool = True
+) -> Work[CandidateModel | typing.Literal[False] | None]:
+    """False if there is none, and None if the search can go no further.
+
+    It may use the `laws` of the functions. Unless `thorough`, it leaves out monotonicity and the larger products.
+    """
     skolem, instances = Skolemiser(smt), Instantiator(smt)
     for rounds in range(1, _MOST_ROUNDS):
         if rounds % _ROUNDS_IN_A_SLICE == 0:
@@ -65,11 +73,19 @@ def find_model(smt: LemmaSolver) -> Work[CandidateModel | typing.Literal[False] 
         if (yield from skolem.name(affirmed)) or instances.begin(denied) or (yield from skolem.relate(affirmed)):
             continue
         rows = real_arithmetic.inequalities(literals)
+        if laws and decide_constants(smt, rows):
+            continue
         yield from real_arithmetic.giving_way(rows)
         values = real_arithmetic.linear(smt, rows)
         if values is None or real_arithmetic.integral(smt, rows, values) or instances.extend(denied):
             continue
         real = real_arithmetic.are_real(rows, values)
+        if not real and (
+            add_congruences(smt, rows, values) or (laws and (yield from refine(smt, rows, values, thorough)))
+        ):
+            continue
+        if not (real or thorough):
+            return None
         if not real and (yield from real_arithmetic.nonlinear(smt, rows)):
             continue
         if not real and add_monotonicity(smt, (each.term for each in rows)):

@@ -17,6 +17,7 @@ from shatterproof.kernel.api import (
     atoms,
     combine_to_zero,
     is_rational,
+    negate,
     sign_atoms,
     statement_of,
 )
@@ -27,9 +28,9 @@ from shatterproof.search.sat.decide import Unsatisfiable
 from shatterproof.search.sat.solver import Solver
 from shatterproof.search.signs.arguments import (
     DependenceLemma,
+    FunctionLemma,
     InstanceLemma,
     InverseLemma,
-    RisingLemma,
     SkolemLemma,
     SmtLemma,
     assume,
@@ -66,7 +67,9 @@ class LemmaSolver:
         self._deciding: set[SmtLemma] = set()
         """Lemmas that fixed an atom. Later clauses have it folded in, so no refutation shows that they are used."""
         self._first_met: dict[str, SmtLemma] = {}
-        """For a function symbol that the statement lacks, the `monotone` lemma that brought it in."""
+        """For a function symbol that the statement lacks, the lemma that brought it in."""
+        self._split: dict[Poly, None] = {}
+        """Terms whose signs each model has to name."""
         self._values: dict[Literal, bool] = {}
         self._model: list[int] = []
         self._flush(None)
@@ -83,7 +86,7 @@ class LemmaSolver:
         if implied is None:
             declared = len(self.problem.symbols)
             implied = assume(lemma, self.problem)
-            if isinstance(lemma, RisingLemma):
+            if isinstance(lemma, FunctionLemma):
                 self._first_met.update(dict.fromkeys(list(self.problem.symbols)[declared:], lemma))
             self._bodies += [implied] if isinstance(lemma, SkolemLemma | InstanceLemma) else []
         else:
@@ -94,6 +97,16 @@ class LemmaSolver:
             self.consequences.setdefault(literal, []).append(implied)
         self._flush(lemma)
         return True
+
+    def add_law(self, lemma: FunctionLemma) -> bool:
+        """False if it is there already, or has a symbol that the problem lacks."""
+        return lemma not in self.lemmas and is_stateable(lemma, self.problem) and self.add(lemma, [True])
+
+    def split(self, terms: Iterable[Poly]) -> bool:
+        """Make a case distinction on the sign of each term. True if any is new."""
+        before = len(self._split)
+        self._split.update(dict.fromkeys(terms))
+        return len(self._split) > before
 
     def add_all(self, lemmas: Iterable[SmtLemma]) -> Work[None]:
         for lemma in lemmas:
@@ -179,7 +192,10 @@ class LemmaSolver:
 
     def needed(self) -> list[Literal]:
         """Literals of the last model that are enough to make the statement true."""
-        return sufficient(self.consequences[True], self.holds, self.consequences)
+        signs: list[Truth] = []
+        for pair in map(sign_atoms, self._split):
+            signs += [side for side in pair if self.holds(side)] or map(negate, pair)
+        return sufficient([*signs, *self.consequences[True]], self.holds, self.consequences)
 
     def used_lemmas(self) -> Work[list[SmtLemma]]:
         """Once there is no model: the lemmas in an unsatisfiable core. This closes the solver."""
@@ -214,6 +230,11 @@ def _with_declarations(
             used.update(map(first_met.get, symbols))
             nested |= isinstance(inner, Quantified)
     return kept[::-1]
+
+
+def is_stateable(lemma: SmtLemma, problem: Problem) -> bool:
+    """Whether the problem has all the symbols that the lemma mentions."""
+    return all(symbol in problem.symbols for symbol in _symbols(tuple(vars(lemma).values())))
 
 
 def _symbols(value: object) -> Iterable[str]:

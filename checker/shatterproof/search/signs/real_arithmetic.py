@@ -70,7 +70,8 @@ def integral(smt: LemmaSolver, rows: Sequence[Inequality], values: LpValues) -> 
     if not broken or smt.count(IntegerLemma) > _MOST_BRANCHES:
         return False
     tightened = [smt.add(IntegerLemma(each.term), [True]) for each in rows if each.strict and is_whole(each.term)]
-    return any(tightened) or smt.add(IntegerLemma(broken[0].term - floor(values[broken[0],])), [True])
+    variables = [symbol for symbol in broken if not symbol.function][:1]
+    return any(tightened) or any(smt.add(IntegerLemma(x.term - floor(values[x,])), [True]) for x in variables)
 
 
 def nonlinear(smt: LemmaSolver, rows: Sequence[Inequality]) -> Work[bool]:

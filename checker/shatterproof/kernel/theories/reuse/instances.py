@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial, reduce
+from functools import partial
 
 from shatterproof.kernel.core.algebra import reals
 from shatterproof.kernel.core.algebra.numbers import INF
@@ -14,8 +14,6 @@ from shatterproof.kernel.core.algebra.polynomials import (
     Symbol,
     Term,
     symbols_of,
-    terms_of,
-    total,
     variable,
     variables_of,
 )
@@ -29,22 +27,19 @@ from shatterproof.kernel.core.logic.circuit import (
     all_of,
     any_of,
     atoms,
-    iff,
     implies,
     negate,
     replace_atoms,
 )
-from shatterproof.kernel.core.rules.arguments import Lemma, Replay
 from shatterproof.kernel.core.rules.problem import has_value
-from shatterproof.kernel.core.rules.step import Polynomial
 from shatterproof.kernel.core.rules.witness import given
-from shatterproof.kernel.core.signs.atoms import sign_atoms, sign_of
+from shatterproof.kernel.core.signs.atoms import sign_atoms
 from shatterproof.kernel.core.signs.possible import Estimates, estimates
 from shatterproof.kernel.core.spaces.domains import Reals
 from shatterproof.kernel.core.values.collections import Collection, is_closed
-from shatterproof.kernel.core.values.comparison import is_defined
 from shatterproof.kernel.core.values.conditions import Conditions, tolerantly
 from shatterproof.kernel.core.values.kinds import Entry, Value
+from shatterproof.kernel.theories.reuse.laws import TrueSign
 from shatterproof.language.syntax import Node
 
 
@@ -81,29 +76,6 @@ def instance_of(evaluator: Evaluating, proved: Node, terms: Mapping[str, Node], 
     with _without_estimates():
         found, failure = tolerantly(counterexample, False)
     return any_of((failure, negate(found)))
-
-
-@dataclass(frozen=True)
-class TrueSign(Lemma):
-    """Where a polynomial's functions have values, it has the sign that the evaluator gives it.
-
-    Sign atoms take functions for free variables. This tells them that exp(x) > 0, or that exp(x) exp(y) = exp(x + y).
-    """
-
-    sign_of: Polynomial
-
-    def formula(self, symbols: Mapping[str, Symbol]) -> Truth:
-        term = self.sign_of.over(symbols)
-        value = total(reduce(reals.multiply, [c, *(s.term for s in m)]) for m, c in terms_of(term).items())
-        agree = (
-            iff(*pair)
-            for sign in (sign_atoms(value), sign_of(value))
-            for pair in zip(sign_atoms(term), sign, strict=True)
-        )
-        return implies(is_defined(term), all_of(agree))
-
-    def apply(self, to: Replay) -> Truth:
-        return to.problem.assume(self.formula(to.problem.symbols))
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,8 @@ from shatterproof.kernel.core.evaluator.binders import Quantified
 from shatterproof.kernel.core.rules.arguments import Argument
 from shatterproof.kernel.core.rules.step import About, Context, Earlier, Named, Step
 from shatterproof.kernel.facts import Fact
-from shatterproof.kernel.theories.reuse.instances import TrueSign, WithInstances, universal_parts
+from shatterproof.kernel.theories.reuse.instances import WithInstances, universal_parts
+from shatterproof.kernel.theories.reuse.laws import TrueSign
 from shatterproof.language.syntax import Node
 
 
