@@ -146,7 +146,8 @@ class _Teller:
             f"Take {formula(self.sized(points))} points {where} {formula(curve_in_words(step.curve))}, for"
             f" {formula('0 < s < 1')}. For any cuts {marks}, take as a part"
             f" {cut_member(self.base, step.outside, cuts)}. It changes sides at the cuts and nowhere else. So one part"
-            f" {self.holds} any {in_words(step.runs, 'run').removeprefix('one ')} of neighbouring points, and {self.misses} the others."
+            f" {self.holds} any {in_words(step.runs, 'run').removeprefix('one ')} of neighbouring points, and"
+            f" {self.misses} the others."
         )
         if step.inside:
             yield (
