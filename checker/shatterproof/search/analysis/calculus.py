@@ -26,6 +26,7 @@ from shatterproof.kernel.api import (
 from shatterproof.search.analysis.evaluation import BoxEvaluator
 from shatterproof.search.analysis.sampling import FloatPoint, sampled_signs
 from shatterproof.search.analysis.sign_proofs import Found, OutOfWorkError, SignSearch, functions_of
+from shatterproof.search.analysis.well_definedness import require_defined
 from shatterproof.search.prover import Prover, Work
 from shatterproof.search.trials import add_witness
 
@@ -33,7 +34,7 @@ _MOST_VARIABLES, _MOST_COMPARED, _MOST_CASES = 6, 40, 200
 _DEEPEST = 5
 _SLICE, _BUDGET = 600, 30_000
 """In the units of `SignSearch`."""
-_GRID_POINTS, _POINTS_A_SLICE, _MOST_CONFIRMED = 3000, 500, 8
+_GRID_POINTS, _POINTS_A_SLICE, _MOST_MISTAKEN = 3000, 500, 8
 _SIZES = [1, ratio(1, 2), 2, ratio(1, 4), ratio(3, 4), 3, ratio(1, 10), ratio(9, 10), 10, ratio(2, 5), ratio(3, 5)]
 _SIZES += [ratio(1, 3), ratio(2, 3), ratio(3, 2), 5, ratio(1, 100), ratio(99, 100), 100, ratio(9, 20), ratio(49, 100)]
 _GRID: list[Rational] = [0, *(size * side for size in _SIZES for side in (1, -1))]
@@ -100,12 +101,15 @@ def _derived(search: SignSearch, region: Region, term: Poly, depth: int, strict:
 
 def _find_example(prover: Prover, goal: Quantified, formula: Truth, variables: list[Symbol]) -> Work[bool]:
     """Go through a grid of short fractions in floating point, and confirm exactly what looks like an example."""
-    confirmed = 0
+    mistaken = 0
     for count, values in enumerate(islice(_grid(formula, variables), _GRID_POINTS), 1):
         if _looks(formula, FloatPoint(zip(variables, map(float, values), strict=True)), {*variables}) is True:
             result = yield from BoxEvaluator(prover, goal).point(dict(zip(map(str, variables), values, strict=True)))
-            if result.holds or (confirmed := confirmed + 1) == _MOST_CONFIRMED:
-                return result.holds and add_witness(prover, goal, result.example)
+            if result.holds:
+                require_defined(prover, goal)
+                return add_witness(prover, goal, result.example)
+            if (mistaken := mistaken + 1) == _MOST_MISTAKEN:
+                break
         if count % _POINTS_A_SLICE == 0:
             yield
     return False

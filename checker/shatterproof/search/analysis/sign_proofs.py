@@ -31,6 +31,7 @@ from shatterproof.kernel.api import (
     quotient,
     show,
     symbols_of,
+    terms_of,
 )
 from shatterproof.language.scope import QUALIFIER
 from shatterproof.search.analysis.anchors import anchors, solved_for
@@ -180,15 +181,13 @@ class SignSearch:
                     break
                 if order == len(derivatives):
                     derivatives.append(derivative(derivatives[-1], x))
-                if not isinstance(last := derivatives[order], Poly) or len(last.terms) <= _MOST_TERMS:
-                    if _agrees(points, sides, last, order, seen):
-                        hardness = slack, len(functions_of(last, "ln")), order > 2, order % 2 and {*sides} >= BOTH
-                        yield (*hardness, order), RegionInference("taylor", [x], anchor, order)
-                if (
-                    not isinstance(last, Poly)
-                    or len(last.terms) > _MOST_TERMS
-                    or (order > 1 and not functions_of(last, "ln") and functions_of(term))
-                ):
+                if len(terms_of(last := derivatives[order])) > _MOST_TERMS:
+                    break
+                logarithms = len(functions_of(last, "ln"))
+                if _agrees(points, sides, last, order, seen):
+                    hardness = slack, logarithms, order > 2, order % 2 and {*sides} >= BOTH, order
+                    yield hardness, RegionInference("taylor", [x], anchor, order)
+                if not isinstance(last, Poly) or (order > 1 and functions_of(term) and not logarithms):
                     break
 
 
@@ -205,7 +204,7 @@ def _substitution(region: Region, term: Poly) -> RegionInference | None:
     """For a variable that an equation of the region determines."""
     for condition in (condition for condition, signs in region.conditions if signs == {0}):
         for x in sorted(condition.variables & term.variables, reverse=True):
-            if (value := solved_for(condition, x)) is not None and (x.term - value).primitive[1] == condition:
+            if (value := solved_for(condition, x)) is not None and region.evident_signs(x.term - value) == {0}:
                 return RegionInference("substitute", [x], value)
     return None
 

@@ -75,7 +75,8 @@ class Calculus(Step):
             require(_constants_are_defined(term), "a constant in the step may be undefined")
             return term
 
-        waiting, shown = [(Region(), formula)] if formula is not False else [], []
+        waiting: list[tuple[Region, Truth]] = [] if formula is False else [(Region(), formula)]
+        shown = []
         for index, proof in self.cases:
             require(len(waiting) > 0, "the cases go on after their end")
             region, formula = waiting.pop()
