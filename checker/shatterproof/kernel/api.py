@@ -46,10 +46,10 @@ from shatterproof.kernel.core.algebra.polynomials import (
     variables_of,
 )
 from shatterproof.kernel.core.algebra.ranges import PRECISIONS
-from shatterproof.kernel.core.algebra.reals import index_of, lone_symbol, multiply, power, root, substitute
+from shatterproof.kernel.core.algebra.reals import index_of, inverse, lone_symbol, multiply, power, root, substitute
 from shatterproof.kernel.core.builtins.combinators import range_space
 from shatterproof.kernel.core.compiled import compiled, first_done, in_background
-from shatterproof.kernel.core.encoding import Encoding
+from shatterproof.kernel.core.encoding import DEFAULT_ENCODING, Encoding
 from shatterproof.kernel.core.errors import Blocked, MayBeUndefined, Rejected, TooLarge, Undefined, require
 from shatterproof.kernel.core.evaluator.binders import IllDefined, Quantified, at, bindings, is_small
 from shatterproof.kernel.core.evaluator.evaluate import Evaluator
@@ -126,13 +126,14 @@ from shatterproof.kernel.core.sat.refutation import (
 )
 from shatterproof.kernel.core.sat.slices import FileSlice, SharedFile
 from shatterproof.kernel.core.signs.atoms import instance, is_zero, polynomial_of, sign_atoms, sign_of
-from shatterproof.kernel.core.signs.possible import Interior, Signs, interval_signs, possible_signs
-from shatterproof.kernel.core.spaces.domains import Configs, IntegerRange, Reals, Subsets, Systems
+from shatterproof.kernel.core.signs.possible import BOTH, Interior, Signs, interval_signs, possible_signs
+from shatterproof.kernel.core.spaces.domains import Configs, Domain, IntegerRange, Reals, Subsets, Systems
 from shatterproof.kernel.core.spaces.families import Branch, Closure, Family, numbered, polynomials_of
 from shatterproof.kernel.core.spaces.functions import FiniteFunction, Functions
 from shatterproof.kernel.core.spaces.masks import mask_of, positions
+from shatterproof.kernel.core.spaces.symbolic import SymbolicFamily, size_symbol
 from shatterproof.kernel.core.spaces.systems import AnySystem, Membership, System, membership_of
-from shatterproof.kernel.core.values.arithmetic import integer, sauer, sauer_sum
+from shatterproof.kernel.core.values.arithmetic import BINOM, SAUER, integer, sauer, sauer_sum
 from shatterproof.kernel.core.values.collections import (
     Collection,
     List,
@@ -147,8 +148,8 @@ from shatterproof.kernel.core.values.collections import (
     items,
     unknowns,
 )
-from shatterproof.kernel.core.values.comparison import at_most, kind, less, real
-from shatterproof.kernel.core.values.conditions import Conditions, with_failure
+from shatterproof.kernel.core.values.comparison import at_most, is_defined, kind, less, real
+from shatterproof.kernel.core.values.conditions import Conditions, tolerantly, with_failure
 from shatterproof.kernel.core.values.kinds import Cases, Entry, Kind, Structure, Value
 from shatterproof.kernel.core.values.points import coordinates, point_of
 from shatterproof.kernel.core.values.text import DIGITS, decimal, formula, show
@@ -168,10 +169,14 @@ from shatterproof.kernel.facts import (
     NotShattering,
     RadiusAtLeast,
     Refuted,
+    SauerBound,
     Shattered,
     SomeTraces,
     Unrealizable,
     UpperCurve,
+    VcAtLeast,
+    VcAtMost,
+    VcBound,
     Witnessed,
 )
 from shatterproof.kernel.format import decode, encode
@@ -193,8 +198,19 @@ from shatterproof.kernel.theories.analysis.covering import (
 from shatterproof.kernel.theories.analysis.derivatives import derivative
 from shatterproof.kernel.theories.analysis.estimates import Derivation, Inference, Rule, infer, key_of
 from shatterproof.kernel.theories.analysis.factors import factorised, is_quick_to_factor
+from shatterproof.kernel.theories.analysis.inequalities import (
+    Calculus,
+    SignProof,
+    SignsShown,
+    compared_terms,
+    on_real_variables,
+    open_branches,
+)
+from shatterproof.kernel.theories.analysis.quotients import expanded, quotient
+from shatterproof.kernel.theories.analysis.regions import Region
 from shatterproof.kernel.theories.analysis.rewrites import rewritten
 from shatterproof.kernel.theories.analysis.slopes import exponents, is_smooth
+from shatterproof.kernel.theories.analysis.taylor import RegionInference, infer_on
 from shatterproof.kernel.theories.cases import ByCases, CaseStep, ExtremePoints, MultiplierSigns, opposite_keys
 from shatterproof.kernel.theories.cases.inequalities import Inequalities, read_terms
 from shatterproof.kernel.theories.cited import Cite, features, span_dimension
@@ -214,7 +230,27 @@ from shatterproof.kernel.theories.counting import (
     split_failure,
 )
 from shatterproof.kernel.theories.dimension import DimensionStep
+from shatterproof.kernel.theories.dimension.configurations import BySides, SplitCounterexample
+from shatterproof.kernel.theories.dimension.reading import INDEX, Cell, Every, FamilyReading, reading_of
+from shatterproof.kernel.theories.dimension.upper import SAUER_LEMMA, ByDependence, ByExtremes, BySauerLemma, Feature
 from shatterproof.kernel.theories.dimension_witnesses import DimensionWitnessStep
+from shatterproof.kernel.theories.dimension_witnesses.counts import (
+    AXES,
+    AxisLabels,
+    AxisPoint,
+    AxisTable,
+    CellValues,
+    flaw_on_axis,
+    in_domain,
+    size_by_axes,
+    sum_over_axes,
+)
+from shatterproof.kernel.theories.dimension_witnesses.rules import (
+    MOST_AXIS_GROUPS,
+    AxisGroup,
+    AxisWitness,
+    has_alike_axes,
+)
 from shatterproof.kernel.theories.graphs import Unshattered
 from shatterproof.kernel.theories.growth import FormulaStep
 from shatterproof.kernel.theories.growth.bounds import (
@@ -242,12 +278,45 @@ from shatterproof.kernel.theories.growth.lower import (
 from shatterproof.kernel.theories.growth.quantities import Growth, ShatterDimension, VcDimension
 from shatterproof.kernel.theories.growth.upper import MOST_POINTS, Exceeds, FewTraces
 from shatterproof.kernel.theories.induction import InductionStep
+from shatterproof.kernel.theories.induction.laws import IndexedTerm, Recurrence, SplitRange, TermByTerm
+from shatterproof.kernel.theories.induction.rules import (
+    ByInduction,
+    Law,
+    LeastCounterexample,
+    OtherBinding,
+    WithLaws,
+    indices_of,
+    symbols_in,
+)
 from shatterproof.kernel.theories.many_parts import ManyPartsStep
+from shatterproof.kernel.theories.many_parts.copies import Copies, copies_of
+from shatterproof.kernel.theories.many_parts.lower import (
+    BLOCK,
+    MOST_IN_A_BLOCK,
+    BlockMember,
+    OnePart,
+    RunsOnACurve,
+    SeparateBlocks,
+    keeps_to_its_block,
+)
+from shatterproof.kernel.theories.many_parts.powers import DistinctPowers
+from shatterproof.kernel.theories.many_parts.upper import PartsAddUp, SmallParts, holds_more
 from shatterproof.kernel.theories.monotone import Monotone, monotonicity
 from shatterproof.kernel.theories.reuse import ReuseStep
-from shatterproof.kernel.theories.reuse.instances import TrueSign, WithInstances, instance_of, universal_parts
+from shatterproof.kernel.theories.reuse.instances import WithInstances, instance_of, universal_parts
+from shatterproof.kernel.theories.reuse.laws import (
+    Congruence,
+    Rounding,
+    TrueSign,
+    congruence,
+    rounding,
+    true_sign,
+    unrounded,
+)
 from shatterproof.kernel.theories.reuse.rules import ByInstances, Instance, Lend
 from shatterproof.kernel.theories.roots import RootStep
+from shatterproof.kernel.theories.roots.sign_change import SignChange, where_zero
+from shatterproof.kernel.theories.roots.witness_terms import WitnessChoice, WitnessTerms
 from shatterproof.kernel.theories.structure import StructureStep
 from shatterproof.kernel.theories.structure.parts import (
     Excess,
@@ -259,6 +328,22 @@ from shatterproof.kernel.theories.structure.parts import (
 )
 from shatterproof.kernel.theories.structure.rules import SHEAR, Pigeonhole, SortByAngle, SortByKey
 from shatterproof.kernel.theories.systems import SystemsStep
+from shatterproof.kernel.theories.systems.laws import SET_LAWS, SYSTEMS, parsed_law
+from shatterproof.kernel.theories.systems.rules import (
+    BySets,
+    GroundFormula,
+    Grounding,
+    ImageSize,
+    NamedExample,
+    OfLaw,
+    OfLemma,
+    OfSmaller,
+    SetPremise,
+    SpecialCase,
+    TermName,
+    unestimated,
+)
+from shatterproof.kernel.theories.systems.terms import FiniteSets, SetTerm
 from shatterproof.kernel.theories.traces.quantities import Realizes, Shatters, Traces, labelling, trace
 from shatterproof.kernel.theories.traces.rules import Forbidden, Members, NoOtherTraces, family_and_points, shown
 from shatterproof.kernel.verify import Observer, Verified, answer_for, bounds, check_earlier, parsed_claim, verify

@@ -11,6 +11,12 @@ from shatterproof.kernel.api import (
     ByCases,
     ByInstances,
     BySigns,
+    ByExtremes,
+    ByDependence,
+    BySides,
+    Calculus,
+    SignChange,
+    WitnessTerms,
     Determined,
     Determines,
     Enclose,
@@ -44,6 +50,7 @@ from shatterproof.present.evidence import findings as found
 from shatterproof.present.evidence.walk import evidence, is_written_out
 from shatterproof.present.prose.arguments import is_about_sets
 from shatterproof.present.prose.enumeration import enumeration
+from shatterproof.present.prose.roots import in_brief
 from shatterproof.present.prose.sentences import graphs_named, sentences
 from shatterproof.present.prose.words import counted, joined, plain, spaced
 
@@ -58,13 +65,17 @@ _METHODS: dict[type | tuple[type, ...], tuple[str, str]] = {
     (BySigns, FewTraces): ("SAT refutation over sign lemmas", "SAT refutations over sign lemmas"),
     Split: ("SAT-checked step of the recurrence", "SAT-checked steps of the recurrence"),
     ByCases: ("case analysis", "case analyses"),
-    Pigeonhole: ("pigeonhole argument", "pigeonhole arguments"),
+    (ByDependence, BySides): ("linear dependence", "linear dependences"),
+    (Pigeonhole, ByExtremes): ("pigeonhole argument", "pigeonhole arguments"),
     (SortByKey, SortByAngle): ("sorting argument", "sorting arguments"),
     (Determined, Determines): ("reduction between families", "reductions between families"),
     Lend: ("earlier claim", "earlier claims"),
     ByInstances: ("deduction from known facts", "deductions from known facts"),
     Restrict: ("shattered submatrix", "shattered submatrices"),
     Enclose: ("covering by exact bounds", "coverings by exact bounds"),
+    Calculus: ("argument by calculus", "arguments by calculus"),
+    SignChange: ("change of sign", "changes of sign"),
+    WitnessTerms: ("formula for a witness", "formulas for witnesses"),
     NoOtherTraces: ("complete list of traces", "complete lists of traces"),
     Interpolate: ("interpolation", "interpolations"),
     FormulaWitness: ("formula for the members", "formulas for the members"),
@@ -84,7 +95,7 @@ def summarise(verified: Verified) -> tuple[dict[str, str], list[str]]:
     with suppress(OutOfTime), time_limit(max(remaining(), _SECONDS_FOR_WORDS)):
         if verified.value is False:
             counterexample = _counterexample(findings) or counterexample
-        lines = sentences(findings)
+        lines = sentences(findings) + in_brief(proof)
     if len(lines) > _LINES:
         lines[_LINES - 1 :] = [f"{len(lines) - _LINES + 1} more parts are left to `shatterproof explain`."]
     note = enumeration(proof, findings)

@@ -80,12 +80,6 @@ AnyLemma: TypeAlias = (
     | counting.Lemmas
     | monotone.MonotoneLemma
     | reuse.ReuseLemma
-    | induction.InductionLemma
-    | systems.SystemsLemma
-    | dimension.DimensionLemma
-    | dimension_witnesses.DimensionWitnessLemma
-    | many_parts.ManyPartsLemma
-    | roots.RootLemma
 )
 
 

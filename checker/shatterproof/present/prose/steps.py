@@ -10,6 +10,7 @@ from shatterproof.kernel.api import (
     AllTraces,
     Balls,
     BySigns,
+    Calculus,
     CaseStep,
     Cite,
     CombinationStep,
@@ -48,6 +49,7 @@ from shatterproof.present.evidence import findings as found
 from shatterproof.present.evidence.lookup import n_and_k, witness_of
 from shatterproof.present.evidence.members import by_size, listed_member, sides
 from shatterproof.present.prose import (
+    calculus,
     cases,
     combinations,
     dimension,
@@ -171,6 +173,8 @@ def _how(proof: Proof, accepted: Accepted, full: bool) -> Iterator[str]:
                 f"Take {counted(len(step.sets), 'set')} of the points, with no point in two. The points of each set"
                 " lie so far apart that no smaller ball holds two of them."
             )
+        case Calculus():
+            yield from calculus.argued(proof, accepted, step, full)
         case Cite():
             yield cited(proof, accepted, step)
         case _:
