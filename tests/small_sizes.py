@@ -30,7 +30,7 @@ class Unlisted(NamedTuple):
 
 def _span(low, high):
     if high != INF:
-        return tuple(range(whole(low), whole(high) + 1)) if low != -INF else Unlisted(list(range(high - 5, high + 1)))
+        return naive.span(low, high) if low != -INF else Unlisted(list(range(high - 5, high + 1)))
     return Unlisted(list(range(-3, 4) if low == -INF else range(whole(low), whole(low) + _INTEGERS)))
 
 
@@ -42,6 +42,12 @@ def _systems(n=None):
     if n is None:
         return Unlisted([system for n in range(1, _SYSTEM_POINTS + 1) for system in naive.systems(n)])
     return Unlisted(list(naive.systems(n)) if n <= _SYSTEM_POINTS else [])
+
+
+def _finite_systems():
+    """Also those with no point, and those with no set."""
+    empty = [naive.system(naive.span(1, n), ()) for n in range(3)]
+    return Unlisted([*empty, *naive.systems(0), *_systems().sample])
 
 
 def _power(base, exponent):
@@ -82,8 +88,14 @@ _FUNCTIONS = {
     **{"floor": naive.floor, "ceil": lambda x: -naive.floor(-x), "exp": math.exp, "sin": math.sin},
     **{"ln": _where_positive(math.log), "log2": _where_positive(math.log2), "sqrt": _where_positive(math.sqrt, True)},
     **{"e": lambda: math.e, "pi": lambda: math.pi, "inf": lambda: INF, "true": lambda: True, "false": lambda: False},
+    **{
+        "finite_systems": _finite_systems,
+        "finite_sets": lambda: Unlisted(naive.listed(naive.subsets(naive.span(0, 2)))),
+    },
+    **{"|": operator.or_, "&": operator.and_, "\\": operator.sub, "<set>": lambda *items: frozenset(items)},
+    **{"subsets": naive.subsets, "shatters": naive.shatters},
     **{"..": _span, "reals": _reals, "systems": _systems, "B": _most_sets},
-    **{"binom": lambda n, k: naive.binom(n, whole(k)), "size": lambda value: len(naive.listed(value))},
+    **{"binom": lambda n, k: naive.binom(n, whole(k)), "size": lambda value: len(_listed(value))},
     **{"sauer": lambda n, d: sum(naive.binom(n, i) for i in range(whole(d) + 1)), "ground": lambda space: space.ground},
     **{name: getattr(naive, name) for name in ("vc", "growth", "dual", "complements", "twins", "either", "trace")},
     **{"unions": _combination(operator.or_), "intersections": _combination(operator.and_)},
@@ -92,6 +104,7 @@ _FUNCTIONS = {
 _RELATIONS = {
     **{"=": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge},
     "in": lambda item, items: item in _listed(items),
+    "not_in": lambda item, items: item not in _listed(items),
 }
 _AGGREGATES = {"forall": all, "exists": any, "sum": sum, "count": sum, "prod": math.prod}
 
@@ -105,7 +118,8 @@ def _known(table, name):
 def _listed(domain):
     if isinstance(domain, Unlisted):
         raise Undecided
-    return naive.listed(domain)
+    members = domain.sets if isinstance(domain, naive.System) else domain
+    return sorted(members, key=repr) if isinstance(members, frozenset) else list(members)
 
 
 def _related(relation, left, right):
@@ -176,7 +190,7 @@ def small_cases(node):
     most = max(_INTEGERS, round(_MOST_BINDINGS ** (1 / max(1, len(binders)))))
 
     def some(domain):
-        members = domain.sample if isinstance(domain, Unlisted) else naive.listed(domain)
+        members = domain.sample if isinstance(domain, Unlisted) else _listed(domain)
         return members if len(members) <= most else members[: most // 2] + random.sample(members, most // 2)
 
     try:

@@ -4,9 +4,11 @@ Each kind of domain imports only the modules that work on it.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from shatterproof.kernel.api import (
+    Collection,
     Configs,
     Exists,
     FiniteSets,
@@ -24,15 +26,17 @@ from shatterproof.search.trials import first_domain
 
 _UNHOPED = 2
 """The delay of the search for a witness that the claim's author does not expect."""
+_UNHOPED_PROOF = 5
+"""The delay of a proof for every size that the author does not expect."""
 _HEAD_START = 4
 """The rounds by which instances of the claims that the author names are ahead of other methods."""
 _UNWRITTEN = 1
 """The delay of roots and of terms as witnesses. A number is plainer, if one is found at once."""
 _LEMMAS = 2
-"""The delay of the shipped lemmas: a statement that the other methods settle soon never pays for them."""
+"""The delay of the shipped lemmas: a statement in one variable that is settled soon never pays for them."""
 _SHORT_SLICES = 16
 """Once they start, so many of their slices count as one, which makes up for the delay."""
-_OF_LEMMAS = {"exp", "ln", "log2", "sqrt", "sin", "^"}
+_OF_LEMMAS = {"exp", "ln", "log2", "sqrt", "sin", "^", "ceil", "floor"}
 
 
 def tasks(prover: Prover, open_goal: OpenGoal[Exists]) -> Iterator[Task]:
@@ -40,16 +44,10 @@ def tasks(prover: Prover, open_goal: OpenGoal[Exists]) -> Iterator[Task]:
     if not isinstance(goal, Quantified):
         yield _by_signs(prover, goal)
         return
-    yield from by_earlier_claims(prover, goal)
     domain = first_domain(prover, goal)
-    if isinstance(domain, Systems) and domain.n is None and type(goal) is Quantified:
-        from shatterproof.search.examples import on_tiny_systems
-
-        yield Task(("tiny systems", goal), partial(on_tiny_systems, prover, goal))
-    from shatterproof.search import dimension, dimension_witnesses, induction, many_parts, systems
-
-    for module in dimension, dimension_witnesses, many_parts, systems, induction:
-        yield from module.tasks(prover, goal)
+    yield from _at_small_sizes(prover, goal, domain)
+    yield from by_earlier_claims(prover, goal)
+    yield from _for_every_size(prover, goal, open_goal.hoped)
     if isinstance(domain, FiniteSets):  # only the definitions speak of these
         return
     if isinstance(domain, Functions) or any(_mentions_functions(binder) for binder in goal.binders[1:]):
@@ -60,13 +58,14 @@ def tasks(prover: Prover, open_goal: OpenGoal[Exists]) -> Iterator[Task]:
     if isinstance(domain, Reals):
         from shatterproof.search.analysis import tasks as analysis
 
+        variables = 0 if open_goal.hoped else len(goal.binders)
+        lemmas = Task(("lemmas", goal), partial(_by_lemmas, prover, goal), 0 if variables > 1 else _LEMMAS)
+        yield from [lemmas] if variables > 2 else []
         yield from analysis.tasks(prover, goal)
         yield _by_signs(prover, goal, delay=1)
         if type(goal) is Quantified and is_closed(goal.parts):
             yield Task(("unwritten witness", goal), partial(_by_unwritten_witness, prover, goal), _UNWRITTEN)
-            if len(goal.binders) > 1:
-                yield Task(("small grid", goal), partial(_on_a_small_grid, prover, goal))
-        yield Task(("lemmas", goal), partial(_by_lemmas, prover, goal), _LEMMAS)
+        yield from [lemmas] if variables <= 2 else []
         return
     from shatterproof.search import examples, quantified_systems, symbolic
 
@@ -81,6 +80,29 @@ def tasks(prover: Prover, open_goal: OpenGoal[Exists]) -> Iterator[Task]:
         return
     looking = Task(("examples", goal), partial(examples.look, prover, goal), delay)
     yield from (looking, proving) if open_goal.hoped else (proving, looking)
+
+
+def _at_small_sizes(prover: Prover, goal: Quantified, domain: Collection) -> Iterator[Task]:
+    """These come before any attempt at a proof, so that a near miss is refuted at once, and by a small example."""
+    if type(goal) is not Quantified or not is_closed(goal.parts):
+        return
+    if isinstance(domain, Systems) and domain.n is None:
+        from shatterproof.search.examples import on_tiny_systems
+
+        yield Task(("tiny systems", goal), partial(on_tiny_systems, prover, goal), -_HEAD_START)
+    elif isinstance(domain, Reals) and any(binder.args[0].name == ".." for binder in goal.binders):
+        from shatterproof.search.analysis.small_sizes import on_a_small_grid
+
+        yield Task(("small grid", goal), partial(on_a_small_grid, prover, goal), -_HEAD_START)
+
+
+def _for_every_size(prover: Prover, goal: Quantified, witness_hoped: bool) -> Iterator[Task]:
+    """Proofs for symbolic sizes. They lag if the claim's author expects a witness."""
+    from shatterproof.search import dimension, dimension_witnesses, induction, many_parts, systems
+
+    for module in dimension, dimension_witnesses, many_parts, systems, induction:
+        for task in module.tasks(prover, goal):
+            yield replace(task, delay=max(task.delay, _UNHOPED_PROOF)) if witness_hoped else task
 
 
 def by_earlier_claims(prover: Prover, goal: Quantified) -> Iterator[Task]:
@@ -103,12 +125,6 @@ def _by_unwritten_witness(prover: Prover, goal: Quantified) -> Work[bool]:
     from shatterproof.search.analysis.roots import find_root
 
     return find_root(prover, goal)
-
-
-def _on_a_small_grid(prover: Prover, goal: Quantified) -> Work[bool]:
-    from shatterproof.search.analysis.small_sizes import on_a_small_grid
-
-    return on_a_small_grid(prover, goal)
 
 
 def _by_lemmas(prover: Prover, goal: Quantified) -> Work[None]:
