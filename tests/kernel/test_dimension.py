@@ -67,6 +67,7 @@ def refusal(body, step=DEPENDENCE):
         (f"{{ x[d] : a*{DISTANCE} <= r }} for w[d], a, r", "d + 2"),
         ("{ x[d] : sum(i in 1..d: (x[i] - c[i])^2/a[i]) < 1 } for a[d], c[d] where forall i in 1..d: a[i] > 0", "2*d"),
         ("{ x : sum(i in 0..d: a[i + 1]*x^i) >= 0 } for a[d + 1]", "d + 1"),
+        ("{ x : x^d + sum(i in 1..d: a[i]*x^(i - 1)) >= 0 } for a[d]", "d"),
         ("{ x[d] : exists i in 1..d: x[i] >= a[i] } for a[d]", "d"),
         ("{ x[d] : max(i in 1..d: abs(x[i] - c[i])) <= r } for c[d], r", "2*d"),
         ("{ x[d] : min(i in 1..d: x[i] - c[i]) >= 0 } for c[d]", "d"),

@@ -13,7 +13,7 @@ from shatterproof.kernel.core.logic.circuit import Truth, all_of, any_of, conjun
 from shatterproof.kernel.core.rules.step import Context, expect
 from shatterproof.kernel.core.signs.atoms import instance
 from shatterproof.kernel.core.spaces.symbolic import SymbolicFamily, size_symbol
-from shatterproof.kernel.core.values.arithmetic import sauer
+from shatterproof.kernel.core.values.arithmetic import SAUER
 from shatterproof.kernel.core.values.cases import choice
 from shatterproof.kernel.core.values.comparison import less
 from shatterproof.kernel.core.values.conditions import Conditions
@@ -93,10 +93,10 @@ def vc_of(facts: Knowledge, family: SymbolicFamily) -> Value:
     return value
 
 
-def growth_of(facts: Knowledge, wd: Conditions, family: SymbolicFamily, n: Term) -> Value:
+def growth_of(facts: Knowledge, family: SymbolicFamily, n: Term) -> Value:
     """In the same way. If the VC dimension is at most d, the growth is at most B(n, d + 1)."""
     value: Value = FamilyFunction.of("growth", family, 0)(*family.sizes, n)
     for bound, applies in _bounds(facts, VcAtMost, family) if facts.find(SauerBound, None) else ():
-        most = sauer(wd, n, bound)
+        most = SAUER(n, bound)
         value = _unless(all_of((applies, less(most, value))), value, most)
     return value

@@ -222,8 +222,12 @@ class _Reader(Evaluator):
                 return self._entry(vector, real(self.value(node.args[1], env, wd)))
         elif (node.kind, node.name) == ("fold", "^"):
             base, exponent = (self.value(arg, env, wd) for arg in node.args)
-            if isinstance(exponent, Poly) and is_whole(exponent) and at_most(0, exponent) is True:
-                return POWER(real(base), exponent)
+            if isinstance(exponent, Poly) and is_whole(exponent):
+                if at_most(0, exponent) is True:
+                    return POWER(real(base), exponent)
+                if exponent.variables <= self.sizes and isinstance(base, Poly):
+                    self.needs.append(at_most(0, exponent))
+                    return POWER(base, exponent)
         return super().value(node, env, wd)
 
     def _entry(self, vector: _Vector, position: Term) -> Term:

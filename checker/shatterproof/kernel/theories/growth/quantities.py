@@ -67,7 +67,7 @@ def _vc(call: Call, wd: Conditions, value: Value) -> Value:
 def _growth(call: Call, wd: Conditions, value: Value, points: Value) -> Value:
     wd.demand(at_most(0, n := whole(wd, points)), "the number of points cannot be negative")
     if isinstance(value, SymbolicFamily):
-        return growth_of(call.facts, wd, value, n)
+        return growth_of(call.facts, value, n)
     space = _finite_form(call.facts, wd, value)
     if not isinstance(space, System):
         return growth_value(call.facts, space, Growth(space, n), n)
