@@ -1,10 +1,48 @@
-"""To be written."""
+"""Tasks for a statement about finite sets or systems of any size, or about `B(n, k)` for every k."""
 
 from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
 
-from shatterproof.kernel.api import Quantified
-from shatterproof.search.prover import Prover, Task
+from shatterproof.kernel.api import Blocked, Quantified, Rejected
+from shatterproof.language.syntax import Node
+from shatterproof.search.prover import Prover, Task, Work
+
+_STEPS_IN_A_SLICE = 24
+_MEASURES = {"..": "{}", "finite_sets": "size({})", "finite_systems": "size(ground({}))", "systems": "size(ground({}))"}
+
+
+class Plan(NamedTuple):
+    unfolding: int = 4
+    """The generations that a law costs which leads from a system to its sets. A lemma costs one."""
+    shattering: bool = False
+    """Whether `shatters` is unfolded."""
+    measure: str | None = None
+
+
+def is_about_systems(node: Node) -> bool:
+    calls = (below for below in node.walk() if below.kind == "builtin")
+    return any(
+        call.name in ("finite_sets", "finite_systems")
+        or (call.name in ("systems", "B") and (not call.args or bool(call.args[-1].free)))
+        for call in calls
+    )
 
 
 def tasks(prover: Prover, goal: Quantified) -> Iterator[Task]:
-    yield from ()
+    if is_about_systems(goal.node):
+        measures = (_MEASURES[b.args[0].name].format(b.name) for b in goal.binders if b.args[0].name in _MEASURES)
+        delays = {Plan(): 0, Plan(1): 1, Plan(1, True): 1} | {Plan(measure=measure): 1 for measure in measures}
+        for plan, delay in delays.items():
+            yield Task(("sets", goal, plan), partial(_search, prover, goal, plan), delay)
+
+
+def _search(prover: Prover, goal: Quantified, plan: Plan) -> Work[None]:
+    from shatterproof.search.systems.instantiation import Search
+
+    try:
+        for steps, _ in enumerate(Search(prover, goal, plan).run(), 1):
+            if steps % _STEPS_IN_A_SLICE == 0:
+                yield
+    except (Rejected, Blocked) as error:
+        prover.note(goal, "sets", f"for systems of any size, {error}")

@@ -1,22 +1,7 @@
-"""To be written."""
+"""Statements about all finite sets and set systems, from the definitions and a few laws of counting."""
 
-from dataclasses import dataclass
 from typing import TypeAlias
 
-from shatterproof.kernel.core.rules.arguments import Lemma
-from shatterproof.kernel.core.rules.step import Step
+from shatterproof.kernel.theories.systems.rules import BySets
 
-
-@dataclass(frozen=True)
-class _Placeholder(Step):
-    rule = "sets"
-    about: str
-
-
-@dataclass(frozen=True)
-class _PlaceholderLemma(Lemma):
-    placeholder_systems: int
-
-
-SystemsStep: TypeAlias = _Placeholder
-SystemsLemma: TypeAlias = _PlaceholderLemma
+SystemsStep: TypeAlias = BySets

@@ -1,0 +1,387 @@
+"""Reads a statement about finite sets and systems of unknown size as a formula of first-order logic.
+
+A set is known by its members alone: `member` and `some` unfold each function by its definition. What is left are atoms
+for "x is in this constant", "these points are equal" and "some item of this set has that property", and an integer
+variable for each size, `vc`, `growth` and `B`. Each has one true value, once the constants have theirs. Every term
+stands for something, also where the language gives it no value; `wd` says where that is.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from hashlib import sha256
+from itertools import count
+
+from shatterproof.kernel.core.algebra.numbers import is_rational
+from shatterproof.kernel.core.algebra.polynomials import Poly, Symbol, Term, variable
+from shatterproof.kernel.core.errors import Rejected, require
+from shatterproof.kernel.core.evaluator.evaluate import Evaluator
+from shatterproof.kernel.core.evaluator.functions import BUILTINS, Call
+from shatterproof.kernel.core.evaluator.relations import RELATIONS
+from shatterproof.kernel.core.evaluator.statements import Env
+from shatterproof.kernel.core.logic.circuit import Literal, Truth, all_of, any_of, negate
+from shatterproof.kernel.core.spaces.domains import Reals, Systems, membership
+from shatterproof.kernel.core.values.cases import lift
+from shatterproof.kernel.core.values.collections import Set, equal
+from shatterproof.kernel.core.values.comparison import at_most, is_defined
+from shatterproof.kernel.core.values.conditions import Conditions, tolerantly
+from shatterproof.kernel.core.values.kinds import Cases, Entry, Value
+from shatterproof.kernel.theories.systems.laws import SHATTERS, SYSTEMS, parsed_law
+from shatterproof.kernel.theories.systems.terms import (
+    FiniteSets,
+    FiniteSystems,
+    SetTerm,
+    alike,
+    as_integer,
+    as_term,
+    listed,
+    spelled,
+)
+from shatterproof.language.syntax import QUANTIFIERS, Node
+
+Property = Callable[[Value], Truth]
+Test = Callable[[Env, Conditions], Truth]
+
+
+@dataclass(frozen=True)
+class Statement:
+    """Some item of `domain` has a property, which `key` determines."""
+
+    name: str
+    key: Hashable
+    domain: Value
+    holds: Property
+    is_basic: bool = False
+    """Whether it is a membership in a constant, or an equation of points."""
+
+
+class Sets:
+    """Membership, inclusion and equality. A subclass says what a definition in the claim language means."""
+
+    def __init__(self) -> None:
+        self.statements: dict[Literal, Statement] = {}
+        self.quantities: dict[Symbol, SetTerm] = {}
+        """For the variable of a size, a `vc`, a `growth` or a `B`: the call."""
+        self.shattering: dict[Truth, SetTerm] = {}
+        """The calls of `shatters`. Only the search reads them."""
+
+    def unfolded(self, term: SetTerm) -> SetTerm:
+        """The same set, by its definition."""
+        raise NotImplementedError
+
+    def in_image(self, image: SetTerm, key: Hashable, holds: Property) -> Truth:
+        """That some item of `set(...)` has a property."""
+        raise NotImplementedError
+
+    def _atom(self, key: Hashable, domain: Value, holds: Property, is_basic: bool = False) -> Literal:
+        name = sha256(spelled(key).encode()).hexdigest()[:12]
+        atom = membership(name, 0)
+        known = self.statements.setdefault(atom, Statement(name, key, domain, holds, is_basic))
+        require(known.key == key, "two statements have one name")
+        return atom
+
+    def quantity(self, function: str, *args: SetTerm | Term) -> Term:
+        call = SetTerm(function, args, -1)
+        symbol = variable(call.text, integer=True)
+        require(self.quantities.setdefault(symbol, call) == call, "two quantities have one name")
+        return symbol.term
+
+    def size(self, term: SetTerm) -> Term:
+        return 1 if term.head == "<set>" else self.quantity("size", term.args[0] if term.head == "sets" else term)
+
+    def some(self, domain: Value, key: Hashable, holds: Property) -> Truth:
+        if isinstance(domain, Set):
+            return any_of([holds(item) for item in domain.items])
+        if not isinstance(domain, SetTerm):
+            if not isinstance(domain, FiniteSets | Systems | Reals):
+                raise Rejected("a quantifier ranges over something else than sets, systems or numbers")
+            name = type(domain).__name__, *domain.parts(), getattr(domain, "depth", 0)
+            return self._atom((name, key), domain, holds)
+        match (term := self.unfolded(domain)).head:
+            case "empty":
+                return False
+            case "<set>":
+                return holds(term.args[0])
+            case "|":
+                return any_of([self.some(part, key, holds) for part in term.args])
+            case "image":
+                return self.in_image(term, key, holds)
+        require(term.depth > 0, "a point has no items")
+        return self._atom((term, key), term, holds)
+
+    def member(self, item: Value, whole: SetTerm) -> Truth:
+        require(whole.depth > 0, "a point has no items")
+        x, term = as_term(item, whole.depth - 1), self.unfolded(whole)
+        match term.head:
+            case "&" | "|" | "\\":
+                left, right = (self.member(x, part) for part in term.args)
+                return any_of((left, right)) if term.head == "|" else all_of((left, _if(right, term.head == "&")))
+            case "subsets":
+                return all_of((self.subset(x, term.args[0]), *(equal(self.size(x), k) for k in term.args[1:])))
+            case "range" if x.head == "number":
+                return all_of((at_most(1, x.args[0]), at_most(x.args[0], term.args[0])))
+            case "constant" | "ground" | "range":
+                return self._atom(("in", x, term), term, partial(self.same, x), is_basic=True)
+        return self.some(term, ("=", x), partial(self.same, x))
+
+    def subset(self, part: SetTerm, whole: SetTerm) -> Truth:
+        require(part.depth == whole.depth, "points and sets are mixed up")
+        return part == whole or negate(self.some(part, ("not in", whole), lambda x: negate(self.member(x, whole))))
+
+    def same(self, left: Value, right: Value) -> Truth:
+        x, y = sorted(alike(left, right), key=str)
+        if x.depth > 0:
+            return all_of((self.subset(x, y), self.subset(y, x)))
+        if x == y or x.head == y.head == "number":
+            return x == y or equal(x.args[0], y.args[0])
+        return self._atom(("=", x, y), SetTerm("<set>", (x,), 1), partial(self.same, y), is_basic=True)
+
+    def ground(self, system: SetTerm) -> SetTerm:
+        raise NotImplementedError
+
+    def fresh(self, name: str, domain: Value) -> Entry:
+        """A constant that can stand for any one item of the domain, and the truth that it is one."""
+        if isinstance(domain, Reals):
+            return (number := domain.fresh(name)), domain.contains(number)
+        if isinstance(domain, Set) and all(type(item) is int for item in domain.items):
+            return (number := variable(name, integer=True).term), any_of(equal(number, k) for k in domain.items)
+        if isinstance(domain, Systems):
+            n = variable(f"points({name})", integer=True).term if domain.n is None else as_integer(domain.n)
+            value = SetTerm("constant", (name, points := SetTerm("range", (n,), 1)), 2, True)
+            return value, all_of((self.contains(domain, value), equal(self.size(points), n)))
+        if isinstance(domain, FiniteSets):
+            return SetTerm("constant", (name,), domain.depth, isinstance(domain, FiniteSystems)), True
+        value = SetTerm("constant", (name,), (whole := as_term(domain)).depth - 1)
+        return value, self.member(value, whole)
+
+    def contains(self, domain: Value, value: Value) -> Truth:
+        if isinstance(domain, Systems):
+            if (points := self.ground(_system(value))).head != "range":
+                raise Rejected("the ground set is not known to be 1..n")
+            n, has_sets = points.args[0], self.some(value, "true", lambda _: True)
+            return all_of((at_most(1, n) if domain.n is None else equal(n, domain.n), has_sets))
+        if isinstance(domain, FiniteSets):
+            term = _system(value) if isinstance(domain, FiniteSystems) else as_term(value)
+            require(term.depth == domain.depth, "points and sets are mixed up")
+            return True
+        if isinstance(domain, Reals | Set) and (is_rational(value) or isinstance(value, Poly)):
+            return all_of((is_defined(value), RELATIONS["in"](Conditions(), value, domain)))
+        if not isinstance(domain, SetTerm):
+            raise Rejected("a value is of the wrong kind for its domain")
+        return self.member(value, domain)
+
+
+def _if(truth: Truth, positive: bool) -> Truth:
+    return truth if positive else negate(truth)
+
+
+def _system(value: Value) -> SetTerm:
+    if not (isinstance(value, SetTerm) and value.is_system):
+        raise Rejected("a system of unknown size should stand here")
+    return value
+
+
+def _has_terms(*values: Value) -> bool:
+    return any(isinstance(v, SetTerm | FiniteSets) or (isinstance(v, Cases) and _has_terms(*v.values)) for v in values)
+
+
+class SetReading(Sets, Evaluator):
+    """The evaluator, with terms for values. It raises `Rejected` at whatever it would do to a term but define it."""
+
+    def __init__(self, evaluator: Evaluator) -> None:
+        Sets.__init__(self)
+        Evaluator.__init__(self, evaluator.facts, evaluator.data, {})
+        self.images: dict[SetTerm, tuple[Node, Env]] = {}
+        self._definitions: dict[tuple[SetTerm, int], SetTerm] = {}
+        self._probes = count()
+
+    def value(self, node: Node, env: Env, wd: Conditions) -> Value:
+        if node.kind == "builtin" and node.args:
+            return self._call(node, node.name, [self.value(arg, env, wd) for arg in node.args], wd)
+        if node.kind == "fold":
+            result = self.value(node.args[0], env, wd)
+            for operator, arg in node.operations:
+                result = self._call(node, operator, [result, self.value(arg, env, wd)], wd)
+            return result
+        if node.kind == "chain":
+            sides = [self.value(arg, env, wd) for arg in node.args]
+            return all_of([self._relation(name, *sides[i : i + 2], wd) for i, name in enumerate(node.name.split())])
+        if node.kind == "binding":
+            if node.name in QUANTIFIERS:
+                return self._quantifier(node, _surroundings(node, env), wd)
+            if _has_terms(*(env[name] for name in node.free)):
+                require(node.name == "set", f"`{node.name}` does not apply to sets of unknown size")
+                return self._image(node, _surroundings(node, env), wd)
+            return Evaluator(self.facts, self.data, {}).value(node, env, wd)
+        require(node.kind != "option" and not (node.definition and node.definition.body.kind == "family"), "not a set")
+        result = super().value(node, env, wd)
+        require(not (isinstance(result, Cases) and _has_terms(result)), "`if` cannot choose between sets")
+        return result
+
+    def _relation(self, name: str, left: Value, right: Value, wd: Conditions) -> Truth:
+        if not _has_terms(left, right):
+            return RELATIONS[name](wd, left, right)
+        if name in ("in", "not_in") and isinstance(right, SetTerm):
+            return _if(self.member(left, right), name == "in")
+        if name in ("in", "not_in") and isinstance(left, SetTerm):
+            return _if(self.member(left, as_term(right, left.depth + 1)), name == "in")
+        require(name in ("=", "!=") and any(isinstance(x, SetTerm) for x in (left, right)), "sets are not ordered")
+        are_systems = any(isinstance(x, SetTerm) and x.is_system for x in (left, right))
+        grounds = not are_systems or self.same(self.ground(_system(left)), self.ground(_system(right)))
+        return _if(all_of((grounds, self.same(left, right))), name == "=")
+
+    def _call(self, node: Node, name: str, args: list[Value], wd: Conditions) -> Value:
+        if name == "B":
+            n, k = map(as_integer, args)
+            wd.demand(all_of((at_most(0, n), at_most(0, k))), "the arguments of `B` cannot be negative")
+            return self.quantity("B", n, k)
+        if _has_terms(*args):
+            return self._on_terms(name, args, wd)
+        builtin = BUILTINS[name]
+        function = partial(builtin.function, Call(self.facts, self.data, {}, node)) if builtin.informed else None
+        function = function or partial(builtin.function)
+        return lift(function, wd, *args) if builtin.by_cases else function(wd, *args)
+
+    def _on_terms(self, name: str, args: list[Value], wd: Conditions) -> Value:
+        require(any(isinstance(arg, SetTerm) for arg in args), f"`{name}` does not apply to this domain")
+        if name == "<set>":
+            require(not any(isinstance(x, SetTerm) and x.is_system for x in args), "a set cannot hold a system")
+            return listed(args, alike(*args)[0].depth + 1)
+        if name in ("&", "|", "\\", "size", "subsets"):
+            sets = [as_term(args[0])] if name == "subsets" else alike(*args)
+            require((depth := sets[0].depth) > 0, "a point has no items")
+            if name == "subsets":
+                return SetTerm(name, (*sets, *map(as_integer, args[1:])), depth + 1)
+            return self.size(sets[0]) if name == "size" else SetTerm(name, tuple(sets), depth)
+        if name == "system":
+            require((points := as_term(args[0])).depth > 0, "a point has no items")
+            sets = [points, as_term(args[1], points.depth + 1)]
+            wd.demand(self.subset(sets[1], SetTerm("subsets", (points,), points.depth + 1)), "a point is missing")
+            return SetTerm(name, tuple(sets), points.depth + 1, True)
+        return self._on_system(name, _system(args[0]), args[1:], wd)
+
+    def _on_system(self, name: str, system: SetTerm, rest: list[Value], wd: Conditions) -> Value:
+        depth = system.depth
+        match name, rest:
+            case "ground", []:
+                return self.ground(system)
+            case "vc", []:
+                return self.quantity(name, system)
+            case "growth", [m]:
+                wd.demand(at_most(0, as_integer(m)), "the number of points cannot be negative")
+                return self.quantity(name, system, as_integer(m))
+            case "complements" | "dual", []:
+                return SetTerm(name, (system,), depth + (name == "dual"), True)
+            case "twins", [point]:
+                wd.demand(self.member(point, self.ground(system)), "a point is not in the ground set")
+                return SetTerm(name, (system, as_term(point, depth - 2)), depth, True)
+            case "trace" | "shatters", [points]:
+                part = as_term(points, depth - 1)
+                wd.demand(self.subset(part, self.ground(system)), "a point is not in the ground set")
+                if name == "trace":
+                    return SetTerm(name, (system, part), depth, True)
+                env: Env = {"X": system, "Y": part, "SETS": FiniteSets(depth - 1)}
+                shattered = self.truth(parsed_law(SHATTERS), env, Conditions())
+                self.shattering[negate(shattered)] = SetTerm(name, (system, part), -1)
+                return shattered
+            case "either" | "unions" | "intersections" | "symdiffs", [other] if _system(other).depth == depth:
+                return SetTerm(name, (system, other), depth, True)
+        raise Rejected(f"`{name}` does not apply to a system of unknown size")
+
+    def _defined(self, system: SetTerm, side: int) -> SetTerm:
+        if (system, side) not in self._definitions:
+            env = dict(zip("XY", system.args, strict=False))
+            self._definitions[system, side] = as_term(
+                self.value(parsed_law(SYSTEMS[system.head][side]), env, Conditions())
+            )
+        return self._definitions[system, side]
+
+    def ground(self, system: SetTerm) -> SetTerm:
+        if system.head != "constant":
+            return self._defined(system, 0)
+        return as_term(system.args[1]) if system.args[1:] else SetTerm("ground", (system,), system.depth - 1)
+
+    def unfolded(self, term: SetTerm) -> SetTerm:
+        if term.head == "sets":
+            return self.unfolded(term.args[0])
+        return self.unfolded(self._defined(term, 1)) if term.head in SYSTEMS else term
+
+    def _quantifier(self, node: Node, env: Env, wd: Conditions) -> Truth:
+        def decides(env: Env, wd: Conditions) -> Truth:
+            return _if(self.truth(node.args[-1], env, wd), node.name == "exists")
+
+        return _if(self.exists(node.args[:-1], env, node.digest, decides, wd), node.name == "exists")
+
+    def exists(self, binders: Sequence[Node], env: Env, key: Hashable, test: Test, wd: Conditions) -> Truth:
+        """That some binding has a value and passes the test. If none does, each must have a value."""
+        name, (within, *where), rest = binders[0].name, binders[0].args, binders[1:]
+        domain, key = self.value(within, env, wd), (key, len(rest), *map(_spellable, env.items()))
+
+        def passes(item: Value, wd: Conditions) -> Truth:
+            inner = env | {name: item}
+            counts = self.truth(where[0], inner, wd) if where else True
+            go_on = partial(self.exists, rest, inner, key, test) if rest else partial(test, inner)
+            return all_of((counts, wd.under(counts, go_on, False)))
+
+        def fails(item: Value) -> Truth:
+            return tolerantly(partial(passes, item), False)[1]
+
+        def holds(item: Value) -> Truth:
+            passed, failure = tolerantly(partial(passes, item), False)
+            return all_of((passed, negate(failure)))
+
+        found = self.some(domain, key, holds)
+        any_item, inside = self.fresh(f"${next(self._probes)}", domain)
+        if all_of((inside, fails(any_item))) is not False:
+            wd.fail_if(all_of((negate(found), self.some(domain, ("undefined", key), fails))))
+        return found
+
+    def _image(self, node: Node, env: Env, wd: Conditions) -> SetTerm:
+        depths = set()
+
+        def has_value(env: Env, wd: Conditions) -> Truth:
+            if not isinstance(item := self.value(node.args[-1], env, wd), SetTerm) or item.is_system:
+                raise Rejected("the items of this set should be points or sets")
+            depths.add(item.depth)
+            return False
+
+        self.exists(node.args[:-1], env, ("nothing", node.digest), has_value, wd)
+        require(len(depths) == 1, "the items of a set are of no one type")
+        image = SetTerm("image", (node.digest[:16], *map(_spellable, env.items())), depths.pop() + 1)
+        require(self.images.setdefault(image, (node, env))[0].digest == node.digest, "two sets have one name")
+        return image
+
+    def in_image(self, image: SetTerm, key: Hashable, holds: Property) -> Truth:
+        node, env = self.images[image]
+
+        def test(env: Env, wd: Conditions) -> Truth:
+            return holds(self.value(node.args[-1], env, wd))
+
+        return self.exists(node.args[:-1], env, (image, key), test, Conditions())
+
+    def member(self, item: Value, whole: SetTerm) -> Truth:
+        """An item of `set(x in X where ...: x)` needs no quantifier."""
+        if (term := self.unfolded(whole)).head == "image":
+            node, env = self.images[term]
+            binder, body = node.args[0], node.args[-1]
+            domain = self.value(binder.args[0], env, Conditions()) if len(node.args) == 2 else None
+            if isinstance(domain, SetTerm) and (body.kind, body.name) == ("local", binder.name):
+                inner = env | {binder.name: as_term(item, whole.depth - 1)}
+                tests = [tolerantly(partial(self.truth, where, inner), False) for where in binder.args[1:]]
+                return all_of((self.member(item, domain), *(all_of((met, negate(failed))) for met, failed in tests)))
+        return super().member(item, whole)
+
+
+def _surroundings(node: Node, env: Env) -> Env:
+    return {name: env[name] for name in sorted(node.free)}
+
+
+def _spellable(binding: tuple[str, Value]) -> Hashable:
+    name, value = binding
+    if isinstance(value, FiniteSets):
+        return name, value.name, value.depth
+    is_number = (is_rational(value) or isinstance(value, Poly)) and is_defined(value) is True
+    require(is_number or isinstance(value, SetTerm | Set), "a variable should be a number, a point, a set or a system")
+    return binding
