@@ -236,7 +236,11 @@ def sin(term: Term) -> Term:
 
 
 def fraction(term: Term) -> Term:
-    """What `term` exceeds its floor by. Whole multiples of products of integers make no difference to that."""
+    """What `term` exceeds its floor by. Whole multiples of products of integers, or of floors, make no difference."""
+    parts = ((m[0], c) for m, c in terms_of(term).items() if type(c) is int and len(m) == 1)
+    floors = [(symbol.args[0] - symbol.term) * c for symbol, c in parts if symbol.function == "fraction"]
+    if floors and is_rational(without := fraction(term + total(floors))):
+        return without
     rest = collect({m: c - numbers.floor(c) if all(s.integer for s in m) else c for m, c in terms_of(term).items()})
     return rest if is_rational(rest) else apply("fraction", rest)
 

@@ -24,13 +24,12 @@ from shatterproof.kernel.core.values.conditions import Conditions, tolerantly
 from shatterproof.kernel.core.values.kinds import Entry, Value
 from shatterproof.kernel.facts import Fact
 from shatterproof.kernel.theories.induction.laws import Recurrence, SplitRange, TermByTerm
-from shatterproof.kernel.theories.reuse.instances import TrueSign, WithInstances
+from shatterproof.kernel.theories.reuse.instances import WithInstances
 from shatterproof.kernel.theories.reuse.rules import Instance
 from shatterproof.language.syntax import Node
 
 Law: TypeAlias = Recurrence | SplitRange | TermByTerm
 Substitution: TypeAlias = Mapping[str, Node]
-"""Terms for some of the statement's variables. The others keep their values."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -115,7 +114,6 @@ class WithLaws(Exists):
     sort = "with laws"
     statement: WithInstances
     laws: Sequence[Law]
-    signs: Sequence[TrueSign] = ()
 
     @property
     def parts(self) -> tuple[Value, ...]:
@@ -132,10 +130,10 @@ class WithLaws(Exists):
             return chosen
 
         formulas, symbols = [self.statement.holds(evaluator, noting, wd)], dict[str, Symbol]()
-        for law in (*self.laws, *self.signs):
+        for law in self.laws if formulas[0] is not False else ():
             symbols.update((symbol, symbol) for symbol in symbols_in(formulas[-1]))
             match law:
-                case Recurrence() | TrueSign():
+                case Recurrence():
                     formulas.append(law.formula(symbols))
                 case SplitRange():
                     formulas.append(law.formula(evaluator, symbols))
@@ -161,6 +159,12 @@ def symbols_in(formula: Truth) -> Iterator[Symbol]:
 
 
 @dataclass(frozen=True)
+class OtherBinding:
+    values: Named[str]
+    """Terms for some of the statement's variables. The others keep their values."""
+
+
+@dataclass(frozen=True)
 class ByInduction(Step):
     """There is no least counterexample, given the laws and what earlier claims say, and so there is none at all.
 
@@ -171,20 +175,19 @@ class ByInduction(Step):
     about: About
     argument: Argument
     measure: str | None = None
-    hypotheses: tuple[Named[str], ...] = ()
-    cases: tuple[Named[str], ...] = ()
+    hypotheses: tuple[OtherBinding, ...] = ()
+    cases: tuple[OtherBinding, ...] = ()
     successors: tuple[str, ...] = ()
     """In `laws` and `instances`, each of these stands for the integer before the variable's value."""
     laws: tuple[Law, ...] = ()
     instances: tuple[Instance, ...] = ()
-    signs: tuple[TrueSign, ...] = ()
 
     def least_counterexample(self, context: Context, goal: Quantified) -> LeastCounterexample:
         def parse(text: str) -> Node:
             return context.parse(text, _variables(goal))
 
         hypotheses, cases = (
-            [{name: parse(text) for name, text in terms} for terms in part] for part in (self.hypotheses, self.cases)
+            [{name: parse(text) for name, text in at.values} for at in part] for part in (self.hypotheses, self.cases)
         )
         least = LeastCounterexample.about(goal, parse(self.measure) if self.measure else None, hypotheses, cases)
         return replace(least, successors=self.successors, indices=indices_of(self.laws))
@@ -194,7 +197,7 @@ class ByInduction(Step):
             raise Rejected("this step should be about a quantifier")
         least = self.least_counterexample(context, goal)
         instances = [instance.read(context, [*_variables(goal), *least.indices]) for instance in self.instances]
-        self.argument.refute(context, WithLaws(WithInstances(least, instances), self.laws, self.signs))
+        self.argument.refute(context, WithLaws(WithInstances(least, instances), self.laws))
         return goal.refuted()
 
 

@@ -1,0 +1,113 @@
+"""Lazy SMT for recurrences, which are linear in their applied symbols but have polynomial coefficients.
+
+With the other symbols fixed at a model's values, a linear program finds rows that clash. Fraction-free Gaussian
+elimination on those rows then gives a polynomial identity, whose remainder is free of the applied symbols.
+"""
+
+from collections.abc import Callable, Sequence
+
+from shatterproof.kernel.api import (
+    Exists,
+    Monomial,
+    Poly,
+    Symbol,
+    Term,
+    coefficients,
+    is_whole,
+    reals,
+    symbols_of,
+    total,
+)
+from shatterproof.search.identities import IdentityLemma, identity
+from shatterproof.search.linear_theory import Inequality, InfeasibleCore, LpValues, check
+from shatterproof.search.prover import Work
+from shatterproof.search.signs import real_arithmetic
+from shatterproof.search.signs.arguments import IntegerLemma, SignLemma
+from shatterproof.search.signs.function_laws import add_congruences, range_terms
+from shatterproof.search.signs.lemma_solver import LemmaSolver
+from shatterproof.search.signs.real_arithmetic import add_factors, factors_of
+from shatterproof.search.signs.skolemisation import Skolemiser
+
+_MOST_ROUNDS = 400
+_ROUNDS_IN_A_SLICE = 2
+_ELIMINATED: tuple[Callable[[Symbol], bool], ...] = (
+    lambda symbol: bool(symbol.function and symbol.variables),
+    lambda symbol: bool(symbol.operator) or symbol.function == "factorial",
+)
+"""All applied symbols; failing that, powers count as coefficients."""
+
+
+def refutes(smt: LemmaSolver) -> Work[bool]:
+    """Whether the formula is refuted. It gives up at the first model that it has no lemma against."""
+    skolem = Skolemiser(smt)
+    for rounds in range(1, _MOST_ROUNDS):
+        if rounds % _ROUNDS_IN_A_SLICE == 0:
+            yield
+        if not (yield from smt.solve()):
+            return True
+        literals = smt.needed()
+        if (yield from skolem.name([literal for literal in literals if isinstance(literal.meaning, Exists)])):
+            continue
+        rows = real_arithmetic.inequalities(literals)
+        if (values := real_arithmetic.linear(smt, rows)) is None or _add_bounds(smt, rows):
+            continue
+        if not (yield from _add_nonlinear(smt, rows, values)) and not add_congruences(smt, rows, values):
+            return False
+    return False
+
+
+def _add_bounds(smt: LemmaSolver, rows: Sequence[Inequality]) -> bool:
+    """A positive integer is at least 1, and a function keeps to its range."""
+    whole = [smt.add(IntegerLemma(each.term), [True]) for each in rows if each.strict and is_whole(each.term)]
+    symbols = sorted({symbol for each in rows for symbol in symbols_of(each.term)})
+    return any([*whole, *(smt.add_law(SignLemma(term)) for symbol in symbols for term in range_terms(symbol))])
+
+
+def _add_nonlinear(smt: LemmaSolver, rows: Sequence[Inequality], values: LpValues) -> Work[bool]:
+    for is_eliminated in _ELIMINATED:
+        symbols = {symbol for each in rows for symbol in symbols_of(each.term)}
+        unknowns = set(filter(is_eliminated, symbols))
+        fixed: dict[Symbol, Term] = {symbol: values.get((symbol,), 0) for symbol in symbols - unknowns}
+
+        def at_model(term: Term, fixed: dict[Symbol, Term] = fixed) -> Term:
+            parts = coefficients(term, symbols_of(term) - fixed.keys()).items()
+            return total(
+                Poly({m: 1}) * reals.substitute(c, fixed) if m else reals.substitute(c, fixed) for m, c in parts
+            )
+
+        linear = {Inequality((at_model(each.term),), each.strict): each for each in rows}
+        free = [own for each, own in linear.items() if unknowns.isdisjoint(symbols_of(own.term))]
+        broken = [own for each, own in linear.items() if not isinstance(each.term, Poly) and not each.holds({})]
+        if sum(add_factors(smt, each.term.primitive[1]) for each in broken if isinstance(each.term, Poly)):
+            return True
+        if {*broken} & {*free} and (yield from real_arithmetic.nonlinear(smt, free)):
+            return True
+        if isinstance(core := check([each for each, own in linear.items() if own not in free]), InfeasibleCore):
+            lemma = _eliminated([linear[each].term for each in core.constraints], unknowns, at_model)
+            if smt.add(lemma, [True]):
+                return True
+    return False
+
+
+def _eliminated(rows: Sequence[Term], unknowns: set[Symbol], at_model: Callable[[Term], Term]) -> IdentityLemma:
+    """The rows are a least set that clashes at the model, so one combination of them is free of the unknowns there."""
+    combinations: list[list[Term]] = [[int(i == j) for j in range(len(rows))] for i in range(len(rows))]
+
+    def parts(weights: Sequence[Term]) -> dict[Monomial, Term]:
+        return coefficients(total(w * row for w, row in zip(weights, rows, strict=True)), unknowns)
+
+    while len(combinations) > 1:
+        pivots = [
+            (weights, m, c) for weights in combinations for m, c in parts(weights).items() if m and at_model(c) != 0
+        ]
+        if not pivots:
+            break
+        pivot, monomial, own = min(pivots, key=lambda found: len(factors_of(found[2])[1]))
+        combinations.remove(pivot)
+        for weights in combinations:
+            if (other := parts(weights).get(monomial, 0)) != 0:
+                weights[:] = [w * own - p * other for w, p in zip(weights, pivot, strict=True)]
+    terms = [(weight, [row]) for weight, row in zip(combinations[0], rows, strict=True)]
+    terms += [(-c, [symbol.term for symbol in monomial]) for monomial, c in parts(combinations[0]).items()]
+    factored = [(*factors_of(weight), others) for weight, others in terms if weight != 0]
+    return identity((scale, [*factors, *others]) for scale, factors, others in factored)
