@@ -3,9 +3,9 @@
 from random import Random
 
 import pytest
-from forging import forged, proof_of, rejection, verified, with_estimates
 
 import shatterproof as sp
+from forging import forged, proof_of, rejection, verified, with_estimates
 from shatterproof.kernel.core.algebra import reals
 from shatterproof.kernel.core.algebra.polynomials import variable
 from shatterproof.kernel.core.evaluator.binders import Quantified

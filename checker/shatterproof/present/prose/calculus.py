@@ -8,19 +8,17 @@ from shatterproof.kernel.api import (
     Accepted,
     Calculus,
     Exists,
-    Poly,
     Proof,
     Signs,
     SignsShown,
     Term,
     collect,
     derivative,
-    quotient,
-    show,
     substitute,
     terms_of,
     variables_of,
 )
+from shatterproof.present.prose.quotients import in_factors, written
 from shatterproof.present.prose.words import capital, counted, formula, joined, spaced
 
 _RELATIONS = {(1,): ">", (0, 1): ">=", (0,): "=", (-1, 1): "!=", (-1, 0): "<=", (-1,): "<"}
@@ -36,7 +34,7 @@ def argued(proof: Proof, accepted: Accepted, step: Calculus, full: bool) -> Iter
     if not shown:
         yield "By cases on the comparisons, whose signs are evident in each case."
     told = shown if full else shown[:_FEW_PARAGRAPHS]
-    for each in told:
+    for each in (_negated(each) if 1 not in each.signs else each for each in told):
         where = joined(_condition(*condition) for condition in each.region.conditions if len(condition[1]) < 3)
         opening = spaced(where and f"Suppose that {where}.", f"We show that {_sign(each)}.")
         yield spaced(opening, *_Argument(full).sentences(each))
@@ -49,36 +47,50 @@ def _is_deep(shown: SignsShown) -> bool:
     return own or any(map(_is_deep, shown.premises))
 
 
-def _text(term: Term) -> str:
-    """With denominators after a stroke."""
-    return show(term, None).replace("*(1/(", "*(1/(")
-
-
 def _relation(signs: Signs) -> str:
     return _RELATIONS[tuple(sorted(signs))]
 
 
 def _sign(shown: SignsShown, name: str = "") -> str:
-    return formula(f"{name or _text(shown.term)} {_relation(shown.signs)} 0")
+    return formula(f"{name or written(shown.term)} {_relation(shown.signs)} 0")
 
 
 def _condition(term: Term, signs: Signs) -> str:
     left, right = (collect({m: c * side for m, c in terms_of(term).items() if c * side > 0}) for side in (1, -1))
-    return formula(f"{_text(left)} {_relation(signs)} {_text(right)}")
+    return formula(f"{written(left)} {_relation(signs)} {written(right)}")
 
 
-def _factored(term: Term) -> str:
-    def side(sign: int) -> list[str]:
-        powers = sorted(
-            ((f, n * sign) for f, n in quotient(term) if n * sign > 0), key=lambda p: isinstance(p[0], Poly)
-        )
-        return [
-            (f"({_text(f)})" if len(terms_of(f)) > 1 or "/" in _text(f) else _text(f)) + f"^{n}" * (n > 1)
-            for f, n in powers
-        ]
+def _negated(shown: SignsShown) -> SignsShown:
+    """The same argument about minus the term, so that what is shown is that something is not negative."""
+    premises, inference = shown.premises, shown.inference
+    if inference and inference.rule in ("taylor", "cases"):
+        own = _own_terms(shown)
+        premises = tuple(_negated(each) if each.term in own else each for each in premises)
+    elif inference and inference.rule in ("expand", "substitute", "rewrite", "isolate"):
+        premises = (*premises[:-1], _negated(premises[-1]))
+    return SignsShown(shown.region, -shown.term, frozenset(-sign for sign in shown.signs), inference, premises)
 
-    above, below = "*".join(side(1)) or "1", side(-1)
-    return above + ("" if not below else f"/{below[0]}" if len(below) == 1 else f"/({'*'.join(below)})")
+
+def _derivatives(shown: SignsShown) -> list[Term]:
+    """The term, and as many of its derivatives as its expansion has."""
+    assert shown.inference
+    derivatives = [shown.term]
+    while len(derivatives) <= shown.inference.order and shown.inference.rule == "taylor":
+        derivatives.append(derivative(derivatives[-1], shown.inference.symbols[0]))
+    return derivatives
+
+
+def _own_terms(shown: SignsShown) -> list[Term]:
+    """Those that change sign with the term: its derivatives at the anchor, and the last derivative."""
+    assert shown.inference
+    *lower, last = _derivatives(shown)
+    return [*(substitute(each, {shown.inference.symbols[0]: shown.inference.at}) for each in lower), last]
+
+
+def _premises_about(shown: SignsShown, term: Term) -> list[SignsShown]:
+    """A side condition may be about the same term, and have been negated with it."""
+    found = [each for each in shown.premises if each.term == term]
+    return found or [_negated(each) for each in shown.premises if each.term == -term]
 
 
 class _Argument:
@@ -105,20 +117,20 @@ class _Argument:
             case "estimate":
                 yield f"Exact bounds on {subject} and on its derivatives show this."
             case "collect":
-                yield f"No two terms of {formula(name or _text(shown.term))} have opposite signs."
+                yield f"No two terms of {formula(name or written(shown.term))} have opposite signs."
                 yield from self._grounds(premises, "Here")
             case "factors":
-                yield f"Factorised, {subject} is {formula(_factored(shown.term))}."
+                yield f"Factorised, {subject} is {formula(in_factors(shown.term))}."
                 yield from self._grounds(premises, "Here")
             case _:
-                last, at_symbol = premises[-1], formula(_text(symbols[0].term)) if symbols else ""
+                last, at_symbol = premises[-1], formula(written(symbols[0].term)) if symbols else ""
                 how = {
                     "expand": f"By the laws of logarithms, {subject} equals",
                     "substitute": f"There {subject} equals",
                     "rewrite": f"Solving for {at_symbol} and applying its inverse, {subject} has the sign of",
                     "isolate": f"Divided by the coefficient of {at_symbol}, {subject} has the sign of",
                 }[rule]
-                yield f"{how} {formula(_text(last.term))}."
+                yield f"{how} {formula(written(last.term))}."
                 yield from self.sentences(last, name if rule in ("expand", "substitute") else "")
                 yield from self._grounds([p for p in premises[:-1] if self._full or _is_deep(p)], "We used that")
         self._told.add((shown.term, shown.signs))
@@ -137,26 +149,23 @@ class _Argument:
         assert shown.inference
         _, [x], anchor, order = shown.inference
         taken = {str(y) for y in (*variables_of(shown.term), *variables_of(anchor))}
-        f, place = next(letter for letter in self._letters if letter not in taken), _text(anchor)
-        derivatives = [shown.term]
-        while len(derivatives) <= order:
-            derivatives.append(derivative(derivatives[-1], x))
+        f, place = next(letter for letter in self._letters if letter not in taken), written(anchor)
+        *values, last = _own_terms(shown)
         names = [f + "'" * j for j in range(order + 1)]
-        values = [substitute(each, {x: anchor}) for each in derivatives[:-1]]
-        ends = [next(p for p in shown.premises if p.term == v and p.region == shown.region) for v in values]
-        rests = [p for p in shown.premises if p.term == derivatives[-1] and p.region != shown.region]
-        rests = list({p.region: p for p in rests or [p for p in shown.premises if p.term == derivatives[-1]]}.values())
+        ends = [_premises_about(shown, value)[0] for value in values]
+        rests = _premises_about(shown, last)
+        rests = list({p.region: p for p in [p for p in rests if p.region != shown.region] or rests}.values())
         called = [f"{name}({place})" for name in names[:-1]]
         if all(end.signs == {0} for end in ends):
             start = formula(" = ".join([*called, "0"]))
         else:
             start = joined(_sign(end, name) for end, name in zip(ends, called, strict=True))
-        yield f"Let {formula(f'{f}({x}) = {_text(shown.term)}')}. Then {start}."
+        yield f"Let {formula(f'{f}({x}) = {written(shown.term)}')}. Then {start}."
         for end, name in zip(ends, called, strict=True):
             if end.inference and (self._full or _is_deep(end)):
-                yield f"Indeed {formula(f'{name} = {_text(end.term)}')}."
+                yield f"Indeed {formula(f'{name} = {written(end.term)}')}."
                 yield from self.sentences(end, name)
-        yield f"Next, {formula(f'{names[-1]}({x}) = {_text(derivatives[-1])}')}."
+        yield f"Next, {formula(f'{names[-1]}({x}) = {written(last)}')}."
         for rest in rests:
             side = rest.region.evident_signs(x.term - anchor)
             where = f"Between {formula(place)} and {formula(str(x))}"

@@ -16,13 +16,16 @@ from shatterproof.kernel.api import (
     Symbol,
     Truth,
     Undefined,
+    bits,
     compared_terms,
     conjuncts,
+    is_rational,
     on_real_variables,
     open_branches,
     ratio,
     replace_atoms,
 )
+from shatterproof.search.analysis.anchors import solved_for
 from shatterproof.search.analysis.evaluation import BoxEvaluator
 from shatterproof.search.analysis.sampling import FloatPoint, sampled_signs
 from shatterproof.search.analysis.sign_proofs import Found, OutOfWorkError, SignSearch, functions_of
@@ -37,6 +40,9 @@ _SLICE, _BUDGET = 600, 30_000
 _GRID_POINTS, _POINTS_A_SLICE, _MOST_MISTAKEN = 3000, 500, 8
 _SIZES = [1, ratio(1, 2), 2, ratio(1, 4), ratio(3, 4), 3, ratio(1, 10), ratio(9, 10), 10, ratio(2, 5), ratio(3, 5)]
 _SIZES += [ratio(1, 3), ratio(2, 3), ratio(3, 2), 5, ratio(1, 100), ratio(99, 100), 100, ratio(9, 20), ratio(49, 100)]
+_SIZES += [ratio(499, 1000), ratio(1, 1000), ratio(999, 1000)]
+_LONGEST_END = 200
+"""In bits, so that it is a float."""
 _GRID: list[Rational] = [0, *(size * side for size in _SIZES for side in (1, -1))]
 
 
@@ -117,11 +123,18 @@ def _find_example(prover: Prover, goal: Quantified, formula: Truth, variables: l
 
 def _grid(formula: Truth, variables: list[Symbol]) -> Iterator[tuple[Rational, ...]]:
     """The simplest points first, of those whose coordinates each look possible by themselves."""
-    axes = [[v for v in _GRID if _looks(formula, FloatPoint({x: float(v)}), {x}) is not False] for x in variables]
-    for last in range(len(_GRID)):
+    axes = [_axis(formula, x) for x in variables]
+    for last in range(max(map(len, axes))):
         for places in product(*(range(min(last + 1, len(axis))) for axis in axes)):
             if last in places:
                 yield tuple(axis[place] for axis, place in zip(axes, places, strict=True))
+
+
+def _axis(formula: Truth, x: Symbol) -> list[Rational]:
+    """The ends of the variable's range come among the first."""
+    ends = filter(is_rational, (solved_for(term, x) for term in compared_terms(formula, [x])))
+    values = dict.fromkeys([*_GRID[:5], *(end for end in ends if bits(end) < _LONGEST_END), *_GRID])
+    return [value for value in values if _looks(formula, FloatPoint({x: float(value)}), {x}) is not False]
 
 
 def _looks(formula: Truth, point: FloatPoint, known: set[Symbol]) -> Truth:

@@ -122,7 +122,8 @@ class SignSearch:
             yield RegionInference("expand"), 0
             return
         factors = [(factor, times) for factor, times in quotient(term) if isinstance(factor, Poly)]
-        if [times for _, times in factors] != [1] or factors[0][0].primitive[1] != term.primitive[1]:
+        scaled = [times for factor, times in factors if not _is_exponential(factor)] == [1]
+        if not scaled or functions_of(term, "inverse"):
             yield RegionInference("factors"), 0
             mixed = [f for f, times in factors if times % 2 and sampled_signs(self.points(region), f) == BOTH]
             if mixed:
@@ -134,6 +135,8 @@ class SignSearch:
             yield RegionInference("expand"), 0
         if depth:
             yield from ((inference, 1) for inference in self._by_calculus(region, term, seen))
+        if scaled and len(factors) > 1:
+            yield RegionInference("factors"), 0
 
     def _collections(self, region: Region, term: Poly) -> Iterator[tuple[Symbol, ...]]:
         """Sets of symbols in which the term is a polynomial whose parts are all seen to have one sign."""
@@ -194,6 +197,10 @@ class SignSearch:
 def _agrees(points: list[FloatPoint], sides: list[int], term: Term, power: int, signs: Signs) -> bool:
     """Whether the term, times this power of the distance from the anchor, is seen to have no other signs."""
     return all(point.sign(term) * side**power in (0, *signs) for point, side in zip(points, sides, strict=True))
+
+
+def _is_exponential(term: Poly) -> bool:
+    return len(term.terms) == 1 and all(symbol.function == "exp" for symbol in term.symbols)
 
 
 def _suffices(signs: Signs, strict: bool) -> bool:

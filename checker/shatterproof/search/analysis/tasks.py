@@ -9,8 +9,8 @@ from shatterproof.search.analysis.optimum import optimise
 from shatterproof.search.analysis.well_definedness import require_defined
 from shatterproof.search.prover import Prover, Task, Work
 
-_HEAD_START, _DELAY = 5, 1
-"""Of Taylor's theorem, in rounds. It leads in several variables, where no subdivision gets past a tie along a curve."""
+_IN_SEVERAL, _IN_ONE, _ON_INTEGERS = -5, -2, 2
+"""The delay of Taylor's theorem. It leads in several variables, where no subdivision gets past a tie along a curve."""
 _FUNCTIONS = {"exp", "ln", "log2", "log", "sqrt", "sin", "cos", "^"}
 
 
@@ -19,9 +19,11 @@ def tasks(prover: Prover, goal: Quantified, thresholds: Sequence[Rational] = ())
     if not all(is_closed(value) for _, value in goal.env):
         return []
     if goal.node.name in ("forall", "exists") or isinstance(goal, IllDefined):
-        several = len(goal.binders) > 1 and any("reals" in binder.args[0].text for binder in goal.binders)
+        real = any("reals" in binder.args[0].text for binder in goal.binders)
+        several = real and len(goal.binders) > 1
+        delay = _IN_SEVERAL if several else _IN_ONE if real else _ON_INTEGERS
         subdividing = Task(("subdivide", goal), partial(_statement, prover, goal))
-        calculus = Task(("calculus", goal), partial(_by_calculus, prover, goal), -_HEAD_START if several else _DELAY)
+        calculus = Task(("calculus", goal), partial(_by_calculus, prover, goal), delay)
         return [calculus, subdividing] if several else [subdividing, calculus]
     return [Task(("optimise", goal), partial(optimise, prover, goal, thresholds))]
 
