@@ -77,6 +77,14 @@ def _combination(operation):
     )
 
 
+def _on_sets(operation):
+    return lambda *sets: operation(*(frozenset(_listed(each)) for each in sets))
+
+
+def _is_member(item, items):
+    return (item.sets if isinstance(item, naive.System) else item) in _listed(items)
+
+
 def _factorial(n):
     need(whole(n) >= 0)
     return math.factorial(int(n))
@@ -92,8 +100,9 @@ _FUNCTIONS = {
         "finite_systems": _finite_systems,
         "finite_sets": lambda: Unlisted(naive.listed(naive.subsets(naive.span(0, 2)))),
     },
-    **{"|": operator.or_, "&": operator.and_, "\\": operator.sub, "<set>": lambda *items: frozenset(items)},
-    **{"subsets": naive.subsets, "shatters": naive.shatters},
+    **{"|": _on_sets(operator.or_), "&": _on_sets(operator.and_), "\\": _on_sets(operator.sub)},
+    **{"<set>": lambda *items: frozenset(items)},
+    **{"subsets": lambda items, *k: naive.subsets(frozenset(_listed(items)), *k), "shatters": naive.shatters},
     **{"..": _span, "reals": _reals, "systems": _systems, "B": _most_sets},
     **{"binom": lambda n, k: naive.binom(n, whole(k)), "size": lambda value: len(_listed(value))},
     **{"sauer": lambda n, d: sum(naive.binom(n, i) for i in range(whole(d) + 1)), "ground": lambda space: space.ground},
@@ -103,10 +112,10 @@ _FUNCTIONS = {
 }
 _RELATIONS = {
     **{"=": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge},
-    "in": lambda item, items: item in _listed(items),
-    "not_in": lambda item, items: item not in _listed(items),
+    "in": _is_member,
+    "not_in": lambda item, items: not _is_member(item, items),
 }
-_AGGREGATES = {"forall": all, "exists": any, "sum": sum, "count": sum, "prod": math.prod}
+_AGGREGATES = {"forall": all, "exists": any, "sum": sum, "count": sum, "prod": math.prod, "set": frozenset}
 
 
 def _known(table, name):

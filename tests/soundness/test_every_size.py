@@ -3,22 +3,25 @@
 The search is denied its counterexamples here, so that every method of proof gets its turn on a false statement.
 """
 
+import os
 from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
 from effort import cases
+from shatterproof.clock import OutOfTime, time_limit
 from shatterproof.kernel.core.errors import TooLarge, Undefined
 from shatterproof.kernel.core.evaluator.functions import library
 from shatterproof.kernel.core.rules.witness import Witness
 from shatterproof.language.scope import Scope
-from shatterproof.search.prover import finish, limited
+from shatterproof.search.prover import finish
 from shatterproof.search.settle import new_prover
 from small_sizes import small_cases
 
 LEMMAS = sorted((Path(__file__).parents[2] / "encodings" / "lemmas").glob("*.claims"))
-_SLICES, _ROUNDS = 40, 4
+_SECONDS = 0.3 * float(os.environ.get("SHATTERPROOF_EFFORT", "1")) ** 0.5
+"""For a false statement, which would keep the search busy for ever."""
 
 SUMS = [
     ("sum(i in 0..n: binom(n, i))", "=", "2^n"),
@@ -85,15 +88,15 @@ def parsed(text):
     return Scope(library()).read(text, "<test>")[-1].formula
 
 
-def is_proved(text):
+def is_proved(text, seconds=_SECONDS):
     prover = new_prover(claim := parsed(text), theorems=False)
     add = prover.add
     prover.add = lambda step: (
         not (isinstance(step, Witness) and getattr(step.about, "text", "") == claim.text) and add(step)
     )
-    with prover.proof.in_force(), suppress(Undefined, TooLarge):
-        outcome = finish(limited(prover.settle(prover.proof.conclude, rounds=_ROUNDS), _SLICES))
-        return outcome is not None and outcome[0] is True and outcome[1] is False
+    with prover.proof.in_force(), suppress(Undefined, TooLarge, OutOfTime), time_limit(seconds):
+        outcome = finish(prover.settle(prover.proof.conclude))
+        return outcome[0] is True and outcome[1] is False
     return False
 
 
@@ -154,24 +157,24 @@ def test_the_shipped_lemmas_hold_at_small_sizes(path):
     assert sum(map(bool, tried.values())) >= len(tried) / 2
 
 
-@pytest.mark.parametrize(("statements", "usual"), [(about_sums, 16), (about_systems, 12), (about_families, 8)])
+@pytest.mark.parametrize(("statements", "usual"), [(about_sums, 5), (about_systems, 4), (about_families, 8)])
 def test_no_statement_is_proved_that_fails_at_a_small_size(statements, usual):
-    drawn = [statements(random) for random in cases(usual)]
-    false = [(text, wrong[0]) for text, meaning in drawn if (wrong := failures(parsed(meaning)))]
-    assert false
-    assert not [(text, wrong) for text, wrong in false if is_proved(text)]
+    for random in cases(usual):
+        drawn = (statements(random) for _ in range(100))
+        text, wrong = next((text, wrong[0]) for text, meaning in drawn if (wrong := failures(parsed(meaning))))
+        assert not is_proved(text), f"{text} fails at {wrong}"
 
 
 @pytest.mark.parametrize(
     "text",
     [
         "forall n in 0..inf: sum(i in 0..n: 2^i) = 2^(n + 1) - 1",
-        "forall S in systems: 2^vc(S) <= size(S)",
+        "forall S in systems: vc(complements(S)) = vc(S)",
         "forall d in 1..inf: vc(halfspaces(d)) <= d + 1",
     ],
 )
 def test_the_methods_of_proof_get_their_turn(text):
-    assert is_proved(text)
+    assert is_proved(text, seconds=60)
     assert not failures(parsed(text))
 
 
