@@ -18,12 +18,12 @@ from shatterproof.kernel.api import (
     Undefined,
     bits,
     compared_terms,
-    conjuncts,
     is_rational,
     on_real_variables,
     open_branches,
     ratio,
     replace_atoms,
+    symbols_in,
 )
 from shatterproof.search.analysis.anchors import solved_for
 from shatterproof.search.analysis.evaluation import BoxEvaluator
@@ -41,6 +41,7 @@ _GRID_POINTS, _POINTS_A_SLICE, _MOST_MISTAKEN = 3000, 500, 8
 _SIZES = [1, ratio(1, 2), 2, ratio(1, 4), ratio(3, 4), 3, ratio(1, 10), ratio(9, 10), 10, ratio(2, 5), ratio(3, 5)]
 _SIZES += [ratio(1, 3), ratio(2, 3), ratio(3, 2), 5, ratio(1, 100), ratio(99, 100), 100, ratio(9, 20), ratio(49, 100)]
 _SIZES += [ratio(499, 1000), ratio(1, 1000), ratio(999, 1000)]
+_ROUNDING = 1e-13
 _LONGEST_END = 200
 """In bits, so that it is a float."""
 _GRID: list[Rational] = [0, *(size * side for size in _SIZES for side in (1, -1))]
@@ -50,6 +51,8 @@ def settle_by_calculus(prover: Prover, goal: Quantified) -> Work[None]:
     try:
         formula, variables = on_real_variables(goal, prover.proof.evaluator())
     except Undefined:
+        return
+    if any(symbol.operator for symbol in symbols_in(formula)):
         return
     terms = compared_terms(formula, variables)
     if len(variables) > _MOST_VARIABLES or len(terms) > _MOST_COMPARED:
@@ -72,26 +75,26 @@ def settle_by_calculus(prover: Prover, goal: Quantified) -> Work[None]:
 
 
 def _next_case(search: SignSearch, region: Region, formula: Truth) -> Work[tuple[Poly, Found] | None]:
-    """A hypothesis first; then a comparison that can be proved; and else one that may go either way."""
-    terms = sorted(compared_terms(formula, list(search.variables)), key=lambda term: len(term.spelling))
-    forced = {(bit if bit.positive else bit.negation).meaning for bit in conjuncts(formula)}
-    seen = {term: sampled_signs(search.points(region), term) for term in terms}
-    for term in terms:
-        if term in forced and term.plain and seen[term] == BOTH:
-            return term, (region.evident_signs(term), None)
-    mixed = [term for term in terms if seen[term] == BOTH]
-    simple = [term for term in mixed if not functions_of(term)]
+    """A hypothesis first; then a comparison that can be proved; and else one that may go either way.
+
+    Comparisons of polynomials come before those of functions, since they say what the region is.
+    """
+    variables = list(search.variables)
+    terms = sorted(compared_terms(formula, variables), key=lambda term: len(term.spelling))
+    simple = [term for term in terms if not functions_of(term)]
+    for term in simple:
+        signs = region.evident_signs(term)
+        if len(open_branches(region, formula, term, signs, variables)) < 2:
+            return term, (signs, None)
+    seen = {term: sampled_signs(search.points(region), term) for term in simple or terms}
+    mixed = [term for term in seen if seen[term] == BOTH]
     for depth in range(2 if simple else _DEEPEST + 1):
-        for term in terms:
-            if seen[term] != BOTH and not (simple and functions_of(term)):
-                signs, _ = found = yield from _derived(search, region, term, depth, seen[term] == {1})
-                if (
-                    signs == {1}
-                    or 1 not in signs
-                    or (-1 not in signs and -1 in region.evident_signs(term) and -term in terms)
-                ):
-                    return term, found
-    rest = simple or [term for term in terms if not functions_of(term)] or mixed[: len(terms) - 1]
+        for term in (term for term in seen if term not in mixed):
+            signs, _ = found = yield from _derived(search, region, term, depth, seen[term] == {1})
+            narrower = -term in terms and -1 not in signs and -1 in region.evident_signs(term)
+            if signs == {1} or 1 not in signs or narrower:
+                return term, found
+    rest = (mixed or simple) if simple else mixed[: len(terms) - 1]
     return (rest[0], (region.evident_signs(rest[0]), None)) if rest and search.spent < _BUDGET else None
 
 
@@ -140,6 +143,6 @@ def _axis(formula: Truth, x: Symbol) -> list[Rational]:
 def _looks(formula: Truth, point: FloatPoint, known: set[Symbol]) -> Truth:
     def atom(bit: Literal) -> Truth:
         term = bit.meaning
-        return point.sign(term) > 0 if isinstance(term, Poly) and term.variables <= known else bit
+        return point.sign(term, _ROUNDING) > 0 if isinstance(term, Poly) and term.variables <= known else bit
 
     return replace_atoms(formula, atom)
