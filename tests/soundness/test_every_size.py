@@ -169,7 +169,7 @@ def test_no_statement_is_proved_that_fails_at_a_small_size(statements, usual):
     "text",
     [
         "forall n in 0..inf: sum(i in 0..n: 2^i) = 2^(n + 1) - 1",
-        "forall S in systems: vc(complements(S)) = vc(S)",
+        "forall S in systems: size(complements(S)) <= size(S)",
         "forall d in 1..inf: vc(halfspaces(d)) <= d + 1",
     ],
 )
