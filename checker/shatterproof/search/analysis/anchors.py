@@ -7,11 +7,13 @@ from shatterproof.kernel.api import (
     Blocked,
     Poly,
     Region,
+    SignsOf,
     Symbol,
     Term,
     TooLarge,
     Undefined,
     derivative,
+    expanded,
     linear_in,
     quotient,
     ratio,
@@ -22,12 +24,12 @@ from shatterproof.kernel.api import (
 _DEEPEST = 3
 
 
-def anchors(region: Region, term: Poly, x: Symbol) -> list[Term]:
-    """Terms in the other variables, the simplest first."""
+def anchors(region: Region, term: Poly, x: Symbol, guess: SignsOf) -> list[Term]:
+    """Terms in the other variables, the simplest first. `guess` gives the likely signs of a term."""
     found: list[Term] = [0, 1, ratio(1, 2), *(y.term for y in sorted(term.variables - {x}))]
     for equation in (*(condition for condition, _ in region.conditions), derivative(term, x)):
         with suppress(Blocked, TooLarge, Undefined):
-            found += solutions(equation, x)
+            found += solutions(equation, x, guess)
     return list(dict.fromkeys(found))
 
 
@@ -39,7 +41,7 @@ def solved_for(term: Term, x: Symbol) -> Term | None:
     return reals.multiply(-parts[1], reals.inverse(parts[0]))
 
 
-def solutions(term: Term, x: Symbol, depth: int = _DEEPEST) -> Iterator[Term]:
+def solutions(term: Term, x: Symbol, guess: SignsOf, depth: int = _DEEPEST) -> Iterator[Term]:
     """Values of x at which the term may vanish: factor it, and undo one function at a time."""
     if x not in variables_of(term):
         return
@@ -49,7 +51,7 @@ def solutions(term: Term, x: Symbol, depth: int = _DEEPEST) -> Iterator[Term]:
         if (zero := solved_for(factor, x)) is not None:
             yield zero
         elif depth and (simpler := _undone(factor, x)) is not None:
-            yield from solutions(simpler, x, depth - 1)
+            yield from solutions(expanded(simpler, guess), x, guess, depth - 1)
 
 
 def _undone(term: Poly, x: Symbol) -> Term | None:

@@ -43,10 +43,10 @@ class FloatPoint(dict[Symbol, float]):
     def value(self, term: Term) -> float:
         return sum(self._parts(term))
 
-    def sign(self, term: Term) -> int:
+    def sign(self, term: Term, rounding: float = _ROUNDING) -> int:
         """Zero if rounding could account for the value, or if there is none."""
         parts = self._parts(term)
-        value, error = sum(parts), _ROUNDING * (sum(map(abs, parts)) + 1e-3)
+        value, error = sum(parts), rounding * (sum(map(abs, parts)) + 1e-3)
         return (value > error) - (value < -error)
 
 

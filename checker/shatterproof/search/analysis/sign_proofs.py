@@ -172,7 +172,7 @@ class SignSearch:
     ) -> Iterator[tuple[tuple[int, ...], RegionInference]]:
         """Those whose terms are all seen to have the function's sign, each with how hard it looks."""
         points, derivatives = self.points(region), [term, derivative(term, x)]
-        for anchor in anchors(region, term, x):
+        for anchor in anchors(region, term, x, partial(sampled_signs, points)):
             self.spent += len(term.terms)
             moved = [FloatPoint({y: p[y] for y in self.variables} | {x: p.value(anchor)}) for p in points]
             if not moved or any(math.isnan(point.value(term)) for point in moved):
