@@ -27,7 +27,7 @@ from shatterproof.kernel.api import (
 )
 from shatterproof.search.analysis.anchors import solved_for
 from shatterproof.search.analysis.evaluation import BoxEvaluator
-from shatterproof.search.analysis.sampling import FloatPoint, sampled_signs
+from shatterproof.search.analysis.sampling import FloatPoint, can_be_sampled, sampled_signs
 from shatterproof.search.analysis.sign_proofs import Found, OutOfWorkError, SignSearch, functions_of
 from shatterproof.search.analysis.well_definedness import require_defined
 from shatterproof.search.prover import Prover, Work
@@ -55,7 +55,7 @@ def settle_by_calculus(prover: Prover, goal: Quantified) -> Work[None]:
     if any(symbol.operator for symbol in symbols_in(formula)):
         return
     terms = compared_terms(formula, variables)
-    if len(variables) > _MOST_VARIABLES or len(terms) > _MOST_COMPARED:
+    if len(variables) > _MOST_VARIABLES or len(terms) > _MOST_COMPARED or not all(map(can_be_sampled, terms)):
         return
     if not any(functions_of(term, "exp", "ln", "root", "sin") for term in terms):
         return

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from random import Random
 
-from shatterproof.kernel.api import Region, Signs, Symbol, Term, linear_in, terms_of, variables_of
+from shatterproof.kernel.api import Region, Signs, Symbol, Term, linear_in, symbols_of, terms_of, variables_of
 
 _FUNCTIONS: dict[str, Callable[..., float]] = {
     "exp": math.exp,
@@ -48,6 +48,11 @@ class FloatPoint(dict[Symbol, float]):
         parts = self._parts(term)
         value, error = sum(parts), rounding * (sum(map(abs, parts)) + 1e-3)
         return (value > error) - (value < -error)
+
+
+def can_be_sampled(term: Term) -> bool:
+    functions = (symbol for symbol in symbols_of(term) if symbol.function)
+    return all(symbol.function in _FUNCTIONS and all(map(can_be_sampled, symbol.args)) for symbol in functions)
 
 
 def sampled_signs(points: Sequence[FloatPoint], term: Term) -> Signs:

@@ -151,7 +151,7 @@ class SignSearch:
 
     def _by_calculus(self, region: Region, term: Poly, seen: Signs) -> Iterator[RegionInference]:
         """Expansions first; then what may make one possible: a closed end as a case, or a logarithm by itself."""
-        if all(symbol.function in ("exp", "ln", "root", "inverse", "sin") for symbol in functions_of(term)):
+        if _is_elementary(term):
             expansions = [found for x in sorted(term.variables) for found in self._expansions(region, term, x, seen)]
             yield from (inference for _, inference in sorted(expansions, key=lambda found: found[0])[:4])
         for condition, signs in region.conditions:
@@ -197,6 +197,12 @@ class SignSearch:
 def _agrees(points: list[FloatPoint], sides: list[int], term: Term, power: int, signs: Signs) -> bool:
     """Whether the term, times this power of the distance from the anchor, is seen to have no other signs."""
     return all(point.sign(term) * side**power in (0, *signs) for point, side in zip(points, sides, strict=True))
+
+
+def _is_elementary(term: Term) -> bool:
+    """Whether it has a derivative as a term."""
+    known = ("exp", "ln", "root", "inverse", "sin")
+    return all(symbol.function in known and _is_elementary(symbol.args[0]) for symbol in functions_of(term))
 
 
 def _is_exponential(term: Poly) -> bool:
