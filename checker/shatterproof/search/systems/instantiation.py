@@ -328,8 +328,8 @@ class Search:
 
 
 def _lemmas_for(goal: Quantified) -> dict[Earlier, Node]:
-    """The shipped ones that have triggers. Those on sums and binomials only distract, unless the goal has binomials."""
-    foreign = {"sum"} | {"binom"} - {node.name for node in goal.node.walk()}
+    """The shipped ones that have triggers. Sums distract, and so do binomials and fractions if the goal has none."""
+    foreign = {"sum"} | {"binom", "/"} - {node.name for node in goal.node.walk()}
     return {
         earlier: claim
         for earlier, claim in shipped().items()
