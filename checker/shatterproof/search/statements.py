@@ -35,7 +35,7 @@ _UNWRITTEN = 1
 _LEMMAS = 2
 """The delay of the shipped lemmas: a statement in one variable that is settled soon never pays for them."""
 _BESIDE_A_DERIVATION = 32
-"""The slices that subdivision gets for a claim with `by`. One whose derivation has a gap then ends soon, and says so."""
+"""The slices that subdivision gets for a claim with `by`. A derivation with a gap then ends soon, and says so."""
 _SHORT_SLICES = 16
 """Once they start, so many of their slices count as one, which makes up for the delay."""
 _OF_LEMMAS = {"exp", "ln", "log2", "sqrt", "sin", "^", "ceil", "floor"}
