@@ -216,6 +216,7 @@ def test_other_statements_do_not_follow_from_a_dependence(statement):
         about_points("exists A in subsets(P), C in subsets(P) where A & C = {}: hulls_meet(A, C)")[0],
         "forall d in 1..inf, n in d + 2..inf: forall P in configs(n, d): radon(P)",
         "forall d in 1..1000: vc(complements(balls(2*d))) <= 3*d",
+        "forall d in 1..inf, m in 0..inf: growth(linear(d), m) <= sauer(m, d)",
     ],
 )
 def test_claims_for_every_dimension(claim):
