@@ -15,16 +15,18 @@ from shatterproof.kernel.api import (
     Recurrence,
     SplitRange,
 )
-from shatterproof.present.prose.reuse import _conclusion as conclusion_of
-from shatterproof.present.prose.reuse import _instance as instance_in_words
+from shatterproof.present.prose.reuse import conclusion_of, instance_in_words
 from shatterproof.present.prose.words import formula, joined
+
+_CONSTANT = re.compile(r" [-+] \d+$")
+"""At the end of a measure, where it only moves the start."""
 
 
 def argued(proof: Proof, accepted: Accepted, step: InductionStep, full: bool) -> Iterator[str]:
     """What the step shows, and then the paragraphs of its argument."""
     yield conclusion_of(cast(Quantified, accepted.subject))
     if step.hypotheses:
-        yield f"By induction on {formula(step.measure or '')}."
+        yield f"By induction on {formula(_CONSTANT.sub('', step.measure or ''))}."
     if step.cases:
         bases = joined(_at(case) for case in step.cases)
         yield f"Base{'s' * (len(step.cases) > 1)}: put {bases} into the statement, and it holds."

@@ -1,6 +1,5 @@
 """Tries plans in rising order of cost, by lazy SMT; then drops the premises that the one that works does not need."""
 
-import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
@@ -9,7 +8,7 @@ from shatterproof.kernel.api import BINOM, Blocked, Quantified, Recurrence, Reje
 from shatterproof.language.errors import InputError
 from shatterproof.search.induction.elimination import refutes
 from shatterproof.search.induction.plans import Plan
-from shatterproof.search.induction.sums import comparisons, recurrences, unfolded
+from shatterproof.search.induction.sums import as_sauer, by_cases, comparisons, recurrences, unfolded
 from shatterproof.search.induction.triggers import Library, citing
 from shatterproof.search.induction.variables import inductions, with_second_base
 from shatterproof.search.prover import Prover, Work
@@ -29,22 +28,30 @@ def by_induction(prover: Prover, goal: Quantified) -> Work[bool]:
     plain = Plan(prover, goal)
     if (yield from prepared(prover, plain.statement())) is None:
         return False
-    if os.environ.get('ADEBUG'): print('GOAL', goal.node.text, functions_named(goal.node), file=open(os.environ['ADEBUG'], 'a')) #DBG
-    library = Library(prover, {**prover.earlier, **({} if os.environ.get('ANOLIB') else lemmas_about(functions_named(goal.node)))})
-    outlines, plans = list(_outlines(plain, library)), dict[tuple[Truth, bool], Plan]()
-    unfinished: list[_Attempt] = []
-    for stage, with_laws in (*_STAGES, *[_STAGES[0]] * _LAST_ROUNDS):
-        for outline in (*outlines, None):
-            yield
-            due = unfinished if outline is None else []
-            with suppress(*_FAILURES):
-                if outline and plans.setdefault(((plan := stage(outline, library)).root, with_laws), plan) is plan:
-                    unfinished += (due := [_Attempt(plan, with_laws)])
-            for attempt in due:
-                yield from attempt.advance(_SLICES + attempt.slices // 2)
-                if attempt.is_refuted:
-                    return (yield from _add_smallest(attempt.plan, (yield from attempt.smt.used_lemmas())))
-        unfinished = [attempt for attempt in unfinished if not attempt.has_ended]
+    names = functions_named(goal.node)
+    names |= {"sauer"} if {"sum", "binom"} <= names else set()
+    library = Library(prover, {**prover.earlier, **lemmas_about(names)})
+    outlines, tried, unfinished = list(_outlines(plain, library)), set[tuple[Truth, bool]](), list[_Attempt]()
+
+    def attempts() -> Iterator[_Attempt]:
+        """After each stage, those that have not ended get another turn."""
+        for stage, with_laws in _STAGES:
+            earlier = list(unfinished)
+            for outline in outlines:
+                with suppress(*_FAILURES):
+                    if (plan := stage(outline, library)) and (plan.root, with_laws) not in tried:
+                        tried.add((plan.root, with_laws))
+                        unfinished.append(_Attempt(plan, with_laws))
+                        yield unfinished[-1]
+            yield from earlier
+        for _ in range(_LAST_ROUNDS):
+            yield from unfinished
+
+    for attempt in attempts():
+        yield
+        yield from attempt.advance(_SLICES + attempt.slices // 2)
+        if attempt.is_refuted:
+            return (yield from _add_smallest(attempt.plan, (yield from attempt.smt.used_lemmas())))
     return False
 
 
@@ -53,6 +60,8 @@ def _outlines(plain: Plan, library: Library) -> Iterator[Plan]:
     yield unfolded(plain)
     with suppress(*_FAILURES):
         yield from comparisons(plain)
+        yield from by_cases(plain)
+        yield from as_sauer(plain, library)
     for plan in inductions(plain):
         with suppress(*_FAILURES):
             yield from list(recurrences(plan, library)) or [unfolded(plan)]
@@ -76,6 +85,10 @@ def _linear(plan: Plan, library: Library) -> Plan:
     return library.closed(_with_recurrences(plan))
 
 
+def _direct(plan: Plan, library: Library) -> Plan | None:
+    return _linear(plan, library) if plan.laws and not plan.hypotheses else None
+
+
 def _nonlinear(plan: Plan, library: Library) -> Plan:
     plan = with_second_base(plan) if plan.cases else plan
     return library.closed(_with_recurrences(plan), linear=False)
@@ -92,13 +105,15 @@ def _wider(plan: Plan, library: Library, linear: bool) -> Plan:
     return library.closed(citing(plan, found)) if len(found) <= _MOST_NEW else plan
 
 
-_STAGES: tuple[tuple[Callable[[Plan, Library], Plan], bool], ...] = (
+_STAGES: tuple[tuple[Callable[[Plan, Library], Plan | None], bool], ...] = (
     (_linear, False),
+    (_direct, True),
     (_nonlinear, False),
     (_all_recurrences, False),
     (_linear, True),
     (partial(_wider, linear=False), False),
     (partial(_wider, linear=True), False),
+    (_nonlinear, True),
 )
 """How each outline is filled in, and whether the laws of exp and ln are used on it."""
 
@@ -115,21 +130,15 @@ class _Attempt:
     def advance(self, slices: int) -> Work[None]:
         if self.has_ended:
             return
-        import time, collections; t = time.process_time(); e = None; plan = self.plan #DBG
         try:
             for _ in range(slices):
                 next(self._work)
                 self.slices += 1
-                t -= time.process_time() #DBG
                 yield
-                t += time.process_time() #DBG
         except StopIteration as stop:
             self.has_ended, self.is_refuted = True, stop.value
         except _FAILURES:
-            import sys; e = sys.exc_info()[1] #DBG
             self.has_ended = True
-        if os.environ.get("ADEBUG"): print("TRY", plan.measure, len(plan.hypotheses), len(plan.cases), "".join(type(l).__name__[:1] for l in plan.laws), len(plan.cited), "OK" if self.is_refuted else "end" if self.has_ended else "..", e or "", self.slices, round(time.process_time() - t, 2), dict(collections.Counter(type(l).__name__[:4] for l in self.smt.lemmas)), file=open(os.environ["ADEBUG"], "a")) #DBG
-        if os.environ.get("AROWS") and self.has_ended and not self.is_refuted: print("   ", "\n    ".join(__import__("shatterproof.kernel.api").kernel.api.formula(r.term)+(" >0" if r.strict else "") for r in __import__("shatterproof.search.signs.real_arithmetic", fromlist="x").inequalities(self.smt.needed())), file=open(os.environ["ADEBUG"], "a")) #DBG
 
 
 def _with_laws(smt: LemmaSolver) -> Work[bool]:

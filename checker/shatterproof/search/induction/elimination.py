@@ -4,23 +4,27 @@ With the other symbols fixed at a model's values, a linear program finds rows th
 elimination on those rows then gives a polynomial identity, whose remainder is free of the applied symbols.
 """
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 
 from shatterproof.kernel.api import (
     Exists,
     Monomial,
     Poly,
+    Rational,
     Symbol,
     Term,
     coefficients,
+    collect,
     is_whole,
-    reals,
     symbols_of,
+    terms_of,
     total,
 )
 from shatterproof.search.identities import IdentityLemma, identity
 from shatterproof.search.linear_theory import Inequality, InfeasibleCore, LpValues, check
-from shatterproof.search.prover import Work
+from shatterproof.search.prover import Work, limited
 from shatterproof.search.signs import real_arithmetic
 from shatterproof.search.signs.arguments import IntegerLemma, SignLemma
 from shatterproof.search.signs.function_laws import add_congruences, range_terms
@@ -30,11 +34,7 @@ from shatterproof.search.signs.skolemisation import Skolemiser
 
 _MOST_ROUNDS = 400
 _ROUNDS_IN_A_SLICE = 2
-_ELIMINATED: tuple[Callable[[Symbol], bool], ...] = (
-    lambda symbol: bool(symbol.function and symbol.variables),
-    lambda symbol: bool(symbol.operator) or symbol.function == "factorial",
-)
-"""All applied symbols; failing that, powers count as coefficients."""
+_SLICES_OF_PRODUCTS = 6
 
 
 def refutes(smt: LemmaSolver) -> Work[bool]:
@@ -63,30 +63,43 @@ def _add_bounds(smt: LemmaSolver, rows: Sequence[Inequality]) -> bool:
     return any([*whole, *(smt.add_law(SignLemma(term)) for symbol in symbols for term in range_terms(symbol))])
 
 
+def _choices_of_unknowns(symbols: set[Symbol]) -> Iterator[set[Symbol]]:
+    """All applied symbols; then with the powers as coefficients; then without the factorials too, or one at a time."""
+    yield (applied := {symbol for symbol in symbols if symbol.function and symbol.variables})
+    factorials = sorted(symbol for symbol in applied if symbol.function == "factorial")
+    operators = {symbol for symbol in applied if symbol.operator}
+    yield from [operators.union(factorials)] if len(operators) + len(factorials) < len(applied) else []
+    yield from [operators, *({symbol} for symbol in factorials)] if factorials else []
+
+
 def _add_nonlinear(smt: LemmaSolver, rows: Sequence[Inequality], values: LpValues) -> Work[bool]:
-    for is_eliminated in _ELIMINATED:
-        symbols = {symbol for each in rows for symbol in symbols_of(each.term)}
-        unknowns = set(filter(is_eliminated, symbols))
-        fixed: dict[Symbol, Term] = {symbol: values.get((symbol,), 0) for symbol in symbols - unknowns}
-
-        def at_model(term: Term, fixed: dict[Symbol, Term] = fixed) -> Term:
-            parts = coefficients(term, symbols_of(term) - fixed.keys()).items()
-            return total(
-                Poly({m: 1}) * reals.substitute(c, fixed) if m else reals.substitute(c, fixed) for m, c in parts
-            )
-
+    """By elimination; or else by products of the rows that are free of the unknowns, if the model breaks one."""
+    symbols = {symbol for each in rows for symbol in symbols_of(each.term)}
+    remainders = []
+    for unknowns in _choices_of_unknowns(symbols):
+        at_model = partial(_with_values, {symbol: values.get((symbol,), 0) for symbol in symbols - unknowns})
         linear = {Inequality((at_model(each.term),), each.strict): each for each in rows}
-        free = [own for each, own in linear.items() if unknowns.isdisjoint(symbols_of(own.term))]
+        free = [each for each in rows if unknowns.isdisjoint(symbols_of(each.term))]
         broken = [own for each, own in linear.items() if not isinstance(each.term, Poly) and not each.holds({})]
         if sum(add_factors(smt, each.term.primitive[1]) for each in broken if isinstance(each.term, Poly)):
             return True
-        if {*broken} & {*free} and (yield from real_arithmetic.nonlinear(smt, free)):
-            return True
+        remainders += [free] if {*broken} & {*free} else []
         if isinstance(core := check([each for each, own in linear.items() if own not in free]), InfeasibleCore):
             lemma = _eliminated([linear[each].term for each in core.constraints], unknowns, at_model)
             if smt.add(lemma, [True]):
                 return True
+    for free in remainders[:2]:
+        if (yield from limited(real_arithmetic.nonlinear(smt, free), _SLICES_OF_PRODUCTS)):
+            return True
     return False
+
+
+def _with_values(values: Mapping[Symbol, Rational], term: Term) -> Term:
+    """The arguments of applied symbols are left alone."""
+    return total(
+        collect({tuple(s for s in monomial if s not in values): c * math.prod(values.get(s, 1) for s in monomial)})
+        for monomial, c in terms_of(term).items()
+    )
 
 
 def _eliminated(rows: Sequence[Term], unknowns: set[Symbol], at_model: Callable[[Term], Term]) -> IdentityLemma:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import count, permutations
+from typing import TypeGuard
 
 from shatterproof.kernel.api import (
     BINOM,
@@ -19,6 +20,7 @@ from shatterproof.kernel.api import (
     coefficients,
     indices_of,
     is_rational,
+    is_whole,
     linear_in,
     real,
     reals,
@@ -39,7 +41,7 @@ def indexed_in(symbols: Sequence[Symbol]) -> list[IndexedTerm]:
     return [found for symbol in symbols if (found := IndexedTerm.of(symbol))]
 
 
-def _is_few(term: Term) -> bool:
+def _is_few(term: Term) -> TypeGuard[int]:
     return type(term) is int and abs(term) <= _MOST_TAKEN_OFF
 
 
@@ -50,16 +52,16 @@ def _parameters(whole: IndexedTerm) -> tuple[Term, ...]:
 def _part(whole: IndexedTerm, low: Term, high: Term) -> IndexedTerm | None:
     """None if no one symbol stands for it."""
     operator = whole.symbol.operator
-    if operator is None or low == high or (operator == SAUER and low != 0):
+    if operator is None or high - low in (0, -1) or (operator == SAUER and low != 0):
         return None
     args = (*_parameters(whole), high) if operator == SAUER else (low, high, *_parameters(whole))
     return IndexedTerm.of(reals.lone_symbol(operator(*args)))
 
 
-def _trimmed(whole: IndexedTerm, first: Term, last: Term, laws: list[Law]) -> IndexedTerm | None:
+def _trimmed(whole: IndexedTerm, first: int, last: int, laws: list[Law]) -> IndexedTerm | None:
     """Without so many first and last terms. The laws that take them off are appended."""
     rest: IndexedTerm | None = whole
-    for from_start in [False] * max(int(real(last)), 0) + [True] * max(int(real(first)), 0):  # type: ignore[arg-type]
+    for from_start in [False] * last + [True] * first:
         if rest is not None:
             laws.append(SplitRange(str(rest.symbol), Polynomial.of(rest.low if from_start else rest.high - 1)))
             rest = _part(rest, rest.low + int(from_start), rest.high - int(not from_start))
@@ -67,8 +69,11 @@ def _trimmed(whole: IndexedTerm, first: Term, last: Term, laws: list[Law]) -> In
 
 
 def unfolded(plan: Plan) -> Plan:
-    """Sums that differ only by a few terms at their ends are each cut down to what they share."""
+    """Sums that differ by a few terms at their ends are cut down to what they share. Short ones are listed."""
     laws: list[Law] = []
+    for whole in indexed_in(plan.symbols):
+        if _is_few(length := whole.high + 1 - whole.low):
+            _trimmed(whole, 0, max(1, length), laws)
     for one, other in permutations(indexed_in(plan.symbols), 2):
         first, last = other.low - one.low, one.high - other.high
         alike = one.symbol.function == other.symbol.function and _parameters(one) == _parameters(other)
@@ -95,6 +100,38 @@ def comparisons(plan: Plan) -> Iterator[Plan]:
             parts = [(weight, sums[monomial[0]]) for monomial, weight in weights.items()]
             for shortest in {part.high - part.low: part for _, part in parts}.values():
                 yield from _aligned(plan, parts, shortest, rest)
+
+
+def by_cases(plan: Plan) -> Iterator[Plan]:
+    """A sum whose term compares the index with some j: the term at j, and term by term on either side of it."""
+    index = variable("@", integer=True)
+    for whole in indexed_in(plan.symbols):
+        value = whole.term_at(plan.prover.proof.evaluator(), index.term, Conditions())
+        tests = polynomials_in(value.truths[-1]) if isinstance(value, Cases) and not whole.is_product else []
+        points = (-line[1] for test in tests if (line := linear_in(test, index)) and line[0] == 1)
+        for point in list(filter(is_whole, points))[:1]:
+            if onward := _part(whole, point, whole.high):
+                laws: list[Law] = [SplitRange(str(whole.symbol), Polynomial.of(point - 1))]
+                sides = _part(whole, whole.low, point - 1), _trimmed(onward, 1, 0, laws)
+                found = plan.with_laws(laws)
+                for side in filter(None, sides):
+                    found = _compared(found, [(1, side)], ())
+                yield found
+
+
+def as_sauer(plan: Plan, library: Library) -> Iterator[Plan]:
+    """A sum of binomials that is written out, compared with `sauer`, so that the lemmas about that apply."""
+    index, found = variable("@", integer=True).term, plan
+    for whole in indexed_in(plan.symbols):
+        term = reals.lone_symbol(_usual_term(plan, whole, index))
+        if whole.symbol.operator != SAUER and term.operator == BINOM and (whole.low, term.args[1]) == (0, index):
+            row = IndexedTerm(reals.lone_symbol(SAUER(term.args[0], whole.high)), 0, whole.high)
+            if index.variables.isdisjoint(row.symbol.variables) and not whole.is_product:
+                found = citing(
+                    found, [m for m in library.matches(found, [row.symbol]) if _is_about_powers(m.symbols, row.symbol)]
+                )
+                found = _compared(found, [(1, whole), (-1, row)], ())
+    yield from [found] if found is not plan else []
 
 
 def _aligned(plan: Plan, parts: Combination, shortest: IndexedTerm, rest: Term) -> Iterator[Plan]:

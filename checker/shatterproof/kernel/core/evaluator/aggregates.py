@@ -101,11 +101,16 @@ def _up_to_a_symbol(evaluator: Evaluating, node: Node, left: int, env: Env, wd: 
     term, failure = tolerantly(partial(series.term_at, evaluator, index.term, values), 0)
     if failure is False and node.name == "sum" and _is_polynomial(term, index) and at_most(low, high + 1) is True:
         return _polynomial_sum(real(term), index, low, high + 1 - low)
-    if all(isinstance(atom.meaning, Poly) and index not in atom.meaning.variables for atom in atoms(failure)):
+    if all(_is_free_of(atom.meaning, index) for atom in atoms(failure)):
         wd.fail_if(failure is not False and all_of((at_most(low, high), failure)))
     else:
         wd.fail_if(ill_defined(evaluator, goal))
     return series(low, high, *values)
+
+
+def _is_free_of(meaning: object, index: Symbol) -> bool:
+    """An unknown quantity may depend on the index without showing it."""
+    return isinstance(meaning, Poly) and index not in meaning.variables and not awaits_quantity(meaning)
 
 
 def _is_polynomial(term: Value, index: Symbol) -> bool:

@@ -22,6 +22,7 @@ from shatterproof.kernel.core.values.conditions import Conditions, tolerantly
 from shatterproof.kernel.core.values.kinds import Value
 
 Symbols = Mapping[str, Symbol]
+_ZERO = Polynomial(())
 
 
 def _named(name: str, symbols: Symbols) -> Symbol:
@@ -62,6 +63,8 @@ class IndexedTerm:
 
     def part(self, evaluator: Evaluating, low: Term, high: Term, wd: Conditions) -> Value:
         """Over the integers from low to high, where low <= high + 1."""
+        if low == high + 1:
+            return int(self.is_product)
         if low == high:
             return self.term_at(evaluator, low, wd)
         if isinstance(series := self.symbol.operator, Series):
@@ -133,7 +136,7 @@ class TermByTerm:
     sums: tuple[tuple[Polynomial, str], ...]
     """Each with its coefficient."""
     index: str
-    constant: Polynomial = Polynomial(())
+    constant: Polynomial = _ZERO
     """Is added to each term."""
 
     def formula(self, evaluator: Evaluating, symbols: Symbols, index: Term, unchosen: Iterable[Term]) -> Truth:
