@@ -28,9 +28,9 @@ from shatterproof.kernel.api import (
 )
 from shatterproof.language.source import Source
 from shatterproof.search.prover import finish
-from shatterproof.search.reuse.instantiation import _ranges
 from shatterproof.search.reuse.lemmas import lemmas_about
 from shatterproof.search.settle import new_prover
+from shatterproof.search.signs.function_laws import range_terms
 from shatterproof.search.signs.lazy_smt import refute
 
 RAYS = "family f = { x : x >= a } for a"
@@ -199,12 +199,12 @@ def number(term, point):
 def test_instances_and_signs_are_true_at_random_points():
     random, texts = Random(1), ["x", "x*y", "x/y", "ln(x)", "sqrt(y) - x", "sin(x) + y", "-x", "exp(y)", "1/(x - y)"]
     proof = proof_of("forall x in reals, y in reals: false")
-    goal, lemmas = Quantified.of(proof.claim, 2, {}), list(lemmas_about({"exp", "ln", "sin", "root"}).values())
+    goal, lemmas = Quantified.of(proof.claim, 2, {}), list(lemmas_about({"exp", "ln", "sin", "sqrt"}).values())
     for lemma in lemmas * 5:
         terms = {b.name: proof.scope.term(Source(random.choice(texts), ""), "xy") for b in lemma.args[:-1]}
         with proof.in_force():
             symbols = Problem(proof.evaluator(), WithInstances(goal, [(lemma, terms)])).symbols
-            signs = [TrueSign(Polynomial.of(t)) for s in symbols.values() for t in _ranges(s)]
+            signs = [TrueSign(Polynomial.of(t)) for s in symbols.values() for t in range_terms(s)]
             signs = [s for s in signs if all(name in symbols for _, names in s.sign_of.terms for name in names)]
             formula = Problem(proof.evaluator(), WithInstances(goal, [(lemma, terms)], signs)).root
         for _ in range(8):

@@ -31,8 +31,8 @@ def argued(proof: Proof, accepted: Accepted, step: ReuseStep, full: bool) -> Ite
     if isinstance(step, Lend):
         yield f"by {_name(step.earlier)}, {formula(certificate_in(step.earlier).claim)}."
         return
-    yield _conclusion(cast(Quantified, accepted.subject))
-    yield from (_instance(proof, instance) for instance in step.instances)
+    yield conclusion_of(cast(Quantified, accepted.subject))
+    yield from (instance_in_words(proof, instance) for instance in step.instances)
     yield _combination(step)
 
 
@@ -41,7 +41,7 @@ def _name(earlier: Earlier) -> str:
     return spaced("the claim", line(certificate.name), certificate.title and f"({line(certificate.title)})")
 
 
-def _conclusion(goal: Quantified) -> str:
+def conclusion_of(goal: Quantified) -> str:
     body, where = formula(goal.node.args[-1].text, 200), scope(goal.binders)
     at = ", ".join(formula(f"{name} = {brief(value)}") for name, value in goal.env)
     if isinstance(goal, IllDefined):
@@ -54,7 +54,7 @@ def _conclusion(goal: Quantified) -> str:
     return spaced(at and f"at {at},", f"{body} {outcome} for every {where}.")
 
 
-def _instance(proof: Proof, instance: Instance) -> str:
+def instance_in_words(proof: Proof, instance: Instance) -> str:
     forall = universal_parts(proof.proved(instance.earlier).claim)[instance.part]
     at = joined(formula(f"{name} = {text}") for name, text in instance.values)
     statement = f"{formula(forall.args[-1].text)} for every {scope(forall.args[:-1])}"

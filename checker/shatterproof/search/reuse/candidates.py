@@ -3,11 +3,13 @@
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import count, islice
 
 from shatterproof.kernel.api import (
     Blocked,
+    Earlier,
+    Env,
     Poly,
     Rejected,
     Symbol,
@@ -25,12 +27,14 @@ from shatterproof.kernel.api import (
 from shatterproof.language.errors import InputError
 from shatterproof.language.syntax import Node
 from shatterproof.search.prover import Work
+from shatterproof.search.reuse.conditions import Point, fail_at, samples, side_conditions
 from shatterproof.search.reuse.matching import Assignment, assignments, completed_matches
 from shatterproof.search.reuse.terms import Recorder, Subterms, Terms
 from shatterproof.search.signs.function_laws import factorisation
 
 _MOST_KEPT = 16
-_MOST_SEEDS = 6
+_MOST_SEEDS = 4
+"""Of each claim."""
 _IN_A_SLICE = 40
 
 
@@ -43,7 +47,7 @@ class Universal:
     forall: Node
 
 
-def universals(claims: Mapping[Hashable, Node]) -> list[Universal]:
+def universals(claims: Mapping[Hashable, Node] | Mapping[Earlier, Node]) -> list[Universal]:
     return [Universal(key, *part) for key, claim in claims.items() for part in enumerate(universal_parts(claim))]
 
 
@@ -55,6 +59,13 @@ class Candidate:
     formula: Truth
     unknowns: set[Hashable]
     subterms: Subterms
+
+    def env(self, terms: Terms) -> Env:
+        values = ((name, terms.value(node, terms.env)) for name, node in self.nodes.items())
+        return {name: value for name, value in values if value is not None}
+
+    def conditions(self, terms: Terms) -> list[tuple[str, Truth]]:
+        return list(side_conditions(terms, self.of.forall.args[:-1], self.env(terms)))
 
     def rating(self, known: set[Hashable]) -> tuple[int, ...]:
         """Lower is better. A new product does less harm than a new function."""
@@ -69,8 +80,9 @@ class Candidate:
 class Matcher:
     """Makes each instance once."""
 
-    def __init__(self, terms: Terms) -> None:
-        self.terms = terms
+    def __init__(self, terms: Terms, binders: Sequence[Node]) -> None:
+        self.terms, self._binders = terms, binders
+        self._is_misfit = cache(self._fails_at_samples)
         gaps = (symbol for gap in terms.exponent_gaps() for symbol in symbols_of(reals.exp(gap)) if symbol.function)
         self.known = unknowns_of(terms.root).union(*map(_parts, gaps))
         self._made: dict[tuple[Universal, tuple[tuple[str, str], ...]], Candidate | None] = {}
@@ -86,6 +98,15 @@ class Matcher:
                 if formula is not True:
                     self._made[key] = Candidate(*key, nodes, formula, unknowns_of(formula), recorder.met)
         return self._made[key]
+
+    @cached_property
+    def _samples(self) -> list[Point]:
+        return samples(self.terms, self._binders)
+
+    def _fails_at_samples(self, candidate: Candidate) -> bool:
+        """Whether its side conditions fail at most of the sample points."""
+        conditions = [truth for _, truth in candidate.conditions(self.terms)]
+        return 2 * sum(fail_at(conditions, point) for point in self._samples) > len(self._samples)
 
     def _instances(self, of: Universal, options: Iterable[Assignment]) -> Work[list[Candidate]]:
         found = []
@@ -135,7 +156,18 @@ class Matcher:
             ]
             if not usable:
                 break
-            chosen.append(min(usable, key=lambda c: (not _shares_symbol(c, known), c.rating(known))))
+            own = known - self.known
+            chosen.append(
+                min(
+                    usable,
+                    key=lambda c: (
+                        self._is_misfit(c),
+                        not _shares_symbol(c, own),
+                        not _shares_symbol(c, known),
+                        c.rating(known),
+                    ),
+                )
+            )
             fresh = [chosen[-1].subterms]
         return chosen
 
@@ -144,16 +176,20 @@ class Matcher:
         seeds = []
         for of in claims:
             options = islice(assignments(self.terms, of.forall, self.terms.subterms, fullest=True), most)
-            seeds += [c for c in (yield from self._instances(of, options)) if _shares_symbol(c, self.known)]
-        seeds.sort(key=lambda seed: seed.new_functions(self.known) - len(seed.unknowns & self.known))
-        chains = []
-        for seed in seeds[:_MOST_SEEDS]:
-            chains.append((yield from self.chain(claims, [seed])))
-        return sorted(chains, key=lambda chain: self._loose_ends(chain))
+            related = [c for c in (yield from self._instances(of, options)) if _shares_symbol(c, self.known)]
+            seeds += sorted(related, key=lambda seed: (self._is_misfit(seed), seed.rating(self.known)[::2]))[
+                :_MOST_SEEDS
+            ]
+        chains: dict[frozenset[Candidate], list[Candidate]] = {}
+        for seed in seeds:
+            chain = yield from self.chain(claims, [seed])
+            chains.setdefault(frozenset(chain), chain)
+        return sorted(chains.values(), key=self.merit, reverse=True)
 
-    def _loose_ends(self, chain: Sequence[Candidate]) -> int:
-        """The functions that occur in one instance and nowhere else."""
-        return sum(c.new_functions(self.known_with(other for other in chain if other is not c)) for c in chain)
+    def merit(self, chain: Sequence[Candidate]) -> tuple[int, ...]:
+        """Best is a short chain that uses all claims within their ranges, and has no function in one instance alone."""
+        alone = sum(c.new_functions(self.known_with(other for other in chain if other is not c)) for c in chain)
+        return len({c.of for c in chain}), -sum(map(self._is_misfit, chain)), -alone, -len(chain)
 
 
 def _shares_symbol(candidate: Candidate, known: set[Hashable]) -> bool:

@@ -18,7 +18,7 @@ from shatterproof.search.reuse.terms import Terms
 from shatterproof.search.signs.lazy_smt import prepared
 
 _TRIED_OF_A_CLAIM, _TRIED_AS_A_SEED, _TRIED_OF_A_LEMMA = 400, 40, 40
-_MOST_CHAINS = 3
+_MOST_CHAINS = 4
 _TANGENTS = (2, 3, 3, 4)
 """How many each try gets."""
 _STAGES = (1, 4, 16)
@@ -75,7 +75,7 @@ class _Search:
         always: Iterable[tuple[Hashable, Assignment]],
     ) -> None:
         self.attempts = Attempts(prover, statement)
-        self.matcher = Matcher(Terms(prover, goal, statement([], ())))
+        self.matcher = Matcher(Terms(prover, goal, statement([], ())), goal.binders)
         self.claims = universals(hypotheses) + universals(prover.earlier)
         self.lemmas = universals(lemmas_about(functions_named(goal.node, *(of.forall for of in self.claims))))
         sources = {of.source: of for of in reversed(self.claims + self.lemmas)}
@@ -91,21 +91,22 @@ class _Search:
         )
 
     def likeliest(self) -> Work[Found | None]:
-        """Quick tries of chains of instances of the claims, and then of tangents."""
+        """Quick tries of chains of instances of the claims."""
         if found := (yield from self._try((yield from self.matcher.chain(self.claims, self.always)))):
             return found
         self.best = self.last
         for chain in (yield from self.matcher.chains(self.claims, _TRIED_AS_A_SEED))[:_MOST_CHAINS]:
             if found := (yield from self._try([*self.always, *chain])):
                 return found
-            if len({c.of for c in chain}) > len({c.of for c in self.best.chosen}):
+            if self.matcher.merit(chain) > self.matcher.merit(self.best.chosen):
                 self.best = self.last
-        return (yield from self._with_tangents(_TANGENTS, False))
+        return None
 
     def others(self) -> Work[Found | None]:
-        """Thorough tries, and instances at all the terms of the pool."""
+        """Tangents, thorough tries, and instances at all the terms of the pool."""
         return (
-            (yield from self._try(self.best.chosen, True))
+            (yield from self._with_tangents(_TANGENTS, False))
+            or (yield from self._try(self.best.chosen, True))
             or (yield from self._in_stages(self.claims, _TRIED_OF_A_CLAIM, self.always))
             or (yield from self._in_stages(self.lemmas, _TRIED_OF_A_LEMMA, self.best.chosen))
             or (yield from self._with_tangents(_TANGENTS[:2], True))

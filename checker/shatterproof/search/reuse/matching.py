@@ -27,6 +27,8 @@ def assignments(terms: Terms, forall: Node, subterms: Subterms, fullest: bool = 
     names = [binder.name for binder in binders]
     pools = {binder.name: [*_sublists(terms, binder), *terms.pool] for binder in binders}
     matches = _matches(terms, forall, subterms, fullest)
+    if fullest:
+        matches = [match for match in matches if len(match) >= min(len(names) - 1, len(matches[0]))]
     for reach in range(max(map(len, pools.values())) + 1):
         for match in matches if fullest else (*matches, {}):
             options = ([match[name]] if name in match else pools[name][:reach] for name in names)

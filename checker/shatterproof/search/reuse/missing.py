@@ -1,24 +1,17 @@
 """Says which step of a derivation is missing, when the instances of earlier claims do not give a statement."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 
 from shatterproof.kernel.api import (
-    Blocked,
     Earlier,
-    Env,
     Literal,
     Poly,
     Quantified,
     Symbol,
     Term,
-    Truth,
-    Undefined,
     certificate_in,
     collect,
-    collection,
     formula,
-    is_truth,
     negate,
     ratio,
     reals,
@@ -42,7 +35,7 @@ def missing_step(
     """A side condition that is not shown; or else the claims without an instance, and the inequality that is left."""
     firsts = list({candidate.of.source: candidate for candidate in reversed(gap.chosen)}.values())[::-1]
     for candidate in firsts:
-        for text, condition in _side_conditions(terms, candidate):
+        for text, condition in candidate.conditions(terms):
             if condition is not True and not (yield from attempts.shows(gap.chosen, condition)):
                 return f"{_at(candidate)} needs `{text}`, which is not shown"
     unused = {of.source: of for of in claims if all(candidate.of.source != of.source for candidate in firsts)}
@@ -63,24 +56,6 @@ def _name(of: Universal) -> str:
 def _at(candidate: Candidate) -> str:
     changed = ", ".join(f"{name} = {text}" for name, text in candidate.values if name != text)
     return _name(candidate.of) + (f" at {changed}" if changed else "")
-
-
-def _values(terms: Terms, candidate: Candidate) -> Env:
-    values = ((name, terms.value(node, terms.env)) for name, node in candidate.nodes.items())
-    return {name: value for name, value in values if value is not None}
-
-
-def _side_conditions(terms: Terms, candidate: Candidate) -> Iterator[tuple[str, Truth]]:
-    env, binders = _values(terms, candidate), candidate.of.forall.args[:-1]
-    for binder in binders if len(env) == len(binders) else ():
-        domain, *where = binder.args
-        with suppress(Blocked, Undefined):
-            if (members := terms.value(domain, env)) is not None:
-                yield f"{binder.name} in {domain.text}", collection(members).contains(env[binder.name])
-        for condition in where:
-            for part in condition.args if (condition.kind, condition.name) == ("logic", "and") else [condition]:
-                if is_truth(truth := terms.value(part, env)):
-                    yield part.text, truth
 
 
 def _rows(truth: object, gap: Gap) -> list[Inequality]:
@@ -104,7 +79,7 @@ def _what_is_left(terms: Terms, goal: Quantified, gap: Gap) -> tuple[str, list[C
     bounds = [
         (candidate, each)
         for candidate in gap.chosen
-        if candidate.of.forall.args[-1].free <= (env := _values(terms, candidate)).keys()
+        if candidate.of.forall.args[-1].free <= (env := candidate.env(terms)).keys()
         for each in _rows(terms.value(candidate.of.forall.args[-1], env), gap)
     ]
     while step := next(_eliminations(left, [bound for bound in bounds if bound[0] not in used]), None):

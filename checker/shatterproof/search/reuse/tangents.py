@@ -19,6 +19,7 @@ from shatterproof.kernel.api import (
 from shatterproof.language.syntax import Node
 from shatterproof.search.linear_theory import Inequality
 from shatterproof.search.reuse.candidates import Candidate, Matcher, Universal
+from shatterproof.search.signs.products import is_logarithm_law
 
 _SHARES = (2, 1, 4, 8)
 """The linear part of a tangent uses up the whole of another term, or a half of it, and so on."""
@@ -50,7 +51,7 @@ def _is_tangent(forall: Node, function: str) -> bool:
 
 def _points(rows: Sequence[Inequality]) -> Iterator[tuple[str, Term]]:
     logarithms = [(each, m, s) for each in rows for m in each.row for s in m if s.function == "ln" and s.variables]
-    logarithms = [found for found in logarithms if len(found[0].row) > 1 and not _is_a_law(found[0], rows)]
+    logarithms = [found for found in logarithms if len(found[0].row) > 1 and not is_logarithm_law(found[0], rows)]
     logarithms.sort(key=lambda found: found[0].row[found[1]] < 0)
     yield from (("ln", s.args[0]) for each, m, s in logarithms if each.row[m] > 0 and len(terms_of(s.args[0])) > 1)
     for share in _SHARES:
@@ -62,15 +63,10 @@ def _points(rows: Sequence[Inequality]) -> Iterator[tuple[str, Term]]:
         if share == 1:
             for each, monomial, symbol in logarithms:
                 yield "ln", symbol.args[0] if each.row[monomial] > 0 else reals.inverse(symbol.args[0])
-        if share == 2 and logarithms:
-            yield from (("ln", point) for point in _boundaries(rows))
+        if share in (2, 4) and logarithms:
+            bounds = [each for each in rows if (() in each.row) == (share == 4)]
+            yield from (("ln", point) for point in _boundaries(bounds))
     yield from (("exp", u) for u in _exponents(rows))
-
-
-def _is_a_law(each: Inequality, rows: Sequence[Inequality]) -> bool:
-    """An equation between logarithms, which bounds none of them."""
-    only_logarithms = all(not m or [s.function for s in m] == ["ln"] for m in each.row)
-    return only_logarithms and any(other.term == -each.term for other in rows)
 
 
 def _exponents(rows: Sequence[Inequality]) -> Iterator[Term]:

@@ -110,7 +110,7 @@ class Terms:
                 texts[value] = text
         likeliest = [*(arg for symbol in self.functions for arg in symbol.args[:1]), *self.exponent_gaps()]
         likeliest += self._at_e()
-        numbers = [value for value in self.env.values() if isinstance(value, Poly)][:_MOST_DIVIDED]
+        numbers: list[Term] = [value for value in self.env.values() if isinstance(value, Poly)][:_MOST_DIVIDED]
         quotients = [reals.multiply(u, reals.inverse(v)) for u, v in permutations([*numbers, 1], 2) if v != 1]
         ordered = (*likeliest, *self.env.values(), *(quotients if self.functions else ()), *texts, *quotients)
         found = (texts.get(value) or self.written(value) for value in ordered)

@@ -83,6 +83,7 @@ def range_terms(symbol: Symbol) -> Iterator[Term]:
         yield from [symbol.term - ratio(floor(low * scale), scale)] if is_rational(low) else []
         yield from [-symbol.term - ratio(floor(-high * scale), scale)] if is_rational(high) else []
     if symbol.function == "root" and (index := reals.index_of(symbol)) <= 4:
+        yield product([symbol.term] * index)  # brings in the symbols of the argument
         yield product([symbol.term] * index) - symbol.args[0]
     if symbol.function == "inverse":
         yield symbol.term * symbol.args[0] - 1

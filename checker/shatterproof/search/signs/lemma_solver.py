@@ -192,10 +192,12 @@ class LemmaSolver:
 
     def needed(self) -> list[Literal]:
         """Literals of the last model that are enough to make the statement true."""
-        signs: list[Truth] = []
-        for pair in map(sign_atoms, self._split):
-            signs += [side for side in pair if self.holds(side)] or map(negate, pair)
-        return sufficient([*signs, *self.consequences[True]], self.holds, self.consequences)
+        literals = sufficient(self.consequences[True], self.holds, self.consequences)
+        named, signs = set(literals), list[Truth]()
+        for pair in (pair for pair in map(sign_atoms, self._split) if named.isdisjoint(pair)):
+            # The model may hold both atoms, if the clauses only ever deny one of them.
+            signs += [side for side in pair if self.holds(side)][:1] or map(negate, pair)
+        return literals + [sign for sign in signs if isinstance(sign, Literal) and sign not in named]
 
     def used_lemmas(self) -> Work[list[SmtLemma]]:
         """Once there is no model: the lemmas in an unsatisfiable core. This closes the solver."""

@@ -15,7 +15,7 @@ from shatterproof.search.prover import Work
 from shatterproof.search.signs.lemma_solver import LemmaSolver
 from shatterproof.search.signs.real_arithmetic import linear
 
-_TRIES = ((0, 1), (1, 1), (2, 1), (1, 2))
+_TRIES: Sequence[tuple[int, int]] = ((0, 1), (1, 1), (2, 1), (1, 2))
 """The new monomials that a product may have, and the rounds of multiplication."""
 _MOST_ROWS = 320
 _HIGHEST_DEGREE = 3
@@ -34,7 +34,7 @@ def multiply(smt: LemmaSolver, rows: Sequence[Inequality], tries: slice) -> Work
         if len(each.row) == 1 and len(monomial := min(each.row)) == 1:
             known = signs.setdefault(monomial[0], [])
             known += [] if known and known[0].strict else [each]
-    size = 0
+    size, rows = 0, [*rows, *_logarithm_laws(rows, signs)]
     for new, rounds in _TRIES[tries]:
         extended = {each.term: each for each in sorted([*rows, Inequality((1,), True)], key=lambda each: each.strict)}
         for _ in range(rounds):
@@ -50,6 +50,21 @@ def multiply(smt: LemmaSolver, rows: Sequence[Inequality], tries: slice) -> Work
             if linear(smt, useful) is None:
                 return True
     return False
+
+
+def _logarithm_laws(rows: Sequence[Inequality], signs: dict[Symbol, list[Inequality]]) -> Iterator[Inequality]:
+    """Each equation between logarithms, times whatever any of them is multiplied by. It may bring in many monomials."""
+    factors = (_quotient(m, (s,)) for each in rows for m in each.row for s in m if s.function == "ln" and s.variables)
+    multipliers = [factor for factor in dict.fromkeys(factors) if factor]
+    for each in rows:
+        if is_logarithm_law(each, rows):
+            yield from (multiple for factor in multipliers for multiple in _times(each, factor, signs))
+
+
+def is_logarithm_law(each: Inequality, rows: Sequence[Inequality]) -> bool:
+    """Whether it is one half of a linear equation between logarithms."""
+    only_logarithms = all(not m or [s.function for s in m] == ["ln"] for m in each.row)
+    return only_logarithms and len(each.row) > 1 and any(other.term == -each.term for other in rows)
 
 
 def _products(
