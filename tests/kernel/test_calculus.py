@@ -11,7 +11,13 @@ from shatterproof.kernel.core.algebra.polynomials import variable
 from shatterproof.kernel.core.evaluator.binders import Quantified
 from shatterproof.kernel.core.rules.step import Binders
 from shatterproof.kernel.core.signs.possible import ANY, BOTH, NEGATIVE, POSITIVE
-from shatterproof.kernel.theories.analysis.inequalities import Calculus, SignProof
+from shatterproof.kernel.theories.analysis.inequalities import (
+    Calculus,
+    SignProof,
+    compared_terms,
+    on_real_variables,
+    open_branches,
+)
 from shatterproof.kernel.theories.analysis.regions import Region
 from shatterproof.kernel.theories.analysis.taylor import RegionInference, infer_on
 from shatterproof.present.prose import calculus as prose
@@ -109,6 +115,40 @@ def test_every_case_is_needed_and_no_more():
 def test_a_malformed_inference_is_rejected(proof, reason):
     claim = "forall x in reals, y in reals: exp(x) + x >= exp(y) + y"
     assert reason in rejection(moved(Calculus(Binders(claim, 2), ((0, proof),)), claim))
+
+
+def expansion(claim, anchor, order):
+    """A certificate that takes the hypotheses, and then expands in x with no premise but what is evident."""
+    proof, cases = proof_of(claim), []
+    left = len(proof.claim.args) - 1
+    with proof.in_force():
+        formula, variables = on_real_variables(Quantified.of(proof.claim, left, {}), proof.evaluator())
+        waiting = [(Region(), formula)]
+        while waiting:
+            region, formula = waiting.pop()
+            terms = compared_terms(formula, variables)
+            term = min(terms, key=lambda term: not term.plain)
+            cases.append((terms.index(term), None if term.plain else SignProof("taylor", ("x",), anchor, order)))
+            if term.plain:
+                waiting += reversed(open_branches(region, formula, term, region.evident_signs(term), variables))
+    return with_estimates(forged(claim, Calculus(Binders(proof.claim.text, left), tuple(cases))))
+
+
+@pytest.mark.parametrize(
+    ("claim", "true", "false", "anchor", "order"),
+    [
+        pytest.param("{}: exp(-1/x) + x <= exp(-1) + 1", "0 < x < 1", "x < 0", "1", 1, id="a pole on the segment"),
+        pytest.param("x > 2: exp(-1/x) >= {}", "exp(-1/2)", "exp(-1/3)", "2", 1, id="the value at the anchor"),
+        pytest.param("x > 1: exp(x) - e*x {} 0", ">=", "<=", "1", 2, id="the sign of the remainder"),
+        pytest.param("{}: exp(x) >= exp(y)", "x >= y", "x <= y", "y", 1, id="the side of the anchor"),
+        pytest.param("x > 0: exp({}) >= 1", "x", "x - floor(x) - floor(x^2)", "0", 1, id="a jump"),
+        pytest.param("x > 2: exp({}) >= 1", "x", "x - abs(x^2 - 1) + 1", "0", 1, id="a corner"),
+    ],
+)
+def test_an_expansion_is_accepted_only_where_the_theorem_applies(claim, true, false, anchor, order):
+    claim = "forall x in reals, y in reals where " + claim
+    assert OPEN in rejection(expansion(claim.format(false), anchor, order))
+    verified(expansion(claim.format(true), anchor, order))
 
 
 def by_taylor(term, conditions, anchor, order, moving=X):
