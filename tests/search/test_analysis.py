@@ -139,7 +139,7 @@ def test_a_pole_that_cannot_be_written_is_named_by_its_range():
     [
         ("forall n in 1..inf: sin(n) != 0", "holds for n up to"),
         ("exists m in 1..inf: sin(m) = 0", "there is none for m up to"),
-        ("forall x in reals(0.3, 0.4): x^x >= exp(-1/e)", "holds for x outside the range from 0.36787"),
+        ("forall x in reals(0.7, 0.9): sin(x) + sin(x + pi/2) <= sqrt(2)", "holds for x outside the range from 0.78"),
     ],
 )
 def test_unknown_says_how_far_it_came(claim, words, monkeypatch):
