@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from shatterproof.kernel.api import Array, Extended, Monomial, Rational, Symbol, Term, terms_of
+from shatterproof.kernel.api import Array, Blocked, Extended, Monomial, Rational, Symbol, Term, terms_of
 
 Floats: TypeAlias = Array | float
 """A float stands for an array that is the same throughout."""
@@ -77,6 +77,8 @@ class FloatEnv:
             if len(monomial) > 1:
                 half = len(monomial) // 2
                 function, args = "product", [self._monomial(monomial[:half]), self._monomial(monomial[half:])]
+            elif monomial[0].operator:
+                raise Blocked("a sum or a binomial with a variable end has no floating-point model")
             else:
                 function, args = monomial[0].function, list(map(self.term, monomial[0].args))
             value, *outer = _FUNCTIONS[function](*(arg[0] for arg in args))

@@ -8,7 +8,7 @@ from shatterproof.kernel.api import BINOM, Blocked, Quantified, Recurrence, Reje
 from shatterproof.language.errors import InputError
 from shatterproof.search.induction.elimination import refutes
 from shatterproof.search.induction.plans import Plan
-from shatterproof.search.induction.sums import as_sauer, by_cases, comparisons, recurrences, unfolded
+from shatterproof.search.induction.sums import as_sauer, by_cases, comparisons, geometric, recurrences, unfolded
 from shatterproof.search.induction.triggers import Library, citing
 from shatterproof.search.induction.variables import inductions, with_second_base
 from shatterproof.search.prover import Prover, Work
@@ -65,6 +65,8 @@ def _outlines(plain: Plan, library: Library) -> Iterator[Plan]:
     for plan in inductions(plain):
         with suppress(*_FAILURES):
             yield from list(recurrences(plan, library)) or [unfolded(plan)]
+    with suppress(*_FAILURES):
+        yield from geometric(plain)
 
 
 def _with_recurrences(plan: Plan, everywhere: bool = False) -> Plan:

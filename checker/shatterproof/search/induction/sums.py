@@ -134,6 +134,18 @@ def as_sauer(plan: Plan, library: Library) -> Iterator[Plan]:
     yield from [found] if found is not plan else []
 
 
+def geometric(plan: Plan) -> Iterator[Plan]:
+    """A sum whose terms have a fixed ratio, compared with itself shifted by one. That gives its closed form."""
+    index, found = variable("@", integer=True).term, plan
+    for whole in indexed_in(plan.symbols):
+        ratio, left = _reduced(_usual_term(plan, whole, index + 1), _usual_term(plan, whole, index), index)
+        laws: list[Law] = []
+        early, late = _trimmed(whole, 0, 1, laws), _trimmed(whole, 1, 0, laws)
+        if left == 0 and ratio != 1 and early and late and not whole.is_product:
+            found = _compared(found, [(-ratio, early), (1, late)], laws)
+    yield from [found] if found is not plan else []
+
+
 def _aligned(plan: Plan, parts: Combination, shortest: IndexedTerm, rest: Term) -> Iterator[Plan]:
     length = shortest.high + 1 - shortest.low
     excesses = [part.high + 1 - part.low - length for _, part in parts]

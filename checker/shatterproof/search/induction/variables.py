@@ -41,7 +41,7 @@ def _induction(plain: Plan, x: Symbol, name: str) -> Plan:
     """The measure is the distance from a lower bound. Each lower bound is a base case; with none, 0 serves."""
     lows = _lower_bounds(plain, x, name) or [0]
     constants = [low for low in lows if type(low) is int]
-    starts = [*([max(constants)] if constants else []), *(low for low in lows if isinstance(low, Poly))]
+    starts: list[Term] = [*([max(constants)] if constants else []), *(low for low in lows if isinstance(low, Poly))]
     cases = tuple(((name, text_of(plain.prover, start)),) for start in starts)
     measure = text_of(plain.prover, x.term - starts[0])
     return replace(plain, measure=measure, successors=(name,), hypotheses=(((name, f"{name} - 1"),),), cases=cases)
