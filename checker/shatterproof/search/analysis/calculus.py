@@ -23,7 +23,6 @@ from shatterproof.kernel.api import (
     open_branches,
     ratio,
     replace_atoms,
-    symbols_in,
 )
 from shatterproof.search.analysis.anchors import solved_for
 from shatterproof.search.analysis.evaluation import BoxEvaluator
@@ -51,8 +50,6 @@ def settle_by_calculus(prover: Prover, goal: Quantified) -> Work[None]:
     try:
         formula, variables = on_real_variables(goal, prover.proof.evaluator())
     except Undefined:
-        return
-    if any(symbol.operator for symbol in symbols_in(formula)):
         return
     terms = compared_terms(formula, variables)
     if len(variables) > _MOST_VARIABLES or len(terms) > _MOST_COMPARED or not all(map(can_be_sampled, terms)):
