@@ -208,7 +208,7 @@ from shatterproof.kernel.theories.analysis.inequalities import (
 )
 from shatterproof.kernel.theories.analysis.quotients import expanded, quotient
 from shatterproof.kernel.theories.analysis.regions import Region
-from shatterproof.kernel.theories.analysis.rewrites import rewritten
+from shatterproof.kernel.theories.analysis.rewrites import SignsOf, rewritten
 from shatterproof.kernel.theories.analysis.slopes import exponents, is_smooth
 from shatterproof.kernel.theories.analysis.taylor import RegionInference, infer_on
 from shatterproof.kernel.theories.cases import ByCases, CaseStep, ExtremePoints, MultiplierSigns, opposite_keys
