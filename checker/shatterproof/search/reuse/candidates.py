@@ -171,6 +171,11 @@ class Matcher:
             fresh = [chosen[-1].subterms]
         return chosen
 
+    def by_name(self, claims: Sequence[Universal]) -> list[Candidate]:
+        """Each claim at the statement's variables of the same names, if it has them all."""
+        named = ((of, {binder.name: binder.name for binder in of.forall.args[:-1]}) for of in claims)
+        return list(filter(None, (self.instance(*pair) for pair in named if pair[1].keys() <= self.terms.env.keys())))
+
     def chains(self, claims: Sequence[Universal], most: int) -> Work[list[list[Candidate]]]:
         """Chains from instances that triggers determine only in part. Those with the fewest unknowns come first."""
         seeds = []

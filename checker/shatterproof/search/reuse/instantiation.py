@@ -91,7 +91,9 @@ class _Search:
         )
 
     def likeliest(self) -> Work[Found | None]:
-        """Quick tries of chains of instances of the claims."""
+        """Quick tries of the claims at their own variables, and of chains of their instances."""
+        if found := (yield from self._try([*self.always, *self.matcher.by_name(self.claims)])):
+            return found
         if found := (yield from self._try((yield from self.matcher.chain(self.claims, self.always)))):
             return found
         self.best = self.last

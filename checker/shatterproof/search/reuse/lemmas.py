@@ -57,6 +57,3 @@ def _lemma(path: Path) -> tuple[Earlier, Node] | None:
         certificate = decode(load(path))
         return Earlier(certificate), parsed_claim(certificate.claim, certificate.definitions, IN_A_STEP)
     return None
-
-
-_shipped = shipped
