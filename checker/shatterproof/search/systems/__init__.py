@@ -9,6 +9,8 @@ from shatterproof.language.syntax import Node
 from shatterproof.search.prover import Prover, Task, Work
 
 _STEPS_IN_A_SLICE = 24
+_HEAD_START = 3
+"""The rounds by which the lemmas are ahead: to try one small size by SAT takes longer than most proofs by them."""
 _MEASURES = {"..": "{}", "finite_sets": "size({})", "finite_systems": "size(ground({}))", "systems": "size(ground({}))"}
 
 
@@ -32,7 +34,9 @@ def is_about_systems(node: Node) -> bool:
 def tasks(prover: Prover, goal: Quantified) -> Iterator[Task]:
     if is_about_systems(goal.node):
         measures = (_MEASURES[b.args[0].name].format(b.name) for b in goal.binders if b.args[0].name in _MEASURES)
-        delays = {Plan(): 0, Plan(1): 1, Plan(1, True): 1} | {Plan(measure=measure): 1 for measure in measures}
+        delays = {Plan(): -_HEAD_START, Plan(1): 0, Plan(1, True): 0} | {
+            Plan(measure=measure): 1 for measure in measures
+        }
         for plan, delay in delays.items():
             yield Task(("sets", goal, plan), partial(_search, prover, goal, plan), delay)
 

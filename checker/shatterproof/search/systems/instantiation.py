@@ -11,6 +11,7 @@ from itertools import combinations, islice
 
 from shatterproof.kernel.api import (
     SET_LAWS,
+    SYSTEMS,
     Argument,
     Blocked,
     BySets,
@@ -49,14 +50,14 @@ from shatterproof.search.linear_theory import Inequality, LpValues
 from shatterproof.search.prover import Prover, Work, limited
 from shatterproof.search.signs import real_arithmetic
 from shatterproof.search.signs.arguments import IntegerLemma
-from shatterproof.search.signs.function_laws import add_congruences
+from shatterproof.search.signs.function_laws import add_congruences, decide_constants
 from shatterproof.search.signs.lazy_smt import find_model, refute
 from shatterproof.search.signs.lemma_solver import LemmaSolver
 from shatterproof.search.signs.monotonicity import add_monotonicity
 from shatterproof.search.identities import identity
 from shatterproof.search.reuse.lemmas import shipped
 from shatterproof.search.systems import Plan, is_about_systems
-from shatterproof.search.systems.triggers import assignments, triggers
+from shatterproof.search.systems.triggers import assignments, is_covered
 
 _MOST_PREMISES = 1500
 _LAST_GENERATION = 16
@@ -155,7 +156,7 @@ class Search:
         for earlier, claim in {**_lemmas_for(self._goal), **self._prover.earlier}.items():
             for part, forall in enumerate(universal_parts(claim)):
                 premise, is_named = partial(OfLemma, earlier, part=part), earlier in self._prover.earlier
-                cost = 1 if is_named or is_about_systems(forall) else 2
+                cost = 1 if is_named else 1 + _digression(forall, self._goal.node) if is_about_systems(forall) else 2
                 yield _Source(forall.args[:-1], forall.args[-1], premise, cost, is_named)
         if self._measure:
             yield _Source(self._goal.binders, self._goal.node.args[-1], OfSmaller, 1, True)
@@ -200,6 +201,8 @@ class Search:
             literals = smt.needed()
             rows = real_arithmetic.inequalities(literals)
             if sum(smt.add(IntegerLemma(row.term), [True]) for row in rows if row.strict and is_whole(row.term)):
+                continue
+            if decide_constants(smt, rows):
                 continue
             values = real_arithmetic.linear(smt, rows)
             if values is None or self._name_examples(literals):
@@ -328,15 +331,27 @@ class Search:
 
 
 def _lemmas_for(goal: Quantified) -> dict[Earlier, Node]:
-    """The shipped ones that have triggers. Sums distract, and so do binomials and fractions if the goal has none."""
+    """The shipped ones whose triggers bind all their sets. Sums distract, and so do binomials and fractions if the goal has none."""
     foreign = {"sum"} | {"binom", "/"} - {node.name for node in goal.node.walk()}
     return {
         earlier: claim
         for earlier, claim in shipped().items()
         if claim.name == "forall"
-        and triggers(claim.args[:-1], claim.args[-1])
+        and is_covered(claim.args[:-1], claim.args[-1])
         and foreign.isdisjoint(node.name for node in claim.walk())
     }
+
+
+def _digression(lemma: Node, goal: Node) -> int:
+    """A cost for a lemma that brings in functions which the goal lacks, unless it is about a system that the goal makes."""
+    own, named = (
+        {node.name for node in each.walk() if node.kind in ("builtin", "fold", "binding")} for each in (lemma, goal)
+    )
+    if lemma.args[-1].name == "exists" or any(node.definition for node in lemma.walk()):
+        return 4
+    return (
+        0 if own & named & SYSTEMS.keys() else 2 * bool((own - named) & {"^", "sauer", "growth", "shatters", "exists"})
+    )
 
 
 def _compare_products(smt: LemmaSolver, rows: Sequence[Inequality]) -> bool:

@@ -33,6 +33,12 @@ def triggers(binders: tuple[Node, ...], body: Node) -> list[Node]:
     return [call for part in (*(w for binder in binders for w in binder.args[1:]), body) for call in calls(part)]
 
 
+def is_covered(binders: tuple[Node, ...], body: Node) -> bool:
+    """Whether there are triggers, and they bind every variable that is no number."""
+    bound = {name for call in triggers(binders, body) for name in _bound_by(call)}
+    return bool(bound) and all(binder.name in bound or binder.args[0].name in _NUMBERS for binder in binders)
+
+
 def _bound_by(pattern: Node) -> set[str]:
     if pattern.kind == "local":
         return {pattern.name}
