@@ -1,7 +1,7 @@
 """The terms of a statement, at which earlier claims may be instantiated, each as text in the statement's variables."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
 from itertools import permutations
@@ -110,7 +110,7 @@ class Terms:
                 texts[value] = text
         likeliest = [*(arg for symbol in self.functions for arg in symbol.args[:1]), *self.exponent_gaps()]
         likeliest += self._at_e()
-        numbers: list[Term] = [value for value in self.env.values() if isinstance(value, Poly)][:_MOST_DIVIDED]
+        numbers: Sequence[Term] = [value for value in self.env.values() if isinstance(value, Poly)][:_MOST_DIVIDED]
         quotients = [reals.multiply(u, reals.inverse(v)) for u, v in permutations([*numbers, 1], 2) if v != 1]
         ordered = (*likeliest, *self.env.values(), *(quotients if self.functions else ()), *texts, *quotients)
         found = (texts.get(value) or self.written(value) for value in ordered)
