@@ -199,8 +199,6 @@ def test_every_block_must_be_admitted(text, reason):
         ("{ x : sum(i in 1..k: a[i]*x^2) >= 0 } for a[k]", "higher power"),
         ("{ x : sum(i in 1..k: a[i]*c^i) + x >= 0 } for a[k], c", "higher power"),
         ("{ x : sum(i in 1..k: c*x^i) >= 0 } for c", "higher power"),
-        ("{ x : sum(i in 1..k: a[i]*x^i) + c*x^2 >= 0 } for a[k], c", "may be the same"),
-        ("{ x : sum(i in 1..k: a[i]*x^i) + b + c >= 0 } for a[k], b, c", "may be the same"),
         ("{ x : sum(i in 1..k: a[i]*x^i) + c^2 >= 0 } for a[k], c", "linearly"),
         ("{ x : sum(i in 1..k: a[i]*x^i) + sin(c) >= 0 } for a[k], c", "linearly"),
         ("{ x : sum(i in 1..k: a[i]*x^i)^2 >= 1 } for a[k]", "constant factor"),
@@ -215,14 +213,40 @@ def test_powers_must_be_distinct_and_their_coefficients_free(text, reason):
 
 
 @pytest.mark.parametrize(
+    ("power", "beside", "more"),
+    [
+        ("i", "b*x^2 + c*x", 0),
+        ("i", "b + c", 1),
+        ("i + 1", "b + c*x", 2),
+        ("i + 2", "b + c*x", 0),
+        ("2*i + 1", "b + c*x", 1),
+    ],
+)
+def test_a_power_beside_the_sum_counts_once_and_only_if_it_leaves_no_gap(power, beside, more):
+    family = f"family F(k) = {{ x : sum(i in 1..k: a[i]*x^({power})) + {beside} >= 0 }} for a[k], b, c"
+    proof = proof_of(f"{family}\nforall k in 0..inf: vc(F(k)) >= k")
+    proof.add(DistinctPowers("F(k)", ("k",)))
+    [[fact]] = (accepted.facts for accepted in proof.steps.values())
+    assert fact.bound == fact.subject.sizes[0] + more
+
+
+@pytest.mark.parametrize(
     ("claim", "words"),
     [
         (INTERVALS, "Sort any"),
         (POLYGONS, "corners of a convex polygon"),
         (POINTS, "One part for each block"),
+        (POINTS.replace("k in 0..inf: vc(F(k)) = k", "j in 0..inf: vc(F(j)) = j"), "j blocks, numbered l = 0"),
         (BOXES, "may all be the same"),
-        ("forall k in 0..inf: vc(polynomials(k)) >= k + 1", "Vandermonde"),
+        ("forall k in 0..inf: vc(polynomials(k)) >= k + 1", "Lagrange"),
     ],
 )
 def test_the_argument_is_told(claim, words):
     assert words in " ".join(sp.verify(genuine(claim)).explain().split())
+
+
+def test_a_step_that_names_a_size_too_many_is_rejected_or_told():
+    certificate = genuine(INTERVALS)
+    steps = [step | {"sizes": ["k", "unused"]} if "sizes" in step else step for step in certificate["steps"]]
+    result = sp.verify(certificate | {"steps": steps})
+    assert result.verdict == "rejected" or "Sort any" in " ".join(result.explain().split())

@@ -104,6 +104,11 @@ def curve_in_words(stated: Sequence[Polynomial]) -> str:
     return show(point_of(terms_in([S], stated)), 8)
 
 
+def cuts_in_order(family: Family, cuts: int) -> str:
+    names = series([f"{_letter(family, 'c')}{i + 1}" for i in range(cuts)], " < ")
+    return formula(f"0 < {names} < 1")
+
+
 def cut_member(family: Family, member: CutMember, cuts: int) -> str:
     return _member(family, family.branches[member.branch], member.parameters, "c", cuts)
 
@@ -111,10 +116,9 @@ def cut_member(family: Family, member: CutMember, cuts: int) -> str:
 def _alternate(step: Alternate, fact: LowerCurve) -> Iterator[str]:
     space, d = cast(Family | Closure, fact.subject), step.cuts
     family = space.base if isinstance(space, Closure) else space
-    cuts = series([f"{_letter(family, 'c')}{i + 1}" for i in range(d)], " < ")
     starts = [(word, member) for word, member in (("inside", step.inside), ("outside", step.outside)) if member]
     flips = "and change sides at each cut and nowhere else" if d else "and stay there"
-    chosen = f", and any {'cut' if d == 1 else 'cuts'} {formula(f'0 < {cuts} < 1')}" if d else ""
+    chosen = f", and any {'cut' if d == 1 else 'cuts'} {cuts_in_order(family, d)}" if d else ""
     where = "of the form" if family.dimension == 1 else "on the curve"
     yield f"Take the points {where} {formula(curve_in_words(step.curve))}, for {formula('0 < s < 1')}{chosen}."
     for word, member in starts:

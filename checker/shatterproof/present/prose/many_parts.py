@@ -1,5 +1,6 @@
 """Bounds for any number of like parts, as a lecture gives them."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import cast
@@ -25,14 +26,15 @@ from shatterproof.kernel.api import (
     copies_of,
     point_of,
     show,
+    size_symbol,
     substitute,
     variable,
 )
 from shatterproof.present.evidence.lookup import terms_in
-from shatterproof.present.prose.lower_bounds import curve_in_words, cut_member
+from shatterproof.present.prose.lower_bounds import curve_in_words, cut_member, cuts_in_order
 from shatterproof.present.prose.structure import avoiding
 from shatterproof.present.prose.structure_parts import Wording, in_words, is_halfplane, pattern_of
-from shatterproof.present.prose.words import formula, joined, series
+from shatterproof.present.prose.words import formula, joined
 
 _MEMBERS_SHOWN = 4
 
@@ -64,19 +66,24 @@ def argued(proof: Proof, accepted: Accepted, step: ManyPartsStep, full: bool) ->
 
 
 def _by_powers(step: DistinctPowers, fact: VcBound) -> Iterator[str]:
-    m = _sized(fact.subject, step.sizes, fact.bound)
+    m = _sized(step.sizes, fact.bound)
     yield f"{formula(f'vc({step.about}) >= {m}')}."
     yield (
-        f"The parameters multiply {formula(m)} different powers of the point. A combination of these that is not zero"
-        f" has fewer than {formula(m)} positive roots, by Descartes' rule of signs. So the Vandermonde matrix at the"
-        f" points {formula(f'1, ..., {m}')} is invertible, and a member can take any signs there."
+        f"The parameters multiply {formula(m)} powers of the point whose exponents are evenly spaced. Up to a positive"
+        f" factor, their combinations are the polynomials of degree below {formula(m)} in one power of the point. By"
+        f" Lagrange interpolation these take any values at the points {formula(f'1, ..., {m}')}, so a member can take"
+        " any signs there."
     )
 
 
-def _sized(family: SymbolicFamily, sizes: Sequence[str], term: Term) -> str:
+def _sized(sizes: Sequence[str], term: Term) -> str:
     """With the step's names for the sizes."""
-    names = {size: variable(name).term for size, name in zip(family.instance, sizes, strict=True)}
+    names = {size_symbol(number): variable(name).term for number, name in enumerate(sizes, 1)}
     return show(substitute(term, names), None)
+
+
+def _in_block(j: str, stated: Sequence[Polynomial]) -> list[Term]:
+    return [substitute(term, {BLOCK: variable(j).term}) for term in terms_in([BLOCK], stated)]
 
 
 class _Teller:
@@ -84,10 +91,15 @@ class _Teller:
 
     def __init__(self, family: SymbolicFamily, sizes: Sequence[str]) -> None:
         self.copies: Copies = copies_of(family)
-        self.sized = partial(_sized, family, sizes)
+        self.sized = partial(_sized, sizes)
+        self._taken = {*sizes, *(name for branch in self.copies.base.branches for name in branch.names)}
         self.base, self.count = self.copies.base, formula(self.sized(self.copies.count))
         self.holds, self.misses = ("holds", "misses") if self.copies.union else ("misses", "holds")
         self.demanded, self.other = ("inside", "outside") if self.copies.union else ("outside", "inside")
+
+    def _letter(self, letters: str) -> str:
+        """The first that is not the name of a size or a parameter."""
+        return next((letter for letter in letters if letter not in self._taken), letters)
 
     def made_of(self) -> str:
         if not self.base.branches:
@@ -141,34 +153,37 @@ class _Teller:
 
     def runs(self, step: RunsOnACurve, points: Term) -> Iterator[str]:
         cuts, where = 2 * step.runs, "of the form" if self.base.dimension == 1 else "on the curve"
-        marks = formula(f"0 < {series([f'c{i + 1}' for i in range(cuts)], ' < ')} < 1")
+        s = self._letter("stuv")
+        curve = re.sub(r"\bs\b", s, curve_in_words(step.curve))
+        marks = cuts_in_order(self.base, cuts)
         yield (
-            f"Take {formula(self.sized(points))} points {where} {formula(curve_in_words(step.curve))}, for"
-            f" {formula('0 < s < 1')}. For any cuts {marks}, take as a part"
+            f"Take {formula(self.sized(points))} points {where} {formula(curve)}, for"
+            f" {formula(f'0 < {s} < 1')}. For any cuts {marks}, take as a part"
             f" {cut_member(self.base, step.outside, cuts)}. It changes sides at the cuts and nowhere else. So one part"
             f" {self.holds} any {in_words(step.runs, 'run').removeprefix('one ')} of neighbouring points, and"
             f" {self.misses} the others."
         )
         if step.inside:
             yield (
-                f"With {cut_member(self.base, step.inside, cuts)} the sides are reversed, so a run may also go round"
+                f"For {cut_member(self.base, step.inside, cuts)} the sides are reversed, so a run may also go round"
                 " from the last points to the first."
             )
         runs = formula(self.sized(self.copies.count * step.runs))
         yield f"In any labelling the {self.demanded} points form at most {runs} runs, so {self.count} parts give it."
 
     def blocks(self, step: SeparateBlocks, full: bool) -> Iterator[str]:
-        points = [formula(show(point_of(terms_in([BLOCK], point)), 8)) for point in step.points]
+        j = self._letter("jlmn")
+        points = [formula(show(point_of(_in_block(j, point)), 8)) for point in step.points]
         yield (
-            f"Take {self.count} blocks, numbered {formula('j = 0, 1, ...')}, where block {formula('j')} is"
+            f"Take {self.count} blocks, numbered {formula(f'{j} = 0, 1, ...')}, where block {formula(j)} holds"
             f" {joined(points)}. For each subset of a block, a part {self.holds} that subset and no other point of any"
             " block. One part for each block then gives any labelling."
         )
         for mask, member in enumerate(step.members if full or len(step.members) <= _MEMBERS_SHOWN else ()):
             subset = joined(point for i, point in enumerate(points) if mask >> i & 1) or "no point"
-            yield f"The part with {self._parameters(member.branch, member.parameters)} {self.holds} {subset}."
+            yield f"The part with {self._parameters(j, member.branch, member.parameters)} {self.holds} {subset}."
 
-    def _parameters(self, index: int, stated: Sequence[Polynomial]) -> str:
+    def _parameters(self, j: str, index: int, stated: Sequence[Polynomial]) -> str:
         branch = self.base.branches[index]
-        values = (f"{name} = {show(t, None)}" for name, t in zip(branch.names, terms_in([BLOCK], stated), strict=True))
+        values = (f"{name} = {show(t, None)}" for name, t in zip(branch.names, _in_block(j, stated), strict=True))
         return joined(map(formula, filter(None, (branch.label, *values))))

@@ -62,6 +62,9 @@ def _indexed(family: SymbolicFamily) -> Copies:
     """A definition whose membership asks the same of every position, or of some; and its constraint, of every one.
 
     The base has the parameters at one position. It must mention neither the position nor a size.
+
+    Lower bounds need a member at length 0 too. There each `Every` holds, and if the parts are `free` then the rest of
+    the constraint mentions no variable, and so holds if the base has a member.
     """
     reading = reading_of(family.general)
     point, parameters = numbered("x", len(reading.point)), numbered("t", len(reading.parameters))

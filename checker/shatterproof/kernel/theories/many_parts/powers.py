@@ -1,6 +1,7 @@
 """Interpolation by any number of powers of the point, as with the polynomials of degree D."""
 
 from dataclasses import dataclass
+from itertools import count
 
 from shatterproof.kernel.core.algebra.numbers import Rational, is_rational
 from shatterproof.kernel.core.algebra.polynomials import Poly, Symbol, Term, coefficients, linear_in, variables_of
@@ -15,10 +16,11 @@ from shatterproof.kernel.theories.dimension.reading import INDEX, POWER, FamilyR
 
 @dataclass(frozen=True)
 class DistinctPowers(Step):
-    """On the line, membership is the sign of h, in which each of m free parameters multiplies its own power of x.
+    """On the line, membership is the sign of h, in which m free parameters multiply x^e, x^(e + a), x^(e + 2 a), ...
 
-    By Descartes' rule of signs, no combination of m distinct powers but zero has m positive roots. So their matrix at
-    the points 1, ..., m is invertible, and h takes any values there.
+    Set the other parameters to 0. Then h = g(x) + x^e P(x^a), for a fixed g and any polynomial P of degree below m. At
+    the points x = 1, ..., m the numbers x^a are distinct, as a > 0. A product of m - 1 linear factors vanishes at all
+    of them but a chosen one. Combinations of these products give P, and so h, any values (Lagrange).
     """
 
     rule = "powers"
@@ -31,7 +33,7 @@ class DistinctPowers(Step):
 
 
 def number_of_powers(reading: FamilyReading) -> Term:
-    """Require such an h: one sum whose exponents rise with the position, and perhaps lower powers beside it."""
+    """Require such an h: one sum whose exponents rise evenly. A power beside it counts if it extends them downwards."""
     require(len(reading.point) == 1 == len(reading.sums), "this is for one sum on the line")
     free = reading.domain is True and reading.allowed is True and reading.independent
     require(free and reading.running.isdisjoint(reading.point), "the point and the parameters should be free")
@@ -44,10 +46,9 @@ def number_of_powers(reading: FamilyReading) -> Term:
     require(unknowns.isdisjoint(variables_of(factors.pop((), 0))), "a parameter does not enter linearly")
     require(is_rational(factors.pop((total,), None)), "the sum should have a constant factor")
     require(all(len(monomial) == 1 for monomial in factors), "a parameter does not enter linearly")
-    beside = [_exponent(factor, x) for factor in factors.values()]
-    lowest = _first_exponent(reading, summand, x)
-    require(len(set(beside)) == len(beside) and all(e < lowest for e in beside), "two powers may be the same")
-    return reading.length + len(beside)
+    beside = {_exponent(factor, x) for factor in factors.values()}
+    a, b = _exponents(reading, summand, x)
+    return reading.length + next(below for below in count() if b - a * below not in beside)
 
 
 def _exponent(factor: Term, x: Symbol) -> int:
@@ -58,8 +59,8 @@ def _exponent(factor: Term, x: Symbol) -> int:
     raise Rejected("a parameter should multiply one power of the point")
 
 
-def _first_exponent(reading: FamilyReading, summand: Term, x: Symbol) -> Rational:
-    """The a + b of c t[i] x^(a i + b), where a > 0."""
+def _exponents(reading: FamilyReading, summand: Term, x: Symbol) -> tuple[Rational, Rational]:
+    """The a and b of c t[i] x^(a i + b), where a > 0."""
     running = reading.running & reading.parameters.keys()
     match list(coefficients(summand, running).items()):
         case [((_,), Poly() as factor)] if [len(monomial) for monomial in factor.terms] == [1]:
@@ -67,5 +68,5 @@ def _first_exponent(reading: FamilyReading, summand: Term, x: Symbol) -> Rationa
             if power.operator == POWER and power.args[0] == x.term:
                 a, b = linear_in(power.args[1], INDEX) or (0, 0)
                 if is_rational(a) and is_rational(b) and a > 0:
-                    return a + b
+                    return a, b
     raise Rejected("each term of the sum should be a parameter times a higher power of the point")
