@@ -4,8 +4,8 @@ from dataclasses import replace
 from itertools import combinations, product
 
 import pytest
-from forging import forged, genuine, rejection, verified
 
+from forging import forged, genuine, rejection, verified
 from shatterproof.kernel.core.evaluator.binders import Quantified
 from shatterproof.kernel.core.evaluator.evaluate import Evaluator
 from shatterproof.kernel.core.evaluator.knowledge import Knowledge

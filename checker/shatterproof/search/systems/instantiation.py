@@ -4,10 +4,11 @@ Each round takes a model of the premises so far, and adds those candidates of th
 A term's generation is that of the premise that brought it in.
 """
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import combinations, islice
+from typing import cast
 
 from shatterproof.kernel.api import (
     SET_LAWS,
@@ -16,26 +17,26 @@ from shatterproof.kernel.api import (
     Blocked,
     BySets,
     Earlier,
-    NamedExample,
     FiniteSets,
     GroundFormula,
     Grounding,
     ImageSize,
     Literal,
-    TermName,
     Named,
-    OfSmaller,
+    NamedExample,
     OfLaw,
     OfLemma,
+    OfSmaller,
     Poly,
     Polynomial,
-    SetPremise,
     Quantified,
     Rejected,
+    SetPremise,
     SetTerm,
     SpecialCase,
     Symbol,
     Systems,
+    TermName,
     Truth,
     Value,
     is_whole,
@@ -46,16 +47,16 @@ from shatterproof.kernel.api import (
 )
 from shatterproof.language.errors import InputError
 from shatterproof.language.syntax import Node
+from shatterproof.search.identities import identity
 from shatterproof.search.linear_theory import Inequality, LpValues
 from shatterproof.search.prover import Prover, Work, limited
+from shatterproof.search.reuse.lemmas import shipped
 from shatterproof.search.signs import real_arithmetic
 from shatterproof.search.signs.arguments import IntegerLemma
 from shatterproof.search.signs.function_laws import add_congruences, decide_constants
 from shatterproof.search.signs.lazy_smt import find_model, refute
 from shatterproof.search.signs.lemma_solver import LemmaSolver
 from shatterproof.search.signs.monotonicity import add_monotonicity
-from shatterproof.search.identities import identity
-from shatterproof.search.reuse.lemmas import shipped
 from shatterproof.search.systems import Plan, is_about_systems
 from shatterproof.search.systems.triggers import assignments, is_covered
 
@@ -63,6 +64,7 @@ _MOST_PREMISES = 1500
 _LAST_GENERATION = 16
 _IN_A_ROUND = 40
 _LOOP = 4
+_LINEAR_GENERATIONS = 3
 _MOST_PRODUCTS = 10
 _PREMISES_IN_A_STEP = 12
 _NONLINEAR_STEPS = 16
@@ -212,7 +214,7 @@ class Search:
             if add_congruences(smt, rows, values) or add_monotonicity(smt, (row.term for row in rows)):
                 continue
             lowest, broken = self._broken(literals, _Model(self._at, literals, values))
-            if lowest > reached and not real_arithmetic.are_real(rows, values):
+            if lowest > max(reached, _LINEAR_GENERATIONS) and not real_arithmetic.are_real(rows, values):
                 reached, before = lowest, len(smt.lemmas)
                 for _ in limited(find_model(smt, laws=True), lowest):
                     yield from range(_NONLINEAR_STEPS)  # type: ignore[misc]
@@ -317,7 +319,7 @@ class Search:
     def _finish(self) -> Work[bool]:
         """Keep the premises of an unsatisfiable core, and those that bring in their names; then argue afresh."""
         used = yield from self._smt.used_lemmas()
-        kept = {lemma.index for lemma in used if isinstance(lemma, _Added)}
+        kept = {lemma.index for lemma in cast(list[object], used) if isinstance(lemma, _Added)}
         for index in reversed(range(len(self._premises))):
             if index in kept:
                 kept.update(self._maker[name] for name in _names_in(self._premises[index]))
@@ -331,7 +333,7 @@ class Search:
 
 
 def _lemmas_for(goal: Quantified) -> dict[Earlier, Node]:
-    """The shipped ones whose triggers bind all their sets. Sums distract, and so do binomials and fractions if the goal has none."""
+    """The shipped ones whose triggers bind their sets, and that bring in no sums, binomials or fractions."""
     foreign = {"sum"} | {"binom", "/"} - {node.name for node in goal.node.walk()}
     return {
         earlier: claim
@@ -343,10 +345,11 @@ def _lemmas_for(goal: Quantified) -> dict[Earlier, Node]:
 
 
 def _digression(lemma: Node, goal: Node) -> int:
-    """A cost for a lemma that brings in functions which the goal lacks, unless it is about a system that the goal makes."""
+    """A cost for a lemma with functions that the goal lacks, unless it is about a system that the goal makes."""
     own, named = (
         {node.name for node in each.walk() if node.kind in ("builtin", "fold", "binding")} for each in (lemma, goal)
     )
+    named |= {"sauer"} if "^" in named else set()
     if lemma.args[-1].name == "exists" or any(node.definition for node in lemma.walk()):
         return 4
     return (

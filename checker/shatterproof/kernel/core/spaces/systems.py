@@ -265,7 +265,7 @@ class AnySystem(Collection):
         return AnySystem(self.dual_vc, self.vc)
 
     def ground(self) -> Collection:
-        raise Blocked("only `vc` and `dual` apply to a system of unknown size")
+        raise Blocked("no argument was found for systems of every size; try smaller claims, joined by `by`")
 
     def entries(self) -> Iterable[Entry]:
         return self.ground().entries()

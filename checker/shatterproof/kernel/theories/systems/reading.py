@@ -207,7 +207,9 @@ class SetReading(Sets, Evaluator):
             return result
         if node.kind == "chain":
             sides = [self.value(arg, env, wd) for arg in node.args]
-            return all_of([self._relation(name, *sides[i : i + 2], wd) for i, name in enumerate(node.name.split())])
+            return all_of(
+                [self._relation(name, sides[i], sides[i + 1], wd) for i, name in enumerate(node.name.split())]
+            )
         if node.kind == "binding":
             if node.name in QUANTIFIERS:
                 return self._quantifier(node, _surroundings(node, env), wd)

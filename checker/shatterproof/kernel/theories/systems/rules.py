@@ -9,7 +9,7 @@ from functools import partial
 from math import prod
 from typing import TypeAlias
 
-from shatterproof.kernel.core.algebra.polynomials import Poly, Symbol, Term
+from shatterproof.kernel.core.algebra.polynomials import Symbol, Term
 from shatterproof.kernel.core.errors import Rejected, require
 from shatterproof.kernel.core.evaluator.binders import Quantified
 from shatterproof.kernel.core.evaluator.statements import Chooser, Env, Evaluating, Exists
@@ -25,7 +25,7 @@ from shatterproof.kernel.facts import Fact
 from shatterproof.kernel.theories.reuse.instances import universal_parts
 from shatterproof.kernel.theories.systems.laws import SET_LAWS, parsed_law
 from shatterproof.kernel.theories.systems.reading import SetReading
-from shatterproof.kernel.theories.systems.terms import FiniteSets, FiniteSystems, SetTerm, as_integer, as_term, terms_in
+from shatterproof.kernel.theories.systems.terms import FiniteSets, SetTerm, as_integer, as_term, terms_in
 from shatterproof.language.syntax import Node
 
 TermName: TypeAlias = Polynomial | str

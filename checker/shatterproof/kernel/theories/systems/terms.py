@@ -76,9 +76,10 @@ def as_term(value: Value, depth: int | None = None) -> SetTerm:
 
 
 def as_integer(value: Value) -> Term:
-    if type(value) is int or (isinstance(value, Poly) and is_whole(value)):
-        if all(symbol.operator or not symbol.function for symbol in getattr(value, "symbols", ())):
-            return value
+    if type(value) is int:
+        return value
+    if isinstance(value, Poly) and is_whole(value) and all(s.operator or not s.function for s in value.symbols):
+        return value
     raise Rejected("a number is not known to be an integer")
 
 
