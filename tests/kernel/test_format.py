@@ -49,7 +49,7 @@ from shatterproof.kernel.theories.growth.lower import (
 )
 from shatterproof.kernel.theories.growth.upper import FewTraces
 from shatterproof.kernel.theories.monotone import Monotone
-from shatterproof.kernel.theories.reuse.instances import TrueSign
+from shatterproof.kernel.theories.reuse.laws import TrueSign
 from shatterproof.kernel.theories.reuse.rules import ByInstances, Instance, Lend
 from shatterproof.kernel.theories.structure.rules import Pigeonhole, SortByAngle, SortByKey
 from shatterproof.kernel.theories.traces.rules import Forbidden, Members, NoOtherTraces
@@ -123,17 +123,17 @@ def concrete(base):
     return {leaf for sort in base.__subclasses__() for leaf in concrete(sort)} or {base}
 
 
-@pytest.mark.parametrize(("base", "union", "examples"), [(Step, AnyStep, STEPS), (Lemma, AnyLemma, LEMMAS)])
-def test_every_class_is_in_its_union_and_has_an_example(base, union, examples):
-    assert concrete(base) == set(get_args(union)) == set(map(type, examples))
+@pytest.mark.parametrize(("base", "union"), [(Step, AnyStep), (Lemma, AnyLemma)])
+def test_every_class_is_in_its_union(base, union):
+    assert concrete(base) == set(get_args(union))
 
 
 def test_no_two_classes_are_stored_alike():
-    assert len({step.rule for step in STEPS}) == len(set(map(type, STEPS)))
-    for lemma in LEMMAS:
+    assert len({step.rule for step in get_args(AnyStep)}) == len(get_args(AnyStep))
+    for lemma in get_args(AnyLemma):
         first = fields(lemma)[0]
         assert first.default is MISSING
-        assert [other for other in LEMMAS if hasattr(other, first.name)] == [lemma]
+        assert [other for other in get_args(AnyLemma) if first.name in {f.name for f in fields(other)}] == [lemma]
 
 
 def leaves(value):

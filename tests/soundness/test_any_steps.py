@@ -12,14 +12,14 @@ import pytest
 from flint import fmpq
 
 from effort import cases
-from forging import genuine, linear
+from forging import forged, genuine, linear
 from shatterproof.clock import OutOfTime, time_limit
 from shatterproof.kernel.core.algebra.numbers import INF
 from shatterproof.kernel.core.errors import Rejected
 from shatterproof.kernel.core.rules.arguments import Lemma
 from shatterproof.kernel.core.rules.step import Earlier, Polynomial, Step
 from shatterproof.kernel.core.sat.slices import FileSlice
-from shatterproof.kernel.format import decode
+from shatterproof.kernel.format import decode, encode
 from shatterproof.kernel.proof import Proof, Setting
 from shatterproof.kernel.theories import AnyLemma, AnyStep
 from shatterproof.kernel.theories.cited import THEOREMS
@@ -80,6 +80,7 @@ EARLIER = [
 ]
 NAMES = ["x", "y", "z", "n", "S", "A", "P", "s", "t1", "t2", "x1", "y1", "c1", "w1", "w2", "z#1", "m1#1", "n'", ""]
 LIKELY = [linear(), linear(1), linear(3), linear(x1=1), linear(x1=-1), linear(t1=-1), linear(1, y1=-1), linear(s=1)]
+EVERY, GEOMETRIC = "forall d in 1..inf:", "forall n in 0..inf: sum(i in 0..n: 2^i) = 2^(n + 1)"
 LOGARITHM = "forall x in reals, y in reals where x*y > 0: ln(x*y)"
 INTEGERS = [0] * 6 + [1] * 6 + [2, 2, 3, -1, 64, 10**9, 10**5000, -(10**30)]
 FALSE = [
@@ -92,7 +93,7 @@ CLAIM = " or ".join([*FALSE, *(f"({text})" for text in BINDINGS[:-2]), f"{BINDIN
 def text(random, rule, field):
     match field:
         case "about":
-            form = CALLS[rule] if random.random() < 0.9 else random.choice([*CALLS.values()])
+            form = CALLS.get(rule, "{space}") if random.random() < 0.9 else random.choice([*CALLS.values()])
             space, points, number, other = map(random.choice, (SPACES, POINTS, NUMBERS, NUMBERS))
             return form.format(space=space, points=points, number=number, other=other)
         case "values" if rule == "instances":
@@ -170,6 +171,17 @@ def attempt(claim, steps, outcomes, seconds=0.1):
         assert value is not True or failure is not False, list(proof.steps.values())
 
 
+@pytest.mark.parametrize("sort", get_args(AnyStep), ids=lambda sort: sort.rule)
+def test_a_step_of_every_rule_survives_being_stored(sort):
+    survived = 0
+    for random in cases(20):
+        stored = forged("true", arbitrary(random, sort, sort.rule))
+        with suppress(Rejected):  # past a limit of the format
+            assert encode(decode(stored), {}) == stored
+            survived += 1
+    assert survived
+
+
 def test_arbitrary_steps():
     claim, outcomes = parsed_claim(f"{CLAIM} or (false and vc(pole) < 0)", DEFINITIONS), Counter()
     for random in cases(150):
@@ -191,6 +203,11 @@ def test_arbitrary_steps():
         ("determines", "vc(complements(intervals)) >= 2", "vc(complements(intervals)) > 2 or vc(intervals) > 2"),
         ("formula", "vc(halfspaces(9)) >= 10", "vc(halfspaces(9)) > 10"),
         ("curves", "shatter_dim(rectangles) >= 4", "shatter_dim(rectangles) > 4"),
+        ("induction", f"{GEOMETRIC} - 1", f"({GEOMETRIC} - 1) and ({GEOMETRIC} - 2)"),
+        ("dependent_features", f"{EVERY} vc(linear(d)) <= d", f"{EVERY} vc(linear(d)) < d"),
+        ("extreme_points", f"{EVERY} vc(boxes(d)) <= 2*d", f"{EVERY} vc(boxes(d)) < 2*d"),
+        ("axis_formula", f"{EVERY} vc(linear(d)) >= d", f"{EVERY} vc(linear(d)) > d"),
+        ("parts_add_up", f"{EVERY} vc(polygons(d)) <= 2*d + 1", f"{EVERY} vc(polygons(d)) <= 2*d"),
         ("instances", f"{LOGARITHM} <= x*y - 1", f"({LOGARITHM} <= x*y - 1) and ({LOGARITHM} < x*y - 1)"),
     ],
 )
