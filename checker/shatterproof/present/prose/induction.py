@@ -36,6 +36,9 @@ def argued(proof: Proof, accepted: Accepted, step: InductionStep, full: bool) ->
         yield f"Step: assume the statement at {assumed}." + (later and f" We show it with {later}.")
     elif later:
         yield f"Otherwise, write {later}."
+    if step.signed_powers:
+        yield f"For a negative base, {formula('x^k = (-1)^k * (-x)^k')}."
+    yield from (f"Consider also {formula(text)}." for text in step.auxiliary)
     yield from dict.fromkeys(map(_law, step.laws))
     yield from (instance_in_words(proof, instance) for instance in step.instances)
     algebra = any(isinstance(lemma, Identity) for lemma in step.argument.lemmas)
@@ -64,4 +67,6 @@ def _law(law: Law) -> str:
         return f"Split each {whole} into the terms that the others share, and the rest."
     if len(law.sums) == 1:
         return f"Bound a sum term by term, at the index {formula(law.index)}."
+    if law.backwards:
+        return f"Reverse one sum, and compare the sums term by term, at the index {formula(law.index)}."
     return f"Compare the sums term by term, at the index {formula(law.index)}."

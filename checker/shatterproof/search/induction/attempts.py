@@ -4,11 +4,30 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 
-from shatterproof.kernel.api import BINOM, Blocked, Quantified, Recurrence, Rejected, TooLarge, Truth, reals
+from shatterproof.kernel.api import (
+    BINOM,
+    Blocked,
+    Quantified,
+    Recurrence,
+    Rejected,
+    TooLarge,
+    Truth,
+    is_rational,
+    reals,
+)
 from shatterproof.language.errors import InputError
 from shatterproof.search.induction.elimination import refutes
 from shatterproof.search.induction.plans import Plan
-from shatterproof.search.induction.sums import as_sauer, by_cases, comparisons, geometric, recurrences, unfolded
+from shatterproof.search.induction.sums import (
+    as_sauer,
+    by_cases,
+    comparisons,
+    exchanged,
+    geometric,
+    recurrences,
+    unfolded,
+)
+from shatterproof.search.induction.telescoping import telescoped
 from shatterproof.search.induction.triggers import Library, citing
 from shatterproof.search.induction.variables import inductions, with_second_base
 from shatterproof.search.prover import Prover, Work
@@ -25,7 +44,7 @@ _FAILURES = Blocked, InputError, Rejected, TooLarge
 
 
 def by_induction(prover: Prover, goal: Quantified) -> Work[bool]:
-    plain = Plan(prover, goal)
+    plain = Plan(prover, goal, signed_powers=_has_negative_base(prover, goal))
     if (yield from prepared(prover, plain.statement())) is None:
         return False
     names = functions_named(goal.node)
@@ -55,6 +74,19 @@ def by_induction(prover: Prover, goal: Quantified) -> Work[bool]:
     return False
 
 
+def _has_negative_base(prover: Prover, goal: Quantified) -> bool:
+    """Whether a power with a variable exponent has a negative number for its base, or a real that no `where` limits."""
+    limited = {name for binder in goal.binders for where in binder.args[1:] for name in where.free}
+    unlimited = {binder.name for binder in goal.binders if binder.args[0].name == "reals"} - limited
+    for node in goal.node.walk():
+        if node.kind in ("fold", "builtin") and node.name == "^" and node.args[1].free:
+            base = node.args[0]
+            value = None if base.free else prover.ask(partial(prover.proof.evaluator().value, base, {}))[0]
+            if base.free & unlimited or (is_rational(value) and value < 0):
+                return True
+    return False
+
+
 def _outlines(plain: Plan, library: Library) -> Iterator[Plan]:
     """No induction, and each induction; with the sums unfolded, or compared term by term."""
     yield unfolded(plain)
@@ -65,8 +97,11 @@ def _outlines(plain: Plan, library: Library) -> Iterator[Plan]:
     for plan in inductions(plain):
         with suppress(*_FAILURES):
             yield from list(recurrences(plan, library)) or [unfolded(plan)]
+            yield from exchanged(plan)
     with suppress(*_FAILURES):
         yield from geometric(plain)
+    with suppress(*_FAILURES):
+        yield from telescoped(plain)
 
 
 def _with_recurrences(plan: Plan, everywhere: bool = False) -> Plan:

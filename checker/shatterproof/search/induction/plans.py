@@ -9,6 +9,7 @@ from typing import TypeAlias, TypeVar
 from shatterproof.kernel.api import (
     Argument,
     ByInduction,
+    Evaluator,
     Instance,
     Law,
     LeastCounterexample,
@@ -17,6 +18,7 @@ from shatterproof.kernel.api import (
     Problem,
     Quantified,
     Recurrence,
+    SignedPowers,
     Symbol,
     Truth,
     WithInstances,
@@ -52,19 +54,32 @@ class Plan:
     cases: tuple[Named[str], ...] = ()
     laws: tuple[Law, ...] = ()
     cited: tuple[Cited, ...] = ()
+    auxiliary: tuple[str, ...] = ()
+    signed_powers: bool = False
 
     def step(self, argument: Argument) -> ByInduction:
         about, instances = self.prover.name.about(self.goal), tuple(each.instance for each in self.cited)
         measure = self.measure if self.hypotheses else None
         hypotheses, cases = (tuple(map(OtherBinding, part)) for part in (self.hypotheses, self.cases))
-        return ByInduction(about, argument, measure, hypotheses, cases, self.successors, self.laws, instances)
+        step = ByInduction(about, argument, measure, hypotheses, cases, self.successors, self.laws, instances)
+        return replace(step, auxiliary=self.auxiliary, signed_powers=self.signed_powers)
+
+    @cached_property
+    def auxiliary_nodes(self) -> list[Node]:
+        return self.step(Argument()).auxiliary_nodes(self.prover.proof.context(), self.goal)
+
+    @property
+    def evaluator(self) -> Evaluator:
+        plain = self.prover.proof.evaluator()
+        return SignedPowers(plain.facts, plain.data, {}) if self.signed_powers else plain
 
     @cached_property
     def least(self) -> LeastCounterexample:
         return self.step(Argument()).least_counterexample(self.prover.proof.context(), self.goal)
 
     def statement(self) -> WithLaws:
-        return WithLaws(WithInstances(self.least, [each.read for each in self.cited]), self.laws)
+        statement = WithInstances(self.least, [each.read for each in self.cited])
+        return WithLaws(statement, self.laws, self.auxiliary_nodes, self.signed_powers)
 
     @cached_property
     def problem(self) -> Problem:

@@ -13,6 +13,7 @@ from shatterproof.kernel.api import (
     Law,
     Poly,
     Polynomial,
+    Series,
     SplitRange,
     Symbol,
     Term,
@@ -58,7 +59,7 @@ def _part(whole: IndexedTerm, low: Term, high: Term) -> IndexedTerm | None:
     return IndexedTerm.of(reals.lone_symbol(operator(*args)))
 
 
-def _trimmed(whole: IndexedTerm, first: int, last: int, laws: list[Law]) -> IndexedTerm | None:
+def trimmed(whole: IndexedTerm, first: int, last: int, laws: list[Law]) -> IndexedTerm | None:
     """Without so many first and last terms. The laws that take them off are appended."""
     rest: IndexedTerm | None = whole
     for from_start in [False] * last + [True] * first:
@@ -73,20 +74,25 @@ def unfolded(plan: Plan) -> Plan:
     laws: list[Law] = []
     for whole in indexed_in(plan.symbols):
         if _is_few(length := whole.high + 1 - whole.low):
-            _trimmed(whole, 0, max(1, length), laws)
+            trimmed(whole, 0, max(1, length), laws)
     for one, other in permutations(indexed_in(plan.symbols), 2):
         first, last = other.low - one.low, one.high - other.high
         alike = one.symbol.function == other.symbol.function and _parameters(one) == _parameters(other)
         if alike and _is_few(first) and _is_few(last):
-            _trimmed(one, first, last, laws)
+            trimmed(one, first, last, laws)
     return plan.with_laws(laws)
 
 
-def _compared(plan: Plan, parts: Combination, laws: Sequence[Law], constant: Term = 0) -> Plan:
+def unused_name(plan: Plan) -> str:
     taken = {*dict(plan.goal.env), *(binder.name for binder in plan.goal.binders), *indices_of(plan.laws)}
-    index = next(name for n in count() for letter in "ijl" if (name := letter + (str(n) if n else "")) not in taken)
+    return next(name for n in count() for letter in "ijl" if (name := letter + (str(n) if n else "")) not in taken)
+
+
+def compared(
+    plan: Plan, parts: Combination, laws: Sequence[Law], constant: Term = 0, backwards: tuple[int, ...] = ()
+) -> Plan:
     sums = tuple((Polynomial.of(weight), str(part.symbol)) for weight, part in parts)
-    return plan.with_laws([*laws, TermByTerm(sums, index, Polynomial.of(constant))])
+    return plan.with_laws([*laws, TermByTerm(sums, unused_name(plan), Polynomial.of(constant), backwards)])
 
 
 def comparisons(plan: Plan) -> Iterator[Plan]:
@@ -100,22 +106,44 @@ def comparisons(plan: Plan) -> Iterator[Plan]:
             parts = [(weight, sums[monomial[0]]) for monomial, weight in weights.items()]
             for shortest in {part.high - part.low: part for _, part in parts}.values():
                 yield from _aligned(plan, parts, shortest, rest)
+            lengths = {part.high + 1 - part.low for _, part in parts}
+            if len(parts) == 2 and len(lengths) == 1 and any(_falls(part) for _, part in parts):
+                yield compared(plan, parts, (), _share(rest, lengths.pop()), backwards=(1,))
+
+
+def _falls(whole: IndexedTerm) -> bool:
+    """Whether the index is subtracted in the term, which suggests that the sum is another one reversed."""
+    series = whole.symbol.operator
+    nodes = series.node.args[-1].walk() if isinstance(series, Series) else ()
+    subtracted = (arg for node in nodes if node.kind == "fold" for sign, arg in node.operations if sign == "-")
+    return isinstance(series, Series) and any(series.node.args[0].name in arg.free for arg in subtracted)
+
+
+def exchanged(plan: Plan) -> Iterator[Plan]:
+    """For double sums: one whose inner sums have gained a term is the old one plus the sum of those terms."""
+    plan = unfolded(plan)
+    for new, old, gained in permutations([whole for whole in indexed_in(plan.symbols) if not whole.is_product], 3):
+        alike = new.symbol.function == old.symbol.function != gained.symbol.function
+        if alike and len({whole.high - whole.low for whole in (new, old, gained)}) == 1:
+            gaps = {a - b for a, b in zip(_parameters(new), _parameters(old), strict=True)}
+            if gaps - {0} == {1}:
+                yield unfolded(compared(plan, [(1, new), (-1, old), (-1, gained)], ()))
 
 
 def by_cases(plan: Plan) -> Iterator[Plan]:
     """A sum whose term compares the index with some j: the term at j, and term by term on either side of it."""
     index = variable("@", integer=True)
     for whole in indexed_in(plan.symbols):
-        value = whole.term_at(plan.prover.proof.evaluator(), index.term, Conditions())
+        value = whole.term_at(plan.evaluator, index.term, Conditions())
         tests = polynomials_in(value.truths[-1]) if isinstance(value, Cases) and not whole.is_product else []
         points = (-line[1] for test in tests if (line := linear_in(test, index)) and line[0] == 1)
         for point in list(filter(is_whole, points))[:1]:
             if onward := _part(whole, point, whole.high):
                 laws: list[Law] = [SplitRange(str(whole.symbol), Polynomial.of(point - 1))]
-                sides = _part(whole, whole.low, point - 1), _trimmed(onward, 1, 0, laws)
+                sides = _part(whole, whole.low, point - 1), trimmed(onward, 1, 0, laws)
                 found = plan.with_laws(laws)
                 for side in filter(None, sides):
-                    found = _compared(found, [(1, side)], ())
+                    found = compared(found, [(1, side)], ())
                 yield found
 
 
@@ -123,14 +151,14 @@ def as_sauer(plan: Plan, library: Library) -> Iterator[Plan]:
     """A sum of binomials that is written out, compared with `sauer`, so that the lemmas about that apply."""
     index, found = variable("@", integer=True).term, plan
     for whole in indexed_in(plan.symbols):
-        term = reals.lone_symbol(_usual_term(plan, whole, index))
+        term = reals.lone_symbol(usual_term(plan, whole, index))
         if whole.symbol.operator != SAUER and term.operator == BINOM and (whole.low, term.args[1]) == (0, index):
             row = IndexedTerm(reals.lone_symbol(SAUER(term.args[0], whole.high)), 0, whole.high)
             if index.variables.isdisjoint(row.symbol.variables) and not whole.is_product:
                 found = citing(
                     found, [m for m in library.matches(found, [row.symbol]) if _is_about_powers(m.symbols, row.symbol)]
                 )
-                found = _compared(found, [(1, whole), (-1, row)], ())
+                found = compared(found, [(1, whole), (-1, row)], ())
     yield from [found] if found is not plan else []
 
 
@@ -138,11 +166,11 @@ def geometric(plan: Plan) -> Iterator[Plan]:
     """A sum whose terms have a fixed ratio, compared with itself shifted by one. That gives its closed form."""
     index, found = variable("@", integer=True).term, plan
     for whole in indexed_in(plan.symbols):
-        ratio, left = _reduced(_usual_term(plan, whole, index + 1), _usual_term(plan, whole, index), index)
+        ratio, left = _reduced(usual_term(plan, whole, index + 1), usual_term(plan, whole, index), index)
         laws: list[Law] = []
-        early, late = _trimmed(whole, 0, 1, laws), _trimmed(whole, 1, 0, laws)
+        early, late = trimmed(whole, 0, 1, laws), trimmed(whole, 1, 0, laws)
         if left == 0 and ratio != 1 and early and late and not whole.is_product:
-            found = _compared(found, [(-ratio, early), (1, late)], laws)
+            found = compared(found, [(-ratio, early), (1, late)], laws)
     yield from [found] if found is not plan else []
 
 
@@ -156,15 +184,15 @@ def _aligned(plan: Plan, parts: Combination, shortest: IndexedTerm, rest: Term) 
         heads, tails = [], []
         for (weight, part), excess in zip(parts, excesses, strict=True):
             if _is_few(excess):
-                heads.append((weight, _trimmed(part, excess * from_start, excess * (not from_start), laws)))
+                heads.append((weight, trimmed(part, excess * from_start, excess * (not from_start), laws)))
             else:
                 laws.append(SplitRange(str(part.symbol), Polynomial.of(after := part.low + length - 1)))
                 heads.append((weight, _part(part, part.low, after)))
                 tails.append((weight, _part(part, after + 1, part.high)))
         if len(whole := [(weight, part) for weight, part in heads if part]) == len(heads):
-            found = _compared(plan, whole, laws, _share(rest, length))
+            found = compared(plan, whole, laws, _share(rest, length))
             for weight, tail in tails:
-                found = _compared(found, [(weight, tail)], ()) if tail else found
+                found = compared(found, [(weight, tail)], ()) if tail else found
             yield found
 
 
@@ -192,14 +220,14 @@ def recurrences(plan: Plan, library: Library) -> Iterator[Plan]:
         ):
             continue
         laws: list[Law] = []
-        if (inner := _trimmed(new, 1, 1, laws)) is None or (early := _trimmed(old, 0, 1, laws)) is None:
+        if (inner := trimmed(new, 1, 1, laws)) is None or (early := trimmed(old, 0, 1, laws)) is None:
             continue
         index = variable("@", integer=True).term
-        target = _by_pascal(_usual_term(plan, inner, index + 1), index)
+        target = _by_pascal(usual_term(plan, inner, index + 1), index)
         parts: Combination = []
-        for part, shift in (early, 0), (_trimmed(old, 1, 0, laws), 1):
+        for part, shift in (early, 0), (trimmed(old, 1, 0, laws), 1):
             if part:
-                weight, target = _reduced(target, _usual_term(plan, part, index + shift), index)
+                weight, target = _reduced(target, usual_term(plan, part, index + shift), index)
                 parts += [(-weight, part)] if weight != 0 else []
         found = plan
         for symbol in sorted(symbols_of(target)):
@@ -207,18 +235,18 @@ def recurrences(plan: Plan, library: Library) -> Iterator[Plan]:
                 row = reals.lone_symbol(SAUER(symbol.args[0], old.high))
                 found = citing(found, [m for m in library.matches(found, [row]) if _is_about_powers(m.symbols, row)])
                 if row in found.symbols and variables_of(index).isdisjoint(variables_of(line[0])):
-                    head = _trimmed(IndexedTerm(row, 0, old.high), 0, 1, laws)
+                    head = trimmed(IndexedTerm(row, 0, old.high), 0, 1, laws)
                     parts += [(-line[0], head)] if head and old.low == 0 else []
-        yield _compared(found, [*parts, (1, inner)], laws)
+        yield compared(found, [*parts, (1, inner)], laws)
 
 
 def _is_about_powers(symbols: frozenset[Symbol], row: Symbol) -> bool:
     return all(symbol == row or symbol.function == "exp" for symbol in symbols)
 
 
-def _usual_term(plan: Plan, whole: IndexedTerm, index: Term) -> Term:
+def usual_term(plan: Plan, whole: IndexedTerm, index: Term) -> Term:
     """Of several cases the first, which for a power is that of a positive base."""
-    value = whole.term_at(plan.prover.proof.evaluator(), index, Conditions())
+    value = whole.term_at(plan.evaluator, index, Conditions())
     return real(value.values[0] if isinstance(value, Cases) else value)
 
 

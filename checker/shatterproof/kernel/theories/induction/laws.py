@@ -138,6 +138,8 @@ class TermByTerm:
     index: str
     constant: Polynomial = _ZERO
     """Is added to each term."""
+    backwards: tuple[int, ...] = ()
+    """The positions in `sums` of those that are gone through from their last term to their first."""
 
     def formula(self, evaluator: Evaluating, symbols: Symbols, index: Term, unchosen: Iterable[Term]) -> Truth:
         parts = [(weight.over(symbols), _indexed(name, symbols)) for weight, name in self.sums]
@@ -147,13 +149,16 @@ class TermByTerm:
         given = [constant, *(term for weight, part in parts for term in (weight, part.symbol.term))]
         used = {x for term in given for x in variables_of(term)}
         require(all(used.isdisjoint(variables_of(x)) for x in unchosen), "a sum depends on an index not yet chosen")
+        # An unknown quantity, whose symbol starts with `?`, may depend on an index without showing it.
+        require(not any(x.startswith("?") for x in used), "a sum depends on a quantity that is not known")
         whole = total(reals.multiply(weight, part.symbol.term) for weight, part in parts)
         whole += reals.multiply(constant, high + 1 - low)
 
         def has_its_sign(wd: Conditions) -> Truth:
             term: Value = constant
-            for weight, part in parts:
-                own = part.term_at(evaluator, index + part.low - low, wd)
+            for position, (weight, part) in enumerate(parts):
+                at = part.high - (index - low) if position in self.backwards else part.low + (index - low)
+                own = part.term_at(evaluator, at, wd)
                 term = add(wd, term, lift(multiply, wd, weight, own))
             signs = less(0, whole), less(whole, 0), at_most(0, whole)
             return all_of(map(implies, signs, (less(0, term), less(term, 0), at_most(0, term))))

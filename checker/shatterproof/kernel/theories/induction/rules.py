@@ -10,20 +10,21 @@ from typing import TypeAlias
 from shatterproof.kernel.core.algebra.numbers import INF
 from shatterproof.kernel.core.algebra.polynomials import Poly, Symbol, Term, symbols_of
 from shatterproof.kernel.core.errors import Rejected, require
-from shatterproof.kernel.core.evaluator.binders import Quantified, Test, bindings, some
+from shatterproof.kernel.core.evaluator.binders import Quantified, Test, bindings, is_small, some
 from shatterproof.kernel.core.evaluator.statements import Chooser, Env, Evaluating, Exists
 from shatterproof.kernel.core.logic.circuit import Truth, all_of, any_of, atoms, implies, negate
 from shatterproof.kernel.core.rules.arguments import Argument
 from shatterproof.kernel.core.rules.step import About, Context, Named, Step
 from shatterproof.kernel.core.rules.witness import given
 from shatterproof.kernel.core.signs.atoms import is_zero
-from shatterproof.kernel.core.spaces.domains import IntegerRange
+from shatterproof.kernel.core.spaces.domains import IntegerRange, Reals
 from shatterproof.kernel.core.values.collections import Collection
 from shatterproof.kernel.core.values.comparison import less, real
 from shatterproof.kernel.core.values.conditions import Conditions, tolerantly
 from shatterproof.kernel.core.values.kinds import Entry, Value
 from shatterproof.kernel.facts import Fact
 from shatterproof.kernel.theories.induction.laws import Recurrence, SplitRange, TermByTerm
+from shatterproof.kernel.theories.induction.powers import SignedPowers
 from shatterproof.kernel.theories.reuse.instances import WithInstances
 from shatterproof.kernel.theories.reuse.rules import Instance
 from shatterproof.language.syntax import Node
@@ -114,23 +115,32 @@ class WithLaws(Exists):
     sort = "with laws"
     statement: WithInstances
     laws: Sequence[Law]
+    auxiliary: Sequence[Node] = ()
+    """Terms of which nothing is asserted. The laws may speak of their symbols too."""
+    signed_powers: bool = False
 
     @property
     def parts(self) -> tuple[Value, ...]:
         return self.statement.parts
 
     def holds(self, evaluator: Evaluating, choose: Chooser, wd: Conditions) -> Truth:
-        unchosen: dict[str, Term] = dict.fromkeys(indices_of(self.laws), 0)
+        evaluator = SignedPowers(evaluator.facts, evaluator.data, {}) if self.signed_powers else evaluator
+        env = dict(self.statement.goal.env)
 
         def noting(name: str, domain: Collection) -> Iterable[Entry] | None:
-            if name not in unchosen:
+            if not isinstance(domain, Reals) or is_small(domain):
                 return choose(name, domain)
-            [(index, _)] = chosen = list(choose(name, domain) or ())
-            unchosen[name] = real(index)
+            [(env[name], _)] = chosen = list(choose(name, domain) or ())
             return chosen
 
         formulas, symbols = [self.statement.holds(evaluator, noting, wd)], dict[str, Symbol]()
-        for law in self.laws if formulas[0] is not False else ():
+        if formulas[0] is False:
+            return False
+        for node in self.auxiliary:
+            require(node.free <= env.keys(), "an auxiliary term has a variable that is no symbol")
+            symbols.update((symbol, symbol) for symbol in symbols_of(real(evaluator.value(node, env, Conditions()))))
+        unchosen = {name: real(env[name]) for name in indices_of(self.laws)}
+        for law in self.laws:
             symbols.update((symbol, symbol) for symbol in symbols_in(formulas[-1]))
             match law:
                 case Recurrence():
@@ -181,6 +191,11 @@ class ByInduction(Step):
     """In `laws` and `instances`, each of these stands for the integer before the variable's value."""
     laws: tuple[Law, ...] = ()
     instances: tuple[Instance, ...] = ()
+    auxiliary: tuple[str, ...] = ()
+    signed_powers: bool = False
+
+    def auxiliary_nodes(self, context: Context, goal: Quantified) -> list[Node]:
+        return [context.parse(text, _variables(goal)) for text in self.auxiliary]
 
     def least_counterexample(self, context: Context, goal: Quantified) -> LeastCounterexample:
         def parse(text: str) -> Node:
@@ -197,7 +212,8 @@ class ByInduction(Step):
             raise Rejected("this step should be about a quantifier")
         least = self.least_counterexample(context, goal)
         instances = [instance.read(context, [*_variables(goal), *least.indices]) for instance in self.instances]
-        self.argument.refute(context, WithLaws(WithInstances(least, instances), self.laws))
+        statement, auxiliary = WithInstances(least, instances), self.auxiliary_nodes(context, goal)
+        self.argument.refute(context, WithLaws(statement, self.laws, auxiliary, self.signed_powers))
         return goal.refuted()
 
 
