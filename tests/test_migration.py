@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import shatterproof as sp
+from forging import refusal
 from shatterproof.kernel.core import encoding
 from shatterproof.kernel.core.algebra.polynomials import Poly
 from shatterproof.kernel.format.files import load
@@ -171,3 +172,16 @@ def test_proofs_that_stay_on_disk_are_upgraded(shatterproof, tmp_path, monkeypat
     monkeypatch.setattr("shatterproof.kernel.format.files.BLOCK_BYTES", 512)
     path = shutil.copy(CORPUS / "proofs" / "core" / "sauer" / "b_edges.json.gz", tmp_path)
     assert (shatterproof("upgrade", path).out[:8], sp.verify(path).verdict) == ("upgraded", "proved")
+
+
+def test_bounds_that_are_close_gain_their_digits():
+    about = {"about": (term := "max(x in reals(0, 1/10^6): 1/3 + x)"), "left": 1, "with": {}}
+    steps = [
+        {"rule": "witness", **about, "values": {"x": "0"}},
+        {"rule": "enclose", **about, "bound": "66667/200000", "pieces": ["bound"]},
+    ]
+    answer = {"verdict": "unknown", "lower": "1/3", "upper": "66667/200000"}
+    old = {"format": 1, "name": "close", "claim": term, "definitions": [], "steps": steps, **answer}
+    result = sp.verify(old)
+    assert (result.verdict, result.certificate["value"]) == ("proved", "0.33333")
+    assert "another answer" in refusal(old | {"upper": "1/2"})

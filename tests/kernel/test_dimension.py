@@ -128,6 +128,7 @@ def test_dependence_is_rejected(body, reason):
 def test_a_step_is_about_all_sizes():
     body = f"{{ x[d] : {DOT} >= 0 }} for w[d]"
     assert "a variable of its own" in refusal(body, replace(DEPENDENCE, about="F(2*d)"))
+    assert "each size of the family once" in refusal(body, replace(DEPENDENCE, sizes=("d", "k")))
     assert "other kinds" in refusal(body, replace(DEPENDENCE, about="F(2)"))
 
 
@@ -226,3 +227,16 @@ def test_claims_for_every_dimension(claim):
 def test_another_claim_does_not_pass_for_sauers_lemma():
     other = Earlier(decode(genuine("forall n in 0..inf: n >= 0")))
     assert "not Sauer's lemma" in rejection(forged("true", BySauerLemma(other)))
+
+
+def test_a_family_with_shared_parts_is_named_quickly():
+    """Written out, the formula of a member would have 2^30 atoms."""
+    member = "x > a"
+    for i in range(1, 31):
+        member = f"(({member}) iff x > a + {i})"
+    proof = proof_of(f"family F = {{ x : {member} }} for a\nforall k in 1..inf: vc(unions(F, k)) >= -1")
+    first, second = (
+        proof.evaluate(proof.context().parse(f"unions({base}, k)", ("k",)), {"k": size_symbol(1).term})[0]
+        for base in ("F", "complements(F)")
+    )
+    assert first.digest != second.digest

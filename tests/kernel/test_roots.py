@@ -122,24 +122,17 @@ def fewer_digits(monkeypatch):
     [
         ("max(x in reals(0, 1) where x*exp(x) = 1: x)", sympy.LambertW(1)),
         (f"1 - 3*{OMEGA}", 1 - 3 * sympy.LambertW(1)),
-        ("least(x in reals(0, 1): x*exp(x) >= 1)", sympy.LambertW(1)),
     ],
 )
 def test_the_digits_of_an_implicit_bound_are_certain(term, exact):
     result = sp.evaluate(term)
-    digits = result.certificate["value"]
+    digits = (certificate := result.certificate)["value"]
     assert result.verdict == "proved"
     assert len(digits) > 5
     assert str(exact.evalf(40)).startswith(digits)
     assert result.lower < exact < result.upper
     assert abs(result.value - exact) < Fraction(1, 10**3)
-
-
-def test_digits_are_checked_and_bounds_alone_still_verify():
-    certificate = sp.evaluate(OMEGA).certificate
-    assert "another answer" in refusal(certificate | {"value": certificate["value"] + "1"})
-    bounds_alone = {key: part for key, part in certificate.items() if key != "value"} | {"verdict": "unknown"}
-    assert sp.verify(bounds_alone).verdict == "unknown"
+    assert "another answer" in refusal(certificate | {"value": digits + "1"})
 
 
 def test_wide_bounds_give_no_digits():

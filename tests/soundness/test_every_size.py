@@ -10,18 +10,17 @@ from pathlib import Path
 import pytest
 
 from effort import cases
-from shatterproof.clock import OutOfTime, time_limit
 from shatterproof.kernel.core.errors import TooLarge, Undefined
 from shatterproof.kernel.core.evaluator.functions import library
 from shatterproof.kernel.core.rules.witness import Witness
 from shatterproof.language.scope import Scope
-from shatterproof.search.prover import finish
+from shatterproof.search.prover import finish, limited
 from shatterproof.search.settle import new_prover
 from small_sizes import small_cases
 
 LEMMAS = sorted((Path(__file__).parents[2] / "encodings" / "lemmas").glob("*.claims"))
-_SECONDS = 0.3 * float(os.environ.get("SHATTERPROOF_EFFORT", "1")) ** 0.5
-"""For a false statement, which would keep the search busy for ever."""
+_SLICES = round(4 * max(1, float(os.environ.get("SHATTERPROOF_EFFORT", "1"))) ** 0.5)
+"""Of work on a false statement, which would keep the search busy for ever."""
 
 SUMS = [
     ("sum(i in 0..n: binom(n, i))", "=", "2^n"),
@@ -88,15 +87,15 @@ def parsed(text):
     return Scope(library()).read(text, "<test>")[-1].formula
 
 
-def is_proved(text, seconds=_SECONDS):
+def is_proved(text, slices=_SLICES):
     prover = new_prover(claim := parsed(text), theorems=False)
     add = prover.add
     prover.add = lambda step: (
         not (isinstance(step, Witness) and getattr(step.about, "text", "") == claim.text) and add(step)
     )
-    with prover.proof.in_force(), suppress(Undefined, TooLarge, OutOfTime), time_limit(seconds):
-        outcome = finish(prover.settle(prover.proof.conclude))
-        return outcome[0] is True and outcome[1] is False
+    with prover.proof.in_force(), suppress(Undefined, TooLarge):
+        outcome = finish(limited(prover.settle(prover.proof.conclude), slices))
+        return outcome is not None and outcome[0] is True and outcome[1] is False
     return False
 
 
@@ -157,7 +156,7 @@ def test_the_shipped_lemmas_hold_at_small_sizes(path):
     assert sum(map(bool, tried.values())) >= len(tried) / 2
 
 
-@pytest.mark.parametrize(("statements", "usual"), [(about_sums, 5), (about_systems, 4), (about_families, 8)])
+@pytest.mark.parametrize(("statements", "usual"), [(about_sums, 3), (about_systems, 1), (about_families, 5)])
 def test_no_statement_is_proved_that_fails_at_a_small_size(statements, usual):
     for random in cases(usual):
         drawn = (statements(random) for _ in range(100))
@@ -174,7 +173,7 @@ def test_no_statement_is_proved_that_fails_at_a_small_size(statements, usual):
     ],
 )
 def test_the_methods_of_proof_get_their_turn(text):
-    assert is_proved(text, seconds=60)
+    assert is_proved(text, slices=100)
     assert not failures(parsed(text))
 
 

@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from shatterproof.kernel.certificate import UNKNOWN, Answer, Certificate, certificate_in
 from shatterproof.kernel.core.algebra import ranges
-from shatterproof.kernel.core.algebra.numbers import Extended, is_extended, is_rational, number_text, rank
+from shatterproof.kernel.core.algebra.numbers import Extended, is_extended, number_text, rank
 from shatterproof.kernel.core.algebra.polynomials import Poly
 from shatterproof.kernel.core.errors import Blocked, Rejected, require
 from shatterproof.kernel.core.evaluator.functions import BUILTINS, library
@@ -124,8 +124,7 @@ def _replay(certificate: Certificate, setting: Setting, file: str = "") -> Verif
     except RecursionError as error:
         raise Rejected("the certificate is nested too deeply") from error
     require(failure is False, "the claim is not shown to be defined everywhere")
-    bounds_alone = replace(answer, verdict="unknown", value=None) if not is_closed(value) else answer
-    require(certificate.answer in (answer, bounds_alone), "the steps lead to another answer")
+    require(answer == certificate.answer, "the steps lead to another answer")
     used = tuple(entry for entry in certificate.estimates if entry[0] in derivations.used)
     return Verified(replace(certificate, estimates=used), value, proof)
 
@@ -152,8 +151,7 @@ def answer_for(value: Value | Blocked) -> Answer:
 
 def _certain_digits(value: Value) -> str | None:
     """Those that all numbers within the bounds begin with, if they are several and go past the decimal point."""
-    low, high = bounds(value)
-    if isinstance(value, Poly) and is_rational(low) and is_rational(high) and high - low < 1:
+    if isinstance(value, Poly):
         for count in range(_MOST_CERTAIN, _FEWEST_CERTAIN - 1, -1):
             if (leading := decimal(value, count)) and leading.high - leading.low < 1:
                 return leading.digits

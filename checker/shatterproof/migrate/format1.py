@@ -70,8 +70,11 @@ def from_format_1(old: Old) -> tuple[dict[str, Json], str]:
         migration = _Migration(parsed_claim(stated.claim, stated.definitions), dict(stated.data))
         with migration.proof.in_force():
             steps = migration.steps(old["steps"], stated.answer)
-        found = certificate_of(migration.proof, stated.name, stated.answer, steps)
-        stored = encode(replace(stated, steps=found.steps, estimates=found.estimates), old.get("data", {}))
+            answer = migration.answer(stated.answer)
+        found = certificate_of(migration.proof, stated.name, answer, steps)
+        stored = encode(
+            replace(stated, answer=answer, steps=found.steps, estimates=found.estimates), old.get("data", {})
+        )
     except InputError as error:
         raise Rejected(error.message) from error
     except RecursionError as error:
@@ -106,6 +109,13 @@ class _Migration:
         finish(self._prover.settle(partial(self._left_out, stated), stated.verdict != "refuted", _ROUNDS))
         return [self._with_new_proofs(accepted.step) for accepted in self.proof.steps.values()]
 
+    def answer(self, stated: Answer) -> Answer:
+        """What is stated, with the certain digits if it is only bounds."""
+        if stated.verdict != "unknown":
+            return stated
+        value, _ = self.proof.conclude()
+        return answer_for(value) if _gives(value, stated) else stated
+
     def _add(self, old: Old) -> None:
         """A step that fails is tried again as long as more of the terms that it has met can be shown to have values."""
         while True:
@@ -134,7 +144,7 @@ class _Migration:
         value, failure = self.proof.conclude()
         if self._lost:
             return value, failure
-        return True, failure if answer_for(value) == stated else False
+        return True, failure if _gives(value, stated) else False
 
     def _carry_over(self, make_encoder: Callable[[], PlaistedGreenbaum], proof: Refutation) -> None:
         """Stands in for the check of a SAT proof, which the kernel will make of the result."""
@@ -184,6 +194,12 @@ class _Migration:
         if isinstance(part, NoOtherTraces):
             changed["patterns"] = tuple(map(self._with_new_proofs, part.patterns))
         return replace(part, **changed)
+
+
+def _gives(value: Value | Blocked, stated: Answer) -> bool:
+    """Format 1 had no digits for a number that is known only by its bounds."""
+    answer = answer_for(value)
+    return stated in (answer, replace(answer, verdict="unknown", value=None) if answer.lower != answer.upper else None)
 
 
 def _is_partial(term: Node) -> bool:

@@ -28,6 +28,15 @@ def _is_size(value: Value) -> bool:
     return isinstance(value, Poly) and not is_closed(value)
 
 
+def _digest(key: object, known: dict[int, str]) -> str:
+    """Each part is visited once, since a key whose shared parts were written out could be exponentially long."""
+    if not isinstance(key, tuple):
+        return ascii(key)
+    if id(key) not in known:
+        known[id(key)] = sha256(ascii([_digest(part, known) for part in key]).encode()).hexdigest()
+    return known[id(key)]
+
+
 @dataclass(frozen=True, eq=False)
 class SymbolicFamily(Structure):
     """A definition, or the name of a built-in function, applied to arguments. Its *sizes* are the unknown integers."""
@@ -58,7 +67,7 @@ class SymbolicFamily(Structure):
     @cached_property
     def digest(self) -> str:
         maker = self.maker if isinstance(self.maker, str) else self.maker.digest
-        return sha256(ascii((maker, *map(order_key, self.args))).encode()).hexdigest()
+        return _digest((maker, *map(order_key, self.args)), {})
 
     def order_key(self, key_of: Callable[[Value], Key]) -> Key:
         return "symbolic family", self.digest

@@ -34,6 +34,7 @@ def family_named(context: Context, about: str, sizes: Sequence[str]) -> Symbolic
     """The general family that a step is about: a term in which the variables `sizes` stand for its sizes, in order."""
     env: dict[str, Value] = {name: size_symbol(number).term for number, name in enumerate(sizes, 1)}
     family = expect(context.evaluator.value(context.parse(about, tuple(env)), env, Conditions()), SymbolicFamily)
+    require(len(sizes) == len(family.sizes), "the step should name each size of the family once")
     require(family == family.general, "each size of the family should be a variable of its own, in order")
     context.subject = (family,)
     return family

@@ -20,8 +20,9 @@ from shatterproof.kernel.core.rules.step import Context, Earlier, Step
 from shatterproof.kernel.core.signs.atoms import instance
 from shatterproof.kernel.core.values.comparison import at_most, is_defined, less
 from shatterproof.kernel.facts import Fact, SauerBound, VcAtMost
+from shatterproof.kernel.theories.dimension.coordinate_form import Every, FamilyReading, given_that, stated_by
 from shatterproof.kernel.theories.dimension.quantities import family_named
-from shatterproof.kernel.theories.dimension.reading import Every, FamilyReading, given_that, reading_of, stated_by
+from shatterproof.kernel.theories.dimension.reading import reading_of
 from shatterproof.kernel.theories.structure.parts import Excess, MemberPart, PartTrial, factors_in
 
 _MOST_CAPACITY = 16
@@ -186,12 +187,18 @@ def _about(reading: FamilyReading, variables: set[Symbol], conditions: set[Liter
 
 @dataclass(frozen=True)
 class BySauerLemma(Step):
-    """Carries a proof of Sauer's lemma, so that each bound on `vc` for all sizes gives one on `growth`."""
+    """Carries a proof of Sauer's lemma, so that each bound on `vc` for all sizes gives one on `growth`.
+
+    The lemma is recognised by its parsed text, in which every name is built in, so that no definition can alter it.
+    """
 
     rule = "sauer_lemma"
     earlier: Earlier
 
     def check(self, context: Context) -> list[Fact]:
         proved = context.proved(self.earlier).claim
-        require(proved.digest == context.parse(SAUER_LEMMA).digest, "the earlier claim is not Sauer's lemma")
+        require(
+            proved.digest == context.parse(SAUER_LEMMA).digest,
+            f"the earlier claim is not Sauer's lemma, `{SAUER_LEMMA}`",
+        )
         return [SauerBound(None)]

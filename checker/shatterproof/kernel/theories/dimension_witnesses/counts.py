@@ -15,7 +15,7 @@ from shatterproof.kernel.core.errors import require
 from shatterproof.kernel.core.logic.circuit import Literal, Truth, all_of, any_of, atoms, negate, replace_atoms
 from shatterproof.kernel.core.signs.atoms import instance, is_zero, polynomial_of
 from shatterproof.kernel.core.values.comparison import is_defined
-from shatterproof.kernel.theories.dimension.reading import Every, FamilyReading
+from shatterproof.kernel.theories.dimension.coordinate_form import Every, FamilyReading
 
 AxisLabels: TypeAlias = tuple[int, ...]
 CellValues: TypeAlias = Mapping[Symbol, Term]

@@ -13,8 +13,9 @@ from shatterproof.kernel.core.rules.step import Context, Step
 from shatterproof.kernel.core.spaces.families import numbered
 from shatterproof.kernel.core.values.comparison import at_most, real
 from shatterproof.kernel.facts import Fact, VcAtLeast
+from shatterproof.kernel.theories.dimension.coordinate_form import INDEX, Every, FamilyReading
 from shatterproof.kernel.theories.dimension.quantities import family_named
-from shatterproof.kernel.theories.dimension.reading import INDEX, Every, FamilyReading, reading_of
+from shatterproof.kernel.theories.dimension.reading import reading_of
 from shatterproof.kernel.theories.dimension_witnesses.counts import (
     AXES,
     AxisLabels,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 from shatterproof.clock import tick
 from shatterproof.kernel.core.algebra.polynomials import Symbol, Term, variable, variables_of
@@ -52,14 +52,17 @@ def unguarded_failure(family: Family) -> Solvable:
     return Solvable(() if failure is False else family.point + numbered("t", family.arity), failure)
 
 
+def decided_by(stated: set[Literal], bit: Truth) -> Truth:
+    """True or False if one of the stated formulas says so of this one, and otherwise the formula itself."""
+    if isinstance(bit, bool):
+        return bit
+    return bit in stated or (bit.negation not in stated and bit.rival not in stated and bit)
+
+
 def _given(premise: Truth, formula: Truth) -> Truth:
     """The formula, without the atoms whose truth the premise states."""
     stated = conjuncts(premise)
-
-    def atom(bit: Literal) -> Truth:
-        return bit in stated or (bit.negation not in stated and bit.rival not in stated and bit)
-
-    return replace_atoms(formula, atom) if stated else formula
+    return replace_atoms(formula, partial(decided_by, stated)) if stated else formula
 
 
 def factors_in(formula: Truth) -> list[Truth]:
