@@ -21,7 +21,7 @@ from shatterproof.kernel.api import (
 )
 from shatterproof.language.syntax import QUANTIFIERS, Node
 from shatterproof.search.open_goals import OpenGoal
-from shatterproof.search.prover import Prover, Task, Work, limited
+from shatterproof.search.prover import Prover, Task, Work
 from shatterproof.search.trials import first_domain
 
 _UNHOPED = 2
@@ -34,8 +34,6 @@ _UNWRITTEN = 1
 """The delay of roots and of terms as witnesses. A number is plainer, if one is found at once."""
 _LEMMAS = 2
 """The delay of the shipped lemmas: a statement in one variable that is settled soon never pays for them."""
-_BESIDE_A_DERIVATION = 32
-"""The slices that subdivision gets for a claim with `by`. A derivation with a gap then ends soon, and says so."""
 _SHORT_SLICES = 16
 """Once they start, so many of their slices count as one, which makes up for the delay."""
 _OF_LEMMAS = {"exp", "ln", "log2", "sqrt", "sin", "^", "ceil", "floor"}
@@ -63,8 +61,7 @@ def tasks(prover: Prover, open_goal: OpenGoal[Exists]) -> Iterator[Task]:
         variables = 0 if open_goal.hoped else len(goal.binders)
         lemmas = Task(("lemmas", goal), partial(_by_lemmas, prover, goal), 0 if variables > 1 else _LEMMAS)
         yield from [lemmas] if variables > 2 else []
-        derived = variables > 0 and any(map(universal_parts, prover.earlier.values()))
-        yield from (_cut_short(task) if derived else task for task in analysis.tasks(prover, goal))
+        yield from analysis.tasks(prover, goal)
         yield _by_signs(prover, goal, delay=1)
         if type(goal) is Quantified and is_closed(goal.parts):
             yield Task(("unwritten witness", goal), partial(_by_unwritten_witness, prover, goal), _UNWRITTEN)
@@ -114,10 +111,6 @@ def by_earlier_claims(prover: Prover, goal: Quantified) -> Iterator[Task]:
         from shatterproof.search.reuse.instantiation import from_earlier
 
         yield Task(("earlier claims", goal), partial(from_earlier, prover, goal), -_HEAD_START)
-
-
-def _cut_short(task: Task) -> Task:
-    return Task(task.key, lambda: limited(task.start(), _BESIDE_A_DERIVATION), task.delay)
 
 
 def _mentions_functions(binder: Node) -> bool:
