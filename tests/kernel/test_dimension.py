@@ -240,3 +240,11 @@ def test_a_family_with_shared_parts_is_named_quickly():
         for base in ("F", "complements(F)")
     )
     assert first.digest != second.digest
+
+
+def test_sauers_lemma_serves_a_fixed_family_within_its_known_dimension():
+    result = sp.check("forall n in 1..inf: growth(disks, n) <= sauer(n, 3)", theorems=False)
+    assert result.verdict == "proved"
+    assert "carries its proof" in " ".join(result.explain().split())
+    steps = [step | {"bound": 2} if step["rule"] == "sauer_lemma" else step for step in result.certificate["steps"]]
+    assert "not known to be within the bound" in rejection(result.certificate | {"steps": steps})

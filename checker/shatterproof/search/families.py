@@ -36,6 +36,7 @@ _Asked = OpenGoal[VcDimension | Growth | ShatterDimension]
 _QUICK_SHATTERING, _QUICK_COUNTING, _BEARABLE_COUNTING = 7, 4, 6
 """Up to so many points, first principles come before a cited theorem; up to the last, they get a head start."""
 _MOST_FLIPS = 12
+_MOST_SPLIT = 12
 _NEXT, _UNHOPED, _LATER, _LAST, _UNSETTLED = 1, 2, 3, 5, 7
 """Delays: for a theorem that an argument may forestall, for the bound that goes against the claim, for a loose theorem,
 for one that should not be needed, and for bounds that only an `unknown` reports."""
@@ -250,11 +251,12 @@ def _delayed(later: Iterable[Task], rounds: int) -> Iterator[Task]:
 
 
 def _from_vc(prover: Prover, family: Family, n: int | None, last_resort: Task) -> Work[None]:
-    """Growth is at most B(n, d + 1), which Sauer and Shelah give for all n and `split` for small n.
+    """Growth is at most B(n, d + 1), which Sauer's lemma, cited or carried, gives for all n and `split` for small n.
 
     A loose bound on d is used too, once the exact value has taken too long.
     """
     from shatterproof.search import counting
+    from shatterproof.search.dimension.upper_bounds import by_sauers_lemma
 
     used, transcendental = INF, bool(non_polynomial_part(family))
     if prover.theorems and family.arity > _QUICK_SHATTERING:
@@ -266,8 +268,12 @@ def _from_vc(prover: Prover, family: Family, n: int | None, last_resort: Task) -
         low, high = vc_range(prover.facts, family)
         if rank(high) < rank(used) and (low == high or not alive or level > _LATER + 1):
             used = int(high)
-            if not (prover.theorems and _cite(prover, family, "Sauer-Shelah", used)) and n is not None:
+            if prover.theorems:
+                _cite(prover, family, "Sauer-Shelah", used)
+            elif n is not None and n <= _MOST_SPLIT:
                 yield from counting.split(prover, n, used + 1)
+            else:
+                by_sauers_lemma(prover, prover.name.call("vc", family), used)
         # Only a bound from above is of use here, so more shattered points are no reason to go on.
         spent = low > _QUICK_SHATTERING or (level > _LATER and prover.has_ended(last_resort))
         hopeless = transcendental and high == INF and spent

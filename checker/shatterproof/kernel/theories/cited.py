@@ -7,15 +7,16 @@ from typing import TypeAlias
 
 from flint import fmpq_mat
 
-from shatterproof.kernel.core.algebra.numbers import INF, rank, ratio
+from shatterproof.kernel.core.algebra.numbers import ratio
 from shatterproof.kernel.core.algebra.polynomials import Monomial, Poly, Term, coefficients, degree, terms_of, total
 from shatterproof.kernel.core.algebra.reals import power
 from shatterproof.kernel.core.errors import require
 from shatterproof.kernel.core.rules.step import Context, Step, expect
-from shatterproof.kernel.core.spaces.families import Closure, Family, polynomials_of
+from shatterproof.kernel.core.spaces.families import Family, polynomials_of
 from shatterproof.kernel.core.values.arithmetic import integer, sauer_sum
 from shatterproof.kernel.facts import DualBound, Fact, GrowthAtMost, NotShattering, UpperCurve
 from shatterproof.kernel.theories.counting import size_and_limit
+from shatterproof.kernel.theories.dimension.sauer import sauer_curve
 from shatterproof.kernel.theories.growth.bounds import N, with_crossing
 from shatterproof.kernel.theories.growth.lower import inequality
 
@@ -46,10 +47,7 @@ def sauer_shelah(step: Cite, context: Context) -> list[Fact]:
         if n is None:
             return with_crossing(UpperCurve(NotShattering(k), sauer_sum(N.term, k - 1)))
         return [GrowthAtMost(NotShattering(k), n, integer(sauer_sum(n, k - 1)))]
-    space = expect(context.arguments(step.about, "vc")[0], Family, Closure)
-    most = context.facts.lowest(GrowthAtMost, space, lambda fact: fact.shattered, INF)
-    require(rank(most) <= rank(step.bound), "the VC dimension is not known to be within the bound")
-    return with_crossing(UpperCurve(space, sauer_sum(N.term, step.bound)))
+    return sauer_curve(context, step.about, step.bound)
 
 
 def features(family: Family) -> dict[Monomial, Term]:

@@ -34,7 +34,8 @@ from shatterproof.present.prose.words import counted, formula, joined, spaced
 def argued(proof: Proof, accepted: Accepted, step: DimensionStep, full: bool) -> Iterator[str]:
     """What the step shows, and then the paragraphs of its argument."""
     if isinstance(step, BySauerLemma):
-        yield f"if {formula('vc(F) <= k')}, then {formula('growth(F, n) <= sauer(n, k)')}."
+        general = f"if {formula('vc(F) <= k')}, then {formula('growth(F, n) <= sauer(n, k)')}."
+        yield general if step.bound is None else conclusion(proof, accepted)
         yield "This is Sauer's lemma, applied to the traces on the points. The certificate carries its proof."
         return
     if isinstance(step, BySides):

@@ -40,13 +40,16 @@ def bound_above(prover: Prover, named: NamedFamily) -> Work[None]:
 
 
 def bound_growth(prover: Prover) -> Work[None]:
+    by_sauers_lemma(prover)
+    yield
+
+
+def by_sauers_lemma(prover: Prover, about: str = "", bound: int | None = None) -> bool:
     from shatterproof.search.reuse.lemmas import lemmas_about
 
     wanted = prover.proof.context().parse(SAUER_LEMMA).digest
-    for earlier, claim in (prover.earlier | lemmas_about({"B", "sauer"})).items():
-        if claim.digest == wanted and prover.add(BySauerLemma(earlier)):
-            break
-    yield
+    proofs = (each for each, claim in (prover.earlier | lemmas_about({"B", "sauer"})).items() if claim.digest == wanted)
+    return any(prover.add(BySauerLemma(earlier, about, bound)) for earlier in proofs)
 
 
 def _with_least_capacities(

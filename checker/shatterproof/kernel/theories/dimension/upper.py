@@ -16,17 +16,16 @@ from shatterproof.kernel.core.algebra.polynomials import (
 from shatterproof.kernel.core.errors import Rejected, require
 from shatterproof.kernel.core.logic.circuit import Literal, Truth, all_of, atoms, conjuncts, negate
 from shatterproof.kernel.core.rules.arguments import Argument
-from shatterproof.kernel.core.rules.step import Context, Earlier, Step
+from shatterproof.kernel.core.rules.step import Context, Step
 from shatterproof.kernel.core.signs.atoms import instance
 from shatterproof.kernel.core.values.comparison import at_most, is_defined, less
-from shatterproof.kernel.facts import Fact, SauerBound, VcAtMost
+from shatterproof.kernel.facts import Fact, VcAtMost
 from shatterproof.kernel.theories.dimension.coordinate_form import Every, FamilyReading, given_that, stated_by
 from shatterproof.kernel.theories.dimension.quantities import family_named
 from shatterproof.kernel.theories.dimension.reading import reading_of
 from shatterproof.kernel.theories.structure.parts import Excess, MemberPart, PartTrial, factors_in
 
 _MOST_CAPACITY = 16
-SAUER_LEMMA = "forall n in 0..standard.inf, k in 0..standard.inf: standard.B(n, k) <= standard.sauer(n, k - 1)"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -183,22 +182,3 @@ def _is_local(reading: FamilyReading, formula: Truth) -> bool:
 def _about(reading: FamilyReading, variables: set[Symbol], conditions: set[Literal]) -> Truth:
     """Those of the conditions that mention no other variables."""
     return all_of(c for c in conditions if _is_local(reading, c) and reading.variables(c) <= variables)
-
-
-@dataclass(frozen=True)
-class BySauerLemma(Step):
-    """Carries a proof of Sauer's lemma, so that each bound on `vc` for all sizes gives one on `growth`.
-
-    The lemma is recognised by its parsed text, in which every name is built in, so that no definition can alter it.
-    """
-
-    rule = "sauer_lemma"
-    earlier: Earlier
-
-    def check(self, context: Context) -> list[Fact]:
-        proved = context.proved(self.earlier).claim
-        require(
-            proved.digest == context.parse(SAUER_LEMMA).digest,
-            f"the earlier claim is not Sauer's lemma, `{SAUER_LEMMA}`",
-        )
-        return [SauerBound(None)]
