@@ -102,8 +102,15 @@ def _for_every_size(prover: Prover, goal: Quantified, witness_hoped: bool) -> It
     from shatterproof.search import dimension, dimension_witnesses, induction, many_parts, systems
 
     for module in dimension, dimension_witnesses, many_parts, systems, induction:
+        lags = witness_hoped or (module is systems and _compares_with_the_dual(goal.node))
         for task in module.tasks(prover, goal):
-            yield replace(task, delay=max(task.delay, _UNHOPED_PROOF)) if witness_hoped else task
+            yield replace(task, delay=max(task.delay, _UNHOPED_PROOF)) if lags else task
+
+
+def _compares_with_the_dual(statement: Node) -> bool:
+    """Such a statement has a method of its own, in `quantified_systems`, which is far quicker than the lemmas."""
+    names = {node.name for node in statement.walk() if node.kind == "builtin"}
+    return "dual" in names and names <= {"dual", "vc", "systems"}
 
 
 def by_earlier_claims(prover: Prover, goal: Quantified) -> Iterator[Task]:
