@@ -14,16 +14,22 @@ from shatterproof.kernel.api import (
     Argument,
     Binders,
     ByInduction,
+    Conditions,
     OtherBinding,
     Polynomial,
     Recurrence,
+    Rejected,
+    SignedPowers,
     SplitRange,
     TermByTerm,
     atoms,
     reals,
     variable,
 )
+from shatterproof.kernel.core.evaluator.functions import library
 from shatterproof.kernel.core.signs.atoms import instance
+from shatterproof.language.scope import Scope
+from shatterproof.search.settle import new_prover
 
 GEOMETRIC = "forall n in 0..inf: sum(i in 0..n: 2^i) = 2^(n + 1) - 1"
 NO_CLASH = "the assertions do not clash"
@@ -58,6 +64,18 @@ def test_an_induction_verifies():
 )
 def test_a_proof_serves_no_false_neighbour(old, new):
     assert rejection(with_claim(genuine(GEOMETRIC), old, new))
+
+
+@pytest.mark.parametrize(
+    ("claim", "old", "new"),
+    [
+        ("forall n in 1..inf: sum(i in 0..n: (-1)^i * binom(n, i)) = 0", "n in 1..", "n in 0.."),
+        ("forall n in 1..inf: sum(i in 1..n: 1/i^2) <= 2", "<= 2", "<= 3/2"),
+        ("forall n in 1..inf: sum(i in 1..n: 1/i) = sum(i in 1..n: 1/(n + 1 - i))", "n + 1 - i", "n + 2 - i"),
+    ],
+)
+def test_signs_tails_and_reversal_serve_no_false_neighbour(claim, old, new):
+    assert rejection(with_claim(genuine(claim), old, new))
 
 
 @pytest.mark.parametrize(
@@ -116,6 +134,36 @@ def test_an_index_is_chosen_after_what_it_depends_on():
     assert "not declared" in rejection(certificate)
 
 
+def test_an_unknown_quantity_may_depend_on_an_index():
+    row, quantity = reals.lone_symbol(SAUER(5, variable("n", integer=True).term)), variable("?0")
+    law = TermByTerm(((Polynomial.of(1), row),), "i", Polynomial.of(quantity.term))
+    with pytest.raises(Rejected, match="quantity that is not known"):
+        law.formula(None, {row: row, quantity: quantity}, 0, ())
+
+
+def test_an_auxiliary_term_has_no_listed_variable():
+    certificate = induction("forall k in 0..1, n in 0..inf: n < 5", auxiliary=("sum(i in k..n: 1/2^i)",))
+    assert "no symbol" in rejection(certificate)
+
+
+@pytest.mark.parametrize(
+    ("exponent", "plainly"),
+    [("n", lambda n, k: n), ("2*n - 3", lambda n, k: 2 * n - 3), ("3*n*k - k", lambda n, k: 3 * n * k - k)],
+)
+def test_signed_powers_take_their_true_values(exponent, plainly):
+    env = {"x": variable("x"), "n": variable("n", integer=True), "k": variable("k", integer=True), "y": variable("y")}
+    node = Scope(library()).read(f"forall x in reals, y in reals, n in reals, k in reals: x^({exponent}) = y", "")[-1]
+    evaluator, wd = SignedPowers(new_prover(node.formula, theorems=False).facts, None, {}), Conditions()
+    holds = evaluator.truth(node.formula.args[-1], {name: x.term for name, x in env.items()}, wd)
+    for x, n, k in product(range(-2, 3), repeat=3):
+        power = plainly(n, k)
+        at = {env["x"]: x, env["n"]: n, env["k"]: k}
+        assert instance(wd.failure, at) is (x == 0 and power < 0)
+        if x != 0 or power >= 0:
+            value = reals.power(x, power)
+            assert [instance(holds, at | {env["y"]: y}) for y in (value, value + 1)] == [True, False]
+
+
 def test_recurrences_hold_at_poles_and_outside_the_triangle():
     n, k = variable("n", integer=True), variable("k", integer=True)
     for term in BINOM(n.term, k.term), reals.factorial(k.term):
@@ -143,6 +191,11 @@ def test_symbols_take_their_true_values():
         "forall r in 0..inf, n in r..inf: sum(i in r..n: binom(i, r)) = binom(n + 1, r + 1)",
         "forall n in 1..inf, j in 1..n: sum(i in 1..n: if i = j then 2^i else 0) = 2^j",
         "forall n in 1..inf: sum(i in 1..n: 1/i) = sum(j in 0..n - 1: 1/(j + 1))",
+        "forall n in 1..inf: sum(i in 0..n: (-1)^i * binom(n, i)) = 0",
+        "forall n in 1..inf: sum(i in 1..n: 1/i^2) < 1.7",
+        "forall n in 1..inf: sum(i in 1..n: i/2^i) < 2",
+        "forall n in 1..inf: sum(i in 1..n: 1/i) = sum(i in 1..n: 1/(n + 1 - i))",
+        "forall n in 0..inf, m in 0..inf: sum(i in 1..n, j in 1..m: 2^(i*j)) = sum(j in 1..m, i in 1..n: 2^(i*j))",
     ],
 )
 def test_found_and_true_at_small_sizes(claim):

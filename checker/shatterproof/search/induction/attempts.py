@@ -16,17 +16,10 @@ from shatterproof.kernel.api import (
     reals,
 )
 from shatterproof.language.errors import InputError
+from shatterproof.search.induction.double_sums import exchanged
 from shatterproof.search.induction.elimination import refutes
 from shatterproof.search.induction.plans import Plan
-from shatterproof.search.induction.sums import (
-    as_sauer,
-    by_cases,
-    comparisons,
-    exchanged,
-    geometric,
-    recurrences,
-    unfolded,
-)
+from shatterproof.search.induction.sums import as_sauer, by_cases, comparisons, geometric, recurrences, unfolded
 from shatterproof.search.induction.telescoping import telescoped
 from shatterproof.search.induction.triggers import Library, citing
 from shatterproof.search.induction.variables import inductions, with_second_base

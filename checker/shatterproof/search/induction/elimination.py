@@ -33,6 +33,7 @@ from shatterproof.search.signs.real_arithmetic import add_factors, factors_of
 from shatterproof.search.signs.skolemisation import Skolemiser
 
 _MOST_ROUNDS = 400
+_MOST_CORES = 8
 _ROUNDS_IN_A_SLICE = 2
 _SLICES_OF_PRODUCTS = 6
 
@@ -84,14 +85,23 @@ def _add_nonlinear(smt: LemmaSolver, rows: Sequence[Inequality], values: LpValue
         if sum(add_factors(smt, each.term.primitive[1]) for each in broken if isinstance(each.term, Poly)):
             return True
         remainders += [free] if {*broken} & {*free} else []
-        if isinstance(core := check([each for each, own in linear.items() if own not in free]), InfeasibleCore):
-            lemma = _eliminated([linear[each].term for each in core.constraints], unknowns, at_model)
-            if smt.add(lemma, [True]):
+        for core in _cores({each: own for each, own in linear.items() if own not in free}):
+            if smt.add(_eliminated([own.term for own in core], unknowns, at_model), [True]):
                 return True
     for free in remainders[:2]:
         if (yield from limited(real_arithmetic.nonlinear(smt, free), _SLICES_OF_PRODUCTS)):
             return True
     return False
+
+
+def _cores(linear: Mapping[Inequality, Inequality]) -> Iterator[list[Inequality]]:
+    """Sets of rows that clash at the model. Each after the first lacks an inequality of the one before."""
+    left, terms = dict(linear), {own.term for own in linear.values()}
+    for _ in range(_MOST_CORES):
+        if not isinstance(core := check(list(left)), InfeasibleCore):
+            return
+        yield [left[each] for each in core.constraints]
+        del left[min(core.constraints, key=lambda each: -left[each].term in terms)]
 
 
 def _with_values(values: Mapping[Symbol, Rational], term: Term) -> Term:

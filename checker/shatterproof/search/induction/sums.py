@@ -46,7 +46,7 @@ def _is_few(term: Term) -> TypeGuard[int]:
     return type(term) is int and abs(term) <= _MOST_TAKEN_OFF
 
 
-def _parameters(whole: IndexedTerm) -> tuple[Term, ...]:
+def parameters_of(whole: IndexedTerm) -> tuple[Term, ...]:
     return whole.symbol.args[:1] if whole.symbol.operator == SAUER else whole.symbol.args[2:]
 
 
@@ -55,7 +55,7 @@ def _part(whole: IndexedTerm, low: Term, high: Term) -> IndexedTerm | None:
     operator = whole.symbol.operator
     if operator is None or high - low in (0, -1) or (operator == SAUER and low != 0):
         return None
-    args = (*_parameters(whole), high) if operator == SAUER else (low, high, *_parameters(whole))
+    args = (*parameters_of(whole), high) if operator == SAUER else (low, high, *parameters_of(whole))
     return IndexedTerm.of(reals.lone_symbol(operator(*args)))
 
 
@@ -77,7 +77,7 @@ def unfolded(plan: Plan) -> Plan:
             trimmed(whole, 0, max(1, length), laws)
     for one, other in permutations(indexed_in(plan.symbols), 2):
         first, last = other.low - one.low, one.high - other.high
-        alike = one.symbol.function == other.symbol.function and _parameters(one) == _parameters(other)
+        alike = one.symbol.function == other.symbol.function and parameters_of(one) == parameters_of(other)
         if alike and _is_few(first) and _is_few(last):
             trimmed(one, first, last, laws)
     return plan.with_laws(laws)
@@ -117,17 +117,6 @@ def _falls(whole: IndexedTerm) -> bool:
     nodes = series.node.args[-1].walk() if isinstance(series, Series) else ()
     subtracted = (arg for node in nodes if node.kind == "fold" for sign, arg in node.operations if sign == "-")
     return isinstance(series, Series) and any(series.node.args[0].name in arg.free for arg in subtracted)
-
-
-def exchanged(plan: Plan) -> Iterator[Plan]:
-    """For double sums: one whose inner sums have gained a term is the old one plus the sum of those terms."""
-    plan = unfolded(plan)
-    for new, old, gained in permutations([whole for whole in indexed_in(plan.symbols) if not whole.is_product], 3):
-        alike = new.symbol.function == old.symbol.function != gained.symbol.function
-        if alike and len({whole.high - whole.low for whole in (new, old, gained)}) == 1:
-            gaps = {a - b for a, b in zip(_parameters(new), _parameters(old), strict=True)}
-            if gaps - {0} == {1}:
-                yield unfolded(compared(plan, [(1, new), (-1, old), (-1, gained)], ()))
 
 
 def by_cases(plan: Plan) -> Iterator[Plan]:
@@ -211,7 +200,7 @@ def recurrences(plan: Plan, library: Library) -> Iterator[Plan]:
     The old sum enters in both alignments, as Pascal's rule asks. Any multiple of binomials that is left is a `sauer`.
     """
     for new, old in permutations(indexed_in(plan.symbols), 2):
-        alike = new.symbol.function == old.symbol.function and _parameters(new) != _parameters(old)
+        alike = new.symbol.function == old.symbol.function and parameters_of(new) != parameters_of(old)
         if (
             not alike
             or new.is_product
