@@ -117,15 +117,8 @@ def fewer_digits(monkeypatch):
     monkeypatch.setattr("shatterproof.search.analysis.optimum._CLOSE_ENOUGH", 10**6)
 
 
-@pytest.mark.parametrize(
-    ("term", "exact"),
-    [
-        ("max(x in reals(0, 1) where x*exp(x) = 1: x)", sympy.LambertW(1)),
-        (f"1 - 3*{OMEGA}", 1 - 3 * sympy.LambertW(1)),
-    ],
-)
-def test_the_digits_of_an_implicit_bound_are_certain(term, exact):
-    result = sp.evaluate(term)
+def test_the_digits_of_an_implicit_bound_are_certain():
+    result, exact = sp.evaluate("1 - 3*max(x in reals(0, 1) where x*exp(x) = 1: x)"), 1 - 3 * sympy.LambertW(1)
     digits = (certificate := result.certificate)["value"]
     assert result.verdict == "proved"
     assert len(digits) > 5

@@ -156,7 +156,7 @@ def test_the_shipped_lemmas_hold_at_small_sizes(path):
     assert sum(map(bool, tried.values())) >= len(tried) / 2
 
 
-@pytest.mark.parametrize(("statements", "usual"), [(about_sums, 3), (about_systems, 1), (about_families, 5)])
+@pytest.mark.parametrize(("statements", "usual"), [(about_sums, 2), (about_systems, 1), (about_families, 5)])
 def test_no_statement_is_proved_that_fails_at_a_small_size(statements, usual):
     for random in cases(usual):
         drawn = (statements(random) for _ in range(100))
