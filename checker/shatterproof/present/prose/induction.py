@@ -38,7 +38,10 @@ def argued(proof: Proof, accepted: Accepted, step: InductionStep, full: bool) ->
         yield f"Otherwise, write {later}."
     if step.signed_powers:
         yield f"For a negative base, {formula('x^k = (-1)^k * (-x)^k')}."
-    yield from (f"Consider also {formula(text)}." for text in step.auxiliary)
+    yield from (
+        f"Consider also {formula(text)}, whose shift by one differs from it only at the ends."
+        for text in step.auxiliary
+    )
     yield from dict.fromkeys(map(_law, step.laws))
     yield from (instance_in_words(proof, instance) for instance in step.instances)
     algebra = any(isinstance(lemma, Identity) for lemma in step.argument.lemmas)

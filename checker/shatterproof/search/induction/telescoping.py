@@ -60,14 +60,16 @@ def _difference(term: Term, index: Symbol) -> Term:
 
 
 def _antidifference(term: Term, index: Symbol) -> Term | None:
-    """Of a polynomial times r^i. Each round lowers the degree of what is left."""
+    """Of a polynomial times r^i. Each round lowers the degree of what is left. The result is only for printing."""
     powers = [symbol for symbol in symbols_of(term) if symbol.function == "exp" and symbol.variables]
     if len(powers) != 1 or not is_rational(r := reals.exp(_difference(powers[0].args[0], index))) or r == 1:
         return None
     found: Term = 0
     for _ in range(_MOST_DEGREE + 2):
         if (left := term - _difference(found, index)) == 0:
-            return found
+            is_plain = reals.exp(reals.multiply(index.term, reals.ln(r))) == powers[0].term
+            written = variable(f"({r})^{index}").term  # as a lecture writes it, where `formula` would write exp and ln
+            return reals.substitute(found, {powers[0]: written}) if is_plain else found
         found += left * ratio(r, r - 1)
     return None
 
