@@ -15,3 +15,7 @@ def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module 'shatterproof' has no attribute {name!r}")
     return getattr(import_module("shatterproof.api"), name)
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-import re
 import tempfile
 import weakref
 from collections.abc import Callable, Iterable, Sequence
@@ -20,6 +19,7 @@ from shatterproof.present.figures.drawing import Drawing
 from shatterproof.result import Outcome
 from shatterproof.run import supervisor, tasks
 from shatterproof.run.inputs import Document, Request, Stored, stored_at
+from shatterproof.run.keywords import mentions, with_keywords
 from shatterproof.run.options import DEFAULT_MEMORY, Options, memory_bytes
 
 if TYPE_CHECKING:
@@ -94,6 +94,22 @@ class Result:
     @cached_property
     def _plain_answer(self) -> Any:
         return self._rendered(tasks.as_values)
+
+    @cached_property
+    def witness(self) -> dict[str, Any]:
+        """What decides the claim, as Python values by name: a counterexample, an example, or an extremal binding.
+
+        The keys are the claim's variables, and words such as `shattered`, `inside`, `outside` and `system`.
+        """
+        from shatterproof.present.python import to_python
+
+        plain = self._rendered(tasks.as_witness) if self._stored else {}
+        return {name: to_python(value) for name, value in plain.items()}
+
+    @property
+    def shattered(self) -> list[Any] | None:
+        """The points that the proof shows to be shattered, if it has any."""
+        return self.witness.get("shattered")
 
     def explain(self, latex: bool = False, full: bool = False) -> str:
         """The proof for a person to read. With `full`, no step and no case is left out."""
@@ -171,26 +187,11 @@ def _run(
         raise TypeError(f"a claim or term is a string, not {type(text).__name__}")
     files = [Path(using)] if isinstance(using, str | os.PathLike) else list(map(Path, using))
     typed, used = Document(_TYPED, text), list(map(Document.read, files))
-    is_option = "memory" in values and not any(_mentions(document, "memory") for document in (typed, *used))
+    is_option = "memory" in values and not any(mentions(document.text, "memory") for document in (typed, *used))
     memory = memory_bytes(values.pop("memory") if is_option else DEFAULT_MEMORY)
     options = Options(timeout, memory, theorems, None if proofs is None else Path(proofs), jobs, scheduler)
-    request = Request([typed], used, {name: _converted(name, value) for name, value in values.items()}, kind)
+    request = with_keywords(Request([typed], used, kind=kind), values)
     return _result(partial(supervisor.settle, request, options), options, files)
-
-
-def _mentions(document: Document, name: str) -> bool:
-    """Whether a name stands in a text, outside its comments and quotations."""
-    pieces = re.findall(r'given\(\s*"(\w+)"|"[^"\n]*"|#.*|(\w+)', document.text)
-    return any(name in piece for piece in pieces)
-
-
-def _converted(name: str, value: Any) -> Any:
-    from shatterproof.readers import from_python
-
-    try:
-        return from_python(value)
-    except InputError as error:
-        raise InputError(f"keyword `{name}`: {error.message}") from None
 
 
 def check(claim: str, /, **keywords: Any) -> Result:

@@ -23,6 +23,7 @@ from shatterproof.kernel.api import (
     normal,
     show,
 )
+from shatterproof.present.evidence.witnesses import witness
 
 
 def plain_answer(verified: Verified) -> dict[str, Any]:
@@ -32,6 +33,10 @@ def plain_answer(verified: Verified) -> dict[str, Any]:
     if answer.verdict == "unknown":
         return bounds
     return bounds | {"value": _plain(verified.value) if is_closed(verified.value) else ("digits", answer.value)}
+
+
+def plain_witness(verified: Verified) -> dict[str, Any]:
+    return {name: _plain(value) for name, value in witness(verified).items()}
 
 
 def _number(text: str) -> Extended:

@@ -1,6 +1,6 @@
 """The few lines that say why a verdict holds, and the counterexample."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 
 from shatterproof.clock import OutOfTime, remaining, time_limit
@@ -27,7 +27,6 @@ from shatterproof.kernel.api import (
     HeavyGroups,
     Interpolate,
     Lend,
-    List,
     Members,
     NoOtherTraces,
     OnePart,
@@ -45,7 +44,6 @@ from shatterproof.kernel.api import (
     SortByAngle,
     SortByKey,
     Split,
-    Value,
     Verified,
     Witness,
     WitnessTerms,
@@ -55,7 +53,8 @@ from shatterproof.kernel.api import (
 )
 from shatterproof.language.syntax import QUANTIFIERS
 from shatterproof.present.evidence import findings as found
-from shatterproof.present.evidence.walk import evidence, is_written_out
+from shatterproof.present.evidence.walk import evidence
+from shatterproof.present.evidence.witnesses import named_values
 from shatterproof.present.prose.arguments import is_about_sets
 from shatterproof.present.prose.enumeration import enumeration
 from shatterproof.present.prose.roots import in_brief
@@ -133,7 +132,7 @@ def _methods(proof: Proof) -> str:
 def _counterexample(findings: Sequence[found.Finding]) -> dict[str, str]:
     """The variables of the deciding quantifiers; or if there are none, the terms and the points at fault."""
     quantifiers = [f for f in findings if isinstance(f, found.DecidingBinding) and f.node.name in QUANTIFIERS]
-    pairs = [pair for f in quantifiers for pair in f.values.items()] or [p for f in findings for p in _parts(f)]
+    pairs = [pair for f in quantifiers for pair in f.values.items()] or [p for f in findings for p in named_values(f)]
     result: dict[str, str] = {}
     graphs = {name: plain(text) for f in reversed(quantifiers) for name, text in graphs_named(f, _MOST_ITEMS).items()}
     for name, value in pairs:
@@ -141,25 +140,3 @@ def _counterexample(findings: Sequence[found.Finding]) -> dict[str, str]:
             most, digits = None if is_extended(value) else _MOST_ITEMS, 0 if quantifiers else DIGITS
             result[name] = graphs.get(name) or show(value, most, digits=digits)
     return result
-
-
-def _parts(finding: found.Finding) -> Iterator[tuple[str, Value]]:
-    match finding:
-        case found.Compared(sides, values):
-            yield from ((n.text, value) for n, value in zip(sides, values, strict=True) if not is_written_out(n))
-        case found.DecidingBinding():
-            yield from finding.values.items()
-        case found.Shattered(points=points):
-            yield "shattered", List(points)
-        case found.Impossible(inside=inside, outside=outside):
-            yield from (("inside", List(inside)), ("outside", List(outside)))
-        case found.Realized(members=[member]):
-            yield from zip(member.branch.names, member.parameters, strict=True)
-        case found.RealizedInSystem(member=member):
-            yield "member", member
-        case found.Meeting(point=point):
-            yield "point", point
-        case found.Traces(points=points) | found.RadiusBound(points):
-            yield "points", List(points)
-        case found.Clustered(centres=centres):
-            yield "centres", List(centres)

@@ -3,6 +3,7 @@
 import json
 import numbers
 import sys
+from collections.abc import Sequence, Set
 from decimal import Decimal
 from typing import Any
 
@@ -11,6 +12,7 @@ from shatterproof.language.errors import InputError
 from shatterproof.readers.coordinates import left_out
 from shatterproof.readers.numerals import number, plain_numbers, ratio
 from shatterproof.readers.source import Data
+from shatterproof.readers.structures import Hypergraph
 
 _INFINITIES = {"inf": "inf", "-inf": "-inf", "Infinity": "inf", "-Infinity": "-inf", "oo": "inf", "-oo": "-inf"}
 
@@ -21,6 +23,44 @@ def from_python(value: object) -> Data:
     if inexact and not isinstance(value, numbers.Rational) and str(value) in _INFINITIES:
         return _INFINITIES[str(value)]
     return _convert(value, 0)
+
+
+def is_symbolic(value: object) -> bool:
+    """Whether it is a sympy expression, inequality or `Lambda` that is not a plain number."""
+    return _is(value, "sympy", "Basic") and not _is(value, "sympy", "Number", "Tuple", "Point", "Set", "MatrixBase")
+
+
+def system_from_python(value: Any) -> Data | None:
+    """A collection of sets, on their union; or a table of zeros and ones, with a row for each set. None for others."""
+    if isinstance(value, list | tuple | set | frozenset) and value and all(isinstance(x, Set) for x in value):
+        labels = {_key(label): label for member in _limited(value) for label in _items(member, 1)}
+        places = {key: place for place, key in enumerate(sorted(labels))}
+        sets = sorted([places[_key(label)] for label in _items(member, 1)] for member in value)
+        return Hypergraph([labels[key] for key in places], sets).data()
+    if _is(value, "pandas", "DataFrame"):
+        return _incidence_frame(value)
+    rows = value.tolist() if _is(value, "numpy", "ndarray") and value.ndim == 2 else value
+    if not (isinstance(rows, list) and rows and all(isinstance(row, list | tuple) for row in rows)):
+        return None
+    return _incidence(rows, range(1, len(rows[0]) + 1))
+
+
+def _incidence_frame(frame: Any) -> Data | None:
+    """The columns name the points, unless they are only numbered. Leading columns of text name the sets."""
+    start = next((i for i, dtype in enumerate(frame.dtypes) if dtype.kind in "biuf"), 0)
+    table = frame.iloc[:, start:]
+    names = list(table.columns)
+    numbered = names == list(range(start, frame.shape[1]))
+    labels = range(1, len(names) + 1) if numbered else [n if type(n) is int else {"text": str(n)} for n in names]
+    is_whole = len(set(map(_key, labels))) == len(names) and not table.isna().any(axis=None)
+    return _incidence(table.to_numpy(object).tolist(), labels) if is_whole else None
+
+
+def _incidence(rows: list[Any], labels: Sequence[Data]) -> Data | None:
+    for row in _limited(rows):
+        if len(row) != len(labels) or not all(isinstance(cell, numbers.Real) and cell in (0, 1) for cell in row):
+            return None
+    return Hypergraph(labels, [[i for i, cell in enumerate(row) if cell] for row in rows]).data()
 
 
 def _is(value: object, module: str, *names: str) -> bool:
@@ -75,7 +115,7 @@ def _convert(value: Any, depth: int) -> Data:
 def _refusal(value: object) -> str:
     kind = type(value).__name__
     if _is(value, "sympy", "Expr") or _is(value, "flint", "arb"):
-        return f"{value} is not an exact rational number; pass a fraction, or write the term in the claim itself"
+        return f"{value} is not an exact rational number; pass a fraction, or pass the term by itself"
     if hasattr(value, "to_numpy"):
         return f"cannot use a {kind}; pass its numeric columns with .to_numpy()"
     if hasattr(value, "__iter__") and not isinstance(value, bytes | dict):

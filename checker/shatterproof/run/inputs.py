@@ -43,8 +43,15 @@ class Request:
     """The values passed from Python, as the JSON data that certificates carry."""
     kind: typing.Literal["claims", "claim", "term"] = "claims"
     """Any number of claims, exactly one, or one term whose value is wanted."""
+    defined: Mapping[str, str] = field(default_factory=dict)
+    """The sympy expressions passed from Python, each as the text of a definition."""
     identity: bytes = field(default_factory=lambda: os.urandom(16))
     """By this a worker recognises a request whose claims are asked for one at a time."""
+
+
+def as_a_system(name: str) -> str:
+    """The key in `given` of a value's second reading, if it has one."""
+    return f"{name} as a system"
 
 
 @dataclass(frozen=True)

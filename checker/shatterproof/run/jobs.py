@@ -1,7 +1,7 @@
 """From the texts of a request to its claims."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from hashlib import sha256
@@ -12,8 +12,9 @@ from shatterproof.language.errors import InputError
 from shatterproof.language.scope import Scope
 from shatterproof.language.source import Source
 from shatterproof.language.syntax import Claim, definitions_used
-from shatterproof.run.inputs import Document, Request
+from shatterproof.run.inputs import Document, Request, as_a_system
 from shatterproof.run.lending import lineage, loan_key
+from shatterproof.run.system_places import SystemPlaces
 
 TYPED_FOLDER = "typed"
 _KEYWORDS = ("timeout", "memory", "theorems", "proofs", "using", "jobs", "scheduler")
@@ -33,14 +34,31 @@ class Job:
     """Whether another claim of the run builds on it."""
 
 
-def new_scope(using: Iterable[Document] = (), given: Iterable[str] = ()) -> Scope:
-    """The standard names, those passed from Python, and the definitions and claims of some files."""
+def _scope(request: Request, systems: Collection[str] = ()) -> Scope:
+    """The standard names, those passed from Python, and the definitions and claims of the files that are used."""
     scope = Scope(library())
-    for name in given:
-        scope.define(Source(f'let {name} = standard.given("{name}")', "<keyword>"))
-    for document in using:
+    for name, text in request.defined.items():
+        scope.define(Source(text, f"<keyword {name}>"))
+    for name in _names(request):
+        key = as_a_system(name) if name in systems else name
+        scope.define(Source(f'let {name} = standard.given("{key}")', "<keyword>"))
+    for document in request.using:
         scope.read(document.text, document.name)
     return scope
+
+
+def _names(request: Request) -> list[str]:
+    second_readings = set(map(as_a_system, request.given))
+    return [name for name in request.given if name not in second_readings]
+
+
+def _claims(document: Document, request: Request) -> list[Claim]:
+    """A value from Python that can be a set system is one, if it stands anywhere in place of a system."""
+    claims = _scope(request).read(document.text, document.name)
+    either = [name for name in request.given if as_a_system(name) in request.given]
+    places = SystemPlaces()
+    used = {name for claim in claims if either for each in lineage(claim) for name in places.keywords(each.formula)}
+    return _scope(request, systems).read(document.text, document.name) if (systems := used & {*either}) else claims
 
 
 def jobs_of(request: Request) -> list[Job]:
@@ -50,8 +68,8 @@ def jobs_of(request: Request) -> list[Job]:
         raise InputError(f"one {request.kind} should be given, not {len(jobs)}")
     if not jobs:
         raise InputError("no claim was found")
-    if request.given:
-        _refuse_unused(request.given, jobs[0].claim)
+    if request.given or request.defined:
+        _refuse_unused([*_names(request), *request.defined], jobs[0].claim)
     named = {loan_key(earlier) for job in jobs for earlier in job.claim.by}
     return [replace(job, lends=True) if named and loan_key(job.claim) in named else job for job in jobs]
 
@@ -66,7 +84,7 @@ def _parsed(request: Request) -> Iterator[Job]:
     """Typed claims without a name are numbered as if all typed texts stood one below the other."""
     lines_before = 0
     for document in request.documents:
-        claims = new_scope(request.using, request.given).read(document.text, document.name)
+        claims = _claims(document, request)
         if document.is_file:
             file = Path(document.name)
             yield from (Job(claim, file.stem.strip(". ") or "claims", file) for claim in claims)
@@ -74,7 +92,7 @@ def _parsed(request: Request) -> Iterator[Job]:
         for claim in claims:
             line = claim.formula.source.line
             unnamed = claim.name == f"line_{line}"
-            folder = _folder_by_content(claim, request) if unnamed or request.given else TYPED_FOLDER
+            folder = _folder_by_content(claim, request) if unnamed or request.given or request.defined else TYPED_FOLDER
             named = replace(claim, name=f"line_{lines_before + line}") if unnamed else claim
             yield Job(named, folder, formula=request.kind != "term")
         lines_before += len(document.text.splitlines())
@@ -96,10 +114,12 @@ def _counting_namesakes(jobs: Iterable[Job]) -> Iterator[Job]:
 
 
 def _refuse_unused(given: Iterable[str], claim: Claim) -> None:
-    """A keyword that binds nothing is most likely a misspelt option. Each use of one leads to `given("NAME")`."""
-    texts = {node.name for each in lineage(claim) for node in each.formula.walk() if node.kind == "text"}
+    """A keyword that binds nothing is most likely a misspelt option."""
+    nodes = [node for each in lineage(claim) for node in each.formula.walk()]
+    used = {node.name for node in nodes if node.kind == "text"}  # as in `given("NAME")`
+    used |= {d.name for node in nodes if (d := node.definition) and d.body.place.file.startswith("<keyword")}
     for name in given:
-        if name not in texts:
+        if name not in used:
             close = get_close_matches(name, _KEYWORDS, 1)
             hint = f"did you mean `{close[0]}`?" if close else f"the options are {', '.join(_KEYWORDS)}"
             raise InputError(f"keyword `{name}` is not an option, and the claim does not use it; {hint}")

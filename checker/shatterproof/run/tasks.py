@@ -174,6 +174,12 @@ def as_values(checked: Checked) -> dict[str, Any]:
     return plain_answer(checked.verified)
 
 
+def as_witness(checked: Checked) -> dict[str, Any]:
+    from shatterproof.present.plain_values import plain_witness
+
+    return plain_witness(checked.verified)
+
+
 def as_csv(checked: Checked) -> str | None:
     from shatterproof.present import tables
 

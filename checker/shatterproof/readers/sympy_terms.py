@@ -1,0 +1,145 @@
+"""A sympy expression as a definition in the claim language. Its tree is walked; sympy parses and prints nothing."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any, NamedTuple
+
+import sympy
+from sympy.logic.boolalg import Boolean
+
+from shatterproof.language import limits
+from shatterproof.language.errors import InputError
+
+_QUANTIFIED, _OR, _AND, _COMPARISON, _SUM, _PRODUCT, _POWER, _ATOM = range(8)
+"""How tightly a text binds."""
+_FUNCTIONS = {
+    **{getattr(sympy, name): name for name in ("exp", "sin", "cos", "sign", "floor", "factorial")},
+    **{sympy.log: "ln", sympy.Abs: "abs", sympy.ceiling: "ceil", sympy.binomial: "binom"},
+    **{sympy.Max: "max", sympy.Min: "min"},
+}
+_CONSTANTS = {sympy.pi: "pi", sympy.E: "e", sympy.oo: "inf", sympy.true: "true", sympy.false: "false"}
+_RELATIONS = {"==": "=", "!=": "!=", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
+_ASSUMPTIONS = {"positive": "> 0", "negative": "< 0", "nonnegative": ">= 0", "nonpositive": "<= 0", "nonzero": "!= 0"}
+_RESERVED = re.compile(r"let|family|claim|refute|for|where|in|forall|exists|not|and|or|implies|iff|mod|if|then|else")
+_COORDINATE = re.compile(r"[xyz]|x_?\d+")
+
+
+class Defined(NamedTuple):
+    text: str
+    variables: tuple[str, ...] = ()
+    """For an expression that is no `Lambda`: its symbols, which stand for the claim's variables of those names."""
+
+
+def definition(name: str, value: Any, keywords: Collection[str]) -> Defined:
+    """An inequality is a family, and so is a `Lambda` from the point to one. Anything else is a `let`."""
+    is_lambda = isinstance(value, sympy.Lambda)
+    body, free = value.expr if is_lambda else value, _in_order(value.free_symbols)
+    writer = _Writer(_in_order(value.atoms(sympy.Symbol)), keywords)
+    if free and isinstance(body, Boolean) and not body.is_Symbol:
+        point = list(value.variables) if is_lambda else [x for x in free if _COORDINATE.fullmatch(x.name)]
+        if not point:
+            raise InputError("name the point's coordinates x, y, z or x1, x2, ..., or pass Lambda(POINT, INEQUALITY)")
+        return Defined(writer.family(name, point, body, [x for x in free if x not in point]))
+    if is_lambda and free:
+        raise InputError(f"the Lambda has the free symbol {free[0].name}; make it an argument, or give it a value")
+    arguments = [writer.names[x] for x in (value.variables if is_lambda else free)]
+    head = f"{name}({', '.join(arguments)})" if arguments else name
+    return Defined(f"let {head} = {writer.text(body)}", () if is_lambda else tuple(arguments))
+
+
+def _in_order(symbols: Iterable[Any]) -> list[Any]:
+    """By name, with x2 before x10."""
+    return sorted(symbols, key=lambda x: (re.sub(r"\d+", lambda digits: digits[0].zfill(9), x.name), x.sort_key()))
+
+
+class _Writer:
+    def __init__(self, symbols: Sequence[Any], keywords: Collection[str]) -> None:
+        self.names: dict[Any, str] = {}
+        for symbol in symbols:
+            name = re.sub(r"^(?=\d|$)", "_", re.sub(r"\W", "", symbol.name))
+            while name in self.names.values() or _RESERVED.fullmatch(name):
+                name += "_"
+            self.names[symbol] = name
+        self._hidden, self._depth = {*keywords, *self.names.values()}, 0
+
+    def family(self, name: str, point: Sequence[Any], member: Any, parameters: Sequence[Any]) -> str:
+        """What the symbols are assumed to be becomes the domain and the constraint."""
+        coordinates = ", ".join(self.names[x] for x in point)
+        shape = f"({coordinates})" if len(point) > 1 else coordinates
+        listed = " for " * bool(parameters) + ", ".join(self.names[x] for x in parameters) + self._where(parameters)
+        return f"family {name} = {{ {shape}{self._where(point)} : {self.text(member)} }}{listed}"
+
+    def _where(self, symbols: Sequence[Any]) -> str:
+        conditions = []
+        for x in symbols:
+            signs = [relation for word, relation in _ASSUMPTIONS.items() if x.assumptions0.get(word)]
+            conditions += [f"{self.names[x]} {part}" for part in signs[:1] + ["mod 1 = 0"] * bool(x.is_integer)]
+        return " where " * bool(conditions) + " and ".join(conditions)
+
+    def text(self, node: Any, context: int = _QUANTIFIED) -> str:
+        """In brackets, if it binds less tightly than its context needs."""
+        self._depth += 1
+        if self._depth > limits.NESTING:
+            raise InputError(f"the expression is nested more than {limits.NESTING} deep")
+        text, binding = self._written(node)
+        self._depth -= 1
+        return text if binding >= context else f"({text})"
+
+    def _standard(self, name: str) -> str:
+        return f"standard.{name}" if name in self._hidden else name
+
+    def _joined(self, word: str, nodes: Iterable[Any], context: int) -> str:
+        return word.join(self.text(node, context) for node in nodes)
+
+    def _written(self, node: Any) -> tuple[str, int]:
+        if node in self.names:
+            return self.names[node], _ATOM
+        if node in _CONSTANTS:
+            return self._standard(_CONSTANTS[node]), _ATOM
+        if isinstance(node, sympy.Number | sympy.Mul) and node.as_coeff_Mul()[0].is_extended_negative:
+            return f"-{self.text(-node, _PRODUCT)}", _SUM
+        if isinstance(node, sympy.Integer | sympy.Float):
+            return str(node), _ATOM
+        if isinstance(node, sympy.Rational):
+            return f"{node.p}/{node.q}", _PRODUCT
+        if isinstance(node, sympy.Add):
+            first, *others = (self.text(term, _SUM) for term in node.as_ordered_terms())
+            return first + "".join(f" - {term[1:]}" if term[0] == "-" else f" + {term}" for term in others), _SUM
+        if isinstance(node, sympy.Mul) or _is_divisor(node):
+            factors = sympy.Mul.make_args(node)
+            above = self._joined("*", (f for f in factors if not _is_divisor(f)), _PRODUCT) or "1"
+            return "/".join([above, *(self.text(1 / f, _POWER) for f in factors if _is_divisor(f))]), _PRODUCT
+        if isinstance(node, sympy.Pow):
+            if node.exp is sympy.S.Half:
+                return f"{self._standard('sqrt')}({self.text(node.base)})", _ATOM
+            return self._joined("^", node.args, _ATOM), _POWER
+        if type(node) in _FUNCTIONS and (len(node.args) == 1 or not isinstance(node, sympy.log)):
+            return f"{self._standard(_FUNCTIONS[type(node)])}({self._joined(', ', node.args, _SUM)})", _ATOM
+        if isinstance(node, sympy.Mod):
+            return f"({self._joined(' mod ', node.args, _POWER)})", _ATOM
+        if isinstance(node, sympy.Sum | sympy.Product):
+            ranges = (f"{self.names[i]} in {self._joined('..', ends, _SUM)}" for i, *ends in reversed(node.limits))
+            word = "sum" if isinstance(node, sympy.Sum) else "prod"
+            return f"{word}({', '.join(ranges)}: {self.text(node.function)})", _ATOM
+        return self._formula(node)
+
+    def _formula(self, node: Any) -> tuple[str, int]:
+        if isinstance(node, sympy.Rel):
+            return self._joined(f" {_RELATIONS[node.rel_op]} ", node.args, _SUM), _COMPARISON
+        if isinstance(node, sympy.And):
+            return self._joined(" and ", node.args, _COMPARISON), _AND
+        if isinstance(node, sympy.Or):
+            return self._joined(" or ", node.args, _AND), _OR
+        if isinstance(node, sympy.Not):
+            return f"not {self.text(node.args[0], _COMPARISON)}", _AND
+        if isinstance(node, sympy.Implies | sympy.Equivalent | sympy.Xor | sympy.ITE):
+            return self._written(node.to_nnf(simplify=False))
+        if isinstance(node, sympy.Piecewise) and node.args[-1].cond is sympy.true:
+            cases = (f"if {self.text(case.cond, _OR)} then {self.text(case.expr, _SUM)}" for case in node.args[:-1])
+            return " else ".join([*cases, self.text(node.args[-1].expr)]), _QUANTIFIED
+        advice = "; end it with a case for True" if isinstance(node, sympy.Piecewise) else ""
+        raise InputError(f"the claim language has nothing for this {type(node).__name__}{advice}")
+
+
+def _is_divisor(node: Any) -> bool:
+    return isinstance(node, sympy.Pow) and isinstance(node.exp, sympy.Rational) and bool(node.exp < 0)

@@ -1,0 +1,68 @@
+"""The keyword arguments of the Python API, as data and definitions. This runs in the caller's process."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+from shatterproof.language.errors import InputError
+from shatterproof.readers.objects import from_python, is_symbolic, system_from_python
+from shatterproof.run.inputs import Request, as_a_system
+
+_UNREAD = r'"[^"\n]*"|#.*'
+"""Quotations and comments."""
+
+
+def with_keywords(request: Request, values: Mapping[str, Any]) -> Request:
+    [typed] = request.documents
+    given, defined, text = {}, {}, typed.text
+    for name, value in values.items():
+        with _naming(name):
+            if is_symbolic(value):
+                from shatterproof.readers.sympy_terms import definition
+
+                defined[name], variables = definition(name, value, values)
+                text = _applied(text, name, variables) if variables else text
+            else:
+                given |= _readings(name, value)
+    return replace(request, documents=[replace(typed, text=text)], given=given, defined=defined)
+
+
+@contextmanager
+def _naming(keyword: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"keyword `{keyword}`: {error.message}") from None
+
+
+def _readings(name: str, value: Any) -> dict[str, Any]:
+    """The value as it is, and also as a set system if it can be one. The claim's use of the name picks one."""
+    if (system := system_from_python(value)) is None:
+        return {name: from_python(value)}
+    try:
+        return {name: from_python(value), as_a_system(name): system}
+    except InputError:  # a frame of truth values, which are no coordinates
+        return {name: system}
+
+
+def _applied(text: str, name: str, variables: tuple[str, ...]) -> str:
+    """An expression in n and d is written `f` in the claim, and defined as `f(d, n)`."""
+
+    def applied(use: re.Match[str]) -> str:
+        if not use["name"]:
+            return use[0]
+        if not use["call"] or sorted(re.split(r"\s*,\s*", (use["plain"] or "").strip())) == sorted(variables):
+            return f"{name}({', '.join(variables)})"
+        if len(variables) > 1:
+            raise InputError(f"pass Lambda(({', '.join(variables)}), ...), to say in what order it takes its arguments")
+        return use[0]
+
+    call = r"(?P<call>\s*\((?:(?P<plain>[\w\s,]*)\))?)?"
+    return re.sub(rf"{_UNREAD}|(?<!\w)(?<!standard\.)(?P<name>{re.escape(name)})(?!\w){call}", applied, text)
+
+
+def mentions(text: str, name: str) -> bool:
+    """Whether a name stands in a text, outside its comments and quotations."""
+    return any(name in piece for piece in re.findall(rf'given\(\s*"(\w+)"|{_UNREAD}|(\w+)', text))

@@ -1,0 +1,147 @@
+"""Python and sympy objects going into claims, and witnesses coming out."""
+
+import numpy as np
+import pytest
+import sympy
+from sympy.abc import a, b, c, d, i, n, r, x, y
+
+import shatterproof as sp
+
+ROWS = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [1, 1, 0], [1, 1, 0]]
+
+
+def test_dir_shows_the_api():
+    assert {"check", "evaluate", "verify", "Result"} <= set(dir(sp)) and "import_module" not in dir(sp)
+
+
+def test_a_counterexample_is_python_values_beside_its_text():
+    result = sp.check("forall n in 1..9, k in 1..n: binom(n, k) <= n")
+    assert result.counterexample == {"n": "4", "k": "2"}
+    assert (result.witness["n"], result.witness["k"], result.shattered) == (4, 2, None)
+
+
+def test_shattered_points_can_be_passed_back():
+    points = sp.check("vc(disks) = 3").shattered
+    assert len(points) == 3 and all(isinstance(point, tuple) for point in points)
+    sp.assert_proved("shatters(disks, P)", P=points)
+
+
+@pytest.mark.parametrize(
+    ("term", "name"), [("max(S in systems(3) where vc(S) <= 1: size(S))", "S"), ("B(3, 2)", "system")]
+)
+def test_an_extremal_system_can_be_passed_back(term, name):
+    system = sp.evaluate(term).witness[name]
+    assert isinstance(system, frozenset)
+    sp.assert_proved("size(S) = 4 and vc(S) = 1", S=system)
+
+
+def test_an_unknown_has_no_witness():
+    assert sp.check("vc(unions(disks, 3)) = 14", timeout=0.05).witness == {}
+
+
+@pytest.mark.parametrize(
+    "value", [ROWS, np.array(ROWS), np.array(ROWS, bool), np.array(ROWS, float), [tuple(row) for row in ROWS]]
+)
+def test_zeros_and_ones_are_a_system_where_one_should_stand(value):
+    sp.assert_proved("vc(S) = 2 and size(S) = 4 and ground(S) = 1..3 and {1, 2} in S", S=value)
+
+
+def test_and_are_points_elsewhere():
+    sp.assert_proved("size(P) = 5 and P[2] = (1, 0, 0) and size(trace(halfspaces(3), P)) = 14", P=np.array(ROWS))
+
+
+def test_a_system_is_seen_through_definitions():
+    sets = [{"a"}, {"a", "b"}, set(), {"a"}]
+    sp.assert_proved('let T = S\nlet f(k, U) = breakpoint(U) + k\nf(1, T) = 3 and ground(S) = {"a", "b"}', S=sets)
+    sp.assert_proved("size(S) = 4", S=sets)
+
+
+def test_a_frame_names_its_points_by_its_columns():
+    pandas = pytest.importorskip("pandas")
+    frame = pandas.DataFrame(ROWS, columns=["p", "label", "q"])
+    for value in frame, frame.astype(bool), frame.assign(name=list("ABCDE"))[["name", "p", "label", "q"]]:
+        sp.assert_proved('shatters(S, {"p", "label"}) and size(ground(S)) = 3', S=value)
+    sp.assert_proved("shatters(S, {1, 2})", S=pandas.DataFrame(ROWS))
+
+
+def test_other_numbers_are_no_system():
+    with pytest.raises(sp.InputError, match="a family or a set system should stand here"):
+        sp.check("vc(S) = 1", S=np.array([[0, 2], [1, 1]]))
+
+
+@pytest.mark.parametrize(
+    ("use", "bound"),
+    [
+        ("f(n)", sympy.Lambda(i, i * (i + 1) / 2 + 1)),
+        ("f(n)", i * (i + 1) / 2 + 1),
+        ("f", n * (n + 1) / 2 + 1),
+        ("f(n, 2)", sympy.Lambda((n, d), sympy.Sum(sympy.binomial(n, i), (i, 0, d)))),
+    ],
+)
+def test_an_expression_is_a_bound(use, bound):
+    result = sp.assert_proved(f"forall n in 1..5: sauer(n, 2) = {use}", f=bound)
+    assert sp.verify(result.certificate).verdict == "proved"
+
+
+def test_several_symbols_go_by_their_names():
+    sp.assert_proved("forall n in 1..3, d in 1..3: f = n - d and f(n, d) = n - d", f=n - d)
+    with pytest.raises(sp.InputError, match="in what order"):
+        sp.check("f(3, 1) = 2", f=n - d)
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        -(x**2) + (-x) ** 3 - 1 / (2 * x) - x / 3,
+        (x - 5) ** 2 / (x + 1) ** 2 / x - (x + 1) * (x - sympy.Rational(1, 3)),
+        2**-x + x ** sympy.Rational(-1, 2) + (x**x) ** sympy.Rational(1, 2) + sympy.Rational(-2, 3) ** 2,
+        3 * sympy.Mod(x + 3, 4) + sympy.Mod(-x, 3) - sympy.Max(x, 1, -x) + abs(1 - x) * sympy.ceiling(x / 3),
+        1 + sympy.Piecewise((1, x < 0), (x, sympy.Xor(x > 1, x > 5) & ~sympy.Eq(x, 3)), (7, True)),
+        sympy.log(x, 2) + sympy.E + sympy.exp(-x) + sympy.sin(sympy.pi * x / 8) + sympy.factorial(x) - x * 0.25,
+        sympy.Product(sympy.Sum(i, (i, 1, n)), (n, 1, x)),
+    ],
+)
+def test_an_expression_keeps_its_value(expression):
+    value = sp.evaluate("f(4)", f=expression).value
+    assert abs(value - expression.subs(x, 4).doit()) < 1e-9
+
+
+def test_a_symbol_is_only_a_name():
+    odd, e = sympy.symbols(["in", "e"])
+    hostile = sympy.Symbol('1) = 0 #"\n')
+    f = sympy.Lambda((odd, e, hostile), odd + e * sympy.E + hostile)
+    sp.assert_proved("f(1, 2, 3) = 4 + 2*e and root^2 = 2", f=f, root=sympy.sqrt(2))
+
+
+@pytest.mark.parametrize(
+    ("family", "dimension"),
+    [
+        (a * x + b * y + c >= 0, 3),
+        ((a <= x) & (x <= b), 2),
+        (sympy.Lambda((n, d), (n - a) ** 2 + (d - b) ** 2 <= r), 3),
+        (a * x + b >= 0, 2),
+        (sympy.Symbol("a", positive=True) * x + b >= 0, 1),
+    ],
+)
+def test_an_inequality_is_a_family(family, dimension):
+    sp.assert_proved(f"vc(F) = {dimension}", F=family)
+
+
+@pytest.mark.parametrize(
+    ("value", "reason"),
+    [
+        (a * n >= b, "name the point's coordinates"),
+        (sympy.Lambda(n, n + a), "free symbol a"),
+        (sympy.gamma(n), "nothing for this gamma"),
+        (sympy.I, "nothing for this ImaginaryUnit"),
+        (sympy.Piecewise((1, n > 0)), "a case for True"),
+    ],
+)
+def test_refused(value, reason):
+    with pytest.raises(sp.InputError, match=f"keyword `f`: .*{reason}"):
+        sp.check("f = f", f=value)
+
+
+def test_an_unused_expression_is_an_error():
+    with pytest.raises(sp.InputError, match="does not use it"):
+        sp.check("1 = 1", f=n + 1)
