@@ -56,7 +56,7 @@ def conclusion_of(goal: Quantified) -> str:
 
 def instance_in_words(proof: Proof, instance: Instance) -> str:
     forall = universal_parts(proof.proved(instance.earlier).claim)[instance.part]
-    at = joined(formula(f"{name} = {text}") for name, text in instance.values)
+    at = joined(formula(f"{name} = {text}") for name, text in instance.values if text != name)
     statement = f"{formula(forall.args[-1].text)} for every {scope(forall.args[:-1])}"
     return spaced(f"By {_name(instance.earlier)}, {statement}.", at and f"Take {at}.")
 
