@@ -114,8 +114,11 @@ def test_pytest_runs_a_later_claim_alone(pytester):
 @pytest.mark.parametrize(
     ("claim", "lemma"),
     [
-        ("forall z in reals where z > 0: ln(z) <= z/e", "ln_below_tangent"),
-        ("forall x in reals, y in reals: exp(x) >= exp(y)*(1 + x - y)", "exp_above_tangent"),
+        (
+            "forall a in reals(1, inf), b in reals(1, inf), c in reals(1, inf): ln(a + b*c) <= a + b*c - 1",
+            "ln_below_tangent",
+        ),
+        ("forall x in reals, y in reals, z in reals: exp(x*y + z) >= 1 + x*y + z", "exp_above_tangent"),
     ],
 )
 def test_lemmas_need_no_by(claim, lemma):
