@@ -21,6 +21,9 @@ _CHARACTERS = {
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _ENDS_A_TERM = {"NUMBER", "NAME", "RPAR", "RSQB"}
 _IF = "write `if CONDITION then A else B`, with all three parts"
+BUILDER = (
+    "write `{x in D : CONDITION}` or `set(x in D where CONDITION: TERM)`, or begin the statement with `family NAME =`"
+)
 _AMBIGUOUS = {"log": "`log` has two readings: say `ln` or `log2`", "lg": "`lg` has two readings: say `log2`"}
 
 
@@ -30,7 +33,7 @@ def unexpected_character(character: str) -> str:
 
 def unknown_name(name: str, known: list[str], defining: str) -> str:
     if name == defining:
-        return f"`{name}` is used in its own definition; definitions are not recursive"
+        return f"`{name}` is used in its own definition: write `let recursive {name}(...) = ...`"
     if (bare := name.partition(".")[2]) in known:
         return f"`{bare[:80]}` is not a standard name, or has another meaning here; write it without `standard.`"
     if name in _AMBIGUOUS:
@@ -77,7 +80,7 @@ def misplaced(
     elif token in _CLOSERS.values() and opened and token != _CLOSERS[opened[-1]]:
         mend = f"the open bracket needs `{_CLOSERS[opened[-1]]}`"
     elif token.type == "COLON" and opened and opened[-1] == "{":
-        mend = "write `set(x in D where C: TERM)`, or begin the statement with `family NAME =`"
+        mend = BUILDER
     elif "COLON" in error.expected and len(error.expected) < 5:
         mend = "`:` should come first"
     elif error.expected <= {"IN", "NAME", "EQ", "LPAR", "LBRACE"}:

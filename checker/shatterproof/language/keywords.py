@@ -1,4 +1,4 @@
-"""Contextual keywords: `if`, `then`, `else` and `by` are names, except where no name could stand.
+"""Contextual keywords: `if`, `then`, `else`, `by` and `recursive` are names, except where no name could stand.
 
 Two terms never stand side by side. So a statement that has a meaning with these words as names keeps that meaning.
 """
@@ -10,7 +10,7 @@ from itertools import pairwise
 from lark import Token
 
 _ENDS_A_TERM = ("NUMBER", "TEXT", "NAME", "RPAR", "RSQB", "RBRACE")
-_WORDS = re.compile(r"then|else|by")
+_WORDS = re.compile(r"then|else|by|recursive")
 
 
 def with_keywords(text: str, lexed: Iterable[Token]) -> Iterable[Token]:
@@ -19,6 +19,8 @@ def with_keywords(text: str, lexed: Iterable[Token]) -> Iterable[Token]:
         return lexed
     if tokens[0].type in ("CLAIM", "REFUTE"):
         _mark_by(tokens)
+    if tokens[:2] == ["let", "recursive"] and [token.type for token in tokens[2:3]] == ["NAME"]:
+        tokens[1].type = "RECURSIVE"
     if any(map(_goes_on, pairwise(tokens))):
         for token in tokens:
             token.type = "IF" if token == "if" else token.type

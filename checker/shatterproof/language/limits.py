@@ -8,6 +8,9 @@ CERTIFICATE_BYTES = 2_000_000_000
 NAME_CHARACTERS = 100
 NESTING = 100
 NESTING_THROUGH_DEFINITIONS = 500
+RECURSION_DEPTH = 20_000
+RECURSIVE_CALLS = 1_000_000
+"""The different calls that one call of a recursive definition leads to."""
 NUMBER_BITS = 4_000_000
 LITERAL_DIGITS = 100_000
 """The digits of a typed number, and the size of its decimal exponent."""

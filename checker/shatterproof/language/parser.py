@@ -17,6 +17,7 @@ from shatterproof.language.source import Source
 _SYMBOLS = {
     **{"≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "×": "*", "·": "*", "∩": "&", "∪": "|", "∞": "inf"},
     **{"∀": "forall", "∃": "exists", "∈": "in", "¬": "not", "∧": "and", "∨": "or", "⇒": "implies", "⇔": "iff"},
+    **{"⊆": "<=", "⊂": "<", "⊊": "<", "⊇": ">=", "⊃": ">", "⊋": ">", "∉": "not in", "∖": "\\"},
 }
 _PUNCTUATION = {*"()[]{},:", "let", "family", "for", "where", "and", "or", "implies", "iff"}
 _SYMBOL_OR_STRETCH = re.compile(rf'(?:"[^"\n]*"|#[^\n]*|[^{"".join(_SYMBOLS)}])++|.', re.DOTALL)
@@ -81,7 +82,7 @@ def _tokens(source: Source) -> Iterator[Token]:
         )  # `Lark.lex` would build one anew
         try:
             for token in lexer.lex(None):  # type: ignore[no-untyped-call]
-                token.start_pos = offset + (token.start_pos or 0)
+                token.start_pos = offset + min(token.start_pos or 0, len(piece) - 1)
                 token.end_pos = offset + min(token.end_pos or 0, len(piece))
                 yield token
         except UnexpectedCharacters as error:

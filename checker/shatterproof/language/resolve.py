@@ -1,7 +1,7 @@
 """A parse tree to a syntax tree: each name is looked up, and each call has its arguments counted."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from lark import Token
@@ -22,6 +22,15 @@ _MAY_GIVE_A_FUNCTION = ("function", "argmin", "argmax", "<index>", "<apply>")
 _SPELLINGS = {"==": "=", "**": "^"}
 
 
+@dataclass
+class _Recursion:
+    """What the calls of a `let recursive` to itself are made from."""
+
+    arguments: tuple[str, ...]
+    digest: str = ""
+    calls: list[Node] = field(default_factory=list)
+
+
 class Resolver:
     """Resolves the parts of one statement."""
 
@@ -33,6 +42,7 @@ class Resolver:
         self._names = names
         self._depth = 0
         self._defining = ""
+        self._recursion: _Recursion | None = None
 
     def claim(self, tree: Tree, earlier: Mapping[str, Claim]) -> Claim:
         keyword, name, title, by, formula = tree.parts if tree.rule == "claim" else ("claim", None, None, None, tree)
@@ -49,15 +59,25 @@ class Resolver:
             raise InputError(f"`{name}` is to be refuted, so it lends nothing; state its negation as a claim", place)
         return earlier[name]
 
-    def definition(self, tree: Tree) -> tuple[tuple[str, ...], Node]:
-        """The names of its arguments, and its body."""
-        name, listed, _, *rest = tree.parts
+    def definition(self, tree: Tree, standard: bool, positions: Iterator[int]) -> Definition:
+        """It takes the next of the positions after the definitions that it uses have taken theirs."""
+        recursive, name, listed, _, body, *_ = tree.parts if tree.rule == "let" else (None, *tree.parts)
         self._defining = self._new_name(name)
         arguments = listed.parts if listed else []
         names = self._distinct(arguments)
-        if tree.rule == "let":
-            return names, self.node(rest[0], dict.fromkeys(names, True))
-        return names, self._family(tree, arguments)
+        if recursive and not names:
+            raise self._error(f"a recursive definition needs arguments, as in `let recursive {name}(n) = ...`", tree)
+        self._recursion = recursion = _Recursion(names) if recursive else None
+        node = self.node(body, dict.fromkeys(names, True)) if tree.rule == "let" else self._family(tree, arguments)
+        made = Definition(str(name), names, node, self.source.excerpt(), standard, next(positions))
+        if recursion and recursion.calls:
+            # Read again, with the calls named after the first reading. Then equal digests mean equal terms, also for
+            # parts of different definitions, and no digest depends on itself.
+            self._recursion = recursion = _Recursion(names, made.digest)
+            made = replace(made, body=self.node(body, dict.fromkeys(names, True)), recursive=True)
+            for call in recursion.calls:
+                call.enclosing.append(made)
+        return made
 
     def node(self, tree: Tree, variables: Variables) -> Node:
         while tree.rule in ("bracketed", "where", "length", "within"):
@@ -81,6 +101,8 @@ class Resolver:
                 return self._call(tree, parts[0].value, parts[1:], variables)
             case "binding":
                 return self._binding(tree, variables)
+            case "builder":
+                return self._builder(tree, variables)
             case "option":
                 return self._make("option", parts[0].value, [self.node(parts[2], variables)], tree)
             case "let" | "family" | "claim":
@@ -122,7 +144,8 @@ class Resolver:
             if given and not variables[name]:
                 raise self._error(f"`{name}` is a variable: write `{name}*(...)` or `{name}[i]`", tree)
             return self._applied(tree, self._make("local", name, [], tree), given, variables)
-        meaning = self._lookup(name)
+        recursion = self._recursion if name == self._defining else None
+        meaning = _arity(name, recursion.arguments) if recursion else self._lookup(name)
         if meaning is None:
             raise self._error(hints.unknown_name(name, [*variables, *self._names()], self._defining), tree)
         if isinstance(meaning, Definition) and not meaning.arguments and _may_be_a_function(meaning.body):
@@ -130,11 +153,7 @@ class Resolver:
         args = [self.node(part, variables) for part in given]
         options = [arg for arg in args if arg.kind == "option"]
         plain = [arg for arg in args if arg.kind != "option"]
-        if isinstance(meaning, Definition):
-            usage = f"{name}({', '.join(meaning.arguments)})" if meaning.arguments else name
-            arity = Arity(len(meaning.arguments), len(meaning.arguments), False, usage)
-        else:
-            arity = meaning
+        arity = _arity(name, meaning.arguments) if isinstance(meaning, Definition) else meaning
         if options and not arity.options:
             raise InputError("a formula used as an argument needs brackets of its own", options[0].place)
         if len({option.name for option in options}) < len(options):
@@ -142,6 +161,9 @@ class Resolver:
         if not arity.least <= len(plain) <= arity.most:
             count = f"{len(plain)} argument{'s' * (len(plain) != 1)}"
             raise self._error(f"`{name}` does not take {count}: write `{arity.usage.partition(':')[0]}`", tree)
+        if recursion:
+            recursion.calls.append(self._make("recur", recursion.digest, plain, tree))
+            return recursion.calls[-1]
         if isinstance(meaning, Definition):
             return self._make("use", "", plain, tree, meaning)
         return self._make("builtin", name.rpartition(".")[2], plain + options, tree)
@@ -179,6 +201,17 @@ class Resolver:
                 return self._make("binding", str(name), [*parts, *inner.args], tree)
         return self._make("binding", str(name), [*parts, inner], tree)
 
+    def _builder(self, tree: Tree, variables: Variables) -> Node:
+        """`{x in D : C}` is `set(x in D where C: x)`."""
+        head, condition = tree.parts
+        variable, relation, domain = head.parts if head.rule == "chain" else (head, None, None)
+        if not relation or _operator(relation) != "in" or variable.rule != "name" or len(variable.parts) > 1:
+            raise self._error(hints.BUILDER, tree)
+        name, source = self._new_name(variable.parts[0]), self.node(domain, variables)
+        where = self.node(condition, {**variables, name: _may_hold_functions(source)})
+        binder = replace(self._make("binder", name, [source, where], head), span=(head.start_pos, condition.end_pos))
+        return self._make("binding", "set", [binder, self._make("local", name, [], variable)], tree)
+
     def _new_name(self, name: Token) -> str:
         if "." in name or len(name) > limits.NAME_CHARACTERS:
             message = f"a new name has no dot, and at most {limits.NAME_CHARACTERS} characters"
@@ -201,6 +234,10 @@ class Resolver:
         return InputError(message, self.source.place(tree.start_pos))
 
 
+def _arity(name: str, arguments: tuple[str, ...]) -> Arity:
+    return Arity(len(arguments), len(arguments), False, f"{name}({', '.join(arguments)})" if arguments else name)
+
+
 def _may_hold_functions(domain: Node) -> bool:
     if domain.name in ("<set>", "<list>"):
         return any(map(_may_be_a_function, domain.args))
@@ -210,7 +247,7 @@ def _may_hold_functions(domain: Node) -> bool:
 def _may_be_a_function(node: Node) -> bool:
     if node.definition:
         return _may_be_a_function(node.definition.body)
-    return node.kind in ("if", "local") or node.name in _MAY_GIVE_A_FUNCTION
+    return node.kind in ("if", "local", "recur") or node.name in _MAY_GIVE_A_FUNCTION
 
 
 def _unrolled(tree: Tree) -> list[Any]:

@@ -32,7 +32,7 @@ def standard_sources() -> dict[str, Source]:
     """The standard definitions by name. Each is parsed only when a claim uses it."""
     files = sorted((encodings() / "standard").glob("*.claims"))
     sources = [source for file in files for source in statements(file.read_text("utf-8"), STANDARD + file.name)]
-    return {re.split(r"\W+", source.text)[1]: source for source in sources}
+    return {re.split(r"\W+", source.text.replace("let recursive ", "let ", 1))[1]: source for source in sources}
 
 
 @dataclass
@@ -48,8 +48,7 @@ class Library:
     def lookup(self, name: str) -> Definition | Arity | None:
         if name in self.sources and name not in self._parsed:
             resolver = Resolver(self.sources[name], self.lookup, self.names)
-            arguments, body = resolver.definition(parse(self.sources[name]))
-            self._parsed[name] = Definition(name, arguments, body, resolver.source.excerpt(), True, next(_positions))
+            self._parsed[name] = resolver.definition(parse(self.sources[name]), True, _positions)
         return self._parsed.get(name) or self.builtins.get(name)
 
     def names(self) -> list[str]:
@@ -117,8 +116,7 @@ class Scope:
         tree, resolver = parse(source), self._resolver(source)
         if tree.rule not in ("let", "family"):
             return resolver.claim(tree, self._claims)
-        arguments, body = resolver.definition(tree)
-        return Definition(str(tree.parts[0]), arguments, body, source.excerpt(), False, next(_positions))
+        return resolver.definition(tree, False, _positions)
 
     def _resolver(self, source: Source) -> Resolver:
         return Resolver(source, self.lookup, lambda: [*self._last, *self.library.names()])

@@ -16,6 +16,7 @@ NodeKind = Literal[
     "text",  # name: the characters
     "local",  # name: a bound variable
     "use",  # a definition, applied to args
+    "recur",  # the definition in which it stands, applied to args; name: a digest of that definition
     "builtin",  # name: a function, applied to args and then options
     "option",  # name: a keyword; args: its value
     "fold",  # name: operators, space-separated, applied from the left between args
@@ -29,7 +30,7 @@ NodeKind = Literal[
     "variable",  # name: a family's variable; args: options `length` and `within`, if it has them
 ]
 QUANTIFIERS = ("forall", "exists")
-AGGREGATES = ("sum", "prod", "min", "max", "argmin", "argmax", "set", "list", "count", "least")
+AGGREGATES = ("sum", "prod", "min", "max", "argmin", "argmax", "set", "list", "count", "least", "prob", "expect")
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +43,13 @@ class Node:
     definition: Definition | None = None
     depth: int = 1
     """Of the tree, through the definitions that it uses."""
+    enclosing: list[Definition] = field(default_factory=list, repr=False)
+    """Of a recursive call: the definition in which it stands, entered as soon as that is made."""
+
+    @property
+    def callee(self) -> Definition | None:
+        """The definition that it applies. To follow this may lead in a circle; to follow `definition` never does."""
+        return self.enclosing[0] if self.enclosing else self.definition
 
     @property
     def place(self) -> Place:
@@ -79,9 +87,9 @@ class Node:
         stack = [self]
         while stack:
             yield (node := stack.pop())
-            if node.definition and node.definition not in seen:
-                seen.add(node.definition)
-                stack.append(node.definition.body)
+            if (callee := node.callee) and callee not in seen:
+                seen.add(callee)
+                stack.append(callee.body)
             stack += reversed(node.args)
 
 
@@ -96,6 +104,8 @@ class Definition:
     standard: bool
     position: int
     """Greater than that of each definition that it uses, unless that one is standard and this one is not."""
+    recursive: bool = False
+    """Whether it calls itself."""
 
     @cached_property
     def digest(self) -> str:
@@ -124,5 +134,5 @@ class Claim:
 
 def definitions_used(node: Node) -> list[Definition]:
     """In an order in which, read from the top, each name stands for what it stood for in `node`."""
-    used = {below.definition for below in node.walk() if below.definition}
+    used = {below.callee for below in node.walk() if below.callee}
     return sorted(used, key=lambda definition: (not definition.standard, definition.position))

@@ -17,6 +17,7 @@ from shatterproof.kernel.core.evaluator.families import make_family
 from shatterproof.kernel.core.evaluator.functions import BUILTINS, Call, Data
 from shatterproof.kernel.core.evaluator.knowledge import Knowledge
 from shatterproof.kernel.core.evaluator.quantifiers import quantify
+from shatterproof.kernel.core.evaluator.recursion import CallStack
 from shatterproof.kernel.core.evaluator.relations import RELATIONS
 from shatterproof.kernel.core.evaluator.statements import Env, Loop
 from shatterproof.kernel.core.logic.circuit import Truth, all_of, iff, negate, new_atom
@@ -48,6 +49,7 @@ class Evaluator:
         self._constants = constants
         self._remembered: dict[Hashable, tuple[Value, Truth]] = {}
         self._latest: dict[Node, Hashable] = {}
+        self._calls: CallStack[tuple[Value, Truth, bool]] = CallStack()
 
     def truth(self, node: Node, env: Env, wd: Conditions) -> Truth:
         """A formula that cannot be evaluated yet is an atom of its own, and is not known to have a value."""
@@ -144,11 +146,28 @@ class Evaluator:
         return loop.value
 
     def _use(self, node: Node, env: Env, wd: Conditions) -> Value:
-        assert node.definition is not None
-        return lift(partial(self._apply, node.definition), wd, *[self.value(arg, env, wd) for arg in node.args])
+        callee = node.callee
+        assert callee is not None
+        return lift(partial(self._apply, callee), wd, *[self.value(arg, env, wd) for arg in node.args])
 
     def _apply(self, definition: Definition, wd: Conditions, *args: Value) -> Value:
-        return self._once(_key(definition, args), wd, self._body, definition, args)
+        return self._once(
+            _key(definition, args), wd, self._recursive if definition.recursive else self._body, definition, args
+        )
+
+    def _recursive(self, definition: Definition, args: tuple[Value, ...], wd: Conditions) -> Value:
+        """With an unknown argument, no base case might ever be seen to apply."""
+        if not is_closed(args):
+            raise Blocked(f"the arguments of the recursive `{definition.name}` must be known exactly", *args)
+
+        def compute() -> tuple[Value, Truth, bool]:
+            reads = self.facts.reads
+            return *with_failure(partial(self._body, definition, args)), self.facts.reads > reads
+
+        value, failure, has_read = self._calls.call(definition, _key(definition, args), compute)
+        self.facts.reads += has_read
+        wd.fail_if(failure)
+        return value
 
     def _body(self, definition: Definition, args: tuple[Value, ...], wd: Conditions) -> Value:
         tick()
@@ -209,5 +228,6 @@ _BY_KIND: dict[str, Callable[[Evaluator, Node, Env, Conditions], Value]] = {
     "if": Evaluator._conditional,
     "builtin": Evaluator._builtin,
     "use": Evaluator._use,
+    "recur": Evaluator._use,
     "binding": Evaluator.binding,
 }

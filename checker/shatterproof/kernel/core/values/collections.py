@@ -398,7 +398,7 @@ def equal(left: Value, right: Value) -> Truth:
             return all_of(map(equal, parts_of(left), parts_of(right)))
         case (Kind.SET, Kind.SET):
             small, large = sorted((collection(left), collection(right)), key=lambda side: side.count)
-            return (within := _is_within(small, large)) is not False and all_of((within, _is_within(large, small)))
+            return (within := is_within(small, large)) is not False and all_of((within, is_within(large, small)))
         case (Kind.SYSTEM, Kind.SYSTEM):
             return all_of(
                 (equal(collection(left).ground(), collection(right).ground()), equal(as_set(left), as_set(right)))
@@ -406,7 +406,7 @@ def equal(left: Value, right: Value) -> Truth:
     raise _incomparable(*kinds)
 
 
-def _is_within(part: Collection, whole: Collection) -> Truth:
+def is_within(part: Collection, whole: Collection) -> Truth:
     return all_of([implies(present, whole.contains(item)) for item, present in entries(part)])
 
 
