@@ -9,7 +9,7 @@ from shatterproof.kernel.core.errors import TooLarge, Undefined
 from shatterproof.kernel.core.evaluator.functions import builtin
 from shatterproof.kernel.core.logic.circuit import all_of, negate
 from shatterproof.kernel.core.spaces.domains import Configs, Domain, Reals, Subsets, Systems, integers
-from shatterproof.kernel.core.spaces.functions import FiniteFunction, Functions
+from shatterproof.kernel.core.spaces.functions import FiniteFunction, Functions, Permutations
 from shatterproof.kernel.core.values.arithmetic import integer, whole
 from shatterproof.kernel.core.values.collections import (
     Collection,
@@ -99,6 +99,13 @@ def _systems(wd: Conditions, points: Value | None = None) -> Systems:
 @builtin("functions(A, C): all functions from the finite set A to C; `f(a)` applies one")
 def _functions(_: Conditions, source: Value, target: Value) -> Functions:
     return Functions(exact_set(source), target if isinstance(target, Domain) else as_set(target))
+
+
+@builtin("permutations(A): all lists that hold each item of the finite set A once")
+def _permutations(wd: Conditions, base: Value) -> Permutations:
+    distinct = exact_set(base)
+    wd.demand(distinct.count == len(items(base, ordered=False)), "the items to be permuted should differ")
+    return Permutations(distinct)
 
 
 @builtin("function(A, L): the function that takes the i-th item of A to the i-th item of the list L")

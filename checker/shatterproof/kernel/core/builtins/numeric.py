@@ -4,7 +4,8 @@ from shatterproof.kernel.core.algebra import reals
 from shatterproof.kernel.core.algebra.numbers import INF, is_infinite, is_rational, ratio
 from shatterproof.kernel.core.algebra.polynomials import Operator, Poly, Term, awaits_quantity, variables_of
 from shatterproof.kernel.core.evaluator.functions import builtin
-from shatterproof.kernel.core.values import arithmetic
+from shatterproof.kernel.core.values import arithmetic, vectors
+from shatterproof.kernel.core.values.cases import order_encoded
 from shatterproof.kernel.core.values.collections import entries
 from shatterproof.kernel.core.values.comparison import at_most, greatest, least, less, negative, real
 from shatterproof.kernel.core.values.conditions import Conditions
@@ -16,11 +17,11 @@ builtin("inf: infinity")(lambda _: INF)
 builtin("e: the base of the natural logarithm")(lambda _: reals.exp(1))
 builtin("pi: half a turn")(lambda _: reals.PI)
 
-builtin("+(a, b)", by_cases=False)(arithmetic.add)
-builtin("-(a, b)", by_cases=False)(arithmetic.subtract)
-builtin("<minus>(a)", by_cases=False)(lambda _, x: negative(x))
-builtin("*(a, b)")(arithmetic.multiply)
-builtin("/(a, b)")(arithmetic.divide)
+builtin("+(a, b)", by_cases=False)(vectors.plus)
+builtin("-(a, b)", by_cases=False)(vectors.minus)
+builtin("<minus>(a)", by_cases=False)(vectors.opposite)
+builtin("*(a, b)")(vectors.times)
+builtin("/(a, b)")(vectors.over)
 builtin("^(a, b)")(arithmetic.power)
 builtin("mod(a, b): written `a mod b`; the remainder, with the sign of b")(arithmetic.modulo)
 
@@ -28,6 +29,9 @@ builtin("sqrt(x): the square root")(lambda wd, x: arithmetic.power(wd, x, ratio(
 builtin("ln(x): the natural logarithm")(arithmetic.ln)
 builtin("log2(x): the logarithm to base 2")(lambda wd, x: arithmetic.divide(wd, arithmetic.ln(wd, x), reals.ln(2)))
 builtin("sin(x): the sine, in radians")(lambda _, x: reals.sin(real(x)))
+builtin("cos(x): the cosine, in radians")(lambda _, x: reals.sin(real(x) + reals.PI * ratio(1, 2)))
+builtin("dot(p, q): the inner product of two points")(vectors.dot)
+builtin("norm(p): the Euclidean length of a point")(vectors.norm)
 builtin("factorial(n): 1 * 2 * ... * n")(arithmetic.factorial)
 
 
@@ -55,6 +59,11 @@ def _as_symbol(wd: Conditions, operator: Operator, n: Value, k: Value) -> Term:
 @builtin("abs(x): the absolute value")
 def _absolute(_: Conditions, x: Value) -> Value:
     return max(x, -x) if is_rational(x) else greatest([(x, True), (negative(x), True)])
+
+
+@builtin("sign(x): 1, 0 or -1, as x is positive, zero or negative")
+def _sign(_: Conditions, x: Value) -> Value:
+    return order_encoded([(-1, True), (0, at_most(0, x)), (1, less(0, x))])
 
 
 @builtin("floor(x): the greatest integer that is at most x")

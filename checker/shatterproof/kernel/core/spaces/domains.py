@@ -93,6 +93,7 @@ class IntegerRange(Reals):
     """The integers from `low` to `high`."""
 
     name = ".."
+    made_from = "the length of the range"
 
     @property
     def term(self) -> str:
@@ -137,6 +138,7 @@ class Subsets(Domain):
     """The subsets of `base` with `chosen` items, or all of them if that is None."""
 
     name = "subsets"
+    made_from = "the size of A in `subsets(A)`, or that of the subsets with `subsets(A, k)`"
     base: Collection
     chosen: int | None
 
@@ -219,6 +221,7 @@ class Systems(Domain):
     """The non-empty systems on 1..n; or, where n is None, on 1..n for any n >= 1."""
 
     name = "systems"
+    made_from = "n in `systems(n)`"
     n: Term | None
 
     @property

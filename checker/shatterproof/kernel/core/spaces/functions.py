@@ -1,17 +1,26 @@
-"""Functions on a finite set, and the domain of all those into a collection."""
+"""Functions on a finite set, and the domains of all those into a collection and of all permutations."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import permutations, product
 
 from shatterproof.clock import tick, ticking
 from shatterproof.kernel.core.algebra.numbers import INF, rational_power
 from shatterproof.kernel.core.errors import TooLarge, Undefined
 from shatterproof.kernel.core.logic.circuit import Truth, all_of, any_of, negate
 from shatterproof.kernel.core.spaces.domains import Domain, membership
-from shatterproof.kernel.core.values.arithmetic import power
+from shatterproof.kernel.core.values.arithmetic import factorial, integer, power
 from shatterproof.kernel.core.values.cases import choice, in_each_case, lift
-from shatterproof.kernel.core.values.collections import Collection, List, Set, collection, entries, equal, is_exact
+from shatterproof.kernel.core.values.collections import (
+    Collection,
+    List,
+    Set,
+    collection,
+    entries,
+    equal,
+    is_exact,
+    items,
+)
 from shatterproof.kernel.core.values.comparison import kind, truth
 from shatterproof.kernel.core.values.conditions import Conditions
 from shatterproof.kernel.core.values.kinds import Cases, Entry, Kind, Structure, Value
@@ -49,6 +58,7 @@ class Functions(Domain):
     """In the lexicographic order of their lists of images."""
 
     name = "functions"
+    made_from = "the sizes of A and C in `functions(A, C)`"
     source: Set
     target: Collection
 
@@ -91,6 +101,43 @@ class Functions(Domain):
 
     def parts(self) -> Iterable[Value]:
         return self.source, self.target
+
+
+@dataclass(frozen=True)
+class Permutations(Domain):
+    """The lists that hold each item of `base` once, in lexicographic order."""
+
+    name = "permutations"
+    made_from = "the size of A in `permutations(A)`"
+    base: Set
+
+    @property
+    def count(self) -> int:
+        return integer(factorial(Conditions(), self.base.count))
+
+    def entries(self) -> Iterator[Entry]:
+        return ((List(order), True) for order in permutations(self.base.items))
+
+    def contains(self, value: Value) -> Truth:
+        """With as many places as items, every item occurs only if none occurs twice and nothing else does."""
+        if isinstance(value, Cases):
+            return truth(in_each_case(self.contains, value))
+        if kind(value) is not Kind.LIST:
+            raise Undefined(f"a permutation is a list, not {kind(value)}")
+        if len(listed := items(value)) != self.base.count:
+            return False
+        if is_exact(value):
+            return all_of(map(collection(value).contains, self.base.items))
+        return all_of(any_of(equal(item, wanted) for item in listed) for wanted in ticking(self.base.items))
+
+    def size(self) -> Value:
+        return self.count
+
+    def fresh(self, name: str) -> List:
+        return Functions(self.base, self.base).fresh(name).images
+
+    def parts(self) -> Iterable[Value]:
+        return (self.base,)
 
 
 def _first(options: Sequence[Entry]) -> Value:

@@ -42,6 +42,8 @@ class Collection(Structure):
     """What a variable can range over."""
 
     kind = Kind.SET
+    made_from = "the sizes in it"
+    """What to bound, if it is too large."""
 
     @property
     def ordered(self) -> bool:
@@ -283,9 +285,9 @@ def sort_key(value: Value) -> SortKey:
     return kind(value), value.key if isinstance(value, Collection) else str(value)
 
 
-def limit_items(count: float) -> None:
+def limit_items(count: float, what: str = "the sizes in it") -> None:
     if count > limits.ITEMS:
-        raise TooLarge(f"this is too large to list: the limit is {limits.ITEMS:,} items")
+        raise TooLarge(f"this is too large to list: the limit is {limits.ITEMS:,} items. Bound {what}")
 
 
 def collection(value: Value) -> Collection:
@@ -303,7 +305,7 @@ def collection(value: Value) -> Collection:
 def entries(value: Value) -> Iterable[Entry]:
     listed = collection(value)
     if (count := listed.count) != INF:
-        limit_items(count)
+        limit_items(count, listed.made_from)
     return ticking(listed.entries()) if _MANY < count < INF else listed.entries()
 
 
