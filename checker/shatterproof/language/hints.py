@@ -5,6 +5,7 @@ from difflib import get_close_matches
 from lark import Token, UnexpectedToken
 
 from shatterproof.language.errors import InputError
+from shatterproof.language.habits import BUILDER, instead
 from shatterproof.language.source import Source
 from shatterproof.language.syntax import AGGREGATES
 
@@ -21,17 +22,15 @@ _CHARACTERS = {
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _ENDS_A_TERM = {"NUMBER", "NAME", "RPAR", "RSQB"}
 _IF = "write `if CONDITION then A else B`, with all three parts"
-BUILDER = (
-    "write `{x in D : CONDITION}` or `set(x in D where CONDITION: TERM)`, or begin the statement with `family NAME =`"
-)
 _AMBIGUOUS = {"log": "`log` has two readings: say `ln` or `log2`", "lg": "`lg` has two readings: say `log2`"}
 
 
-def unexpected_character(character: str) -> str:
-    return f"unexpected character {character!r}" + (f": {_CHARACTERS[character]}" if character in _CHARACTERS else "")
+def unexpected_character(source: Source, offset: int) -> str:
+    mend = instead(source, offset) or _CHARACTERS.get(source.text[offset], "")
+    return f"unexpected character {source.text[offset]!r}{mend and ': '}{mend}"
 
 
-def unknown_name(name: str, known: list[str], defining: str) -> str:
+def unknown_name(name: str, known: list[str], defining: str, source: Source, offset: int) -> str:
     if name == defining:
         return f"`{name}` is used in its own definition: write `let recursive {name}(...) = ...`"
     if (bare := name.partition(".")[2]) in known:
@@ -40,6 +39,8 @@ def unknown_name(name: str, known: list[str], defining: str) -> str:
         return _AMBIGUOUS[name]
     if name in AGGREGATES:
         return f"`{name}` needs a variable, as in `{name}(i in 1..5: ...)`"
+    if mend := instead(source, offset):
+        return f"unknown name `{name[:80]}`: {mend}"
     close = get_close_matches(name.lower()[:80], sorted(known), 1, 0.7)
     mend = f"did you mean `{close[0]}`?" if close else "bind it with `forall`, or define it above with `let`"
     return f"unknown name `{name[:80]}`: {mend}"
@@ -67,7 +68,10 @@ def misplaced(
         message = f"the statement ends where {wanted} should follow (indent a line to continue a statement)"
         return InputError(message, source.place(last.end_pos or 0 if last else 0))
     mend = ""
-    if last is None and token.type in ("AND", "OR", "IMPLIES", "IFF", "FOR", "WHERE"):
+    before = instead(source, last.start_pos or 0) if last and last.type == "NAME" and len(last) > 2 else ""
+    if habit := instead(source, token.start_pos or 0) or before:
+        mend = habit
+    elif last is None and token.type in ("AND", "OR", "IMPLIES", "IFF", "FOR", "WHERE"):
         mend = "indent a line to continue the statement above it"
     elif token.type in ("THEN", "ELSE") or last == "if":
         mend = _IF

@@ -18,5 +18,7 @@ ITEMS = 10_000_000
 """The items of one list or set."""
 SYSTEM_POINTS = 16
 """The n of `systems(n)`."""
+PERMUTED = 100
+"""The items of a permutation that is searched for."""
 VARIABLES = 10_000
 """The coordinates of a family's point or parameters, or of one configuration."""

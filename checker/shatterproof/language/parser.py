@@ -86,6 +86,6 @@ def _tokens(source: Source) -> Iterator[Token]:
                 token.end_pos = offset + min(token.end_pos or 0, len(piece))
                 yield token
         except UnexpectedCharacters as error:
-            place = source.place(offset + (error.pos_in_stream or 0))
-            raise InputError(hints.unexpected_character(error.char), place) from None
+            offset += error.pos_in_stream or 0
+            raise InputError(hints.unexpected_character(source, offset), source.place(offset)) from None
         offset += len(piece)

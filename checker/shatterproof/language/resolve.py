@@ -6,7 +6,7 @@ from typing import Any
 
 from lark import Token
 
-from shatterproof.language import hints, limits
+from shatterproof.language import habits, hints, limits
 from shatterproof.language.errors import InputError
 from shatterproof.language.parser import Tree
 from shatterproof.language.source import Source
@@ -147,7 +147,8 @@ class Resolver:
         recursion = self._recursion if name == self._defining else None
         meaning = _arity(name, recursion.arguments) if recursion else self._lookup(name)
         if meaning is None:
-            raise self._error(hints.unknown_name(name, [*variables, *self._names()], self._defining), tree)
+            known = [*variables, *self._names()]
+            raise self._error(hints.unknown_name(name, known, self._defining, self.source, tree.start_pos), tree)
         if isinstance(meaning, Definition) and not meaning.arguments and _may_be_a_function(meaning.body):
             return self._applied(tree, self._make("use", "", [], tree, meaning), given, variables)
         args = [self.node(part, variables) for part in given]
@@ -206,7 +207,7 @@ class Resolver:
         head, condition = tree.parts
         variable, relation, domain = head.parts if head.rule == "chain" else (head, None, None)
         if not relation or _operator(relation) != "in" or variable.rule != "name" or len(variable.parts) > 1:
-            raise self._error(hints.BUILDER, tree)
+            raise self._error(habits.BUILDER, tree)
         name, source = self._new_name(variable.parts[0]), self.node(domain, variables)
         where = self.node(condition, {**variables, name: _may_hold_functions(source)})
         binder = replace(self._make("binder", name, [source, where], head), span=(head.start_pos, condition.end_pos))

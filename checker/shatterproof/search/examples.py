@@ -15,6 +15,7 @@ from shatterproof.kernel.api import (
     Functions,
     IntegerRange,
     List,
+    Permutations,
     Quantified,
     Reals,
     Set,
@@ -98,6 +99,8 @@ def _candidates(domain: Collection) -> Iterator[Value]:
         case Functions(source, target):
             images = [v for v, _ in entries(target)] if is_small(target) else list(islice(_candidates(target), 5))
             return (FiniteFunction(source, List(row)) for row in product(images, repeat=source.count))
+        case Permutations():
+            return (order for order, _ in domain.entries())
         case Subsets(base, chosen):
             listed = items(base)
             masks = range(2 ** len(listed))

@@ -1,4 +1,4 @@
-"""Statements about all functions on a finite set: by lazy SMT, with an unknown for each value of the function."""
+"""Statements about all functions on a finite set, or its permutations: by lazy SMT, with an unknown for each value."""
 
 from shatterproof.kernel.api import (
     Argument,
@@ -37,7 +37,7 @@ def decide(prover: Prover, goal: Quantified) -> Work[bool]:
     def chosen(image: Value) -> Value:
         return next(value for value, truth in image.table() if smt.holds(truth)) if isinstance(image, Cases) else image
 
-    values = dict(model.values)
+    values = {n: List(map(chosen, v.items)) if isinstance(v, List) else v for n, v in model.values.items()}
     for name, function in functions.items():
-        values[name] = FiniteFunction(function.source, List(map(chosen, items(values[name]))))
+        values[name] = FiniteFunction(function.source, List(items(values[name])))
     return (yield from try_values(prover, goal, values))

@@ -13,6 +13,7 @@ from shatterproof.kernel.api import (
     Exists,
     FiniteSets,
     Functions,
+    Permutations,
     Quantified,
     Reals,
     Systems,
@@ -36,7 +37,7 @@ _LEMMAS = 2
 """The delay of the shipped lemmas: a statement in one variable that is settled soon never pays for them."""
 _SHORT_SLICES = 16
 """Once they start, so many of their slices count as one, which makes up for the delay."""
-_OF_LEMMAS = {"exp", "ln", "log2", "sqrt", "sin", "^", "ceil", "floor"}
+_OF_LEMMAS = {"exp", "ln", "log2", "sqrt", "sin", "cos", "^", "ceil", "floor"}
 
 
 def tasks(prover: Prover, open_goal: OpenGoal[Exists]) -> Iterator[Task]:
@@ -50,7 +51,7 @@ def tasks(prover: Prover, open_goal: OpenGoal[Exists]) -> Iterator[Task]:
     yield from _for_every_size(prover, goal, open_goal.hoped)
     if isinstance(domain, FiniteSets):  # only the definitions speak of these
         return
-    if isinstance(domain, Functions) or any(_mentions_functions(binder) for binder in goal.binders[1:]):
+    if isinstance(domain, Functions | Permutations) or any(_mentions_functions(binder) for binder in goal.binders[1:]):
         from shatterproof.search.functions import decide
 
         yield Task(("functions", goal), partial(decide, prover, goal))
@@ -121,7 +122,7 @@ def by_earlier_claims(prover: Prover, goal: Quantified) -> Iterator[Task]:
 
 
 def _mentions_functions(binder: Node) -> bool:
-    return any((node.kind, node.name) == ("builtin", "functions") for node in binder.args[0].walk())
+    return any(node.kind == "builtin" and node.name in ("functions", "permutations") for node in binder.args[0].walk())
 
 
 def _by_unwritten_witness(prover: Prover, goal: Quantified) -> Work[bool]:

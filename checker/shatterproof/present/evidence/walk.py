@@ -113,6 +113,8 @@ class _Walk:
             self._entered.add(node)
         with suppress(*NO_VALUE):
             match node.kind:
+                case "use" if node.definition and node.definition.recursive:
+                    pass  # its first unfolding would show only that the base case does not apply
                 case "use" if node.definition and node.definition.body.kind != "family":
                     self._use(node.definition, node.args, env)
                 case "logic" | "chain":

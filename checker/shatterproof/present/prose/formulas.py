@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 from shatterproof.present.prose.boxes import Fraction, Glyphs, Radical, Row, Scripted, bracketed
 from shatterproof.present.prose.symbols import (
+    AVERAGES,
     BETWEEN,
     BRACKETS,
     ENCLOSING,
@@ -226,6 +227,11 @@ class _Parser:
             body = self._part(halves[1])
             row = body.tight if body.shape == "loose" else body.row
             return _Part((Scripted((LARGE[function],), *self._limits(halves[0])), Glyphs("space", ""), *row), "large")
+        if function in AVERAGES and len(halves := split(inside, ":")) > 1 and not {"forall", "exists"} & {*halves[0]}:
+            symbol = Scripted((AVERAGES[function],), self._part(halves[0], in_script=True).row)
+            return _Part((symbol, *bracketed(self._part(inside[len(halves[0]) + 1 :]).row, "[", "]")), "function")
+        if function == "dot" and len(arguments) == 2:
+            return _Part(bracketed(self._part(inside).row, "⟨", "⟩"), "closed")
         if function == "binom" and len(arguments) == 2:
             above, below = (self._part(argument, in_script=True).row for argument in arguments)
             return _Part((Fraction(above, below, binomial=True),), "function")

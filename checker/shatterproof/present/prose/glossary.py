@@ -27,7 +27,7 @@ from shatterproof.present.prose.words import backquoted, capital, formula, serie
 _MOST_DEFINITIONS = 30
 _WELL_KNOWN = {
     *("true", "false", "inf", "e", "pi", "mod", "abs", "floor", "ceil", "sqrt", "exp", "ln", "log2", "sin"),
-    *("factorial", "binom", "min", "max", "size"),
+    *("factorial", "binom", "min", "max", "size", "cos", "sign"),
 }
 _TERM = r"\w+\([^()]*\)|\{[^{}]*\}|-?\d+\b|[A-Za-z]\b"
 _MATHEMATICS = re.compile(rf"`[^`]*`|(?<![\w'])(?:{_TERM})(?: ?(?:[<>]=|\.\.|[-+^]) ?(?:{_TERM}|\.\.\.))*")

@@ -18,13 +18,13 @@ _ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030b\u030c\u0327\u030a", "`
 _COMMANDS = (
     "ε varepsilon φ varphi ≤ le ≥ ge ≠ ne ≈ approx × times ⋅ cdot ± pm ∞ infty ∀ forall ∃ exists ∈ in ∉ notin"
     " ⇒ Rightarrow ⇔ Leftrightarrow → to ⊆ subseteq ⊂ subset ∩ cap ∪ cup ∖ setminus ∑ sum ∏ prod … ldots ′ prime"
-    " ⌊ lfloor ⌋ rfloor ⌈ lceil ⌉ rceil ‖ Vert ∅ emptyset"
+    " ⌊ lfloor ⌋ rfloor ⌈ lceil ⌉ rceil ‖ Vert ∅ emptyset ⊇ supseteq ⊃ supset ⟨ langle ⟩ rangle"
 )
 _SYMBOLS = {
     **{letter: f"\\{name} " for name, letter in GREEK.items()},
     **{sign: f"\\{name} " for sign, name in re.findall(r"(\S) (\w+)", _COMMANDS)},
     **{chr(ord("₀") + digit): f"{{}}_{digit}" for digit in range(10)},
-    **{"−": "-", "ℝ": r"\mathbf{R}"},
+    **{"−": "-", "ℝ": r"\mathbf{R}", "𝔼": r"\mathbf{E}"},
 }
 _IN_FORMULAS = _SYMBOLS | {"{": r"\{", "}": r"\}", "_": r"\_"}
 

@@ -8,9 +8,10 @@ _GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu 
 GREEK = dict(zip(_GREEK.split(), "αβγδϵζηθικλμνξπρστϕχψω", strict=True)) | {"eps": "ε"}
 BRACKETS = {"(": ")", "[": "]", "{": "}"}
 ENCLOSING = {"abs": ("|", "|"), "floor": ("⌊", "⌋"), "ceil": ("⌈", "⌉"), "norm": ("‖", "‖")}
-FUNCTIONS = {"exp", "ln", "log2", "sin", "cos", "max", "min"}
+FUNCTIONS = {"exp", "ln", "log2", "sin", "cos", "sign", "max", "min"}
 """A factor before one of these needs no sign."""
 LARGE = {"sum": Glyphs("prefix", "∑"), "prod": Glyphs("prefix", "∏")}
+AVERAGES = {"prob": Glyphs("name", "Pr"), "expect": Glyphs("name", "𝔼")}
 
 
 def _signs(role: Role, written: dict[str, str]) -> dict[str, Glyphs]:
@@ -21,6 +22,7 @@ _WORDS = "and or not where for let recursive family mod if then else"
 BETWEEN = {
     **_signs("relation", {"<=": "≤", ">=": "≥", "!=": "≠", "==": "=", "<": "<", ">": ">", ":": ":", "->": "→"}),
     **_signs("relation", {"in": "∈", "not in": "∉", "implies": "⇒", "iff": "⇔", "⊆": "⊆", "⊂": "⊂", "≈": "≈"}),
+    **_signs("relation", {"⊊": "⊂", "⊇": "⊇", "⊃": "⊃", "⊋": "⊃"}),
     **_signs("operator", {"&": "∩", "|": "∪", "\\": "∖", "×": "×"}),
     **_signs("prefix", {"forall": "∀", "exists": "∃"}),
     **_signs("comma", {",": ",", ";": ";"}),

@@ -10,7 +10,7 @@ from shatterproof.kernel.core.errors import TooLarge, Undefined
 from shatterproof.kernel.core.logic.circuit import Truth, all_of, any_of, negate
 from shatterproof.kernel.core.spaces.domains import Domain, membership
 from shatterproof.kernel.core.values.arithmetic import factorial, integer, power
-from shatterproof.kernel.core.values.cases import choice, in_each_case, lift
+from shatterproof.kernel.core.values.cases import choice, count_of, in_each_case, lift
 from shatterproof.kernel.core.values.collections import (
     Collection,
     List,
@@ -119,7 +119,7 @@ class Permutations(Domain):
         return ((List(order), True) for order in permutations(self.base.items))
 
     def contains(self, value: Value) -> Truth:
-        """With as many places as items, every item occurs only if none occurs twice and nothing else does."""
+        """It is as long as the base, and holds each item of that once."""
         if isinstance(value, Cases):
             return truth(in_each_case(self.contains, value))
         if kind(value) is not Kind.LIST:
@@ -128,12 +128,14 @@ class Permutations(Domain):
             return False
         if is_exact(value):
             return all_of(map(collection(value).contains, self.base.items))
-        return all_of(any_of(equal(item, wanted) for item in listed) for wanted in ticking(self.base.items))
+        return all_of(equal(count_of(equal(x, wanted) for x in listed), 1) for wanted in ticking(self.base.items))
 
     def size(self) -> Value:
         return self.count
 
     def fresh(self, name: str) -> List:
+        if self.base.count > limits.PERMUTED:
+            raise TooLarge(f"an unknown permutation may have {limits.PERMUTED} items. Bound {self.made_from}")
         return Functions(self.base, self.base).fresh(name).images
 
     def parts(self) -> Iterable[Value]:

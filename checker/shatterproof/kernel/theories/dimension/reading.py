@@ -7,12 +7,13 @@ one length, and must not be nested. Anything else is blocked.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from typing import NoReturn
 
 from shatterproof.clock import tick
+from shatterproof.kernel.core.algebra import reals
 from shatterproof.kernel.core.algebra.numbers import INF, is_rational
 from shatterproof.kernel.core.algebra.polynomials import (
     Poly,
@@ -25,6 +26,7 @@ from shatterproof.kernel.core.algebra.polynomials import (
 )
 from shatterproof.kernel.core.errors import Blocked, Undefined
 from shatterproof.kernel.core.evaluator.evaluate import Evaluator
+from shatterproof.kernel.core.evaluator.functions import BUILTINS
 from shatterproof.kernel.core.evaluator.knowledge import Knowledge
 from shatterproof.kernel.core.evaluator.statements import Env
 from shatterproof.kernel.core.logic.circuit import (
@@ -45,6 +47,7 @@ from shatterproof.kernel.core.values.collections import Collection, collection, 
 from shatterproof.kernel.core.values.comparison import at_most, less, real
 from shatterproof.kernel.core.values.conditions import Conditions, with_failure
 from shatterproof.kernel.core.values.kinds import Kind, Structure, Value
+from shatterproof.kernel.core.values.vectors import dot, opposite
 from shatterproof.kernel.theories.dimension.coordinate_form import (
     INDEX,
     POWER,
@@ -127,6 +130,9 @@ class _Reader(Evaluator):
         elif (node.kind, node.name) == ("builtin", "<index>"):
             if isinstance(vector := self.value(node.args[0], env, wd), _Vector):
                 return self._entry(vector, real(self.value(node.args[1], env, wd)))
+        elif node.kind == "builtin" and node.name in ("dot", "norm"):
+            if vectors := [vector for name in node.free if isinstance(vector := env[name], _Vector)]:
+                return self._inner_product(node, env, vectors)
         elif (node.kind, node.name) == ("fold", "^"):
             base, exponent = (self.value(arg, env, wd) for arg in node.args)
             if isinstance(exponent, Poly) and is_whole(exponent):
@@ -147,17 +153,56 @@ class _Reader(Evaluator):
 
     def _over(self, domain: IntegerRange, node: Node, env: Env) -> Value:
         low, high = map(self._size, domain.parts())
-        if self._inside or self.length not in (None, high + 1 - low):
+        at_index = partial(self._at_index, node, env | {node.args[0].name: INDEX.term + low - 1})
+        return self._along(high + 1 - low, at_index)
+
+    def _along(self, length: Term, at_index: Callable[[Conditions], Value]) -> Value:
+        if self._inside or self.length not in (None, length):
             _unreadable("ranges of unknown length that are nested, or of different lengths")
-        self.length, self._inside = high + 1 - low, True
+        self.length, self._inside = length, True
         try:
-            value, failure = with_failure(
-                partial(self._at_index, node, env | {node.args[0].name: INDEX.term + low - 1})
-            )
+            value, failure = with_failure(at_index)
         finally:
             self._inside = False
         self.require_defined(failure, stated_by(self.premise))
         return value
+
+    def _inner_product(self, node: Node, env: Env, vectors: list[_Vector]) -> Value:
+        """`dot` or `norm`, as a sum over the positions."""
+        if len({vector.length for vector in vectors}) > 1:
+            _unreadable("vectors of different lengths in one `dot` or `norm`")
+        self.needs.append(at_most(1, vectors[0].length))
+
+        def summand(wd: Conditions) -> Value:
+            sides = [self._component(arg, env, wd) for arg in node.args]
+            if not all(isinstance(side, tuple) for side in sides):
+                _unreadable(f"this `{node.name}`")
+            return dot(wd, sides[0], sides[-1])
+
+        term = real(self._along(vectors[0].length, summand))
+        is_square = node.args[0].digest == node.args[-1].digest
+        total = self._sum(term, is_square)
+        return reals.root(total, 2) if node.name == "norm" else total
+
+    def _component(self, node: Node, env: Env, wd: Conditions) -> Value:
+        """Of a linear combination of vectors, a tuple that holds its entry at `INDEX`. A number is left as it is."""
+        if node.kind == "local" and isinstance(vector := env[node.name], _Vector):
+            return (self._entry(vector, INDEX.term),)
+        if (node.kind, node.name) == ("builtin", "<minus>"):
+            return opposite(wd, self._component(node.args[0], env, wd))
+        if node.kind != "fold" or not {*node.name.split()} <= {*"+-*/"}:
+            return real(self.value(node, env, wd))
+        left = self._component(node.args[0], env, wd)
+        for operator, arg in node.operations:
+            right = self._component(arg, env, wd)
+            if operator in "+-" and isinstance(left, tuple) != isinstance(right, tuple):
+                _unreadable("a sum of a vector and a number")
+            left = BUILTINS[operator].function(wd, left, right)
+        return left
+
+    def _sum(self, term: Term, is_square: bool) -> Term:
+        low = 0 if is_square or at_most(0, term) is True else -INF
+        return self.sums.setdefault(term, variable(f"sum{len(self.sums) + 1}", low)).term
 
     def _at_index(self, node: Node, env: Env, wd: Conditions) -> Value:
         binder, *rest = node.args
@@ -173,8 +218,7 @@ class _Reader(Evaluator):
         term = real(self.value(body, env, wd))
         if node.name == "sum":
             squared = (body.kind, body.name) == ("fold", "^") and self.value(body.args[1], env, wd) == 2
-            low = 0 if squared or at_most(0, term) is True else -INF
-            return self.sums.setdefault(term, variable(f"sum{len(self.sums) + 1}", low)).term
+            return self._sum(term, squared)
         self.needs.append(at_most(1, self.length or 0))
         sign = 1 if node.name == "max" else -1
         return self.maxima.setdefault(term * sign, variable(f"max{len(self.maxima) + 1}")).term * sign
