@@ -2,7 +2,7 @@
 
 In a template, `<sort:level>` stands for a term of that sort which binds at least that tightly.
 The sorts are: formula, number, int (always finite and small), set and list (of ints), sets (a set of sets),
-system (on ints), and space (a system on anything).
+vector (of the plane), system (on ints), and space (a system on anything).
 """
 
 import math
@@ -34,6 +34,10 @@ FORMS = {
         *(infix(s, "=", s, COMPARISON, op.eq) for s in ("set", "list", "system", "sets")),
         *(infix("number", "in", s, COMPARISON, lambda x, a: x in a) for s in ("set", "list")),
         *(infix("set", "in", s, COMPARISON, lambda x, a: x in listed(a)) for s in ("sets", "system")),
+        *(infix(s, r, s, COMPARISON, RELATIONS[r]) for r in ("<", "<=", ">", ">=") for s in ("set", "sets")),
+        infix("system", "⊆", "sets", COMPARISON, lambda s, a: s.sets <= a),
+        infix("vector", "=", "vector", COMPARISON, op.eq),
+        ("<list:7> in permutations(<set:8> & 1..4)", lambda p, a: p in naive.orders(a & {1, 2, 3, 4}), COMPARISON),
         ("<int:7> <= <number:7> < <int:7>", lambda a, b, c: a <= b < c, COMPARISON),
         ("not <formula:5>", op.not_, LOGIC),
         ("<formula:2> iff <formula:2>", op.eq, 1),
@@ -52,6 +56,8 @@ FORMS = {
         *((f"<number:14>^{k}", lambda x, k=k: naive.power(x, k), POWER) for k in (-1, 0, 2)),
         ("2^<int:12>", partial(naive.power, 2), POWER),
         ("abs(<number>)", abs),
+        ("dot(<vector>, <vector>)", naive.dot),
+        ("norm(<vector>)^2", lambda p: naive.dot(p, p), POWER),
         ("floor(<number>)", naive.floor),
         ("ceil(<number>)", lambda x: -naive.floor(-x)),
         ("max(<number>, <number>)", max),
@@ -67,6 +73,7 @@ FORMS = {
         infix("int", "-", "int", SUM, op.sub),
         ("<int:11> mod 3", lambda n: n % 3, PRODUCT),
         ("max(<int>, <int>)", max),
+        ("sign(<number>)", naive.sign),
         *((f"size(<{s}>)", lambda a: len(listed(a))) for s in ("set", "list", "sets", "system", "space")),
         *((f"<{s}:14>[<int>]", naive.item) for s in ("set", "list")),
         *((f"vc(<{s}>)", naive.vc) for s in ("system", "space", "space")),
@@ -79,10 +86,23 @@ FORMS = {
         infix("set", "\\", "set", JOIN, op.sub),
         infix("set", "&", "set", MEET, op.and_),
         ("<int:10>..<int:10>", naive.span, SPAN),
+        ("{odd in <set> : odd mod 2 = 1}", lambda a: frozenset(n for n in a if n % 2)),
         ("ground(<system>)", lambda s: s.ground),
         ("<sets:14>[<int>]", naive.item),
     ],
-    "list": [("[<int>]", lambda *items: items), ("[<int>, <int>, <int>]", lambda *items: items)],
+    "list": [
+        ("[<int>]", lambda *items: items),
+        ("[<int>, <int>, <int>]", lambda *items: items),
+        ("permutations(<set:8> & 1..3)[<int>]", lambda a, i: naive.item(naive.orders(a & {1, 2, 3}), i)),
+    ],
+    "vector": [
+        ("(<int>, <int>)", naive.point),
+        infix("vector", "+", "vector", SUM, naive.shifted),
+        infix("vector", "-", "vector", SUM, lambda p, q: naive.shifted(p, naive.scaled(-1, q))),
+        infix("number", "*", "vector", PRODUCT, naive.scaled),
+        infix("vector", "/", "int", PRODUCT, lambda p, k: naive.scaled(naive.divide(1, k), p)),
+        ("-<vector:12>", partial(naive.scaled, -1), MINUS),
+    ],
     "sets": [
         ("{<set>, <set>}", lambda *items: frozenset(items)),
         ("subsets(<set:8> & 1..3)", lambda a: naive.subsets(a & {1, 2, 3})),
@@ -114,6 +134,7 @@ LEAVES = {
     "int": {"0": 0, "1": 1, "2": 2, "3": 3},
     "set": {str(set(items) or {}): frozenset(items) for items in ((), (1,), (2,), (1, 2), (1, 3), (1, 2, 3))},
     "list": {str(list(items)): items for items in ((), (1,), (2, 1), (1, 2), (1, 2, 1))},
+    "vector": {str(p): p for p in ((0, 0), (1, 2), (3, -4))},
     "sets": {"{}": frozenset(), "{{}, {1}}": naive.subsets(naive.span(1, 1))},
     "system": {f"powerset({n})": naive.system(naive.span(1, n), naive.subsets(naive.span(1, n))) for n in (0, 2, 3)},
 }

@@ -6,7 +6,7 @@ A number is an int, a Fraction or an infinity; a set is a frozenset; a list is a
 import math
 from fractions import Fraction
 from functools import cache, reduce
-from itertools import combinations, product
+from itertools import combinations, permutations, product
 from typing import NamedTuple
 
 INF = math.inf
@@ -71,6 +71,26 @@ def binom(n, k):
     return 0 if k < 0 else Fraction(math.prod(finite(n) - i for i in range(k)), math.factorial(k))
 
 
+def sign(x):
+    return (x > 0) - (x < 0)
+
+
+def point(*coordinates):
+    return tuple(map(finite, coordinates))
+
+
+def scaled(factor, p):
+    return tuple(finite(factor) * x for x in p)
+
+
+def shifted(p, q):
+    return tuple(x + y for x, y in zip(p, q, strict=True))
+
+
+def dot(p, q):
+    return sum(x * y for x, y in zip(p, q, strict=True))
+
+
 def key(value):
     return [key(item) for item in listed(value)] if isinstance(value, frozenset) else value
 
@@ -94,6 +114,10 @@ def span(low, high):
 def subsets(points, k=None):
     sizes = range(len(points) + 1) if k is None else [k] * (k >= 0)
     return frozenset(frozenset(part) for size in sizes for part in combinations(points, size))
+
+
+def orders(points):
+    return list(permutations(sorted(points)))
 
 
 @cache

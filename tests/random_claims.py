@@ -79,7 +79,11 @@ class Claims:
         own = self.random.choice(["int", "set", "list", "system", "formula"])
         argument, body = self.term(own, depth - 1, scope), self.term(sort, depth - 1, {"v": own})
         name = f"f{len(self.definitions)}"
-        self.definitions.append(f"let {name}(v) = {body.text}")
+        if self.random.random() < 0.3:
+            self.definitions.append(f"let recursive r{name}(v, k) = if k > 0 then r{name}(v, k - 1) else ({body.text})")
+            self.definitions.append(f"let {name}(v) = r{name}(v, 2)")
+        else:
+            self.definitions.append(f"let {name}(v) = {body.text}")
         return Term(f"{name}({argument.at(JOIN)})", lambda env: body.value(env | {"v": argument.value(env)}))
 
     def connective(self, depth, scope):

@@ -17,7 +17,7 @@ DIGITS = 200
 TIE = mpmath.mpf(10) ** -80
 CONSTANTS = ["0", "1", "1", "2", "3", "1/2", "1/3", "-1", "-2", "5/2", "1/10", "e", "pi"]
 ENDS = [Fraction(end) for end in ("-3", "-1", "-1/2", "0", "0", "1/10", "1/2", "1", "1", "2", "3", "7")]
-UNARY = ["exp", "exp", "ln", "ln", "sqrt", "sqrt", "sin", "abs", "floor", "factorial"]
+UNARY = ["exp", "exp", "ln", "ln", "sqrt", "sqrt", "sin", "cos", "sign", "abs", "floor", "factorial"]
 BINARY = ["+", "+", "-", "-", "*", "*", "/", "^", "max", "mod"]
 
 

@@ -79,7 +79,7 @@ def test_a_wholly_indented_text_is_several_statements():
         ("vc(disks, 2) = 3", 1, 1, "write `vc(F)`"),
         ("vc(halfspaces) = 3", 1, 4, "write `halfspaces(d)`"),
         ("size(1 < 2)", 1, 8, "needs brackets"),
-        ("let f(n) = f(n - 1)", 1, 12, "not recursive"),
+        ("let f(n) = f(n - 1)", 1, 12, "write `let recursive f("),
         ("claim a: true\nclaim a: true", 2, 1, "already taken"),
         ("let a = 1\nlet a = 2", 2, 1, "already taken"),
         ("forall x in {1}, x in {2}: true", 1, 18, "declared twice"),

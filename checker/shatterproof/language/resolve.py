@@ -61,7 +61,8 @@ class Resolver:
 
     def definition(self, tree: Tree, standard: bool, positions: Iterator[int]) -> Definition:
         """It takes the next of the positions after the definitions that it uses have taken theirs."""
-        recursive, name, listed, _, body, *_ = tree.parts if tree.rule == "let" else (None, *tree.parts)
+        recursive = tree.parts[0] if tree.rule == "let" else None
+        name, listed, _, body, *_ = tree.parts[tree.rule == "let" :]
         self._defining = self._new_name(name)
         arguments = listed.parts if listed else []
         names = self._distinct(arguments)
@@ -205,8 +206,10 @@ class Resolver:
     def _builder(self, tree: Tree, variables: Variables) -> Node:
         """`{x in D : C}` is `set(x in D where C: x)`."""
         head, condition = tree.parts
-        variable, relation, domain = head.parts if head.rule == "chain" else (head, None, None)
-        if not relation or _operator(relation) != "in" or variable.rule != "name" or len(variable.parts) > 1:
+        if head.rule != "chain":
+            raise self._error(habits.BUILDER, tree)
+        variable, relation, domain = head.parts
+        if _operator(relation) != "in" or variable.rule != "name" or len(variable.parts) > 1:
             raise self._error(habits.BUILDER, tree)
         name, source = self._new_name(variable.parts[0]), self.node(domain, variables)
         where = self.node(condition, {**variables, name: _may_hold_functions(source)})
