@@ -26,6 +26,7 @@ from shatterproof.kernel.core.logic.circuit import (
 from shatterproof.kernel.core.values.cases import count_of, in_each_case
 from shatterproof.kernel.core.values.comparison import at_most, kind, truth
 from shatterproof.kernel.core.values.kinds import Cases, Entry, Kind, Structure, Value
+from shatterproof.kernel.core.values.layouts import FLAT_POINT, Layout, incomparable, layout_around, merged_layout
 from shatterproof.language import limits
 from shatterproof.language.lazy import cached_property
 
@@ -33,9 +34,6 @@ _MANY = 10_000
 _SCALARS = frozenset((*RATIONALS, float, str))
 
 SortKey: TypeAlias = tuple["str | Extended | SortKey", ...]
-Layout = frozenset[tuple[tuple[int, ...], Kind]]
-"""The kind of each point and collection in an exact value, by the path to it. An item of a set has position -1."""
-_FLAT_POINT: Layout = frozenset([((), Kind.POINT)])
 
 
 class Collection(Structure):
@@ -96,7 +94,7 @@ class _Items(Collection):
 
     @cached_property
     def own_layout(self) -> Layout:
-        return _around(self.kind, [(-1, self.layout)] if isinstance(self, Set) else _by_position(self.items))
+        return layout_around(self.kind, [(-1, self.layout)] if isinstance(self, Set) else _by_position(self.items))
 
     @property
     def count(self) -> int:
@@ -145,7 +143,7 @@ class Set(_Items):
     def layout(self) -> Layout:
         """That of all its items together."""
         nested = () if _SCALARS.issuperset(map(type, self.items)) else set(map(_layout, ticking(self.items)))
-        return _merged(*nested)
+        return merged_layout(*nested)
 
     def contains(self, value: Value) -> Truth:
         if not is_exact(value):
@@ -155,7 +153,7 @@ class Set(_Items):
         if len(self._samples) == 1 and type(value) is not type(self._samples[0]):
             equal(self._samples[0], value)  # refuses kinds that cannot be compared
         if type(value) not in _SCALARS and (layout := _layout(value)):
-            _merged(self.layout, layout)
+            merged_layout(self.layout, layout)
         return False
 
 
@@ -242,38 +240,18 @@ def _layout(value: Value) -> Layout:
     if isinstance(value, _Items):
         return value.own_layout
     if isinstance(value, tuple):
-        return _FLAT_POINT if _SCALARS.issuperset(map(type, value)) else _around(Kind.POINT, _by_position(value))
-    return _around(kind(value), [(-1, exact_set(collection(value).ground()).layout)])
+        return FLAT_POINT if _SCALARS.issuperset(map(type, value)) else layout_around(Kind.POINT, _by_position(value))
+    return layout_around(kind(value), [(-1, exact_set(collection(value).ground()).layout)])
 
 
 def _by_position(parts: Sequence[Value]) -> list[tuple[int, Layout]]:
     return [] if _SCALARS.issuperset(map(type, parts)) else list(enumerate(map(_layout, parts)))
 
 
-def _around(outer: Kind, parts: Iterable[tuple[int, Layout]]) -> Layout:
-    return frozenset([((), outer), *(((i, *path), inner) for i, layout in parts for path, inner in layout)])
-
-
-def _merged(*layouts: Layout) -> Layout:
-    """A list may serve as a set, so it has two readings whether they are equal. Python would just tell them apart."""
-    if len(layouts) == 2 and (layouts[0] == layouts[1] or not layouts[0]):
-        return layouts[1]
-    kinds: dict[tuple[int, ...], Kind] = {}
-    for path, found in sorted(merged := frozenset().union(*layouts)):
-        if kinds.setdefault(path, found) != found:
-            raise _incomparable(kinds[path], found)
-    return merged
-
-
-def _incomparable(*kinds: Kind) -> Undefined:
-    mend = "; write `set(x in L: x)` or `list(x in A: x)`" if set(kinds) == {Kind.SET, Kind.LIST} else ""
-    return Undefined(f"{kinds[0]} cannot be compared with {kinds[1]}{mend}")
-
-
 def alike(first: Set, second: Set) -> bool:
     """Whether Python may compare their items: they are of one type, going by the first of each, and of one layout."""
     one_type = len({*map(type, first.items[:1] + second.items[:1])}) < 2
-    return one_type and (second.layout <= _FLAT_POINT or first.layout == second.layout)
+    return one_type and (second.layout <= FLAT_POINT or first.layout == second.layout)
 
 
 def sort_key(value: Value) -> SortKey:
@@ -381,7 +359,7 @@ def equal(left: Value, right: Value) -> Truth:
         if left == right:
             return True
         if type(left) not in _SCALARS:
-            _merged(_layout(left), _layout(right))
+            merged_layout(_layout(left), _layout(right))
         return False
     kinds = kind(left), kind(right)
     if kinds == (Kind.NUMBER, Kind.NUMBER):
@@ -405,7 +383,7 @@ def equal(left: Value, right: Value) -> Truth:
             return all_of(
                 (equal(collection(left).ground(), collection(right).ground()), equal(as_set(left), as_set(right)))
             )
-    raise _incomparable(*kinds)
+    raise incomparable(*kinds)
 
 
 def is_within(part: Collection, whole: Collection) -> Truth:
@@ -415,7 +393,7 @@ def is_within(part: Collection, whole: Collection) -> Truth:
 def same_kind(value: Value, wanted: Kind) -> Collection:
     """The value, which is to be compared with collections of the kind `wanted`."""
     if (listed := collection(value)).kind != wanted:
-        raise _incomparable(listed.kind, wanted)
+        raise incomparable(listed.kind, wanted)
     return listed
 
 
