@@ -1,9 +1,9 @@
-"""Sums, products, counts, extrema, sets and lists over bindings."""
+"""Sums, products, counts, means, extrema, sets and lists over bindings."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from dataclasses import replace
+from functools import lru_cache, partial
 from itertools import pairwise
-from typing import cast
 
 from shatterproof.clock import tick
 from shatterproof.kernel.core.algebra import reals
@@ -17,41 +17,83 @@ from shatterproof.kernel.core.evaluator.binders import at, bindings, bound_value
 from shatterproof.kernel.core.evaluator.definedness import fresh_name, ill_defined, no_extremum
 from shatterproof.kernel.core.evaluator.quantifiers import goal_for, listed
 from shatterproof.kernel.core.evaluator.series import series_of
-from shatterproof.kernel.core.evaluator.statements import Env, Evaluating, Loop
+from shatterproof.kernel.core.evaluator.statements import Env, Evaluating, Loop, Method
 from shatterproof.kernel.core.logic.circuit import Truth, all_of, atoms, implies, negate
 from shatterproof.kernel.core.spaces.domains import IntegerRange, Systems
 from shatterproof.kernel.core.values import arithmetic
 from shatterproof.kernel.core.values.arithmetic import add_up, binomials
 from shatterproof.kernel.core.values.cases import choice, in_each_case, lift
-from shatterproof.kernel.core.values.collections import Collection, Set, entries, limit_items, make_list, make_set
+from shatterproof.kernel.core.values.collections import (
+    Collection,
+    Set,
+    collection,
+    entries,
+    is_closed,
+    limit_items,
+    make_list,
+    make_set,
+)
 from shatterproof.kernel.core.values.comparison import at_most, greatest, least, less, negative, number, real
 from shatterproof.kernel.core.values.conditions import Conditions, tolerantly
-from shatterproof.kernel.core.values.kinds import Entry, Value
+from shatterproof.kernel.core.values.kinds import Entry, Kind, Value
 from shatterproof.language.syntax import Node
+
+_FEW = 16
+SUMMATIONS: dict[type, Callable[[Evaluating, Node, int, Collection, Env, Conditions], tuple[Value, Method]]] = {}
+"""By the class of a large domain, a theory's way to find a `count` or a `sum` over so many of the last binders."""
 
 
 def aggregate(evaluator: Evaluating, node: Node, env: Env, wd: Conditions) -> Loop:
     """Sums, products, counts and sets keep no bindings, since no one binding explains them."""
-    kept, terms, keeps = [], [], node.name not in ("sum", "prod", "count", "set")
-    for inner, left, term in _terms(evaluator, node, env, wd):
+    if node.name in ("prob", "expect"):
+        return Loop(env, _mean(evaluator, node, env, wd), ())
+    kept, terms, keeps, methods = [], [], node.name not in ("sum", "prod", "count", "set"), list[Method]()
+    for inner, left, term in _terms(evaluator, node, env, wd, methods):
         if keeps:
             kept.append(bound_values(node, inner, left))
         terms.append(term)
         limit_items(len(terms))
     if node.name in ("argmin", "argmax"):
         return Loop(env, _first_best(wd, [binding[0] for binding in kept], terms, node.name), kept, terms)
-    return Loop(env, _COMBINE[node.name](wd, terms), kept, terms if keeps else ())
+    return Loop(env, _COMBINE[node.name](wd, terms), kept, terms if keeps else (), methods[-1] if methods else None)
 
 
-def _terms(evaluator: Evaluating, node: Node, outer: Env, wd: Conditions) -> Iterator[tuple[Env, int, Entry]]:
+@lru_cache(maxsize=256)
+def mean_parts(node: Node) -> tuple[Node, Node]:
+    """A `prob` or an `expect` is the quotient of these: its count or sum, and the number of its bindings."""
+    always = replace(node, kind="builtin", name="true", args=())
+    total = replace(node, name="count" if node.name == "prob" else "sum")
+    return total, replace(node, name="count", args=(*node.args[:-1], always))
+
+
+def _mean(evaluator: Evaluating, node: Node, env: Env, wd: Conditions) -> Value:
+    """All bindings are equally likely. That is the same as to draw in turn, as long as no domain's size varies."""
+    binders, (total, bindings_count) = node.args[:-1], mean_parts(node)
+    for i, binder in enumerate(binders):
+        if any(earlier.name in binder.args[0].free for earlier in binders[:i]):
+            size = replace(node, kind="builtin", name="size", args=binder.args[:1])
+            sizes = collection(evaluator.value(replace(node, name="set", args=(*binders[:i], size)), env, wd))
+            mend = "to draw in turn, write `expect(x in A: prob(y in B: ...))`; for pairs alike, use `where`"
+            wd.demand(at_most(sizes.size(), 1), f"the range of `{binder.name}` varies in size: {mend}")
+    value = evaluator.value(total, env, wd)
+    if len(binders) == 1 and len(binders[0].args) == 1:
+        count = collection(evaluator.value(binders[0].args[0], env, wd)).size()
+    else:
+        count = evaluator.value(bindings_count, env, wd)
+    wd.demand(less(0, count), f"`{node.name}` over nothing has no value")
+    return lift(arithmetic.divide, wd, value, count)
+
+
+def _terms(
+    evaluator: Evaluating, node: Node, outer: Env, wd: Conditions, methods: list[Method]
+) -> Iterator[tuple[Env, int, Entry]]:
     """Each binding, how many binders it leaves to a step, and the term with the truth that it counts."""
     name, first = node.name, node.args[0]
     value, truth = partial(evaluator.value, node.args[-1]), partial(evaluator.truth, node.args[-1])
     found = bindings(evaluator, node.args[:-1], outer, lambda _, domain: _listed(node, outer, domain), wd)
     for env, guard, left in found:
         if left:
-            unlisted = partial(_extremum if name in ("min", "max", "least") else _up_to_a_symbol, evaluator, node, left)
-            yield env, left, (at(env, guard, unlisted, 0, wd), guard)
+            yield env, left, (at(env, guard, partial(_unlisted, evaluator, node, left, methods), 0, wd), guard)
         elif name not in ("count", "least"):
             yield env, left, (at(env, guard, value, 0, wd), guard)
         elif (holds := all_of((guard, at(env, guard, truth, False, wd)))) is not False:
@@ -70,11 +112,33 @@ def _listed(node: Node, env: Env, domain: Collection) -> Iterable[Entry] | None:
             raise Blocked("the order of a set must be known here", domain)
         case "sum" | "prod" | "count" if isinstance(domain, IntegerRange) and domain.count == INF:
             return None
+        case "sum" | "count" if is_summed(node, env, domain):
+            return None
         case "min" | "max" if isinstance(domain, IntegerRange) and domain.count <= encoding.get().listed_for_extrema:
             return entries(domain)
         case "min" | "max" | "least":
             return listed(node, env, domain)
     return entries(domain)
+
+
+def is_summed(node: Node, env: Env, domain: Collection) -> bool:
+    """Whether a `count` or a `sum` leaves this domain to `SUMMATIONS`. Samples, the only such list, go there sooner."""
+    if type(domain) not in SUMMATIONS or not _FEW < domain.count < INF or not is_closed(domain):
+        return False
+    if domain.kind is Kind.LIST:
+        return True
+    return domain.count > encoding.get().listed and all(is_closed(env[name]) for name in node.free)
+
+
+def _unlisted(evaluator: Evaluating, node: Node, left: int, methods: list[Method], env: Env, wd: Conditions) -> Value:
+    if node.name in ("min", "max", "least"):
+        return _extremum(evaluator, node, left, env, wd)
+    domain = collection(evaluator.value(node.args[-1 - left].args[0], env, wd))
+    if isinstance(domain, IntegerRange):
+        return _up_to_a_symbol(evaluator, node, left, domain, env, wd)
+    value, method = SUMMATIONS[type(domain)](evaluator, node, left, domain, env, wd)
+    methods.append(method)
+    return value
 
 
 def _extremum(evaluator: Evaluating, node: Node, left: int, env: Env, wd: Conditions) -> Value:
@@ -84,10 +148,11 @@ def _extremum(evaluator: Evaluating, node: Node, left: int, env: Env, wd: Condit
     return value
 
 
-def _up_to_a_symbol(evaluator: Evaluating, node: Node, left: int, env: Env, wd: Conditions) -> Value:
+def _up_to_a_symbol(
+    evaluator: Evaluating, node: Node, left: int, integers: IntegerRange, env: Env, wd: Conditions
+) -> Value:
     """A sum, product or count over a range of unknown length: in closed form for a polynomial, and else a symbol."""
     binder, series = node.args[-1 - left], series_of(node, left)
-    integers = cast(IntegerRange, evaluator.value(binder.args[0], env, wd))
     if any(map(is_infinite, integers.parts())):
         raise Blocked("an infinite range cannot be listed")
     low, high, goal = real(integers.low), real(integers.high), goal_for(node, left, env)

@@ -26,6 +26,13 @@ Chooser: TypeAlias = Callable[[str, Collection], Iterable[Entry] | None]
 """For a variable and its domain: the values to try, each with the truth that it counts; or None to stop there."""
 
 
+class Method(NamedTuple):
+    """How a sum over a large domain was found, and from how many cases or atoms."""
+
+    name: str
+    size: int
+
+
 class Loop(NamedTuple):
     """What a quantifier or an aggregate went through. It is kept for explanations, and no verdict reads it."""
 
@@ -34,6 +41,7 @@ class Loop(NamedTuple):
     bindings: Sequence[tuple[Value, ...]]
     """The values of the variables, but for those left to a step. A quantifier keeps only its last binding."""
     terms: Sequence[Entry] = ()
+    method: Method | None = None
 
 
 class Evaluating(Protocol):
