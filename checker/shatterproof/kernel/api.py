@@ -130,7 +130,7 @@ from shatterproof.kernel.core.signs.atoms import instance, is_zero, polynomial_o
 from shatterproof.kernel.core.signs.possible import BOTH, Interior, Signs, interval_signs, possible_signs
 from shatterproof.kernel.core.spaces.domains import Configs, Domain, IntegerRange, Reals, Subsets, Systems
 from shatterproof.kernel.core.spaces.families import Branch, Closure, Family, numbered, polynomials_of
-from shatterproof.kernel.core.spaces.functions import FiniteFunction, Functions
+from shatterproof.kernel.core.spaces.functions import FiniteFunction, Functions, Permutations
 from shatterproof.kernel.core.spaces.masks import mask_of, positions
 from shatterproof.kernel.core.spaces.symbolic import SymbolicFamily, size_symbol
 from shatterproof.kernel.core.spaces.systems import AnySystem, Membership, System, membership_of

@@ -38,6 +38,7 @@ from shatterproof.kernel.theories import (
     monotone,
     reuse,
     roots,
+    sampling,  # noqa: F401  (it has functions and no rules)
     structure,
     systems,
     traces,
