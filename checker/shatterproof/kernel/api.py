@@ -197,6 +197,7 @@ from shatterproof.kernel.theories.analysis.rewrites import rewritten
 from shatterproof.kernel.theories.analysis.slopes import exponents, is_smooth
 from shatterproof.kernel.theories.cases import ByCases, CaseStep, ExtremePoints, MultiplierSigns, opposite_keys
 from shatterproof.kernel.theories.cases.inequalities import Inequalities, read_terms
+from shatterproof.kernel.theories.cases.normal_cones import ANGLES, Normal, NormalCones, inner_normals, turned
 from shatterproof.kernel.theories.cited import Cite, features, span_dimension
 from shatterproof.kernel.theories.clustering.quantities import Outliers, Points, Radius, outlier_range, rational_points
 from shatterproof.kernel.theories.clustering.rules import Assignment, Balls, FarApart, HeavyGroups

@@ -23,6 +23,7 @@ from shatterproof.kernel.api import (
     List,
     Members,
     NoOtherTraces,
+    NormalCones,
     Pigeonhole,
     Proof,
     Restrict,
@@ -57,7 +58,7 @@ _SECONDS_FOR_WORDS = 1.0
 _METHODS: dict[type | tuple[type, ...], tuple[str, str]] = {
     (BySigns, FewTraces): ("SAT refutation over sign lemmas", "SAT refutations over sign lemmas"),
     Split: ("SAT-checked step of the recurrence", "SAT-checked steps of the recurrence"),
-    ByCases: ("case analysis", "case analyses"),
+    (ByCases, NormalCones): ("case analysis", "case analyses"),
     Pigeonhole: ("pigeonhole argument", "pigeonhole arguments"),
     (SortByKey, SortByAngle): ("sorting argument", "sorting arguments"),
     (Determined, Determines): ("reduction between families", "reductions between families"),

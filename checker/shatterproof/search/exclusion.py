@@ -14,9 +14,7 @@ def exclude(prover: Prover, family: Family, n: int, bound: int) -> Work[bool]:
     """Add a step which shows from first principles that no n points have more than `bound` traces."""
     if bound < min(n, 1):
         return False
-    from shatterproof.search.cases import by_cases
-
-    if by_cases(prover, family, n, bound):
+    if (yield from by_case_analysis(prover, family, n, bound)):
         return True
     if n > MOST_POINTS:
         return False
@@ -26,3 +24,16 @@ def exclude(prover: Prover, family: Family, n: int, bound: int) -> Work[bool]:
     # The step may have been found for another claim, which has another name for the family.
     step = yield from prover.once(("at most", family, n, bound), partial(refute_growth, prover, family, n, bound))
     return step is not None and prover.add(replace(step, about=prover.name.call("growth", family, n)))
+
+
+def by_case_analysis(prover: Prover, family: Family, n: int, bound: int) -> Work[bool]:
+    """The same, by a rule that reads the inequalities of a member."""
+    from shatterproof.search.cases import by_cases
+
+    if by_cases(prover, family, n, bound):
+        return True
+    if bound != 2**n - 1 or family.dimension != 2 or n > MOST_POINTS:
+        return False
+    from shatterproof.search.normal_cones import by_normal_cones
+
+    return (yield from by_normal_cones(prover, family, n))

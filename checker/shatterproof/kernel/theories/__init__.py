@@ -36,6 +36,7 @@ from shatterproof.kernel.theories import (
     structure,
     traces,
 )
+from shatterproof.kernel.theories.cases.normal_cones import NormalCones
 
 Goal: TypeAlias = (
     Quantified | Solvable | convexity.Goals | traces.Goals | growth.Goals | counting.Goals | clustering.Goals
@@ -54,6 +55,7 @@ AnyStep: TypeAlias = (
     | structure.StructureStep
     | combinations.CombinationStep
     | cases.CaseStep
+    | NormalCones
     | reuse.ReuseStep
 )
 AnyLemma: TypeAlias = (

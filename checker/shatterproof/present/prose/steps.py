@@ -25,6 +25,7 @@ from shatterproof.kernel.api import (
     IllDefinedFamily,
     Members,
     NoOtherTraces,
+    NormalCones,
     Proof,
     Restrict,
     ReuseStep,
@@ -41,7 +42,7 @@ from shatterproof.kernel.api import (
 from shatterproof.present.evidence import findings as found
 from shatterproof.present.evidence.lookup import n_and_k, witness_of
 from shatterproof.present.evidence.members import by_size, listed_member, sides
-from shatterproof.present.prose import cases, combinations, lower_bounds, reuse, structure, theorems
+from shatterproof.present.prose import cases, combinations, lower_bounds, normal_cones, reuse, structure, theorems
 from shatterproof.present.prose.arguments import by_signs, few_traces
 from shatterproof.present.prose.citations import cited
 from shatterproof.present.prose.conclusions import claimed, conclusion
@@ -76,6 +77,8 @@ def _argued(proof: Proof, accepted: Accepted, full: bool) -> Iterator[str]:
         yield from structure.argued(proof, accepted, step, full)
     elif isinstance(step, CombinationStep):
         yield from combinations.argued(proof, accepted, step, full)
+    elif isinstance(step, NormalCones):
+        yield from normal_cones.argued(proof, accepted, step, full)
     elif isinstance(step, CaseStep):
         yield from cases.argued(proof, accepted, step, full)
     elif isinstance(step, ReuseStep):
@@ -104,7 +107,7 @@ def _how(proof: Proof, accepted: Accepted, full: bool) -> Iterator[str]:
     if isinstance(step, FormulaStep):
         yield from lower_bounds.how(accepted, step)
         return
-    assert not isinstance(step, StructureStep | CombinationStep | CaseStep | ReuseStep)
+    assert not isinstance(step, StructureStep | CombinationStep | CaseStep | ReuseStep | NormalCones)
     match step:
         case Witness() | Balls() | Members() | Split() | Restrict():
             pass  # the conclusion gives the witness, or `described` has more to say

@@ -18,6 +18,7 @@ from shatterproof.kernel.api import (
     any_of,
     atoms,
     coefficients,
+    collect,
     conjuncts,
     degree,
     factorised,
@@ -81,18 +82,27 @@ def _without_known_factors(names: Renaming, member: Truth) -> Truth | None:
 
 
 def _completed(names: Renaming, h: Poly) -> tuple[Term, Rational, Term, Poly] | None:
-    """x, scale, centre and square, if h is scale*((x - centre)^2 - square) for a coordinate x, off the origin."""
-    if len(axes := h.variables & names.point) != 1 or degree(h, axes) != 2:
+    """x, scale, centre and square, if h is scale*((x - centre)^2 - square) for an x that is linear in the point.
+
+    The centre is not the origin.
+    """
+    if degree(h, names.point) != 2:
         return None
-    [x], parts = axes, coefficients(h, axes)
-    if not is_rational(scale := parts[x, x]) or (centre := parts.get((x,), 0) * ratio(-1, 2 * scale)) == 0:
+    constant, linear, quadratic = (
+        collect({m: c for m, c in h.terms.items() if sum(s in names.point for s in m) == k}) for k in range(3)
+    )
+    if not isinstance(linear, Poly) or not isinstance(quadratic, Poly):
         return None
-    square = centre * centre - parts.get((), 0) * ratio(1, scale)
-    return (x.term, scale, centre, square) if isinstance(square, Poly) else None
+    (scale, squares), (size, factors) = factorised(quadratic), factorised(linear)
+    if [times for _, times in squares] != [2] or ((x := squares[0][0]), 1) not in factors:
+        return None
+    centre = product(power(factor, times) for factor, times in factors if factor != x) * ratio(-size, 2 * scale)
+    square = centre * centre - constant * ratio(1, scale)
+    return (x, scale, centre, square) if isinstance(square, Poly) else None
 
 
 def _between_roots(names: Renaming, member: Truth) -> Truth | None:
-    """A quadratic in one coordinate is negative between its roots, which are put in order."""
+    """A quadratic in one linear form is negative between its roots, which are put in order."""
 
     def atom(bit: Literal) -> Truth:
         if (found := _completed(names, polynomial_of(bit))) is None or (ends := _ends(names, *found[2:])) is None:

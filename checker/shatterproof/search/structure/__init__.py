@@ -17,6 +17,7 @@ from shatterproof.kernel.api import (
     rank,
     vc_range,
 )
+from shatterproof.search.exclusion import by_case_analysis
 from shatterproof.search.open_goals import OpenGoal
 from shatterproof.search.prover import Prover, Task, Work, finish, limited
 
@@ -56,9 +57,7 @@ def _bound(prover: Prover, family: Family, most: Extended, rewritten: int = 0) -
         return True
     if not rewritten or type(most) is not int:
         return False
-    from shatterproof.search.cases import by_cases
-
-    return by_cases(prover, family, most, 2**most - 1)
+    return (yield from by_case_analysis(prover, family, most, 2**most - 1))
 
 
 def _by_plan(prover: Prover, family: Family, most: Extended) -> Work[bool]:
