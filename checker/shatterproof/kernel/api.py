@@ -241,6 +241,7 @@ from shatterproof.kernel.theories.growth.lower import (
 from shatterproof.kernel.theories.growth.quantities import Growth, ShatterDimension, VcDimension
 from shatterproof.kernel.theories.growth.upper import MOST_POINTS, Exceeds, FewTraces
 from shatterproof.kernel.theories.monotone import Monotone, monotonicity
+from shatterproof.kernel.theories.orders import OrderStep
 from shatterproof.kernel.theories.reuse import ReuseStep
 from shatterproof.kernel.theories.reuse.instances import TrueSign, WithInstances, instance_of, universal_parts
 from shatterproof.kernel.theories.reuse.rules import ByInstances, Instance, Lend

@@ -32,6 +32,7 @@ from shatterproof.kernel.theories import (
     graphs,
     growth,
     monotone,
+    orders,
     reuse,
     structure,
     traces,
@@ -52,6 +53,7 @@ AnyStep: TypeAlias = (
     | counting.Steps
     | clustering.Steps
     | cited.Steps
+    | orders.OrderStep
     | structure.StructureStep
     | combinations.CombinationStep
     | cases.CaseStep

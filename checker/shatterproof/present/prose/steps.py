@@ -26,6 +26,7 @@ from shatterproof.kernel.api import (
     Members,
     NoOtherTraces,
     NormalCones,
+    OrderStep,
     Proof,
     Restrict,
     ReuseStep,
@@ -42,7 +43,16 @@ from shatterproof.kernel.api import (
 from shatterproof.present.evidence import findings as found
 from shatterproof.present.evidence.lookup import n_and_k, witness_of
 from shatterproof.present.evidence.members import by_size, listed_member, sides
-from shatterproof.present.prose import cases, combinations, lower_bounds, normal_cones, reuse, structure, theorems
+from shatterproof.present.prose import (
+    cases,
+    combinations,
+    lower_bounds,
+    normal_cones,
+    orders,
+    reuse,
+    structure,
+    theorems,
+)
 from shatterproof.present.prose.arguments import by_signs, few_traces
 from shatterproof.present.prose.citations import cited
 from shatterproof.present.prose.conclusions import claimed, conclusion
@@ -75,6 +85,8 @@ def _argued(proof: Proof, accepted: Accepted, full: bool) -> Iterator[str]:
     """What a step shows, and then the paragraphs of its argument."""
     if isinstance(step := accepted.step, StructureStep):
         yield from structure.argued(proof, accepted, step, full)
+    elif isinstance(step, OrderStep):
+        yield from orders.argued(proof, accepted, step, full)
     elif isinstance(step, CombinationStep):
         yield from combinations.argued(proof, accepted, step, full)
     elif isinstance(step, NormalCones):
@@ -108,6 +120,7 @@ def _how(proof: Proof, accepted: Accepted, full: bool) -> Iterator[str]:
         yield from lower_bounds.how(accepted, step)
         return
     assert not isinstance(step, StructureStep | CombinationStep | CaseStep | ReuseStep | NormalCones)
+    assert not isinstance(step, OrderStep)
     match step:
         case Witness() | Balls() | Members() | Split() | Restrict():
             pass  # the conclusion gives the witness, or `described` has more to say
