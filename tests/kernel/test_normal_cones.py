@@ -78,7 +78,7 @@ def test_a_labelling_that_a_member_gives_meets_the_condition(family, normals):
         edges = [fmpq(a + b, 2) + 180 for a, b in zip([angles[-1] - 360, *angles], angles, strict=False)]
         missed = [{_lowest(corners, turn / 4 + 1 / 8 + angle) for angle in normals} for turn in range(1440)]
         for outside in (*combinations((0, 2, 4), 2), (0, 3), (0, 2, 4), (1, 3, 5)):
-            statement = NormalCones("", sides, (outside,)).statement(space, 6)
+            statement = NormalCones("", sides, (outside,), None).statement(space, 6)
             holds = instance(statement.formula, dict(zip(statement.variables, edges, strict=True)))
             given = any(each.issuperset(outside) for each in missed)
             assert holds is given

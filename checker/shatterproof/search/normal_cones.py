@@ -32,7 +32,7 @@ def by_normal_cones(prover: Prover, family: Family, n: int) -> Work[bool]:
     sides = tuple(tuple(_group_and_angle(own, normal) for normal in own) for own in normals)
     if n < 4 or not any(map(_turn_together, normals, sides)):
         return False
-    step = NormalCones(prover.name.call("growth", family, n), sides, tuple(_maximal_independent_sets(n)))
+    step = NormalCones(prover.name.call("growth", family, n), sides, tuple(_maximal_independent_sets(n)), Argument())
     if max(prod(n // 2 * len(group) for group in groups) for groups in step.groups(family)) > _MOST_POSITIONS:
         return False
     from shatterproof.search.signs.lazy_smt import refute

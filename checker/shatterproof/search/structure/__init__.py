@@ -22,7 +22,7 @@ from shatterproof.search.open_goals import OpenGoal
 from shatterproof.search.prover import Prover, Task, Work, finish, limited
 
 _MOST_REWRITINGS = 2
-_SLICES_FOR_A_NORMAL_FORM = 20
+_SLICES_FOR_A_NORMAL_FORM = 100
 
 
 def tasks(prover: Prover, open_goal: OpenGoal[VcDimension | Growth | ShatterDimension]) -> Iterator[Task]:

@@ -70,7 +70,7 @@ class NormalCones(Step):
     """For each branch and each of its sides: the side that names its group, and the angle from that side's normal."""
     labellings: tuple[tuple[int, ...], ...]
     """The outside corners of each."""
-    argument: Argument = Argument()
+    argument: Argument
 
     def groups(self, family: Family) -> Iterator[list[list[int]]]:
         """For each branch, the angles in each of its groups."""
