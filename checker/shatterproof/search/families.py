@@ -25,7 +25,7 @@ from shatterproof.kernel.api import (
     rank,
     vc_range,
 )
-from shatterproof.search import combinations, structure
+from shatterproof.search import combinations, orders, structure
 from shatterproof.search.exclusion import MOST_POINTS, exclude
 from shatterproof.search.open_goals import OpenGoal
 from shatterproof.search.prover import Prover, Task, Work
@@ -82,7 +82,7 @@ class _FamilyTasks:
             # The first size that is not soon shattered is the one to try from above, and failing that the next.
             first = int(low) + 1
             self._note_above(first, 2**first - 1, self._prover.has_ended(self._excluding(first, 2**first - 1)))
-            yield self._at_least(first, 2**first)
+            yield from self._at_least(first, 2**first)
             for n in range(first, int(min(high, max(first, MOST_POINTS))) + 1):
                 yield from _delayed(self._at_most(n, 2**n - 1), int(n > _QUICK_SHATTERING))
                 if not self._prover.has_ended(self._excluding(n, 2**n - 1)):
@@ -167,12 +167,13 @@ class _FamilyTasks:
 
     def _both_ways(self, n: int, bound: int, hopes_low: bool) -> Iterator[Task]:
         """Whether some n points have more than `bound` traces."""
-        below, above = [self._at_least(n, bound + 1)], self._at_most(n, bound)
+        below, above = self._at_least(n, bound + 1), self._at_most(n, bound)
         return chain(above, _delayed(below, _UNHOPED)) if hopes_low else chain(below, _delayed(above, _UNHOPED))
 
-    def _at_least(self, n: int, traces: int) -> Task:
+    def _at_least(self, n: int, traces: int) -> list[Task]:
         self._note("below", f"the search has found no {_points_with(n, traces)}")
-        return self._reaching(n, traces)
+        by_orders = orders.tasks(self._prover, self._space, n, shattered=True) if traces == 2**n else ()
+        return [*by_orders, self._reaching(n, traces)]
 
     def _reaching(self, n: int, traces: int) -> Task:
         def work() -> Work[bool]:
@@ -189,6 +190,7 @@ class _FamilyTasks:
             yield from self.arguments([Task(("unshattered", self._space, n), work)])
             if vc_range(self._prover.facts, self._space)[1] < n:
                 return
+            yield from self.arguments(orders.tasks(self._prover, self._space, n, shattered=False))
         self._note_above(n, bound, self._prover.has_ended(excluding))
         dudley, warren = self._cited("Dudley") if shattering else (), _delayed(self._cited("Warren"), _LATER)
         if n <= _QUICK_SHATTERING:

@@ -27,7 +27,7 @@ def prove_traces(prover: Prover, space: Family | Closure, n: int, count: int) ->
 
     if known() or shattered > n or not family.branches:
         return known()
-    if isinstance(space, Family) and _by_construction(prover, family, shattered, n > SHOWN_ONE_BY_ONE):
+    if isinstance(space, Family) and by_construction(prover, family, shattered, n > SHOWN_ONE_BY_ONE):
         return True
     if isinstance(space, Family) and n == shattered > SHOWN_ONE_BY_ONE:
         from shatterproof.search.fixed_normals import shatter_by_sides
@@ -50,7 +50,7 @@ def prove_traces(prover: Prover, space: Family | Closure, n: int, count: int) ->
     return known()
 
 
-def _by_construction(prover: Prover, family: Family, n: int, many: bool) -> bool:
+def by_construction(prover: Prover, family: Family, n: int, many: bool) -> bool:
     """Whether n points were shown to be shattered, by a method that is done at once."""
     if shatter(prover, family, n) or (many and interpolate(prover, family, n)):
         return True

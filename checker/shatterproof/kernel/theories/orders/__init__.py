@@ -1,15 +1,7 @@
-"""To be written."""
+"""Families that see only the order of the points along a few keys, such as unions of rectangles."""
 
-from dataclasses import dataclass
 from typing import TypeAlias
 
-from shatterproof.kernel.core.rules.step import Step
+from shatterproof.kernel.theories.orders.rules import UnavoidablePatterns
 
-
-@dataclass(frozen=True)
-class _Placeholder(Step):
-    rule = "orders"
-    about: str
-
-
-OrderStep: TypeAlias = _Placeholder
+OrderStep: TypeAlias = UnavoidablePatterns

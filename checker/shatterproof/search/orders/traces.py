@@ -1,0 +1,109 @@
+"""The traces of a formula over cuts, on many orders of n points at once.
+
+An array of `ranks` has an axis for the orders, one for the keys and one for the points. A set of traces is a column of
+2^n truths. Two such sets combine by a convolution, through the zeta or the Walsh-Hadamard transform.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import product
+
+import numpy as np
+
+from shatterproof.clock import tick
+from shatterproof.kernel.api import Array
+from shatterproof.search.orders.formulas import Formula, Pair, Prime
+
+
+def traces(formulas: Sequence[Formula], ranks: Array) -> Array:
+    """For each labelling and each order, whether one of the formulas gives it."""
+    count, _, n = ranks.shape
+    segments, known = _final_segments(ranks), dict[Formula, Array]()
+
+    def of(formula: Formula) -> Array:
+        if formula not in known:
+            tick()
+            if isinstance(formula, Pair):
+                known[formula] = _convolved(formula.operation, of(formula.left), of(formula.right))
+            else:
+                known[formula] = np.zeros((2**n, count), bool)
+                known[formula][_masks(formula, segments), np.arange(count)] = True
+        return known[formula]
+
+    found = np.zeros((2**n, count), bool)
+    for formula in formulas:
+        found |= of(formula)
+    return found
+
+
+def cost(formulas: Sequence[Formula], n: int) -> int:
+    """About the nanoseconds that `traces` takes for one order."""
+    parts, pending = set[Formula](), list(formulas)
+    while pending:
+        parts.add(part := pending.pop())
+        pending += (part.left, part.right) if isinstance(part, Pair) else ()
+    own = (n << n if isinstance(p, Pair) else 2**n + len(_positions(p, n)) * (8 + 2 * len(p.rows)) for p in parts)
+    return 1 + sum(own)
+
+
+def members(formula: Formula, ranks: Array) -> tuple[Array, Array]:
+    """On one order: the traces, and for each a row that has the number of points below each cut."""
+    if isinstance(formula, Prime):
+        masks, first = np.unique(_masks(formula, _final_segments(ranks[None])), return_index=True)
+        return masks, _positions(formula, ranks.shape[1])[first]
+    (left, left_rows), (right, right_rows) = members(formula.left, ranks), members(formula.right, ranks)
+    masks, first = np.unique(formula.operation.outer(left, right), return_index=True)
+    return masks, np.hstack((left_rows[first // len(right)], right_rows[first % len(right)]))
+
+
+def _final_segments(ranks: Array) -> Array:
+    """For each key, each number of points left out, and each order: the mask of the other points."""
+    count, keys, n = ranks.shape
+    bits = (1 << np.argsort(ranks, axis=2)).transpose(1, 2, 0)
+    segments = np.zeros((keys, n + 1, count), np.int16)
+    segments[:, :n] = bits[:, ::-1].cumsum(axis=1)[:, ::-1]
+    return segments
+
+
+@lru_cache(maxsize=64)
+def _positions(prime: Prime, n: int) -> Array:
+    rows = np.array(list(product(range(n + 1), repeat=len(prime.keys))), np.intp)
+    for inner, outer in prime.nestings:
+        rows = rows[rows[:, inner] >= rows[:, outer]]
+    return rows
+
+
+def _masks(prime: Prime, segments: Array) -> Array:
+    """For each choice of positions and each order, the trace."""
+    n = segments.shape[1] - 1
+    positions = _positions(prime, n)
+    cuts = [segments[key][positions[:, index]] for index, key in enumerate(prime.keys)]
+    masks = np.zeros((len(positions), segments.shape[2]), np.int16)
+    for row in prime.rows:
+        cell = np.full_like(masks, 2**n - 1)
+        for cut, held in zip(cuts, row, strict=True):
+            cell &= cut if held else ~cut
+        masks |= cell
+    return masks
+
+
+def _convolved(operation: np.ufunc, left: Array, right: Array) -> Array:
+    """The pairs that give each trace are counted modulo 2^32. A count that is lost so can only lose a trace."""
+    first = _transformed(operation, left.astype(np.int32))
+    first *= first if right is left else _transformed(operation, right.astype(np.int32))
+    return np.asarray(_transformed(operation, first, inverse=True) != 0)
+
+
+def _transformed(operation: np.ufunc, counts: Array, inverse: bool = False) -> Array:
+    """In place, and for `xor` up to a factor."""
+    for bit in range(len(counts).bit_length() - 1):
+        halves = counts.reshape(len(counts) >> bit + 1, 2, -1)
+        without, within = halves[:, 0], halves[:, 1]
+        if operation is np.bitwise_xor:
+            without += within
+            within *= -2
+            within += without
+        else:
+            target, source = (without, within) if operation is np.bitwise_and else (within, without)
+            (np.subtract if inverse else np.add)(target, source, out=target)
+    return counts
