@@ -242,6 +242,13 @@ from shatterproof.kernel.theories.growth.quantities import Growth, ShatterDimens
 from shatterproof.kernel.theories.growth.upper import MOST_POINTS, Exceeds, FewTraces
 from shatterproof.kernel.theories.monotone import Monotone, monotonicity
 from shatterproof.kernel.theories.orders import OrderStep
+from shatterproof.kernel.theories.orders.cuts import KeyCut, KeyCuts
+from shatterproof.kernel.theories.orders.rules import (
+    OrderPattern,
+    UnavoidablePatterns,
+    all_patterns_avoided,
+    some_pattern_realised,
+)
 from shatterproof.kernel.theories.reuse import ReuseStep
 from shatterproof.kernel.theories.reuse.instances import TrueSign, WithInstances, instance_of, universal_parts
 from shatterproof.kernel.theories.reuse.rules import ByInstances, Instance, Lend
