@@ -7,12 +7,19 @@ from shatterproof.clock import OutOfTime, remaining, time_limit
 from shatterproof.kernel.api import (
     DIGITS,
     Alternate,
+    AxisWitness,
     Balls,
     ByCases,
+    ByDependence,
+    ByExtremes,
+    ByInduction,
     ByInstances,
+    BySides,
     BySigns,
+    Calculus,
     Determined,
     Determines,
+    DistinctPowers,
     Enclose,
     FarApart,
     FewTraces,
@@ -24,12 +31,18 @@ from shatterproof.kernel.api import (
     Members,
     NoOtherTraces,
     NormalCones,
+    OnePart,
     OrderStep,
+    PartsAddUp,
     Pigeonhole,
     Proof,
     Restrict,
+    RunsOnACurve,
+    SeparateBlocks,
     SeveralCurves,
     ShatteredPoints,
+    SignChange,
+    SmallParts,
     SmallSets,
     SortByAngle,
     SortByKey,
@@ -37,6 +50,7 @@ from shatterproof.kernel.api import (
     Value,
     Verified,
     Witness,
+    WitnessTerms,
     is_closed,
     is_extended,
     show,
@@ -46,6 +60,7 @@ from shatterproof.present.evidence import findings as found
 from shatterproof.present.evidence.walk import evidence, is_written_out
 from shatterproof.present.prose.arguments import is_about_sets
 from shatterproof.present.prose.enumeration import enumeration
+from shatterproof.present.prose.roots import in_brief
 from shatterproof.present.prose.sentences import graphs_named, sentences
 from shatterproof.present.prose.words import counted, joined, plain, spaced
 
@@ -60,7 +75,8 @@ _METHODS: dict[type | tuple[type, ...], tuple[str, str]] = {
     (BySigns, FewTraces): ("SAT refutation over sign lemmas", "SAT refutations over sign lemmas"),
     Split: ("SAT-checked step of the recurrence", "SAT-checked steps of the recurrence"),
     (ByCases, NormalCones): ("case analysis", "case analyses"),
-    Pigeonhole: ("pigeonhole argument", "pigeonhole arguments"),
+    (ByDependence, BySides): ("linear dependence", "linear dependences"),
+    (Pigeonhole, ByExtremes): ("pigeonhole argument", "pigeonhole arguments"),
     (SortByKey, SortByAngle): ("sorting argument", "sorting arguments"),
     (Determined, Determines): ("reduction between families", "reductions between families"),
     Lend: ("earlier claim", "earlier claims"),
@@ -68,9 +84,15 @@ _METHODS: dict[type | tuple[type, ...], tuple[str, str]] = {
     OrderStep: ("cover by unshattered orders", "covers by unshattered orders"),
     Restrict: ("shattered submatrix", "shattered submatrices"),
     Enclose: ("covering by exact bounds", "coverings by exact bounds"),
+    Calculus: ("argument by calculus", "arguments by calculus"),
+    SignChange: ("change of sign", "changes of sign"),
+    WitnessTerms: ("formula for a witness", "formulas for witnesses"),
     NoOtherTraces: ("complete list of traces", "complete lists of traces"),
-    Interpolate: ("interpolation", "interpolations"),
-    FormulaWitness: ("formula for the members", "formulas for the members"),
+    (PartsAddUp, SmallParts): ("count of what one part can do", "counts of what one part can do"),
+    (RunsOnACurve, SeparateBlocks, OnePart): ("construction from parts", "constructions from parts"),
+    ByInduction: ("argument by induction or by the laws of sums", "arguments by induction or by the laws of sums"),
+    (Interpolate, DistinctPowers): ("interpolation", "interpolations"),
+    (FormulaWitness, AxisWitness): ("formula for the members", "formulas for the members"),
     SeveralCurves: ("member that cuts several curves", "members that cut several curves"),
     Alternate: ("alternation along a curve", "alternations along curves"),
     (Balls, HeavyGroups, FarApart): ("bound on a radius", "bounds on radii"),
@@ -87,7 +109,7 @@ def summarise(verified: Verified) -> tuple[dict[str, str], list[str]]:
     with suppress(OutOfTime), time_limit(max(remaining(), _SECONDS_FOR_WORDS)):
         if verified.value is False:
             counterexample = _counterexample(findings) or counterexample
-        lines = sentences(findings)
+        lines = sentences(findings) + in_brief(proof)
     if len(lines) > _LINES:
         lines[_LINES - 1 :] = [f"{len(lines) - _LINES + 1} more parts are left to `shatterproof explain`."]
     note = enumeration(proof, findings)

@@ -29,12 +29,18 @@ from shatterproof.kernel.theories import (
     combinations,
     convexity,
     counting,
+    dimension,
+    dimension_witnesses,
     graphs,
     growth,
+    induction,
+    many_parts,
     monotone,
     orders,
     reuse,
+    roots,
     structure,
+    systems,
     traces,
 )
 from shatterproof.kernel.theories.cases.normal_cones import NormalCones
@@ -59,6 +65,12 @@ AnyStep: TypeAlias = (
     | cases.CaseStep
     | NormalCones
     | reuse.ReuseStep
+    | induction.InductionStep
+    | systems.SystemsStep
+    | dimension.DimensionStep
+    | dimension_witnesses.DimensionWitnessStep
+    | many_parts.ManyPartsStep
+    | roots.RootStep
 )
 AnyLemma: TypeAlias = (
     Identity

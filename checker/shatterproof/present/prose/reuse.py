@@ -6,14 +6,18 @@ from typing import cast
 from shatterproof.kernel.api import (
     Accepted,
     ByInstances,
+    Congruence,
     Earlier,
     Identity,
     IllDefined,
     Instance,
     Lend,
+    Monotone,
     Proof,
     Quantified,
     ReuseStep,
+    Rounding,
+    TrueSign,
     certificate_in,
     universal_parts,
 )
@@ -27,8 +31,8 @@ def argued(proof: Proof, accepted: Accepted, step: ReuseStep, full: bool) -> Ite
     if isinstance(step, Lend):
         yield f"by {_name(step.earlier)}, {formula(certificate_in(step.earlier).claim)}."
         return
-    yield _conclusion(cast(Quantified, accepted.subject))
-    yield from (_instance(proof, instance) for instance in step.instances)
+    yield conclusion_of(cast(Quantified, accepted.subject))
+    yield from (instance_in_words(proof, instance) for instance in step.instances)
     yield _combination(step)
 
 
@@ -37,7 +41,7 @@ def _name(earlier: Earlier) -> str:
     return spaced("the claim", line(certificate.name), certificate.title and f"({line(certificate.title)})")
 
 
-def _conclusion(goal: Quantified) -> str:
+def conclusion_of(goal: Quantified) -> str:
     body, where = formula(goal.node.args[-1].text, 200), scope(goal.binders)
     at = ", ".join(formula(f"{name} = {brief(value)}") for name, value in goal.env)
     if isinstance(goal, IllDefined):
@@ -50,7 +54,7 @@ def _conclusion(goal: Quantified) -> str:
     return spaced(at and f"at {at},", f"{body} {outcome} for every {where}.")
 
 
-def _instance(proof: Proof, instance: Instance) -> str:
+def instance_in_words(proof: Proof, instance: Instance) -> str:
     forall = universal_parts(proof.proved(instance.earlier).claim)[instance.part]
     at = joined(formula(f"{name} = {text}") for name, text in instance.values)
     statement = f"{formula(forall.args[-1].text)} for every {scope(forall.args[:-1])}"
@@ -59,7 +63,8 @@ def _instance(proof: Proof, instance: Instance) -> str:
 
 def _combination(step: ByInstances) -> str:
     these = "this instance" if len(step.instances) == 1 else "these instances"
-    laws = "the ranges and laws of the functions" if step.signs else ""
+    of_functions = any(isinstance(lemma, TrueSign | Monotone | Congruence | Rounding) for lemma in step.argument.lemmas)
+    laws = "the ranges and laws of the functions" if step.signs or of_functions else ""
     grounds = joined(filter(None, [these if step.instances else "", laws])) or "the definitions"
     algebra = any(isinstance(lemma, Identity) for lemma in step.argument.lemmas)
     return f"The statement follows from {grounds}{' by algebra' * algebra}."

@@ -10,9 +10,12 @@ from shatterproof.kernel.api import (
     AllTraces,
     Balls,
     BySigns,
+    Calculus,
     CaseStep,
     Cite,
     CombinationStep,
+    DimensionStep,
+    DimensionWitnessStep,
     Enclose,
     Enumerate,
     Family,
@@ -23,6 +26,8 @@ from shatterproof.kernel.api import (
     HeavyGroups,
     IllDefined,
     IllDefinedFamily,
+    InductionStep,
+    ManyPartsStep,
     Members,
     NoOtherTraces,
     NormalCones,
@@ -30,12 +35,14 @@ from shatterproof.kernel.api import (
     Proof,
     Restrict,
     ReuseStep,
+    RootStep,
     Set,
     ShatteredPoints,
     SmallSets,
     SomeTraces,
     Split,
     StructureStep,
+    SystemsStep,
     Unshattered,
     Witness,
     show,
@@ -44,13 +51,20 @@ from shatterproof.present.evidence import findings as found
 from shatterproof.present.evidence.lookup import n_and_k, witness_of
 from shatterproof.present.evidence.members import by_size, listed_member, sides
 from shatterproof.present.prose import (
+    calculus,
     cases,
     combinations,
+    dimension,
+    dimension_witnesses,
+    induction,
     lower_bounds,
+    many_parts,
     normal_cones,
     orders,
     reuse,
+    roots,
     structure,
+    systems,
     theorems,
 )
 from shatterproof.present.prose.arguments import by_signs, few_traces
@@ -93,6 +107,18 @@ def _argued(proof: Proof, accepted: Accepted, full: bool) -> Iterator[str]:
         yield from normal_cones.argued(proof, accepted, step, full)
     elif isinstance(step, CaseStep):
         yield from cases.argued(proof, accepted, step, full)
+    elif isinstance(step, InductionStep):
+        yield from induction.argued(proof, accepted, step, full)
+    elif isinstance(step, SystemsStep):
+        yield from systems.argued(proof, accepted, step, full)
+    elif isinstance(step, DimensionStep):
+        yield from dimension.argued(proof, accepted, step, full)
+    elif isinstance(step, DimensionWitnessStep):
+        yield from dimension_witnesses.argued(proof, accepted, step, full)
+    elif isinstance(step, ManyPartsStep):
+        yield from many_parts.argued(proof, accepted, step, full)
+    elif isinstance(step, RootStep):
+        yield from roots.argued(proof, accepted, step, full)
     elif isinstance(step, ReuseStep):
         yield from reuse.argued(proof, accepted, step, full)
     else:
@@ -121,6 +147,9 @@ def _how(proof: Proof, accepted: Accepted, full: bool) -> Iterator[str]:
         return
     assert not isinstance(step, StructureStep | CombinationStep | CaseStep | ReuseStep | NormalCones)
     assert not isinstance(step, OrderStep)
+    assert not isinstance(
+        step, InductionStep | SystemsStep | DimensionStep | DimensionWitnessStep | ManyPartsStep | RootStep
+    )
     match step:
         case Witness() | Balls() | Members() | Split() | Restrict():
             pass  # the conclusion gives the witness, or `described` has more to say
@@ -153,6 +182,8 @@ def _how(proof: Proof, accepted: Accepted, full: bool) -> Iterator[str]:
                 f"Take {counted(len(step.sets), 'set')} of the points, with no point in two. The points of each set"
                 " lie so far apart that no smaller ball holds two of them."
             )
+        case Calculus():
+            yield from calculus.argued(proof, accepted, step, full)
         case Cite():
             yield cited(proof, accepted, step)
         case _:
