@@ -1,10 +1,65 @@
-"""To be written."""
+"""The argument by unavoidable patterns of orders, in words."""
 
+from collections import Counter
 from collections.abc import Iterator
+from typing import cast
 
-from shatterproof.kernel.api import Accepted, OrderStep, Proof
+from shatterproof.kernel.api import Accepted, Family, KeyCuts, OrderPattern, OrderStep, Proof
+from shatterproof.present.prose.cases_notation import direction, free_letter
+from shatterproof.present.prose.naming import called
+from shatterproof.present.prose.structure_parts import Wording
+from shatterproof.present.prose.words import counted, formula, joined, none_shattered
+
+
+def named_keys(family: Family) -> list[tuple[str, int]]:
+    """Each key in the user's names, with its first term positive; and -1 if that reverses the step's order."""
+    wording = Wording(family, family.branches[0])
+    return [(wording.term(key), sign) for sign, key in map(direction, KeyCuts(family).keys)]
+
+
+def orders_of(family: Family, pattern: OrderPattern) -> tuple[list[bool], list[list[int]]]:
+    """The labels and the orders of a pattern, for the keys as `named_keys` writes them."""
+    every = zip((range(len(pattern.labels)), *pattern.orders), named_keys(family), strict=True)
+    orders = [list(order)[::sign] for order, (_, sign) in every]
+    return [pattern.labels[i] for i in orders[0]], [[orders[0].index(i) for i in order] for order in orders]
+
+
+def least_first(step: OrderStep) -> list[OrderPattern]:
+    """By size, and then those that the cover needs most."""
+    return sorted(step.patterns, key=lambda pattern: (len(pattern.labels), -len(pattern.places)))
 
 
 def argued(proof: Proof, accepted: Accepted, step: OrderStep, full: bool) -> Iterator[str]:
     """What the step shows, and then the paragraphs of its argument."""
-    yield step.rule
+    family, n = cast(tuple[Family, int], accepted.subject)
+    yield none_shattered(n, called(proof, family))
+    keys, patterns = [formula(name) for name, _ in named_keys(family)], least_first(step)
+    yield (
+        f"A member only compares {joined(keys)} with thresholds. Sort the points by {joined(keys, 'and by')}, with"
+        " ties in any order. Each comparison then cuts an order in two, so only the order of the points matters. A part"
+        " of a shattered set is shattered, so it is enough to find a few of the points that are not."
+    )
+    sizes = Counter(len(pattern.labels) for pattern in patterns)
+    by_size = joined(f"{count:,} of {counted(size, 'point')}" for size, count in sizes.items())
+    yield (
+        f"The certificate lists {counted(len(patterns), 'pattern')}, that is, orders of a few points: {by_size}."
+        " Each comes with a labelling, and a SAT proof shows that no choice of cuts gives any of these labellings."
+    )
+    yield f"For example, {_told(family, patterns[0])}"
+    if full:
+        yield from (f"Likewise, {_told(family, pattern)}" for pattern in patterns[1:])
+    places = counted(sum(len(pattern.places) for pattern in patterns), "pair")
+    yield (
+        f"A second SAT proof shows that however {counted(n, 'point')} are ordered, some of them form one of the"
+        f" patterns. It uses {places} of a pattern and its place among the points."
+    )
+
+
+def _told(family: Family, pattern: OrderPattern) -> str:
+    (labels, orders), letter = orders_of(family, pattern), free_letter(family, "pqzP")
+    along = joined(
+        f"{formula(', '.join(f'{letter}{i + 1}' for i in order))} by {formula(name)}"
+        for order, (name, _) in zip(orders, named_keys(family), strict=True)
+    )
+    inside = ", ".join(f"{letter}{i + 1}" for i, label in enumerate(labels) if label)
+    return f"if points come in the order {along}, then no member cuts out {formula(f'{{{inside}}}')}."

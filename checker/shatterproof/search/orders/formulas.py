@@ -3,14 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, permutations
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 import numpy as np
 
 from shatterproof.clock import tick
 from shatterproof.kernel.api import (
     Array,
-    Branch,
     Family,
     KeyCut,
     KeyCuts,
@@ -71,7 +70,8 @@ def shapes_of(family: Family, cuts: KeyCuts, generic: bool) -> list[Shape] | Non
         listed = list(dict.fromkeys(same.values()))
         column = {atom: listed.index(same[cut]) for atom, cut in cuts.of.items() if cut in same}
         found: dict[Truth, set[Nestings]] = {}
-        for count, signs in enumerate(_signs(branch.allowed, [a for a in _atoms(branch) if a not in column], generic)):
+        conditions = [atom for atom in atoms(branch.allowed, branch.member) if atom not in column]
+        for count, signs in enumerate(_signs(branch.allowed, conditions, generic)):
             if count > _MOST_SIGNS:
                 return None
             member = _given(branch.member, signs)
@@ -90,16 +90,12 @@ def shapes_of(family: Family, cuts: KeyCuts, generic: bool) -> list[Shape] | Non
     return list(shapes.values())
 
 
-def _atoms(branch: Branch) -> Iterator[Literal]:
-    return atoms(branch.allowed, branch.member)
-
-
 def _signs(allowed: Truth, conditions: list[Literal], generic: bool) -> Iterator[dict[Truth, bool]]:
     """The allowed truth values of the atoms in the parameters, and of their rivals."""
     if allowed is not False and not conditions:
         yield {}
     elif allowed is not False:
-        atom, rival = conditions[0], conditions[0].rival or False
+        atom, rival = conditions[0], cast(Literal, conditions[0].rival)
         rest = [other for other in conditions[1:] if other is not rival]
         for above, below in ((True, False), (False, True), (False, False))[: 2 if generic else 3]:
             tick()

@@ -9,7 +9,7 @@ from shatterproof.kernel.core.algebra.polynomials import Poly, Term, collect, sp
 from shatterproof.kernel.core.errors import Rejected, require
 from shatterproof.kernel.core.logic.circuit import Literal, Truth, atoms, negate
 from shatterproof.kernel.core.signs.atoms import polynomial_of, sign_atoms
-from shatterproof.kernel.core.spaces.families import Branch, Family
+from shatterproof.kernel.core.spaces.families import Branch, Family, numbered
 from shatterproof.kernel.core.values.comparison import is_defined
 
 _MOST_CUTS = 64
@@ -34,12 +34,12 @@ class KeyCuts:
     def __init__(self, family: Family) -> None:
         self.of: dict[Literal, KeyCut] = {}
         """For each atom that mentions the point. It says that the point is in a strict cut, or not in a weak one."""
-        point = frozenset(family.point)
+        point, parameters = frozenset(family.point), frozenset(numbered("t", family.arity))
         for atom in atoms(*(branch.member for branch in family.branches)):
-            if not (term := polynomial_of(atom)).variables.isdisjoint(point):
+            if not (term := polynomial_of(atom)).variables <= parameters:
                 require(len(self.of) < _MOST_CUTS, "the family has too many comparisons")
                 require(term.plain or is_defined(term) is True, "a comparison may have no value")
-                own = collect({m: c for m, c in term.terms.items() if any(s.variables & point for s in m)})
+                own = collect({m: c for m, c in term.terms.items() if any(s.variables - parameters for s in m)})
                 if not (isinstance(own, Poly) and own.variables <= point):
                     raise Rejected("a comparison does not separate the point from the parameters")
                 scale, key = own.primitive

@@ -1,0 +1,51 @@
+"""Some of the least orders of points that are not shattered, each with the labelling that no member gives."""
+
+from itertools import groupby, islice, zip_longest
+from typing import cast
+
+from flint import fmpq
+
+from shatterproof.kernel.api import Family, OrderStep, Proof
+from shatterproof.present.figures.panels import Panel, View
+from shatterproof.present.figures.patterns import unshattered
+from shatterproof.present.figures.scene import WIDTH, Scene
+from shatterproof.present.prose.orders import least_first, named_keys, orders_of
+from shatterproof.present.prose.words import counted
+
+_COLUMNS, _MOST_PANELS, _GAP = 4, 8, 8.0
+_SIDE = (WIDTH - _GAP * (_COLUMNS - 1)) / _COLUMNS
+
+
+def figure(proof: Proof) -> Scene | None:
+    """For the last such step. The sizes take turns, so that each is shown."""
+    for accepted in reversed(list(proof.steps.values())):
+        if isinstance(step := accepted.step, OrderStep):
+            family, n = cast(tuple[Family, int], accepted.subject)
+            return unshattered(proof, family, n, _panels(family, n, step))
+    return None
+
+
+def _panels(family: Family, n: int, step: OrderStep) -> Scene:
+    by_size = [list(group) for _, group in groupby(least_first(step), lambda pattern: len(pattern.labels))]
+    shown = sorted(
+        islice((pattern for turn in zip_longest(*by_size) for pattern in turn if pattern), _MOST_PANELS),
+        key=lambda pattern: len(pattern.labels),
+    )
+    scene, names = Scene(-(-len(shown) // _COLUMNS) * (_SIDE + _GAP)), [name for name, _ in named_keys(family)]
+    for index, pattern in enumerate(shown):
+        labels, orders = orders_of(family, pattern)
+        points = tuple((i, orders[1].index(i) if orders[1:] else 0) for i in orders[0])
+        row, column = divmod(index, _COLUMNS)
+        left = column * (_SIDE + _GAP) + max(0, _COLUMNS - len(shown)) * (_SIDE + _GAP) / 2
+        panel = Panel(scene, View(points, fmpq(1, 5), 1), left, scene.height - (row + 1) * (_SIDE + _GAP), _SIDE, _SIDE)
+        panel.frame()
+        panel.labelled(*(tuple(p for p in points if labels[p[0]] == side) for side in (True, False)))
+        for i, (x, y) in enumerate(panel.at(points)) if orders[2:] else ():
+            scene.write((x + 4, y + 2), ",".join(str(order.index(i) + 1) for order in orders[2:]), 6, "left")
+    axes = " and ".join(f"{way} by {name}" for way, name in zip(("across", "upwards"), names, strict=False))
+    ranks = f" The numbers are their ranks by {', '.join(names[2:])}." if names[2:] else ""
+    scene.caption = (
+        f"No member gives any of these labellings to points that are so ordered, {axes}.{ranks} Any {n} points contain"
+        f" one of {counted(len(step.patterns), 'such pattern')}."
+    )
+    return scene
