@@ -10,6 +10,7 @@ from shatterproof.kernel.api import (
     Family,
     List,
     Literal,
+    Problem,
     Quantified,
     Realizes,
     Shattered,
@@ -19,11 +20,13 @@ from shatterproof.search.examples import look
 from shatterproof.search.exclusion import exclude
 from shatterproof.search.prover import Prover, Work, limited
 from shatterproof.search.signs.lazy_smt import prepared, refute
+from shatterproof.search.signs.lemma_solver import CandidateModel
 from shatterproof.search.trials import first_domain, try_values
 
 _READABLE_SLICES = 20
 """The time given to finding a plainer example than the solver's."""
 _SHATTERING_SLICES = 2
+_QUICK_SLICES = 2
 
 
 def by_signs(prover: Prover, goal: Exists) -> Work[bool]:
@@ -35,7 +38,7 @@ def by_signs(prover: Prover, goal: Exists) -> Work[bool]:
             problem = yield from prepared(prover, goal)
         elif _is_about_points(goal, prover) and (yield from limited(by_shattering(prover, goal), _SHATTERING_SLICES)):
             return True
-    found = None if problem is None else (yield from refute(prover, goal, problem))
+    found = None if problem is None else (yield from _refute(prover, goal, problem))
     if found is None:
         return False
     if isinstance(found, Argument):
@@ -43,6 +46,23 @@ def by_signs(prover: Prover, goal: Exists) -> Work[bool]:
     if _is_about_points(goal, prover) and (yield from limited(look(prover, goal), _READABLE_SLICES)):
         return True
     return (yield from try_values(prover, goal, found.values))
+
+
+def _refute(prover: Prover, goal: Exists, problem: Problem) -> Work[Argument | CandidateModel | None]:
+    """The general method has the plainer proofs, so it starts. If it is not quick, order types are tried meanwhile."""
+    has_inner_statements, general = bool(problem.statements), refute(prover, goal, problem)
+    if has_inner_statements and _is_about_points(goal, prover):
+        try:
+            for _ in range(_QUICK_SLICES):
+                yield next(general)
+        except StopIteration as stop:
+            if isinstance(stop.value, Argument | CandidateModel):
+                return stop.value
+        from shatterproof.search.signs.oriented_matroids import refute_by_orientations
+
+        if (argument := (yield from refute_by_orientations(prover, goal))) is not None:
+            return argument
+    return (yield from general)
 
 
 def _is_about_points(goal: Exists, prover: Prover) -> TypeGuard[Quantified]:

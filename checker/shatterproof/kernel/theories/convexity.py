@@ -1,5 +1,6 @@
 """Convex hulls and general position."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import TypeAlias, cast
@@ -15,11 +16,12 @@ from shatterproof.kernel.core.evaluator.statements import Chooser, Evaluating, E
 from shatterproof.kernel.core.logic.circuit import Truth, all_of, any_of, negate
 from shatterproof.kernel.core.rules.step import STATEMENTS
 from shatterproof.kernel.core.signs.atoms import is_zero
-from shatterproof.kernel.core.values.collections import items
+from shatterproof.kernel.core.values.collections import List, items
 from shatterproof.kernel.core.values.comparison import at_most, less
 from shatterproof.kernel.core.values.conditions import Conditions
 from shatterproof.kernel.core.values.kinds import Value
 from shatterproof.kernel.core.values.points import coordinates, rows_of
+from shatterproof.kernel.core.values.presence import for_the_items
 
 
 @dataclass(frozen=True)
@@ -53,14 +55,21 @@ STATEMENTS["hulls_meet"] = HullsMeet.of
 
 
 @builtin("hulls_meet(A, B): the convex hulls of A and B share a point", informed=True)
-def _hulls_meet(call: Call, _: Conditions, first: Value, second: Value) -> Truth:
-    goal = HullsMeet.of(first, second)
-    return bool(goal.first and goal.second) and goal.truth(call.facts)
+def _hulls_meet(call: Call, wd: Conditions, first: Value, second: Value) -> Truth:
+    def meet(_: Conditions, *sides: Sequence[Value]) -> Truth:
+        goal = HullsMeet.of(*map(List, sides))
+        return bool(goal.first and goal.second) and goal.truth(call.facts)
+
+    return for_the_items(meet, wd, first, second)
 
 
 @builtin("general(P): any d + 1 or fewer points of P are affinely independent")
-def _general(_: Conditions, points: Value) -> Truth:
-    rows = [(1, *row) for row in rows_of(items(points, ordered=False))]
+def _general(wd: Conditions, points: Value) -> Truth:
+    return for_the_items(_in_general_position, wd, points)
+
+
+def _in_general_position(_: Conditions, points: Sequence[Value]) -> Truth:
+    rows = [(1, *row) for row in rows_of(points)]
     return not rows or all_of(map(_independent, combinations(rows, min(len(rows), len(rows[0])))))
 
 

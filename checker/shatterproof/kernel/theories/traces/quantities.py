@@ -20,6 +20,9 @@ from shatterproof.kernel.core.spaces.families import Closure, Family
 from shatterproof.kernel.core.spaces.masks import mask_of
 from shatterproof.kernel.core.spaces.systems import System, gathered
 from shatterproof.kernel.core.values.collections import (
+    Collection,
+    List,
+    OpenCollection,
     Set,
     as_set,
     collection,
@@ -33,6 +36,7 @@ from shatterproof.kernel.core.values.collections import (
 from shatterproof.kernel.core.values.comparison import kind
 from shatterproof.kernel.core.values.conditions import Conditions
 from shatterproof.kernel.core.values.kinds import Entry, Kind, Value
+from shatterproof.kernel.core.values.presence import for_the_items, needs_cases, presence_cases
 from shatterproof.kernel.facts import AllTraces, Fact, GrowthAtMost, Refuted, Shattered, SomeTraces, Unrealizable
 
 
@@ -92,7 +96,7 @@ def labelling(family: Family, points: Sequence[Value], mask: int) -> Realizes:
 def _realizes(call: Call, wd: Conditions, value: Value, inside: Value, outside: Value) -> Truth:
     if isinstance(space := range_space(value), System):
         return _realized_in(space, list(entries(inside)), list(entries(outside)))
-    return realizes(call.facts, wd, space, items(inside, ordered=False), items(outside, ordered=False))
+    return for_the_items(lambda own, *sides: realizes(call.facts, own, space, *sides), wd, inside, outside)
 
 
 def _realized_in(system: System, inside: Sequence[Entry], outside: Sequence[Entry]) -> Truth:
@@ -145,6 +149,8 @@ def trace(facts: Knowledge, wd: Conditions, space: Family | Closure | System, li
         return System(points, space.cuts(space.indices(exact_set(points).items)))
     if isinstance(space, Closure):
         return finite(combine("intersections" if space.meet else "unions", trace(facts, wd, space.base, points), INF))
+    if needs_cases(points):
+        return _trace_by_cases(facts, wd, space, points)
     places = items(points, ordered=False)
     if known := facts.find(AllTraces, (space, points)):
         return known.system
@@ -152,6 +158,23 @@ def trace(facts: Knowledge, wd: Conditions, space: Family | Closure | System, li
     if isinstance(points, Set):
         raise Blocked("the traces are not all known", Traces(space, points))
     return System(points, gathered((m, labelling(space, places, m).truth(facts, m)) for m in _masks(len(places))))
+
+
+def _trace_by_cases(facts: Knowledge, wd: Conditions, family: Family, points: Collection) -> System:
+    """Where it is open which symbolic points are there, as when some may coincide. A member has only those that are."""
+    reasons: dict[Value, list[Truth]] = {}
+    for point, present in entries(points):
+        reasons.setdefault(point, []).append(present)
+    ground = OpenCollection(((point, any_of(truths)) for point, truths in reasons.items()), Kind.SET, False)
+    position = {point: index for index, (point, _) in enumerate(ground.entries())}
+    limit_items(3**ground.count * 100)
+    members = []
+    for [places], applies in presence_cases(ground):
+        wd.under(applies, partial(family.admit, points=places), None)
+        for mask in range(2 ** len(places)):
+            goal = labelling(family, places, mask)
+            members.append((mask_of(map(position.__getitem__, goal.inside)), all_of((applies, goal.truth(facts)))))
+    return System(ground, gathered(members))
 
 
 def _masks(points: int) -> range:
@@ -179,6 +202,8 @@ def shatters(facts: Knowledge, space: Family | Closure | System, listed: Value, 
         # Every part of the set is shattered just if the set is.
         each = entries(Subsets(points, None))
         return all_of([implies(on, wd.under(on, partial(shatters, facts, space, part), False)) for part, on in each])
+    if not is_list and needs_cases(points):
+        return for_the_items(lambda own, there: shatters(facts, space, List(there), own), wd, points)
     places = items(listed if is_list else points, ordered=False)
     if isinstance(space, Closure):
         # An intersection cuts out every subset just if it can keep all the points, and all but any one.
