@@ -8,6 +8,7 @@ import numpy as np
 
 from shatterproof.kernel.api import Array, Family, point_of
 from shatterproof.search.bitmasks import labels_of, masks_of
+from shatterproof.search.lower_bounds.divisors import among_divisors, takes_remainders
 from shatterproof.search.lower_bounds.float_model import FloatModel, quietly
 from shatterproof.search.lower_bounds.grid_rounding import Witness, round_to_grid
 from shatterproof.search.lower_bounds.initial_points import initial_points
@@ -55,11 +56,13 @@ def _search(model: FloatModel, request: TraceRequest) -> Work[None]:
 def _attempts(model: FloatModel, request: TraceRequest) -> Iterator[Work[Witness | None]]:
     """Descents, with samples between them: often if the family is not smooth, and first if few points are asked for."""
     n, smooth = request.n, model.smooth
-    lattices, progressions = count(), count()
+    lattices, progressions, divisors = count(), count(), count()
     for turn, start in enumerate(initial_points(n, model.family.dimension, model.random)):
         if not request.masks:
             if not smooth or (turn % 3 == 0 and (turn or n <= _SAMPLED_FIRST)):
                 yield _sampled(on_a_lattice(model, n, next(lattices)), request)
+            if not smooth and takes_remainders(model):
+                yield from (_sampled(among_divisors(model, n, next(divisors)), request) for _ in range(3))
             if not smooth or turn % 16 == 7:
                 yield _sampled(in_progression(model, n, next(progressions)), request)
             if not model.scalable and turn % 8 == 4:

@@ -13,7 +13,7 @@ from shatterproof.search.lower_bounds.float_model import FloatModel, by_branch
 from shatterproof.search.lower_bounds.member_optimisation import MemberBatch
 from shatterproof.search.lower_bounds.point_optimisation import into_domain, on_a_boundary
 
-_MOST_CELLS = 1_500_000
+MOST_CELLS = 1_500_000
 _MOST_BRANCHES = 64
 
 
@@ -37,11 +37,11 @@ def on_a_lattice(model: FloatModel, n: int, effort: int) -> MemberBatch:
     pool = pool[np.abs(pool - 0.01).sum(axis=1).argsort(kind="stable")]
     if len(pool) > wanted:
         pool = pool[np.sort(random.permutation(min(len(pool), wanted << effort % 3))[:wanted])]
-    count = min(400 << min(effort, 5), _MOST_CELLS // (len(pool) + 1))
+    count = min(400 << min(effort, 5), MOST_CELLS // (len(pool) + 1))
     shape, top = (count, len(model.parameters)), np.abs(pool).max(initial=unit)
     spreads = random.choice((1, 2, top, top * top), (count, 1)) ** random.choice((0, 1, 1, 1), shape)
     steps = random.choice((1, 2, 2 / unit), (count, 1)) / 2.0 ** np.floor(np.log2(np.minimum(spreads, 1)))
-    return _best_points(model, pool, np.rint(random.normal(size=shape) * spreads * steps) / steps, n)
+    return best_points(model, pool, np.rint(random.normal(size=shape) * spreads * steps) / steps, n)
 
 
 def in_progression(model: FloatModel, n: int, effort: int) -> MemberBatch:
@@ -54,9 +54,9 @@ def in_progression(model: FloatModel, n: int, effort: int) -> MemberBatch:
 def scanned(model: FloatModel, pool: Array, n: int, effort: int) -> MemberBatch:
     """Parameters drawn evenly, from ranges wide enough for an atom that oscillates to do so at the smallest point."""
     random = model.random
-    count = min(24 << min(n + effort // 4, 20), _MOST_CELLS // (n + 1))
+    count = min(24 << min(n + effort // 4, 20), MOST_CELLS // (n + 1))
     widths = random.choice((4, 4, 4 / np.abs(pool[pool != 0]).min(initial=1), 4.0 * count), (count, 1))
-    return _best_points(model, pool, random.uniform(-1, 1, (count, len(model.parameters))) * widths, n)
+    return best_points(model, pool, random.uniform(-1, 1, (count, len(model.parameters))) * widths, n)
 
 
 def among_members(model: FloatModel, n: int, effort: int) -> MemberBatch:
@@ -72,11 +72,11 @@ def among_members(model: FloatModel, n: int, effort: int) -> MemberBatch:
     points, members = zip(*(on_a_boundary(model, size) for _ in range(8)), strict=True)
     pool = spanned(np.concatenate(points), 2 * n + 40, 8)
     pool = pool[model.admits(pool)]
-    count = min(4000 << min(effort, 3), _MOST_CELLS // (len(pool) + 1))
-    return _best_points(model, pool[_first_of_each(pool)], spanned(np.concatenate(members), count, 16), n)
+    count = min(4000 << min(effort, 3), MOST_CELLS // (len(pool) + 1))
+    return best_points(model, pool[_first_of_each(pool)], spanned(np.concatenate(members), count, 16), n)
 
 
-def _best_points(model: FloatModel, pool: Array, parameters: Array, n: int) -> MemberBatch:
+def best_points(model: FloatModel, pool: Array, parameters: Array, n: int) -> MemberBatch:
     """A member for each trace on the best n points of the pool, with small parameters where there is a choice."""
     random = model.random
     parameters = parameters[np.abs(parameters).sum(axis=1).argsort(kind="stable")]

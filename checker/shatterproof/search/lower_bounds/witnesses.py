@@ -1,16 +1,22 @@
 """`members` and `shattered` steps, from the points and members that the search in floats offers."""
 
+from collections.abc import Callable
+
 from shatterproof.kernel.api import Closure, Family, List, Members, ShatteredPoints, growth_range
 from shatterproof.search.lower_bounds.configurations import TraceRequest, search
+from shatterproof.search.lower_bounds.float_model import TYPICAL_BRANCHES
 from shatterproof.search.lower_bounds.grid_rounding import Witness
 from shatterproof.search.lower_bounds.lattice import tidy_witness
+from shatterproof.search.lower_bounds.penalties import FloatFormula
 from shatterproof.search.lower_bounds.rounding import exact_trace
 from shatterproof.search.lower_bounds.tidying import tidied
-from shatterproof.search.prover import Prover, Work
+from shatterproof.search.prover import Prover, Work, limited
 
 _MOST_CELLS = 2**21
 """Of members times points, in one witness."""
 _MOST_CLOSURE_POINTS = 180
+_HEAD_START, _LEAD = 8, 4
+"""In slices."""
 
 
 def fit(prover: Prover, family: Family, n: int, count: int) -> Work[None]:
@@ -34,10 +40,28 @@ def fit(prover: Prover, family: Family, n: int, count: int) -> Work[None]:
 
     if count == 2**n and (tidy := tidy_witness(family, n)) and offer(tidy):
         return
-    for _ in search(family, TraceRequest(n, count, worth, offer)) if count * n <= _MOST_CELLS else ():
+    if count * n > _MOST_CELLS:
+        return
+    descent = search(family, TraceRequest(n, count, worth, offer))
+    for _ in _with_annealing(descent, family, n, offer) if count == 2**n else descent:
         yield
         if known() >= count:
             return
+
+
+def _with_annealing(descent: Work[None], family: Family, n: int, offer: Callable[[Witness], bool]) -> Work[None]:
+    """The two take turns. Annealing leads where members are given by equations, and otherwise starts late."""
+    if not any(FloatFormula(branch.member).equations for branch in family.branches[:TYPICAL_BRANCHES]):
+        yield from limited(descent, _HEAD_START)
+    from shatterproof.search.lower_bounds.annealing import Annealing
+
+    annealing = Annealing(family, n)
+    moves = annealing.search(offer)
+    for _ in moves:
+        yield
+        yield from limited(moves, _LEAD) if annealing.has_equation else ()
+        yield from limited(descent, 1)
+    yield from descent
 
 
 def shatter_closure(prover: Prover, space: Closure, n: int) -> Work[None]:

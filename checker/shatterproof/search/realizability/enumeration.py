@@ -4,14 +4,19 @@ There is one member for each trace on the points so far. It gives the next point
 member or a pattern. So the work follows the number of traces, and each pattern serves every trace that shows it.
 """
 
+from contextlib import suppress
+from random import Random
+
 import numpy as np
 
-from shatterproof.kernel.api import Array
+from shatterproof.kernel.api import Array, Rejected
+from shatterproof.search.bitmasks import labels_of
 from shatterproof.search.naming import FoundMember
 from shatterproof.search.prover import Work
 from shatterproof.search.realizability.heuristics import OneInequality, SeveralInequalities
 from shatterproof.search.realizability.oracle import RealizabilityOracle
 from shatterproof.search.realizability.partial_traces import PartialTraces, numbers_of
+from shatterproof.search.realizability.patterns import ForbiddenPattern
 
 
 def enumerate_traces(oracle: RealizabilityOracle, until_pattern: bool = False) -> Work[PartialTraces]:
@@ -26,6 +31,27 @@ def enumerate_traces(oracle: RealizabilityOracle, until_pattern: bool = False) -
             yield from _descend(oracle, traces)
         yield from _settle(oracle, traces)
     return traces
+
+
+def across_branches(oracle: RealizabilityOracle) -> Work[list[FoundMember] | ForbiddenPattern | None]:
+    """A member for every labelling, or a pattern; for a family with about as many branches as there are labellings.
+
+    The parameters of each member found are tried in all the other branches, which spares most labellings a search.
+    """
+    n, members = len(oracle.points), dict[int, FoundMember]()
+    for mask in Random(0).sample(range(2**n), 2**n):
+        if mask not in members:
+            found = yield from oracle.fit(np.arange(n), labels_of([mask], n)[0])
+            if not isinstance(found, FoundMember):
+                return found
+            members[mask] = found
+            for number, branch in enumerate(oracle.family.branches):
+                with suppress(Rejected):
+                    if branch.arity == len(found.parameters):
+                        [trace] = oracle.masks(number, [found.parameters])
+                        members.setdefault(trace, FoundMember(number, found.parameters))
+                yield from oracle.meter.pause(1)
+    return [members[mask] for mask in range(2**n)]
 
 
 def _descend(oracle: RealizabilityOracle, traces: PartialTraces) -> Work[None]:

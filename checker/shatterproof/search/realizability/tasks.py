@@ -27,12 +27,13 @@ from shatterproof.kernel.api import (
 from shatterproof.search.naming import FoundMember
 from shatterproof.search.open_goals import OpenGoal
 from shatterproof.search.prover import Prover, Task, Work
-from shatterproof.search.realizability.enumeration import enumerate_traces
+from shatterproof.search.realizability.enumeration import across_branches, enumerate_traces
 from shatterproof.search.realizability.oracle import RealizabilityOracle
 from shatterproof.search.realizability.patterns import ForbiddenPattern
 from shatterproof.search.trials import add_witness
 
 _WRITTEN_OUT = 24
+_MANY_BRANCHES = 32
 _MOST_LISTED = 10
 """Past this many points, a formula for the members is tried before a list of them."""
 
@@ -77,6 +78,12 @@ def _shatters(prover: Prover, goal: Shatters) -> Work[None]:
 
         if interpolate_at(prover, family, points):
             return
+    if len(family.branches) >= max(_MANY_BRANCHES, 2**points.count // 4):
+        match (yield from across_branches(oracle)):
+            case ForbiddenPattern() as pattern:
+                return _add_pattern(oracle, pattern)
+            case list(members):
+                return _add_members(prover, family, prover.name.text(points), members)
     found = yield from enumerate_traces(oracle, until_pattern=True)
     if found.patterns:
         _add_pattern(oracle, found.patterns[0])
