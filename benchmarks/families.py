@@ -14,28 +14,28 @@ WARM_UP = "vc(intervals) = 2", "vc(disks) = 3", "vc(unions(intervals, 3)) = 6"
 """About other families than those timed. They load the modules, as importing a peer does."""
 
 
-def peer(name, shape, d, n):
+def peer(name, shape, d, n, limit):
     """Seconds in process, or None if there is no answer."""
     command = [sys.executable, ROOT / "benchmarks" / "smt_peers.py", name, shape, str(d), str(n)]
     try:
         answer, seconds = subprocess.run(
-            command, capture_output=True, text=True, timeout=LIMIT, check=True
+            command, capture_output=True, text=True, timeout=limit, check=True
         ).stdout.split()
     except subprocess.TimeoutExpired:
         return None
     return float(seconds) if answer in ("sat", "unsat") else None
 
 
-def peers(*problem):
+def peers(*problem, limit=LIMIT):
     """Each on a core of its own."""
     with ThreadPoolExecutor(2) as pool:
-        return list(pool.map(lambda name: peer(name, *problem), ("z3", "cvc5")))
+        return list(pool.map(lambda name: peer(name, *problem, limit), ("z3", "cvc5")))
 
 
-def row(claim, seconds, others):
+def row(claim, seconds, others, limit=LIMIT):
     best = min((other for other in others if other is not None), default=None)
-    shown = [f"no answer in {LIMIT} s" if other is None else f"{other:.3f} s" for other in others]
-    return claim, f"{seconds:.3f} s", *shown, f"{best / seconds:.1f}" if best else f"over {LIMIT / seconds:.0f}"
+    shown = [f"no answer in {limit} s" if other is None else f"{other:.3f} s" for other in others]
+    return claim, f"{seconds:.3f} s", *shown, f"{best / seconds:.1f}" if best else f"over {limit / seconds:.0f}"
 
 
 def whole_commands():

@@ -16,8 +16,14 @@ def shattering(smt, shape, d, n):
             return [smt.Real(f"{letter}{name}_{i}") for i in range(count)]
 
         low, high, [size], normals = reals("l", d), reals("h", d), reals("s", 1), reals("w", 9)
+
+        def box(p, low, high):
+            return smt.And(*(c for i in range(d) for c in (low[i] <= p[i], p[i] <= high[i])))
+
         return {
-            "boxes": lambda p: smt.And(*(c for i in range(d) for c in (low[i] <= p[i], p[i] <= high[i]))),
+            "boxes": lambda p: box(p, low, high),
+            "two_boxes": lambda p: smt.Or(box(p, low, high), box(p, reals("m", d), reals("k", d))),
+            "rotated_rectangles": lambda p: box([p[0] + size * p[1], p[1] - size * p[0]], low, high),
             "cubes": lambda p: smt.And(*(c for i in range(d) for c in (low[i] <= p[i], p[i] <= low[i] + size))),
             "balls": lambda p: sum((p[i] - low[i]) * (p[i] - low[i]) for i in range(d)) <= size,
             "triangles": lambda p: smt.And(

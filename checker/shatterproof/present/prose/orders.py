@@ -17,11 +17,12 @@ def named_keys(family: Family) -> list[tuple[str, int]]:
     return [(wording.term(key), sign) for sign, key in map(direction, KeyCuts(family).keys)]
 
 
-def orders_of(family: Family, pattern: OrderPattern) -> tuple[list[bool], list[list[int]]]:
-    """The labels and the orders of a pattern, for the keys as `named_keys` writes them."""
-    every = zip((range(len(pattern.labels)), *pattern.orders), named_keys(family), strict=True)
-    orders = [list(order)[::sign] for order, (_, sign) in every]
-    return [pattern.labels[i] for i in orders[0]], [[orders[0].index(i) for i in order] for order in orders]
+def comparisons(family: Family, pattern: OrderPattern) -> list[list[tuple[int, int]]]:
+    """For each key as `named_keys` writes it, the pairs of an earlier and a later point."""
+    return [
+        [(i, j) if sign > 0 else (j, i) for key, i, j in pattern.before if key == index]
+        for index, (_, sign) in enumerate(named_keys(family))
+    ]
 
 
 def least_first(step: OrderStep) -> list[OrderPattern]:
@@ -42,7 +43,7 @@ def argued(proof: Proof, accepted: Accepted, step: OrderStep, full: bool) -> Ite
     sizes = Counter(len(pattern.labels) for pattern in patterns)
     by_size = joined(f"{count:,} of {counted(size, 'point')}" for size, count in sizes.items())
     yield (
-        f"The certificate lists {counted(len(patterns), 'pattern')}, that is, orders of a few points: {by_size}."
+        f"The certificate lists {counted(len(patterns), 'pattern')}, or partial orders of a few points: {by_size}."
         " Each comes with a labelling, and a SAT proof shows that no choice of cuts gives any of these labellings."
     )
     yield f"For example, {_told(family, patterns[0])}"
@@ -56,10 +57,26 @@ def argued(proof: Proof, accepted: Accepted, step: OrderStep, full: bool) -> Ite
 
 
 def _told(family: Family, pattern: OrderPattern) -> str:
-    (labels, orders), letter = orders_of(family, pattern), free_letter(family, "pqzP")
-    along = joined(
-        f"{formula(', '.join(f'{letter}{i + 1}' for i in order))} by {formula(name)}"
-        for order, (name, _) in zip(orders, named_keys(family), strict=True)
+    names = [f"{free_letter(family, 'pqzP')}{i + 1}" for i in range(len(pattern.labels))]
+    inside, outside = (
+        joined(formula(name) for name, label in zip(names, pattern.labels, strict=True) if label == side)
+        for side in (True, False)
     )
-    inside = ", ".join(f"{letter}{i + 1}" for i, label in enumerate(labels) if label)
-    return f"if points come in the order {along}, then no member cuts out {formula(f'{{{inside}}}')}."
+    demand = joined(f"{verb} {points}" for verb, points in (("holds", inside), ("misses", outside)) if points)
+    orders = [
+        joined(formula(" < ".join(names[i] for i in chain)) for chain in _chains(pairs)) + f" by {formula(key)}"
+        for pairs, (key, _) in zip(comparisons(family, pattern), named_keys(family), strict=True)
+        if pairs
+    ]
+    return f"no member {demand}{', if they are ordered so that ' * bool(orders)}{', and '.join(orders)}."
+
+
+def _chains(pairs: list[tuple[int, int]]) -> list[list[int]]:
+    """The same comparisons, with those that follow on each other joined."""
+    chains: list[list[int]] = []
+    for first, second in pairs:
+        if chain := next((chain for chain in chains if chain[-1] == first), None):
+            chain.append(second)
+        else:
+            chains.append([first, second])
+    return chains

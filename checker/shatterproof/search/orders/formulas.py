@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import combinations, permutations
 from typing import TypeAlias, cast
 
@@ -22,8 +23,9 @@ from shatterproof.kernel.api import (
     sign_atoms,
 )
 
-_FEW_CUTS, _MOST_CUTS = 2, 5
-"""The positions of so many cuts are listed: rather than decomposing their function, and if it has no decomposition."""
+_FEW_CUTS = 2
+"""The positions of so many cuts are listed, rather than their function decomposed."""
+_SOME_POINTS, _MOST_POSITIONS = 8, 300_000
 _MOST_SIGNS = 600
 Nestings: TypeAlias = frozenset[tuple[int, int]]
 """Pairs of cuts, of which the first lies within the second."""
@@ -31,10 +33,10 @@ Nestings: TypeAlias = frozenset[tuple[int, int]]
 
 @dataclass(frozen=True)
 class Prime:
-    """A function of a few cuts, given by the key of each and by the rows of its truth table that are true."""
+    """A function of a few cuts, given by the key of each and by its truth table."""
 
     keys: tuple[int, ...]
-    rows: tuple[tuple[int, ...], ...]
+    table: tuple[bool, ...]
     nestings: Nestings
 
 
@@ -142,10 +144,24 @@ def _decomposed(table: Array, cuts: list[int], keys: list[int], nestings: Nestin
                 left = _decomposed(rows.reshape((2,) * len(first)), first, keys, nestings)
                 right = _decomposed(columns.reshape((2,) * len(second)), second, keys, nestings)
                 return (Pair(operation, left[0], right[0]), left[1] + right[1]) if left and right else None
-    if len(cuts) > _MOST_CUTS:
-        return None
     own = frozenset((cuts.index(i), cuts.index(j)) for i, j in nestings if i in cuts)
-    return Prime(tuple(keys[i] for i in cuts), tuple(map(tuple, np.argwhere(table).tolist())), own), cuts
+    if positions(len(cuts), own, _SOME_POINTS, _MOST_POSITIONS) is None:
+        return None
+    return Prime(tuple(keys[i] for i in cuts), tuple(table.ravel().tolist()), own), cuts
+
+
+@lru_cache(maxsize=32)
+def positions(count: int, nestings: Nestings, n: int, most: int) -> Array | None:
+    """A row for each way to place so many cuts among n points, with the points below each; None if past `most` rows."""
+    rows = np.zeros((1, 0), np.int8)
+    for cut in range(count):
+        tick()
+        rows = np.column_stack((rows.repeat(n + 1, axis=0), np.tile(np.arange(n + 1, dtype=np.int8), len(rows))))
+        for inner, outer in (pair for pair in nestings if max(pair) == cut):
+            rows = rows[rows[:, inner] >= rows[:, outer]]
+        if len(rows) > most:
+            return None
+    return rows
 
 
 def _factors(matrix: Array) -> Iterator[tuple[np.ufunc, Array, Array]]:

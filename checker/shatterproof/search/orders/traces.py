@@ -5,14 +5,14 @@ An array of `ranks` has an axis for the orders, one for the keys and one for the
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
-from itertools import product
 
 import numpy as np
 
 from shatterproof.clock import tick
-from shatterproof.kernel.api import Array
-from shatterproof.search.orders.formulas import Formula, Pair, Prime
+from shatterproof.kernel.api import Array, Blocked
+from shatterproof.search.orders.formulas import Formula, Pair, Prime, positions
+
+_MOST_POSITIONS = 2_000_000
 
 
 def traces(formulas: Sequence[Formula], ranks: Array) -> Array:
@@ -42,7 +42,7 @@ def cost(formulas: Sequence[Formula], n: int) -> int:
     while pending:
         parts.add(part := pending.pop())
         pending += (part.left, part.right) if isinstance(part, Pair) else ()
-    own = (n << n if isinstance(p, Pair) else 2**n + len(_positions(p, n)) * (8 + 2 * len(p.rows)) for p in parts)
+    own = (n << n if isinstance(p, Pair) else 2**n + len(_positions(p, n)) * 2 * len(p.keys) for p in parts)
     return 1 + sum(own)
 
 
@@ -65,26 +65,27 @@ def _final_segments(ranks: Array) -> Array:
     return segments
 
 
-@lru_cache(maxsize=64)
 def _positions(prime: Prime, n: int) -> Array:
-    rows = np.array(list(product(range(n + 1), repeat=len(prime.keys))), np.intp)
-    for inner, outer in prime.nestings:
-        rows = rows[rows[:, inner] >= rows[:, outer]]
+    if (rows := positions(len(prime.keys), prime.nestings, n, _MOST_POSITIONS)) is None:
+        raise Blocked("the cuts of a member have too many positions")
     return rows
 
 
 def _masks(prime: Prime, segments: Array) -> Array:
-    """For each choice of positions and each order, the trace."""
+    """For each choice of positions and each order, the trace: by Shannon expansion, with equal cofactors shared."""
     n = segments.shape[1] - 1
-    positions = _positions(prime, n)
-    cuts = [segments[key][positions[:, index]] for index, key in enumerate(prime.keys)]
-    masks = np.zeros((len(positions), segments.shape[2]), np.int16)
-    for row in prime.rows:
-        cell = np.full_like(masks, 2**n - 1)
-        for cut, held in zip(cuts, row, strict=True):
-            cell &= cut if held else ~cut
-        masks |= cell
-    return masks
+    rows = _positions(prime, n)
+    cuts = [segments[key].take(rows[:, index], axis=0) for index, key in enumerate(prime.keys)]
+    known: dict[tuple[bool, ...], Array] = {(False,): np.zeros(1, np.int16), (True,): np.full(1, 2**n - 1, np.int16)}
+    return np.broadcast_to(_expanded(prime.table, cuts, known), (len(rows), segments.shape[2]))
+
+
+def _expanded(table: tuple[bool, ...], cuts: Sequence[Array], known: dict[tuple[bool, ...], Array]) -> Array:
+    if table not in known:
+        half = len(table) // 2
+        low, high = (_expanded(part, cuts[1:], known) for part in (table[:half], table[half:]))
+        known[table] = low if low is high else low ^ cuts[0] & (low ^ high)
+    return known[table]
 
 
 def _convolved(operation: np.ufunc, left: Array, right: Array) -> Array:

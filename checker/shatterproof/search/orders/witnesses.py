@@ -2,7 +2,8 @@
 
 import random
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import islice, product
+from typing import cast
 
 import numpy as np
 from flint import fmpq, fmpq_mat
@@ -14,11 +15,14 @@ from shatterproof.kernel.api import (
     KeyCuts,
     List,
     Members,
+    Poly,
     Rational,
     Symbol,
     Term,
+    Value,
     normal,
     point_of,
+    substitute,
     terms_of,
     vc_range,
 )
@@ -29,6 +33,8 @@ from shatterproof.search.prover import Meter, Prover, Work, limited
 
 _SLICES_FOR_A_LEVEL, _SLICES_OF_LOCAL_SEARCH = 6, 400
 _MOST_PLACES, _PATIENCE = 200, 60
+_CENTRES: tuple[Rational, ...] = fmpq(1, 2), fmpq(-1, 2), 0, fmpq(1, 4), fmpq(3, 2), 3, -3, 12, 120
+_MOST_CENTRES, _MOST_RANGES = 729, 4
 
 
 def shatter_in_some_order(prover: Prover, family: Family, cuts: KeyCuts, n: int) -> Work[bool]:
@@ -44,13 +50,19 @@ def shatter_in_some_order(prover: Prover, family: Family, cuts: KeyCuts, n: int)
     ranks = yield from limited(_tabu_search(formulas, grown[-1].shattered, n), _SLICES_OF_LOCAL_SEARCH)
     if ranks is None or vc_range(prover.facts, family)[0] >= n:
         return False
-    # Where the domain or a constraint rules out the positive integers, other ranges are tried.
-    ranges = (1, 0), (fmpq(1, 2 * n + 2), 0), (1, -2 * n - 2), (fmpq(1, 2 * n + 2), 1)
-    return any(prover.add(_step(prover, family, cuts, shapes, ranks, *scaled)) for scaled in ranges)
+    scaled = (
+        (scale, shifts, _points(family, cuts, ranks, scale, shifts)) for scale, shifts in _ranges(family, cuts, n)
+    )
+    inside = (each for each in scaled if all(family.at(family.domain, point) is True for point in each[2]))
+    for scale, shifts, points in islice(inside, _MOST_RANGES):
+        chosen = _members(family, shapes, ranks, scale, dict(zip(cuts.keys, shifts, strict=True)))
+        if prover.add(Members(prover.name.call("trace", family, List(points)), chosen)):
+            return True
+    return False
 
 
 def _tabu_search(formulas: tuple[Formula, ...], starts: Array, n: int) -> Work[Array]:
-    """A shattered order of n points. Each move adds a point, or takes one away and adds it where it gives most traces."""
+    """A shattered order of n points. Each move adds a point, or moves one, to where it gives the most traces."""
     chance, meter, seen = random.Random(0), Meter(SLICE), set[int]()
     while True:
         ranks = starts[chance.randrange(len(starts))][None]
@@ -73,21 +85,35 @@ def _tabu_search(formulas: tuple[Formula, ...], starts: Array, n: int) -> Work[A
             yield from meter.pause(len(moves) * cost(formulas, moves.shape[2]) + SLICE // 100)
 
 
-def _step(
-    prover: Prover, family: Family, cuts: KeyCuts, shapes: Sequence[Shape], ranks: Array, scale: Rational, shift: int
-) -> Members:
-    """Before scaling, the keys of the points are 2, 4, ..., and the thresholds lie between."""
-    rows = [[(2 * rank + 2) * scale + shift for rank in point] for point in ranks.T.tolist()]
-    points = list(map(point_of, _solved(cuts.keys, family.point, rows) or ()))
+def _ranges(family: Family, cuts: KeyCuts, n: int) -> Iterator[tuple[Rational, list[Rational]]]:
+    """A scale, and a shift for each key: first for positive integers, and then for small cells near simple points."""
+    yield 1, [0] * len(cuts.keys)
+    for centre in islice(product(_CENTRES, repeat=family.dimension), _MOST_CENTRES):
+        at_centre = dict(zip(family.point, centre, strict=True))
+        yield fmpq(1, 100), [cast(Rational, substitute(key, at_centre)) - fmpq(n + 1, 100) for key in cuts.keys]
+
+
+def _points(family: Family, cuts: KeyCuts, ranks: Array, scale: Rational, shifts: Sequence[Rational]) -> list[Value]:
+    """Before scaling, their keys are 2, 4, ..."""
+    rows = [[(2 * r + 2) * scale + shift for r, shift in zip(own, shifts, strict=True)] for own in ranks.T.tolist()]
+    return list(map(point_of, _solved(cuts.keys, family.point, rows) or ()))
+
+
+def _members(
+    family: Family, shapes: Sequence[Shape], ranks: Array, scale: Rational, shifts: dict[Poly, Rational]
+) -> tuple[tuple[Rational, ...], ...]:
+    """One for each trace. Its thresholds lie between the points, and of two nested ones the inner lies higher."""
     chosen: dict[int, tuple[Rational, ...]] = {}
     for shape in shapes:
         masks, positions = (part.tolist() for part in members(shape.formula, ranks))
         new = {mask: row for mask, row in zip(masks, positions, strict=True) if mask not in chosen}
-        offsets = [1 + fmpq(len(_around(shape, cut)), len(shape.cuts)) for cut in shape.cuts]
-        rows = [[(2 * p + o) * scale + shift for p, o in zip(row, offsets, strict=True)] for row in new.values()]
+        offsets = [(1 + fmpq(len(_around(shape, c)), len(shape.cuts))) * scale + shifts[c.key] for c in shape.cuts]
+        rows = [
+            [2 * below * scale + offset for below, offset in zip(row, offsets, strict=True)] for row in new.values()
+        ]
         parameters = _solved(_thresholds(shape), family.branches[shape.branch].parameters, rows) or ()
         chosen |= {mask: (shape.branch, *row) for mask, row in zip(new, parameters, strict=True)}
-    return Members(prover.name.call("trace", family, List(points)), tuple(chosen[mask] for mask in sorted(chosen)))
+    return tuple(chosen[mask] for mask in sorted(chosen))
 
 
 def _thresholds(shape: Shape) -> list[Term]:

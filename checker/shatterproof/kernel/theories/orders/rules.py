@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
-from itertools import combinations, pairwise, permutations
+from itertools import chain, combinations, permutations
 
 from shatterproof.clock import ticking
 from shatterproof.kernel.core.errors import require
@@ -29,14 +29,14 @@ _MOST_POINTS, _MOST_KEYS = 20, 8
 
 @dataclass(frozen=True)
 class OrderPattern:
-    """The points 0, 1, ..., numbered along the first key, and a labelling of them that no member gives."""
+    """A labelling of the points 0, 1, ..., and some of their order, under which no member gives that labelling."""
 
     labels: tuple[bool, ...]
     """Whether each point is inside."""
-    orders: tuple[tuple[int, ...], ...]
-    """For each further key, the points from the lowest to the highest."""
+    before: tuple[tuple[int, int, int], ...]
+    """Each has a key, and two points, of which the first comes earlier by that key."""
     places: tuple[tuple[int, ...], ...]
-    """Rising lists of positions among the n points: those at which the cover needs this pattern."""
+    """Where the cover needs the pattern: each says which of the n points its own points are."""
 
 
 @dataclass(frozen=True)
@@ -65,71 +65,84 @@ class UnavoidablePatterns(Step):
         keys = len(KeyCuts(family).keys)
         require(1 <= n <= _MOST_POINTS and keys <= _MOST_KEYS, "the number of points or of keys is out of range")
         for pattern in ticking(self.patterns):
-            own = list(range(len(pattern.labels)))
-            require(0 < len(own) <= n, "a pattern has no points, or too many")
-            require(len(pattern.orders) == keys - 1, "a pattern needs an order for each key after the first")
-            require(all(sorted(order) == own for order in pattern.orders), "an order is not a permutation")
+            size = len(pattern.labels)
+            require(0 < size <= n, "a pattern has no points, or too many")
+            for key, i, j in pattern.before:
+                require(0 <= key < keys and _are_distinct((i, j), size), "a comparison needs a key and two points")
             for place in pattern.places:
-                rising = all(i < j for i, j in pairwise((-1, *place, n)))
-                require(rising and len(place) == len(own), "a place is not a rising list of positions for the pattern")
+                require(len(place) == size and _are_distinct(place, n), "a place needs a point for each of its pattern")
         context.check_sat(partial(some_pattern_realised, family, self.patterns), self.unrealised)
         context.check_sat(partial(all_patterns_avoided, n, keys, self.patterns), self.cover)
         return [GrowthAtMost(family, n, 2**n - 1)]
 
 
-def some_pattern_realised(family: Family, patterns: Sequence[OrderPattern]) -> PlaistedGreenbaum:
-    """Clauses that have a model if a member gives the labelling of some pattern to points that are so ordered.
+class LabelledPoints:
+    """Clauses which say that one member holds the points that are "inside", and none that are "outside".
 
-    In that model "next", "inside" and "outside" hold just where the pattern says so. A point that the pattern does not
-    have lies in no cut.
+    If a member gives the labelling of a pattern to points that are so ordered, the clauses have a model in which the
+    pattern's `assumptions` hold. In it no other such atom holds, and points that the pattern lacks lie in no cut.
     """
-    atom, cuts = cache(_named), KeyCuts(family)
-    points = range(max((len(pattern.labels) for pattern in patterns), default=0))
-    held = {cut: [atom("in cut", index, i) for i in points] for index, cut in enumerate(cuts.of.values())}
 
-    def final_segment(cut: KeyCut) -> Iterator[Truth]:
-        key = cuts.keys.index(cut.key)
-        for i, j in permutations(points, 2) if key else pairwise(points):
-            yield any_of((atom("next", key, i, j).negation, held[cut][i].negation, held[cut][j]))
+    def __init__(self, family: Family, size: int) -> None:
+        self._atom, self._cuts, self._points = cache(_named), KeyCuts(family), range(size)
+        cuts = enumerate(self._cuts.of.values())
+        self._held = {cut: [self._atom("in cut", index, i) for i in self._points] for index, cut in cuts}
+        some_branch = any_of(all_of(self._gives_the_labels(branch)) for branch in family.branches)
+        self.clauses = _clauses([*(truth for cut in self._held for truth in self._final_segment(cut)), some_branch])
 
-    def comparison(i: int, bit: Literal) -> Truth:
-        cut = cuts.of.get(bit)
-        return bit if cut is None else held[cut][i] if cut.strict else held[cut][i].negation
+    def assumptions(self, pattern: OrderPattern) -> list[Literal]:
+        labels = (self._atom("inside" if label else "outside", i) for i, label in enumerate(pattern.labels))
+        return [*labels, *(self._atom("before", *comparison) for comparison in pattern.before)]
 
-    def gives_the_labels(branch: Branch) -> Iterator[Truth]:
+    def _final_segment(self, cut: KeyCut) -> Iterator[Truth]:
+        key, held = self._cuts.keys.index(cut.key), self._held[cut]
+        for i, j in permutations(self._points, 2):
+            yield any_of((self._atom("before", key, i, j).negation, held[i].negation, held[j]))
+
+    def _gives_the_labels(self, branch: Branch) -> Iterator[Truth]:
         yield branch.allowed
-        for condition, inner, outer in cuts.nestings(branch):
-            yield implies(condition, all_of(map(implies, held[inner], held[outer])))
-        for i in points:
-            member = replace_atoms(branch.member, partial(comparison, i))
-            yield from (implies(atom("inside", i), member), implies(atom("outside", i), negate(member)))
+        for condition, inner, outer in self._cuts.nestings(branch):
+            yield implies(condition, all_of(map(implies, self._held[inner], self._held[outer])))
+        for i in self._points:
+            member = replace_atoms(branch.member, partial(self._at, i))
+            yield from (implies(self._atom("inside", i), member), implies(self._atom("outside", i), negate(member)))
 
-    def stated(pattern: OrderPattern) -> Iterator[Truth]:
-        yield from (atom("inside" if label else "outside", i) for i, label in enumerate(pattern.labels))
-        for key, order in enumerate((range(len(pattern.labels)), *pattern.orders)):
-            yield from (atom("next", key, i, j) for i, j in pairwise(order))
+    def _at(self, i: int, atom: Literal) -> Truth:
+        if (cut := self._cuts.of.get(atom)) is None:
+            return atom
+        return self._held[cut][i] if cut.strict else self._held[cut][i].negation
 
-    some_branch = any_of(all_of(gives_the_labels(branch)) for branch in family.branches)
-    some_pattern = any_of(all_of(stated(pattern)) for pattern in patterns)
-    return _clauses([*(truth for cut in held for truth in final_segment(cut)), some_branch, some_pattern])
+
+def some_pattern_realised(family: Family, patterns: Sequence[OrderPattern]) -> PlaistedGreenbaum:
+    """Clauses that have a model if a member gives the labelling of some pattern to points that are so ordered."""
+    points = LabelledPoints(family, max((len(pattern.labels) for pattern in patterns), default=0))
+    points.clauses.assume(any_of(all_of(points.assumptions(pattern)) for pattern in patterns))
+    return points.clauses
 
 
 def all_patterns_avoided(n: int, keys: int, patterns: Sequence[OrderPattern]) -> PlaistedGreenbaum:
     """Clauses that have a model if n points can be so ordered that no pattern occurs at any of its places."""
-    before = {(key, i, j): _named("before", key, i, j) for key in range(1, keys) for i, j in combinations(range(n), 2)}
-    before |= {(key, j, i): bit.negation for (key, i, j), bit in before.items()}
+    before: dict[tuple[int, int, int], Truth] = {}
+    for key in range(keys):
+        for i, j in combinations(range(n), 2):
+            before[key, i, j] = _named("before", key, i, j) if key else True
+            before[key, j, i] = negate(before[key, i, j])
     cycles = (
         [before[key, a, b], before[key, b, c], before[key, c, a]]
-        for key in range(1, keys)
+        for key in range(keys)
         for i, j, k in combinations(range(n), 3)
         for a, b, c in ((i, j, k), (i, k, j))
     )
     occurrences = (
-        [before[key, place[i], place[j]] for key, order in enumerate(pattern.orders, 1) for i, j in pairwise(order)]
+        [before[key, place[i], place[j]] for key, i, j in pattern.before]
         for pattern in patterns
         for place in pattern.places
     )
-    return _clauses(negate(all_of(bits)) for bits in (*cycles, *occurrences))
+    return _clauses(negate(all_of(bits)) for bits in chain(cycles, occurrences))
+
+
+def _are_distinct(points: Sequence[int], count: int) -> bool:
+    return len(set(points)) == len(points) and all(0 <= point < count for point in points)
 
 
 def _named(*name: str | int) -> Literal:
