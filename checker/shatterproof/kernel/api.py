@@ -214,7 +214,8 @@ from shatterproof.kernel.theories.analysis.taylor import RegionInference, infer_
 from shatterproof.kernel.theories.cases import ByCases, CaseStep, ExtremePoints, MultiplierSigns, opposite_keys
 from shatterproof.kernel.theories.cases.inequalities import Inequalities, read_terms
 from shatterproof.kernel.theories.cases.normal_cones import ANGLES, Normal, NormalCones, inner_normals, turned
-from shatterproof.kernel.theories.cited import Cite, features, span_dimension
+from shatterproof.kernel.theories.cases.zero_sets import ZeroSets
+from shatterproof.kernel.theories.cited import Cite, features
 from shatterproof.kernel.theories.clustering.quantities import Outliers, Points, Radius, outlier_range, rational_points
 from shatterproof.kernel.theories.clustering.rules import Assignment, Balls, FarApart, HeavyGroups
 from shatterproof.kernel.theories.combinations import CombinationStep
@@ -277,6 +278,7 @@ from shatterproof.kernel.theories.growth.lower import (
     misses_a_flip,
 )
 from shatterproof.kernel.theories.growth.quantities import Growth, ShatterDimension, VcDimension
+from shatterproof.kernel.theories.growth.spans import span_dimension
 from shatterproof.kernel.theories.growth.upper import MOST_POINTS, Exceeds, FewTraces
 from shatterproof.kernel.theories.induction import InductionStep
 from shatterproof.kernel.theories.induction.laws import IndexedTerm, Recurrence, SplitRange, TermByTerm
@@ -306,6 +308,7 @@ from shatterproof.kernel.theories.monotone import Monotone, monotonicity
 from shatterproof.kernel.theories.orders import OrderStep
 from shatterproof.kernel.theories.orders.cuts import KeyCut, KeyCuts
 from shatterproof.kernel.theories.orders.rules import (
+    LabelledPoints,
     OrderPattern,
     UnavoidablePatterns,
     all_patterns_avoided,
