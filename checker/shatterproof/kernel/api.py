@@ -314,6 +314,7 @@ from shatterproof.kernel.theories.orders.rules import (
     all_patterns_avoided,
     some_pattern_realised,
 )
+from shatterproof.kernel.theories.periodic import PeriodicStep
 from shatterproof.kernel.theories.reuse import ReuseStep
 from shatterproof.kernel.theories.reuse.instances import WithInstances, instance_of, universal_parts
 from shatterproof.kernel.theories.reuse.laws import (

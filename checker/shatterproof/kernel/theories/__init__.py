@@ -37,6 +37,7 @@ from shatterproof.kernel.theories import (
     many_parts,
     monotone,
     orders,
+    periodic,
     reuse,
     roots,
     structure,
@@ -60,6 +61,7 @@ AnyStep: TypeAlias = (
     | clustering.Steps
     | cited.Steps
     | orders.OrderStep
+    | periodic.PeriodicStep
     | structure.StructureStep
     | combinations.CombinationStep
     | cases.CaseStep

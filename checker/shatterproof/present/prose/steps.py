@@ -32,6 +32,7 @@ from shatterproof.kernel.api import (
     NoOtherTraces,
     NormalCones,
     OrderStep,
+    PeriodicStep,
     Proof,
     Restrict,
     ReuseStep,
@@ -61,6 +62,7 @@ from shatterproof.present.prose import (
     many_parts,
     normal_cones,
     orders,
+    periodic,
     reuse,
     roots,
     structure,
@@ -101,6 +103,8 @@ def _argued(proof: Proof, accepted: Accepted, full: bool) -> Iterator[str]:
         yield from structure.argued(proof, accepted, step, full)
     elif isinstance(step, OrderStep):
         yield from orders.argued(proof, accepted, step, full)
+    elif isinstance(step, PeriodicStep):
+        yield from periodic.argued(proof, accepted, step, full)
     elif isinstance(step, CombinationStep):
         yield from combinations.argued(proof, accepted, step, full)
     elif isinstance(step, NormalCones):
@@ -150,6 +154,7 @@ def _how(proof: Proof, accepted: Accepted, full: bool) -> Iterator[str]:
     assert not isinstance(
         step, InductionStep | SystemsStep | DimensionStep | DimensionWitnessStep | ManyPartsStep | RootStep
     )
+    assert not isinstance(step, PeriodicStep)
     match step:
         case Witness() | Balls() | Members() | Split() | Restrict():
             pass  # the conclusion gives the witness, or `described` has more to say
