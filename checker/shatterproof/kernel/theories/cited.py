@@ -1,14 +1,11 @@
 """Cited theorems. Each gives an upper bound, once the kernel has checked its hypotheses."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
-from flint import fmpq_mat
-
 from shatterproof.kernel.core.algebra.numbers import INF, rank, ratio
-from shatterproof.kernel.core.algebra.polynomials import Monomial, Poly, Term, coefficients, degree, terms_of, total
+from shatterproof.kernel.core.algebra.polynomials import Monomial, Poly, Term, coefficients, degree, total
 from shatterproof.kernel.core.algebra.reals import power
 from shatterproof.kernel.core.errors import require
 from shatterproof.kernel.core.rules.step import Context, Step, expect
@@ -18,6 +15,7 @@ from shatterproof.kernel.facts import DualBound, Fact, GrowthAtMost, NotShatteri
 from shatterproof.kernel.theories.counting import size_and_limit
 from shatterproof.kernel.theories.growth.bounds import N, with_crossing
 from shatterproof.kernel.theories.growth.lower import inequality
+from shatterproof.kernel.theories.growth.spans import span_dimension
 
 
 @dataclass(frozen=True)
@@ -58,19 +56,6 @@ def features(family: Family) -> dict[Monomial, Term]:
     own = [symbol for symbol in h.symbols if not symbol.variables.isdisjoint(branch.parameters)]
     require(all(symbol.variables.isdisjoint(family.point) for symbol in own), "a function mixes point and parameters")
     return coefficients(h, own)
-
-
-def span_dimension(functions: Iterable[Term]) -> int:
-    """Over the rationals, taking different monomials to be independent: so no less than over the reals.
-
-    A function with a monomial of its own is independent of all the others, and needs no row in the matrix.
-    """
-    every = [terms_of(function) for function in functions]
-    uses = Counter(monomial for row in every for monomial in row)
-    rows = [row for row in every if all(uses[monomial] > 1 for monomial in row)]
-    monomials = sorted({monomial for row in rows for monomial in row})
-    rank = fmpq_mat([[row.get(monomial, 0) for monomial in monomials] for row in rows]).rank() if rows else 0
-    return len(every) - len(rows) + int(rank)
 
 
 def dudley(step: Cite, context: Context) -> list[Fact]:

@@ -42,15 +42,15 @@ def tasks(prover: Prover, open_goal: OpenGoal[VcDimension | Growth | ShatterDime
         soonest = int(bool(many)) if hoped else _SOON if isinstance(goal, VcDimension) else _LAST
         return Task(("map", asked, moved), work, soonest if moved else max(soonest, _LATER))
 
-    def counted(coarse: bool, n: int | None, needed: int | None) -> Task:
+    def counted(coarse: bool, n: int | None, needed: int | None, cover: bool = False) -> Task:
         def work() -> Work[None]:
             from shatterproof.search.combinations.bounds import by_counting
 
-            return by_counting(prover, family, coarse, n, needed)
+            return by_counting(prover, family, coarse, n, needed, cover)
 
         for_all_n = isinstance(goal, ShatterDimension) or (isinstance(goal, Growth) and type(goal.n) is not int)
         soonest = 0 if needed is not None else _LATER if for_all_n else _LAST
-        return Task(("parts", family, coarse, n, needed), work, soonest if coarse else soonest + 1)
+        return Task(("parts", family, coarse, n, needed, cover), work, soonest + (not coarse) + 2 * cover)
 
     yield complements(family.text.startswith(f"{QUALIFIER}complements("))
     if hoped or unbounded:
@@ -59,6 +59,8 @@ def tasks(prover: Prover, open_goal: OpenGoal[VcDimension | Growth | ShatterDime
         for coarse in (True, False):
             yield from (counted(coarse, n, bound) for n, bound in many)
             yield counted(coarse, min((n for n, _ in hoped), default=None), None)
+        if prover.theorems and isinstance(goal, VcDimension):
+            yield counted(True, None, None, cover=True)
 
 
 def _hoped_bounds(

@@ -161,10 +161,13 @@ def _offer_lower(prover: Prover, family: Family, other: Family, back: Subfamily 
         prover.add(Determines(prover.name.call("growth", other, INF if n is None else n), back, Polynomial.of(bound)))
 
 
-def by_counting(prover: Prover, family: Family, coarse: bool, n: int | None, needed: int | None) -> Work[None]:
+def by_counting(
+    prover: Prover, family: Family, coarse: bool, n: int | None, needed: int | None, cover: bool = False
+) -> Work[None]:
     """Bound the VC dimension of each part, and multiply and add the bounds of Sauer and Shelah.
 
     If the traces on n points should be at most `needed`, give up unless the numbers of parameters promise that.
+    With `cover`, a part that is one inequality gets Cover's bound too, which may be of a lower degree.
     """
     if len(family.branches) > _MOST_BRANCHES or not (prover.theorems or (n is not None and n <= _MOST_SPLIT)):
         return
@@ -176,6 +179,8 @@ def by_counting(prover: Prover, family: Family, coarse: bool, n: int | None, nee
         return
     if subfamilies := (yield from views.subfamilies(plan)):
         targets = [[views.targets[view] for view in subfamily.views] for subfamily in subfamilies]
+        for part in dict.fromkeys(target for row in targets for target in row) if cover else ():
+            prover.add(Cite("Cover", prover.name.call("vc", part)))
         yield from _count(prover, family, subfamilies, targets, n)
 
 

@@ -25,6 +25,8 @@ from shatterproof.kernel.api import (
     substitute,
     variables_of,
 )
+from shatterproof.search.combinations.bands import cancelling
+from shatterproof.search.combinations.equations import DomainEquations
 from shatterproof.search.combinations.orientation import signed_area
 from shatterproof.search.identities import IdentityLemma, adding_up, identity
 from shatterproof.search.prover import Prover, Work
@@ -68,7 +70,7 @@ def inverted(formula: Truth, point: Collection[Symbol]) -> Iterator[tuple[Truth,
 
 
 def _sign_lemmas(polynomials: Iterable[Poly], point: Collection[Symbol]) -> Iterator[IdentityLemma]:
-    """Of a few polynomials: their factors, and any three of those that add up to a term without the point."""
+    """Of a few polynomials: their factors, and any two or three of those that add up to a term without the point."""
     moving = [h for h in polynomials if not h.variables.isdisjoint(point)]
     if len(moving) > _MOST_FACTORISED or any(symbol.function for h in moving for symbol in h.symbols):
         return
@@ -77,6 +79,9 @@ def _sign_lemmas(polynomials: Iterable[Poly], point: Collection[Symbol]) -> Iter
         scale, factors = factorised(h)
         if len(listed := [factor for factor, times in factors for _ in range(times)]) > 1:
             yield identity([(scale, listed), (-1, [h])])
+            match listed:
+                case [Poly() as first, Poly() as second] if c := cancelling(first, second, point):
+                    yield adding_up((first, second * c))
         for factor in (f for f in listed if isinstance(f, Poly) and not f.variables.isdisjoint(point)):
             letters = frozenset(symbol[0] for symbol in factor.variables)
             groups.setdefault(letters, {})[factor.primitive[1]] = None
@@ -85,8 +90,13 @@ def _sign_lemmas(polynomials: Iterable[Poly], point: Collection[Symbol]) -> Iter
             yield adding_up(line * sign for line, sign in zip(lines, found[0], strict=True))
 
 
-def refutation(prover: Prover, goal: Solvable, point: Collection[Symbol]) -> Work[Argument | None]:
-    """The search by signs, which starts with the lemmas that tie each such comparison to its inverted form."""
+def refutation(
+    prover: Prover, goal: Solvable, point: Collection[Symbol], domain: Truth = True
+) -> Work[Argument | None]:
+    """The search by signs, which starts with the lemmas that tie each such comparison to its inverted form.
+
+    Others tie each polynomial to its remainder by the equations of the `domain`.
+    """
     from shatterproof.search.signs.arguments import RisingLemma, argument_from
     from shatterproof.search.signs.lazy_smt import find_model
     from shatterproof.search.signs.lemma_solver import LemmaSolver
@@ -97,7 +107,8 @@ def refutation(prover: Prover, goal: Solvable, point: Collection[Symbol]) -> Wor
         for function, slope, rest, _, level in _crossings(polynomial, point):
             add_rising(smt, RisingLemma(function.args[0], level, function.function), [True])
             smt.add(identity([(1, [slope, function.term]), (1, [rest]), (-1, [polynomial])]), [True])
-    for lemma in _sign_lemmas(polynomials_of(smt.problem.root), point):
+    polynomials = polynomials_of(smt.problem.root)
+    for lemma in *_sign_lemmas(polynomials, point), *DomainEquations(domain).lemmas(polynomials):
         smt.add(lemma, [True])
     if (yield from find_model(smt)) is not False:
         return None

@@ -18,6 +18,7 @@ from shatterproof.kernel.api import (
     polynomial_of,
     replace_atoms,
 )
+from shatterproof.search.combinations.equations import DomainEquations
 from shatterproof.search.combinations.features import Part, simplest_part
 from shatterproof.search.combinations.inversion import inverted, refutation
 from shatterproof.search.prover import Prover, Work
@@ -58,7 +59,7 @@ def independent_parts(branch: Branch) -> list[Truth]:
 
 def simplified(prover: Prover, family: Family, branch: Branch, formula: Truth) -> Work[list[Part]]:
     """Parts that decide the formula at each point. There is one, unless a function is inverted in several cases."""
-    formula = _unrestricted(formula, branch)
+    formula = _unrestricted(DomainEquations(family.domain).reduced(formula), branch)
     cases = []
     for where, part in inverted(formula, family.point):
         if not (yield from refutation(prover, Solvable(family.point, all_of((family.domain, where))), family.point)):

@@ -141,7 +141,7 @@ class Views:
             goal = subfamily.undetermined(self._prover.proof.context(), self._family)
         except InputError:
             return None
-        argument = yield from refutation(self._prover, goal, self._family.point)
+        argument = yield from refutation(self._prover, goal, self._family.point, self._family.domain)
         return replace(subfamily, argument=argument) if argument else None
 
     def _stated_part(self, part: Part | Defined, branch: Branch) -> tuple[View, Counterpart]:

@@ -5,9 +5,10 @@ then checked by real arithmetic.
 """
 
 import typing
+from collections.abc import Callable, Sequence
 
 from shatterproof.kernel.api import Argument, Exists, List, OpenCollection, Poly, Problem, Set, System, Value, all_of
-from shatterproof.search.linear_theory import LpValues, value_of
+from shatterproof.search.linear_theory import Inequality, LpValues, value_of
 from shatterproof.search.open_goals import is_goal
 from shatterproof.search.prover import Evaluated, Prover, Work
 from shatterproof.search.signs import real_arithmetic
@@ -21,6 +22,8 @@ from shatterproof.search.signs.skolemisation import Skolemiser
 
 _ROUNDS_IN_A_SLICE = 10
 _MOST_ROUNDS = 5000
+Cut = Callable[[LemmaSolver, Sequence[Inequality], LpValues], bool]
+"""Adds lemmas against values that should be whole and are not. True if there are any."""
 
 
 def prepared(prover: Prover, goal: Exists) -> Work[Problem | None]:
@@ -55,7 +58,7 @@ def refute(
 
 
 def find_model(
-    smt: LemmaSolver, laws: bool = False, thorough: bool = True
+    smt: LemmaSolver, laws: bool = False, thorough: bool = True, cut: Cut = real_arithmetic.integral
 ) -> Work[CandidateModel | typing.Literal[False] | None]:
     """False if there is none, and None if the search can go no further.
 
@@ -77,7 +80,7 @@ def find_model(
             continue
         yield from real_arithmetic.giving_way(rows)
         values = real_arithmetic.linear(smt, rows)
-        if values is None or real_arithmetic.integral(smt, rows, values) or instances.extend(denied):
+        if values is None or cut(smt, rows, values) or instances.extend(denied):
             continue
         real = real_arithmetic.are_real(rows, values)
         if not real and (

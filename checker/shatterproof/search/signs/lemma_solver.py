@@ -56,6 +56,8 @@ class LemmaSolver:
         self.lemmas: dict[SmtLemma, None] = {}
         self.consequences: dict[Truth, list[Truth]] = {True: [self.problem.root]}
         """For a literal, the formulas that a real model must satisfy if it needs that literal."""
+        self._in_part: dict[SmtLemma, set[Truth]] = {}
+        """For a lemma that the solver does not have in full, the consequences that it has."""
         self._made: dict[Hashable, int] = {}
         """By its subject, the tag of each lemma that brought in symbolic values."""
         self._bodies: list[Truth] = [self.problem.root]
@@ -79,8 +81,12 @@ class LemmaSolver:
 
         Where the caller knows which consequence of the lemma matters, the solver gets only that: it is `implied`.
         """
-        if lemma in self.lemmas:
+        if lemma in self.lemmas and (lemma not in self._in_part or implied in self._in_part[lemma]):
             return False
+        if implied is None:
+            self._in_part.pop(lemma, None)
+        else:
+            self._in_part.setdefault(lemma, set()).add(implied)
         self.lemmas[lemma], clauses = None, self.problem.clauses
         before = len(clauses.known), clauses.contradictory
         if implied is None:

@@ -14,20 +14,24 @@ from typing import Protocol
 from shatterproof.kernel.api import Exceeds, Family, FewTraces, Polynomial, Term
 from shatterproof.search.prover import Prover, Work
 from shatterproof.search.signs.arguments import SkolemLemma, argument_from
+from shatterproof.search.signs.collinear import OUTER_AND_ALL, by_collinearity, may_lie_on_lines
 from shatterproof.search.signs.decomposition import is_separable, member_atoms
 from shatterproof.search.signs.dependences import dependence_identities, dependent_spans
 from shatterproof.search.signs.labellings import Labellings
 from shatterproof.search.signs.lazy_smt import find_model
 from shatterproof.search.signs.lemma_solver import LemmaSolver
 from shatterproof.search.signs.order_types import OrderTypeTheory, sort_keys
+from shatterproof.search.signs.parities import by_parity, parity_in
 from shatterproof.search.signs.separable import SeparableTheory, sort_key
 from shatterproof.search.signs.slopes import by_changes, by_slopes, has_slopes
+from shatterproof.search.signs.whole_numbers import cut_off, is_mixed_integer
 
 Route = tuple[Callable[[Labellings], Work[bool]], Term | None]
 """A way to add lemmas, true if these leave no model; and the `key` by which it has the points sorted."""
 
 _MOST_EAGER_LEMMAS = 20_000
 _MOST_WITHOUT_A_THEORY = 3
+_MOST_WITH_INTEGERS = 4
 _ROUNDS_IN_A_SLICE = 10
 
 
@@ -54,6 +58,8 @@ def _attempts(family: Family, n: int, bound: int) -> Iterator[tuple[Callable[[La
     if n > 1 and has_slopes(family):
         for listed in [(mask,) for mask in by_changes(masks, n)[: 2 * n]] if shattering else [masks]:
             yield by_slopes, Exceeds(family, n, bound, listed, None)
+    if n == 3 and shattering and may_lie_on_lines(family):
+        yield by_collinearity, Exceeds(family, n, bound, OUTER_AND_ALL, None)
     for refuted, key in _routes(family, n, shattering):
         yield refuted, Exceeds(family, n, bound, masks, key)
 
@@ -69,7 +75,11 @@ def _routes(family: Family, n: int, shattering: bool) -> list[Route]:
     lemmas = sum(comb(n, len(cancelled) + 1) for h in polynomials for _, cancelled in dependent_spans(family, h))
     if 0 < lemmas << n <= _MOST_EAGER_LEMMAS:
         routes.insert(0 if len(polynomials) == 1 and shattering else len(routes), (_by_dependence, 0))
-    if n <= _MOST_WITHOUT_A_THEORY:
+    if shattering and not is_separable(family) and (parity := parity_in(family, n)):
+        routes.insert(0, (partial(by_parity, parity), 0))
+    if n <= _MOST_WITH_INTEGERS and is_mixed_integer(family):
+        routes.append((_by_rounding, family.point[0].term))
+    elif n <= _MOST_WITHOUT_A_THEORY:
         routes.append((_by_algebra, family.point[0].term))
     return routes
 
@@ -98,6 +108,10 @@ def _by_dependence(members: Labellings) -> Work[bool]:
 
 def _by_algebra(members: Labellings) -> Work[bool]:
     return (yield from find_model(members.smt)) is False
+
+
+def _by_rounding(members: Labellings) -> Work[bool]:
+    return (yield from find_model(members.smt, cut=cut_off)) is False
 
 
 def _written(members: Labellings, goal: Exceeds) -> Work[FewTraces | None]:

@@ -23,6 +23,8 @@ from shatterproof.search.prover import Prover, Task, Work, finish, limited
 
 _MOST_REWRITINGS = 2
 _SLICES_FOR_A_NORMAL_FORM = 100
+_UNSETTLED = 5
+"""The delay for a bound that is too weak for the claim, and that only an `unknown` reports."""
 
 
 def tasks(prover: Prover, open_goal: OpenGoal[VcDimension | Growth | ShatterDimension]) -> Iterator[Task]:
@@ -34,6 +36,7 @@ def tasks(prover: Prover, open_goal: OpenGoal[VcDimension | Growth | ShatterDime
             yield Task(("structure", family), partial(_bound, prover, family, high))
         elif cuts:
             yield Task(("structure", family, max(cuts)), partial(_bound, prover, family, max(cuts) + 1))
+            yield Task(("structure", family), partial(_bound, prover, family, high), _UNSETTLED)
 
 
 def unshattered(prover: Prover, space: Family | Closure, n: int) -> Work[bool]:
@@ -43,7 +46,9 @@ def unshattered(prover: Prover, space: Family | Closure, n: int) -> Work[bool]:
 
 def _bound(prover: Prover, family: Family, most: Extended, rewritten: int = 0) -> Work[bool]:
     """Show that some number of points, at most this, is not shattered. A normal form gives the plainer argument."""
+    from shatterproof.search.combinations.bands import by_a_product
     from shatterproof.search.combinations.normal_forms import normal_forms
+    from shatterproof.search.zero_sets import by_zero_sets
 
     for form in normal_forms(family) if rewritten < _MOST_REWRITINGS else ():
         from shatterproof.search.combinations.bounds import through_a_normal_form
@@ -55,9 +60,11 @@ def _bound(prover: Prover, family: Family, most: Extended, rewritten: int = 0) -
             return True
     if (yield from _by_plan(prover, family, most)):
         return True
-    if not rewritten or type(most) is not int:
-        return False
-    return (yield from by_case_analysis(prover, family, most, 2**most - 1))
+    if (yield from by_zero_sets(prover, family, most)):
+        return True
+    if not rewritten:
+        return (yield from by_a_product(prover, family, most))
+    return type(most) is int and (yield from by_case_analysis(prover, family, most, 2**most - 1))
 
 
 def _by_plan(prover: Prover, family: Family, most: Extended) -> Work[bool]:

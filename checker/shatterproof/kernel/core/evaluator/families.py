@@ -11,6 +11,7 @@ from shatterproof.kernel.core.algebra.numbers import INF, is_rational
 from shatterproof.kernel.core.algebra.polynomials import Poly, awaits_quantity
 from shatterproof.kernel.core.errors import Blocked, Undefined
 from shatterproof.kernel.core.evaluator.binders import at
+from shatterproof.kernel.core.evaluator.elimination import without_quantifiers
 from shatterproof.kernel.core.evaluator.statements import Env, Evaluating, IllDefinedFamily
 from shatterproof.kernel.core.logic.circuit import Literal, Truth, all_of, atoms
 from shatterproof.kernel.core.signs.unwrap import unwrapped
@@ -126,7 +127,7 @@ class _Definition:
             slots, values = finite + real, [*row, *t]
             allowed = self._restricted(self.constraint, slots, values, wd)
             if allowed is not False:
-                holds = partial(self._truth, self.membership, _bound(self.point + slots, [*x, *values]))
+                holds = partial(self._formula, self.membership, _bound(self.point + slots, [*x, *values]))
                 member = wd.under(all_of((domain, allowed)), holds, False)
                 allowed, member = (unwrapped(formula, set(numbered("t", len(t)))) for formula in (allowed, member))
                 label = ", ".join(f"{slot.title} = {show(value)}" for slot, value in zip(finite, row, strict=True))
@@ -143,6 +144,9 @@ class _Definition:
     def _truth(self, part: Node, bound: Env, wd: Conditions) -> Truth:
         return at(self._env | bound, True, partial(self._evaluator.truth, part), False, wd)
 
+    def _formula(self, part: Node, bound: Env, wd: Conditions) -> Truth:
+        return without_quantifiers(self._evaluator, self._truth(part, bound, wd))
+
     def _decided(self, part: Node, bound: Env) -> bool:
         if isinstance(truth := self._truth(part, bound, self._wd), Literal):
             raise Blocked("a finite family must be known exactly", truth)
@@ -151,7 +155,7 @@ class _Definition:
     def _restricted(self, part: Node, slots: Sequence[_Slot], values: Sequence[Value], wd: Conditions) -> Truth:
         """That the values are in their ranges, and then satisfy `part`."""
         within = all_of(slot.within.contains(value) for slot, value in zip(slots, values, strict=True))
-        return all_of((within, wd.under(within, partial(self._truth, part, _bound(slots, values)), False)))
+        return all_of((within, wd.under(within, partial(self._formula, part, _bound(slots, values)), False)))
 
 
 def _slots(evaluator: Evaluating, group: Node, env: Env, wd: Conditions) -> Iterator[_Slot]:

@@ -14,6 +14,7 @@ from shatterproof.kernel.core.rules.step import Context, Polynomial, Step, expec
 from shatterproof.kernel.core.spaces.families import Family
 from shatterproof.kernel.facts import Fact, GrowthAtMost
 from shatterproof.kernel.theories.cases.inequalities import Inequalities, read_terms
+from shatterproof.kernel.theories.cases.zero_sets import ZeroSets
 from shatterproof.language import limits
 
 
@@ -137,4 +138,4 @@ class ByCases(Step):
         return [GrowthAtMost(family, n, 2**n - self.split.failing(members, n))]
 
 
-CaseStep: TypeAlias = ByCases
+CaseStep: TypeAlias = ByCases | ZeroSets
