@@ -28,7 +28,7 @@ _FUNCTIONS: dict[str, Callable[..., tuple[Floats, ...]]] = {
     "sin": lambda a: (np.sin(a), np.cos(a)),
     "root": lambda a, k: (value := np.power(a, 1 / k), value / (k * a + 1e-12), 0.0),
     "inverse": lambda a: (value := np.reciprocal(a), -value * value),
-    "fraction": lambda a: (snapped(a - np.floor(a + _TIE)), 1.0),
+    "fraction": lambda a: (_fraction(a), 1.0),
     "max": lambda a, b: (np.maximum(a, b), 1.0 * (a >= b), 1.0 * (a < b)),
     "product": lambda a, b: (a * b, b, a),
 }
@@ -37,6 +37,12 @@ _FUNCTIONS: dict[str, Callable[..., tuple[Floats, ...]]] = {
 
 def snapped(values: Array) -> Array:
     return np.where(np.abs(values) < _TIE, 0.0, values)
+
+
+def _fraction(values: Array) -> Array:
+    """Zero for what is whole but for rounding, which grows with the size."""
+    whole = np.abs(values - np.rint(values)) < _TIE + 4e-16 * np.abs(values)
+    return np.where(whole, 0.0, values - np.floor(values))
 
 
 def as_float(number: Extended) -> float:

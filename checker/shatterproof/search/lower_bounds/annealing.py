@@ -5,25 +5,26 @@ only at the end, for each part alone, and are joined by their masks.
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import count, cycle, islice
 
 import numpy as np
 
-from shatterproof.kernel.api import Array, Family, Rational, Symbol, point_of
+from shatterproof.kernel.api import Array, Family, Rational, Symbol, degree, point_of
 from shatterproof.search.lower_bounds.chirotopes import cells_of, chain_traces, part_traces
 from shatterproof.search.lower_bounds.float_model import TYPICAL_BRANCHES, FloatModel, quietly
 from shatterproof.search.lower_bounds.grid_rounding import Witness
-from shatterproof.search.lower_bounds.hyperplanes import Link, chain_of
+from shatterproof.search.lower_bounds.hyperplanes import HyperplanePart, Link, chain_of
 from shatterproof.search.naming import FoundMember
 from shatterproof.search.prover import Work
 
 _POINTS = range(4, 16)
 _MOST_CELLS = 250_000
 """Of the arrays for one configuration."""
-_PROPOSALS = 32
+_PROPOSALS, _SHEARS = 32, 64
 _MOST_FAILURES = 6
 """Of configurations that seem shattered, but for which no exact members are found."""
-_EQUATION_REACHES, _INEQUALITY_REACHES = (2, 3, 2, 4, 3, 6), (6, 20, 60)
+_EQUATION_REACHES, _INEQUALITY_REACHES = (2, 2, 3, 4, 6), (6, 20, 60)
 _HOT, _COLD = 2.0, 0.25
 """Temperatures, in traces."""
 
@@ -49,7 +50,10 @@ class Annealing:
         for turn in count() if self._chains else ():
             for branch, chain in self._chains:
                 steps = self._n * min(10 + 10 * turn, 200)
-                points = yield from _anneal(model, chain, self._n, reaches[turn % len(reaches)], steps)
+                sought = _with_upright_members(chain) if turn % 2 else chain
+                points = yield from _anneal(model, sought, self._n, reaches[turn % len(reaches)], steps)
+                if points is not None and sought != chain:
+                    points = _sheared(model, chain, points)
                 if points is not None:
                     witness = yield from _with_members(model, branch, chain, points)
                     if (witness is not None and offer(witness)) or (failures := failures + 1) == _MOST_FAILURES:
@@ -74,6 +78,27 @@ def _anneal(model: FloatModel, chain: Sequence[Link], n: int, reach: int, steps:
         points = trials[(scores + temperature * random.gumbel(size=proposals)).argmax()]
         model.spend(100, cells * proposals // 25)
         yield from model.pause()
+    return None
+
+
+def _with_upright_members(chain: Sequence[Link]) -> list[Link]:
+    """With linear equations such as y = a*x + b taken to reach all hyperplanes, which a small lattice needs."""
+
+    def widened(part: HyperplanePart) -> HyperplanePart:
+        linear = all(degree(feature, part.family.point) < 2 for feature in part.features)
+        return replace(part, monic=False) if part.is_equation and linear else part
+
+    return [replace(link, part=widened(link.part)) for link in chain]
+
+
+def _sheared(model: FloatModel, chain: Sequence[Link], points: Array) -> Array | None:
+    """A linear image of the points that is shattered, if one is soon found."""
+    n, d = points.shape
+    for size in range(_SHEARS):
+        image = points @ (np.eye(d) + model.random.integers(-1 - size // 8, 2 + size // 8, (d, d)))
+        model.spend(100, cells_of(chain, n) // 25)
+        if model.admits(image).all() and chain_traces(chain, image[None]).all():
+            return np.asarray(image)
     return None
 
 

@@ -98,7 +98,7 @@ def _expansion(size: int, order: int) -> tuple[Array, Array]:
 
 @cache
 def _incidences(size: int, rank: int) -> tuple[Array, Array]:
-    """By hyperplane and vector: the number of their determinant, and the sign that sorts it; 0 for a spanning vector."""
+    """By hyperplane and vector: the number of their determinant, and the sign that sorts it, or 0 if it spans."""
     subsets, others = _expansion(size, rank)
     numbers, parities = np.zeros((2, comb(size, rank - 1), size), int)
     numbers[others, subsets] = np.arange(len(subsets))[:, None]
