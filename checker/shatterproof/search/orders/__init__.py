@@ -14,15 +14,16 @@ from shatterproof.search.prover import Prover, Task, Work
 
 _MOST_POINTS, _MOST_KEYS, _MOST_CUTS = 14, 3, 12
 _FEW_POINTS = 5
-_AHEAD, _BEHIND = -6, 3
-"""Delays. The general methods soon settle a few points, with arguments that are easier to read."""
+_AHEAD, _BEHIND, _LAST = -6, 3, 6
+"""Delays. The general methods soon settle a few points, or a loose bound, with arguments that are easier to read."""
 
 
 def tasks(prover: Prover, space: object, n: int, shattered: bool) -> Iterator[Task]:
     """To show that some n points are shattered, or that none are."""
-    if isinstance(space, Family) and 0 < n <= _MOST_POINTS:
-        work = partial(_from_below if shattered else _from_above, prover, space, n)
-        yield Task(("orders", space, n, shattered), work, _AHEAD if n > _FEW_POINTS else _BEHIND)
+    if isinstance(space, Family) and n > 0 and (n <= _MOST_POINTS or not shattered):
+        work = partial(_from_below if shattered else _from_above, prover, space, min(n, _MOST_POINTS))
+        delay = _BEHIND if n <= _FEW_POINTS else _AHEAD if n <= _MOST_POINTS else _LAST
+        yield Task(("orders", space, n, shattered), work, delay)
 
 
 def _from_below(prover: Prover, family: Family, n: int) -> Work[None]:

@@ -31,11 +31,14 @@ _CLAUSES_IN_A_ROUND, _ROUNDS_IN_A_SLICE, _MOST_CLAUSES = 16, 200, 500_000
 
 def exclude_every_order(prover: Prover, family: Family, cuts: KeyCuts, most: int) -> Work[bool]:
     """Add a step which shows that some number of points, at most this, is not shattered."""
-    shapes, keys = shapes_of(family, cuts, generic=False), len(cuts.keys)
-    if not shapes:
-        return False
-    grown = yield from levels(prover, tuple(shape.formula for shape in shapes), keys, most, _SLICES_FOR_A_LEVEL)
-    if not grown or len(grown[-1].shattered):
+    keys = len(cuts.keys)
+    # Cuts that move freely are far quicker to count, and often give no more.
+    for nested in False, True:
+        formulas = tuple(shape.formula for shape in shapes_of(family, cuts, generic=False, nested=nested) or ())
+        grown = (yield from levels(prover, formulas, keys, most, _SLICES_FOR_A_LEVEL)) if formulas else []
+        if grown and not len(grown[-1].shattered):
+            break
+    else:
         return False
     found, occurrences = [], 0
     for pattern in (pattern for level in grown for pattern in patterns_for(family, level)):

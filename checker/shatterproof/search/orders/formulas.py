@@ -15,12 +15,13 @@ from shatterproof.kernel.api import (
     KeyCut,
     KeyCuts,
     Literal,
+    Poly,
     Truth,
     atoms,
-    fold,
     negate,
     replace_atoms,
     sign_atoms,
+    truths,
 )
 
 _FEW_CUTS = 2
@@ -63,8 +64,11 @@ class Shape:
     nested: tuple[tuple[KeyCut, KeyCut], ...]
 
 
-def shapes_of(family: Family, cuts: KeyCuts, generic: bool) -> list[Shape] | None:
-    """Those with different formulas. If `generic`, no point lies at a threshold, and no two thresholds are equal."""
+def shapes_of(family: Family, cuts: KeyCuts, generic: bool, nested: bool = True) -> list[Shape] | None:
+    """Those with different formulas; None if there are too many, or one is too hard.
+
+    If `generic`, no point lies at a threshold, and no two thresholds are equal. Unless `nested`, cuts move freely.
+    """
     shapes: dict[Formula, Shape] = {}
     for index, branch in enumerate(family.branches):
         own = cuts.in_branch(branch)
@@ -77,7 +81,7 @@ def shapes_of(family: Family, cuts: KeyCuts, generic: bool) -> list[Shape] | Non
             if count > _MOST_SIGNS:
                 return None
             member = _given(branch.member, signs)
-            found.setdefault(member, set()).add(frozenset(_nestings(listed, signs)))
+            found.setdefault(member, set()).add(frozenset(_nestings(listed, signs) if nested else ()))
         for member, options in found.items():
             table = _table(member, cuts, column, len(listed))
             keys = [cuts.keys.index(cut.key) for cut in listed]
@@ -87,8 +91,8 @@ def shapes_of(family: Family, cuts: KeyCuts, generic: bool) -> list[Shape] | Non
                 split = _decomposed(table, whole, keys, nestings) or _decomposed(table, whole, keys, frozenset())
                 if split is None:
                     return None
-                nested = tuple((listed[i], listed[j]) for i, j in sorted(nestings))
-                shapes.setdefault(split[0], Shape(index, split[0], tuple(listed[i] for i in split[1]), nested))
+                pairs = tuple((listed[i], listed[j]) for i, j in sorted(nestings))
+                shapes.setdefault(split[0], Shape(index, split[0], tuple(listed[i] for i in split[1]), pairs))
     return list(shapes.values())
 
 
@@ -121,10 +125,11 @@ def _table(member: Truth, cuts: KeyCuts, column: dict[Literal, int], count: int)
     """With an axis for each cut: whether a member holds a point that is outside that cut, or in it."""
     held = np.indices((2,) * count, dtype=np.int8)
 
-    def comparison(atom: Literal) -> Array:
+    def comparison(polynomial: Poly) -> Array:
+        atom = cast(Literal, sign_atoms(polynomial)[0])
         return np.asarray(held[column[atom]] == cuts.of[atom].strict)
 
-    table = fold(member, np.array, comparison, np.logical_not, lambda need, parts: np.asarray(sum(parts) >= need))
+    table = truths(member, comparison)
     return np.broadcast_to(table, (2,) * count)
 
 
@@ -172,4 +177,4 @@ def _factors(matrix: Array) -> Iterator[tuple[np.ufunc, Array, Array]]:
         (np.bitwise_xor, matrix[:, 0], matrix[0] ^ matrix[0, 0]),
     ):
         if np.array_equal(operation.outer(rows, columns), matrix):
-            yield operation, rows, columns
+            yield operation, np.asarray(rows), np.asarray(columns)

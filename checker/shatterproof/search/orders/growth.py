@@ -94,4 +94,4 @@ def codes(ranks: Array) -> Array:
     """A hash of each order. A collision can only make the search fail."""
     count, keys, n = ranks.shape
     powers = np.full(keys * n, _MULTIPLIER, np.uint64).cumprod()
-    return np.asarray(ranks.reshape(count, keys * n).astype(np.uint64) @ powers)
+    return np.asarray(np.einsum("ij,j", ranks.reshape(count, keys * n).view(np.uint8), powers))
