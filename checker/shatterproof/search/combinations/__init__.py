@@ -59,8 +59,8 @@ def tasks(prover: Prover, open_goal: OpenGoal[VcDimension | Growth | ShatterDime
         for coarse in (True, False):
             yield from (counted(coarse, n, bound) for n, bound in many)
             yield counted(coarse, min((n for n, _ in hoped), default=None), None)
-        if prover.theorems and isinstance(goal, VcDimension):
-            yield counted(True, None, None, cover=True)
+            if prover.theorems and isinstance(goal, VcDimension):
+                yield counted(coarse, None, None, cover=True)
 
 
 def _hoped_bounds(

@@ -35,7 +35,7 @@ def cut_off(smt: LemmaSolver, rows: Sequence[Inequality], values: LpValues) -> b
         return True
     whole = [part.args[0] - part.term for part in parts]
     for terms in ([u - v for u, v in combinations(whole, 2)], whole) if smt.count(RoundingLemma) < _MOST_CUTS else ():
-        for term in sorted(terms, key=lambda term: abs(value_of(term, values))):
+        for term in sorted(terms, key=lambda term: max(value_of(term, values), value_of(-term, values))):
             if (value := value_of(term, values)) != floor(value) and smt.add_law(RoundingLemma(term - floor(value))):
                 return True
     return False
