@@ -32,10 +32,12 @@ from shatterproof.kernel.api import (
     ratio,
 )
 from shatterproof.language.scope import QUALIFIER
-from shatterproof.search.prover import Prover, Work
+from shatterproof.search.prover import Meter, Prover, Work
 from shatterproof.search.trials import try_values
 
 _TRIALS_IN_A_SLICE = 8
+_FIRST_TRIALS, _STEPS_IN_A_SLICE = 32, 2
+"""After the first trials, the steps that their inner goals take count as work too."""
 _MOST_TRIALS = 20_000
 _TINY_SYSTEMS, _FEW_NUMBERS, _TINY_TRIALS = 3 + 15, 5, 450
 _WIDE = 4096
@@ -47,13 +49,16 @@ _POWER_SETS = (*range(2, 9), 15)
 def look(prover: Prover, goal: Quantified) -> Work[bool]:
     """Each round offers every variable twice as many values. True if it finds a binding."""
     tried: set[tuple[Value, ...]] = set()
+    meter = Meter(_STEPS_IN_A_SLICE)
     for width in (2**k for k in count()):
         before = len(tried)
         for values in _bindings(prover, goal, width):
             if (key := tuple(values.values())) not in tried:
                 tried.add(key)
+                steps = len(prover.proof.steps)
                 if (yield from try_values(prover, goal, values)):
                     return True
+                yield from meter.pause((len(prover.proof.steps) - steps) * (len(tried) > _FIRST_TRIALS))
                 if len(tried) % _TRIALS_IN_A_SLICE == 0:
                     yield
         if width > _TRIALS_IN_A_SLICE:

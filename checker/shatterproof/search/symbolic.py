@@ -4,6 +4,7 @@ from typing import TypeGuard
 
 from shatterproof.kernel.api import (
     Argument,
+    Blocked,
     BySigns,
     Configs,
     Exists,
@@ -49,20 +50,25 @@ def by_signs(prover: Prover, goal: Exists) -> Work[bool]:
 
 
 def _refute(prover: Prover, goal: Exists, problem: Problem) -> Work[Argument | CandidateModel | None]:
-    """The general method has the plainer proofs, so it starts. If it is not quick, order types are tried meanwhile."""
-    has_inner_statements, general = bool(problem.statements), refute(prover, goal, problem)
-    if has_inner_statements and _is_about_points(goal, prover):
-        try:
-            for _ in range(_QUICK_SLICES):
-                yield next(general)
-        except StopIteration as stop:
-            if isinstance(stop.value, Argument | CandidateModel):
-                return stop.value
-        from shatterproof.search.signs.oriented_matroids import refute_by_orientations
+    """The general method has the plainer proofs, so it starts. Unless it is quick, it then waits for order types."""
+    general = refute(prover, goal, problem)
+    if not (problem.statements and _is_about_points(goal, prover)):
+        return (yield from general)
+    blocked = None
+    try:
+        for _ in range(_QUICK_SLICES):
+            yield next(general)
+    except StopIteration as stop:
+        if isinstance(stop.value, Argument | CandidateModel):
+            return stop.value
+    except Blocked as reason:
+        blocked = reason
+    from shatterproof.search.signs.oriented_matroids import refute_by_orientations
 
-        if (argument := (yield from refute_by_orientations(prover, goal))) is not None:
-            return argument
-    return (yield from general)
+    argument = yield from refute_by_orientations(prover, goal)
+    if argument is None and blocked:
+        raise blocked
+    return argument or (yield from general)
 
 
 def _is_about_points(goal: Exists, prover: Prover) -> TypeGuard[Quantified]:

@@ -11,7 +11,7 @@ from shatterproof.kernel.api import Term, determinant, total
 from shatterproof.language.lazy import cached_property
 from shatterproof.search.identities import IdentityLemma, adding_up, identity
 from shatterproof.search.signs.decomposition import Vector
-from shatterproof.search.signs.dependences import cofactors
+from shatterproof.search.signs.dependences import cofactors, inner_product
 
 Circuit = Mapping[int, Term]
 """For some points, by number, orientations that weight them so that they cancel along the axes."""
@@ -24,10 +24,6 @@ class Cocircuit(NamedTuple):
     """The constant, and then a coefficient for each coordinate."""
     heights: Vector
     """Its value at each point."""
-
-
-def inner_product(left: Sequence[Term], right: Sequence[Term]) -> Term:
-    return total(a * b for a, b in zip(left, right, strict=True))
 
 
 class Chirotope:

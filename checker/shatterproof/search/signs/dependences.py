@@ -25,6 +25,10 @@ def dependent_spans(family: Family, h: Poly) -> list[tuple[Expansion, Expansion]
     return spans
 
 
+def inner_product(left: Sequence[Term], right: Sequence[Term]) -> Term:
+    return total(a * b for a, b in zip(left, right, strict=True))
+
+
 def cofactors(vectors: Sequence[Vector]) -> list[Term]:
     """For one vector more than their length: determinants that combine them to zero, by Cramer's rule."""
     return [determinant((*vectors[:i], *vectors[i + 1 :])) * (-1) ** i for i in range(len(vectors))]

@@ -38,6 +38,8 @@ from shatterproof.search.signs.lemma_solver import CandidateModel, LemmaSolver
 _MOST_REAL_INSTANCES = 400
 _INNER = "~"
 """Marks the statement's own variables, apart from those outside it."""
+_Row = tuple[Term, bool]
+"""A term that must not be negative, or a bound; and whether equality is ruled out."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,29 +95,35 @@ def _generalised(formula: Truth, unknowns: Sequence[Symbol], numbers: dict[Symbo
     def holds(truth: Truth) -> bool:
         return replace_atoms(truth, lambda atom: sign_of(substitute(polynomial_of(atom), numbers))[0]) is True
 
-    rows: list[Term] = list(map(signed, sufficient([formula], holds, {})))
+    rows: list[_Row] = [(signed(literal), literal.positive) for literal in sufficient([formula], holds, {})]
     terms: dict[Symbol, Term] = {}
     for unknown in reversed(unknowns):
         step = {unknown: _between_bounds(rows, unknown, numbers)}
-        rows = [substitute(row, step) for row in rows]
+        rows = [(substitute(row, step), strict) for row, strict in rows]
         terms = {symbol: substitute(earlier, step) for symbol, earlier in terms.items()} | step
     return terms
 
 
-def _between_bounds(rows: list[Term], unknown: Symbol, numbers: dict[Symbol, Term]) -> Term:
-    """Midway between the bounds that are tightest at the numbers; or its own number, if the rows are not linear."""
-    bounding = [row for row in rows if unknown in symbols_of(row)]
-    lines = [(line[0], line[1]) for row in bounding if (line := linear_in(row, unknown)) and is_rational(line[0])]
-    if len(lines) < len(bounding) or any(symbol.function for row in rows for symbol in symbols_of(row)):
+def _between_bounds(rows: list[_Row], unknown: Symbol, numbers: dict[Symbol, Term]) -> Term:
+    """Of the bounds that are tightest at the numbers, one that is not strict, or else midway between them.
+
+    If the rows are not linear, it is the unknown's own number.
+    """
+    bounding = [(row, strict) for row, strict in rows if unknown in symbols_of(row)]
+    lines = [(*line, strict) for row, strict in bounding if (line := linear_in(row, unknown)) and is_rational(line[0])]
+    if len(lines) < len(bounding) or any(symbol.function for row, _ in rows for symbol in symbols_of(row)):
         return numbers[unknown]
 
-    def tightest(side: int) -> Term | None:
-        bounds = (rest * ratio(-1, slope) for slope, rest in lines if slope * side > 0)
-        return max(bounds, key=lambda bound: side * value_of(substitute(bound, numbers), {}), default=None)
+    def tightest(side: int) -> _Row | None:
+        own = ((slope, rest, strict) for slope, rest, strict in lines if is_rational(slope) and slope * side > 0)
+        bounds = ((rest * ratio(-1, slope), strict) for slope, rest, strict in own)
+        return max(bounds, key=lambda b: (side * value_of(substitute(b[0], numbers), {}), b[1]), default=None)
 
     low, high = tightest(1), tightest(-1)
+    if reached := [bound[0] for bound in (low, high) if bound and not bound[1] and not unknown.integer]:
+        return reached[0]
     if high is None:
-        return numbers[unknown] if low is None else low + 1
+        return numbers[unknown] if low is None else low[0] + 1
     if low is None:
-        return high - 1
-    return low if unknown.integer else (low + high) * ratio(1, 2)
+        return high[0] - 1
+    return low[0] if unknown.integer else (low[0] + high[0]) * ratio(1, 2)

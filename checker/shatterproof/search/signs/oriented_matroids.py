@@ -6,7 +6,7 @@ So each `hulls_meet`, and each `realizes` of halfspaces, that the model has wron
 orientations, or by identities for its Skolem names. All are ordinary lemmas of the rule `signs`.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import combinations
 from math import comb
@@ -19,23 +19,30 @@ from shatterproof.kernel.api import (
     HullsMeet,
     Literal,
     Poly,
+    Quantified,
     Realizes,
+    Reals,
     Rejected,
     Term,
+    Truth,
     coefficients,
     coordinates,
     degree,
     inequality,
+    replace_atoms,
     sign_atoms,
     total,
 )
 from shatterproof.search import substitution
 from shatterproof.search.identities import adding_up, identity
+from shatterproof.search.nnf import literals_of
 from shatterproof.search.prover import Prover, Work
 from shatterproof.search.signs.arguments import argument_from
-from shatterproof.search.signs.chirotope import Chirotope, Circuit, Cocircuit, inner_product
+from shatterproof.search.signs.chirotope import Chirotope, Circuit, Cocircuit
 from shatterproof.search.signs.decomposition import Renaming, Vector, at_point, spelt
+from shatterproof.search.signs.dependences import inner_product
 from shatterproof.search.signs.lemma_solver import LemmaSolver
+from shatterproof.search.trials import first_domain
 
 _MOST_RELATIONS = 4000
 _HIGHEST_DIMENSION = 4
@@ -55,6 +62,7 @@ class _Partition(NamedTuple):
 def refute_by_orientations(prover: Prover, goal: Exists) -> Work[Argument | None]:
     """None if the points are too many, or if some order type seems to satisfy the goal."""
     smt = LemmaSolver(prover, goal)
+    _try_the_points(smt)
     partitions = {atom: found for atom in smt.problem.statements if (found := _partition(atom.meaning))}
     rows = sorted({row for first, second in partitions.values() for row in first + second}, key=spelt)
     if len(dimensions := set(map(len, rows))) != 1 or (d := dimensions.pop()) > _HIGHEST_DIMENSION:
@@ -64,6 +72,17 @@ def refute_by_orientations(prover: Prover, goal: Exists) -> Work[Argument | None
     if not (yield from _Theory(smt, rows, partitions).refute()):
         return None
     return (yield from argument_from(prover, goal, (yield from smt.used_lemmas())))
+
+
+def _try_the_points(smt: LemmaSolver) -> None:
+    """On the line, a number that the goal asks for may be one of the points, as in Helly's theorem."""
+    sides = [side for atom in smt.problem.statements for side in _partition(atom.meaning) or ()]
+    numbers = dict.fromkeys(row[0] for side in sides for row in side if len(row) == 1)
+    for atom in smt.problem.statements.copy() if numbers else ():
+        goal = atom.meaning
+        if type(goal) is Quantified and goal.left == 1 and isinstance(first_domain(smt.prover, goal), Reals):
+            for number in numbers:
+                smt.instantiate(atom, {goal.binders[0].name: number})
 
 
 def _partition(goal: object) -> _Partition | None:
@@ -107,6 +126,7 @@ class _Theory:
 
     def refute(self) -> Work[bool]:
         smt, related, rounds = self._smt, set[Chirotope](), 0
+        likely = self._where_points_differ()
         while (yield from smt.solve()):
             if (rounds := rounds + 1) % _ROUNDS_IN_A_SLICE == 0:
                 yield
@@ -117,16 +137,26 @@ class _Theory:
                 related.add(chirotope)
                 yield from smt.add_all(chirotope.relations())
             if len(smt.lemmas) == before:
-                self._correct(chirotope)
+                self._correct(chirotope, set(filter(smt.holds, likely)))
+            if len(smt.lemmas) == before:
+                self._correct(chirotope, set(smt.needed()))
             if len(smt.lemmas) == before:
                 yield from smt.add_all(chirotope.coordinate_relations())
             if len(smt.lemmas) == before:
                 return False
         return True
 
-    def _correct(self, chirotope: Chirotope) -> None:
-        """Add lemmas against each statement that the model needs, and that its chirotope contradicts."""
-        needed = set(self._smt.needed())
+    def _where_points_differ(self) -> list[Literal]:
+        """The inner statements, affirmed or denied, that are left of the goal if no two points coincide."""
+        ordered: dict[Truth, bool] = {}
+        for p, q in combinations(self._rows, 2):
+            for above, below in (sign_atoms(b - a) for a, b in zip(p, q, strict=True)):
+                ordered |= {above: True, below: False}
+        left = literals_of(replace_atoms(self._smt.problem.root, lambda atom: ordered.get(atom, atom)))
+        return [literal for literal in left if literal in self._partitions or literal.negation in self._partitions]
+
+    def _correct(self, chirotope: Chirotope, needed: Container[Literal]) -> None:
+        """Add lemmas against each statement that the model affirms or denies, against its own chirotope."""
         circuits = [(c, {i: s for i, w in c.items() if (s := self._sign(w))}) for c in chirotope.circuits]
         cocircuits = [(c, list(map(self._sign, c.heights))) for c in chirotope.cocircuits]
         for atom, (first, second) in self._partitions.items():

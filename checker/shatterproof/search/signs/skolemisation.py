@@ -33,7 +33,13 @@ from shatterproof.search.signs.decomposition import (
     member_atoms,
     spelt,
 )
-from shatterproof.search.signs.dependences import affine_weights, cofactors, dependence_identities, weighted_identity
+from shatterproof.search.signs.dependences import (
+    affine_weights,
+    cofactors,
+    dependence_identities,
+    inner_product,
+    weighted_identity,
+)
 from shatterproof.search.signs.fourier_motzkin import FourierMotzkin
 from shatterproof.search.signs.lemma_solver import LemmaSolver
 from shatterproof.search.signs.plane import Plane
@@ -122,15 +128,13 @@ def _of_hulls(hull: HullsMeet, weights: Sequence[Term]) -> Iterator[IdentityLemm
     size = min(len(rows) - 1, d := len(rows[0]))
     for axes in combinations(range(d), size) if len(rows) <= _FEW_POINTS else ():
         vectors = [(1, *(row[axis] for axis in axes)) for row in rows]
-        sums = [_dot(signed, column) for column in zip(*vectors, strict=True)]
+        sums = [inner_product(signed, column) for column in zip(*vectors, strict=True)]
         for face in combinations(vectors, size):
             normal = cofactors(list(zip(*face, strict=True)))
-            heights = [(1, [weight, _dot(normal, vector)]) for weight, vector in zip(signed, vectors, strict=True)]
+            heights = [
+                (1, [weight, inner_product(normal, vector)]) for weight, vector in zip(signed, vectors, strict=True)
+            ]
             yield identity([*heights, *((-1, pair) for pair in zip(normal, sums, strict=True))])
-
-
-def _dot(left: Sequence[Term], right: Sequence[Term]) -> Term:
-    return total(a * b for a, b in zip(left, right, strict=True))
 
 
 def _of_affine_weights(family: Family, rows: Sequence[Vector]) -> Iterator[IdentityLemma]:
