@@ -9,7 +9,7 @@ from flint import fmpq_mat
 import shatterproof as sp
 from forging import forged, genuine, rejection, verified, with_estimates
 from shatterproof.kernel.core.algebra.polynomials import total, variable
-from shatterproof.kernel.theories.cited import span_dimension
+from shatterproof.kernel.theories.growth.spans import span_dimension
 
 
 def cited(theorem, family, claim="vc(f) < 1", **fields):
@@ -28,11 +28,24 @@ def cited(theorem, family, claim="vc(f) < 1", **fields):
         ("Cover", "{ x : x >= a and (i = 1 or x <= b) } for i in 1..2, a, b", "one inequality"),
         ("Warren", "{ x : sin(w*x) >= 0 } for w", "not a polynomial"),
         ("Warren", "{ x : floor(x*a) = 0 } for a", "not a polynomial"),
+        ("Appel-Haken", "{ x : x >= a + i } for i in 1..2, a", "without finite parameters"),
+        ("Appel-Haken", "{ x : a > 0 } for a", "no side"),
+        ("Appel-Haken", "{ x : a <= x <= b or x >= c } for a, b, c", "not a conjunction"),
+        ("Appel-Haken", "{ x : sin(w*x) >= 0 } for w", "mixes point and parameters"),
+        ("Appel-Haken", "{ x[4] : sum(i in 1..4: w[i]*x[i]) > 0 } for w[4]", "three functions"),
+        ("Appel-Haken", "{ x[4] : x[1] < a*x[2] and x[3] < b*x[4] } for a, b", "three functions"),
         ("Fermat", "{ x : x > a } for a", "no such theorem"),
     ],
 )
 def test_a_hypothesis_fails(theorem, family, reason):
     assert reason in rejection(cited(theorem, family))
+
+
+@pytest.mark.parametrize("word", ["and", "or"])
+def test_four_colours_give_four_points_for_each_side(word):
+    family = f"{{ (x, y) : (x - a)^2 + (y - b)^2 <= r {word} c*x + d*y > f }} for a, b, r, c, d, f"
+    verified(cited("Appel-Haken", family, "vc(f) <= 8"))
+    assert "do not settle" in rejection(cited("Appel-Haken", family, "vc(f) <= 7"))
 
 
 def test_sauer_needs_an_upper_bound():

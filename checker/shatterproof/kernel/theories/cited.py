@@ -8,10 +8,12 @@ from shatterproof.kernel.core.algebra.numbers import INF, rank, ratio
 from shatterproof.kernel.core.algebra.polynomials import Monomial, Poly, Term, coefficients, degree, total
 from shatterproof.kernel.core.algebra.reals import power
 from shatterproof.kernel.core.errors import require
+from shatterproof.kernel.core.logic.circuit import Literal
 from shatterproof.kernel.core.rules.step import Context, Step, expect
-from shatterproof.kernel.core.spaces.families import Closure, Family, polynomials_of
+from shatterproof.kernel.core.spaces.families import Branch, Closure, Family, complements, polynomials_of
 from shatterproof.kernel.core.values.arithmetic import integer, sauer_sum
 from shatterproof.kernel.facts import DualBound, Fact, GrowthAtMost, NotShattering, UpperCurve
+from shatterproof.kernel.theories.cases.inequalities import Inequalities
 from shatterproof.kernel.theories.counting import size_and_limit
 from shatterproof.kernel.theories.growth.bounds import N, with_crossing
 from shatterproof.kernel.theories.growth.lower import inequality
@@ -52,7 +54,10 @@ def sauer_shelah(step: Cite, context: Context) -> list[Fact]:
 
 def features(family: Family) -> dict[Monomial, Term]:
     """The one inequality as a sum of products: each function of the parameters with its function of the point."""
-    branch, h = inequality(family)
+    return _separated(family, *inequality(family))
+
+
+def _separated(family: Family, branch: Branch, h: Poly) -> dict[Monomial, Term]:
     own = [symbol for symbol in h.symbols if not symbol.variables.isdisjoint(branch.parameters)]
     require(all(symbol.variables.isdisjoint(family.point) for symbol in own), "a function mixes point and parameters")
     return coefficients(h, own)
@@ -97,6 +102,26 @@ def _is_polynomial(term: Poly, parameters: Monomial) -> bool:
     return not any(symbol.function and not symbol.variables.isdisjoint(parameters) for symbol in term.symbols)
 
 
+def appel_haken(step: Cite, context: Context) -> list[Fact]:
+    """Planar graphs have four colours, so intersections of k halfspaces of 3-space shatter no 4k + 1 points.
+
+    Shattered points are the vertices of a polytope. Its graph is planar, so some k + 1 of them are pairwise not
+    adjacent. To miss just these, one halfspace must miss two. But the vertices that a halfspace misses are connected.
+
+    This covers sides that are affine in three functions of the point, such as disks; and unions, by their complements.
+    """
+    family = step.family(context)
+    require(len(family.branches) == 1, "this is for a family without finite parameters")
+    member = family.branches[0].member
+    [branch] = (complements(family, "") if isinstance(member, Literal) and member.negation.inputs else family).branches
+    sides = Inequalities(family, branch).sides
+    require(len(sides) > 0, "a member has no side")
+    functions = [function for side in sides for function in _separated(family, branch, side).values()]
+    require(span_dimension([*functions, 1]) <= 4, "the sides are not affine in three functions of the point")
+    n = 4 * len(sides) + 1
+    return [GrowthAtMost(family, n, 2**n - 1)]
+
+
 def assouad(step: Cite, context: Context) -> list[Fact]:
     """The dual of a system of VC dimension d has VC dimension below 2^(d + 1): `restrict`, for every d at once."""
     return [DualBound(None)]
@@ -107,5 +132,6 @@ THEOREMS: dict[str, Callable[[Cite, Context], list[Fact]]] = {
     "Dudley": dudley,
     "Cover": cover,
     "Warren": warren,
+    "Appel-Haken": appel_haken,
     "Assouad": assouad,
 }

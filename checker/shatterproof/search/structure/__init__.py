@@ -8,6 +8,7 @@ from functools import partial
 
 from shatterproof.kernel.api import (
     INF,
+    Cite,
     Closure,
     Extended,
     Family,
@@ -23,6 +24,7 @@ from shatterproof.search.prover import Prover, Task, Work, finish, limited
 
 _MOST_REWRITINGS = 2
 _SLICES_FOR_A_NORMAL_FORM = 100
+_CITED = 4
 _UNSETTLED = 5
 """The delay for a bound that is too weak for the claim, and that only an `unknown` reports."""
 
@@ -37,6 +39,14 @@ def tasks(prover: Prover, open_goal: OpenGoal[VcDimension | Growth | ShatterDime
         elif cuts:
             yield Task(("structure", family, max(cuts)), partial(_bound, prover, family, max(cuts) + 1))
             yield Task(("structure", family), partial(_bound, prover, family, high), _UNSETTLED)
+        if prover.theorems and low != high and (cuts or open_goal.exact):
+            yield Task(("four colours", family), partial(_by_four_colours, prover, family), _CITED)
+
+
+def _by_four_colours(prover: Prover, family: Family) -> Work[None]:
+    """The kernel checks the hypotheses, so the search need not."""
+    prover.add(Cite("Appel-Haken", prover.name.call("vc", family)))
+    yield from ()
 
 
 def unshattered(prover: Prover, space: Family | Closure, n: int) -> Work[bool]:
