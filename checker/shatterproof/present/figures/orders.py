@@ -14,7 +14,7 @@ from shatterproof.present.figures.scene import WIDTH, Scene
 from shatterproof.present.prose.orders import comparisons, least_first, named_keys
 from shatterproof.present.prose.words import counted
 
-_COLUMNS, _MOST_PANELS, _GAP = 4, 8, 8.0
+_COLUMNS, _MOST_PANELS, _GAP = 4, 12, 8.0
 _SIDE = (WIDTH - _GAP * (_COLUMNS - 1)) / _COLUMNS
 
 
