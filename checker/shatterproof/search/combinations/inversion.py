@@ -110,6 +110,7 @@ def refutation(
     polynomials = polynomials_of(smt.problem.root)
     for lemma in *_sign_lemmas(polynomials, point), *DomainEquations(domain).lemmas(polynomials):
         smt.add(lemma, [True])
-    if (yield from find_model(smt)) is not False:
+    asks_sign_of_root = any(reals.lone_symbol(polynomial).function == "root" for polynomial in polynomials)
+    if (yield from find_model(smt, laws=asks_sign_of_root)) is not False:
         return None
     return (yield from argument_from(prover, goal, (yield from smt.used_lemmas())))

@@ -14,6 +14,7 @@ from shatterproof.search.prover import Prover, Work, limited
 _FITTED_FIRST = 9
 """On more points, a curve with flips gets the first turn."""
 _FIRST_FLIP_SLICES, _FIRST_FITTING_SLICES, _FLIP_SLICES = 2, 6, 100
+_SQUARES_SLICES = 400
 _CHEAP_POINTS, _CHEAP_SLICES = 10, 6
 
 
@@ -44,7 +45,8 @@ def prove_traces(prover: Prover, space: Family | Closure, n: int, count: int) ->
     flips = _by_alternation(prover, family, n, count)
     fitting = witnesses.fit(prover, family, min(n, MOST_POINTS), count)
     first_turns = limited(flips, _FIRST_FLIP_SLICES * (n > _FITTED_FIRST)), limited(fitting, _FIRST_FITTING_SLICES)
-    for turn in *first_turns, flips, fitting:
+    squares = _by_squares(prover, family, n, count)
+    for turn in limited(squares, _SQUARES_SLICES * (n > SHOWN_ONE_BY_ONE)), *first_turns, flips, fitting:
         if not known():
             yield from turn
     return known()
@@ -81,6 +83,15 @@ def _by_alternation(prover: Prover, family: Family, n: int, count: int) -> Work[
     for cuts, both in islice(_enough_flips(n, count), 2):
         if (yield from limited(prove_alternation(prover, family, cuts, both), _FLIP_SLICES)):
             return
+
+
+def _by_squares(prover: Prover, family: Family, n: int, count: int) -> Work[None]:
+    from shatterproof.search.lower_bounds.witnesses import has_equations
+
+    if len(family.branches) == 1 and has_equations(family):
+        from shatterproof.search.lower_bounds.radii import by_squares
+
+        yield from by_squares(prover, family, n, count, lambda squared: prove_traces(prover, squared, n, count))
 
 
 def prove_alternation(prover: Prover, space: Family | Closure, cuts: int, both: bool) -> Work[bool]:

@@ -104,7 +104,7 @@ class HyperplanePart:
         met = (point for i, point in enumerate(points) if mask >> i & 1 == (0 in self.signs))
         places = (dict(zip(self.family.point, coordinates(point), strict=True)) for point in met)
         equations = [substitute(self.polynomial, place) for place in places]
-        sides = [oriented(condition) for condition in _conditions(branch) if not parts_of(condition)[0]]
+        sides = [oriented(condition) for condition in conditions_of(branch) if not parts_of(condition)[0]]
         equations += [p for p, sign in sides if sign > 0 and (p, -1) in sides and p.plain]
         for turn in range(_GUESSES):
             near = {t: random.randint(-1 - turn // 2, 1 + turn // 2) for t in branch.parameters}
@@ -155,7 +155,8 @@ def _outermost(table: Array) -> tuple[int, frozenset[int], Connective, Array] | 
     return None
 
 
-def _conditions(branch: Branch) -> Sequence[Literal]:
+def conditions_of(branch: Branch) -> Sequence[Literal]:
+    """The conjuncts of what the branch allows."""
     return [] if isinstance(branch.allowed, bool) else branch.allowed.inputs or [branch.allowed]
 
 
@@ -174,7 +175,7 @@ def _part(
             monic = not monomial
     if len(features) not in _FEATURES or len(own) < len(features) - 1:
         return None
-    kept = (c for c in _conditions(branch) if all(p.variables <= {*own} for p in polynomials_of(c)))
+    kept = (c for c in conditions_of(branch) if all(p.variables <= {*own} for p in polynomials_of(c)))
     allowed = family.at(all_of(kept), None, [names.get(t, 0) for t in branch.parameters])
     member = any_of(less(0, h * sign) if sign else is_zero(h) for sign in sorted(signs))
     if len(signs) == 2 and 0 in signs:

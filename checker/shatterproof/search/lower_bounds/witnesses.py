@@ -51,7 +51,7 @@ def fit(prover: Prover, family: Family, n: int, count: int) -> Work[None]:
 
 def _with_annealing(descent: Work[None], family: Family, n: int, offer: Callable[[Witness], bool]) -> Work[None]:
     """The two take turns. Annealing leads where members are given by equations, and otherwise starts late."""
-    if not any(FloatFormula(branch.member).equations for branch in family.branches[:TYPICAL_BRANCHES]):
+    if not has_equations(family):
         yield from limited(descent, _HEAD_START)
     from shatterproof.search.lower_bounds.annealing import Annealing
 
@@ -62,6 +62,10 @@ def _with_annealing(descent: Work[None], family: Family, n: int, offer: Callable
         yield from limited(moves, _LEAD) if annealing.has_equation else ()
         yield from limited(descent, 1)
     yield from descent
+
+
+def has_equations(family: Family) -> bool:
+    return any(FloatFormula(branch.member).equations for branch in family.branches[:TYPICAL_BRANCHES])
 
 
 def shatter_closure(prover: Prover, space: Closure, n: int) -> Work[None]:
