@@ -73,6 +73,7 @@ OUTRIGHT = [  # a true claim; a part of its text; and what, put for that part, m
     ("shatter_dim(rectangles) >= 4", ">= 4", ">= 5"),
     ("forall x in reals, y in reals where x < y: exp(x) < exp(y)", "x < y", "x <= y"),
     ("forall x in reals, y in reals where x*y > 0: ln(x*y) <= x*y - 1", "<= x*y - 1", "< x*y - 1"),
+    ("family F = { (x, y) : y = a*x + b } for a, b\nvc(unions(F, 2)) <= 5", "y = a*x", "y <= a*x"),
 ]
 CITING = [
     ("forall S in systems: vc(dual(S)) < 2^(vc(S) + 1)", "+ 1", "+ 0"),
@@ -89,6 +90,7 @@ def lending(earlier):
 WRITTEN = {  # each with its one step, for which the search has no need here
     (PLANE + "vc(F) < 4", "+ c >= 0", "+ c >= x^2 * a^2 * b"): lambda: Cite("Dudley", "vc(F)"),
     (PLANE + "shatter_dim(F) <= 3", "<= 3", "<= 1"): lambda: Cite("Warren", "vc(F)"),
+    (PLANE + "vc(F) < 5", "+ c >= 0", "+ c >= 0 or sin(c*x) > 0"): lambda: Cite("Appel-Haken", "vc(F)"),
     ("family F = { x : x >= a } for a\nvc(F) < 2", "x >= a", "(x - a)^2 <= 1"): lending("vc(rays) <= 1"),
     ("family F = { x : x >= b } for b\nvc(F) < 2", "x >= b", "(x - b)^2 <= 1"): lending("vc(rays) <= 1"),
 }

@@ -27,7 +27,10 @@ def explained(proof):
     ("claim", "words"),
     [
         ("vc(unions(disks, 2)) <= 21", "is the union of 2 members of disks"),
-        ("vc(rings) <= 21", "the intersection of a member of G1 and a member of G2"),
+        (
+            "family F = { (x, y) : (x - a)^2 + y^2 <= r and (x - a)^2 <= b*y } for a, b, r\nvc(F) <= 21",
+            "the intersection of a member of G1 and a member of G2",
+        ),
         ("vc(symdiffs(disks, halfplanes)) <= 21", "1794^2 = 3218436 < 2^22"),
         ("growth(either(intervals, rays), 30) <= 497", "<= sauer(n, 2) + sauer(n, 1)"),
         (

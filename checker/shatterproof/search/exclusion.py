@@ -23,7 +23,10 @@ def exclude(prover: Prover, family: Family, n: int, bound: int) -> Work[bool]:
 
     # The step may have been found for another claim, which has another name for the family.
     step = yield from prover.once(("at most", family, n, bound), partial(refute_growth, prover, family, n, bound))
-    return step is not None and prover.add(replace(step, about=prover.name.call("growth", family, n)))
+    if step is None:
+        return False
+    size = n if step.bound == bound else step.bound.bit_length()  # fewer points may be shown not to be shattered
+    return prover.add(replace(step, about=prover.name.call("growth", family, size)))
 
 
 def by_case_analysis(prover: Prover, family: Family, n: int, bound: int) -> Work[bool]:

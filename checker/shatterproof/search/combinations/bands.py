@@ -1,14 +1,9 @@
 """A band low <= f <= high, such as a ring, as the one inequality (f - low)(high - f) >= 0, for Dudley's argument."""
 
-from collections.abc import Collection
-
 from shatterproof.kernel.api import (
     Extended,
     Family,
     Literal,
-    Poly,
-    Rational,
-    Symbol,
     all_of,
     below,
     coefficients,
@@ -16,12 +11,11 @@ from shatterproof.kernel.api import (
     negate,
     polynomials_of,
     rank,
-    ratio,
     sign_atoms,
     span_dimension,
-    substitute,
 )
 from shatterproof.search.cases import by_cases
+from shatterproof.search.combinations.inversion import cancelling
 from shatterproof.search.nnf import signed
 from shatterproof.search.prover import Prover, Work
 
@@ -59,11 +53,3 @@ def by_a_product(prover: Prover, family: Family, most: Extended) -> Work[bool]:
     member = all_of((*signs, *(part for part in parts if part not in sides)))
     part = Part(member, tuple(x.term for x in family.point), tuple(t.term for t in branch.parameters))
     return (yield from through_a_normal_form(prover, family, part, bounding))
-
-
-def cancelling(first: Poly, second: Poly, point: Collection[Symbol]) -> Rational | None:
-    """The c for which first + c * second does not depend on the point, if there is one."""
-    u, v = (h - substitute(h, dict.fromkeys(point, 0)) for h in (first, second))
-    if isinstance(u, Poly) and isinstance(v, Poly) and u.primitive[1] == v.primitive[1]:
-        return ratio(-u.primitive[0], v.primitive[0])
-    return None

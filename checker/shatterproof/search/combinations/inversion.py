@@ -8,6 +8,7 @@ from typing import NamedTuple
 from shatterproof.kernel.api import (
     Argument,
     Poly,
+    Rational,
     Solvable,
     Symbol,
     Term,
@@ -21,11 +22,11 @@ from shatterproof.kernel.api import (
     negate,
     polynomial_of,
     polynomials_of,
+    ratio,
     reals,
     substitute,
     variables_of,
 )
-from shatterproof.search.combinations.bands import cancelling
 from shatterproof.search.combinations.equations import DomainEquations
 from shatterproof.search.combinations.orientation import signed_area
 from shatterproof.search.identities import IdentityLemma, adding_up, identity
@@ -67,6 +68,14 @@ def inverted(formula: Truth, point: Collection[Symbol]) -> Iterator[tuple[Truth,
         where = all_of((less(0, slope * sign), function.function == "ln" or less(rest * sign, 0)))
         beyond = less(0, (function.args[0] - level) * sign)
         yield where, beyond if formula.positive else negate(beyond)
+
+
+def cancelling(first: Poly, second: Poly, point: Collection[Symbol]) -> Rational | None:
+    """The c for which first + c * second does not depend on the point, if there is one."""
+    u, v = (h - substitute(h, dict.fromkeys(point, 0)) for h in (first, second))
+    if isinstance(u, Poly) and isinstance(v, Poly) and u.primitive[1] == v.primitive[1]:
+        return ratio(-u.primitive[0], v.primitive[0])
+    return None
 
 
 def _sign_lemmas(polynomials: Iterable[Poly], point: Collection[Symbol]) -> Iterator[IdentityLemma]:

@@ -22,11 +22,13 @@ from shatterproof.kernel.api import (
     Problem,
     Rounding,
     Skolem,
+    SmallestBall,
     Term,
     TrueSign,
     Truth,
     Value,
     atoms,
+    ball_law,
     congruence,
     is_rational,
     membership_of,
@@ -114,7 +116,19 @@ class RoundingLemma:
         return rounding(self.term)
 
 
-FunctionLemma: TypeAlias = RisingLemma | SignLemma | CongruenceLemma | RoundingLemma
+@dataclass(frozen=True)
+class BallLemma:
+    """The kernel's `SmallestBall`."""
+
+    places: tuple[tuple[Term, ...], ...]
+    other: tuple[Term, ...] | None = None
+
+    @property
+    def formula(self) -> Truth:
+        return ball_law(self.places, self.other)
+
+
+FunctionLemma: TypeAlias = BallLemma | RisingLemma | SignLemma | CongruenceLemma | RoundingLemma
 SmtLemma: TypeAlias = (
     IdentityLemma | SkolemLemma | InstanceLemma | DependenceLemma | InverseLemma | IntegerLemma | FunctionLemma
 )
@@ -131,7 +145,7 @@ def assume(lemma: SmtLemma, problem: Problem) -> Truth:
             return problem.instantiate(lemma.statement, dict(lemma.values))
         case IntegerLemma():
             return problem.integer(lemma.term)
-        case RisingLemma() | SignLemma() | CongruenceLemma() | RoundingLemma():
+        case BallLemma() | RisingLemma() | SignLemma() | CongruenceLemma() | RoundingLemma():
             return problem.assume(lemma.formula)
         case DependenceLemma():
             problem.dependence(lemma.vectors, lemma.tag)
@@ -156,6 +170,9 @@ def _as_stated(lemma: SmtLemma, problem: Problem, name: Namer) -> Lemma:
             return Integer(Polynomial.of(lemma.term))
         case RisingLemma():
             return Monotone((Polynomial.of(lemma.first), Polynomial.of(lemma.second)), lemma.function, lemma.exponent)
+        case BallLemma(places, other):
+            points = tuple(tuple(map(Polynomial.of, place)) for place in places)
+            return SmallestBall(points, None if other is None else tuple(map(Polynomial.of, other)))
         case SignLemma():
             return TrueSign(Polynomial.of(lemma.term))
         case CongruenceLemma():

@@ -8,6 +8,7 @@ import typing
 from collections.abc import Callable, Sequence
 
 from shatterproof.kernel.api import Argument, Exists, List, OpenCollection, Poly, Problem, Set, System, Value, all_of
+from shatterproof.search.clustering.lemmas import relate_balls
 from shatterproof.search.linear_theory import Inequality, LpValues, value_of
 from shatterproof.search.open_goals import is_goal
 from shatterproof.search.prover import Evaluated, Prover, Work
@@ -83,6 +84,8 @@ def find_model(
         if values is None or cut(smt, rows, values) or instances.extend(denied):
             continue
         real = real_arithmetic.are_real(rows, values)
+        if not real and (yield from relate_balls(smt)):
+            continue
         if not real and (
             add_congruences(smt, rows, values) or (laws and (yield from refine(smt, rows, values, thorough)))
         ):

@@ -24,7 +24,7 @@ from shatterproof.kernel.api import (
 )
 from shatterproof.search.identities import IdentityLemma, identity
 from shatterproof.search.prover import Work
-from shatterproof.search.signs.decomposition import at_point, echelon
+from shatterproof.search.signs.decomposition import at_point, echelon, is_separable
 from shatterproof.search.signs.labellings import Labellings
 
 T = TypeVar("T")
@@ -43,8 +43,8 @@ class Parity:
 
 
 def parity_in(family: Family, n: int) -> Parity | None:
-    """If the family has that form, and n points are dependent."""
-    if len(family.branches) != 1 or n > _MOST_POINTS:
+    """If the family has that form, and n points, or a few, are dependent."""
+    if len(family.branches) != 1 or is_separable(family):
         return None
     [branch] = family.branches
     bits = list(atoms(branch.member))
@@ -57,7 +57,7 @@ def parity_in(family: Family, n: int) -> Parity | None:
     basis = echelon(
         [f for chosen in _subsets(factors) for f in coefficients(product(chosen), branch.parameters).values()]
     )
-    return Parity(factors, basis) if len(basis) < n else None
+    return Parity(factors, basis) if len(basis) < min(n, _MOST_POINTS) else None
 
 
 def by_parity(parity: Parity, members: Labellings) -> Work[bool]:

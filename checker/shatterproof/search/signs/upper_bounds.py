@@ -44,7 +44,13 @@ class Theory(Protocol):
 
 
 def refute_growth(prover: Prover, family: Family, n: int, bound: int) -> Work[FewTraces | None]:
-    """The step which shows that no n points have more than `bound` traces, if one is found."""
+    """The step which shows that no n points have more than `bound` traces, if one is found.
+
+    Against shattering it may be about fewer points.
+    """
+    if bound == 2**n - 1 and (parity := parity_in(family, n)):
+        n = len(parity.basis) + 1
+        bound = 2**n - 1
     for refuted, goal in _attempts(family, n, bound):
         members = Labellings(LemmaSolver(prover, goal), goal)
         if (yield from refuted(members)):
@@ -75,7 +81,7 @@ def _routes(family: Family, n: int, shattering: bool) -> list[Route]:
     lemmas = sum(comb(n, len(cancelled) + 1) for h in polynomials for _, cancelled in dependent_spans(family, h))
     if 0 < lemmas << n <= _MOST_EAGER_LEMMAS:
         routes.insert(0 if len(polynomials) == 1 and shattering else len(routes), (_by_dependence, 0))
-    if shattering and not is_separable(family) and (parity := parity_in(family, n)):
+    if shattering and (parity := parity_in(family, n)):
         routes.insert(0, (partial(by_parity, parity), 0))
     if n <= _MOST_WITH_INTEGERS and is_mixed_integer(family):
         routes.append((_by_rounding, family.point[0].term))
