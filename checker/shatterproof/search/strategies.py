@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from importlib import import_module
+from itertools import chain
 from typing import assert_never
 
 from shatterproof.kernel.api import (
@@ -21,13 +22,14 @@ from shatterproof.kernel.api import (
     Traces,
     VcDimension,
 )
+from shatterproof.search import periodic
 from shatterproof.search.open_goals import OpenGoal
 from shatterproof.search.prover import Prover, Task
 
 
 def strategy(prover: Prover, open_goal: OpenGoal[Goal]) -> Iterable[Task]:
     tasks: Iterable[Task] = import_module(f"shatterproof.search.{_module(open_goal.goal)}").tasks(prover, open_goal)
-    return tasks
+    return chain(periodic.tasks(prover, open_goal.goal), tasks)
 
 
 def _module(goal: Goal) -> str:

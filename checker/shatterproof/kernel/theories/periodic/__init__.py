@@ -1,15 +1,7 @@
-"""To be written."""
+"""Families whose members are periodic in a parameter, such as sine waves and square waves."""
 
-from dataclasses import dataclass
 from typing import TypeAlias
 
-from shatterproof.kernel.core.rules.step import Step
+from shatterproof.kernel.theories.periodic.rules import NestedIntervals, OnePeriod
 
-
-@dataclass(frozen=True)
-class _Placeholder(Step):
-    rule = "one_period"
-    about: str
-
-
-PeriodicStep: TypeAlias = _Placeholder
+PeriodicStep: TypeAlias = OnePeriod | NestedIntervals
