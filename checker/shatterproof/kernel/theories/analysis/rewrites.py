@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from typing import TypeAlias
 
 from shatterproof.kernel.core.algebra import ranges, reals
-from shatterproof.kernel.core.algebra.polynomials import Poly, Symbol, Term, linear_in
+from shatterproof.kernel.core.algebra.polynomials import Poly, Symbol, Term, coefficients, linear_in, total
 from shatterproof.kernel.core.evaluator.knowledge import Curves
 from shatterproof.kernel.core.signs.possible import ANY, BOTH, NEGATIVE, POSITIVE, Interior, Signs, between, interior
 from shatterproof.kernel.theories.analysis.factors import factorised, is_quick_to_factor
@@ -99,10 +99,19 @@ def by_rewriting(term: Poly, symbol: Symbol, signs_of: SignsOf) -> Signs:
 
 
 def by_curves(term: Poly, symbol: Symbol, signs_of: SignsOf) -> Signs:
-    """A term that moves one way with a symbol lies between its values on the curves that enclose the symbol."""
-    if not (parts := linear_in(term, symbol)) or (slope := signs_of(parts[0])) >= BOTH:
+    """A term that moves one way with a symbol lies between its values on the curves that enclose the symbol.
+
+    It does so if the coefficients of the symbol's powers have one sign; for higher powers, only from 0 upwards.
+    """
+    parts = {len(monomial): c for monomial, c in coefficients(term, [symbol]).items()}
+    is_linear, slope = max(parts) == 1, frozenset().union(*(signs_of(c) for power, c in parts.items() if power))
+    if not slope or slope >= BOTH or not (is_linear or ranges.sign(symbol.low) >= 0):
         return ANY
-    lines = [[reals.multiply(parts[0], curve) + parts[1] for curve in side] for side in _curves(symbol, signs_of)]
+
+    def on(curve: Term) -> Term:
+        return total(reals.multiply(c, reals.power(curve, power)) for power, c in parts.items())
+
+    lines = [[on(c) for c in side if is_linear or -1 not in signs_of(c)] for side in _curves(symbol, signs_of)]
     under, over = lines[::-1] if -1 in slope else lines
     least = max((min(signs_of(bound)) for bound in under), default=-1)
     return between(least, 1 if least == 1 else min((max(signs_of(bound)) for bound in over), default=1))
