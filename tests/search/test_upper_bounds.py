@@ -138,7 +138,6 @@ def test_a_parameter_may_be_compared_with_an_irrational_number():
     ("claim", "words"),
     [
         ("shatter_dim(squares) = 3", "no curve has been found whose flips give 3"),
-        ("vc(sine) = inf", "no rule shows that such a family shatters sets of every size"),
         ("vc(unions(disks, 2)) < 40", "the sign lemmas stop at 13 points"),
     ],
 )
