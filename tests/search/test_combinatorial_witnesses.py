@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
+
 from forging import genuine
 from lower_bench import finished, prover_for
-
 from shatterproof.kernel.api import point_of
 from shatterproof.search.lower_bounds.annealing import Annealing
 from shatterproof.search.lower_bounds.chirotopes import chain_traces
@@ -71,7 +71,7 @@ def test_three_lines_shatter_nine_small_points():
         "vc(multiples) >= 9",
         "vc(divisors) >= 5",
         "shatters(cells, grid(2, 3))",
-        "not shatters(cells, [(0, 0, 0), (1, 1, 1), (2, 2, 2)])",
+        f"not shatters(stumps(16), {[(i,) * 16 for i in range(3)]})",
     ],
 )
 def test_claims_are_proved(claim):
