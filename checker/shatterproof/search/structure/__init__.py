@@ -18,7 +18,7 @@ from shatterproof.kernel.api import (
     rank,
     vc_range,
 )
-from shatterproof.search.exclusion import by_case_analysis
+from shatterproof.search.exclusion import MOST_POINTS, by_case_analysis
 from shatterproof.search.open_goals import OpenGoal
 from shatterproof.search.prover import Prover, Task, Work, finish, limited
 
@@ -38,9 +38,20 @@ def tasks(prover: Prover, open_goal: OpenGoal[VcDimension | Growth | ShatterDime
             yield Task(("structure", family), partial(_bound, prover, family, high))
         elif cuts:
             yield Task(("structure", family, max(cuts)), partial(_bound, prover, family, max(cuts) + 1))
-            yield Task(("structure", family), partial(_bound, prover, family, high), _UNSETTLED)
+            yield Task(("best structure", family), partial(_best_bound, prover, family), _UNSETTLED)
         if prover.theorems and low != high and (cuts or open_goal.exact):
             yield Task(("four colours", family), partial(_by_four_colours, prover, family), _CITED)
+
+
+def _best_bound(prover: Prover, family: Family) -> Work[None]:
+    """That of the structure, lowered for as long as a case analysis can."""
+    yield from _bound(prover, family, vc_range(prover.facts, family)[1])
+    while True:
+        low, n = vc_range(prover.facts, family)
+        if type(n) is not int or not max(low, 0) < n <= MOST_POINTS:
+            return
+        if not (yield from by_case_analysis(prover, family, n, 2**n - 1)):
+            return
 
 
 def _by_four_colours(prover: Prover, family: Family) -> Work[None]:
