@@ -27,8 +27,8 @@ def command(*arguments, prelude="", **options):
         (["check", "-1 < 2"], 0),
         (["check", "2 < 1"], 1),
         (["check", "refute a: 1 < 2"], 1),
-        (["check", "vc(sine) < inf", "--timeout", "0.2"], 3),
-        (["check", "vc(sine) < inf", "2 < 1", "--timeout", "0.2"], 1),
+        (["check", "vc(intersections(sine, rays)) < inf", "--timeout", "0.2"], 3),
+        (["check", "vc(intersections(sine, rays)) < inf", "2 < 1", "--timeout", "0.2"], 1),
         (["check", "2 < 1", "1/0 = 1"], 2),
         (["check", "vc(discs) = 3"], 2),
         (["check", "missing.claims"], 2),
@@ -75,9 +75,15 @@ def test_eval(shatterproof, term, answer):
 
 
 def test_a_time_out_reports_what_was_established_and_the_rest_still_runs(shatterproof):
-    run = shatterproof("check", "vc(sine) >= 2 and vc(sine) < inf\n1 < 2", "--json", "--timeout", "2")
+    run = shatterproof(
+        "check",
+        "vc(intersections(sine, rays)) >= 2 and vc(intersections(sine, rays)) < inf\n1 < 2",
+        "--json",
+        "--timeout",
+        "2",
+    )
     assert [result["verdict"] for result in run.results] == ["unknown", "proved"]
-    assert re.match(r"([2-9]|\d\d+) <= vc\(sine\) <= inf", run.results[0]["reason"])
+    assert re.match(r"([2-9]|\d\d+) <= vc\(intersections\(sine, rays\)\) <= inf", run.results[0]["reason"])
 
 
 def test_an_error_in_one_claim_leaves_the_others(shatterproof):

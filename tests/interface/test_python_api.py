@@ -32,7 +32,7 @@ def test_keywords_are_exact_and_may_reuse_names():
 
 
 def test_an_unknown_value_has_bounds():
-    result = sp.evaluate("vc(sine)", timeout=1.5)
+    result = sp.evaluate("vc(intersections(sine, rays))", timeout=1.5)
     assert (result.verdict, result.value, result.upper) == ("unknown", None, sympy.oo)
     assert sp.verify(result.certificate).lower == result.lower >= 1
 
@@ -42,7 +42,7 @@ def test_assertions_say_why():
     with pytest.raises(AssertionError, match="n = 2"):
         sp.assert_proved("forall n in 1..3: n < 2")
     with pytest.raises(AssertionError, match="unknown"):
-        sp.assert_refuted("vc(sine) < inf", timeout=0.1)
+        sp.assert_refuted("vc(intersections(sine, rays)) < inf", timeout=0.1)
 
 
 @pytest.mark.parametrize(
@@ -75,7 +75,9 @@ def test_recording(tmp_path):
 
 def test_the_plugin_makes_a_test_of_each_claim(pytester):
     pytester.makefile(
-        ".claims", test_bounds="claim a: 1 < 2\nrefute b: 2 < 1\nclaim c: 2 < 1", other="1/0 = 1\nvc(sine) < inf"
+        ".claims",
+        test_bounds="claim a: 1 < 2\nrefute b: 2 < 1\nclaim c: 2 < 1",
+        other="1/0 = 1\nvc(intersections(sine, rays)) < inf",
     )
     pytester.makefile(".claims", broken="vc(discs) = 3")
     collected = pytester.runpytest_inprocess("-p", "no:cacheprovider")

@@ -68,7 +68,7 @@ def test_a_damaged_record_is_replaced(shatterproof, damage):
 def test_a_failed_run_leaves_the_earlier_record(shatterproof):
     check(shatterproof, "claim c: true")
     before = Path("p/a/c.json").read_bytes()
-    check(shatterproof, "claim c: vc(sine) < inf", "--timeout", "0.1")
+    check(shatterproof, "claim c: vc(intersections(sine, rays)) < inf", "--timeout", "0.1")
     check(shatterproof, "claim c: 1/0 = 1")
     assert Path("p/a/c.json").read_bytes() == before
 

@@ -103,11 +103,11 @@ def test_a_guard_protects_what_follows(claim):
 @pytest.mark.parametrize(
     "claim",
     [
-        "vc(sine) < inf",
-        "count(n in 1..100: vc(sine) >= n) < 100",
-        "vc(sine) + 1 > vc(sine)",
-        "vc(sine) = vc(complements(sine)) + 1",
-        "exists n in 1..3 where vc(sine) < inf: true",
+        "vc(intersections(sine, rays)) < inf",
+        "count(n in 1..100: vc(intersections(sine, rays)) >= n) < 100",
+        "vc(intersections(sine, rays)) + 1 > vc(intersections(sine, rays))",
+        "vc(intersections(sine, rays)) = vc(complements(intersections(sine, rays))) + 1",
+        "exists n in 1..3 where vc(intersections(sine, rays)) < inf: true",
     ],
 )
 def test_what_is_not_known_is_not_taken_for_false(claim):
@@ -145,7 +145,7 @@ def test_a_power_is_not_called_undefined_before_its_exponent_is_known():
 
 
 def test_what_is_not_known_need_not_matter():
-    assert sp.assert_proved("vc(sine) < inf or 1 < 2").certificate["steps"] == []
+    assert sp.assert_proved("vc(intersections(sine, rays)) < inf or 1 < 2").certificate["steps"] == []
 
 
 def test_a_loop_neither_repeats_an_inner_term_nor_crowds_out_a_definition(monkeypatch):

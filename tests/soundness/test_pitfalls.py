@@ -50,8 +50,8 @@ UNDEFINED = [
     *("growth(rays, -1) < 5", "B(-1, 1) < 5", "forall S in systems(-1): true"),
 ]
 NOT_PROVED = [
-    "vc(sine) < inf",
-    "count(n in 1..100: vc(sine) >= n) < 100",
+    "vc(intersections(sine, rays)) < inf",
+    "count(n in 1..100: vc(intersections(sine, rays)) >= n) < 100",
     "exists m in 1..inf: forall n in 1..inf: m > n",
 ]
 

@@ -11,6 +11,7 @@ from shatterproof.kernel.api import (
     PHASE,
     PI,
     Family,
+    Goal,
     Growth,
     List,
     NestedIntervals,
@@ -18,6 +19,7 @@ from shatterproof.kernel.api import (
     Rational,
     Realizes,
     Rejected,
+    Sample,
     ShatterDimension,
     Shatters,
     StraightLine,
@@ -36,21 +38,26 @@ from shatterproof.kernel.api import (
     reals,
     symbols_of,
 )
+from shatterproof.search.open_goals import OpenGoal
 from shatterproof.search.prover import Prover, Task, Work
 from shatterproof.search.trials import add_witness
 
 _OfFamily = VcDimension | Growth | ShatterDimension
 _MOST_LINES = 64
+_FEW_POINTS, _AFTER_POINTS = 8, 4
+"""If a claim needs only so few shattered points, the search for them gets so many rounds first: they can be drawn."""
 _AFTER_MEMBERS = 1
 """The delay on given points: members with rational parameters are the plainer proof, where they are enough."""
 
 
-def tasks(prover: Prover, goal: object) -> Iterator[Task]:
+def tasks(prover: Prover, open_goal: OpenGoal[Goal]) -> Iterator[Task]:
+    goal = open_goal.goal
     if isinstance(goal, Realizes | Shatters | Traces):
         if goal.family.arity == 1 and _has_waves(goal.family):
             yield Task(("one period", goal), partial(_on_given_points, prover, goal), _AFTER_MEMBERS)
     elif isinstance(goal, _OfFamily) and isinstance(family := goal.space, Family) and _has_waves(family):
-        yield Task(("nested intervals", family), partial(_shatter_every_size, prover, family))
+        few = bool(open_goal.queries) and all(query.cut < _FEW_POINTS for query in open_goal.queries)
+        yield Task(("nested intervals", family), partial(_shatter_every_size, prover, family), _AFTER_POINTS * few)
 
 
 def _waves(terms: Iterable[Term]) -> Iterator[Symbol]:
@@ -94,7 +101,7 @@ def _on_given_points(prover: Prover, goal: Realizes | Shatters | Traces) -> Work
     if isinstance(goal, Traces):
         prover.add(step)
         return
-    members = {}
+    members: dict[int, Sample] = {}
     for branch in family.branches:
         members |= {sample.mask: sample for sample in step.samples(family, branch, points, unit)[::-1]}
         yield

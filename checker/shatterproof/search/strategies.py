@@ -23,13 +23,14 @@ from shatterproof.kernel.api import (
     VcDimension,
 )
 from shatterproof.search import periodic
+from shatterproof.search.clustering import examples as balls
 from shatterproof.search.open_goals import OpenGoal
 from shatterproof.search.prover import Prover, Task
 
 
 def strategy(prover: Prover, open_goal: OpenGoal[Goal]) -> Iterable[Task]:
     tasks: Iterable[Task] = import_module(f"shatterproof.search.{_module(open_goal.goal)}").tasks(prover, open_goal)
-    return chain(periodic.tasks(prover, open_goal.goal), tasks)
+    return chain(periodic.tasks(prover, open_goal), tasks, balls.tasks(prover, open_goal.goal))
 
 
 def _module(goal: Goal) -> str:

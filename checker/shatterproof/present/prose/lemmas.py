@@ -28,9 +28,12 @@ from shatterproof.kernel.api import (
     Replay,
     Sizes,
     Skolem,
+    SmallestBall,
     Swap,
     Term,
     Truth,
+    ball_centre,
+    ball_radius,
     combine_to_zero,
     coordinates,
     implies,
@@ -77,6 +80,10 @@ class Lemmas(Unknowns):
             self._problem.fresh, key=lambda tag: not tag and isinstance(goal, Exceeds)
         ):  # own names first
             self._name(tag, statement_of(self._skolems[tag]) if tag in self._skolems else None if tag else goal)
+        self._balls: dict[Term, str] = {}
+        for lemma in step.argument.lemmas:
+            if isinstance(lemma, SmallestBall):
+                self._name_ball(lemma)
         self.assertions += self._conditions(goal, 0, True) or [
             Assertion(self._problem.root, told=isinstance(goal, Exceeds))
         ]
@@ -104,6 +111,17 @@ class Lemmas(Unknowns):
                     self.name_point(point, f"{name}[{index + 1}]")
             elif isinstance(value, Poly):
                 self.call(value, name)
+
+    def _name_ball(self, lemma: SmallestBall) -> None:
+        places = [tuple(map(self._replay.term, point)) for point in lemma.smallest_ball]
+        if isinstance(radius := ball_radius(places), Poly) and radius.variables and radius not in self._balls:
+            number, around = len(self._balls) + 1, joined(formula(self.value(point_of(place))) for place in places)
+            self.name_point(centre := point_of(ball_centre(places)), f"c{number}")
+            self.call(radius, f"r{number}")
+            self._balls[radius] = (
+                f"The smallest ball around {around} has the centre {formula(self.value(centre))} and the radius"
+                f" {formula(self.term(radius))}."
+            )
 
     def _conditions(self, statement: Exists, tag: int, guard: Truth) -> list[Assertion]:
         """For a member of a family with one branch: its constraint, and what each point demands of it."""
@@ -148,6 +166,8 @@ class Lemmas(Unknowns):
                 self.assertions.append(Assertion(self._defining(lemma, result), told=True))
             case Monotone():
                 self.assertions.append(Assertion(cast(Truth, result), _rises(lemma)))
+            case SmallestBall():
+                self.assertions.append(Assertion(cast(Truth, result), _is_smallest(lemma)))
             case _ if is_truth(result):
                 self.assertions.append(Assertion(result))
 
@@ -174,7 +194,7 @@ class Lemmas(Unknowns):
     @property
     def abbreviations(self) -> list[str]:
         """The sentences that explain the letters which no lemma brings in."""
-        goal, texts = self._goal, list(self._abbreviations.values())
+        goal, texts = self._goal, [*self._balls.values(), *self._abbreviations.values()]
         if isinstance(goal, Exceeds) and goal.key is None and goal.family.dimension > 1 and goal.n > 1:
             t = self.term(real(self._problem.fresh[0]["t"]))
             powers = ["1", t, *(f"{t}^{j}" for j in range(2, goal.family.dimension))]
@@ -201,6 +221,8 @@ class Lemmas(Unknowns):
                 return f"If the values {chosen} will do, then {self.text(self._replay.statement(number))}."
             case Monotone():
                 return f"As {_rises(lemma)}, {self.text(cast(Truth, result))}."
+            case SmallestBall():
+                return f"As {_is_smallest(lemma)}, {self.text(cast(Truth, result))}."
             case Swap((first, second)):
                 return f"By symmetry, points {first} and {second} may be exchanged."
             case Flip(points):
@@ -241,6 +263,10 @@ class Lemmas(Unknowns):
 
 def _rises(lemma: Monotone) -> str:
     return f"{'an odd power' if lemma.function == 'power' else formula(lemma.function)} rises strictly"
+
+
+def _is_smallest(lemma: SmallestBall) -> str:
+    return "the ball holds its points" if lemma.other is None else "no other centre gives a smaller ball"
 
 
 def _given(asserted: Truth, statement: Literal) -> Truth:

@@ -27,7 +27,7 @@ from shatterproof.present.evidence.members import by_size, sides
 from shatterproof.present.prose.conclusions import conclusion
 from shatterproof.present.prose.naming import called
 from shatterproof.present.prose.notation import unused
-from shatterproof.present.prose.values import brief
+from shatterproof.present.prose.values import as_set
 from shatterproof.present.prose.words import counted, formula, joined
 
 _MOST_LISTED = 16
@@ -63,7 +63,7 @@ def _one_period(family: Family, points: tuple[Value, ...], step: OnePeriod, unit
     )
     if full or len(first) <= _MOST_LISTED:
         listed = (
-            f"{formula(brief(Set.of(sides(points, mask)[0])))} at {formula(_times(unit, first[mask].middle))}"
+            f"{as_set(sides(points, mask)[0], 64)} at {formula(_times(unit, first[mask].middle))}"
             for mask in sorted(first, key=by_size)
         )
         yield f"They are {joined(listed)}."
@@ -73,7 +73,9 @@ def _nested_intervals(proof: Proof, family: Family, step: NestedIntervals, unit:
     yield f"sets of every size are shattered by {formula(called(proof, family))}."
     names, s = family.branches[step.branch].names, unused("s", family)
     moving, product = names[step.parameters.axis], f"{s}*{names[step.parameters.axis]}"
-    fixed = [formula(f"{name} = {show(x)}") for name, x in zip(names, step.parameters.base, strict=True) if name != moving]
+    fixed = [
+        formula(f"{name} = {show(x)}") for name, x in zip(names, step.parameters.base, strict=True) if name != moving
+    ]
 
     def on(line: StraightLine) -> str:
         return formula(show(point_of(line.at(variable(s).term, family.dimension))))

@@ -3,8 +3,10 @@
 No radius is negative. So the radius of no points is 0, and for b < 0 no deletion helps: `outliers` is then `inf`.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import combinations
 
 from shatterproof.kernel.core.algebra import reals
 from shatterproof.kernel.core.algebra.numbers import INF, Extended, is_rational, ratio
@@ -12,15 +14,20 @@ from shatterproof.kernel.core.algebra.polynomials import Term
 from shatterproof.kernel.core.errors import Blocked
 from shatterproof.kernel.core.evaluator.functions import Call, builtin
 from shatterproof.kernel.core.evaluator.knowledge import Knowledge, Quantity
+from shatterproof.kernel.core.logic.circuit import Truth, all_of, any_of, negate
 from shatterproof.kernel.core.values.arithmetic import integer, power
+from shatterproof.kernel.core.values.cases import choice, order_encoded
 from shatterproof.kernel.core.values.collections import List, Set, is_closed, items
-from shatterproof.kernel.core.values.comparison import at_most, less, number, real
+from shatterproof.kernel.core.values.comparison import at_most, greatest, least, less, number, real
 from shatterproof.kernel.core.values.conditions import Conditions
 from shatterproof.kernel.core.values.kinds import Value
-from shatterproof.kernel.core.values.points import rows_of
+from shatterproof.kernel.core.values.points import point_of, rows_of
+from shatterproof.kernel.core.values.presence import needs_cases, presence_cases
 from shatterproof.kernel.facts import Covered, RadiusAtLeast
+from shatterproof.kernel.theories.clustering.smallest import Places, ball_centre, ball_radius, groupings
 
 Points = List | Set
+_MOST_GROUPED = 8
 
 
 @dataclass(frozen=True)
@@ -52,8 +59,48 @@ def _are_rational(points: Points) -> bool:
     return all(is_rational(x) for row in rows_of(points.items) for x in row)
 
 
+def _is_rational(value: Value) -> bool:
+    listed = value if isinstance(value, Points) else None if needs_cases(value) else List(items(value, ordered=False))
+    return listed is not None and _are_rational(listed)
+
+
+def _by_places(function: Callable[[Places], Value], value: Value) -> Value:
+    """A function of points that are symbolic or irrational, in each case of which are there."""
+    return choice([(function(tuple(rows_of(points))), applies) for [points], applies in presence_cases(value)])
+
+
+def _few(places: Places) -> Places:
+    if len(places) > _MOST_GROUPED:
+        raise Blocked(f"symbolic or irrational points are divided among balls only up to {_MOST_GROUPED} points")
+    return places
+
+
+def _least_radius(k: float, places: Places) -> Value:
+    """Over the ways to divide the points, the least of the largest radius of a group."""
+    if not (k and places):
+        return INF if places else 0
+    divisions = groupings(_few(places), k) if k > 1 else [[places]]
+    return least([(greatest([(ball_radius(group), True) for group in groups]), True) for groups in divisions])
+
+
+def _fewest_deleted(k: float, b: Value, places: Places) -> Value:
+    """It is more than m just if no deletion of m points is enough."""
+
+    def fit(kept: Places) -> Truth:
+        return any_of(all_of(at_most(ball_radius(group), b) for group in groups) for groups in groupings(kept, k))
+
+    n, negative = len(_few(places)), less(b, 0)
+    enough = [k > 0 and any_of(map(fit, combinations(places, n - m))) for m in range(n)]
+    levels = [(m + 1, any_of((negative, negate(truth)))) for m, truth in enumerate(enough)]
+    return order_encoded([(0, True), *levels, (INF, negative)])
+
+
+def _limit(k: Value) -> float:
+    return INF if k == INF else integer(k, 0)
+
+
 def _how_many(k: Value, points: Points) -> int:
-    return points.count if k == INF else min(integer(k, 0), points.count)
+    return int(min(_limit(k), points.count))
 
 
 def squared_range(facts: Knowledge, points: Points, k: int) -> tuple[Extended, Extended]:
@@ -79,6 +126,9 @@ def outlier_range(facts: Knowledge, points: Points, k: int, b: Term) -> tuple[in
 @builtin("enclosing_ball(P): the centre and the squared radius of the smallest ball around P", informed=True)
 def _enclosing_ball(call: Call, wd: Conditions, value: Value) -> Value:
     """There is only one: if two balls of one radius hold the points, then so does a smaller ball between them."""
+    if not _is_rational(value):
+        places = rows_of(items(value, ordered=False))
+        return point_of(ball_centre(places)), reals.power(ball_radius(places), 2)
     points = rational_points(value)
     wd.demand(points.count > 0, "there is no smallest ball around no points")
     low, _ = squared_range(call.facts, points, 1)
@@ -90,6 +140,8 @@ def _enclosing_ball(call: Call, wd: Conditions, value: Value) -> Value:
 
 @builtin("radius(P, k): the least b for which k balls of radius b, centred anywhere, cover P", informed=True)
 def _radius(call: Call, wd: Conditions, value: Value, k: Value) -> Value:
+    if not _is_rational(value):
+        return _by_places(partial(_least_radius, _limit(k)), value)
     k = _how_many(k, points := rational_points(value))
     if k == 0:
         return INF if points.count else 0
@@ -99,6 +151,8 @@ def _radius(call: Call, wd: Conditions, value: Value, k: Value) -> Value:
 
 @builtin("outliers(P, k, b): the fewest points to delete, so that k balls of radius b cover the rest", informed=True)
 def _outliers(call: Call, _: Conditions, value: Value, k: Value, b: Value) -> Value:
+    if not _is_rational(value):
+        return _by_places(partial(_fewest_deleted, _limit(k), number(b)), value)
     k = _how_many(k, points := rational_points(value))
     negative = less(number(b), 0)
     if not (is_closed(b) and isinstance(negative, bool)):
