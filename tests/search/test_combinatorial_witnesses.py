@@ -47,7 +47,7 @@ def test_an_equation_cuts_out_the_flats_that_it_can_reach():
     assert counted("circles", rows) == set(range(15)) - {0b0111}
 
 
-@pytest.mark.parametrize("term", ["rings", "unit_disks", "rectangles", "sine"])
+@pytest.mark.parametrize("term", ["rings", "unit_disks", "rectangles", "sine", "halfspaces(5)"])
 def test_annealing_leaves_other_families_alone(term):
     prover, family = prover_for(term)
     with prover.proof.in_force():

@@ -36,7 +36,7 @@ class Annealing:
         self._family, self._n = family, n
         branches = family.branches[:TYPICAL_BRANCHES] if n in _POINTS else ()
         chains = ((index, chain_of(family, branch)) for index, branch in enumerate(branches))
-        chains = ((index, chain) for index, chain in chains if chain and cells_of(chain, n) <= _MOST_CELLS)
+        chains = ((index, chain) for index, chain in chains if _suits(chain, n))
         self._chains = sorted(chains, key=lambda pair: -sum(len(link.part.features) for link in pair[1]))[:2]
         self.has_equation = any(link.part.is_equation for _, chain in self._chains for link in chain)
 
@@ -58,6 +58,11 @@ class Annealing:
                     witness = yield from _with_members(model, branch, chain, points)
                     if (witness is not None and offer(witness)) or (failures := failures + 1) == _MOST_FAILURES:
                         return
+
+
+def _suits(chain: Sequence[Link], n: int) -> bool:
+    """Fewer points than features have no chirotope."""
+    return bool(chain) and all(len(link.part.features) <= n for link in chain) and cells_of(chain, n) <= _MOST_CELLS
 
 
 def _anneal(model: FloatModel, chain: Sequence[Link], n: int, reach: int, steps: int) -> Work[Array | None]:
