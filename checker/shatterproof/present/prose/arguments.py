@@ -27,6 +27,7 @@ from shatterproof.kernel.api import (
     Realizes,
     Rejected,
     Sizes,
+    SmallestBall,
     Swap,
     Term,
     VcBound,
@@ -62,7 +63,8 @@ def by_signs(proof: Proof, accepted: Accepted, step: BySigns, full: bool) -> Ite
         yield "This follows from the bounds above, by arithmetic on the sizes."
         return
     family, dimension = _family_and_dimension(proof, subject)
-    if is_about_sets(subject):
+    about_balls = any(isinstance(lemma, SmallestBall) for lemma in argument.lemmas)
+    if is_about_sets(subject) and not about_balls:
         yield (
             "By an exhaustive case analysis on which sets or points belong"
             + (", up to symmetry." if any(isinstance(lemma, Swap | Flip) for lemma in argument.lemmas) else ".")
@@ -72,6 +74,8 @@ def by_signs(proof: Proof, accepted: Accepted, step: BySigns, full: bool) -> Ite
             yield from (text for lemma, text in told if full or isinstance(lemma, Sizes))
         return
     supposition, known = "Suppose otherwise.", list(_dependence(argument, family, dimension))
+    if about_balls:
+        known = list(_helly(argument))
     if isinstance(subject, Realizes):
         supposition = "Suppose that one does."
         known = reasons(Impossible("", subject.family, subject.inside, subject.outside, (), argument))
@@ -82,6 +86,25 @@ def by_signs(proof: Proof, accepted: Accepted, step: BySigns, full: bool) -> Ite
         yield from _lemmas(proof, accepted, step, family, supposition, full)
     elif full:
         yield from _listed(Lemmas(proof, accepted, step, family), f"In detail. {supposition}")
+
+
+def _helly(argument: Argument) -> Iterator[str]:
+    """If the argument takes a dependence among the centres of smallest balls."""
+    for lemma in (lemma for lemma in argument.lemmas if isinstance(lemma, Dependence)):
+        factors = (name for vector in lemma.dependence for x in vector for _, names in x.terms for name in names)
+        if any(name.startswith("centre_") for name in factors):
+            count = len(lemma.dependence)
+            yield (
+                f"This is Helly's argument. Of {count} or more points, leave out each of the first {count} in turn, and"
+                f" take the smallest ball around the rest. The {count} centres are affinely dependent, so they fall"
+                " into two groups with a common weighted mean: their Radon point. Each of the points lies in all the"
+                " balls of one group, so by convexity it is no farther from that mean than their largest radius."
+            )
+            yield (
+                f"So one of these {count} balls is as large as the smallest ball around all the points. Fewer points"
+                " never need a larger ball, and the rest follows by comparing the radii."
+            )
+            return
 
 
 def is_about_sets(subject: object) -> bool:
