@@ -46,7 +46,7 @@ from shatterproof.kernel.core.algebra.polynomials import (
     variables_of,
 )
 from shatterproof.kernel.core.algebra.ranges import PRECISIONS
-from shatterproof.kernel.core.algebra.reals import index_of, inverse, lone_symbol, multiply, power, root, substitute
+from shatterproof.kernel.core.algebra.reals import PI, index_of, inverse, lone_symbol, multiply, power, root, substitute
 from shatterproof.kernel.core.builtins.combinators import range_space
 from shatterproof.kernel.core.compiled import compiled, first_done, in_background
 from shatterproof.kernel.core.encoding import DEFAULT_ENCODING, Encoding
@@ -218,6 +218,16 @@ from shatterproof.kernel.theories.cases.zero_sets import ZeroSets
 from shatterproof.kernel.theories.cited import Cite, features
 from shatterproof.kernel.theories.clustering.quantities import Outliers, Points, Radius, outlier_range, rational_points
 from shatterproof.kernel.theories.clustering.rules import Assignment, Balls, FarApart, HeavyGroups
+from shatterproof.kernel.theories.clustering.smallest import (
+    OfBall,
+    Place,
+    Places,
+    SmallestBall,
+    ball_centre,
+    ball_law,
+    ball_radius,
+    squared_distance,
+)
 from shatterproof.kernel.theories.combinations import CombinationStep
 from shatterproof.kernel.theories.combinations.rules import Determined, Determines
 from shatterproof.kernel.theories.combinations.views import Counterpart, Subfamily, View
@@ -315,6 +325,8 @@ from shatterproof.kernel.theories.orders.rules import (
     some_pattern_realised,
 )
 from shatterproof.kernel.theories.periodic import PeriodicStep
+from shatterproof.kernel.theories.periodic.period import PHASE, Sample
+from shatterproof.kernel.theories.periodic.rules import NestedIntervals, OnePeriod, StraightLine
 from shatterproof.kernel.theories.reuse import ReuseStep
 from shatterproof.kernel.theories.reuse.instances import WithInstances, instance_of, universal_parts
 from shatterproof.kernel.theories.reuse.laws import (

@@ -84,6 +84,7 @@ AnyLemma: TypeAlias = (
     | Swap
     | Flip
     | counting.Lemmas
+    | clustering.Lemmas
     | monotone.MonotoneLemma
     | reuse.ReuseLemma
 )
