@@ -144,3 +144,20 @@ def test_points_and_sets_are_kept_apart():
 
 def test_the_domain_holds_the_empty_cases():
     assert all(FiniteSystems().contains(system) is True for system in TINY)
+
+
+def test_a_measure_has_a_value_everywhere():
+    assert "no value" in rejection(
+        forged(ANY, step(ANY, OfSmaller((("S", "S"),)), measure="growth(S, vc(S))"))  # none for the empty system
+    )
+
+
+def test_a_system_is_no_point():
+    claim = "forall S in finite_systems: size(twins(dual(dual(S)), S)) < 0"
+    assert "no point" in rejection(forged(claim, step(claim)))
+
+
+@pytest.mark.parametrize(("n", "k"), list(product(range(4), repeat=2)))
+def test_b_is_a_bound_that_is_attained(n, k):
+    most = max(value("size(X)", X=s) for s in systems_on(*range(1, n + 1)) if value("vc(X)", X=s) < k)
+    assert verified(genuine(f"B({n}, {k}) = {most}")).answer.verdict == "proved"

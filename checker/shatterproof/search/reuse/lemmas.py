@@ -1,7 +1,11 @@
-"""The lemmas of `encodings/lemmas`. Only their certificates are read, and the kernel checks each one that is used."""
+"""The lemmas of `encodings/lemmas`. Only their certificates are read, and the kernel checks each one that is used.
 
-import json
+A claim without a title is a step in the proof of another, and is not offered to the search.
+"""
+
+import gzip
 import re
+import zlib
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
@@ -12,6 +16,8 @@ from shatterproof.language.errors import InputError
 from shatterproof.language.scope import encodings
 from shatterproof.language.syntax import Node
 
+_HEAD = re.compile(r'^ "title": ".+",\n "claim": "(.*)",$', re.MULTILINE)
+_HEAD_BYTES = 2048
 _POWER = "^"
 _NEUTRAL = {"reals", "max", "min", "abs", "functions", "systems"}
 """Names that do not tell what a lemma is about."""
@@ -32,23 +38,28 @@ def lemmas_about(functions: set[str]) -> dict[Earlier, Node]:
     return _read(path for path, needed in _subjects().items() if needed <= functions)
 
 
-def shipped() -> dict[Earlier, Node]:
-    return _read(_subjects())
+def lemmas_without(functions: set[str]) -> dict[Earlier, Node]:
+    """Those that mention none of these functions. No other is parsed."""
+    return _read(path for path, needed in _subjects().items() if needed.isdisjoint(functions))
 
 
 def _read(paths: Iterable[Path]) -> dict[Earlier, Node]:
     return dict(filter(None, map(_lemma, paths)))
 
 
-@cache
 def _subjects() -> dict[Path, set[str]]:
-    """The functions that each lemma applies. One that applies none is about powers."""
-    subjects = {}
-    for path in sorted((encodings() / "lemmas").glob("*/*.json")):
-        with suppress(OSError, ValueError, KeyError, TypeError):
-            claim = json.loads(path.read_bytes())["claim"]
-            subjects[path] = set(re.findall(r"(\w+)\(", claim)) - _NEUTRAL or {_POWER}
-    return subjects
+    """The folder is listed anew each time: while the library is being made, a lemma builds on those before it."""
+    paths = sorted((encodings() / "lemmas").glob("*/*.json*"))
+    return {path: subject for path in paths if path.suffix in (".json", ".gz") and (subject := _subject(path))}
+
+
+@cache
+def _subject(path: Path) -> set[str] | None:
+    """The functions that a lemma applies, from the head of its file. One that applies none is about powers."""
+    with suppress(OSError, EOFError, zlib.error), (gzip.open if path.suffix == ".gz" else open)(path, "rb") as file:
+        if head := _HEAD.search(file.read(_HEAD_BYTES).decode(errors="replace")):
+            return set(re.findall(r"(\w+)\(", head[1].replace("\\n", " "))) - _NEUTRAL or {_POWER}
+    return None
 
 
 @cache

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import product
 from typing import NamedTuple
 
 from shatterproof.kernel.api import Blocked, Quantified, Rejected
-from shatterproof.language.syntax import Node
+from shatterproof.language.syntax import QUANTIFIERS, Node
 from shatterproof.search.prover import Prover, Task, Work
 
 _STEPS_IN_A_SLICE = 24
@@ -20,6 +21,10 @@ class Plan(NamedTuple):
     shattering: bool = False
     """Whether `shatters` is unfolded."""
     measure: str | None = None
+    by_logic: bool = False
+    """Whether to do with the definitions, the claims after `by` and the sets that the statement names."""
+    opaque: frozenset[str] = frozenset()
+    """The digests of the quantifiers that are left alone."""
 
 
 def is_about_systems(node: Node) -> bool:
@@ -33,12 +38,23 @@ def is_about_systems(node: Node) -> bool:
 
 def tasks(prover: Prover, goal: Quantified) -> Iterator[Task]:
     if is_about_systems(goal.node):
-        measures = (_MEASURES[b.args[0].name].format(b.name) for b in goal.binders if b.args[0].name in _MEASURES)
+        measures = [_MEASURES[b.args[0].name].format(b.name) for b in goal.binders if b.args[0].name in _MEASURES]
         delays = {Plan(): -_HEAD_START, Plan(1): 0, Plan(1, True): 0} | {
             Plan(measure=measure): 1 for measure in measures
         }
+        if any(binder.args[0].name.startswith("finite_") for binder in goal.binders):
+            last = measures[-1] if goal.binders[-1].args[0].name == ".." else None
+            every, concluded = _in_definitions(goal.node, *prover.earlier.values()), _in_definitions(goal.node.args[-1])
+            levels = (every, False), *product((every - concluded, frozenset[str]()), (False, True))
+            plans = (Plan(1, shattering, last, True, opaque) for opaque, shattering in levels)
+            delays = dict.fromkeys(plans, -2 * _HEAD_START) | delays
         for plan, delay in delays.items():
             yield Task(("sets", goal, plan), partial(_search, prover, goal, plan), delay)
+
+
+def _in_definitions(*statements: Node) -> frozenset[str]:
+    bodies = (node.definition.body for statement in statements for node in statement.walk() if node.definition)
+    return frozenset(node.digest for body in bodies for node in body.walk() if node.name in QUANTIFIERS)
 
 
 def _search(prover: Prover, goal: Quantified, plan: Plan) -> Work[None]:

@@ -50,7 +50,7 @@ from shatterproof.language.syntax import Node
 from shatterproof.search.identities import identity
 from shatterproof.search.linear_theory import Inequality, LpValues
 from shatterproof.search.prover import Prover, Work, limited
-from shatterproof.search.reuse.lemmas import shipped
+from shatterproof.search.reuse.lemmas import functions_named, lemmas_without
 from shatterproof.search.signs import real_arithmetic
 from shatterproof.search.signs.arguments import IntegerLemma
 from shatterproof.search.signs.function_laws import add_congruences, decide_constants
@@ -68,6 +68,8 @@ _LINEAR_GENERATIONS = 3
 _MOST_PRODUCTS = 10
 _PREMISES_IN_A_STEP = 12
 _NONLINEAR_STEPS = 16
+_ON_REQUEST = {"B", "sum", "binom", "exp", "ln", "sin", *SYSTEMS} - {"system", "trace", "twins"}
+"""A lemma on one of these is read only for a statement that mentions it."""
 _OF_SYSTEMS = ("vc is", "growth is", "B is", "members", "proper")
 """The laws, by their first words, that lead from a system to its sets and points."""
 
@@ -121,7 +123,7 @@ class _Model:
 
 class Search:
     def __init__(self, prover: Prover, goal: Quantified, plan: Plan) -> None:
-        unfolding, shattering, measure = plan
+        unfolding, shattering, measure, self._by_logic, self._opaque = plan
         self._shattering = shattering
         self._members: set[Value] = set()
         """Examples that are members of systems. No such set is asked to be cut out: that would never end."""
@@ -142,10 +144,15 @@ class Search:
         self._maker: dict[str, int] = {}
         """For each name, the premise that brought it in; -1 for the statement itself."""
         self._contents: dict[Literal, list[Value]] = {}
-        self._note(0, frozenset(), self._at.root, *self._at.env.values())
+        self._own: list[Value] = [*self._at.env.values(), *(self._at.mentioned if self._by_logic else ())]
+        if self._by_logic:
+            self._own += [x for x in self._at.occurring(tuple(self._own)) if isinstance(x, SetTerm)]
+        if self._by_logic and isinstance(number := self._at.env.get(measure or ""), Poly):
+            self._own.append(number - 1)
+        self._note(0, frozenset(), self._at.root, *self._own)
 
     def _all_sources(self, unfolding: int) -> Iterator[_Source]:
-        for name, text in SET_LAWS.items():
+        for name, text in () if self._by_logic else SET_LAWS.items():
             law = parsed_law(text)
             cost = (unfolding if name.startswith(_OF_SYSTEMS) else 1) + {
                 "empty": 1,
@@ -155,7 +162,8 @@ class Search:
             yield _Source(law.args[:-1], law.args[-1], partial(OfLaw, name), cost)
             if name == "vc is a bound":
                 yield _Source(law.args[:-1], law.args[-1], partial(OfLaw, name), cost, backwards=True)
-        for earlier, claim in {**_lemmas_for(self._goal), **self._prover.earlier}.items():
+        library = {} if self._by_logic else _lemmas_for(self._goal, *self._prover.earlier.values())
+        for earlier, claim in {**library, **self._prover.earlier}.items():
             for part, forall in enumerate(universal_parts(claim)):
                 premise, is_named = partial(OfLemma, earlier, part=part), earlier in self._prover.earlier
                 cost = 1 if is_named else 1 + _digression(forall, self._goal.node) if is_about_systems(forall) else 2
@@ -231,6 +239,7 @@ class Search:
         statements = self._at.reading.statements
         new = [x for x in literals if x in statements and not statements[x].is_basic and x not in self._named]
         new = [x for x in new if self._shattering or x not in self._at.reading.shattering]
+        new = [x for x in new if not self._is_opaque(x)]
         for atom in new:
             self._named.add(atom)
             self._add(NamedExample(statements[atom].name, len(self._named)), self._generation[atom], atom)
@@ -238,6 +247,12 @@ class Search:
             if isinstance(domain, SetTerm) and domain.head in ("constant", "sets") and name in self._at.terms:
                 self._members.add(self._at.terms[name])
         return bool(new)
+
+    def _is_opaque(self, atom: Literal) -> bool:
+        match self._at.reading.statements[atom].key:
+            case (_, (digest, *_)):
+                return digest in self._opaque
+        return False
 
     def _broken(self, literals: Sequence[Literal], model: _Model) -> tuple[int, list[tuple[SetPremise, Truth]]]:
         """The lowest generation with candidates that may be false in the model, and those candidates."""
@@ -268,8 +283,7 @@ class Search:
         return self._contents[atom]
 
     def _candidates(self, literals: Sequence[Literal], model: _Model) -> Iterator[tuple[int, SetPremise, Truth]]:
-        own = list(self._at.env.values())
-        terms = dict.fromkeys([*own, *(term for literal in literals for term in self._terms(literal))])
+        terms = dict.fromkeys([*self._own, *(term for literal in literals for term in self._terms(literal))])
         calls: dict[str, list[SetTerm]] = {}
         for term in terms:
             if isinstance(term, SetTerm):
@@ -284,7 +298,12 @@ class Search:
                     True,
                 )
         for source in self._sources:
-            for env, used in assignments(source.binders, source.body, calls, pool, source.eager, source.backwards):
+            namesakes = dict(self._at.env) if self._by_logic else {}
+            if source.premise is OfSmaller:
+                namesakes.pop(self._measure or "", None)
+            for env, used in assignments(
+                source.binders, source.body, calls, pool, source.eager, source.backwards, namesakes
+            ):
                 if (
                     source.body is parsed_law(SET_LAWS["members"]).args[-1]
                     and getattr(env["S"], "head", "") != "constant"
@@ -295,6 +314,8 @@ class Search:
                     source.premise(tuple((name, _name(x)) for name, x in env.items())),
                     self._led_to(*used),
                 )
+                if self._by_logic and source.body in lineage:
+                    continue
                 self._lineage.setdefault(premise, lineage | {source.body})
                 yield generation + _LOOP * (source.body in lineage), premise, True
 
@@ -305,6 +326,8 @@ class Search:
         reading = self._at.reading
         for literal in literals:
             if (statement := reading.statements.get(negate(literal))) is None:  # type: ignore[arg-type]
+                continue
+            if self._is_opaque(literal.negation):
                 continue
             domain, own = statement.domain, self._generation[literal.negation]
             depth = domain.depth - isinstance(domain, SetTerm) if isinstance(domain, SetTerm | FiniteSets) else None
@@ -332,12 +355,12 @@ class Search:
         return self._prover.add(BySets(self._prover.name.about(self._goal), premises, argument, measure))
 
 
-def _lemmas_for(goal: Quantified) -> dict[Earlier, Node]:
+def _lemmas_for(goal: Quantified, *earlier_claims: Node) -> dict[Earlier, Node]:
     """The shipped ones whose triggers bind their sets, and that bring in no sums, binomials or fractions."""
     foreign = {"sum"} | {"binom", "/"} - {node.name for node in goal.node.walk()}
     return {
         earlier: claim
-        for earlier, claim in shipped().items()
+        for earlier, claim in lemmas_without(_ON_REQUEST - functions_named(goal.node, *earlier_claims)).items()
         if claim.name == "forall"
         and is_covered(claim.args[:-1], claim.args[-1])
         and foreign.isdisjoint(node.name for node in claim.walk())

@@ -5,7 +5,7 @@ Its calls, from left to right, are the triggers. A variable that no trigger bind
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import product
+from itertools import chain, product
 
 from shatterproof.kernel.api import SYSTEMS, Env, SetTerm, Value
 from shatterproof.language.syntax import Node
@@ -77,13 +77,20 @@ def assignments(
     pool: Sequence[Value],
     eager: bool,
     backwards: bool,
+    defaults: Env | None,
 ) -> Iterator[tuple[Env, list[Value]]]:
-    """Each with the terms that led to it. If `eager`, a trigger that matches nothing is passed over."""
+    """Each with the terms that led to it. If `eager`, a trigger that matches nothing is passed over.
+
+    With `defaults`, a variable that no trigger binds takes its value there, and only two may have none.
+    """
     patterns = triggers(tuple(binders), body)[:: -1 if backwards else 1]
 
     def extended(index: int, env: Env, used: list[Value]) -> Iterator[tuple[Env, list[Value]]]:
         if index == len(patterns):
-            options = [[env[b.name]] if b.name in env else pool for b in binders]
+            known = (defaults or {}) | env
+            if defaults and sum(b.name not in known for b in binders) > 2:
+                return
+            options = [[known[b.name]] if b.name in known else pool for b in binders]
             fitting = ([x for x in values if _fits(b, x)] for b, values in zip(binders, options, strict=True))
             for values in product(*fitting):
                 yield {b.name: x for b, x in zip(binders, values, strict=True)}, [*used, *values]
@@ -99,4 +106,4 @@ def assignments(
         if not is_needed or (eager and not matches):
             yield from extended(index + 1, env, used)
 
-    return extended(0, {}, [])
+    return chain(extended(len(patterns), {}, []) if defaults else (), extended(0, {}, []))

@@ -194,10 +194,17 @@ class SetReading(Sets, Evaluator):
         Sets.__init__(self)
         Evaluator.__init__(self, evaluator.facts, evaluator.data, {})
         self.images: dict[SetTerm, tuple[Node, Env]] = {}
+        self.made: dict[SetTerm | Poly, None] = {}
+        """The sets, systems and numbers that were read, in order."""
         self._definitions: dict[tuple[SetTerm, int], SetTerm] = {}
         self._probes = count()
 
     def value(self, node: Node, env: Env, wd: Conditions) -> Value:
+        if isinstance(result := self._read(node, env, wd), SetTerm | Poly):
+            self.made[result] = None
+        return result
+
+    def _read(self, node: Node, env: Env, wd: Conditions) -> Value:
         if node.kind == "builtin" and node.args:
             return self._call(node, node.name, [self.value(arg, env, wd) for arg in node.args], wd)
         if node.kind == "fold":
@@ -277,6 +284,7 @@ class SetReading(Sets, Evaluator):
             case "complements" | "dual", []:
                 return SetTerm(name, (system,), depth + (name == "dual"), True)
             case "twins", [point]:
+                require(not (isinstance(point, SetTerm) and point.is_system), "a system is no point")
                 wd.demand(self.member(point, self.ground(system)), "a point is not in the ground set")
                 return SetTerm(name, (system, as_term(point, depth - 2)), depth, True)
             case "trace" | "shatters", [points]:

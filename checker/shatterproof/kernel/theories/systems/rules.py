@@ -25,7 +25,7 @@ from shatterproof.kernel.facts import Fact
 from shatterproof.kernel.theories.reuse.instances import universal_parts
 from shatterproof.kernel.theories.systems.laws import SET_LAWS, parsed_law
 from shatterproof.kernel.theories.systems.reading import SetReading
-from shatterproof.kernel.theories.systems.terms import FiniteSets, SetTerm, as_integer, as_term, terms_in
+from shatterproof.kernel.theories.systems.terms import FiniteSets, SetTerm, as_integer, as_term, spelled, terms_in
 from shatterproof.language.syntax import Node
 
 TermName: TypeAlias = Polynomial | str
@@ -63,7 +63,9 @@ class Grounding:
             return [(self.env[name], inside)]
 
         self.root = any_of(tolerantly(partial(goal.holds, self.reading, choose), False))
-        self.declare(self.root, *self.env.values())
+        self.mentioned = [term for term in self.reading.made if "$" not in spelled(term)]
+        """The terms that the statement names, but for those with a variable of an inner quantifier."""
+        self.declare(self.root, *self.env.values(), *self.mentioned)
 
     def constant(self, name: str, domain: Value) -> Entry:
         require(name not in self._constants, "a name is used twice")
@@ -168,7 +170,9 @@ class OfSmaller:
         require(
             values.keys() == at.env.keys() >= {binder.name for binder in at.goal.binders}, "a variable has no value"
         )
-        own, other = (at.reading.value(measure, dict(at.goal.env) | env, Conditions()) for env in (at.env, values))
+        wd = Conditions()
+        own, other = (at.reading.value(measure, dict(at.goal.env) | env, wd) for env in (at.env, values))
+        require(wd.failure is False, "the measure may have no value")
         falls = all_of((at_most(0, as_integer(other)), less(other, as_integer(own))))
         return implies(falls, at.no_counterexample(at.goal, values))
 
