@@ -127,7 +127,7 @@ def test_the_hypothesis_says_nothing_of_the_counterexample_itself():
 
 
 def test_a_measure_is_an_integer():
-    assert "integer" in rejection(forged(ANY, step(ANY, OfSmaller((("S", "S"),)), measure="1/(1 + size(S))")))
+    assert "integer" in rejection(forged(ANY, step(ANY, OfSmaller((("S", "S"),)), measure="size(S)/2")))
 
 
 def test_an_example_needs_a_new_name():
