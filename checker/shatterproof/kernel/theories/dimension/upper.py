@@ -21,8 +21,8 @@ from shatterproof.kernel.core.signs.atoms import instance
 from shatterproof.kernel.core.values.comparison import at_most, is_defined, less
 from shatterproof.kernel.facts import Fact, VcAtMost
 from shatterproof.kernel.theories.dimension.coordinate_form import Every, FamilyReading, given_that, stated_by
+from shatterproof.kernel.theories.dimension.quantities import family_named
 from shatterproof.kernel.theories.dimension.reading import reading_of
-from shatterproof.kernel.theories.growth.symbolic import family_named
 from shatterproof.kernel.theories.structure.parts import Excess, MemberPart, PartTrial, factors_in
 
 _MOST_CAPACITY = 16

@@ -14,6 +14,7 @@ from shatterproof.kernel.core.spaces.families import numbered
 from shatterproof.kernel.core.values.comparison import at_most, real
 from shatterproof.kernel.facts import Fact, VcAtLeast
 from shatterproof.kernel.theories.dimension.coordinate_form import INDEX, Every, FamilyReading
+from shatterproof.kernel.theories.dimension.quantities import family_named
 from shatterproof.kernel.theories.dimension.reading import reading_of
 from shatterproof.kernel.theories.dimension_witnesses.counts import (
     AXES,
@@ -24,7 +25,6 @@ from shatterproof.kernel.theories.dimension_witnesses.counts import (
     in_domain,
     sum_over_axes,
 )
-from shatterproof.kernel.theories.growth.symbolic import family_named
 
 MOST_AXIS_GROUPS = 4
 _MOST_SINGLES = 3

@@ -17,8 +17,8 @@ from shatterproof.kernel.core.values.cases import count_of
 from shatterproof.kernel.core.values.comparison import at_most, greatest
 from shatterproof.kernel.core.values.conditions import Conditions
 from shatterproof.kernel.core.values.kinds import Entry, Value
+from shatterproof.kernel.theories.dimension.quantities import growth_of, vc_of
 from shatterproof.kernel.theories.growth.bounds import exponent_range, growth_value, vc_range
-from shatterproof.kernel.theories.growth.symbolic import growth_of, vc_of
 from shatterproof.kernel.theories.traces.quantities import trace
 
 

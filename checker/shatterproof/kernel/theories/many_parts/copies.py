@@ -16,8 +16,8 @@ from shatterproof.kernel.core.values.comparison import at_most, real
 from shatterproof.kernel.core.values.text import applied
 from shatterproof.kernel.facts import Fact, VcAtLeast, VcAtMost
 from shatterproof.kernel.theories.dimension.coordinate_form import Cell, Every
+from shatterproof.kernel.theories.dimension.quantities import family_named
 from shatterproof.kernel.theories.dimension.reading import reading_of
-from shatterproof.kernel.theories.growth.symbolic import family_named
 from shatterproof.kernel.theories.structure.parts import factors_in
 from shatterproof.language.scope import QUALIFIER
 

@@ -11,8 +11,8 @@ from shatterproof.kernel.core.rules.step import Context, Step
 from shatterproof.kernel.core.signs.atoms import polynomial_of
 from shatterproof.kernel.facts import Fact, VcAtLeast
 from shatterproof.kernel.theories.dimension.coordinate_form import INDEX, POWER, FamilyReading
+from shatterproof.kernel.theories.dimension.quantities import family_named
 from shatterproof.kernel.theories.dimension.reading import reading_of
-from shatterproof.kernel.theories.growth.symbolic import family_named
 
 
 @dataclass(frozen=True)
