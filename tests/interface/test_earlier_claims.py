@@ -135,7 +135,7 @@ def test_the_shipped_certificates_are_those_of_the_lemmas():
     folder = encodings() / "lemmas"
     jobs = jobs_of(inputs.Request(inputs.documents([str(folder)])))
     paths = [path for job in jobs for path in Records(folder).locate(job).stored()]
-    assert sorted(paths) == sorted(folder.glob("*/*.json"))
+    assert sorted(paths) == sorted(folder.glob("*/*.json*"))
     for job, path in zip(jobs, paths, strict=True):
         result = sp.verify(path)
         assert (load(path)["claim"], result.verdict, result.rests_on) == (job.claim.formula.text, "proved", [])

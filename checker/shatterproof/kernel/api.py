@@ -45,7 +45,7 @@ from shatterproof.kernel.core.algebra.polynomials import (
     variable,
     variables_of,
 )
-from shatterproof.kernel.core.algebra.ranges import PRECISIONS
+from shatterproof.kernel.core.algebra.ranges import PRECISIONS, rational_bounds
 from shatterproof.kernel.core.algebra.reals import index_of, inverse, lone_symbol, multiply, power, root, substitute
 from shatterproof.kernel.core.builtins.combinators import range_space
 from shatterproof.kernel.core.compiled import compiled, first_done, in_background
@@ -56,6 +56,7 @@ from shatterproof.kernel.core.evaluator.evaluate import Evaluator
 from shatterproof.kernel.core.evaluator.functions import BUILTINS, Data, Request, library
 from shatterproof.kernel.core.evaluator.knowledge import Infinite, Knowledge, Quantity
 from shatterproof.kernel.core.evaluator.relations import RELATIONS
+from shatterproof.kernel.core.evaluator.series import Series
 from shatterproof.kernel.core.evaluator.statements import (
     Chooser,
     Env,
@@ -231,8 +232,10 @@ from shatterproof.kernel.theories.counting import (
 )
 from shatterproof.kernel.theories.dimension import DimensionStep
 from shatterproof.kernel.theories.dimension.configurations import BySides, SplitCounterexample
-from shatterproof.kernel.theories.dimension.reading import INDEX, Cell, Every, FamilyReading, reading_of
-from shatterproof.kernel.theories.dimension.upper import SAUER_LEMMA, ByDependence, ByExtremes, BySauerLemma, Feature
+from shatterproof.kernel.theories.dimension.coordinate_form import INDEX, Cell, Every, FamilyReading
+from shatterproof.kernel.theories.dimension.reading import reading_of
+from shatterproof.kernel.theories.dimension.sauer import SAUER_LEMMA, BySauerLemma
+from shatterproof.kernel.theories.dimension.upper import ByDependence, ByExtremes, Feature
 from shatterproof.kernel.theories.dimension_witnesses import DimensionWitnessStep
 from shatterproof.kernel.theories.dimension_witnesses.counts import (
     AXES,
@@ -279,6 +282,7 @@ from shatterproof.kernel.theories.growth.quantities import Growth, ShatterDimens
 from shatterproof.kernel.theories.growth.upper import MOST_POINTS, Exceeds, FewTraces
 from shatterproof.kernel.theories.induction import InductionStep
 from shatterproof.kernel.theories.induction.laws import IndexedTerm, Recurrence, SplitRange, TermByTerm
+from shatterproof.kernel.theories.induction.powers import SignedPowers
 from shatterproof.kernel.theories.induction.rules import (
     ByInduction,
     Law,
