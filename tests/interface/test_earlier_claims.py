@@ -114,8 +114,11 @@ def test_pytest_runs_a_later_claim_alone(pytester):
 @pytest.mark.parametrize(
     ("claim", "lemma"),
     [
-        ("forall z in reals where z > 0: ln(z) <= z/e", "ln_below_tangent"),
-        ("forall x in reals, y in reals: exp(x) >= exp(y)*(1 + x - y)", "exp_above_tangent"),
+        (
+            "forall a in reals(1, inf), b in reals(1, inf), c in reals(1, inf): ln(a + b*c) <= a + b*c - 1",
+            "ln_below_tangent",
+        ),
+        ("forall x in reals, y in reals, z in reals: exp(x*y + z) >= 1 + x*y + z", "exp_above_tangent"),
     ],
 )
 def test_lemmas_need_no_by(claim, lemma):
@@ -132,7 +135,7 @@ def test_the_shipped_certificates_are_those_of_the_lemmas():
     folder = encodings() / "lemmas"
     jobs = jobs_of(inputs.Request(inputs.documents([str(folder)])))
     paths = [path for job in jobs for path in Records(folder).locate(job).stored()]
-    assert sorted(paths) == sorted(folder.glob("*/*.json"))
+    assert sorted(paths) == sorted(folder.glob("*/*.json*"))
     for job, path in zip(jobs, paths, strict=True):
         result = sp.verify(path)
         assert (load(path)["claim"], result.verdict, result.rests_on) == (job.claim.formula.text, "proved", [])
