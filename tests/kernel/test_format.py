@@ -34,6 +34,7 @@ from shatterproof.kernel.theories.analysis.estimates import Derivation, Inferenc
 from shatterproof.kernel.theories.cases import ByCases, ExtremePoints, MultiplierSigns
 from shatterproof.kernel.theories.cited import Cite
 from shatterproof.kernel.theories.clustering.rules import Balls, FarApart, HeavyGroups
+from shatterproof.kernel.theories.clustering.smallest import SmallestBall
 from shatterproof.kernel.theories.combinations.rules import Determined, Determines
 from shatterproof.kernel.theories.combinations.views import Counterpart, Subfamily, View
 from shatterproof.kernel.theories.counting import Restrict, Sizes, SmallSets, Split
@@ -49,6 +50,7 @@ from shatterproof.kernel.theories.growth.lower import (
 )
 from shatterproof.kernel.theories.growth.upper import FewTraces
 from shatterproof.kernel.theories.monotone import Monotone
+from shatterproof.kernel.theories.periodic.rules import NestedIntervals, OnePeriod, StraightLine
 from shatterproof.kernel.theories.reuse.instances import TrueSign
 from shatterproof.kernel.theories.reuse.rules import ByInstances, Instance, Lend
 from shatterproof.kernel.theories.structure.rules import Pigeonhole, SortByAngle, SortByKey
@@ -70,6 +72,7 @@ LEMMAS = (
     Sizes("S"),
     Monotone((X, Y), "power", 3),
     TrueSign(Y),
+    SmallestBall(((X, Y), (Y, X)), (X, X)),
 )
 ARGUMENT = Argument(LEMMAS, CUBES)
 SUBFAMILY = Subfamily(
@@ -80,6 +83,8 @@ SUBFAMILY = Subfamily(
 INNER = Earlier(decode(forged("1 = 1", Interpolate("text", (Y,)), definitions=["let a = 1"])))
 OUTER = Earlier(decode(forged("2 = 2", Lend(INNER))))
 STEPS = (
+    OnePeriod("text", "pi", 0, fmpq(1, 2)),
+    NestedIntervals("text", 0, StraightLine((0,), 0), StraightLine((0, 1), 0), "pi", 2),
     Witness(Binders("text", 2, (("n", "1"),), nth=1), (("x", "1/2"),)),
     Enumerate(Binders("text", 1, bound=-INF, defined=True)),
     BySigns(Binders("text", 1, bound=0), ARGUMENT),

@@ -127,7 +127,9 @@ def test_a_counterexample_is_shrunk():
 def test_a_family_that_cannot_be_handled_is_told_why():
     result = sp.check("family f = { x : exists y in reals: x = a*y^2 } for a\nvc(f) = 1")
     assert "exists y in reals" in result.reason
-    assert "`sin(" in sp.check("vc(sine) < 3 or vc(sine) < 12", timeout=3).reason
+    assert (
+        "`sin(" in sp.check("vc(intersections(sine, rays)) < 3 or vc(intersections(sine, rays)) < 12", timeout=3).reason
+    )
 
 
 def test_a_parameter_may_be_compared_with_an_irrational_number():

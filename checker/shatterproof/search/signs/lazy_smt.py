@@ -8,12 +8,12 @@ import typing
 from collections.abc import Callable, Sequence
 
 from shatterproof.kernel.api import Argument, Exists, List, OpenCollection, Poly, Problem, Set, System, Value, all_of
-from shatterproof.search.clustering.lemmas import relate_balls
 from shatterproof.search.linear_theory import Inequality, LpValues, value_of
 from shatterproof.search.open_goals import is_goal
 from shatterproof.search.prover import Evaluated, Prover, Work
 from shatterproof.search.signs import real_arithmetic
 from shatterproof.search.signs.arguments import argument_from
+from shatterproof.search.signs.balls import relate_balls
 from shatterproof.search.signs.function_laws import add_congruences, decide_constants, refine
 from shatterproof.search.signs.instantiation import Instantiator
 from shatterproof.search.signs.lemma_solver import CandidateModel, LemmaSolver
