@@ -46,7 +46,7 @@ from shatterproof.kernel.core.algebra.polynomials import (
     variables_of,
 )
 from shatterproof.kernel.core.algebra.ranges import PRECISIONS, rational_bounds
-from shatterproof.kernel.core.algebra.reals import index_of, inverse, lone_symbol, multiply, power, root, substitute
+from shatterproof.kernel.core.algebra.reals import PI, index_of, inverse, lone_symbol, multiply, power, root, substitute
 from shatterproof.kernel.core.builtins.combinators import range_space
 from shatterproof.kernel.core.compiled import compiled, first_done, in_background
 from shatterproof.kernel.core.encoding import DEFAULT_ENCODING, Encoding
@@ -214,9 +214,21 @@ from shatterproof.kernel.theories.analysis.slopes import exponents, is_smooth
 from shatterproof.kernel.theories.analysis.taylor import RegionInference, infer_on
 from shatterproof.kernel.theories.cases import ByCases, CaseStep, ExtremePoints, MultiplierSigns, opposite_keys
 from shatterproof.kernel.theories.cases.inequalities import Inequalities, read_terms
-from shatterproof.kernel.theories.cited import Cite, features, span_dimension
+from shatterproof.kernel.theories.cases.normal_cones import ANGLES, Normal, NormalCones, inner_normals, turned
+from shatterproof.kernel.theories.cases.zero_sets import ZeroSets
+from shatterproof.kernel.theories.cited import Cite, features
 from shatterproof.kernel.theories.clustering.quantities import Outliers, Points, Radius, outlier_range, rational_points
 from shatterproof.kernel.theories.clustering.rules import Assignment, Balls, FarApart, HeavyGroups
+from shatterproof.kernel.theories.clustering.smallest import (
+    OfBall,
+    Place,
+    Places,
+    SmallestBall,
+    ball_centre,
+    ball_law,
+    ball_radius,
+    squared_distance,
+)
 from shatterproof.kernel.theories.combinations import CombinationStep
 from shatterproof.kernel.theories.combinations.rules import Determined, Determines
 from shatterproof.kernel.theories.combinations.views import Counterpart, Subfamily, View
@@ -279,6 +291,7 @@ from shatterproof.kernel.theories.growth.lower import (
     misses_a_flip,
 )
 from shatterproof.kernel.theories.growth.quantities import Growth, ShatterDimension, VcDimension
+from shatterproof.kernel.theories.growth.spans import span_dimension
 from shatterproof.kernel.theories.growth.upper import MOST_POINTS, Exceeds, FewTraces
 from shatterproof.kernel.theories.induction import InductionStep
 from shatterproof.kernel.theories.induction.laws import IndexedTerm, Recurrence, SplitRange, TermByTerm
@@ -306,6 +319,18 @@ from shatterproof.kernel.theories.many_parts.lower import (
 from shatterproof.kernel.theories.many_parts.powers import DistinctPowers
 from shatterproof.kernel.theories.many_parts.upper import PartsAddUp, SmallParts, holds_more
 from shatterproof.kernel.theories.monotone import Monotone, monotonicity
+from shatterproof.kernel.theories.orders import OrderStep
+from shatterproof.kernel.theories.orders.cuts import KeyCut, KeyCuts
+from shatterproof.kernel.theories.orders.rules import (
+    LabelledPoints,
+    OrderPattern,
+    UnavoidablePatterns,
+    all_patterns_avoided,
+    some_pattern_realised,
+)
+from shatterproof.kernel.theories.periodic import PeriodicStep
+from shatterproof.kernel.theories.periodic.period import PHASE, Sample
+from shatterproof.kernel.theories.periodic.rules import NestedIntervals, OnePeriod, StraightLine
 from shatterproof.kernel.theories.reuse import ReuseStep
 from shatterproof.kernel.theories.reuse.instances import WithInstances, instance_of, universal_parts
 from shatterproof.kernel.theories.reuse.laws import (

@@ -36,6 +36,8 @@ from shatterproof.kernel.theories import (
     induction,
     many_parts,
     monotone,
+    orders,
+    periodic,
     reuse,
     roots,
     sampling,  # noqa: F401  (it has functions and no rules)
@@ -43,6 +45,7 @@ from shatterproof.kernel.theories import (
     systems,
     traces,
 )
+from shatterproof.kernel.theories.cases.normal_cones import NormalCones
 
 Goal: TypeAlias = (
     Quantified | Solvable | convexity.Goals | traces.Goals | growth.Goals | counting.Goals | clustering.Goals
@@ -58,9 +61,12 @@ AnyStep: TypeAlias = (
     | counting.Steps
     | clustering.Steps
     | cited.Steps
+    | orders.OrderStep
+    | periodic.PeriodicStep
     | structure.StructureStep
     | combinations.CombinationStep
     | cases.CaseStep
+    | NormalCones
     | reuse.ReuseStep
     | induction.InductionStep
     | systems.SystemsStep
@@ -79,6 +85,7 @@ AnyLemma: TypeAlias = (
     | Swap
     | Flip
     | counting.Lemmas
+    | clustering.Lemmas
     | monotone.MonotoneLemma
     | reuse.ReuseLemma
 )

@@ -30,6 +30,9 @@ from shatterproof.kernel.api import (
     ManyPartsStep,
     Members,
     NoOtherTraces,
+    NormalCones,
+    OrderStep,
+    PeriodicStep,
     Proof,
     Restrict,
     ReuseStep,
@@ -57,6 +60,9 @@ from shatterproof.present.prose import (
     induction,
     lower_bounds,
     many_parts,
+    normal_cones,
+    orders,
+    periodic,
     reuse,
     roots,
     structure,
@@ -95,8 +101,14 @@ def _argued(proof: Proof, accepted: Accepted, full: bool) -> Iterator[str]:
     """What a step shows, and then the paragraphs of its argument."""
     if isinstance(step := accepted.step, StructureStep):
         yield from structure.argued(proof, accepted, step, full)
+    elif isinstance(step, OrderStep):
+        yield from orders.argued(proof, accepted, step, full)
+    elif isinstance(step, PeriodicStep):
+        yield from periodic.argued(proof, accepted, step, full)
     elif isinstance(step, CombinationStep):
         yield from combinations.argued(proof, accepted, step, full)
+    elif isinstance(step, NormalCones):
+        yield from normal_cones.argued(proof, accepted, step, full)
     elif isinstance(step, CaseStep):
         yield from cases.argued(proof, accepted, step, full)
     elif isinstance(step, InductionStep):
@@ -137,10 +149,12 @@ def _how(proof: Proof, accepted: Accepted, full: bool) -> Iterator[str]:
     if isinstance(step, FormulaStep):
         yield from lower_bounds.how(accepted, step)
         return
-    assert not isinstance(step, StructureStep | CombinationStep | CaseStep | ReuseStep)
+    assert not isinstance(step, StructureStep | CombinationStep | CaseStep | ReuseStep | NormalCones)
+    assert not isinstance(step, OrderStep)
     assert not isinstance(
         step, InductionStep | SystemsStep | DimensionStep | DimensionWitnessStep | ManyPartsStep | RootStep
     )
+    assert not isinstance(step, PeriodicStep)
     match step:
         case Witness() | Balls() | Members() | Split() | Restrict():
             pass  # the conclusion gives the witness, or `described` has more to say

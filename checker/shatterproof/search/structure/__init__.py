@@ -8,6 +8,7 @@ from functools import partial
 
 from shatterproof.kernel.api import (
     INF,
+    Cite,
     Closure,
     Extended,
     Family,
@@ -17,11 +18,15 @@ from shatterproof.kernel.api import (
     rank,
     vc_range,
 )
+from shatterproof.search.exclusion import MOST_POINTS, by_case_analysis
 from shatterproof.search.open_goals import OpenGoal
 from shatterproof.search.prover import Prover, Task, Work, finish, limited
 
 _MOST_REWRITINGS = 2
-_SLICES_FOR_A_NORMAL_FORM = 20
+_SLICES_FOR_A_NORMAL_FORM = 100
+_CITED = 4
+_UNSETTLED = 5
+"""The delay for a bound that is too weak for the claim, and that only an `unknown` reports."""
 
 
 def tasks(prover: Prover, open_goal: OpenGoal[VcDimension | Growth | ShatterDimension]) -> Iterator[Task]:
@@ -33,6 +38,26 @@ def tasks(prover: Prover, open_goal: OpenGoal[VcDimension | Growth | ShatterDime
             yield Task(("structure", family), partial(_bound, prover, family, high))
         elif cuts:
             yield Task(("structure", family, max(cuts)), partial(_bound, prover, family, max(cuts) + 1))
+            yield Task(("best structure", family), partial(_best_bound, prover, family), _UNSETTLED)
+        if prover.theorems and low != high and (cuts or open_goal.exact):
+            yield Task(("four colours", family), partial(_by_four_colours, prover, family), _CITED)
+
+
+def _best_bound(prover: Prover, family: Family) -> Work[None]:
+    """That of the structure, lowered for as long as a case analysis can."""
+    yield from _bound(prover, family, vc_range(prover.facts, family)[1])
+    while True:
+        low, n = vc_range(prover.facts, family)
+        if type(n) is not int or not max(low, 0) < n <= MOST_POINTS:
+            return
+        if not (yield from by_case_analysis(prover, family, n, 2**n - 1)):
+            return
+
+
+def _by_four_colours(prover: Prover, family: Family) -> Work[None]:
+    """The kernel checks the hypotheses, so the search need not."""
+    prover.add(Cite("Appel-Haken", prover.name.call("vc", family)))
+    yield from ()
 
 
 def unshattered(prover: Prover, space: Family | Closure, n: int) -> Work[bool]:
@@ -42,7 +67,9 @@ def unshattered(prover: Prover, space: Family | Closure, n: int) -> Work[bool]:
 
 def _bound(prover: Prover, family: Family, most: Extended, rewritten: int = 0) -> Work[bool]:
     """Show that some number of points, at most this, is not shattered. A normal form gives the plainer argument."""
+    from shatterproof.search.combinations.bands import by_a_product
     from shatterproof.search.combinations.normal_forms import normal_forms
+    from shatterproof.search.zero_sets import by_zero_sets
 
     for form in normal_forms(family) if rewritten < _MOST_REWRITINGS else ():
         from shatterproof.search.combinations.bounds import through_a_normal_form
@@ -54,11 +81,11 @@ def _bound(prover: Prover, family: Family, most: Extended, rewritten: int = 0) -
             return True
     if (yield from _by_plan(prover, family, most)):
         return True
-    if not rewritten or type(most) is not int:
-        return False
-    from shatterproof.search.cases import by_cases
-
-    return by_cases(prover, family, most, 2**most - 1)
+    if (yield from by_zero_sets(prover, family, most)):
+        return True
+    if not rewritten:
+        return (yield from by_a_product(prover, family, most))
+    return type(most) is int and (yield from by_case_analysis(prover, family, most, 2**most - 1))
 
 
 def _by_plan(prover: Prover, family: Family, most: Extended) -> Work[bool]:
