@@ -1,0 +1,63 @@
+"""Lean's operators, applied to texts with just the brackets that are needed."""
+
+import re
+from collections.abc import Iterable
+
+ARGUMENT = 1000
+_APPLICATION, _MINUS = 100, 64
+_LEVELS = {"↔": 20, "→": 25, "∨": 30, "∧": 35, "¬": 40, "+": 65, "-": 65, "*": 70, "/": 70, "%": 70, "^": 75}
+_LEVELS |= dict.fromkeys("=≠<≤>≥∈∉⊆", 50) | {"++": 65} | dict.fromkeys(("∀", "∃", "fun", "if", "by"), 0)
+_TOKEN = re.compile(r"«[^»]*»|[(\[⟨{]|[)\]⟩}]|\s+|[^\s()\[\]⟨⟩{}«]+")
+
+
+def level(code: str) -> int:
+    """The precedence of the loosest operator outside all brackets."""
+    depth, least = 0, _MINUS if code.startswith("-") else ARGUMENT
+    for token in _TOKEN.findall(code):
+        depth += (token in "([⟨{") - (token in ")]⟩}")
+        if depth == 0:
+            least = min(least, _APPLICATION if token.isspace() else _LEVELS.get(token, ARGUMENT))
+    return least
+
+
+def bracketed(code: str, needed: int = ARGUMENT) -> str:
+    return code if level(code) >= needed else f"({code})"
+
+
+def applied(function: str, *arguments: str) -> str:
+    return " ".join([function, *map(bracketed, arguments)])
+
+
+def infix(left: str, operator: str, right: str) -> str:
+    own = _LEVELS[operator]
+    to_the_left, to_the_right = operator in ("+", "-", "*", "/", "%", "++"), operator in "→∨∧^"
+    if own >= 50 and left.startswith("-") and operator != "^" and level(left[1:]) >= own + (not to_the_left):
+        first = left
+    else:
+        first = bracketed(left, own + (not to_the_left))
+    is_open = operator == "→" and right.startswith(("∀", "∃"))
+    return f"{first} {operator} {right if is_open else bracketed(right, own + (not to_the_right))}"
+
+
+def joined(operator: str, parts: Iterable[str], empty: str) -> str:
+    """A conjunction or a disjunction, nested to the right."""
+    *others, last = list(parts) or [empty]
+    own = _LEVELS[operator]
+    return f" {operator} ".join([*(bracketed(p, own + 1) for p in others), bracketed(last, own if others else 0)])
+
+
+def negated(code: str) -> str:
+    return f"¬ {bracketed(code, _APPLICATION)}"
+
+
+def opposite(code: str) -> str:
+    return f"-{bracketed(code, _LEVELS['^'])}"
+
+
+def listed(items: Iterable[object]) -> str:
+    return f"[{', '.join(map(str, items))}]"
+
+
+def anonymous(*parts: str) -> str:
+    """An anonymous constructor."""
+    return f"⟨{', '.join(parts)}⟩"

@@ -1,0 +1,51 @@
+"""From a verified certificate to the Lean declarations that state and prove its claim."""
+
+import pkgutil
+from dataclasses import replace
+from importlib import import_module
+
+from shatterproof import lean
+from shatterproof.kernel.api import Value, Verified
+from shatterproof.language.errors import InputError
+from shatterproof.language.syntax import Node
+from shatterproof.lean.assembly import Export
+from shatterproof.lean.brackets import infix, negated
+from shatterproof.lean.claims import proof_of, statement
+from shatterproof.lean.development import Development, NotCovered
+
+
+def export(verified: Verified, native: bool = False) -> Export:
+    """Raises an `InputError` that names the part which is not covered."""
+    for module in pkgutil.iter_modules(lean.__path__):  # each enters what it covers in the tables
+        import_module(f"{lean.__name__}.{module.name}")
+    try:
+        with verified.proof.in_force():
+            return _export(Development(verified.proof, native), verified)
+    except NotCovered as refusal:
+        raise InputError(f"`{verified.certificate.name}`: the export to Lean does not cover {refusal}") from None
+
+
+def _export(dev: Development, verified: Verified) -> Export:
+    certificate, claim, truth = verified.certificate, verified.proof.claim, verified.value
+    said = f"`{claim.text}`" if truth is not False else f"It is false that `{claim.text}`"
+    if not isinstance(truth, bool):
+        claim, truth = _equation(claim, truth), True
+        said = f"`{claim.text} = {certificate.answer.value}`"
+    stated = statement(dev, claim, {})
+    proof = proof_of(dev, claim, {}, truth)
+    stated, assumed = stated if truth else negated(stated), dev.assumed_in(proof)
+    for name in reversed(assumed):
+        stated, proof = infix(dev.hypotheses[name], "→", stated), f"fun {name} => {proof}"
+    key = dev.proposition(certificate.name, stated, f"{certificate.title}: {said}" if certificate.title else said)
+    theorem = dev.theorem("claim", key, proof)
+    key = key.strip("()").split()[0]
+    names = tuple(dev.declarations[dev.hypotheses[name].strip("()").split()[0]].name for name in assumed)
+    return Export(dev.declarations, tuple(dev.libraries), key, theorem, names)
+
+
+def _equation(term: Node, value: Value) -> Node:
+    """The claim that a term has its value."""
+    if type(value) is not int or value < 0:
+        raise NotCovered(f"`{term.text}`, whose value is not known to be a natural number")
+    numeral = replace(term, kind="number", name=str(value), args=(), definition=None)
+    return replace(term, kind="chain", name="=", args=(term, numeral), definition=None)
