@@ -132,6 +132,16 @@ class Result:
         render = partial(tasks.as_figure, suffix, Drawing(colour, caption, bound, panel))
         write_output(Path(path), self._rendered(render), (suffix,), self._inputs)
 
+    def lean(self, path: Pathlike, *, native: bool = False) -> None:
+        """Write the claim and its proof as a file that Lean 4 checks by itself.
+
+        With `native`, large proofs are checked by compiled code, which adds Lean's compiler to what is trusted.
+        """
+        from shatterproof.lean.assembly import assemble
+
+        text = assemble([self._rendered(partial(tasks.as_lean, native))])
+        write_output(Path(path), text.encode(), (".lean",), self._inputs)
+
     def _rendered(self, render: Render) -> Any:
         if self._stored is None:
             raise InputError(f"there is no verified certificate: {self.reason}")

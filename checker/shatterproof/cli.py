@@ -241,6 +241,29 @@ def report(path: Sequence[Path], output: Path, **limits: Any) -> int:
     return exit_code(outcomes)
 
 
+@commands.command()
+@click.argument("certificate", nargs=-1, required=True, type=_PATH)
+@click.option("-o", "--output", type=_PATH, required=True, metavar="FILE.lean")
+@click.option("--native", is_flag=True, help="Check large proofs by compiled code, which trusts Lean's compiler.")
+@_checking_limits
+def lean(certificate: Sequence[Path], output: Path, native: bool, **limits: Any) -> int:
+    """Write claims and their proofs as one file for Lean 4. A CERTIFICATE is a file or a folder."""
+    from shatterproof.lean.assembly import assemble, notes
+    from shatterproof.run.owners import in_order_of_claims
+
+    files, render, exports = in_order_of_claims(certificate), partial(tasks.as_lean, native), list[Any]()
+    outcomes = list(supervisor.verify(list(map(inputs.stored_at, files)), Options(**limits), render, summary=False))
+    for outcome, file in zip(outcomes, files, strict=False):
+        _if_accepted(outcome, file, exports.append)
+    if len(exports) < len(files):
+        return exit_code(outcome for outcome in outcomes if not outcome.accepted)
+    write_output(output, assemble(exports).encode(), (".lean",), files)
+    count = len({export.claim for export in exports})
+    for line in (f"{count} theorem{'s' * (count != 1)} written to {output}", *notes(exports)):
+        print(terminal.safe(line))
+    return 0
+
+
 @commands.command("list")
 @click.argument("name", required=False)
 def list_standard(name: str | None) -> int:

@@ -25,7 +25,12 @@ _COMMENT = re.compile(r"/-.*?-/", re.DOTALL)
 _DECLARED = re.compile(r"\b(?:def|abbrev|structure|class|inductive) ([^\s:(]+)")
 _SCAFFOLDING = re.compile(r"(import|namespace|end|variable|/-!)\s")
 _OPTIONS = ("autoImplicit false", "linter.all false", "linter.unusedVariables false", "linter.unusedSectionVars false")
-_PROOF_OPTIONS = ("maxRecDepth 100000", "maxHeartbeats 0", "linter.unusedSimpArgs false", "exponentiation.threshold 4096")
+_PROOF_OPTIONS = (
+    "maxRecDepth 100000",
+    "maxHeartbeats 0",
+    "linter.unusedSimpArgs false",
+    "exponentiation.threshold 4096",
+)
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,7 @@ class Export:
     claim: str
     """The placeholder of its statement."""
     proof: str
+    """The placeholder of the theorem that proves it."""
     assumed: tuple[str, ...]
     """The names of the cited theorems that are its hypotheses."""
 
@@ -152,10 +158,17 @@ def assemble(exports: Sequence[Export]) -> str:
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
+def notes(exports: Sequence[Export]) -> list[str]:
+    """What the file takes on trust, beyond Lean's kernel and its three axioms."""
+    assumed = sorted({name for export in exports for name in export.assumed})
+    hypotheses = [f"Assumed as a hypothesis: {', '.join(assumed)}."] * bool(assumed)
+    return hypotheses + [NATIVE_NOTE] * any(export.native for export in exports)
+
+
 def _conclusion(export: Export, statement: Declaration, name: str) -> str:
-    over_field = ORDERED_FIELD in statement.text
+    over_field = ORDERED_FIELD in _COMMENT.sub("", statement.text)
     binders, argument = (" (K : Type) [Shatterproof.OrderedField K]", " K") if over_field else ("", "")
-    return f"theorem Claims.{name}.holds{binders} : Claims.{name}{argument} :=\n  open Shatterproof in {export.proof}"
+    return f"theorem Claims.{name}.holds{binders} : Claims.{name}{argument} := Shatterproof.{export.proof}"
 
 
 def _with_field(definitions: Sequence[str], field: str) -> list[str]:

@@ -33,7 +33,7 @@ def settles(settler: Settler) -> Settler:
     return settler
 
 
-def _first(dev: Development, node: Node, ways: Iterable[Callable[[], str | None]]) -> str:
+def first_covered(dev: Development, ways: Iterable[Callable[[], str | None]], node: Node | None = None) -> str:
     """The first answer. If there is none, the first refusal says why."""
     refusals = []
     for way in ways:
@@ -43,7 +43,7 @@ def _first(dev: Development, node: Node, ways: Iterable[Callable[[], str | None]
                     return answer
         except NotCovered as refusal:
             refusals.append(refusal)
-    raise refusals[0] if refusals else not_covered(node)
+    raise refusals[0] if refusals else not_covered(node or dev.proof.claim)
 
 
 def statement(dev: Development, node: Node, scope: Scope) -> str:
@@ -57,7 +57,7 @@ def statement(dev: Development, node: Node, scope: Scope) -> str:
             return statement(dev, *inner)
         return compound(dev, in_pairs(node), scope, lambda part, inner: statement(dev, part, inner))
 
-    return _first(dev, node, [*asked(_STATERS), by_parts, *asked(LAST_STATERS)])
+    return first_covered(dev, [*asked(_STATERS), by_parts, *asked(LAST_STATERS)], node)
 
 
 def proof_of(dev: Development, node: Node, env: Env, truth: bool) -> str:
@@ -77,7 +77,7 @@ def _proof(dev: Development, node: Node, scope: Scope, truth: bool) -> str:
             return _proof(dev, *inner, truth)
         return _compound(dev, in_pairs(node), scope, truth)
 
-    return f"({_first(dev, node, [*asked(_SETTLERS), by_parts, *asked(LAST_SETTLERS)])})"
+    return f"({first_covered(dev, [*asked(_SETTLERS), by_parts, *asked(LAST_SETTLERS)], node)})"
 
 
 def _truth(dev: Development, node: Node, scope: Scope) -> bool | None:
@@ -94,7 +94,9 @@ def _some(dev: Development, node: Node, cases: Iterable[tuple[Node, Scope, bool,
         later = []
         for part, scope, wanted, use in cases:
 
-            def way(part: Node = part, scope: Scope = scope, wanted: bool = wanted, use: Callable[[str], str] = use) -> str:
+            def way(
+                part: Node = part, scope: Scope = scope, wanted: bool = wanted, use: Callable[[str], str] = use
+            ) -> str:
                 return use(_proof(dev, part, scope, wanted))
 
             if (found := _truth(dev, part, scope)) == wanted:
@@ -103,7 +105,7 @@ def _some(dev: Development, node: Node, cases: Iterable[tuple[Node, Scope, bool,
                 later.append(way)
         yield from later
 
-    return _first(dev, node, ways())
+    return first_covered(dev, ways(), node)
 
 
 def _compound(dev: Development, node: Node, scope: Scope, truth: bool) -> str | None:

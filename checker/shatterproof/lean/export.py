@@ -8,7 +8,7 @@ from shatterproof import lean
 from shatterproof.kernel.api import Value, Verified
 from shatterproof.language.errors import InputError
 from shatterproof.language.syntax import Node
-from shatterproof.lean.assembly import Export
+from shatterproof.lean.assembly import PLACEHOLDER, Export
 from shatterproof.lean.brackets import infix, negated
 from shatterproof.lean.claims import proof_of, statement
 from shatterproof.lean.development import Development, NotCovered
@@ -37,10 +37,13 @@ def _export(dev: Development, verified: Verified) -> Export:
     for name in reversed(assumed):
         stated, proof = infix(dev.hypotheses[name], "→", stated), f"fun {name} => {proof}"
     key = dev.proposition(certificate.name, stated, f"{certificate.title}: {said}" if certificate.title else said)
-    theorem = dev.theorem("claim", key, proof)
-    key = key.strip("()").split()[0]
-    names = tuple(dev.declarations[dev.hypotheses[name].strip("()").split()[0]].name for name in assumed)
-    return Export(dev.declarations, tuple(dev.libraries), key, theorem, names)
+    theorem = dev.declare("claim", lambda name: f"theorem {name} : {key} :=\n  {proof}")
+    names = tuple(dev.declarations[_placeholder(dev.hypotheses[name])].name for name in assumed)
+    return Export(dev.declarations, tuple(dev.libraries), _placeholder(key), _placeholder(theorem), names)
+
+
+def _placeholder(term: str) -> str:
+    return str(PLACEHOLDER.findall(term)[0])
 
 
 def _equation(term: Node, value: Value) -> Node:

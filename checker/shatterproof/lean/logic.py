@@ -42,7 +42,9 @@ def in_pairs(node: Node) -> Node:
 def body_of(quantifier: Node) -> Node:
     """What is said of each item of the first binder, with its `where`."""
     rest, wheres = after_first_binder(quantifier), quantifier.args[0].args[1:]
-    return connective(quantifier, "implies" if quantifier.name == "forall" else "and", *wheres, rest) if wheres else rest
+    return (
+        connective(quantifier, "implies" if quantifier.name == "forall" else "and", *wheres, rest) if wheres else rest
+    )
 
 
 def range_of(dev: Development, binder: Node, scope: Scope) -> Variable | None:

@@ -153,7 +153,9 @@ class Arithmetic:
                 self.dev.need("FamilyDefs")
                 numbers = [self.number(part, scope) for part in parts]
                 function = _FUNCTIONS[name]
-                return applied("abs", *numbers) if name == "abs" else reduce(lambda *ab: applied(function, *ab), numbers)
+                return (
+                    applied("abs", *numbers) if name == "abs" else reduce(lambda *ab: applied(function, *ab), numbers)
+                )
             case "binding", name, (binder, *_) if name in _AGGREGATES:
                 return self._aggregate(node, binder, scope)
             case "if", _, (test, yes, no):

@@ -24,6 +24,7 @@ from shatterproof.run.options import OVERRUN_SECONDS, Options
 
 if TYPE_CHECKING:
     from shatterproof.kernel.api import Observer
+    from shatterproof.lean.assembly import Export
     from shatterproof.present.figures.drawing import Drawing
     from shatterproof.present.report import Exhibit
     from shatterproof.run.checking import Checked, Render
@@ -203,3 +204,9 @@ def as_exhibit(explained: bool, checked: Checked) -> Exhibit:
     from shatterproof.present.exhibits import exhibit
 
     return exhibit(checked.verified, checked.readings, explained)
+
+
+def as_lean(native: bool, checked: Checked) -> Export:
+    from shatterproof.lean.export import export
+
+    return export(checked.verified, native)
