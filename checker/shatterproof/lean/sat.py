@@ -91,17 +91,24 @@ def _atoms(formula: Formula) -> Iterator[int]:
 
 def refuted_root(dev: Development, circuit: Circuit, root: int) -> str:
     """A theorem that the clauses which assert `root` have a refutation."""
-    clauses = circuit.clauses(root)
     first = 3 * (circuit.atoms + 1 + len(circuit.gates))
-    lemmas = list(_lemmas(clauses, first))
-    hints = sum(len(digits) // 2 for _, digits in lemmas)
-    if hints > MOST_KERNEL_HINTS and not dev.native:
-        raise NotCovered(f"a SAT proof of {hints:,} steps, which is too large for Lean's kernel: try --native")
-    base = 16 ** len(f"{first + len(lemmas):x}")
+    base = 16 ** len(f"{first:x}")
     dev.need("Sat")
     gates = [f"(nat_lit {left + base * right})" for left, right in circuit.gates]
     gate_table = table(dev, "Nat", gates or ["0"], circuit.atoms + 1, dev.native)
     name = constant(dev, "circuit", "Sat.Circuit", f"⟨{circuit.atoms}, {base}, {gate_table}⟩", dev.native)
+    return refuted_clauses(dev, circuit.clauses(root), first, f"Sat.Circuit.clause {name} {root}")
+
+
+def refuted_clauses(dev: Development, clauses: dict[int, list[int]], first: int, by_number: str) -> str:
+    """A theorem that clauses numbered below `first` have a refutation. The Lean function `by_number` computes them."""
+    lemmas = list(_lemmas(clauses, first))
+    hints = sum(len(digits) // 2 for _, digits in lemmas)
+    if hints > MOST_KERNEL_HINTS and not dev.native:
+        raise NotCovered(f"a SAT proof of {hints:,} steps, which is too large for Lean's kernel: try --native")
+    largest = max(first + len(lemmas), *(literal + 2 for clause in clauses.values() for literal in clause))
+    base = 16 ** len(f"{largest:x}")
+    dev.need("Rup")
     packed = [[_packed(digits, base) for digits in lemma] for lemma in lemmas]
     if dev.native:
         dev.need("SatText")
@@ -111,7 +118,7 @@ def refuted_root(dev: Development, circuit: Circuit, root: int) -> str:
         entries = [f"⟨nat_lit 0x{literals}, nat_lit 0x{reasons}⟩" for literals, reasons in packed]
         body = f"⟨{base}, {first}, {first + len(lemmas) - 1}, {table(dev, 'Sat.Lemma', entries, first)}⟩"
     proof = constant(dev, "refutation", "Sat.Refutation", body, dev.native)
-    statement = f"Sat.Refutation.check {proof} (Sat.Circuit.clause {name} {root}) = true"
+    statement = f"Sat.Refutation.check {proof} ({by_number}) = true"
     return dev.theorem("refuted", statement, f"by {dev.decide}")
 
 
