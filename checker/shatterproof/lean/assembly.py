@@ -184,7 +184,7 @@ def _block(opening: str, parts: Sequence[str]) -> str:
 
 def _preface(native: bool) -> str:
     return (
-        "/-!\n# Claims checked by Lean\n\nWritten by Shatterproof, for Lean 4.33. To check it, run `lean` on this file.\n"
+        "/-!\n# Claims checked by Lean\n\nWritten by Shatterproof for Lean 4.33. To check it, run `lean` on it.\n"
         "First come the definitions and the claims. The last lines show that each claim holds, and from which axioms.\n"
         f"{NATIVE_NOTE + chr(10) if native else ''}-/"
     )

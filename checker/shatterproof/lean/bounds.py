@@ -24,6 +24,7 @@ _PREDICATES = {
 }
 """For each relation: whether it affirms or denies, and what."""
 _BY_NUMBERS = "(by decide +kernel)"
+_MOST_SHATTERED = 4000
 
 
 def growth_at_most(dev: Development, family: Family, n: int, m: int) -> str:
@@ -31,10 +32,10 @@ def growth_at_most(dev: Development, family: Family, n: int, m: int) -> str:
 
     def weakened(fact: GrowthAtMost) -> str:
         more = f".add {n - fact.points})" if n > fact.points else ")"
-        return f"(({dev.prove(fact)}{more}.mono {_BY_NUMBERS} {_BY_NUMBERS})"
+        return f"(({dev.prove(fact)}{more}.mono (n' := {n}) (m' := {m}) {_BY_NUMBERS} {_BY_NUMBERS})"
 
     if n < m.bit_length():
-        return f"((growthAtMost_pow (n := {n})).mono (Nat.le_refl _) {_BY_NUMBERS})"
+        return f"((growthAtMost_pow (n := {n})).mono (m' := {m}) (Nat.le_refl _) {_BY_NUMBERS})"
     dev.need("Cases")
     known = [fact for fact in dev.facts(GrowthAtMost, family) if fact.traces << max(0, n - fact.points) <= m]
     ways = [partial(weakened, fact) for fact in sorted(known, key=lambda fact: fact.points)]
@@ -44,10 +45,11 @@ def growth_at_most(dev: Development, family: Family, n: int, m: int) -> str:
 def not_shattering(dev: Development, family: Family, n: int) -> str:
     """A proof of `¬ VcAtLeast (view.family K) n`."""
     most = vc_range(dev.proof.facts, family)[1]
-    if type(most) is not int or most >= n:
+    fewest = most + 1 if type(most) is int and most < n else n
+    if fewest > _MOST_SHATTERED:
         raise NotCovered(f"an upper bound on the VC dimension of `{family.text}` that no step gives")
-    bound = growth_at_most(dev, family, most + 1, 2 ** (most + 1) - 1)
-    return f"(fun many => not_vcAtLeast_of_growthAtMost {bound} {_BY_NUMBERS} (VcAtLeast.mono many {_BY_NUMBERS}))"
+    bound = f"not_vcAtLeast_of_growthAtMost {growth_at_most(dev, family, fewest, 2**fewest - 1)} {_BY_NUMBERS}"
+    return f"(mt (VcAtLeast.mono (n := {n}) (m := {fewest}) · {_BY_NUMBERS}) ({bound}))"
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,8 @@ class _Quantity:
             return f"(mt ({tie.proof}.toView.vcAtLeast (n := {value})) {not_shattering(dev, tie.family, value)})"
         n = _whole(dev, self.call.args[1], self.scope)
         if not truth:
-            return f"({tie.proof}.growthAtMost (n := {n}) (m := {value - 1}) {growth_at_most(dev, tie.family, n, value - 1)})"
+            most = growth_at_most(dev, tie.family, n, value - 1)
+            return f"({tie.proof}.growthAtMost (n := {n}) (m := {value - 1}) {most})"
         least = dev.prove(GrowthAtLeast(tie.family, n, value)) if value else "growthAtLeast_zero"
         return f"({tie.proof}.growthAtLeast {least})"
 
@@ -100,9 +103,6 @@ class _Quantity:
         below = replace(self.call, kind="number", name=str(value), args=(), definition=None)
         comparison = replace(self.call, kind="chain", name="<", args=(self.call, below), definition=None)
         return value_of(dev, comparison, self.scope) is True
-
-
-_MOST_SHATTERED = 10_000
 
 
 def _whole(dev: Development, node: Node, scope: Scope) -> int:
@@ -184,7 +184,11 @@ def _settle(dev: Development, node: Node, env: Env, truth: bool) -> str | None:
         quantity, relation, number = found
         affirms, pattern = _PREDICATES[relation]
         methods = {"{}AtLeast": quantity.at_least, "{}AtMost": quantity.at_most, "Has{}": quantity.equal}
-        proof = methods[pattern](dev, _whole(dev, number, scope), truth == affirms)
+        proof = methods[pattern](dev, value := _whole(dev, number, scope), truth == affirms)
+        if not (written := natural(dev, number, scope)).isdecimal():
+            said = quantity.predicate(dev, pattern, "value")
+            motive = f"(motive := fun value => {said if truth == affirms else negated(said)})"
+            proof = f"(Eq.subst {motive} (a := {value}) (b := {written}) {_BY_NUMBERS} {proof})"
         return proof if affirms or truth else f"not_not_intro {proof}"
     proof = _BY_NUMBERS
     for quantity in reversed(_Abstraction(node, scope).quantities.values()):

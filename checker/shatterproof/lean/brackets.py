@@ -1,7 +1,8 @@
 """Lean's operators, applied to texts with just the brackets that are needed."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from textwrap import indent
 
 ARGUMENT = 1000
 _APPLICATION, _MINUS = 100, 64
@@ -61,3 +62,13 @@ def listed(items: Iterable[object]) -> str:
 def anonymous(*parts: str) -> str:
     """An anonymous constructor."""
     return f"⟨{', '.join(parts)}⟩"
+
+
+def nth(index: int) -> str:
+    """A proof that a list holds its item at this index."""
+    return "(.tail _ " * index + "(.head _)" + ")" * index
+
+
+def for_each(proofs: Sequence[str]) -> str:
+    """A proof about all items of a list, from one about each."""
+    return "(forall_mem_of_every ⟨" + "".join(f"\n{indent(proof, '    ')}," for proof in proofs) + " trivial⟩)"

@@ -1,7 +1,6 @@
 """The user's families in Lean, in the user's own variables."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -134,24 +133,14 @@ def _variable(conditions: Conditions, node: Node, scope: Scope, may_be_natural: 
         each = conditions.within(applied(name, index), within, {**scope, f" {index}": index})
         return vector, f"∀ {index} ∈ {applied('interval', '1', length)}, {each}"
     if within and may_be_natural and resolved(within, scope)[0].name == "..":
-        with suppress(_NotNatural):
-            items = _natural_range(conditions.dev, within, scope)
+        try:
+            items = interval(conditions.dev, within, scope)
             return Variable(name, "Nat", items.least, items.most), f"{name} ∈ {items}"
+        except NotCovered as refusal:  # a range with negative numbers is written as a choice among numbers of K
+            if isinstance(refusal, WrongSort):
+                raise
     number = Variable(name, "K")
     return number, conditions.within(name, within, {**scope, f" {name}": number}) if within else "True"
-
-
-class _NotNatural(Exception):
-    pass
-
-
-def _natural_range(dev: Development, domain: Node, scope: Scope) -> Variable:
-    try:
-        return interval(dev, domain, scope)
-    except WrongSort:
-        raise
-    except NotCovered:
-        raise _NotNatural from None
 
 
 def _fields(reading: Reading) -> str:
@@ -168,7 +157,8 @@ def _fields(reading: Reading) -> str:
 
 def _as_list(variables: Sequence[Variable]) -> str:
     parts: list[str] = []
-    for is_vector, run in groupby(variables, key=lambda variable: bool(variable.length)):
+    for is_vector, group in groupby(variables, key=lambda variable: bool(variable.length)):
+        run = list(group)
         parts += [applied("coordinates", v.length, v) for v in run] if is_vector else [listed(run)]
     return " ++ ".join(parts)
 

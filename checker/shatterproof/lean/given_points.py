@@ -7,12 +7,12 @@ from functools import partial
 from shatterproof.kernel.api import Env, Family, Realizes, Unrealizable, Value, Witnessed, is_rational, items
 from shatterproof.language.syntax import Node
 from shatterproof.lean.bounds import not_shattering
-from shatterproof.lean.brackets import applied
+from shatterproof.lean.brackets import applied, nth
 from shatterproof.lean.claims import LAST_SETTLERS, LAST_STATERS, first_covered
 from shatterproof.lean.development import Development, NotCovered, fact_statement
 from shatterproof.lean.families import family_term
 from shatterproof.lean.scopes import Scope, scope_of, value_of
-from shatterproof.lean.ties import nth, presented
+from shatterproof.lean.ties import presented
 from shatterproof.lean.witnesses import (
     MOST_MEMBERS,
     Member,
@@ -136,7 +136,7 @@ def _not_shattered(dev: Development, family: Family, points: Sequence[Value]) ->
         return f"fun h => {not_shattering(dev, family, len(points))} (show VcAtLeast _ {len(points)} from ⟨_, rfl, h⟩)"
 
     known = (fact for fact in dev.facts(Unrealizable, family) if {*fact.inside, *fact.outside} <= set(points))
-    return first_covered(dev, [*(partial(by_pattern, fact) for fact in known), by_size, by_search])
+    return first_covered(dev, [*(partial(by_pattern, fact) for fact in known), by_search, by_size])
 
 
 LAST_STATERS.append(_state)

@@ -24,6 +24,8 @@ class Variable(str):
     most: float
     length: str
     """Of a vector."""
+    value: Value | None = None
+    """The kernel's, if a proof needs to evaluate terms in it."""
 
     def __new__(cls, name: str, sort: Sort, least: int = 0, most: float = math.inf, length: str = "") -> Variable:
         variable = super().__new__(cls, name)
@@ -96,6 +98,8 @@ def scope_of(env: Env) -> Scope:
 def _value_of(dev: Development, node: Node, meaning: str | Substituted) -> Value:
     if isinstance(meaning, Substituted):
         return value_of(dev, meaning.node, meaning.scope)
+    if isinstance(meaning, Variable) and meaning.value is not None:
+        return meaning.value
     if not meaning.isdecimal():
         raise not_covered(node)
     return int(meaning)

@@ -12,8 +12,6 @@ from shatterproof.lean.brackets import applied, bracketed, infix, listed, opposi
 from shatterproof.lean.development import Development, NotCovered
 from shatterproof.lean.scopes import Scope, Substituted, Variable, WrongSort, new_name, not_covered, resolved
 
-NATURAL_FUNCTIONS: dict[str, tuple[str, str]] = {}
-"""For a built-in function of natural numbers: the library file that defines it, and its name there."""
 _FUNCTIONS = {"abs": "abs", "min": "minimum", "max": "maximum"}
 _AGGREGATES = {"sum": ("sumOver", "+", "0"), "prod": ("productOver", "*", "1")}
 _LARGEST_BOUND = 1 << 64
@@ -43,10 +41,9 @@ def bounded_natural(dev: Development, node: Node, scope: Scope, is_index: bool =
         for operator, part in operations:
             result = _natural_operation(node, result, operator, bounded_natural(dev, part, scope), is_index)
         return result
-    if node.kind == "builtin" and node.name in NATURAL_FUNCTIONS:
-        library, function = NATURAL_FUNCTIONS[node.name]
-        dev.need(library)
-        return Variable(applied(function, *(natural(dev, part, scope) for part in node.args)), "Nat")
+    if node.kind == "builtin" and node.name in ("sauer", "binom"):
+        dev.need("SystemDefs")
+        return Variable(f"({applied(node.name, *(natural(dev, part, scope) for part in node.args))}).toNat", "Nat")
     if node.kind == "builtin" and node.name in ("min", "max") and len(node.args) == 2:
         a, b = (bounded_natural(dev, part, scope) for part in node.args)
         pick = min if node.name == "min" else max

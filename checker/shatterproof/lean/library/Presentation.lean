@@ -87,6 +87,11 @@ theorem realizes_iff (h : Presents F V) {I O : List (List K)} (inside : ∀ l �
 
 end Presents
 
+/-- The sign of a product, by which a denominator is cleared. -/
+theorem signs_mul [Std.IsLinearOrder K] [Std.LawfulOrderLT K] [Lean.Grind.OrderedRing K] (a b : K) :
+    (0 < a * b ↔ 0 < a ∧ 0 < b ∨ a < 0 ∧ b < 0) ∧ (0 ≤ a * b ↔ 0 ≤ a ∧ 0 ≤ b ∨ a ≤ 0 ∧ b ≤ 0) :=
+  ⟨Lean.Grind.OrderedRing.mul_pos_iff, Lean.Grind.OrderedRing.mul_nonneg_iff⟩
+
 /-- Unfold a family and its view at known sizes, until only arithmetic is left. -/
 macro "unfold_family" "[" given:Lean.Parser.Tactic.simpLemma,* "]" : tactic =>
   `(tactic| try simp only [View.Contains, View.Allows, View.Holds, Formula.Holds, Formula.Eval, Formula.all, Formula.any,
