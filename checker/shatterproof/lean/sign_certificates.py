@@ -28,6 +28,7 @@ def numbered_symbol(index: int) -> Symbol:
 
 
 def expanded(term: formulas.Term) -> Term:
+    """As the kernel's polynomial in numbered symbols."""
     match term:
         case "num", n:
             return int(n)
@@ -41,6 +42,11 @@ def expanded(term: formulas.Term) -> Term:
             return product((expanded(a), expanded(b)))
     kind, a, b = term
     return total((expanded(a), expanded(b) if kind == "add" else -expanded(b)))
+
+
+def contracted(term: Term) -> formulas.Term:
+    """The other way: a polynomial in numbered symbols, with whole coefficients."""
+    return term_from_kernel(term, {symbol: int(symbol[1:]) for symbol in symbols_of(term)})
 
 
 def common_denominator(terms: Iterable[Term]) -> int:
@@ -160,7 +166,7 @@ class SignCertificate:
         kinds = [circuit.both(self._lemmas[g[0]], circuit.all([self._lemmas[copy] for copy in g[1:]])) for g in groups]
         root = circuit.both(self._stated, circuit.both(self._exclusive, circuit.all(kinds)))
         refuted = refuted_root(dev, circuit, root)
-        terms = [term_from_kernel(term, {s: int(s[1:]) for s in symbols_of(term)}) for term in self._numbers]
+        terms = list(map(contracted, self._numbers))
         polynomials = constant(
             dev, "polynomials", "Lean.RArray Term", table(dev, "Term", [*map(text, terms or [ZERO])])
         )

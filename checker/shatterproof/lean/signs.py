@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from shatterproof.kernel.api import (
     Argument,
+    Blocked,
+    BySigns,
     Dependence,
     Exists,
     Identity,
@@ -40,6 +42,7 @@ from shatterproof.lean.sign_certificates import (
 )
 from shatterproof.search.prover import Prover, finish, limited
 from shatterproof.search.signs.lazy_smt import refute
+from shatterproof.search.signs.lemma_solver import CandidateModel
 from shatterproof.search.strategies import strategy
 
 SEARCH_SLICES = 300
@@ -95,16 +98,17 @@ def refutation(
     lemmas: Lemmas | None = None,
     numbering: Numbering | None = None,
 ) -> str:
-    """A term that proves `∀ v : Nat → K, ¬ F.Holds v`, where the Lean term `condition_text` evaluates to `condition`.
+    """A proof of `∀ v : Nat → K, ¬ F.Holds v`, where the Lean term `condition_text` evaluates to `condition`.
 
-    The `numbering` says which variables of the condition the symbols of the lemmas stand for; other symbols become new
-    variables. Without lemmas, they are searched for.
+    The `numbering` says which variables of the condition the symbols of the lemmas stand for; a `numbered_symbol` stands
+    for its own, and others become new variables. Without lemmas, they are searched for.
     """
     used = _variables(condition)
     if lemmas is None:
         numbering = {numbered_symbol(i): i for i in sorted(used)}
-        lemmas = searched(dev, Solvable(tuple(numbering), _truth(condition)))
-    numbering = _completed(numbering or {}, used, lemmas)
+        goal = Solvable(tuple(numbering), _truth(condition))
+        lemmas = replayed(dev, goal, argument_against(dev, goal))[0]
+    numbering = _completed({**{numbered_symbol(i): i for i in used}, **(numbering or {})}, lemmas)
     dev.need("Signs")
     extended, steps = f"({condition_text})", []
     for auxiliary in lemmas.auxiliaries:
@@ -119,12 +123,21 @@ def refutation(
     return dev.theorem("unsolvable", f"∀ v : Nat → K, ¬ Formula.Holds v ({condition_text})", proof)
 
 
-def searched(dev: Development, goal: Solvable) -> Lemmas:
-    """Lemmas that refute the goal, from a fresh search."""
-    found = finish(limited(refute(new_prover(dev), goal), SEARCH_SLICES))
-    if not isinstance(found, Argument):
+def argument_against(dev: Development, goal: Exists) -> Argument:
+    """That of the certificate's `signs` step about the goal, or else one from a fresh search."""
+    for accepted in dev.proof.steps.values():
+        if isinstance(accepted.step, BySigns) and accepted.subject == goal:
+            return accepted.step.argument
+    if not isinstance(found := searched(dev, goal), Argument):
         raise NotCovered("a condition on polynomials for which no sign lemmas were found")
-    return replayed(dev, goal, found)[0]
+    return found
+
+
+def searched(dev: Development, goal: Exists) -> Argument | CandidateModel | None:
+    try:
+        return finish(limited(refute(new_prover(dev), goal), SEARCH_SLICES))
+    except Blocked:
+        return None
 
 
 def new_prover(dev: Development) -> Prover:
@@ -148,7 +161,7 @@ def _truth(condition: Formula) -> Truth:
     return all_of(truths) if kind in ("top", "and", "all") else any_of(truths)
 
 
-def _completed(numbering: Numbering, used: set[int], lemmas: Lemmas) -> Numbering:
+def _completed(numbering: Numbering, lemmas: Lemmas) -> Numbering:
     """With numbers for the other symbols, of which the auxiliary ones come last and in their order."""
     last = [symbol for auxiliary in lemmas.auxiliaries for symbol in auxiliary.symbols]
     terms = [factor for identity in lemmas.identities for _, factors in identity for factor in factors]
@@ -157,7 +170,7 @@ def _completed(numbering: Numbering, used: set[int], lemmas: Lemmas) -> Numberin
     if functions := sorted(symbol for symbol in symbols if symbol.function):
         raise NotCovered(f"`{functions[0]}`, which is no polynomial")
     others = sorted(symbols - {*numbering, *last}) + last
-    return {**numbering, **{s: i for i, s in enumerate(others, max([*used, *numbering.values(), -1]) + 1)}}
+    return {**numbering, **{s: i for i, s in enumerate(others, max(numbering.values(), default=-1) + 1)}}
 
 
 def _definition(auxiliary: Auxiliary, numbering: Numbering) -> tuple[str, str, Formula]:

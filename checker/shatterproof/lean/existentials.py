@@ -1,0 +1,112 @@
+"""The statements of Existentials.lean and Configurations.lean, as the checker must be told them.
+
+Each is a function from the terms that are tried as a witness to a condition on the unknown points.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import TypeAlias
+
+from shatterproof.kernel.api import Family, Products, Rational, coefficients, determinant, product, symbols_of, total
+from shatterproof.kernel.api import Term as KernelTerm
+from shatterproof.lean.formulas import COMPARISONS, ZERO, Formula, Term, substituted, whole
+from shatterproof.lean.sign_certificates import contracted, expanded, numbered_symbol
+from shatterproof.lean.trials import Trials, all_below, member_variable, point_variable
+
+Witness: TypeAlias = Callable[[int], Term]
+Existential: TypeAlias = Callable[[Witness], Formula]
+_ONE: Term = ("num", 1)
+
+
+def unknown_point(k: int, i: int) -> Term:
+    return "var", point_variable(k, i)
+
+
+def unknown_member(j: int) -> Witness:
+    return lambda i: ("var", member_variable(j, i))
+
+
+def realizes(family: Family, inside: Sequence[int], outside: Sequence[int], witness: Witness) -> Formula:
+    trials, d = Trials(family), family.dimension
+
+    def at(condition: Formula, k: int | None) -> Formula:
+        return substituted(
+            condition, lambda i: witness(i - d) if i >= d else ZERO if k is None else unknown_point(k, i)
+        )
+
+    def by(allowed: Formula, member: Formula) -> Formula:
+        held, missed = (at(member, k) for k in inside), (("not", at(member, k)) for k in outside)
+        return "and", at(allowed, None), ("and", ("all", *held), ("all", *missed))
+
+    branches = (by(trials.condition(branch.allowed), trials.condition(branch.member)) for branch in family.branches)
+    return "and", ("all", *map(trials.contains_at, [*inside, *outside])), ("any", *branches)
+
+
+def _combination(witness: Witness, terms: Sequence[Term], start: int = 0) -> Term:
+    summed = ZERO
+    for i, term in enumerate(terms, start):
+        summed = "add", summed, ("mul", witness(i), term)
+    return summed
+
+
+def hulls_meet(d: int, first: Sequence[int], second: Sequence[int], witness: Witness) -> Formula:
+    def same(value: Callable[[int], Term]) -> Formula:
+        sides = list(map(value, first)), list(map(value, second))
+        return "eq", _combination(witness, sides[0]), _combination(witness, sides[1], len(first))
+
+    signs = all_below(len(first) + len(second), lambda i: ("le", ZERO, witness(i)))
+    balanced = "and", same(lambda _: _ONE), all_below(d, lambda i: same(partial(unknown_point, i=i)))
+    return "and", signs, ("and", ("lt", ZERO, _combination(witness, [_ONE] * len(first))), balanced)
+
+
+def distinct(n: int, d: int, _: Witness) -> Formula:
+    def differ(k: int, other: int) -> Formula:
+        return "not", all_below(d, lambda i: ("eq", unknown_point(other, i), unknown_point(k, i)))
+
+    return all_below(n, lambda k: all_below(k, partial(differ, k)))
+
+
+def independent(d: int, points: Sequence[int], _: Witness) -> Formula:
+    rows = tuple((1, *(expanded(unknown_point(k, i)) for i in range(d))) for k in points)
+    return "not", ("eq", contracted(determinant(rows)), ZERO)
+
+
+def in_points(d: int, node: Term | Formula) -> Term | Formula:
+    return substituted(node, lambda v: unknown_point(*divmod(v, d)))
+
+
+def dependent(d: int, vectors: Sequence[Sequence[Term]], witness: Witness) -> Formula:
+    nonzero = (("not", ("eq", witness(i), ZERO)) for i in range(len(vectors)))
+    sums = (_combination(witness, [in_points(d, entry) for entry in column]) for column in zip(*vectors, strict=True))
+    return "and", ("any", *nonzero), ("all", *(("eq", summed, ZERO) for summed in sums))
+
+
+def invertible(d: int, term: Term, witness: Witness) -> Formula:
+    return "or", ("eq", in_points(d, term), ZERO), ("eq", ("mul", witness(0), in_points(d, term)), _ONE)
+
+
+def fixed_at(variable: Term, value: Rational) -> Formula:
+    return "eq", ("mul", ("num", int(value.denominator)), variable), whole(int(value.numerator))
+
+
+def fixing_identities(condition: Formula, points: Mapping[int, Sequence[Rational]]) -> Iterator[Products]:
+    """Each polynomial is its value at the fixed points, plus multiples of the equations that fix them."""
+    values = {numbered_symbol(point_variable(k, i)): x for k, point in points.items() for i, x in enumerate(point)}
+    for left, right in dict.fromkeys(_sides(condition)):
+        rest = expanded(("sub", left, right))
+        products: list[tuple[Rational, Sequence[KernelTerm]]] = [(-1, [rest])]
+        for x in sorted(symbols_of(rest) & values.keys()):
+            a, parts = values[x], [(len(monomial), c) for monomial, c in coefficients(rest, [x]).items()]
+            quotient = total(product([c, a ** (n - 1 - e), *[x.term] * e]) for n, c in parts for e in range(n))
+            products.append((1, [x.term - a, quotient]))
+            rest = total(product([c, a**n]) for n, c in parts)
+        if len(products) > 1:
+            yield [*products, (1, [rest])]
+
+
+def _sides(condition: Formula) -> Iterator[tuple[Term, Term]]:
+    if condition[0] in COMPARISONS:
+        yield condition[1], condition[2]
+    else:
+        for part in condition[1:]:
+            yield from _sides(part)
