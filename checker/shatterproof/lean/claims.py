@@ -77,7 +77,10 @@ def _proof(dev: Development, node: Node, scope: Scope, truth: bool) -> str:
             return _proof(dev, *inner, truth)
         return _compound(dev, in_pairs(node), scope, truth)
 
-    return f"({first_covered(dev, [*asked(_SETTLERS), by_parts, *asked(LAST_SETTLERS)], node)})"
+    for settler in _SETTLERS:  # its refusal is final: the statement is in its own terms, which no other proof would fit
+        if (proof := settler(dev, node, env, truth)) is not None:
+            return f"({proof})"
+    return f"({first_covered(dev, [by_parts, *asked(LAST_SETTLERS)], node)})"
 
 
 def _truth(dev: Development, node: Node, scope: Scope) -> bool | None:
