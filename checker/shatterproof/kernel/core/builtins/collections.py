@@ -28,7 +28,7 @@ from shatterproof.kernel.core.values.collections import (
 from shatterproof.kernel.core.values.comparison import at_most, kind, number
 from shatterproof.kernel.core.values.conditions import Conditions
 from shatterproof.kernel.core.values.kinds import Kind, Value
-from shatterproof.kernel.core.values.points import point_of
+from shatterproof.kernel.core.values.points import coordinates, point_of
 from shatterproof.language import limits
 
 builtin("<tuple>(...)")(lambda _, *parts: make_point(*parts))
@@ -36,6 +36,9 @@ builtin("<list>(...)", by_cases=False)(lambda _, *parts: List(parts))
 builtin("<set>(...)")(lambda _, *parts: make_set((part, True) for part in parts))
 builtin("..(a, b)")(integers)
 builtin("size(A): the number of items, repeats included; of a system, its sets")(lambda _, a: collection(a).size())
+builtin("coordinates(p): the list of the coordinates of a point")(
+    lambda _, p: List(p if isinstance(p, tuple) else coordinates(p))
+)
 
 
 @builtin("<index>(A, i)")

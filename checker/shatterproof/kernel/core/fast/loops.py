@@ -1,0 +1,97 @@
+"""Compiles a loop and runs it. Whatever goes wrong here, the evaluator then does the loop itself."""
+
+from collections.abc import Hashable
+from functools import lru_cache
+from math import inf
+from typing import Any
+
+from shatterproof.clock import tick
+from shatterproof.kernel.core.encoding import encoding
+from shatterproof.kernel.core.errors import Blocked
+from shatterproof.kernel.core.evaluator.statements import Env, Evaluating, Loop
+from shatterproof.kernel.core.fast import runtime
+from shatterproof.kernel.core.fast.emit import Program, is_by_size
+from shatterproof.kernel.core.fast.entry import INNER_LOOP, is_recursive
+from shatterproof.kernel.core.fast.operations import as_value
+from shatterproof.kernel.core.fast.terms import LOOPS, Function, NotCovered, Sort, Term
+from shatterproof.kernel.core.fast.translate import Translator
+from shatterproof.kernel.core.values.kinds import Value
+from shatterproof.language.errors import InputError
+from shatterproof.language.syntax import QUANTIFIERS, Node
+
+_BY_SIZE = 1 << 14
+"""A guess at the subsets that are tried before a smallest is found."""
+_MOST_INSTEAD_OF_SAT = 50_000_000
+_FAILURES = (NotCovered, InputError, Blocked, ArithmeticError, RecursionError)
+
+
+def run_loop(evaluator: Evaluating, node: Node, env: Env, failed: set[Node], waits: bool) -> Loop | None:
+    """If it `waits`, a part that is not known yet, such as a trace, blocks the whole loop until it is."""
+    translator = Translator(evaluator)
+    try:
+        term = translator.outermost(node, env)
+    except _FAILURES as failure:
+        if waits and isinstance(failure, Blocked):
+            raise
+        return None
+    if _is_better_left_to_sat(node, term, translator.asks):
+        return None
+    try:
+        program = Program(as_value(term), translator.watched)
+        run = _run if program.is_pure else _run.__wrapped__
+        value, seen = run(program.source, tuple(program.constants))
+    except _FAILURES:
+        failed.add(node)
+        return None
+    binding = tuple(_written_out(variable.sort, seen[i]) for i, variable in enumerate(translator.watched) if i in seen)
+    if node.name in QUANTIFIERS:
+        return Loop(env, value, [binding])
+    return Loop(env, value, [binding], [(value, True)]) if binding else Loop(env, value, [])
+
+
+@lru_cache(maxsize=128)
+def _run(source: str, constants: tuple[tuple[type, Hashable], ...]) -> tuple[Value, dict[int, Any]]:
+    """A pure program is a function of these arguments alone, and is not run twice.
+
+    So a check that compiles the program that the search has compiled gets its result from the kernel's own run.
+    """
+    names: dict[str, Any] = {f"k{i}": value for i, (_, value) in enumerate(constants)}
+    names |= {"INF": inf, "tick": tick, "lru_cache": lru_cache, "remembered": runtime.remembered, "seen": {}}
+    try:
+        exec(source, names)
+        return names["result"], names["seen"]
+    finally:
+        names.clear()  # frees the remembered calls at once
+
+
+def _written_out(sort: Sort, value: Any) -> Value:
+    if sort.universe is None:
+        return value  # type: ignore[no-any-return]
+    if sort.name == "item":
+        return sort.over.items[value]
+    return sort.over.subset(value) if sort.name == "set" else sort.over.system(value)
+
+
+def _is_better_left_to_sat(node: Node, term: Term, asks: bool) -> bool:
+    """Whether it lists subsets that the evaluator would leave to a step, and that would take long."""
+    bindings, unlisted = _bindings(term, {})
+    return unlisted and (asks or bindings > _MOST_INSTEAD_OF_SAT) and not is_recursive(node)
+
+
+def _bindings(term: Term, functions: dict[Function, tuple[int, bool]]) -> tuple[int, bool]:
+    """About how many it goes through, and whether an extremum or a quantifier in it has many subsets."""
+    parts = [_bindings(arg, functions) for arg in term.args]
+    if term.op == "call":
+        if term.data not in functions:
+            functions[term.data] = 1, False
+            functions[term.data] = _bindings(term.data.body, functions)
+        parts.append(functions[term.data])
+    inside, unlisted = max((count for count, _ in parts), default=1), any(many for _, many in parts)
+    if term.op not in LOOPS:
+        return inside, unlisted
+    variable, domain = term.args[:2]
+    count = len(variable.sort.over.items) if variable.sort.universe else INNER_LOOP
+    if variable.sort.name == "set":
+        count = min(1 << count, _BY_SIZE if is_by_size(term) or domain.data is not runtime.subsets else 1 << 64)
+        unlisted |= count > encoding.get().listed and term.op in ("exists", "greatest", "least")
+    return count * inside, unlisted
