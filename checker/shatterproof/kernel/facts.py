@@ -192,6 +192,24 @@ class Covered(Fact):
 
 
 @dataclass(frozen=True)
+class SetFits(Fact):
+    """So many balls of this squared radius hold these points, and so any list of some of them."""
+
+    subject: int
+    points: frozenset[Value]
+    squared: Rational
+
+
+@dataclass(frozen=True)
+class SetNeeds(Fact):
+    """So many balls need this squared radius or more to hold these points, and so any list that has them all."""
+
+    subject: int
+    points: frozenset[Value]
+    squared: Rational
+
+
+@dataclass(frozen=True)
 class RadiusAtLeast(Fact):
     """To hold all but `spared` of the points at the positions `among`, k balls need this squared radius or more."""
 

@@ -18,6 +18,7 @@ from shatterproof.kernel.api import (
     Permutations,
     Quantified,
     Reals,
+    Samples,
     Set,
     Subsets,
     System,
@@ -104,7 +105,7 @@ def _candidates(domain: Collection) -> Iterator[Value]:
         case Functions(source, target):
             images = [v for v, _ in entries(target)] if is_small(target) else list(islice(_candidates(target), 5))
             return (FiniteFunction(source, List(row)) for row in product(images, repeat=source.count))
-        case Permutations():
+        case Permutations() | Samples():
             return (order for order, _ in domain.entries())
         case Subsets(base, chosen):
             listed = items(base)

@@ -16,6 +16,7 @@ from shatterproof.kernel.api import (
     Permutations,
     Quantified,
     Reals,
+    Samples,
     Systems,
     is_closed,
     universal_parts,
@@ -51,7 +52,9 @@ def tasks(prover: Prover, open_goal: OpenGoal[Exists]) -> Iterator[Task]:
     yield from _for_every_size(prover, goal, open_goal.hoped)
     if isinstance(domain, FiniteSets):  # only the definitions speak of these
         return
-    if isinstance(domain, Functions | Permutations) or any(_mentions_functions(binder) for binder in goal.binders[1:]):
+    if isinstance(domain, Functions | Permutations | Samples) or any(
+        _mentions_functions(binder) for binder in goal.binders[1:]
+    ):
         from shatterproof.search.functions import decide
 
         yield Task(("functions", goal), partial(decide, prover, goal))

@@ -4,7 +4,18 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
-from shatterproof.kernel.api import Argument, Closure, Covered, Env, Extended, Family, RadiusAtLeast, Rational, Value
+from shatterproof.kernel.api import (
+    Argument,
+    Closure,
+    Covered,
+    Env,
+    Extended,
+    Family,
+    Method,
+    RadiusAtLeast,
+    Rational,
+    Value,
+)
 from shatterproof.language.syntax import QUANTIFIERS, Node
 from shatterproof.present.evidence.members import Member, Points, Space
 
@@ -52,6 +63,18 @@ class AllBindings(Finding):
     listed: float
     """How many values of the first variable the evaluator goes through; 0 if it leaves them to a step."""
     is_claim: bool
+
+
+@dataclass(frozen=True)
+class Summed(Finding):
+    """How a probability, an expectation, or a count or sum over a large domain was found."""
+
+    node: Node
+    total: Value
+    """The count or the sum."""
+    cases: Value | None
+    """The number of bindings, by which that is divided."""
+    method: Method | None
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,7 @@ from shatterproof.kernel.api import (
     is_closed,
     is_small,
     items,
+    mean_parts,
     range_space,
     rank,
 )
@@ -39,6 +40,7 @@ from shatterproof.present.evidence.findings import (
     Finding,
     Marked,
     Substitution,
+    Summed,
     quoted,
 )
 from shatterproof.present.evidence.lookup import NO_VALUE, is_graph
@@ -183,9 +185,21 @@ class _Walk:
         elif name not in QUANTIFIERS or isinstance(value, bool):
             listed = domain.count if is_small(domain := collection(self.recorder.of(binder.args[0], env))) else 0
             self.findings.append(AllBindings(node, env, listed, node is self.proof.claim))
+            self._summed(node, env)
             self._mark(binder, env, bound=False)
             if 0 < listed <= self._most_cases and _nests(node):
                 self._cases(node, env)
+
+    def _summed(self, node: Node, env: Env) -> None:
+        if node.name in ("prob", "expect"):
+            total, cases = mean_parts(node)
+            loop = self.recorder.loop(total, env)
+            count = collection(self.recorder.of(node.args[0].args[0], env)).size()
+            if len(node.args) > 2 or len(node.args[0].args) > 1:
+                count = self.recorder.of(cases, env)
+            self.findings.append(Summed(node, loop.value, count, loop.method))
+        elif node.name in ("count", "sum") and (loop := self.recorder.loop(node, env)).method:
+            self.findings.append(Summed(node, loop.value, None, loop.method))
 
     def _cases(self, node: Node, env: Env) -> None:
         """All of them or none, and none unless each has a witness to show."""

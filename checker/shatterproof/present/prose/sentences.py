@@ -12,6 +12,7 @@ from shatterproof.present.evidence.members import Member, Points, Space, base_of
 from shatterproof.present.evidence.walk import is_written_out
 from shatterproof.present.evidence.weights import common_point, defining_polynomial, farkas, is_radon_partition
 from shatterproof.present.prose.notation import combination, inside_when, parameters, unused
+from shatterproof.present.prose.sampling import summed
 from shatterproof.present.prose.values import as_set, assignment, brief, equation, listed, vertices_and_edges
 from shatterproof.present.prose.words import capital, counted, formula, joined, space_name, spaced, without_extra_stop
 
@@ -65,6 +66,8 @@ def sentence(finding: found.Finding) -> str:
         case found.AllBindings(node, is_claim=is_claim) if node.name in ("forall", "exists"):
             body = "" if is_claim else f"{formula(node.args[-1].text, 120)} is "
             return f"{body}{'true' if node.name == 'forall' else 'false'} for every {scope(node.args[:-1])}."
+        case found.Summed():
+            return summed(finding)
         case found.Case():
             return f"at {assignment(finding.values)}:"
         case found.Substitution(name, arguments):

@@ -23,10 +23,12 @@ from shatterproof.kernel.core.values.conditions import Conditions
 from shatterproof.kernel.core.values.kinds import Value
 from shatterproof.kernel.core.values.points import point_of, rows_of
 from shatterproof.kernel.core.values.presence import needs_cases, presence_cases
-from shatterproof.kernel.facts import Covered, RadiusAtLeast
+from shatterproof.kernel.facts import Covered, RadiusAtLeast, SetFits, SetNeeds
 from shatterproof.kernel.theories.clustering.smallest import Places, ball_centre, ball_radius, groupings
 
 Points = List | Set
+FEW_POINTS = 32
+"""What is shown about no more points than this carries over to other lists, such as the samples of one population."""
 _MOST_GROUPED = 8
 
 
@@ -120,7 +122,14 @@ def outlier_range(facts: Knowledge, points: Points, k: int, b: Term) -> tuple[in
 
     low = facts.highest(RadiusAtLeast, (points, k), lost, 0)
     low = facts.highest(RadiusAtLeast, (points, 1), lambda need: n - k * (n - (lost(need) or 0)), low)
-    return int(low), int(facts.lowest(Covered, (points, k), missed, n))
+    high = facts.lowest(Covered, (points, k), missed, n)
+    if low == 0 < high and n <= FEW_POINTS:
+        held = set(points.items)
+        if facts.find(SetNeeds, k, lambda f: f.points <= held and less(squared, f.squared) is True):
+            low = 1
+        elif facts.find(SetFits, k, lambda f: held <= f.points and at_most(f.squared, squared) is True):
+            high = 0
+    return int(low), int(high)
 
 
 @builtin("enclosing_ball(P): the centre and the squared radius of the smallest ball around P", informed=True)

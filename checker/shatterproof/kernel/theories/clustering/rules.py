@@ -20,8 +20,8 @@ from shatterproof.kernel.core.spaces.masks import positions
 from shatterproof.kernel.core.values.comparison import at_most
 from shatterproof.kernel.core.values.kinds import Value
 from shatterproof.kernel.core.values.points import coordinates, point_of
-from shatterproof.kernel.facts import Covered, Fact, RadiusAtLeast
-from shatterproof.kernel.theories.clustering.quantities import Points, rational_points
+from shatterproof.kernel.facts import Covered, Fact, RadiusAtLeast, SetFits, SetNeeds
+from shatterproof.kernel.theories.clustering.quantities import FEW_POINTS, Points, rational_points
 
 
 def _points_and_balls(context: Context, about: str) -> tuple[Points, int]:
@@ -29,6 +29,16 @@ def _points_and_balls(context: Context, about: str) -> tuple[Points, int]:
     points, k = rational_points(value), expect(balls, int)
     require(k > 0 and points.count > 0, "there should be some balls and some points")
     return points, k
+
+
+def _carried_over(fact: Covered | RadiusAtLeast) -> list[Fact]:
+    """With what follows for other lists of these points."""
+    points, k = fact.subject
+    if points.count > FEW_POINTS:
+        return [fact]
+    if isinstance(fact, RadiusAtLeast):
+        return [fact, SetNeeds(k, frozenset(points.items[i] for i in fact.among), fact.squared)]
+    return [fact, SetFits(k, frozenset(p for i, p in enumerate(points.items) if i not in fact.missed), fact.squared)]
 
 
 @dataclass(frozen=True)
@@ -53,7 +63,8 @@ class Balls(Step):
         missed = (1 << points.count) - 1
         for mask in cut_out(Family(d, True, (branch,), "", ()), branch, points.items, self.centres):
             missed &= ~mask
-        return [Covered((points, k), tuple(map(point_of, self.centres)), self.squared, tuple(positions(missed)))]
+        centres = tuple(map(point_of, self.centres))
+        return _carried_over(Covered((points, k), centres, self.squared, tuple(positions(missed))))
 
 
 @dataclass(frozen=True)
@@ -87,7 +98,7 @@ class HeavyGroups(Step):
             variances.append(variance([(chosen[j], weight) for j, weight in group]))
             assignment.split(j for j, _ in group)
         check_clauses(context, assignment.clauses, self.proof)
-        return [RadiusAtLeast((points, k), self.among, self.spared, min(variances))]
+        return _carried_over(RadiusAtLeast((points, k), self.among, self.spared, min(variances)))
 
 
 @dataclass(frozen=True)
@@ -111,7 +122,7 @@ class FarApart(Step):
         pairs = ticking(pair for each in sets for pair in combinations(each, 2))
         squared = min(variance([(points.items[i], 1) for i in pair]) for pair in pairs)
         distinct = tuple({points.items[i]: i for i in among}.values())
-        return [RadiusAtLeast((points, k), distinct, len(among) - k * len(sets) - 1, squared)]
+        return _carried_over(RadiusAtLeast((points, k), distinct, len(among) - k * len(sets) - 1, squared))
 
 
 def variance(points: Sequence[tuple[Value, Rational]]) -> Rational:

@@ -11,11 +11,11 @@ from shatterproof.clock import tick
 from shatterproof.kernel.core.logic.circuit import Literal, Truth, fold
 from shatterproof.kernel.theories.sampling.sums import NotApplicable
 
-_MOST_STEPS = 2_000_000
+MOST_STEPS = 1_500_000
 """Of one diagram. Each is remembered, in about 300 bytes."""
 _WIDTH = 16
 """Up to 2 to this power assignments are evaluated at once."""
-_MOST_BATCHES = 1000
+_MOST_BATCHES = 300
 
 
 def _at_least(need: int, inputs: Sequence[int], true: int, select: Callable[[int, int, int], int]) -> int:
@@ -30,9 +30,9 @@ def _at_least(need: int, inputs: Sequence[int], true: int, select: Callable[[int
 class Diagram:
     """Bryant's reduced ordered diagrams over some atoms. A node is a number: 0 is false, and 1 is true."""
 
-    def __init__(self, chances: Mapping[Literal, fmpq_poly]) -> None:
+    def __init__(self, chances: Mapping[Literal, fmpq_poly], steps: int = MOST_STEPS) -> None:
         """The atoms in their order, each with the chance that it holds."""
-        self._chances = list(chances.values())
+        self._chances, self._steps = list(chances.values()), min(steps, MOST_STEPS)
         self._nodes = [(len(chances), 0, 0), (len(chances), 1, 1)]
         """The level of the atom that each tests, and where it leads if that holds, and if not."""
         self._unique: dict[tuple[int, int, int], int] = {}
@@ -70,7 +70,7 @@ class Diagram:
             return condition
         if (found := self._selected.get(key := (condition, then, otherwise))) is None:
             tick()
-            if len(self._selected) > _MOST_STEPS:
+            if len(self._selected) > self._steps:
                 raise NotApplicable
             tests = [self._nodes[node] for node in key]
             top = min(tests)[0]

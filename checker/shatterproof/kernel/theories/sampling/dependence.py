@@ -3,7 +3,7 @@
 from enum import IntEnum
 from functools import lru_cache
 
-from shatterproof.language.syntax import Node
+from shatterproof.language.syntax import QUANTIFIERS, Node
 
 
 class Seen(IntEnum):
@@ -87,3 +87,34 @@ def _parts(node: Node, wanted: Seen) -> list[tuple[Node, Seen]]:
 
 def _tests_zero(relation: str, bound: Node) -> bool:
     return bound.kind == "number" and relation in _ZERO_TESTS.get(bound.name, ())
+
+
+def only_equates(node: Node, name: str, drawn: frozenset[str] = frozenset()) -> bool:
+    """Whether items of the list are only tested for equality with each other. `drawn` has variables that hold one."""
+
+    def is_list(part: Node) -> bool:
+        return (part.kind, part.name) == ("local", name)
+
+    def is_item(part: Node) -> bool:
+        if (part.kind, part.name) == ("builtin", "<index>"):
+            return is_list(part.args[0]) and only_equates(part.args[1], name, drawn)
+        return part.kind == "local" and part.name in drawn
+
+    if node.free.isdisjoint({name, *drawn}):
+        return True
+    parts = list(node.args)
+    match node.kind:
+        case "local":
+            return False
+        case "builtin" if node.name == "size" and is_list(node.args[0]):
+            return True
+        case "chain" if node.name in ("=", "!=") and all(map(is_item, node.args)):
+            return True
+        case "binding" if node.name in (*QUANTIFIERS, "count", "sum", "max", "min"):
+            drawn |= {binder.name for binder in node.args[:-1] if is_list(binder.args[0])}
+            parts[:-1] = (part for binder in node.args[:-1] for part in binder.args[is_list(binder.args[0]) :])
+        case "use" if (callee := node.definition) and not callee.recursive and sum(map(is_list, parts)) == 1:
+            del parts[position := list(map(is_list, parts)).index(True)]
+            if callee.body.kind == "family" or not only_equates(callee.body, callee.arguments[position]):
+                return False
+    return all(only_equates(part, name, drawn) for part in parts)

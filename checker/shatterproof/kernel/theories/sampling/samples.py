@@ -9,7 +9,7 @@ from math import comb, prod
 
 from flint import fmpz_poly
 
-from shatterproof.kernel.core.algebra.numbers import rational_power
+from shatterproof.kernel.core.algebra.numbers import choose, rational_power
 from shatterproof.kernel.core.errors import Undefined
 from shatterproof.kernel.core.evaluator.functions import builtin
 from shatterproof.kernel.core.logic.circuit import Truth, all_of
@@ -89,7 +89,7 @@ class Samples(Domain):
         return sum(comb(len(self.repeats), k) for k in range(1, min(self.draws, 64) + 1))
 
     def sets(self) -> Iterator[Class]:
-        """For each set of items, a list that uses all of them and no other."""
+        """For each set of items, a list that uses all of them and no other. The largest sets come first."""
 
         @cache
         def onto(repeats: tuple[int, ...]) -> int:
@@ -97,7 +97,7 @@ class Samples(Domain):
             signed = prod((fmpz_poly([0, 1]) ** times - 1 for times in repeats), start=fmpz_poly(1))
             return sum(int(c) * int(j**self.draws) for j, c in enumerate(signed.coeffs()) if c)
 
-        for size in range(1, min(self.draws, len(self.repeats)) + 1):
+        for size in range(min(self.draws, len(self.repeats)), 0, -1):
             for chosen in combinations(self.repeats, size):
                 drawn = [item for item, _ in chosen]
                 yield List(drawn[:1] * (self.draws - size) + drawn), onto(tuple(sorted(k for _, k in chosen)))
@@ -110,7 +110,7 @@ def multinomial(weights: Sequence[int], draws: int, start: int = 0) -> Iterator[
         return
     for first in range(start, len(weights)):
         for k in range(draws, 0 if first + 1 < len(weights) else draws - 1, -1):
-            ways = comb(draws, k) * weights[first] ** k
+            ways = choose(draws, k) * weights[first] ** k
             for powers, term in multinomial(weights, draws - k, first + 1):
                 yield [(first, k), *powers], ways * term
 

@@ -26,11 +26,12 @@ from shatterproof.kernel.core.values.collections import Collection, is_closed, i
 from shatterproof.kernel.core.values.comparison import number, truth
 from shatterproof.kernel.core.values.conditions import Conditions, with_failure
 from shatterproof.kernel.core.values.kinds import Cases, Entry, Value
-from shatterproof.kernel.theories.sampling.dependence import Seen, seen
+from shatterproof.kernel.theories.sampling.dependence import Seen, only_equates, seen
 from shatterproof.kernel.theories.sampling.samples import Class, Samples
 from shatterproof.kernel.theories.sampling.sums import NotApplicable, Statistics
 from shatterproof.kernel.theories.sampling.unknown import (
     Unknown,
+    unknown_pattern,
     unknown_sample,
     unknown_subset,
     unknown_support,
@@ -41,8 +42,10 @@ from shatterproof.language.syntax import Node
 
 Summed = tuple[Value, Method]
 _FEW_SETS = 256
-_FEW_LISTS = 50_000
+_FEW_LISTS = 2000
 """So many are gone through sooner than a diagram is tried."""
+_STEPS_PER_CASE = 2
+"""What a diagram may cost, for each case that it would spare."""
 _MOST_OPEN = 12
 """The open terms that are added with weights. Their sum has a case for each subset of them."""
 _MOST_BLOCKED = 1024
@@ -75,10 +78,16 @@ class Summation:
                 if domain.set_count > _FEW_SETS:
                     yield partial(self._symbolically, "support diagram", partial(unknown_support, domain))
                 yield partial(self._by_classes, "sets", domain.set_count, domain.sets())
-            elif level == Seen.MULTISET:
-                yield partial(self._by_classes, "multisets", domain.multiset_count, domain.multisets())
-            elif domain.count > _FEW_LISTS:
-                yield partial(self._symbolically, "diagram", partial(unknown_sample, domain))
+            else:
+                ordered = level == Seen.ALL
+                cases = domain.count if ordered else domain.multiset_count
+                if cases > _FEW_LISTS:
+                    if only_equates(self._term, self._name):
+                        yield partial(self._symbolically, "patterns", partial(unknown_pattern, domain))
+                    steps = _STEPS_PER_CASE * cases
+                    yield partial(self._symbolically, "diagram", partial(unknown_sample, domain, steps, ordered))
+                if not ordered:
+                    yield partial(self._by_classes, "multisets", cases, domain.multisets())
         elif isinstance(domain, Subsets):
             yield partial(self._symbolically, "diagram", partial(unknown_subset, domain))
         elif isinstance(domain, Systems):

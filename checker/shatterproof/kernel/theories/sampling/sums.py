@@ -17,6 +17,7 @@ from shatterproof.language.syntax import Node
 Sums = tuple[Rational, ...]
 _MOST_ADDITIONS = 10_000_000
 _MOST_SUMS = 500_000
+_MOST_BITS = 2_000_000_000
 
 
 class NotApplicable(Exception):
@@ -88,6 +89,8 @@ class Statistics:
         for index, (_, repeats) in enumerate(self._samples.repeats):
             one[tuple(column[index] for column in self.summands.values())] += repeats
         steps, sums = list(one), Counter[Sums]()
+        if (len(one) - 1) * draws * self._samples.count.bit_length() > _MOST_BITS:
+            raise NotApplicable
         if len(one) <= 2:  # the binomial distribution
             for powers, weight in multinomial(list(one.values()), draws):
                 tick()
