@@ -20,6 +20,7 @@ from shatterproof.kernel.core.evaluator.quantifiers import quantify
 from shatterproof.kernel.core.evaluator.recursion import CallStack
 from shatterproof.kernel.core.evaluator.relations import RELATIONS
 from shatterproof.kernel.core.evaluator.statements import Env, Loop
+from shatterproof.kernel.core.fast.entry import compiled_loop
 from shatterproof.kernel.core.logic.circuit import Truth, all_of, iff, negate, new_atom
 from shatterproof.kernel.core.spaces.symbolic import SymbolicFamily
 from shatterproof.kernel.core.values.cases import choice, lift
@@ -47,6 +48,7 @@ class Evaluator:
         self.loops: dict[Node, list[Loop]] = {}
         """For each quantifier and aggregate, its first few loops and its latest. Only explanations read them."""
         self._constants = constants
+        self._not_compiled: set[Node] = set()
         self._remembered: dict[Hashable, tuple[Value, Truth]] = {}
         self._latest: dict[Node, Hashable] = {}
         self._calls: CallStack[tuple[Value, Truth, bool]] = CallStack()
@@ -141,7 +143,8 @@ class Evaluator:
         return lift(function, wd, *args) if builtin.by_cases else function(wd, *args)
 
     def binding(self, node: Node, env: Env, wd: Conditions) -> Value:
-        loop = quantify(self, node, env, wd) if node.name in QUANTIFIERS else aggregate(self, node, env, wd)
+        interpret = quantify if node.name in QUANTIFIERS else aggregate
+        loop = compiled_loop(self, node, env, self._not_compiled) or interpret(self, node, env, wd)
         self.loops.setdefault(node, [])[_FIRST_LOOPS:] = [loop]
         return loop.value
 

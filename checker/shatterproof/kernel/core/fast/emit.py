@@ -128,7 +128,7 @@ class Program:
         if is_by_size(term) and total:
             points = self._code(domain.args[0], _Frame())
             lines = [
-                f"for size in range(({points}).bit_count() + 1):",
+                f"for size in {self._constant(runtime.sizes)}({points}, low):",
                 "    if size >= high: return size",
                 "    tick()",
                 f"    for {name} in {self._constant(runtime.subsets_of_size)}({points}, size):",

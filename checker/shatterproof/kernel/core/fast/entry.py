@@ -36,8 +36,8 @@ def compiled_loop(evaluator: Evaluating, node: Node, env: Env, failed: set[Node]
         return None
     from shatterproof.kernel.core.fast.loops import run_loop
 
-    unlisted = isinstance(domain, Subsets) and domain.count > encoding.get().listed
-    return run_loop(evaluator, node, env, failed, waits=unlisted and node.name in ("min", "max"))
+    many = isinstance(domain, Subsets) and domain.count > encoding.get().listed
+    return run_loop(evaluator, node, env, failed, many)
 
 
 @lru_cache(maxsize=1024)

@@ -25,16 +25,18 @@ _MOST_INSTEAD_OF_SAT = 50_000_000
 _FAILURES = (NotCovered, InputError, Blocked, ArithmeticError, RecursionError)
 
 
-def run_loop(evaluator: Evaluating, node: Node, env: Env, failed: set[Node], waits: bool) -> Loop | None:
-    """If it `waits`, a part that is not known yet, such as a trace, blocks the whole loop until it is."""
+def run_loop(evaluator: Evaluating, node: Node, env: Env, failed: set[Node], many: bool) -> Loop | None:
+    """An extremum over `many` subsets waits for a part that is not known yet, such as a trace."""
     translator = Translator(evaluator)
     try:
         term = translator.outermost(node, env)
     except _FAILURES as failure:
-        if waits and isinstance(failure, Blocked):
+        if many and node.name in ("min", "max") and isinstance(failure, Blocked):
             raise
         return None
-    if _is_better_left_to_sat(node, term, translator.asks):
+    bindings, unlisted = _bindings(term, {})
+    slow = (many or unlisted) if translator.asks else unlisted and bindings > _MOST_INSTEAD_OF_SAT
+    if slow and not is_recursive(node):  # SAT, or a decision diagram, may do better
         return None
     try:
         program = Program(as_value(term), translator.watched)
@@ -70,12 +72,6 @@ def _written_out(sort: Sort, value: Any) -> Value:
     if sort.name == "item":
         return sort.over.items[value]
     return sort.over.subset(value) if sort.name == "set" else sort.over.system(value)
-
-
-def _is_better_left_to_sat(node: Node, term: Term, asks: bool) -> bool:
-    """Whether it lists subsets that the evaluator would leave to a step, and that would take long."""
-    bindings, unlisted = _bindings(term, {})
-    return unlisted and (asks or bindings > _MOST_INSTEAD_OF_SAT) and not is_recursive(node)
 
 
 def _bindings(term: Term, functions: dict[Function, tuple[int, bool]]) -> tuple[int, bool]:

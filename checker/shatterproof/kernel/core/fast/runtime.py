@@ -90,6 +90,12 @@ def subsets_of_size(mask: int, size: int) -> list[int]:
     return list(map(sum, combinations([1 << position for position in positions(mask)], size)))
 
 
+def sizes(mask: int, enough: float) -> list[int]:
+    """Those of its subsets, from 0 up. But if a subset of the size `enough` would settle the matter, that comes first."""
+    first = enough if 1 << mask.bit_count() <= MOST_SUBSETS else None
+    return sorted(range(mask.bit_count() + 1), key=lambda size: size != first)
+
+
 def remembered(function: Bounded, total: bool, probing: bool) -> Bounded:
     """Remember the calls of a function. If it is a `total` one with whole values, bounds on them are enough.
 
