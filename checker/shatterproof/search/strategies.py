@@ -10,6 +10,8 @@ from shatterproof.kernel.api import (
     Growth,
     HullsMeet,
     IllDefined,
+    LargestGap,
+    MostHeld,
     MostSets,
     Outliers,
     Quantified,
@@ -45,6 +47,8 @@ def _module(goal: Goal) -> str:
             return "realizability.tasks"
         case Radius() | Outliers():
             return "clustering.tasks"
+        case MostHeld() | LargestGap():
+            return "nets.tasks"
         case HullsMeet():
             return "hulls"
         case IllDefined():

@@ -36,6 +36,7 @@ from shatterproof.kernel.theories import (
     induction,
     many_parts,
     monotone,
+    nets,
     orders,
     periodic,
     reuse,
@@ -48,7 +49,14 @@ from shatterproof.kernel.theories import (
 from shatterproof.kernel.theories.cases.normal_cones import NormalCones
 
 Goal: TypeAlias = (
-    Quantified | Solvable | convexity.Goals | traces.Goals | growth.Goals | counting.Goals | clustering.Goals
+    Quantified
+    | Solvable
+    | convexity.Goals
+    | traces.Goals
+    | growth.Goals
+    | counting.Goals
+    | clustering.Goals
+    | nets.Goals
 )
 AnyStep: TypeAlias = (
     Witness
@@ -60,6 +68,7 @@ AnyStep: TypeAlias = (
     | graphs.Steps
     | counting.Steps
     | clustering.Steps
+    | nets.Steps
     | cited.Steps
     | orders.OrderStep
     | periodic.PeriodicStep

@@ -43,6 +43,7 @@ from shatterproof.kernel.api import (
     SomeTraces,
     Split,
     StructureStep,
+    Subdivide,
     SystemsStep,
     Unshattered,
     Witness,
@@ -60,6 +61,7 @@ from shatterproof.present.prose import (
     induction,
     lower_bounds,
     many_parts,
+    nets,
     normal_cones,
     orders,
     periodic,
@@ -123,6 +125,8 @@ def _argued(proof: Proof, accepted: Accepted, full: bool) -> Iterator[str]:
         yield from many_parts.argued(proof, accepted, step, full)
     elif isinstance(step, RootStep):
         yield from roots.argued(proof, accepted, step, full)
+    elif isinstance(step, Subdivide):
+        yield from nets.argued(accepted, step)
     elif isinstance(step, ReuseStep):
         yield from reuse.argued(proof, accepted, step, full)
     else:
@@ -154,7 +158,7 @@ def _how(proof: Proof, accepted: Accepted, full: bool) -> Iterator[str]:
     assert not isinstance(
         step, InductionStep | SystemsStep | DimensionStep | DimensionWitnessStep | ManyPartsStep | RootStep
     )
-    assert not isinstance(step, PeriodicStep)
+    assert not isinstance(step, PeriodicStep | Subdivide)
     match step:
         case Witness() | Balls() | Members() | Split() | Restrict():
             pass  # the conclusion gives the witness, or `described` has more to say

@@ -45,7 +45,7 @@ def tasks(prover: Prover, open_goal: OpenGoal[Realizes | Shatters | Traces]) -> 
         case Shatters():
             work = partial(_shatters, prover, goal)
         case Traces():
-            work = partial(_trace, prover, goal)
+            work = partial(list_traces, prover, goal)
     return [Task(("given", goal), work)]
 
 
@@ -93,7 +93,7 @@ def _shatters(prover: Prover, goal: Shatters) -> Work[None]:
         _add_members(prover, family, prover.name.text(points), found.members)
 
 
-def _trace(prover: Prover, goal: Traces) -> Work[None]:
+def list_traces(prover: Prover, goal: Traces) -> Work[None]:
     family, points = goal.family, goal.points
     if not family.arity:
         prover.add(NoOtherTraces(prover.name.quantity(goal)))

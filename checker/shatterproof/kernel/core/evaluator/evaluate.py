@@ -19,7 +19,7 @@ from shatterproof.kernel.core.evaluator.knowledge import Knowledge
 from shatterproof.kernel.core.evaluator.quantifiers import quantify
 from shatterproof.kernel.core.evaluator.recursion import CallStack
 from shatterproof.kernel.core.evaluator.relations import RELATIONS
-from shatterproof.kernel.core.evaluator.statements import Env, Loop
+from shatterproof.kernel.core.evaluator.statements import Env, Evaluating, Loop
 from shatterproof.kernel.core.fast.entry import compiled_loop
 from shatterproof.kernel.core.logic.circuit import Truth, all_of, iff, negate, new_atom
 from shatterproof.kernel.core.spaces.symbolic import SymbolicFamily
@@ -37,6 +37,8 @@ _number = lru_cache(maxsize=4096)(parse_number)
 _MOST_REMEMBERED = 50_000
 _FIRST_LOOPS = 3
 T = TypeVar("T")
+SHORTCUTS: list[Callable[[Evaluating, Node, Env, Conditions], Loop | None]] = []
+"""The theories' ways to find the value of a loop without going through it. Each gives None where it has none."""
 
 
 class Evaluator:
@@ -144,7 +146,8 @@ class Evaluator:
 
     def binding(self, node: Node, env: Env, wd: Conditions) -> Value:
         interpret = quantify if node.name in QUANTIFIERS else aggregate
-        loop = compiled_loop(self, node, env, self._not_compiled) or interpret(self, node, env, wd)
+        loop = next(filter(None, (shortcut(self, node, env, wd) for shortcut in SHORTCUTS)), None)
+        loop = loop or compiled_loop(self, node, env, self._not_compiled) or interpret(self, node, env, wd)
         self.loops.setdefault(node, [])[_FIRST_LOOPS:] = [loop]
         return loop.value
 

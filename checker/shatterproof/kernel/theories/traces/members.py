@@ -29,7 +29,7 @@ class TraceTable:
         self._family, self._points = family, points
         places = [coordinates(point, family.dimension) for point in points]
         rational = all(is_rational(x) for place in places for x in place)
-        self._columns = _whole(cast(list[tuple[Rational, ...]], places), family.point) if rational else None
+        self._columns = whole_columns(cast(list[tuple[Rational, ...]], places), family.point) if rational else None
 
     def masks(self, branch: Branch, members: Sequence[Sequence[Rational]]) -> list[int]:
         """The trace of each member, as a mask over the points. Parameters that are not allowed are rejected."""
@@ -40,7 +40,7 @@ class TraceTable:
         step = _CELLS // (len(points) + 1) + 1
         for start in range(0, len(members), step):
             chunk = members[start : start + step]
-            rows = {symbol: column[:, None] for symbol, column in _whole(chunk, branch.parameters).items()}
+            rows = {symbol: column[:, None] for symbol, column in whole_columns(chunk, branch.parameters).items()}
             allowed = truths(branch.allowed, partial(_values, [rows]))
             require(bool(np.all(allowed)), "the family does not allow these parameters")
             held = np.broadcast_to(truths(branch.member, partial(_values, [rows, columns])), (len(chunk), len(points)))
@@ -61,7 +61,7 @@ def _one_by_one(family: Family, branch: Branch, points: Sequence[Value], member:
     return mask_of(index for index, truth in enumerate(truths) if truth)
 
 
-def _whole(vectors: Sequence[Sequence[Rational]], symbols: Sequence[Symbol]) -> dict[str, Array]:
+def whole_columns(vectors: Sequence[Sequence[Rational]], symbols: Sequence[Symbol]) -> dict[str, Array]:
     """For each symbol a column of numerators, and under "" the column of positive denominators."""
     table = []
     for vector in vectors:

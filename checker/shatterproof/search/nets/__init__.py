@@ -1,0 +1,1 @@
+"""`is_net` and `sample_error` on many points."""
