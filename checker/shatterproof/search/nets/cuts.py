@@ -67,19 +67,27 @@ class Brancher:
     def _across(self, atom: Hyperplanes, rays: Sequence[Vector], undecided: int, may_pair: bool) -> list[int]:
         """Halve the way between two rays that differ on many points.
 
-        If each has many points that the other lacks, as two disks far apart do, cut between a point of each.
+        If no two differ on most of the open points, as for small disks in many places, cut between a point that only
+        the one holds and a point that only the other does.
         """
+        signs = {ray: atom.signs(ray) for ray in rays}
 
-        def farthest(start: int) -> Vector:
-            return max(rays, key=lambda ray: ((atom.signs(ray)[0] ^ start) & undecided).bit_count())
+        def differences(one: Vector, other: Vector) -> list[int]:
+            masks = signs[one][0] & ~signs[other][1], signs[other][0] & ~signs[one][1]
+            return sorted((undecided & mask for mask in masks), key=int.bit_count)
 
-        first = farthest(0)
-        second = farthest(atom.signs(first)[0])
-        (above, weakly), (other_above, other_weakly) = atom.signs(first), atom.signs(second)
-        sides = sorted((undecided & above & ~other_weakly, undecided & other_above & ~weakly), key=int.bit_count)
-        if not sides[1]:
+        def farthest(start: Vector, side: int) -> Vector:
+            return max(rays, key=lambda ray: differences(start, ray)[side].bit_count())
+
+        first = farthest(rays[0], 1)
+        second, count = farthest(first, 1), undecided.bit_count()
+        sides = differences(first, second)[1:]
+        if not sides[0]:
             return [int(self._random.choice(self._positions(undecided)))]
-        is_balanced = may_pair and 4 * sides[0].bit_count() >= sides[1].bit_count()
+        if may_pair and 2 * sides[0].bit_count() < count:
+            middle = min(rays, key=lambda ray: abs(2 * (signs[ray][0] & undecided).bit_count() - count))
+            if all(crossing := differences(middle, other := farthest(middle, 0))):
+                first, second, sides = middle, other, crossing
         ends = np.array([first, second], dtype=object).T
 
         def median(mask: int) -> int:
@@ -87,7 +95,7 @@ class Brancher:
             crossings = [ratio(*values) for values in (atom.rows[among] @ ends).tolist()]
             return sorted(zip(crossings, among.tolist(), strict=True))[len(among) // 2][1]  # type: ignore[no-any-return]
 
-        return [median(side) for side in (sides if is_balanced else sides[1:])]
+        return [median(side) for side in sides]
 
     def _positions(self, mask: int) -> Array:
         packed = np.frombuffer(mask.to_bytes(self._arrangement.count // 8 + 1, "little"), dtype=np.uint8)

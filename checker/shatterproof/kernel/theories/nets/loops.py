@@ -71,13 +71,17 @@ def _reading(node: Node) -> tuple[Node, ...]:
         is_quotient = _is(term, "fold", "/") and _is(term.args[1], "builtin", "size")
         return is_quotient and is_held(term.args[0], listed) and _same(term.args[1].args[0], listed)
 
+    def misses(term: Node) -> bool:
+        return _is(term, "chain", "=") and is_held(term.args[0], sample) and _is(term.args[1], "number", "0")
+
+    def is_gap(term: Node) -> bool:
+        return _is(term, "fold", "-") and is_share(term.args[0], points) and is_share(term.args[1], sample)
+
     terms: tuple[Node, ...] = ()
-    if node.name == "forall" and where and _is(where[0], "chain", "=") and _is(body, "chain", "<"):
-        if is_held(where[0].args[0], sample) and _is(where[0].args[1], "number", "0") and is_held(body.args[0], points):
-            terms = family, points, sample, body.args[1]
-    elif node.name == "max" and not where and _is(body, "builtin", "abs") and _is(gap := body.args[0], "fold", "-"):
-        if is_share(gap.args[0], points) and is_share(gap.args[1], sample):
-            terms = family, points, sample
+    if node.name == "forall" and any(map(misses, where)) and _is(body, "chain", "<") and is_held(body.args[0], points):
+        terms = family, points, sample, body.args[1]
+    elif node.name == "max" and not where and _is(body, "builtin", "abs") and is_gap(body.args[0]):
+        terms = family, points, sample
     return () if any(binder.name in term.free for term in terms) else terms
 
 
