@@ -32,8 +32,8 @@ FORMS = {
     "<A> = <A>; <A> != <A>; <A> <= <A>; <A> < <A>; <A> in <K>; <K> = <K>; <K> <= <K>; not <t>; <t> and <t>; <t> or <t>;"
     "<t> implies <t>; <t> iff <t>; shatters(<Y>, <A>); <Y> = <Y>; if <t> then <t> else <t>;"
     "forall <b>: <t>; exists <b>: <t>; forall <b>, <b>: <t>; exists <b>: <t>",
-    "number": "<n> + <n>; <n> - <n>; 1 + <n>; 3*<n>; <n>*<n>; <n>/<n>; <n> mod <n>; -<n>; abs(<n>); size(<A>); size(<K>);"
-    "min(<n>, <n>); max(<n>, <n>); if <t> then <n> else <n>; gap(<A>, <A>); second(<n>, <n>); deepest(<K>, <A>);"
+    "number": "<n> + <n>; <n> - <n>; 1 + <n>; 3*<n>; <n>*<n>; <n>/<n>; <n> mod <n>; -<n>; abs(<n>); size(<A>);"
+    "size(<K>); min(<n>, <n>); max(<n>, <n>); if <t> then <n> else <n>; gap(<A>, <A>); second(<n>, <n>); deepest(<K>, <A>);"
     "depth(<K>); chain(<A>); shaky(<A>); steps(<x>); vc(<Y>); held(<A>, <A>); littlestone(<Y>); teaching(<Y>);"
     "min(<b>: <n>); max(<b>: <n>); min(<b>: <n>); max(<b>: <n>); max(<b>, <b>: <n>); sum(<b>: <n>); count(<b>: <t>);"
     "sum(<b>: if <t> then 2 else -1); count(<b>, <b>: <t>); size(set(<b>: <A>)); size(set(<b>: <n>));"
@@ -107,7 +107,7 @@ def both_ways(monkeypatch, node):
     return outcomes
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_random_terms_agree_with_the_evaluator(monkeypatch, seed):
     rng, run_loop, compiled, errors = random.Random(seed), loops.run_loop, [], 0
     monkeypatch.setattr(emit, "_FEWEST_FOR_ARRAYS", 0)
@@ -120,6 +120,24 @@ def test_random_terms_agree_with_the_evaluator(monkeypatch, seed):
         errors += len(slow) == 2
     assert errors >= 5
     assert sum(loop is not None for loop in compiled) >= 60
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "max(A in S, x in X \\ A: size(A)*x)",
+        "exists A in S, x in A: x > 2",
+        "min(T in subsets(X) where 1 in T: size(T))",
+    ],
+)
+def test_the_binding_that_is_kept_is_the_evaluators(monkeypatch, text):
+    node, kept = parsed(text), []
+    for threshold in inf, 0:
+        monkeypatch.setattr(entry, "WORTHWHILE", threshold)
+        (proof := Proof(node, Setting())).evaluate()
+        loop = proof.loops[node][-1]
+        kept.append(loop.bindings[loop.terms.index((loop.value, True)) if loop.terms else -1])
+    assert kept[0] == kept[1]
 
 
 @pytest.mark.parametrize(

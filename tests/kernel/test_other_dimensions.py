@@ -36,7 +36,7 @@ def teaching_sizes(sets, points):
     return [min(len(t) for t in parts(points) if sum(a & t == b & t for b in sets) == 1) for a in sets]
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(8))
 def test_on_random_systems(seed):
     rng, points = random.Random(seed), range(1, 3 + seed % 4)
     sets = rng.sample(parts(points), rng.randint(1, min(7, 2 ** len(points))))

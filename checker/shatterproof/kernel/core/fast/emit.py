@@ -20,8 +20,8 @@ _EXACT: Bounds = "-INF", "INF"
 _FEWEST_FOR_ARRAYS = 12
 """Points, over whose subsets a loop runs."""
 _STATEMENTS = {
-    "exists": ("False", "if {}: return True"),
-    "first": ("INF", "return {}"),
+    "exists": ("False", "if {}: {seen}; return True"),
+    "first": ("INF", "{seen}; return {}"),
     "sum": ("0", "result += {}"),
     "filter": ("0", "result |= {}"),
     "distinct": ("set()", "result.add({})"),
@@ -40,7 +40,7 @@ class _Frame:
 
 
 class Program:
-    """Its source sets `result`. In `seen` it leaves the deciding or best value of each variable that is `watched`."""
+    """Its source sets `result`. In `seen[0]` it leaves the deciding or best values of the `watched` variables."""
 
     def __init__(self, term: Term, watched: Sequence[Term]) -> None:
         self.constants: dict[tuple[type, Hashable], str] = {}
@@ -123,7 +123,8 @@ class Program:
     def _loop(self, term: Term) -> str:
         variable, domain, condition, body = term.args
         frame, name = _Frame(term.free, variable.data), f"v{variable.data}"
-        seen = f"seen[{self._watched.index(variable)}] = {name}" if variable in self._watched else "pass"
+        level = self._watched.index(variable) if variable in self._watched else None
+        seen = "pass" if level is None else f"seen[{level}] = {name}, *seen.get({level + 1}, ())"
         test, total = self._code(condition, frame), self._total.of(term)
         if is_by_size(term) and total:
             points = self._code(domain.args[0], _Frame())
@@ -145,7 +146,7 @@ class Program:
                 head, value = f"for {name}, term in zip(d := {items}, {table}):", "term"
             if term.op in _STATEMENTS:
                 start, statement = _STATEMENTS[term.op]
-                inside = [seen, statement.format(value or self._code(body, frame))]
+                inside = [statement.format(value or self._code(body, frame), seen=seen)]
             else:
                 start, inside = self._extremum(term, frame, value, seen, total)
             lines = [f"result = {start}", "tick()", head, f"    if {test}:", *(" " * 8 + line for line in inside)]

@@ -67,7 +67,7 @@ def _is_worthwhile(node: Node, domain: Value) -> bool:
     easy = node.name in QUANTIFIERS and not is_recursive(node)
     if isinstance(domain, Subsets) and domain.count > (encoding.get().listed if easy else MOST_SUBSETS):
         return False
-    return domain.count * _weight(node) >= WORTHWHILE and (len(node.args) == 2 or node.name not in ("min", "max"))
+    return domain.count * _weight(node) >= WORTHWHILE
 
 
 @lru_cache(maxsize=1024)

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from functools import lru_cache
 from math import inf
-from typing import Any
+from typing import Any, cast
 
 from shatterproof.clock import tick
 from shatterproof.kernel.core.encoding import encoding
@@ -45,7 +45,7 @@ def run_loop(evaluator: Evaluating, node: Node, env: Env, failed: set[Node], man
     except _FAILURES:
         failed.add(node)
         return None
-    binding = tuple(_written_out(variable.sort, seen[i]) for i, variable in enumerate(translator.watched) if i in seen)
+    binding = tuple(map(_written_out, (variable.sort for variable in translator.watched), seen.get(0, ())))
     if node.name in QUANTIFIERS:
         return Loop(env, value, [binding])
     return Loop(env, value, [binding], [(value, True)]) if binding else Loop(env, value, [])
@@ -68,9 +68,9 @@ def _run(source: str, constants: tuple[tuple[type, Hashable], ...]) -> tuple[Val
 
 def _written_out(sort: Sort, value: Any) -> Value:
     if sort.universe is None:
-        return value  # type: ignore[no-any-return]
+        return cast(Value, value)
     if sort.name == "item":
-        return sort.over.items[value]
+        return sort.over.items[int(value)]
     return sort.over.subset(value) if sort.name == "set" else sort.over.system(value)
 
 

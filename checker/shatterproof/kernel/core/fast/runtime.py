@@ -77,7 +77,7 @@ def subsets(mask: int) -> list[int]:
         raise NotCovered
     later: list[int] = []
     for position in reversed(positions(mask)):
-        later = [bit := 1 << position, *(bit | rest for rest in later), *later]
+        later = [1 << position | rest for rest in (0, *later)] + later
     return [0, *later]
 
 
@@ -91,7 +91,7 @@ def subsets_of_size(mask: int, size: int) -> list[int]:
 
 
 def sizes(mask: int, enough: float) -> list[int]:
-    """Those of its subsets, from 0 up. But if a subset of the size `enough` would settle the matter, that comes first."""
+    """Those of its subsets, from 0 up. But the size `enough`, which would settle the matter, comes first."""
     first = enough if 1 << mask.bit_count() <= MOST_SUBSETS else None
     return sorted(range(mask.bit_count() + 1), key=lambda size: size != first)
 

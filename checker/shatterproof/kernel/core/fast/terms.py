@@ -137,6 +137,10 @@ def operation(op: str, sort: Sort, *args: Term) -> Term:
             return constant(0, sort)
         case "&", [left, right] if left.simple and left == complement(right):
             return constant(0, sort)
+        case "&" | "^", [Term("constant", data=0) as empty, other] if other.simple:
+            return empty if op == "&" else other
+        case "&", [Term("constant") as mask, other] if mask == everything(sort):
+            return other
         case "==" | "<", [left, right] if left == right and left.simple:
             return constant(op == "==", TRUTH)
         case "if", [Term("constant", data=holds), then, otherwise]:
