@@ -63,7 +63,13 @@ NUMBERS = [
     *("size(L)", "held({0, 2}, L)", "sum(x in L: x^2/2)", "count(x in L: x < 2)", "prod(x in L: x + 1)", "N[1]"),
     *("size(set(x in L: x))", "max(x in L: x)", "min(L)", "least(x in L: x > 0)", "argmin(x in L: x mod 2)"),
     *("sum(x in L: 1/x)", "count(x in L, y in N: x = y)", "expect(x in L: x)", "list(x in L: x)[2]", "held(L, [1, 1])"),
-    *("sum(k in 1..2: held({k}, L)^2)", "sum(x in L: x*size(N))", "sum(N in L: N)", "size(L & {1, 2})"),
+    *("sum(k in 1..2: held({k}, L)^2)", "sum(x in L: x*size(N))", "sum(N in L: N)"),
+    *("sum(i in 1..size(N): N[i]^2)", "count(i in 1..2: N[i] = 1)", "sum(i in 1..size(N): i*N[i])"),
+    *(
+        "sum(i in 1..size(N) where N[i] > 1: sum(i in 1..1: N[i]))",
+        "sum(i in 1..size(N): N[i]*N[1])",
+        "size(L & {1, 2})",
+    ),
     *("(if 1 in L then size(N) else 0)", "1/size(L \\ {1})", "size(trace(powerset(3), L \\ {0}))"),
 ]
 
@@ -130,7 +136,7 @@ def test_clusters_carry_over_between_samples():
 
 
 def test_the_method_is_explained(shatterproof):
-    said = shatterproof("explain", "prob(N in samples(1..6, 3): sum(x in N: x) = 4) = 1/72").out
+    said = shatterproof("check", "prob(N in samples(1..6, 3): sum(x in N: x) = 4) = 1/72").out
     assert "holds in 3 of 216 equally likely cases" in " ".join(said.split())
     assert "Convolution" in said
 
@@ -183,6 +189,7 @@ def test_against_python():
         "count(S in systems(5): size(S) = 16) = binom(32, 16)",
         "forall N in samples(1..6, 5): sum(x in N: x) >= 5",
         "forall S in systems(3): maximum(S) implies ample(S)",
+        "prob(N in samples(0..1, 5): forall t in reals: t^2 + sum(x in N: x) >= 4) = 6/32",
         "count(S in systems(4): ample(S)) = 5529",
         "exists N in samples(1..6, 5): sum(x in N: x) = 29",
     ],

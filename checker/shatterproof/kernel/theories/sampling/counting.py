@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import partial
+from functools import partial, reduce
 from itertools import compress, product
+from operator import and_
 
 from flint import fmpq_poly
 
@@ -16,6 +17,7 @@ MOST_STEPS = 1_500_000
 _WIDTH = 16
 """Up to 2 to this power assignments are evaluated at once."""
 _MOST_BATCHES = 300
+_BITS = bytes.maketrans(b"01", b"\0\1")
 
 
 def _at_least(need: int, inputs: Sequence[int], true: int, select: Callable[[int, int, int], int]) -> int:
@@ -99,7 +101,7 @@ def count_models(formula: Truth, atoms: Sequence[Literal]) -> int:
         width = len(starts) * len(ends)
         surely, possibly = _kleene(formula, dict(zip(atoms, (int(c, 2) for c in columns), strict=False)), width)
         models += surely.bit_count() << len(atoms) - done - more
-        undecided = map("1".__eq__, format(possibly ^ surely, f"0{width}b")) if possibly != surely else ()
+        undecided = format(possibly ^ surely, f"0{width}b").encode().translate(_BITS) if possibly != surely else b""
         stack += _batches([start + end for end, start in compress(product(ends, starts), undecided)])
     return models
 
@@ -116,6 +118,8 @@ def _kleene(formula: Truth, columns: Mapping[Literal, int], width: int) -> tuple
 
     def threshold(need: int, inputs: list[tuple[int, int]]) -> tuple[int, int]:
         tick()
+        if need == len(inputs):
+            return reduce(and_, (surely for surely, _ in inputs)), reduce(and_, (possibly for _, possibly in inputs))
         counter = partial(_at_least, need, true=everywhere, select=lambda bit, less, same: same | bit & less)
         return counter([surely for surely, _ in inputs]), counter([possibly for _, possibly in inputs])
 

@@ -95,7 +95,7 @@ class Samples(Domain):
         def onto(repeats: tuple[int, ...]) -> int:
             """By inclusion and exclusion. The power j stands for the lists within j positions of the pool."""
             signed = prod((fmpz_poly([0, 1]) ** times - 1 for times in repeats), start=fmpz_poly(1))
-            return sum(int(c) * int(j**self.draws) for j, c in enumerate(signed.coeffs()) if c)
+            return int(sum([c * j**self.draws for j, c in enumerate(signed.coeffs()) if c]))
 
         for size in range(min(self.draws, len(self.repeats)), 0, -1):
             for chosen in combinations(self.repeats, size):

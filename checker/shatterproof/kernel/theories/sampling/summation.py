@@ -9,12 +9,13 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache, partial
+from typing import cast
 
 from shatterproof.clock import tick
 from shatterproof.kernel.core.algebra.polynomials import Symbol
 from shatterproof.kernel.core.errors import Blocked, TooLarge, Undefined
 from shatterproof.kernel.core.evaluator.aggregates import SUMMATIONS
-from shatterproof.kernel.core.evaluator.binders import at
+from shatterproof.kernel.core.evaluator.binders import Quantified, at
 from shatterproof.kernel.core.evaluator.definedness import fresh_name
 from shatterproof.kernel.core.evaluator.knowledge import Quantity
 from shatterproof.kernel.core.evaluator.statements import Env, Evaluating, Exists, Method
@@ -109,6 +110,10 @@ class Summation:
             total, failure = with_failure(partial(self._add, term, cases))
         except Undefined:
             raise NotApplicable from None
+        except Blocked as blocked:
+            _require_nameable(blocked, self._node)
+            raise
+        _require_nameable((total, failure), self._node)
         self._wd.fail_if(failure)
         return total, Method("convolution", len(sums))
 
@@ -133,10 +138,10 @@ class Summation:
         try:
             outcome = with_failure(partial(self._evaluator.value, node, env))
         except (Blocked, Undefined, TooLarge) as error:
-            if isinstance(error, Blocked) and _awaits_step(error):
+            if isinstance(error, Blocked) and any(_goals(error)):
                 raise
             raise NotApplicable from None
-        if self._is_closed and _awaits_step(outcome):
+        if self._is_closed and any(_goals(outcome)):
             raise Blocked("the terms must be known exactly", *outcome)
         return outcome
 
@@ -194,15 +199,23 @@ def _summands(value: Value) -> list[Entry]:
     return value.table() if isinstance(value, Cases) else [(1, value) if is_truth(value) else (value, True)]
 
 
-def _awaits_step(part: object) -> bool:
-    """Whether a value, or what blocks one, depends on a goal that a step may settle."""
+def _goals(part: object) -> Iterator[object]:
+    """Those that a step may settle, and on which a value, or what blocks one, depends."""
     if isinstance(part, Blocked):
-        return any(map(_awaits_step, part.causes))
-    if isinstance(part, Symbol):
-        return part.goal is not None and (not isinstance(part.goal, Blocked) or _awaits_step(part.goal))
-    if isinstance(part, Exists):
-        return is_closed(part.parts)
-    return isinstance(part, Quantity) or any(_awaits_step(p) for p in open_parts(part) if p is not part)  # type: ignore[arg-type]
+        yield from (goal for cause in part.causes for goal in _goals(cause))
+    elif isinstance(part, Symbol):
+        yield from _goals(part.goal) if isinstance(part.goal, Blocked) else filter(None, [part.goal])
+    elif isinstance(part, Quantity | Exists):
+        yield from [part] * (isinstance(part, Quantity) or is_closed(part.parts))
+    else:
+        yield from (goal for below in open_parts(cast(Value, part)) for goal in _goals(below))
+
+
+def _require_nameable(outcome: object, node: Node) -> None:
+    """A step names a quantifier by its place in the claim, so none can be about one that was rewritten."""
+    quantifiers = {goal.node for goal in _goals(outcome) if isinstance(goal, Quantified)}
+    if quantifiers and not quantifiers <= set(node.walk()):
+        raise NotApplicable
 
 
 def _sum(evaluator: Evaluating, node: Node, left: int, domain: Collection, env: Env, wd: Conditions) -> Summed:

@@ -9,7 +9,8 @@ from shatterproof.clock import tick
 from shatterproof.kernel.core.algebra.numbers import Rational, is_rational, normal
 from shatterproof.kernel.core.evaluator.aggregates import mean_parts
 from shatterproof.kernel.core.evaluator.statements import Env
-from shatterproof.kernel.core.values.collections import List
+from shatterproof.kernel.core.spaces.domains import IntegerRange
+from shatterproof.kernel.core.values.collections import List, Set
 from shatterproof.kernel.core.values.kinds import Value
 from shatterproof.kernel.theories.sampling.samples import Samples, multinomial
 from shatterproof.language.syntax import Node
@@ -47,6 +48,8 @@ class Statistics:
                 return self._variable(node, name, known)
             case "binding", "sum" | "count" if _is_additive(node, name):
                 return self._variable(node, name, known)
+            case "binding", "sum" | "count" if by_item := self._by_item(node, name, known):
+                return self._variable(by_item, name, known)
             case "binding", "prob" | "expect" if len(args) == 2:
                 return self.rewritten(replace(node, kind="fold", name="/", args=mean_parts(node)), name, known)
             case "binding", _:
@@ -68,6 +71,34 @@ class Statistics:
             raise NotApplicable
         self.summands[variable := f"{self._prefix}{len(self.summands)}"] = summands
         return replace(node, kind="local", name=variable, args=())
+
+    def _by_item(self, node: Node, name: str, known: Env) -> Node | None:
+        """For `sum(i in 1..m: f(N[i]))`, the same as `sum(i in N: f(i))`."""
+        binder, (positions, *where) = node.args[0], node.args[0].args
+        index, sample = (
+            replace(node, kind="local", name=binder.name, args=()),
+            replace(node, kind="local", name=name, args=()),
+        )
+
+        def put(part: Node, item: Node) -> Node:
+            if (part.kind, part.name) == ("builtin", "<index>") and [a.digest for a in part.args] == [
+                sample.digest,
+                index.digest,
+            ]:
+                return item
+            rebinds = any(arg.kind == "binder" and arg.name in (name, index.name) for arg in part.args)
+            return part if rebinds else replace(part, args=tuple(put(arg, item) for arg in part.args))
+
+        zero, parts = replace(node, kind="number", name="0", args=()), (*where, node.args[-1])
+        if len(node.args) > 2 or index.name == name or any({name, index.name} & put(part, zero).free for part in parts):
+            return None
+        if not (positions := self.rewritten(positions, name, known)).free <= known.keys():
+            return None
+        draws = self._samples.draws
+        if self._evaluate(positions, known) not in (IntegerRange(1, draws), Set(range(1, draws + 1))):
+            return None
+        *where, body = (put(part, index) for part in parts)
+        return replace(node, args=(replace(binder, args=(sample, *where)), body))
 
     def _call(self, node: Node, position: int, known: Env) -> Node:
         """Of a copy of the definition, which takes the new variables in place of the sample."""

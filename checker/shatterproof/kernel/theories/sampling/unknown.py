@@ -63,7 +63,8 @@ def _exchangeable(
     diagram = Diagram(dict.fromkeys(atoms, fmpq_poly([1, -1])), steps)
 
     def count(formula: Truth) -> int:
-        return sum(int(c.p) * missing(j) for j, c in enumerate(diagram.chance(formula).coeffs()) if c)
+        terms = [int(c.p) * missing(j) for j, c in enumerate(diagram.chance(formula).coeffs()) if c]
+        return sum(terms)
 
     return Unknown(value, atoms, count)
 
@@ -117,7 +118,8 @@ def unknown_pattern(samples: Samples, name: str) -> Unknown:
         return pattern[i] < pattern[j] if max(i, j) < len(pattern) else atom
 
     def count(formula: Truth) -> int:
-        total, work, stack = 0, 0, [(formula, (0,), n)]
+        total, work = 0, 0
+        stack: list[tuple[Truth, tuple[int, ...], int]] = [(formula, (0,), n)]
         while stack:
             tick()
             formula, pattern, weight = stack.pop()
