@@ -88,6 +88,7 @@ OUTRIGHT = [  # a true claim; a part of its text; and what, put for that part, m
     ("forall k in 1..inf: vc(unions(disks, k)) >= 3*k", "<= r2", "<= -r2^2"),
     ("forall k in 1..inf: vc(intersections(intervals, k)) >= 2", ">= 2", ">= 3"),
     ("forall k in 1..inf: vc(polynomials(k)) >= k + 1", "k + 1", "k + 2"),
+    ("is_net([10, 20, 30], intervals, 1..40, 11/40)", "[10, 20, 30]", "[10, 20, 29]"),
     ("exists x in reals: x*exp(x) = 5", "= 5", "= -5"),
     ("forall x in reals: exists n in 0..inf: n > x", "n > x", "n < x"),
 ]

@@ -86,7 +86,7 @@ class BranchAndBound:
         lengths = [max((abs(x << b) for x, b in zip(ray, bits, strict=True)), default=0) or 1 for ray in rays]
         factors = [4 * max(lengths) // length for length in lengths]
         inside = tuple(sum(x * f for x, f in zip(column, factors, strict=True)) for column in zip(*rays, strict=True))
-        mask, _ = arrangement.held([(atom.signs(inside)[0],) * 2 for atom in arrangement.atoms])
+        mask, _ = arrangement.held([(atom.positive(inside) or 0,) * 2 for atom in arrangement.atoms])
         score = self._goal.score(self._weights, mask, mask)
         if improved := self.best is None or score > self.best[0]:
             self.best = score, mask

@@ -70,10 +70,11 @@ class Brancher:
         If no two differ on most of the open points, as for small disks in many places, cut between a point that only
         the one holds and a point that only the other does.
         """
-        signs = {ray: atom.signs(ray) for ray in rays}
+        signs = {ray: mask for ray in rays if (mask := atom.positive(ray)) is not None}
+        rays = list(signs)
 
         def differences(one: Vector, other: Vector) -> list[int]:
-            masks = signs[one][0] & ~signs[other][1], signs[other][0] & ~signs[one][1]
+            masks = signs[one] & ~signs[other], signs[other] & ~signs[one]
             return sorted((undecided & mask for mask in masks), key=int.bit_count)
 
         def farthest(start: Vector, side: int) -> Vector:
@@ -85,14 +86,14 @@ class Brancher:
         if not sides[0]:
             return [int(self._random.choice(self._positions(undecided)))]
         if may_pair and 2 * sides[0].bit_count() < count:
-            middle = min(rays, key=lambda ray: abs(2 * (signs[ray][0] & undecided).bit_count() - count))
+            middle = min(rays, key=lambda ray: abs(2 * (signs[ray] & undecided).bit_count() - count))
             if all(crossing := differences(middle, other := farthest(middle, 0))):
                 first, second, sides = middle, other, crossing
         ends = np.array([first, second], dtype=object).T
 
         def median(mask: int) -> int:
             among = self._spread(mask, _SAMPLE)
-            crossings = [ratio(*values) for values in (atom.rows[among] @ ends).tolist()]
+            crossings = [ratio(a, a - b) for a, b in (atom.rows[among] @ ends).tolist()]
             return sorted(zip(crossings, among.tolist(), strict=True))[len(among) // 2][1]  # type: ignore[no-any-return]
 
         return [median(side) for side in sides]

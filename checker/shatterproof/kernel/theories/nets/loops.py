@@ -67,15 +67,16 @@ def _reading(node: Node) -> tuple[Node, ...]:
     def is_held(term: Node, listed: Node) -> bool:
         return _is(term, "builtin", "held") and _is(term.args[0], "local", binder.name) and _same(term.args[1], listed)
 
-    def is_share(term: Node, listed: Node) -> bool:
-        is_quotient = _is(term, "fold", "/") and _is(term.args[1], "builtin", "size")
-        return is_quotient and is_held(term.args[0], listed) and _same(term.args[1].args[0], listed)
+    def is_share(parts: tuple[Node, ...], listed: Node) -> bool:
+        return is_held(parts[0], listed) and _is(parts[1], "builtin", "size") and _same(parts[1].args[0], listed)
 
     def misses(term: Node) -> bool:
         return _is(term, "chain", "=") and is_held(term.args[0], sample) and _is(term.args[1], "number", "0")
 
     def is_gap(term: Node) -> bool:
-        return _is(term, "fold", "-") and is_share(term.args[0], points) and is_share(term.args[1], sample)
+        """A fold works from left to right, so the first quotient is no node of its own."""
+        has_form = _is(term, "fold", "/ -") and _is(term.args[2], "fold", "/")
+        return has_form and is_share(term.args, points) and is_share(term.args[2].args, sample)
 
     terms: tuple[Node, ...] = ()
     if node.name == "forall" and any(map(misses, where)) and _is(body, "chain", "<") and is_held(body.args[0], points):

@@ -37,13 +37,13 @@ class Hyperplanes:
         self.rows: Array = np.array(powers, dtype=object).T @ np.array(list(form.values()), dtype=object)
         self.bits = [int(size).bit_length() for size in np.abs(self.rows).max(axis=0)]
         self._leading = ((self.rows << _BITS) >> np.array(self.bits, dtype=object)).astype(np.int64).T.copy()
-        self._signs = lru_cache(maxsize=2**27 // (len(below) + 2000))(self._compute)
+        self._positive = lru_cache(maxsize=2**27 // (len(below) + 2000))(self._compute)
 
-    def signs(self, ray: Vector) -> tuple[int, int]:
-        """The masks of the rows whose product with the ray is positive, and of those where it is not negative."""
-        return self._signs(reduced([entry if bits else 0 for entry, bits in zip(ray, self.bits, strict=True)]))
+    def positive(self, ray: Vector) -> int | None:
+        """The mask of the rows whose product with the ray is positive. None if all the products are zero."""
+        return self._positive(reduced([entry if bits else 0 for entry, bits in zip(ray, self.bits, strict=True)]))
 
-    def _compute(self, ray: Vector) -> tuple[int, int]:
+    def _compute(self, ray: Vector) -> int | None:
         """From the leading bits where these decide, and else with Python's integers.
 
         Up to one positive factor, each term of the product is (a + e)(b + f), with whole a and b of size at most
@@ -58,11 +58,7 @@ class Hyperplanes:
                 values += ((entry << _BITS) >> length) * column
         if length and len(close := np.flatnonzero(np.abs(values) < _ERROR)):
             values[close] = np.sign(self.rows[close] @ np.array(ray, dtype=object))
-        return _mask(values > 0), _mask(values >= 0)
-
-
-def _mask(truths: Array) -> int:
-    return int.from_bytes(np.packbits(truths, bitorder="little").tobytes(), "little")
+        return int.from_bytes(np.packbits(values > 0, bitorder="little").tobytes(), "little") if values.any() else None
 
 
 class Piece(NamedTuple):
@@ -100,17 +96,18 @@ class Arrangement:
     def atoms_in(self, piece: Piece) -> list[Between]:
         """A linear function is positive somewhere in a cone only if it is at a ray, and everywhere if it is at all.
 
-        If the lifting is affine, each member has a part of a ray whose last coordinate is positive. Then it is enough
-        that the function is not negative at the other rays.
+        Rays at which the atom's function is zero for every point can be left out, if they all meet one strict
+        constraint with equality: then each vector of the cone has a part of some other ray.
         """
-        found, affine = [], self.lifting.affine
+        found, cone = [], piece.cone
         for atom, (known, allowed) in zip(self.atoms, piece.known, strict=True):
-            sure, possible = self._all, 0
-            for ray in piece.cone.rays:
-                positive, not_negative = atom.signs(ray)
-                sure &= not_negative if affine and ray[-1] == 0 else positive
-                possible |= positive
-            found.append((sure | known, possible & allowed))
+            sure, possible, met, has_idle = self._all, 0, cone.strict, False
+            for ray, tight in zip(cone.rays, cone.tight, strict=True):
+                if (positive := atom.positive(ray)) is None:
+                    met, has_idle = met & tight, True
+                else:
+                    sure, possible = sure & positive, possible | positive
+            found.append((known if has_idle and not met else sure | known, possible & allowed))
         return found
 
     def held(self, atoms: Sequence[Between]) -> Between:
