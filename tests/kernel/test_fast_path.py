@@ -33,8 +33,8 @@ FORMS = {
     "<t> implies <t>; <t> iff <t>; shatters(<Y>, <A>); <Y> = <Y>; if <t> then <t> else <t>;"
     "forall <b>: <t>; exists <b>: <t>; forall <b>, <b>: <t>; exists <b>: <t>",
     "number": "<n> + <n>; <n> - <n>; 1 + <n>; 3*<n>; <n>*<n>; <n>/<n>; <n> mod <n>; -<n>; abs(<n>); size(<A>);"
-    "size(<K>); min(<n>, <n>); max(<n>, <n>); if <t> then <n> else <n>; gap(<A>, <A>); second(<n>, <n>); deepest(<K>, <A>);"
-    "depth(<K>); chain(<A>); shaky(<A>); steps(<x>); vc(<Y>); held(<A>, <A>);"
+    "size(<K>); min(<n>, <n>); max(<n>, <n>); if <t> then <n> else <n>; gap(<A>, <A>); second(<n>, <n>);"
+    "deepest(<K>, <A>); depth(<K>); chain(<A>); shaky(<A>); steps(<x>); vc(<Y>); held(<A>, <A>);"
     "littlestone(<Y>); teaching(<Y>);"
     "min(<b>: <n>); max(<b>: <n>); min(<b>: <n>); max(<b>: <n>); max(<b>, <b>: <n>); sum(<b>: <n>); count(<b>: <t>);"
     "sum(<b>: if <t> then 2 else -1); count(<b>, <b>: <t>); size(set(<b>: <A>)); size(set(<b>: <n>));"

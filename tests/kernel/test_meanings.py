@@ -151,6 +151,7 @@ def test_what_is_not_known_need_not_matter():
 def test_a_loop_neither_repeats_an_inner_term_nor_crowds_out_a_definition(monkeypatch):
     calls, aggregate = [], evaluate.aggregate
     monkeypatch.setattr(evaluate, "_MOST_REMEMBERED", 20)
+    monkeypatch.setattr(evaluate, "compiled_loop", lambda *_: None)
     monkeypatch.setattr(evaluate, "aggregate", lambda *arguments: calls.append(1) or aggregate(*arguments))
     text = "let t = sum(i in 1..3: i)\nforall n in 1..50, k in 1..9: sum(i in 1..n: 2*i) = n^2 + n + t - 6"
     assert (proof_of(text).evaluate(), len(calls)) == ((True, False), 51)
