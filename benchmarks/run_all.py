@@ -13,6 +13,7 @@ PEERS = {
     "lrat": ["cake_lpr"],
     "graphs": ["graphs", "vcdim"],
     "traces": ["sage"],
+    "nets": [],
     "bounds": [],
     "figures": [],
     "interfaces": [],

@@ -4,6 +4,7 @@ import heapq
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import count
+from typing import cast
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from shatterproof.kernel.api import (
     Heaviest,
     MostHeld,
     Piece,
+    Rational,
     arrangements,
     coordinates,
     weights_of,
@@ -93,6 +95,6 @@ class BranchAndBound:
         return improved
 
     def _ranks(self) -> Array:
-        dimension = self._goal.family.dimension
-        places = [[as_float(x) for x in coordinates(point, dimension)] for point in self._weights.points.items]
-        return np.array(places).argsort(axis=0, kind="stable").argsort(axis=0, kind="stable")
+        points = self._weights.points.items
+        places = np.array([as_float(x) for point in points for x in cast(tuple[Rational, ...], coordinates(point))])
+        return places.reshape(len(points), -1).argsort(axis=0, kind="stable").argsort(axis=0, kind="stable")
