@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 from typing import cast
 
-from shatterproof.kernel.api import Accepted, Heaviest, MostHeld, Subdivide, ratio
+from shatterproof.kernel.api import Accepted, Heaviest, MostHeld, Proof, Subdivide, ratio
 from shatterproof.present.prose.values import brief
 from shatterproof.present.prose.words import counted, formula
 
 
-def argued(accepted: Accepted, step: Subdivide) -> Iterator[str]:
+def argued(proof: Proof, accepted: Accepted, step: Subdivide) -> Iterator[str]:
     """What the step shows, and then its argument."""
     goal = cast(Heaviest, accepted.facts[0].subject)
-    family, points, sample = (formula(text, 60) for text in (step.family, step.points, step.sample))
+    names = {each.body.text: each.name for each in proof.definitions if not each.arguments}
+    family, points, sample = (formula(names.get(text, text), 60) for text in (step.family, step.points, step.sample))
     if isinstance(goal, MostHeld):
         yield f"a member of {family} that misses {sample} holds at most {counted(step.bound, 'point')} of {points}."
         end = f"In each piece, either all members hold one point of {sample}, or together they hold at most that many."

@@ -126,7 +126,7 @@ def _argued(proof: Proof, accepted: Accepted, full: bool) -> Iterator[str]:
     elif isinstance(step, RootStep):
         yield from roots.argued(proof, accepted, step, full)
     elif isinstance(step, Subdivide):
-        yield from nets.argued(accepted, step)
+        yield from nets.argued(proof, accepted, step)
     elif isinstance(step, ReuseStep):
         yield from reuse.argued(proof, accepted, step, full)
     else:

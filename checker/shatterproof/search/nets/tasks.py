@@ -3,11 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
+from random import Random
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from shatterproof.kernel.api import (
     AllTraces,
+    Array,
     Heaviest,
     LargestGap,
     Members,
@@ -15,7 +18,9 @@ from shatterproof.kernel.api import (
     Subdivide,
     Traces,
     items,
+    mask_of,
     normal,
+    positions,
     weights_of,
 )
 from shatterproof.search.naming import FoundMember
@@ -23,12 +28,16 @@ from shatterproof.search.nets.branch_and_bound import BranchAndBound
 from shatterproof.search.open_goals import OpenGoal
 from shatterproof.search.prover import Meter, Prover, Task, Work
 
+if TYPE_CHECKING:
+    from shatterproof.search.realizability.oracle import RealizabilityOracle
+
 _CUTS_IN_A_SLICE = 100
 _MOST_CUTS = 300_000
 _MOST_LISTED = 2_000
 """On more points than this, the traces are listed only when nothing else is left."""
 _MANY_GOALS = 50
 _LISTING_DELAY = 6
+_MISFITS_ADDED = 4
 
 
 def tasks(prover: Prover, open_goal: OpenGoal[Heaviest]) -> Iterable[Task]:
@@ -91,5 +100,18 @@ def _member(prover: Prover, goal: Heaviest, mask: int) -> Work[FoundMember | Non
     labels = np.array([digit == "1" for digit in reversed(format(mask, f"0{len(points)}b"))])
     matters = labels | [isinstance(goal, LargestGap) or point in sample for point in points]
     oracle = RealizabilityOracle(prover, goal.family, [points[i] for i in np.flatnonzero(matters)])
-    found = yield from oracle.fit(np.arange(len(oracle.points)), labels[matters])
-    return found if isinstance(found, FoundMember) else None
+    return (yield from _fitted(oracle, labels[matters]))
+
+
+def _fitted(oracle: "RealizabilityOracle", labels: Array) -> Work[FoundMember | None]:
+    """Where each point outside needs a case split, fit a few points, and add some of the misfits until none is left."""
+    wanted, rng = mask_of(np.flatnonzero(labels).tolist()), Random(0)
+    chosen = list(range(len(labels))) if oracle.single else []
+    while True:
+        among = np.array(sorted(chosen), dtype=int)
+        if not isinstance(found := (yield from oracle.fit(among, labels[among])), FoundMember):
+            return None
+        if not (misfits := positions(oracle.masks(found.branch, [found.parameters])[0] ^ wanted)):
+            return found
+        chosen += rng.sample(misfits, min(len(misfits), _MISFITS_ADDED))
+        yield

@@ -68,4 +68,7 @@ def arrangements(goal: Heaviest) -> Iterator[Arrangement]:
     family = goal.family
     places = [coordinates(point, family.dimension) for point in weights_of(goal).points.items]
     columns = whole_columns(cast(list[tuple[Rational, ...]], places), family.point)
+    # Any positive multiple of a point's row serves. Those of about one size let the leading bits decide most signs.
+    factors = columns[""].max() // columns[""]
+    columns = {name: column * factors for name, column in columns.items()}
     return (Arrangement(cast(Lifting, lifting(branch, family.dimension)), columns) for branch in family.branches)
