@@ -127,7 +127,7 @@ from shatterproof.kernel.core.sat.refutation import (
 )
 from shatterproof.kernel.core.sat.slices import FileSlice, SharedFile
 from shatterproof.kernel.core.signs.atoms import instance, is_zero, polynomial_of, sign_atoms, sign_of
-from shatterproof.kernel.core.signs.possible import BOTH, Interior, Signs, interval_signs, possible_signs
+from shatterproof.kernel.core.signs.possible import BOTH, Interior, Signs, interval_signs, possible_signs, unestimated
 from shatterproof.kernel.core.spaces.domains import Configs, Domain, IntegerRange, Reals, Subsets, Systems
 from shatterproof.kernel.core.spaces.families import Branch, Closure, Family, numbered, polynomials_of
 from shatterproof.kernel.core.spaces.functions import FiniteFunction, Functions
@@ -370,7 +370,6 @@ from shatterproof.kernel.theories.systems.rules import (
     SetPremise,
     SpecialCase,
     TermName,
-    unestimated,
 )
 from shatterproof.kernel.theories.systems.terms import FiniteSets, SetTerm
 from shatterproof.kernel.theories.traces.quantities import Realizes, Shatters, Traces, labelling, trace

@@ -3,8 +3,8 @@
 The core knows interval arithmetic. Anything sharper is an *estimate*, which the certificate derives step by step.
 """
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import lru_cache
 from typing import TypeAlias
@@ -52,6 +52,16 @@ class Estimates:
 
 estimates: ContextVar[Estimates] = ContextVar("estimates", default=Estimates(lambda _: None))  # noqa: B039
 """Those of the proof in hand."""
+
+
+@contextmanager
+def unestimated() -> Iterator[None]:
+    """For stating a premise: an inequality that an estimate settles would fold to True, and be of no use."""
+    token = estimates.set(Estimates(lambda _: None))
+    try:
+        yield
+    finally:
+        estimates.reset(token)
 
 
 def possible_signs(term: Term) -> Signs:

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -34,7 +33,7 @@ from shatterproof.kernel.core.logic.circuit import (
 from shatterproof.kernel.core.rules.problem import has_value
 from shatterproof.kernel.core.rules.witness import given
 from shatterproof.kernel.core.signs.atoms import sign_atoms
-from shatterproof.kernel.core.signs.possible import Estimates, estimates
+from shatterproof.kernel.core.signs.possible import unestimated
 from shatterproof.kernel.core.spaces.domains import Reals
 from shatterproof.kernel.core.values.collections import Collection, is_closed
 from shatterproof.kernel.core.values.conditions import Conditions, tolerantly
@@ -52,16 +51,6 @@ def universal_parts(claim: Node) -> list[Node]:
     return [claim] if (claim.kind, claim.name) == ("binding", "forall") else []
 
 
-@contextmanager
-def _without_estimates() -> Iterator[None]:
-    """An inequality that an estimate settles would fold to True, and be of no use."""
-    token = estimates.set(Estimates(lambda _: None))
-    try:
-        yield
-    finally:
-        estimates.reset(token)
-
-
 def instance_of(evaluator: Evaluating, proved: Node, terms: Mapping[str, Node], env: Env) -> Truth:
     """That the terms are no counterexample to a `forall`, which holds for all values of `env` if that is true.
 
@@ -73,7 +62,7 @@ def instance_of(evaluator: Evaluating, proved: Node, terms: Mapping[str, Node], 
         values = {name: evaluator.value(term, env, wd) for name, term in terms.items()}
         return Quantified.of(proved, len(proved.args) - 1, {}).holds(evaluator, partial(given, values), wd)
 
-    with _without_estimates():
+    with unestimated():
         found, failure = tolerantly(counterexample, False)
     return any_of((failure, negate(found)))
 

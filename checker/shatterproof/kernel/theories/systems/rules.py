@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from math import prod
@@ -16,7 +15,7 @@ from shatterproof.kernel.core.evaluator.statements import Chooser, Env, Evaluati
 from shatterproof.kernel.core.logic.circuit import Literal, Truth, all_of, any_of, atoms, implies, negate
 from shatterproof.kernel.core.rules.arguments import Argument
 from shatterproof.kernel.core.rules.step import About, Context, Earlier, Named, Polynomial, Step
-from shatterproof.kernel.core.signs.possible import Estimates, estimates
+from shatterproof.kernel.core.signs.possible import unestimated
 from shatterproof.kernel.core.values.collections import Collection
 from shatterproof.kernel.core.values.comparison import at_most, less
 from shatterproof.kernel.core.values.conditions import Conditions, tolerantly
@@ -30,16 +29,6 @@ from shatterproof.language.syntax import Node
 
 TermName: TypeAlias = Polynomial | str
 """A number, or the text of a term that has occurred."""
-
-
-@contextmanager
-def unestimated() -> Iterator[None]:
-    """An inequality that an estimate settles would fold to True, and be of no use."""
-    token = estimates.set(Estimates(lambda _: None))
-    try:
-        yield
-    finally:
-        estimates.reset(token)
 
 
 class Grounding:
