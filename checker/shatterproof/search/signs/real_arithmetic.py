@@ -52,7 +52,7 @@ def linear(smt: LemmaSolver, rows: Sequence[Inequality]) -> LpValues | None:
     if not isinstance(answer := check(rows), InfeasibleCore):
         return answer
     if not smt.add(answer.lemma):
-        raise AssertionError("a model breaks a lemma")
+        raise Blocked("the linear program found a contradiction that its lemma does not exclude")
     return None
 
 
