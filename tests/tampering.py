@@ -90,6 +90,10 @@ OUTRIGHT = [  # a true claim; a part of its text; and what, put for that part, m
     ("forall k in 1..inf: vc(polynomials(k)) >= k + 1", "k + 1", "k + 2"),
     ("exists x in reals: x*exp(x) = 5", "= 5", "= -5"),
     ("forall x in reals: exists n in 0..inf: n > x", "n > x", "n < x"),
+    ("family F = { (x, y) : a <= x <= b or c <= y <= d } for a, b, c, d\nvc(F) < 7", "< 7", "< 4"),
+    ("family F = { (x, y) : a <= x + t*y <= b and c <= y - t*x <= d } for t, a, b, c, d\nvc(F) < 8", "< 8", "< 7"),
+    ("not shatters(sine, [1, 2, 3, 4])", "[1, 2, 3, 4]", "[1, 2, 4, 8]"),
+    ("vc(sine) = inf", "sin(w*x)", "sin(w + x)"),
 ]
 CITING = [
     ("forall S in systems: vc(dual(S)) < 2^(vc(S) + 1)", "+ 1", "+ 0"),

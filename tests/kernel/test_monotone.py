@@ -16,7 +16,9 @@ from shatterproof.kernel.core.rules.step import Binders
 from shatterproof.kernel.theories.monotone import Monotone, monotonicity
 
 XY = "forall x in reals, y in reals where "
-POWERS, LOGARITHMS = XY + "x^7 < y^7: x < y", XY + "0 < x < y: ln(x) < ln(y)"
+XYW = "forall x in reals, y in reals, w in reals where "
+"""With two variables, `calculus` proves most of these claims first."""
+POWERS, LOGARITHMS = XY + "x^7 < y^7: x < y", XYW + "0 < x < w < y: ln(x) < ln(y)"
 
 
 def lemmas(certificate):
@@ -28,8 +30,8 @@ def lemmas(certificate):
     [
         POWERS,
         LOGARITHMS,
-        XY + "x < y: exp(x) < exp(y)",
-        XY + "x > 0 and ln(x) > y: x > exp(y)",
+        XYW + "x < w < y: exp(x) < exp(y)",
+        XYW + "x > 0 and ln(x) > w > y: x > exp(y)",
         XY + "0 < y < 1: (1/(1 + exp(-x)) >= y) iff (x >= ln(y) - ln(1 - y))",
     ],
 )
@@ -64,12 +66,12 @@ def test_other_functions_are_rejected(change, reason):
     ("argument", "reason"), [(linear(0), "has no value"), (linear(-1), "has no value"), (linear(z=1), "not declared")]
 )
 def test_other_arguments_are_rejected(argument, reason):
-    step = BySigns(Binders(LOGARITHMS, 2), Argument((Monotone((linear(x=1), argument), "ln"),)))
+    step = BySigns(Binders(LOGARITHMS, 3), Argument((Monotone((linear(x=1), argument), "ln"),)))
     assert reason in rejection(forged(LOGARITHMS, step))
 
 
 def test_it_says_nothing_where_a_logarithm_has_no_value():
-    weakened = json.dumps(genuine(LOGARITHMS)).replace("0 < x < y", "0 <= x < y")
+    weakened = json.dumps(genuine(LOGARITHMS)).replace("0 < x < w", "0 <= x < w")
     assert rejection(json.loads(weakened))
 
 
