@@ -80,3 +80,13 @@ def test_nested_quantifiers_keep_their_variables_apart():
 def test_other_quantifiers_are_not_eliminated(body):
     result = sp.check(f"family F = {{ x : {body} }} for a\nvc(F) <= 9")
     assert result.verdict == "unknown" and "cannot be handled" in result.reason
+
+
+def test_an_unknown_quantity_may_hide_the_variable():
+    """No t exceeds 2 + 2 floor(t) if it exceeds 2, but some t exceeds any constant."""
+    result = sp.check(
+        "let total(L, n) = sum(i in 1..n: size(L))\n"
+        "family F = { x : exists t in reals: t > 2 + x^2 + a^2 + total([1, 2], floor(t)) } for a\n"
+        "realizes(F, [0], [])"
+    )
+    assert result.verdict == "unknown" and "cannot be handled" in result.reason

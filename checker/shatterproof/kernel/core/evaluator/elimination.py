@@ -6,7 +6,7 @@ from itertools import count
 
 from shatterproof.clock import ticking
 from shatterproof.kernel.core.algebra.numbers import is_rational
-from shatterproof.kernel.core.algebra.polynomials import Poly, Symbol, Term, linear_in, variable
+from shatterproof.kernel.core.algebra.polynomials import Poly, Symbol, Term, awaits_quantity, linear_in, variable
 from shatterproof.kernel.core.errors import Blocked
 from shatterproof.kernel.core.evaluator.binders import Quantified, is_small
 from shatterproof.kernel.core.evaluator.statements import Evaluating
@@ -103,6 +103,8 @@ def _linear_atoms(v: Symbol, formula: Truth) -> _Linear:
     for atom in atoms(formula):
         if not isinstance(h := atom.meaning, Poly) or is_defined(h) is not True:
             raise Blocked("only terms that always have a value can be compared here")
+        if awaits_quantity(h):
+            raise Blocked("an unknown quantity may depend on the variable without showing it")
         if v in h.variables:
             parts = linear_in(h, v)
             if parts is None or any(s.function and v in s.variables for s in h.symbols) or len(linear) == _MOST_ATOMS:
