@@ -152,6 +152,15 @@ def test_a_measure_has_a_value_everywhere():
     )
 
 
+def test_a_measure_takes_a_system_for_its_sets_where_the_variable_is_a_set():
+    """Or else equal sets would differ as systems, and a counterexample could be smaller than itself."""
+    text = "forall X in finite_sets, A in subsets(subsets(X)): size(system(X, A)) < 0"
+    claim = parsed_claim(text, ())
+    at = Grounding(Proof(claim, Setting()).context(), Quantified.of(claim, 2, {}), "size(set(x in X where A = A: x))")
+    OfSmaller((("A", "system(X,A)"), ("X", "X"))).formula(at)
+    assert {env["A"].head for _, env in at.reading.images.values()} == {"constant", "sets"}
+
+
 def test_a_system_is_no_point():
     claim = "forall S in finite_systems: size(twins(dual(dual(S)), S)) < 0"
     assert "no point" in rejection(forged(claim, step(claim)))

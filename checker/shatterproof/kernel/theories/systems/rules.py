@@ -159,6 +159,9 @@ class OfSmaller:
         require(
             values.keys() == at.env.keys() >= {binder.name for binder in at.goal.binders}, "a variable has no value"
         )
+        for name, constant in at.env.items():
+            if isinstance(constant, SetTerm) and not constant.is_system:
+                values[name] = as_term(values[name], constant.depth)  # the measure must not see a system's ground set
         wd = Conditions()
         own, other = (at.reading.value(measure, dict(at.goal.env) | env, wd) for env in (at.env, values))
         require(wd.failure is False, "the measure may have no value")
