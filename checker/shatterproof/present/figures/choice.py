@@ -14,7 +14,16 @@ from shatterproof.present.evidence.lookup import NO_VALUE, facts_of, known_value
 from shatterproof.present.evidence.members import Points, members_for, sides
 from shatterproof.present.evidence.record import Recorder
 from shatterproof.present.evidence.walk import evidence
-from shatterproof.present.figures import arrangements, cases, orders, patterns, points, structure, theorems
+from shatterproof.present.figures import (
+    arrangements,
+    cases,
+    normal_cones,
+    orders,
+    patterns,
+    points,
+    structure,
+    theorems,
+)
 from shatterproof.present.figures.graphs import neighbourhoods
 from shatterproof.present.figures.illustrations import lower_illustration
 from shatterproof.present.figures.layout import stacked
@@ -62,7 +71,7 @@ def _lower_bound(proof: Proof, findings: Sequence[found.Finding]) -> Iterator[_M
 
 
 def _upper_bound(proof: Proof, _: Sequence[found.Finding]) -> Iterator[_Maker]:
-    yield from (partial(maker.figure, proof) for maker in (structure, cases, orders, theorems, patterns))
+    yield from (partial(maker.figure, proof) for maker in (structure, cases, normal_cones, orders, theorems, patterns))
 
 
 def _is_about_vc(node: Node) -> bool:
