@@ -9,6 +9,7 @@ from harness import ROOT
 PEERS = {
     "families": [],
     "structure": [],
+    "reach": ["orders"],
     "systems": ["cadical"],
     "lrat": ["cake_lpr"],
     "graphs": ["graphs", "vcdim"],
