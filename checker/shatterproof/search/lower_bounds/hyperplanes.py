@@ -89,9 +89,9 @@ class HyperplanePart:
 
     def _separating(self, points: Sequence[Value], masks: Sequence[int]) -> dict[int, Parameters]:
         """By maximum-margin LPs."""
-        from shatterproof.search.realizability.float_lp import guess
-        from shatterproof.search.realizability.linearisation import LiftedBranch
-        from shatterproof.search.realizability.point_features import PointFeatures
+        from shatterproof.search.lifting.float_lp import guess
+        from shatterproof.search.lifting.linearisation import LiftedBranch
+        from shatterproof.search.lifting.point_features import PointFeatures
 
         lifted = LiftedBranch(self.family.branches[0], PointFeatures(self.family, points))
         signs = np.where(labels_of(masks, len(points)), 1.0, -1.0) * lifted.polarities[0]

@@ -12,10 +12,10 @@ from itertools import islice, product
 import numpy as np
 
 from shatterproof.kernel.api import Array, Literal, Rational, Symbol, collect, negate
+from shatterproof.search.lifting.linearisation import NO_POINT, Constraint, LiftedBranch, Parameters
 from shatterproof.search.linear_theory import InfeasibleCore, LpValues, check
 from shatterproof.search.prover import Meter, Work
 from shatterproof.search.realizability import relaxation
-from shatterproof.search.realizability.linearisation import NO_POINT, Constraint, LiftedBranch, Parameters
 
 _FEW = 8
 _CUT_ROUNDS = 12

@@ -3,8 +3,8 @@
 from collections.abc import Hashable, Iterator
 
 from shatterproof.kernel.api import Array
+from shatterproof.search.lifting.linearisation import Constraint
 from shatterproof.search.realizability.case_splitting import Conflict, joined, solve
-from shatterproof.search.realizability.linearisation import Constraint
 
 _KEPT = 6
 

@@ -6,8 +6,8 @@ A point outside a box is beyond one of its walls. With a wall chosen for each, o
 import numpy as np
 
 from shatterproof.kernel.api import Array, Literal
+from shatterproof.search.lifting.linearisation import LiftedBranch
 from shatterproof.search.nnf import Side, oriented, parts_of, sides_of
-from shatterproof.search.realizability.linearisation import LiftedBranch
 
 _FAR = 1e200
 

@@ -8,8 +8,9 @@ import numpy as np
 from shatterproof.clock import tick
 from shatterproof.kernel.api import Array
 from shatterproof.numerics.floats import as_float
+from shatterproof.search.lifting import float_lp
 from shatterproof.search.prover import Work
-from shatterproof.search.realizability import disjuncts, float_lp
+from shatterproof.search.realizability import disjuncts
 from shatterproof.search.realizability.oracle import RealizabilityOracle
 from shatterproof.search.realizability.partial_traces import PartialTraces, numbers_of, set_of
 from shatterproof.search.realizability.patterns import ForbiddenPattern

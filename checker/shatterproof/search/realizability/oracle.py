@@ -7,16 +7,16 @@ from typing import TypeVar, cast
 import numpy as np
 
 from shatterproof.kernel.api import Argument, Array, Family, Literal, Rejected, TraceTable, Value, is_rational, mask_of
+from shatterproof.search.lifting import float_lp
+from shatterproof.search.lifting.linearisation import LiftedBranch, Parameters
+from shatterproof.search.lifting.point_features import PointFeatures
 from shatterproof.search.linear_theory import LpValues
 from shatterproof.search.naming import FoundMember
 from shatterproof.search.nnf import parts_of
 from shatterproof.search.prover import Meter, Prover, Work, limited
-from shatterproof.search.realizability import float_lp
 from shatterproof.search.realizability.case_splitting import SLICE_PROGRAMS, CaseSplitter, Conflict, joined, solve
 from shatterproof.search.realizability.conflict_cache import ConflictCache
-from shatterproof.search.realizability.linearisation import LiftedBranch, Parameters
 from shatterproof.search.realizability.patterns import ForbiddenPattern, PatternWriter, by_identity
-from shatterproof.search.realizability.point_features import PointFeatures
 
 Search = Callable[[CaseSplitter], Work[LpValues | Conflict | None]]
 T = TypeVar("T")

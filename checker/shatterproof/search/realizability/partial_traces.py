@@ -8,8 +8,8 @@ import numpy as np
 
 from shatterproof.kernel.api import Array
 from shatterproof.search.bitmasks import labels_of, masks_of
+from shatterproof.search.lifting.linearisation import Parameters
 from shatterproof.search.naming import FoundMember
-from shatterproof.search.realizability.linearisation import Parameters
 from shatterproof.search.realizability.oracle import RealizabilityOracle
 from shatterproof.search.realizability.patterns import ForbiddenPattern
 

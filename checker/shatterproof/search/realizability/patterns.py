@@ -22,8 +22,8 @@ from shatterproof.kernel.api import (
     total,
 )
 from shatterproof.search.identities import IdentityLemma, identity
+from shatterproof.search.lifting.linearisation import NO_POINT, Constraint
 from shatterproof.search.prover import Prover, Work
-from shatterproof.search.realizability.linearisation import NO_POINT, Constraint
 from shatterproof.search.signs.arguments import argument_from
 from shatterproof.search.signs.dependences import cofactors
 

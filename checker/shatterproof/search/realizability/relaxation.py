@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from flint import fmpq
 
 from shatterproof.kernel.api import Monomial, Rational, Symbol, floor, ratio
+from shatterproof.search.lifting.linearisation import Constraint
 from shatterproof.search.linear_theory import LpValues, multiplied_out
-from shatterproof.search.realizability.linearisation import Constraint
 from shatterproof.search.signs.monomials import negative_squares
 from shatterproof.search.simplest import simplest
 

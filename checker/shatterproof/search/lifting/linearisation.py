@@ -24,9 +24,9 @@ from shatterproof.kernel.api import (
     truths,
 )
 from shatterproof.numerics.floats import as_float
+from shatterproof.search.lifting.point_features import PointFeatures
 from shatterproof.search.linear_theory import Inequality, LpValues, squares_among, value_of
 from shatterproof.search.nnf import oriented, parts_of, sides_of
-from shatterproof.search.realizability.point_features import PointFeatures
 
 Parameters = list[Rational]
 NO_POINT = -1

@@ -8,7 +8,7 @@ import numpy as np
 from shatterproof.clock import tick
 from shatterproof.kernel.api import Array
 from shatterproof.numerics.floats import as_float
-from shatterproof.search.realizability.linearisation import LiftedBranch
+from shatterproof.search.lifting.linearisation import LiftedBranch
 
 _STEPS = 60
 

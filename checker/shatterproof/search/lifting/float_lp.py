@@ -8,10 +8,10 @@ import numpy as np
 from shatterproof.clock import tick
 from shatterproof.kernel.api import Array, ratio
 from shatterproof.numerics.floats import as_float
+from shatterproof.search.lifting.linearisation import LiftedBranch, Parameters
+from shatterproof.search.lifting.max_margin import maximise_margin
+from shatterproof.search.lifting.parameter_recovery import parameters_for
 from shatterproof.search.linear_theory import LpValues
-from shatterproof.search.realizability.linearisation import LiftedBranch, Parameters
-from shatterproof.search.realizability.max_margin import maximise_margin
-from shatterproof.search.realizability.parameter_recovery import parameters_for
 
 _SCALES = [digit * 10**power for power in range(8) for digit in (1, 2, 5)] + [10**power for power in range(8, 27)]
 
