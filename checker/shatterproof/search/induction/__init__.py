@@ -19,7 +19,25 @@ def tasks(prover: Prover, goal: Quantified) -> Iterator[Task]:
     nodes = list(goal.node.walk())
     has_sums = any(map(_is_sum, nodes))
     if (has_sums or any(map(_is_power, nodes))) and isinstance(first_domain(prover, goal), Reals):
-        yield Task(("induction", goal), lambda: _by_induction(prover, goal), _WITH_SUMS if has_sums else _WITH_POWERS)
+        leads = has_sums and not _suits_analysis(goal, nodes)
+        yield Task(("induction", goal), lambda: _by_induction(prover, goal), _WITH_SUMS if leads else _WITH_POWERS)
+
+
+def _suits_analysis(goal: Quantified, nodes: list[Node]) -> bool:
+    """Nested sums without powers or binomials have closed forms, and a short range can be gone through."""
+    sums = [node for node in nodes if _is_sum(node)]
+    if all(node.kind == "binding" for node in sums) and not any(map(_is_power, nodes)):
+        return len(goal.binders) == 1 and any(map(_is_nested, sums))
+    bounded = {binder.name for binder in goal.binders if _is_bounded(binder.args[0])} | dict(goal.env).keys()
+    return all(node.kind == "builtin" and node.args[1].free <= bounded for node in sums)
+
+
+def _is_nested(total: Node) -> bool:
+    return len(total.args) > 2 or any(map(_is_sum, total.args[-1].walk()))
+
+
+def _is_bounded(domain: Node) -> bool:
+    return not domain.free and all(node.name != "inf" for node in domain.walk())
 
 
 def _is_range(binder: Node) -> bool:
