@@ -7,7 +7,10 @@ from shatterproof.present.explain import explain
 from shatterproof.present.prose.naming import curve_text
 from shatterproof.present.summary import summarise
 
-RINGS = "vc(rings) <= 21"
+BITTEN = (
+    "family F = { (x, y) : (x - a)^2 + (y - b)^2 <= r and (x - c)^2 + (y - d)^2 >= s and y >= u*x + v }"
+    " for a, b, r, c, d, s, u, v\nvc(F) <= 60"
+)
 
 
 @pytest.fixture
@@ -16,10 +19,10 @@ def told(settled):
 
 
 def test_a_family_without_a_name_is_defined_once_and_gets_a_letter(told):
-    text = told(RINGS)
+    text = told(BITTEN)
     assert "family_of" not in text
-    assert text.count("(x - a)^2 + (y - b)^2 >= inner2 } for a, b, inner2") == 1
-    assert "growth(G1, n) <= sauer(n, 3) for every n >= 1. By the theorem of Sauer-Shelah, since vc(G1) <= 3." in text
+    assert text.count("(x - c)^2 + (y - d)^2 >= s } for c, d, s") == 1
+    assert "growth(G2, n) <= sauer(n, 3) for every n >= 1. By the theorem of Sauer-Shelah, since vc(G2) <= 3." in text
     assert "sauer(n, d): binom(n, 0)" in text
 
 
@@ -31,7 +34,7 @@ def test_curves_are_sums_of_binomials_where_they_can_be():
 
 
 def test_the_glossary_and_the_cited_theorems_set_their_mathematics(told, compiles):
-    text = told(RINGS, latex=True)
+    text = told(BITTEN, latex=True)
     assert r"that $F$ shatters; $\infty $ if there is no most, and $-1$ if $F$ has" in text
     assert "VC dimension at most $d$" in text
     compiles([text])
