@@ -17,10 +17,12 @@ from shatterproof.kernel.api import (
     turned,
     variables_of,
 )
-from shatterproof.search.prover import Prover, Work
+from shatterproof.search.prover import Prover, Work, coarsened
 
 _MOST_POSITIONS = 500
 """Of all the groups of a branch together, for one labelling."""
+_SLICES_IN_ONE = 8
+"""Slices of this linear problem are far shorter than those of the search for n shattered points beside it."""
 
 
 def by_normal_cones(prover: Prover, family: Family, n: int) -> Work[bool]:
@@ -37,7 +39,7 @@ def by_normal_cones(prover: Prover, family: Family, n: int) -> Work[bool]:
         return False
     from shatterproof.search.signs.lazy_smt import refute
 
-    found = yield from refute(prover, step.statement(family, n))
+    found = yield from coarsened(refute(prover, step.statement(family, n)), _SLICES_IN_ONE)
     return isinstance(found, Argument) and prover.add(replace(step, argument=found))
 
 

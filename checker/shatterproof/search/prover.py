@@ -206,6 +206,17 @@ def finish(work: Work[T]) -> T:
             return stop.value  # type: ignore[no-any-return]
 
 
+def coarsened(work: Work[T], slices: int) -> Work[T]:
+    """The same work, with so many of its slices in one."""
+    while True:
+        try:
+            for _ in range(slices):
+                next(work)
+        except StopIteration as stop:
+            return stop.value  # type: ignore[no-any-return]
+        yield
+
+
 def limited(work: Work[T], slices: int) -> Work[T | None]:
     """Give up after so many slices."""
     for _ in range(slices):
