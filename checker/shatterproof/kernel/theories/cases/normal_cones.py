@@ -45,7 +45,8 @@ def turned(normal: Normal, degrees: int) -> Normal:
     for _ in range(degrees // 90):
         a, b = -b, a
     terms = terms_of(a if isinstance(a, Poly) or a != 0 else b)
-    scale = ratio(1, abs(terms[min(terms)])) if terms else 1
+    first = terms[min(terms)] if terms else 1
+    scale = ratio(1, first if first > 0 else -first)
     return a * scale, b * scale
 
 
