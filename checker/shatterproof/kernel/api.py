@@ -51,6 +51,7 @@ from shatterproof.kernel.core.builtins.combinators import range_space
 from shatterproof.kernel.core.compiled import compiled, first_done, in_background
 from shatterproof.kernel.core.encoding import DEFAULT_ENCODING, Encoding
 from shatterproof.kernel.core.errors import Blocked, MayBeUndefined, Rejected, TooLarge, Undefined, require
+from shatterproof.kernel.core.evaluator.aggregates import mean_parts
 from shatterproof.kernel.core.evaluator.binders import IllDefined, Quantified, at, bindings, is_small
 from shatterproof.kernel.core.evaluator.evaluate import Evaluator
 from shatterproof.kernel.core.evaluator.functions import BUILTINS, Data, Request, library
@@ -64,6 +65,7 @@ from shatterproof.kernel.core.evaluator.statements import (
     Exists,
     IllDefinedFamily,
     Loop,
+    Method,
     Solvable,
 )
 from shatterproof.kernel.core.logic.circuit import (
@@ -319,6 +321,10 @@ from shatterproof.kernel.theories.many_parts.lower import (
 from shatterproof.kernel.theories.many_parts.powers import DistinctPowers
 from shatterproof.kernel.theories.many_parts.upper import PartsAddUp, SmallParts, holds_more
 from shatterproof.kernel.theories.monotone import Monotone, monotonicity
+from shatterproof.kernel.theories.nets.cones import Vector
+from shatterproof.kernel.theories.nets.pieces import Arrangement, Between, Hyperplanes, Piece
+from shatterproof.kernel.theories.nets.quantities import Heaviest, LargestGap, MostHeld, weights_of
+from shatterproof.kernel.theories.nets.rules import Subdivide, arrangements
 from shatterproof.kernel.theories.orders import OrderStep
 from shatterproof.kernel.theories.orders.cuts import KeyCut, KeyCuts
 from shatterproof.kernel.theories.orders.rules import (
@@ -346,6 +352,7 @@ from shatterproof.kernel.theories.reuse.rules import ByInstances, Instance, Lend
 from shatterproof.kernel.theories.roots import RootStep
 from shatterproof.kernel.theories.roots.sign_change import SignChange, where_zero
 from shatterproof.kernel.theories.roots.witness_terms import WitnessChoice, WitnessTerms
+from shatterproof.kernel.theories.sampling.samples import Samples
 from shatterproof.kernel.theories.structure import StructureStep
 from shatterproof.kernel.theories.structure.parts import (
     Excess,
