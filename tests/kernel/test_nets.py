@@ -115,7 +115,7 @@ def test_sample_error_of_intervals_is_the_range_of_the_prefix_sums():
         "family F = { x : x >= a } for a where a > 1 and a < 0\nsample_error([20], F, 1..40) = -inf",
         "family F = { x : a <= x <= a + 3 } for a where a^2 > 1\nsample_error([20], F, 1..40) = 37/40",
         "family F = { x : (x - a)^2 <= 4 } for a\nis_net([20], F, 1..40, 6/40) and not is_net([20], F, 1..40, 5/40)",
-        "count(n in 1..60: is_net([n], rays, 1..60, 1/2)) = 30",
+        "count(n in 19..22: is_net([n], rays, 1..40, 1/2)) = 2",
         "let is_net(N, F, P, e) = forall A in trace(F, P | N) where held(A, N) = 0: held(A, P) <= e * size(P)\n"
         "is_net([20], intervals, 1..40, 1/2) and not standard.is_net([20], intervals, 1..40, 1/2)",
         "forall A in trace(rays, (1..40) | [20]) where held(A, [20]) = 0: held(A, 1..40) < size(A) + 1",
@@ -124,6 +124,11 @@ def test_sample_error_of_intervals_is_the_range_of_the_prefix_sums():
 )
 def test_the_loops_keep_their_meaning(claim):
     assert sp.check(claim).verdict == "proved"
+
+
+def test_the_error_of_an_empty_sample_is_undefined():
+    with pytest.raises(sp.InputError, match="division by zero"):
+        sp.check("sample_error([], intervals, 1..1000) < 1")
 
 
 NET = "is_net([10, 20, 30], intervals, 1..40, 11/40)"

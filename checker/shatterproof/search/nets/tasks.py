@@ -35,13 +35,12 @@ _CUTS_IN_A_SLICE = 100
 _MOST_CUTS = 300_000
 _MOST_LISTED = 2_000
 """On more points than this, the traces are listed only when nothing else is left."""
-_MANY_GOALS = 50
 _LISTING_DELAY = 6
 _MISFITS_ADDED = 4
 
 
 def tasks(prover: Prover, open_goal: OpenGoal[Heaviest]) -> Iterable[Task]:
-    """One list of the traces serves many samples, and also a family whose lifted parameters are too loose."""
+    """Where too many vectors of lifted parameters belong to no member, only a list of the traces helps."""
     goal = open_goal.goal
     traces = Traces(goal.family, weights_of(goal).points)
     if prover.facts.find(AllTraces, traces.args):
@@ -49,14 +48,10 @@ def tasks(prover: Prover, open_goal: OpenGoal[Heaviest]) -> Iterable[Task]:
     cuts = None if open_goal.exact else tuple(sorted({query.cut for query in open_goal.queries}))
     own = Task(("subdivide", goal, cuts), partial(_bound, prover, goal, cuts))
     listing = Task(("listing", traces), partial(_list, prover, traces))
-    is_small = traces.points.count <= _MOST_LISTED
-    if is_small and len(prover.open_goals.by_goal) > _MANY_GOALS:
-        yield from (listing, replace(own, delay=_LISTING_DELAY))
-        return
     yield own
     if prover.has_ended(own):
         yield listing
-    elif is_small:
+    elif traces.points.count <= _MOST_LISTED:
         yield replace(listing, delay=_LISTING_DELAY)
 
 

@@ -27,7 +27,7 @@ from shatterproof.kernel.theories.nets.lifting import lifting
 from shatterproof.kernel.theories.nets.quantities import Heaviest, LargestGap, MostHeld, weights_of
 from shatterproof.language.syntax import Node
 
-FEW_POINTS = 32
+FEW_POINTS = 36
 """On no more than this, the traces are listed."""
 
 
@@ -114,13 +114,11 @@ def _by_bounds(evaluator: Evaluating, node: Node, env: Env, wd: Conditions) -> L
         if kind(limit) is not Kind.NUMBER or not is_closed(limit) or less(0, limit) is not True:
             return None
         return Loop(env, less(facts.number(goal, low, high), limit), subsets)
-    if not (sizes := int(goal.points.count * goal.sample.count)):
-        return None
     if not best and not any(branch.allowed is True for branch in goal.family.branches):
         raise Blocked("the family is not known to have a member", goal)
-    return Loop(
-        env, divide(wd, facts.number(goal, low, high), sizes), subsets, [(ratio(low, sizes), True)] * bool(best)
-    )
+    sizes = int(goal.points.count * goal.sample.count)
+    gap = divide(wd, facts.number(goal, low, high), sizes)
+    return Loop(env, gap, subsets, [(ratio(low, sizes), True)] if best else [])
 
 
 def _ceiling(goal: Heaviest) -> int:

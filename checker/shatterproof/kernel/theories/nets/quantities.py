@@ -65,7 +65,7 @@ class LargestGap(Heaviest):
         return max(weights.most(sure, possible), -weights.most(possible, sure))
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=128)
 def weights_of(goal: Heaviest) -> Weights:
     """The goal's collections are exact, and their `count` is their size."""
     points, sample = (Counter(items(listed, ordered=False)) for listed in (goal.points, goal.sample))
