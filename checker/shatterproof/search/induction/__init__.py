@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 
-from shatterproof.kernel.api import Quantified, Reals
+from shatterproof.kernel.api import Quantified, Reals, universal_parts
 from shatterproof.language.syntax import Node
 from shatterproof.search.prover import Prover, Task, Work
 from shatterproof.search.trials import first_domain
 
 _WITH_SUMS, _WITH_POWERS = -3, 2
 """Delays. Analysis settles most statements about powers and factorials, and few about sums."""
+_AFTER_A_DERIVATION = 4
+"""A further delay where the author has named earlier claims, whose instances are likelier to do."""
 _SHORT_SLICES = 16
 """So many slices of lazy SMT count as one."""
 
@@ -20,7 +22,9 @@ def tasks(prover: Prover, goal: Quantified) -> Iterator[Task]:
     has_sums = any(map(_is_sum, nodes))
     if (has_sums or any(map(_is_power, nodes))) and isinstance(first_domain(prover, goal), Reals):
         leads = has_sums and not _suits_analysis(goal, nodes)
-        yield Task(("induction", goal), lambda: _by_induction(prover, goal), _WITH_SUMS if leads else _WITH_POWERS)
+        delay = _WITH_SUMS if leads else _WITH_POWERS
+        is_derived = any(map(universal_parts, prover.earlier.values()))
+        yield Task(("induction", goal), lambda: _by_induction(prover, goal), delay + _AFTER_A_DERIVATION * is_derived)
 
 
 def _suits_analysis(goal: Quantified, nodes: list[Node]) -> bool:

@@ -22,7 +22,7 @@ _MOST_CHAINS = 4
 _TANGENTS = (2, 3, 3, 4)
 """How many each try gets."""
 _STAGES = (1, 4, 16)
-_SLICES = 30
+_SLICES, _SLICES_FOR_THE_BEST_CHAIN = 30, 150
 
 
 def from_earlier(prover: Prover, goal: Quantified) -> Work[bool]:
@@ -97,8 +97,9 @@ class _Search:
         if found := (yield from self._try((yield from self.matcher.chain(self.claims, self.always)))):
             return found
         self.best = self.last
-        for chain in (yield from self.matcher.chains(self.claims, _TRIED_AS_A_SEED))[:_MOST_CHAINS]:
-            if found := (yield from self._try([*self.always, *chain])):
+        for rank, chain in enumerate((yield from self.matcher.chains(self.claims, _TRIED_AS_A_SEED))[:_MOST_CHAINS]):
+            slices = _SLICES if rank else _SLICES_FOR_THE_BEST_CHAIN
+            if found := (yield from self._try([*self.always, *chain], slices=slices)):
                 return found
             if self.matcher.merit(chain) > self.matcher.merit(self.best.chosen):
                 self.best = self.last
@@ -114,10 +115,10 @@ class _Search:
             or (yield from self._with_tangents(_TANGENTS[:2], True))
         )
 
-    def _try(self, chosen: Sequence[Candidate], thorough: bool = False) -> Work[Found | None]:
+    def _try(self, chosen: Sequence[Candidate], thorough: bool = False, slices: int = _SLICES) -> Work[Found | None]:
         """If it fails, what is left open is `last`."""
         if (key := (frozenset(chosen), thorough)) not in self._gaps:
-            outcome = yield from self.attempts.refute(list(dict.fromkeys(chosen)), _SLICES, thorough)
+            outcome = yield from self.attempts.refute(list(dict.fromkeys(chosen)), slices, thorough)
             if isinstance(outcome, Found):
                 return outcome
             self._gaps[key] = outcome
