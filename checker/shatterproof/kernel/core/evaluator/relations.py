@@ -43,7 +43,10 @@ def _holds(whole: Collection, item: Value) -> Truth:
 def _precedes(strictly: bool, wd: Conditions, left: Value, right: Value) -> Truth:
     """The order of numbers, or inclusion. A case of another kind has no value, which does no harm behind a guard."""
     if type(left) is Cases or type(right) is Cases:
-        return truth(lift(partial(_precedes, strictly), wd, left, right))
+        if strictly:
+            return truth(lift(partial(_precedes, True), wd, left, right))
+        # The negation stands outside the cases, so that for numbers `a <= b` is the very formula `not b < a`.
+        return negate(truth(lift(lambda wd, high, low: negate(_precedes(False, wd, low, high)), wd, right, left)))
     if not (isinstance(left, Collection) and isinstance(right, Collection)):
         return less(left, right) if strictly else negate(less(right, left))
     if Kind.LIST in (left.kind, right.kind):
