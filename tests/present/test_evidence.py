@@ -159,6 +159,8 @@ def test_close_numbers_get_enough_digits(settled):
     ],
 )
 def test_an_enumeration_is_not_repeated(settled, monkeypatch, claim):
+    """With the fast path off: a compiled loop keeps no record of the loops inside it."""
+    monkeypatch.setattr("shatterproof.kernel.core.evaluator.evaluate.compiled_loop", lambda *_: None)
     verified, calls, value = verify(decode(settled(claim).certificate)), [], Evaluator.value
     verified.proof.constants.clear()
     monkeypatch.setattr(Evaluator, "value", lambda *args: calls.append(1) or value(*args))

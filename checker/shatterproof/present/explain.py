@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import cast
 
 from shatterproof.kernel.api import (
@@ -26,7 +27,9 @@ from shatterproof.kernel.api import (
     is_rational,
 )
 from shatterproof.present.evidence import findings as found
+from shatterproof.present.evidence.recursion import call_tree
 from shatterproof.present.evidence.walk import unfolded
+from shatterproof.present.prose import recursion
 from shatterproof.present.prose.arguments import is_about_sets
 from shatterproof.present.prose.citations import theorem
 from shatterproof.present.prose.document import Block, as_latex, as_text
@@ -39,7 +42,7 @@ from shatterproof.present.prose.values import brief
 from shatterproof.present.prose.verdicts import own_data, redefinitions, statement
 from shatterproof.present.prose.words import counted, formula, lead_in, line, spaced
 
-_MOST_SHOWN = 12
+_MOST_SHOWN, _MOST_TREES = 12, 3
 _OF_EACH_RULE = 2
 """Of more than `_MOST_SHOWN` steps under one heading, this many of each rule are shown: the first ones and the last."""
 _LOWER, _UPPER, _ARGUMENT, _DEFINED = "Lower bound", "Upper bound", "Argument", "Every term has a value"
@@ -69,6 +72,10 @@ def _blocks(verified: Verified, readings: Sequence[str], full: bool) -> Iterator
         yield from (Block("heading", "Data"), Block("paragraph", own_data(readings)))
         yield from (Block("display", line(reading)) for reading in readings)
     yield from _argument(proof, findings, verified.value is True, full)
+    trees = (call_tree(proof, finding) for finding in findings if isinstance(finding, found.Recursion))
+    for tree in islice(filter(None, trees), _MOST_TREES):
+        yield from (Block("heading", "Recursion"), Block("paragraph", recursion.introduction(tree)))
+        yield from _tree(recursion.outline(tree, full))
     yield Block("heading", "Rests on")
     for name in verified.rests_on:
         yield Block("paragraph", f"The theorem of {name}, cited and not proved here: {theorem(name)}.")

@@ -14,9 +14,11 @@ from shatterproof.kernel.api import (
     Method,
     RadiusAtLeast,
     Rational,
+    Set,
+    System,
     Value,
 )
-from shatterproof.language.syntax import QUANTIFIERS, Node
+from shatterproof.language.syntax import QUANTIFIERS, Definition, Node
 from shatterproof.present.evidence.members import Member, Points, Space
 
 
@@ -191,6 +193,31 @@ class Marked(Finding):
     points: Points
     marked: Points
     member: Realized | None = None
+
+
+@dataclass(frozen=True)
+class Selected(Finding):
+    """The subset of a system's ground set at which an extremum is reached."""
+
+    name: str
+    chosen: Set
+    two_colours: bool
+    """False if it is only its size that is made extreme. Otherwise the points that it leaves out matter as much."""
+    system_name: str
+    system: System
+    member: tuple[str, Set] | None
+    """A set of the system that the subset is chosen for, or that is chosen against it, with its variable."""
+    places: Points
+    """If the ground set numbers the items of a list, those items."""
+
+
+@dataclass(frozen=True)
+class Recursion(Finding):
+    """A call of a recursive definition. `recursion.call_tree` follows it."""
+
+    node: Node
+    definition: Definition
+    arguments: Env
 
 
 @dataclass(frozen=True)

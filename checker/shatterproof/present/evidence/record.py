@@ -20,9 +20,12 @@ from shatterproof.kernel.api import (
     Value,
     Witnessed,
     bindings,
+    bounds,
     given,
+    is_closed,
+    rank,
 )
-from shatterproof.language.syntax import Node
+from shatterproof.language.syntax import QUANTIFIERS, Node
 from shatterproof.present.evidence.lookup import witness_of
 
 
@@ -85,6 +88,28 @@ class Recorder(Evaluator):
         statement = partial(Quantified.of, node, len(node.args) - 1)
         loops = (*self._verified.get(node, ()), *self._plain.loops.get(node, ()))
         return next((loop for loop in loops if statement(loop.env) == statement(env)), None)
+
+    def extremal(self, node: Node, env: Env, value: Value) -> Iterator[Env]:
+        """The bindings of an extremum's loop that reach it; or failing that, those that bound it, the best first."""
+        if node.name.startswith("arg"):
+            chosen: list[tuple[Value, ...]] = [(value,)] if is_closed(value) else []
+        else:
+            loop, sign = self.loop(node, env), -1 if node.name == "max" else 1
+            rows = [(at, term) for at, (term, counts) in zip(loop.bindings, loop.terms, strict=True) if counts is True]
+            chosen = [at for at, term in rows if term == value] or [
+                at for at, _ in sorted(rows, key=lambda row: rank(sign * bounds(row[1])[sign > 0]))
+            ]
+        return (inner for listed in chosen for inner in self.completed(node, env, listed))
+
+    def deciding(self, node: Node, env: Env) -> Iterator[Env]:
+        """The bindings that prove an `exists`, refute a `forall`, or reach an extremum."""
+        value, body = self.of(node, env), node.args[-1]
+        if node.name not in QUANTIFIERS:
+            return self.extremal(node, env, value) if is_closed(value) else iter(())
+        if value is not (node.name == "exists"):
+            return iter(())
+        found = self.completed(node, env, self.loop(node, env).bindings[-1])
+        return (inner for inner in found if self.of(body, inner) is value)
 
     def completed(self, node: Node, env: Env, listed: tuple[Value, ...]) -> Iterator[Env]:
         """A binding of the first variables, with the values that a witness gives for the others."""

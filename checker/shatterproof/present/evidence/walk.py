@@ -1,6 +1,6 @@
 """The findings of a verified claim, from a walk down the parts that decide it in the record of its evaluation."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice, pairwise
@@ -17,7 +17,6 @@ from shatterproof.kernel.api import (
     Value,
     Verified,
     bindings,
-    bounds,
     collection,
     entries,
     equal,
@@ -27,7 +26,6 @@ from shatterproof.kernel.api import (
     items,
     mean_parts,
     range_space,
-    rank,
 )
 from shatterproof.language.syntax import QUANTIFIERS, Definition, Node
 from shatterproof.present.evidence.calls import CALLS, Call, name_of, realized
@@ -39,12 +37,14 @@ from shatterproof.present.evidence.findings import (
     Equivalence,
     Finding,
     Marked,
+    Recursion,
     Substitution,
     Summed,
     quoted,
 )
 from shatterproof.present.evidence.lookup import NO_VALUE, is_graph
 from shatterproof.present.evidence.record import Evaluated, Recorder
+from shatterproof.present.evidence.subsets import is_subsets, selected
 
 _MOST_FINDINGS = 60
 _MOST_CASES, _MOST_CASES_IN_FULL = 8, 256
@@ -115,10 +115,8 @@ class _Walk:
             self._entered.add(node)
         with suppress(*NO_VALUE):
             match node.kind:
-                case "use" if node.definition and node.definition.recursive:
-                    pass  # its first unfolding would show only that the base case does not apply
                 case "use" if node.definition and node.definition.body.kind != "family":
-                    self._use(node.definition, node.args, env)
+                    self._use(node, node.definition, env)
                 case "logic" | "chain":
                     self._formula(recorded or self.recorder.record(node, env), env)
                 case "if":
@@ -133,10 +131,13 @@ class _Walk:
                     for arg in node.args:
                         self.enter(arg, env)
 
-    def _use(self, definition: Definition, args: Sequence[Node], env: Env) -> None:
+    def _use(self, node: Node, definition: Definition, env: Env) -> None:
+        args = node.args
         inner = {name: self.recorder.of(arg, env) for name, arg in zip(definition.arguments, args, strict=True)}
         if not all(map(is_closed, inner.values())):
             return
+        if definition.recursive:
+            return self.findings.append(Recursion(node, definition, inner))
         start = len(self.findings)
         self.enter(definition.body, inner)
         used = {name for finding in self.findings[start:] for node in quoted(finding) for name in node.free}
@@ -178,12 +179,14 @@ class _Walk:
                 if (recorded := self.recorder.record(body, inner)).value is value:
                     return self._decided(DecidingBinding(node, inner, value, as_claim=as_claim), recorded)
         elif name in ("min", "max", "least", "argmin", "argmax"):
-            for inner in islice(self._extremal(node, env, value), 1):
+            for inner in islice(self.recorder.extremal(node, env, value), 1):
                 recorded = self.recorder.record(body, inner)
                 reached = equal(recorded.value, value) is True if name in ("min", "max") else is_closed(value)
                 self._decided(DecidingBinding(node, inner, recorded.value, reached), recorded)
         elif name not in QUANTIFIERS or isinstance(value, bool):
-            listed = domain.count if is_small(domain := collection(self.recorder.of(binder.args[0], env))) else 0
+            listed: float = 0
+            with suppress(*NO_VALUE):  # a loop over traces may be settled without a list of them
+                listed = domain.count if is_small(domain := collection(self.recorder.of(binder.args[0], env))) else 0
             self.findings.append(AllBindings(node, env, listed, node is self.proof.claim))
             self._summed(node, env)
             self._mark(binder, env, bound=False)
@@ -225,18 +228,6 @@ class _Walk:
         self._depth -= 1
         finding.below.extend(self.findings[start:])
 
-    def _extremal(self, node: Node, env: Env, value: Value) -> Iterator[Env]:
-        """The bindings of an extremum's loop that reach it; or failing that, those that bound it, the best first."""
-        if node.name.startswith("arg"):
-            chosen: list[tuple[Value, ...]] = [(value,)] if is_closed(value) else []
-        else:
-            loop, sign = self.recorder.loop(node, env), -1 if node.name == "max" else 1
-            rows = [(at, term) for at, (term, counts) in zip(loop.bindings, loop.terms, strict=True) if counts is True]
-            chosen = [at for at, term in rows if term == value] or [
-                at for at, _ in sorted(rows, key=lambda row: rank(sign * bounds(row[1])[sign > 0]))
-            ]
-        return (inner for listed in chosen for inner in self.recorder.completed(node, env, listed))
-
     def _decided(self, finding: DecidingBinding, body: Evaluated) -> None:
         self.findings.append(finding)
         binders, env = finding.node.args[:-1], finding.env
@@ -246,6 +237,11 @@ class _Walk:
                 if is_graph(graph := env[binder.name]):
                     finding.positions[binder.name] = items(self.recorder.of(binder.args[0], env)).index(graph) + 1
         self._under(finding, body.node, env, body)
+        domain, *where = binders[0].args
+        if finding.node.name in ("min", "max") and is_subsets(domain) and binders[0].name not in finding.node.free:
+            for condition in (condition for condition in where if condition.kind == "binding"):
+                self._under(finding, condition, env, None)
+            self.findings += filter(None, [selected(self.recorder, finding)])
 
     def _mark(self, binder: Node, env: Env, bound: bool) -> None:
         """A variable over `subsets(P)` picks out points; one over `trace(F, P)` or `trace(F, P | N)` is a member."""
@@ -254,7 +250,7 @@ class _Walk:
             return exact_set(self.recorder.of(node, env)).items
 
         domain = binder.args[0]
-        if (domain.kind, domain.name, bound) == ("builtin", "subsets", True):
+        if bound and is_subsets(domain):
             self.findings.append(Marked(binder.name, points_of(domain.args[0]), tuple(items(env[binder.name]))))
         elif (domain.kind, domain.name) == ("builtin", "trace"):
             space, where = range_space(self.recorder.of(domain.args[0], env)), domain.args[1]

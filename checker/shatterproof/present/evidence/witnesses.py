@@ -8,6 +8,7 @@ from shatterproof.kernel.api import List, Proof, Set, SmallSets, Value, Verified
 from shatterproof.language import limits
 from shatterproof.present.evidence import findings as found
 from shatterproof.present.evidence.lookup import n_and_k
+from shatterproof.present.evidence.recursion import Invocation, call_tree
 from shatterproof.present.evidence.walk import evidence, is_written_out
 
 
@@ -19,7 +20,15 @@ def witness(verified: Verified) -> dict[str, Value]:
     for name, value in *(pair for finding in kept for pair in named_values(finding)), *_small_sets(verified.proof):
         if is_closed(value):
             values.setdefault(name, value)
+    trees = (call_tree(verified.proof, finding) for finding in findings if isinstance(finding, found.Recursion))
+    if tree := next(filter(None, trees), None):
+        values.setdefault("tree", _nested(tree.root))
     return values
+
+
+def _nested(call: Invocation) -> List:
+    """The choices of a call, and then a list like this for each call that it makes."""
+    return List([*call.choices.values(), *map(_nested, call.calls)])
 
 
 def _small_sets(proof: Proof) -> Iterator[tuple[str, Value]]:
@@ -44,6 +53,8 @@ def named_values(finding: found.Finding) -> Iterator[tuple[str, Value]]:
             yield from zip(member.branch.names, member.parameters, strict=True)
         case found.RealizedInSystem(member=member):
             yield "member", member
+        case found.Selected(chosen=chosen, places=places) if places:
+            yield "chosen", List(place for number, place in enumerate(places, 1) if number in chosen.items)
         case found.Meeting(point=point):
             yield "point", point
         case found.Traces(points=points) | found.RadiusBound(points):

@@ -13,6 +13,8 @@ from shatterproof.present.evidence import findings as found
 from shatterproof.present.evidence.lookup import NO_VALUE, facts_of, known_value
 from shatterproof.present.evidence.members import Points, members_for, sides
 from shatterproof.present.evidence.record import Recorder
+from shatterproof.present.evidence.recursion import call_tree
+from shatterproof.present.evidence.subsets import is_subsets, systems_in
 from shatterproof.present.evidence.walk import evidence
 from shatterproof.present.figures import (
     arrangements,
@@ -27,11 +29,12 @@ from shatterproof.present.figures import (
 from shatterproof.present.figures.graphs import neighbourhoods
 from shatterproof.present.figures.illustrations import lower_illustration
 from shatterproof.present.figures.layout import stacked
-from shatterproof.present.figures.matrices import MOST_SHATTERED, matrices
+from shatterproof.present.figures.matrices import MOST_SHATTERED, matrices, selected
 from shatterproof.present.figures.panels import dimension_of
 from shatterproof.present.figures.scene import Scene
 from shatterproof.present.figures.sheets import MOST_PANELS, sheet
 from shatterproof.present.figures.sweeps import sweep
+from shatterproof.present.figures.trees import tree_of_calls
 from shatterproof.present.prose.sentences import sentence
 from shatterproof.present.prose.verdicts import redefinitions
 from shatterproof.present.prose.words import capital, formula, plain, spaced
@@ -40,6 +43,7 @@ _SECONDS_FOR_A_PLOT = 5.0
 """A plot takes its terms at values that the proof may never have needed, and those can cost any time."""
 _MOST_WITH_IMPOSSIBLE = 5
 """On up to this many points, a sheet also shows the labellings that no member gives."""
+_MOST_IN_A_MATRIX = 64
 _Maker = Callable[[], Scene | None]
 
 
@@ -104,7 +108,9 @@ def _candidates(proof: Proof, findings: Sequence[found.Finding]) -> Iterator[_Ma
     """The ways to make a figure, the most informative first. An upper bound that is a side step comes last."""
     if _is_about_vc(proof.claim):
         yield partial(_both_bounds, proof, findings)
-    yield from (partial(maker, proof, finding) for maker in (_data, _labelling, _examples) for finding in findings)
+    yield from (
+        partial(maker, proof, finding) for maker in (_data, _labelling, _examples, _witness) for finding in findings
+    )
     yield partial(arrangements.figure, proof)
     for maker in _shattering, _marked, partial(_plot, only_informative=True):
         yield from (partial(maker, proof, finding) for finding in findings)
@@ -112,6 +118,28 @@ def _candidates(proof: Proof, findings: Sequence[found.Finding]) -> Iterator[_Ma
     yield partial(_halves, [partial(lower_illustration, proof)], [partial(theorems.figure, proof)])
     yield from (partial(_plot, proof, finding) for finding in findings)
     yield from _upper_bound(proof, findings)
+    yield from (partial(_subject, proof, finding) for finding in findings)
+
+
+def _witness(proof: Proof, finding: found.Finding) -> Scene | None:
+    match finding:
+        case found.Recursion() if tree := call_tree(proof, finding):
+            return tree_of_calls(tree)
+        case found.Selected(system=system, places=places):
+            # Numbered points are seldom meant as points of the line, and a matrix also shows the other sets.
+            dimension = dimension_of(places or system.labels.items)
+            if dimension == 2 or (dimension and (places or system.count > _MOST_IN_A_MATRIX)):
+                return points.selected(finding, places or system.labels.items)
+            return selected(finding)
+    return None
+
+
+def _subject(proof: Proof, finding: found.Finding) -> Scene | None:
+    """Where all the subsets of a system's points count alike, there is only the system to show."""
+    if isinstance(finding, found.AllBindings) and is_subsets(finding.node.args[0].args[0]):
+        for name, system in systems_in(Recorder(proof), finding.node, finding.env):
+            return matrices([(name, system, _largest(system))])
+    return None
 
 
 def _data(_: Proof, finding: found.Finding) -> Scene | None:

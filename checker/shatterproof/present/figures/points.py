@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from flint import fmpq
 
-from shatterproof.kernel.api import Family, Rational, Value, bounds, coordinates, is_rational, point_of, root
+from shatterproof.kernel.api import Family, Rational, Set, Value, bounds, coordinates, is_rational, point_of, root
 from shatterproof.present.evidence import findings as found
 from shatterproof.present.evidence.members import Points
 from shatterproof.present.evidence.weights import common_point
@@ -125,6 +125,26 @@ def marked(finding: found.Marked) -> Scene:
         panel.labelled((), _thinned(panel, finding.points))
     panel.scene.mark(Dot("square", panel.dot.radius * 1.7 + 0.6, None), panel.at(dict.fromkeys(finding.marked)))
     return panel.scene
+
+
+def selected(finding: found.Selected, points: Points) -> Scene:
+    """`points` stand for those of the ground set. Black is the subset if it is a colouring, and else the member."""
+    at = dict(zip(finding.system.labels.items, points, strict=True))
+    name, member = finding.member or ("", Set(()))
+    chosen, held = (tuple(at[label] for label in part.items) for part in (finding.chosen, member))
+    black, boxed = (chosen, held) if finding.two_colours else (held, chosen)
+    panel = _whole_panel(tuple(dict.fromkeys(points)), _selection(finding, name))
+    panel.labelled(black, tuple(point for point in points if point not in black))
+    panel.scene.mark(Dot("square", panel.dot.radius * 1.7 + 0.6, None), panel.at(boxed))
+    return panel.scene
+
+
+def _selection(finding: found.Selected, member: str) -> str:
+    count, subset = counted(finding.chosen.count, "point"), formula(finding.name)
+    of = f"the set {formula(member)} of {formula(finding.system_name, 60)}"
+    if finding.two_colours:
+        return spaced(f"the colouring: {subset} has the {count} in black.", member and f"Squares mark {of}.")
+    return spaced(f"squares mark the {count} of {subset}.", member and f"Black points are those of {of}.")
 
 
 def clustered(finding: found.Clustered) -> Scene:
