@@ -11,12 +11,13 @@ import shatterproof as sp
 from forging import forged, genuine, rejection, verified
 from shatterproof.kernel.core.algebra.numbers import ratio
 from shatterproof.kernel.core.evaluator.functions import library
+from shatterproof.kernel.core.spaces.masks import mask_of
 from shatterproof.kernel.core.values.collections import List
 from shatterproof.kernel.proof import Proof, Setting
 from shatterproof.kernel.theories.nets.cones import orthants
 from shatterproof.kernel.theories.nets.pieces import Hyperplanes
 from shatterproof.kernel.theories.nets.quantities import LargestGap, MostHeld
-from shatterproof.kernel.theories.nets.rules import Subdivide
+from shatterproof.kernel.theories.nets.rules import Subdivide, arrangements
 from shatterproof.language.scope import Scope
 from shatterproof.language.source import Source
 from shatterproof.search.nets.branch_and_bound import BranchAndBound
@@ -78,6 +79,24 @@ def test_the_rays_of_a_cut_cone_are_its_extreme_rays():
         assert sorted(cone.rays) == sorted({tuple((v // np.gcd.reduce(v)).tolist()) for v in inside})
 
 
+@pytest.mark.parametrize("name", ["linear(2)", "halfplanes", "intervals", "lines", "open_disks"])
+def test_any_cuts_leave_each_vector_in_a_piece_that_allows_its_trace(name):
+    """Small vectors and points, so that most lie on a boundary. The cuts are not those that the search would make."""
+    rng, family = random.Random(name), Proof(term(name), Setting()).evaluate()[0]
+    points = List(product(range(-1, 2), repeat=2) if family.dimension > 1 else range(-4, 5))
+    [arrangement] = arrangements(MostHeld(family, points, List([])))
+    atoms, lifted = arrangement.atoms, arrangement.lifting
+    vectors = product(*[range(-2, 3)] * (lifted.dimension - lifted.affine), *[(1, 2)] * lifted.affine)
+    signs = {tuple(mask_of(np.flatnonzero(atom.rows @ u > 0).tolist()) for atom in atoms) for u in vectors}
+    pieces = arrangement.roots()
+    for _ in range(150):
+        cut = rng.randrange(len(atoms)), *rng.choices(range(9), k=rng.randint(1, 2))
+        pieces += arrangement.parts(pieces.pop(rng.randrange(len(pieces))), cut)
+    bounds = {tuple(arrangement.atoms_in(piece)) for piece in pieces}
+    for masks in signs:
+        assert any(all(s & m == s and m & p == m for m, (s, p) in zip(masks, each, strict=True)) for each in bounds)
+
+
 @pytest.mark.parametrize("size", [3, 2**31, 2**63, 10**40])
 def test_signs_are_exact_next_to_a_tie(size):
     rng = random.Random(size)
@@ -115,6 +134,15 @@ def test_sample_error_of_intervals_is_the_range_of_the_prefix_sums():
         "family F = { x : x >= a } for a where a > 1 and a < 0\nsample_error([20], F, 1..40) = -inf",
         "family F = { x : a <= x <= a + 3 } for a where a^2 > 1\nsample_error([20], F, 1..40) = 37/40",
         "family F = { x : (x - a)^2 <= 4 } for a\nis_net([20], F, 1..40, 6/40) and not is_net([20], F, 1..40, 5/40)",
+        "family F = { x : x >= a or x < a + 1 } for a\n"
+        "forall A in trace(F, (1..40) | [20]) where held(A, [20]) = 0: held(A, 1..40) < 1/0",
+        "family F = { x : x >= a or x < a + 1 } for a\nforall e in reals: is_net([20], F, 1..40, e)",
+        "not forall e in reals where e >= 1/2: is_net([20], intervals, 1..40, e)",
+        "let P = 1..40\nforall P in trace(rays, P | [20]) where held(P, [20]) = 0: held(P, P) < 21",
+        "let held(A, X) = size(X) - 1\n"
+        "not forall A in trace(rays, (1..40) | [20]) where held(A, [20]) = 0: held(A, 1..40) < 21",
+        "is_net([20], intervals, list(i in 1..80: min(i, 40)), 61/80)",
+        "not is_net([20], intervals, list(i in 1..80: min(i, 40)), 60/80)",
         "count(n in 19..22: is_net([n], rays, 1..40, 1/2)) = 2",
         "let is_net(N, F, P, e) = forall A in trace(F, P | N) where held(A, N) = 0: held(A, P) <= e * size(P)\n"
         "is_net([20], intervals, 1..40, 1/2) and not standard.is_net([20], intervals, 1..40, 1/2)",
@@ -126,9 +154,30 @@ def test_the_loops_keep_their_meaning(claim):
     assert sp.check(claim).verdict == "proved"
 
 
-def test_the_error_of_an_empty_sample_is_undefined():
-    with pytest.raises(sp.InputError, match="division by zero"):
-        sp.check("sample_error([], intervals, 1..1000) < 1")
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "is_net([500], intervals, 1..1000, vc(intervals)/3)",
+        "forall e in reals where e > 1/2: is_net([500], intervals, 1..1000, e)",
+        "not is_net([500], intervals, 1..1000, 0)",
+    ],
+)
+def test_eps_need_not_be_a_positive_constant(claim):
+    assert verified(genuine(claim)).value is True
+
+
+@pytest.mark.parametrize(
+    ("claim", "message"),
+    [
+        ("sample_error([], intervals, 1..1000) < 1", "division by zero"),
+        ("forall A in trace(rays, (1..40) | [20]) where held(A, [20]) = 0: held(A, 1..40) < 1/0", "division by zero"),
+        ("is_net([20], intervals, 1..40, {1})", "not a set"),
+        ("family F = { x where x > 0 : x >= a } for a\nis_net([0], F, 1..40, 1)", "outside the domain"),
+    ],
+)
+def test_undefined_loops(claim, message):
+    with pytest.raises(sp.InputError, match=message):
+        sp.check(claim)
 
 
 NET = "is_net([10, 20, 30], intervals, 1..40, 11/40)"

@@ -15,7 +15,7 @@ def argued(proof: Proof, accepted: Accepted, step: Subdivide) -> Iterator[str]:
     family, points, sample = (formula(names.get(text, text), 60) for text in (step.family, step.points, step.sample))
     if isinstance(goal, MostHeld):
         yield f"a member of {family} that misses {sample} holds at most {counted(step.bound, 'point')} of {points}."
-        end = f"In each piece, either all members hold one point of {sample}, or together they hold at most that many."
+        end = f"In each piece, the members all share a point of {sample}, or together hold at most that many points."
     else:
         gap = formula(brief(ratio(step.bound, int(goal.points.count * goal.sample.count) or 1)))
         yield f"for each member of {family}, its shares of {points} and of {sample} differ by at most {gap}."

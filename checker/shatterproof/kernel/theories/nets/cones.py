@@ -15,7 +15,10 @@ Vector: TypeAlias = tuple[int, ...]
 
 
 class Cone(NamedTuple):
-    """Vectors that meet some homogeneous constraints. Each is a sum of positive multiples of one or more `rays`."""
+    """Vectors that meet some homogeneous constraints. Each is a sum of positive multiples of one or more `rays`.
+
+    So zero does not count, but in a cone of its own, where it is the only ray.
+    """
 
     rays: Sequence[Vector]
     """The extreme rays of the cone in which all the constraints are weak, each once."""

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from flint import fmpq_mat
 
+from shatterproof.clock import tick
 from shatterproof.kernel.core.algebra.polynomials import Monomial, coefficients, terms_of
 from shatterproof.kernel.core.logic.circuit import Literal, Truth, all_of, atoms
 from shatterproof.kernel.core.signs.atoms import polynomial_of
@@ -42,6 +43,7 @@ def _lifted(formula: Truth, dimension: int) -> Lifting | None:
     The basis is in reduced echelon form, so a coefficient's coordinates are its own entries in the pivot columns.
     These are whole, as in any atom. The constant column is last: if it has a pivot, that row is the constant 1.
     """
+    tick()
     point = numbered("x", dimension)
     parts = {atom: coefficients(polynomial_of(atom), point) for atom in atoms(formula)}
     rows = [terms_of(term) for part in parts.values() for term in part.values()]

@@ -8,7 +8,8 @@ Where this module does not apply, or the traces are known, the evaluator goes th
 """
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
+from typing import TypeGuard
 
 from shatterproof.kernel.core.algebra.numbers import INF, is_rational, ratio
 from shatterproof.kernel.core.errors import Blocked
@@ -18,10 +19,10 @@ from shatterproof.kernel.core.spaces.domains import IntegerRange
 from shatterproof.kernel.core.spaces.families import Family
 from shatterproof.kernel.core.spaces.masks import positions
 from shatterproof.kernel.core.values.arithmetic import divide
-from shatterproof.kernel.core.values.collections import Collection, List, Set, is_closed, items
-from shatterproof.kernel.core.values.comparison import kind, less
-from shatterproof.kernel.core.values.conditions import Conditions
-from shatterproof.kernel.core.values.kinds import Kind, Value
+from shatterproof.kernel.core.values.collections import Collection, List, Set, items
+from shatterproof.kernel.core.values.comparison import less
+from shatterproof.kernel.core.values.conditions import Conditions, tolerantly
+from shatterproof.kernel.core.values.kinds import Value
 from shatterproof.kernel.facts import AllTraces, AtMost, SomeTraces
 from shatterproof.kernel.theories.nets.lifting import lifting
 from shatterproof.kernel.theories.nets.quantities import Heaviest, LargestGap, MostHeld, weights_of
@@ -35,14 +36,13 @@ def goal_of(sort: type[Heaviest], family: Value, points: Value, sample: Value) -
     """None unless each branch has a lifting, and the points are rational, of the family's dimension, and not none."""
     if not (isinstance(family, Family) and _is_given(points) and _is_given(sample)):
         return None
-    assert isinstance(points, Collection) and isinstance(sample, Collection)
     fits = points.count > 0 and all(_is_rational(listed, family.dimension) for listed in (points, sample))
     if not fits or not all(lifting(branch, family.dimension) for branch in family.branches):
         return None
     return sort(family, points, sample)
 
 
-def _is_given(value: Value) -> bool:
+def _is_given(value: Value) -> TypeGuard[Collection]:
     if isinstance(value, IntegerRange):
         return all(type(end) is int for end in value.parts())
     return isinstance(value, List | Set) and value.exact
@@ -109,11 +109,13 @@ def _by_bounds(evaluator: Evaluating, node: Node, env: Env, wd: Conditions) -> L
     low, high = best[0] if best else 0, facts.lowest(AtMost, goal, lambda fact: fact.bound, _ceiling(goal))
     subsets = [(Set(union.items[i] for i in positions(best[1])),)] if best else []
     if isinstance(goal, MostHeld):
-        # A score of 0 also stands for "no member misses the sample", and then the loop is true.
-        limit = evaluator.value(terms[3], env, wd)
-        if kind(limit) is not Kind.NUMBER or not is_closed(limit) or less(0, limit) is not True:
-            return None
-        return Loop(env, less(facts.number(goal, low, high), limit), subsets)
+        limit = partial(evaluator.value, terms[3], env)
+        # A score of 0 also stands for "no member misses the sample". Then the loop is true, and T need have no value.
+        if low > 0 or tolerantly(lambda own: less(0, limit(own)), False) == (True, False):
+            return Loop(env, less(facts.number(goal, low, high), limit(wd)), subsets)
+        if high > 0:
+            raise Blocked("no member is known to miss the sample", goal)
+        return None
     if not best and not any(branch.allowed is True for branch in goal.family.branches):
         raise Blocked("the family is not known to have a member", goal)
     sizes = int(goal.points.count * goal.sample.count)

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from shatterproof.clock import tick
+from shatterproof.clock import tick, ticking
 from shatterproof.kernel.core.algebra.polynomials import Monomial
 from shatterproof.kernel.core.errors import require
 from shatterproof.kernel.core.logic.circuit import fold
@@ -33,7 +33,7 @@ class Hyperplanes:
         degree, below = max(map(len, form)), columns[""]
         self.scales = below**degree
         """What each row was multiplied by, to make it whole."""
-        powers = [math.prod((columns[x] for x in power), start=below ** (degree - len(power))) for power in form]
+        powers = [math.prod((columns[x] for x in m), start=below ** (degree - len(m))) for m in ticking(form)]
         self.rows: Array = np.array(powers, dtype=object).T @ np.array(list(form.values()), dtype=object)
         self.bits = [int(size).bit_length() for size in np.abs(self.rows).max(axis=0)]
         self._leading = ((self.rows << _BITS) >> np.array(self.bits, dtype=object)).astype(np.int64).T.copy()
