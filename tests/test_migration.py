@@ -185,3 +185,12 @@ def test_bounds_that_are_close_gain_their_digits():
     result = sp.verify(old)
     assert (result.verdict, result.certificate["value"]) == ("proved", "0.33333")
     assert "another answer" in refusal(old | {"upper": "1/2"})
+
+
+def test_bounds_on_an_extremum_that_is_now_evaluated_still_stand():
+    term = "max(T in subsets(1..12): size(T))"
+    steps = [{"rule": "witness", "about": term, "left": 1, "with": {}, "values": {"T": "{1, 2}"}}]
+    answer = {"verdict": "unknown", "lower": "2", "upper": "inf"}
+    old = {"format": 1, "name": "bounds", "claim": term, "definitions": [], "steps": steps, **answer}
+    assert sp.verify(old).verdict == "unknown"
+    assert sp.verify(old | {"lower": "13"}).verdict == "rejected"

@@ -150,12 +150,21 @@ def test_the_binding_that_is_kept_is_the_evaluators(monkeypatch, text):
         "sum(x in X: second(1/(x - 4), 0))",
         "max(A in S: min(-5, shaky(A | {1, 2, 3})))",
         "count(A in S: 1 in system(X, {}) or A = A)",
+        "count(x in X: x + 0 in system(X, {}))",
     ],
 )
 def test_stopping_early_skips_no_part_without_a_value(monkeypatch, text):
     slow, fast = both_ways(monkeypatch, parsed(text))
     assert len(slow) == 2
     assert slow == fast
+
+
+def test_a_guarded_call_that_would_not_end_is_not_made(monkeypatch):
+    definitions = [
+        "let recursive f(n) = if n = 0 then 1 else n*f(n - 1)",
+        "let recursive g(n) = if n < -1 then 0 else g(n - 1) + sum(i in 1..3 where i <= n: f(n))",
+    ]
+    assert both_ways(monkeypatch, parsed("g(2)", definitions)) == [(int, 5, False)] * 2
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ from itertools import combinations, product
 
 import pytest
 
+import shatterproof as sp
 from shatterproof.kernel.api import Proof, Setting, library
 from shatterproof.language.scope import Scope
 from shatterproof.language.source import Source
@@ -76,3 +77,8 @@ def test_natarajan(seed):
 )
 def test_edge_cases(claim):
     assert holds(claim)
+
+
+@pytest.mark.parametrize("claim", ["littlestone(S) <= vc(S)", "littlestone(S) <= 3"])
+def test_small_counterexamples_are_found_among_too_many_systems(claim):
+    assert sp.check(f"forall S in systems(5): {claim}").verdict == "refuted"

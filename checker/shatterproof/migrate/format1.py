@@ -51,6 +51,7 @@ _ENCODING = Encoding(
     searched=10_000,
     searched_if_few=2_000_000,
     few=16,
+    compiled=0,
 )
 _ESTIMATOR_DEPTH, _ESTIMATOR_FUEL = 70, 2500
 """These thresholds, and the encoding, are those of the release that wrote format 1."""

@@ -42,6 +42,7 @@ _FIRST_TRIALS, _STEPS_IN_A_SLICE = 32, 2
 """After the first trials, the steps that their inner goals take count as work too."""
 _MOST_TRIALS = 20_000
 _TINY_SYSTEMS, _FEW_NUMBERS, _TINY_TRIALS = 3 + 15, 5, 450
+_FEW_POINTS, _MOST_RANDOM_SETS = 3, 64
 _WIDE = 4096
 """Until so many values are offered, a round may bring nothing new only because a `where` is rarely met."""
 _POWER_SETS = (*range(2, 9), 15)
@@ -101,7 +102,7 @@ def _candidates(domain: Collection) -> Iterator[Value]:
         case Configs(n, d):
             return _configurations(n, d)
         case Systems(n):
-            return _systems(n) if type(n) is int else _of_any_size()
+            return _of_one_size(n) if type(n) is int else _of_any_size()
         case Functions(source, target):
             images = [v for v, _ in entries(target)] if is_small(target) else list(islice(_candidates(target), 5))
             return (FiniteFunction(source, List(row)) for row in product(images, repeat=source.count))
@@ -151,6 +152,19 @@ def _systems(n: int) -> Iterator[System]:
     masks = sorted(range(2**n), key=int.bit_count)
     for size in range(1, 2**n + 1):
         yield from (System(ground, dict.fromkeys(sorted(chosen), True)) for chosen in combinations(masks, size))
+
+
+def _of_one_size(n: int) -> Iterator[System]:
+    """Those that use only the first few points; then in turn the next by number of sets, and a random one."""
+    if n <= _FEW_POINTS:
+        yield from _systems(n)
+        return
+    ground, random = Set(range(1, n + 1)), Random(0)
+    yield from (System(ground, system.members) for system in _systems(_FEW_POINTS))
+    for system in _systems(n):
+        yield system
+        drawn = random.sample(range(2**n), random.randint(1, min(2**n, _MOST_RANDOM_SETS)))
+        yield System(ground, dict.fromkeys(sorted(drawn), True))
 
 
 class _Named(System):

@@ -26,6 +26,8 @@ class Encoding:
     searched_if_few: int
     few: int
     """With no more points or sets than this, `searched_if_few` applies."""
+    compiled: int = 0
+    """A compiled loop goes through this many subsets. With 0, no loop is compiled."""
 
 
 DEFAULT_ENCODING = Encoding(
@@ -38,6 +40,7 @@ DEFAULT_ENCODING = Encoding(
     searched=10_000,
     searched_if_few=2_000_000,
     few=16,
+    compiled=131_072,
 )
 encoding: ContextVar[Encoding] = ContextVar("encoding", default=DEFAULT_ENCODING)
 """That of the proof in hand."""

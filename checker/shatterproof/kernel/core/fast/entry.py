@@ -20,13 +20,14 @@ WORTHWHILE = 2048
 """The fewest bindings for which it pays to compile."""
 INNER_LOOP, _RECURSION = 16, 256
 """Guesses at their numbers of bindings."""
-MOST_SUBSETS = 1 << 17
 _MOST_POINTS_OF_SYSTEMS = 4
 
 
 def compiled_loop(evaluator: Evaluating, node: Node, env: Env, failed: set[Node]) -> Loop | None:
     """What the evaluator would find, but with at most one binding kept; or None. A loop that fails joins `failed`."""
-    if node.name not in COVERED or node in failed or not all(is_closed(env[name]) for name in node.free):
+    if not encoding.get().compiled or node.name not in COVERED or node in failed:
+        return None
+    if not all(is_closed(env[name]) for name in node.free):
         return None
     try:
         domain = evaluator.value(node.args[0].args[0], env, Conditions())
@@ -40,7 +41,7 @@ def compiled_loop(evaluator: Evaluating, node: Node, env: Env, failed: set[Node]
     return run_loop(evaluator, node, env, failed, many)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def is_recursive(node: Node) -> bool:
     return any(below.kind == "recur" for below in node.walk())
 
@@ -54,7 +55,7 @@ def is_listed(node: Node, domain: Value) -> bool:
     if isinstance(domain, Systems):
         return type(domain.n) is int and domain.n <= _MOST_POINTS_OF_SYSTEMS and is_recursive(node)
     if isinstance(domain, Subsets):
-        return domain.base.exact and (domain.count <= MOST_SUBSETS or node.name == "min")
+        return domain.base.exact and (domain.count <= encoding.get().compiled or node.name == "min")
     extremum = node.name in ("min", "max") and isinstance(domain, IntegerRange)
     most = encoding.get().listed_for_extrema if extremum else encoding.get().listed
     return domain.ordered and domain.count <= (limits.ITEMS if node.name in ("sum", "count") else most)
@@ -65,7 +66,7 @@ def _is_worthwhile(node: Node, domain: Value) -> bool:
     if not isinstance(domain, Collection) or not is_listed(node, domain):
         return False
     easy = node.name in QUANTIFIERS and not is_recursive(node)
-    if isinstance(domain, Subsets) and domain.count > (encoding.get().listed if easy else MOST_SUBSETS):
+    if isinstance(domain, Subsets) and domain.count > (encoding.get().listed if easy else encoding.get().compiled):
         return False
     return domain.count * _weight(node) >= WORTHWHILE
 

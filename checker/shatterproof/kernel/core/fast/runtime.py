@@ -9,7 +9,6 @@ from typing import TypeAlias
 from shatterproof.clock import tick, ticking
 from shatterproof.kernel.core.algebra.numbers import INF, RATIONALS, is_extended
 from shatterproof.kernel.core.encoding import encoding
-from shatterproof.kernel.core.fast.entry import MOST_SUBSETS
 from shatterproof.kernel.core.fast.terms import NotCovered
 from shatterproof.kernel.core.spaces import masks
 from shatterproof.kernel.core.values.arithmetic import add_up
@@ -18,6 +17,9 @@ from shatterproof.kernel.core.values.comparison import greatest, least
 from shatterproof.kernel.core.values.conditions import Conditions
 from shatterproof.kernel.core.values.kinds import Value
 
+_MOST_SUBSETS = 1 << 17
+_MOST_BITS = 1 << 26
+"""Of all the masks in one list of subsets."""
 _MOST_REMEMBERED = 1 << 20
 _DEEPEST_CALL = 300
 _PROBES = 12
@@ -29,6 +31,7 @@ If the true value is at or past a bound, the result is anything at or past that 
 
 def closed(function: Callable[..., Value], *args: object) -> Value:
     """A function of the evaluator's, which takes the conditions first. It must leave nothing open."""
+    tick()
     value = function(wd := Conditions(), *args)
     if wd.failure is not False or not (type(value) in _PLAIN or is_closed(value)):
         raise NotCovered
@@ -70,11 +73,15 @@ def items(domain: Value) -> Iterable[Value]:
     return (item for item, _ in entries(domain))
 
 
+def _limit_subsets(count: int, mask: int) -> None:
+    if count > _MOST_SUBSETS or count * mask.bit_length() > _MOST_BITS:
+        raise NotCovered
+
+
 @lru_cache(maxsize=32)
 def subsets(mask: int) -> list[int]:
     """In the language's order."""
-    if 1 << mask.bit_count() > MOST_SUBSETS:
-        raise NotCovered
+    _limit_subsets(1 << mask.bit_count(), mask)
     later: list[int] = []
     for position in reversed(positions(mask)):
         later = [1 << position | rest for rest in (0, *later)] + later
@@ -85,14 +92,13 @@ def subsets(mask: int) -> list[int]:
 def subsets_of_size(mask: int, size: int) -> list[int]:
     if not 0 <= size <= mask.bit_count():
         return []
-    if comb(mask.bit_count(), size) > MOST_SUBSETS:
-        raise NotCovered
+    _limit_subsets(comb(mask.bit_count(), size), mask)
     return list(map(sum, combinations([1 << position for position in positions(mask)], size)))
 
 
 def sizes(mask: int, enough: float) -> list[int]:
     """Those of its subsets, from 0 up. But the size `enough`, which would settle the matter, comes first."""
-    first = enough if 1 << mask.bit_count() <= MOST_SUBSETS else None
+    first = enough if 1 << mask.bit_count() <= _MOST_SUBSETS else None
     return sorted(range(mask.bit_count() + 1), key=lambda size: size != first)
 
 

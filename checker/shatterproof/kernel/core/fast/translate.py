@@ -1,14 +1,14 @@
 """From the syntax tree to typed terms. What has no translation becomes a call of the evaluator."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from functools import lru_cache, partial, reduce
+from functools import partial, reduce
 from itertools import count, pairwise
 from typing import TypeAlias
 
 from shatterproof.kernel.core.evaluator.statements import Evaluating
 from shatterproof.kernel.core.fast import runtime
 from shatterproof.kernel.core.fast.domains import domain_of, loop
-from shatterproof.kernel.core.fast.entry import COVERED, is_listed
+from shatterproof.kernel.core.fast.entry import COVERED, is_listed, is_recursive
 from shatterproof.kernel.core.fast.operations import (
     applied,
     as_integer,
@@ -62,11 +62,12 @@ class Translator:
         return term
 
     def term(self, node: Node, scope: Scope) -> Term:
+        """A constant part is worked out now, unless it is recursive: it might end only where its guards hold."""
         if next(self._nodes) > _MOST_NODES:
             raise NotCovered
         if node.kind == "local":
             return scope[node.name]
-        if all(scope[name].op == "constant" for name in node.free) and not _recurs(node):
+        if all(scope[name].op == "constant" for name in node.free) and not is_recursive(node):
             return literal(self._evaluated(node, *(as_value(scope[name]).data for name in sorted(node.free))))
         if (term := self._direct(node, scope)) is not None:
             return term
@@ -169,11 +170,6 @@ class Translator:
                 made.body = as_value(body) if definition.recursive and guess == VALUE else body
                 made.sort = made.body.sort
                 return
-
-
-@lru_cache(maxsize=4096)
-def _recurs(node: Node) -> bool:
-    return node.kind == "recur" or any(map(_recurs, node.args))
 
 
 def _connected(name: str, parts: Sequence[Term]) -> Term:

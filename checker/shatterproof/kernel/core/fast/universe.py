@@ -26,6 +26,7 @@ class Table(dict[int, int]):
         self._function = function
 
     def __missing__(self, mask: int) -> int:
+        tick()
         if len(self) > _MOST_ENTRIES:
             self.clear()
         self[mask] = value = self._function(mask)
@@ -44,7 +45,7 @@ class Universe:
         self.bits = {item: 1 << index for index, item in enumerate(items)}
         self.masks = [inner.mask(cast(Set, item).items) for item in items] if inner else []
         self.bits_by_mask = {mask: 1 << index for index, mask in enumerate(self.masks)}
-        self.integers = all(type(item) is int for item in items)
+        self.integers = not inner and all(type(item) is int for item in items)
         self.holding = Table(lambda points: self._each(self.columns, points))
         """The sets that hold all of some points."""
         self.missing = Table(lambda points: self._each(self._complements, points))
@@ -74,6 +75,7 @@ class Universe:
         return reduce(and_, map(columns.__getitem__, positions(points)), self.full)
 
     def shatters(self, members: int, points: int) -> bool:
+        tick()
         return len({self.masks[i] & points for i in positions(members)}) == 1 << points.bit_count()
 
     def vc(self, members: int) -> int:
