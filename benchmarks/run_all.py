@@ -15,6 +15,7 @@ PEERS = {
     "graphs": ["graphs", "vcdim"],
     "traces": ["sage"],
     "nets": [],
+    "finite": ["finite"],
     "bounds": [],
     "figures": [],
     "interfaces": [],
