@@ -22,6 +22,7 @@ from shatterproof.kernel.api import (
     equal,
     exact_set,
     is_closed,
+    is_rational,
     is_small,
     items,
     mean_parts,
@@ -180,7 +181,8 @@ class _Walk:
                     return self._decided(DecidingBinding(node, inner, value, as_claim=as_claim), recorded)
         elif name in ("min", "max", "least", "argmin", "argmax"):
             for inner in islice(self.recorder.extremal(node, env, value), 1):
-                recorded = self.recorder.record(body, inner)
+                holds = name == "least" and body.kind == "use" and is_rational(value)  # no need to evaluate it again
+                recorded = Evaluated(body, True, ()) if holds else self.recorder.record(body, inner)
                 reached = equal(recorded.value, value) is True if name in ("min", "max") else is_closed(value)
                 self._decided(DecidingBinding(node, inner, recorded.value, reached), recorded)
         elif name not in QUANTIFIERS or isinstance(value, bool):
