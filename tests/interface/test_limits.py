@@ -16,7 +16,7 @@ PAST_A_LIMIT = [
     "size(grid(100, 100)) > 0",
     "size(powerset(60)) > 0",
     "size(sample([1], 10^12, 1)) > 0",
-    "count(A in subsets(1..60): true) > 0",
+    "prod(A in subsets(1..60): 1) > 0",
     "sum(i in 1..10^12 where i > 1: i) > 0",
     "vc(halfspaces(10^9)) > 0",
     "vc(parities(60)) > 0",

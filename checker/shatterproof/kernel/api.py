@@ -322,7 +322,6 @@ from shatterproof.kernel.theories.many_parts.powers import DistinctPowers
 from shatterproof.kernel.theories.many_parts.upper import PartsAddUp, SmallParts, holds_more
 from shatterproof.kernel.theories.monotone import Monotone, monotonicity
 from shatterproof.kernel.theories.nets.cones import Vector
-from shatterproof.kernel.theories.nets.pieces import Arrangement, Between, Hyperplanes, Piece
 from shatterproof.kernel.theories.nets.quantities import Heaviest, LargestGap, MostHeld, weights_of
 from shatterproof.kernel.theories.nets.rules import Subdivide, arrangements
 from shatterproof.kernel.theories.orders import OrderStep
@@ -385,6 +384,7 @@ from shatterproof.kernel.verify import Observer, Verified, answer_for, bounds, c
 
 if TYPE_CHECKING:
     from shatterproof.kernel.theories.graphs.sparse import Graph
+    from shatterproof.kernel.theories.nets.pieces import Arrangement, Between, Hyperplanes, Piece
     from shatterproof.kernel.theories.traces.members import Array, TraceTable, cut_out, truths
 else:
 
@@ -392,6 +392,7 @@ else:
         """These load NumPy, which most claims do not need."""
         for module, names in {
             "theories.graphs.sparse": ("Graph",),
+            "theories.nets.pieces": ("Arrangement", "Between", "Hyperplanes", "Piece"),
             "theories.traces.members": ("Array", "TraceTable", "cut_out", "truths"),
         }.items():
             if name in names:
