@@ -32,6 +32,8 @@ DEFINITIONS = (
     "family few = { x : x >= a } for a in 1..2",
     "family none = { x : x >= a } for a where false",
     "family pole = { x : x > 1/a } for a",
+    "family flat(d) = { x[d] : sum(i in 1..d: w[i]*x[i]) >= 0 } for w[d]",
+    "family curve(d) = { x : sum(i in 1..d: w[i]*x^i) >= 0 } for w[d]",
 )
 BINDINGS = [  # no quantifier among them is true
     "forall x in reals, y in reals: x < y or (exists z in reals: z^2 < x)",
@@ -56,6 +58,10 @@ CALLS = {
     **dict.fromkeys(["shattered", "unshattered", "cite", "formula"], "vc({space})"),
     **dict.fromkeys(["small_sets", "split"], "B({number}, {other})"),
     **dict.fromkeys(["balls", "groups", "apart"], "radius({points}, {number})"),
+    **dict.fromkeys(["normal_cones", "orders", "zero_sets"], "growth({space}, {number})"),
+    **dict.fromkeys(["dependent_features", "extreme_points", "axis_formula"], "flat(d)"),
+    **dict.fromkeys(["parts_add_up", "small_parts", "one_part", "runs", "blocks"], "unions({space}, d)"),
+    "powers": "curve(d)",
     "witness": "realizes({space}, {points}, [])",
     "enumerate": "{space}",
     "enclose": "hulls_meet({points}, [1])",
@@ -65,6 +71,7 @@ TEXTS = {  # by the name of the field
     "text": BINDINGS,
     "theorem": [*THEOREMS],
     "points": POINTS,
+    "sizes": ["d"],
     "family": SPACES,
     "point": ["x1", "x1", "-x1", "x1^2", "x2", "1/x1", "t1", "0"],
     "where": ["true", "x1 > 0", "false", "ln(x1) > 0", "t1 > 0", "1"],
@@ -84,6 +91,7 @@ EVERY, GEOMETRIC = "forall d in 1..inf:", "forall n in 0..inf: sum(i in 0..n: 2^
 LOGARITHM = "forall x in reals, y in reals where x*y > 0: ln(x*y)"
 INTEGERS = [0] * 6 + [1] * 6 + [2, 2, 3, -1, 64, 10**9, 10**5000, -(10**30)]
 FALSE = [
+    "(forall d in 1..inf: vc(flat(d)) < d) or (forall d in 1..inf: vc(curve(d)) > d)",
     "vc(rays) = 0 or vc(rays) = 2 or vc(few) = 2 or vc(none) = 0 or B(2, 2) != 3 or radius([0, 1], 1) != 1/2",
     "vc(few) = 0 or vc(two) < 2 or vc(two) > 2 or growth(rays, 2) < 3 or growth(rays, 2) > 3 or shatter_dim(few) > 0",
 ]
