@@ -16,7 +16,7 @@ _UNREAD = r'"[^"\n]*"|#.*'
 
 def with_keywords(request: Request, values: Mapping[str, Any]) -> Request:
     [typed] = request.documents
-    given, defined, text = {}, {}, typed.text
+    given, defined, text = dict[str, Any](), dict[str, str](), typed.text
     for name, value in values.items():
         with _naming(name):
             if is_symbolic(value):
