@@ -9,10 +9,13 @@ from harness import ROOT
 PEERS = {
     "families": [],
     "structure": [],
+    "reach": ["orders"],
     "systems": ["cadical"],
     "lrat": ["cake_lpr"],
     "graphs": ["graphs", "vcdim"],
     "traces": ["sage"],
+    "nets": [],
+    "finite": ["finite"],
     "bounds": [],
     "figures": [],
     "interfaces": [],

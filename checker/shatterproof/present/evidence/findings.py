@@ -4,8 +4,21 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
-from shatterproof.kernel.api import Argument, Closure, Covered, Env, Extended, Family, RadiusAtLeast, Rational, Value
-from shatterproof.language.syntax import QUANTIFIERS, Node
+from shatterproof.kernel.api import (
+    Argument,
+    Closure,
+    Covered,
+    Env,
+    Extended,
+    Family,
+    Method,
+    RadiusAtLeast,
+    Rational,
+    Set,
+    System,
+    Value,
+)
+from shatterproof.language.syntax import QUANTIFIERS, Definition, Node
 from shatterproof.present.evidence.members import Member, Points, Space
 
 
@@ -52,6 +65,18 @@ class AllBindings(Finding):
     listed: float
     """How many values of the first variable the evaluator goes through; 0 if it leaves them to a step."""
     is_claim: bool
+
+
+@dataclass(frozen=True)
+class Summed(Finding):
+    """How a probability, an expectation, or a count or sum over a large domain was found."""
+
+    node: Node
+    total: Value
+    """The count or the sum."""
+    cases: Value | None
+    """The number of bindings, by which that is divided."""
+    method: Method | None
 
 
 @dataclass(frozen=True)
@@ -168,6 +193,31 @@ class Marked(Finding):
     points: Points
     marked: Points
     member: Realized | None = None
+
+
+@dataclass(frozen=True)
+class Selected(Finding):
+    """The subset of a system's ground set at which an extremum is reached."""
+
+    name: str
+    chosen: Set
+    two_colours: bool
+    """False if it is only its size that is made extreme. Otherwise the points that it leaves out matter as much."""
+    system_name: str
+    system: System
+    member: tuple[str, Set] | None
+    """A set of the system that the subset is chosen for, or that is chosen against it, with its variable."""
+    places: Points
+    """If the ground set numbers the items of a list, those items."""
+
+
+@dataclass(frozen=True)
+class Recursion(Finding):
+    """A call of a recursive definition. `recursion.call_tree` follows it."""
+
+    node: Node
+    definition: Definition
+    arguments: Env
 
 
 @dataclass(frozen=True)

@@ -9,12 +9,13 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache, partial
+from typing import cast
 
 from shatterproof.clock import tick
 from shatterproof.kernel.core.algebra.polynomials import Symbol
 from shatterproof.kernel.core.errors import Blocked, TooLarge, Undefined
 from shatterproof.kernel.core.evaluator.aggregates import SUMMATIONS
-from shatterproof.kernel.core.evaluator.binders import at
+from shatterproof.kernel.core.evaluator.binders import Quantified, at
 from shatterproof.kernel.core.evaluator.definedness import fresh_name
 from shatterproof.kernel.core.evaluator.knowledge import Quantity
 from shatterproof.kernel.core.evaluator.statements import Env, Evaluating, Exists, Method
@@ -26,11 +27,12 @@ from shatterproof.kernel.core.values.collections import Collection, is_closed, i
 from shatterproof.kernel.core.values.comparison import number, truth
 from shatterproof.kernel.core.values.conditions import Conditions, with_failure
 from shatterproof.kernel.core.values.kinds import Cases, Entry, Value
-from shatterproof.kernel.theories.sampling.dependence import Seen, seen
+from shatterproof.kernel.theories.sampling.dependence import Seen, only_equates, seen
 from shatterproof.kernel.theories.sampling.samples import Class, Samples
 from shatterproof.kernel.theories.sampling.sums import NotApplicable, Statistics
 from shatterproof.kernel.theories.sampling.unknown import (
     Unknown,
+    unknown_pattern,
     unknown_sample,
     unknown_subset,
     unknown_support,
@@ -41,8 +43,10 @@ from shatterproof.language.syntax import Node
 
 Summed = tuple[Value, Method]
 _FEW_SETS = 256
-_FEW_LISTS = 50_000
+_FEW_LISTS = 2000
 """So many are gone through sooner than a diagram is tried."""
+_STEPS_PER_CASE = 2
+"""What a diagram may cost, for each case that it would spare."""
 _MOST_OPEN = 12
 """The open terms that are added with weights. Their sum has a case for each subset of them."""
 _MOST_BLOCKED = 1024
@@ -75,10 +79,16 @@ class Summation:
                 if domain.set_count > _FEW_SETS:
                     yield partial(self._symbolically, "support diagram", partial(unknown_support, domain))
                 yield partial(self._by_classes, "sets", domain.set_count, domain.sets())
-            elif level == Seen.MULTISET:
-                yield partial(self._by_classes, "multisets", domain.multiset_count, domain.multisets())
-            elif domain.count > _FEW_LISTS:
-                yield partial(self._symbolically, "diagram", partial(unknown_sample, domain))
+            else:
+                ordered = level == Seen.ALL
+                cases = domain.count if ordered else domain.multiset_count
+                if cases > _FEW_LISTS:
+                    if only_equates(self._term, self._name):
+                        yield partial(self._symbolically, "patterns", partial(unknown_pattern, domain))
+                    steps = _STEPS_PER_CASE * cases
+                    yield partial(self._symbolically, "diagram", partial(unknown_sample, domain, steps, ordered))
+                if not ordered:
+                    yield partial(self._by_classes, "multisets", cases, domain.multisets())
         elif isinstance(domain, Subsets):
             yield partial(self._symbolically, "diagram", partial(unknown_subset, domain))
         elif isinstance(domain, Systems):
@@ -100,6 +110,10 @@ class Summation:
             total, failure = with_failure(partial(self._add, term, cases))
         except Undefined:
             raise NotApplicable from None
+        except Blocked as blocked:
+            _require_nameable(blocked, self._node)
+            raise
+        _require_nameable((total, failure), self._node)
         self._wd.fail_if(failure)
         return total, Method("convolution", len(sums))
 
@@ -124,10 +138,10 @@ class Summation:
         try:
             outcome = with_failure(partial(self._evaluator.value, node, env))
         except (Blocked, Undefined, TooLarge) as error:
-            if isinstance(error, Blocked) and _awaits_step(error):
+            if isinstance(error, Blocked) and any(_goals(error)):
                 raise
             raise NotApplicable from None
-        if self._is_closed and _awaits_step(outcome):
+        if self._is_closed and any(_goals(outcome)):
             raise Blocked("the terms must be known exactly", *outcome)
         return outcome
 
@@ -185,15 +199,23 @@ def _summands(value: Value) -> list[Entry]:
     return value.table() if isinstance(value, Cases) else [(1, value) if is_truth(value) else (value, True)]
 
 
-def _awaits_step(part: object) -> bool:
-    """Whether a value, or what blocks one, depends on a goal that a step may settle."""
+def _goals(part: object) -> Iterator[object]:
+    """Those that a step may settle, and on which a value, or what blocks one, depends."""
     if isinstance(part, Blocked):
-        return any(map(_awaits_step, part.causes))
-    if isinstance(part, Symbol):
-        return part.goal is not None and (not isinstance(part.goal, Blocked) or _awaits_step(part.goal))
-    if isinstance(part, Exists):
-        return is_closed(part.parts)
-    return isinstance(part, Quantity) or any(_awaits_step(p) for p in open_parts(part) if p is not part)  # type: ignore[arg-type]
+        yield from (goal for cause in part.causes for goal in _goals(cause))
+    elif isinstance(part, Symbol):
+        yield from _goals(part.goal) if isinstance(part.goal, Blocked) else filter(None, [part.goal])
+    elif isinstance(part, Quantity | Exists):
+        yield from [part] * (isinstance(part, Quantity) or is_closed(part.parts))
+    else:
+        yield from (goal for below in open_parts(cast(Value, part)) for goal in _goals(below))
+
+
+def _require_nameable(outcome: object, node: Node) -> None:
+    """A step names a quantifier by its place in the claim, so none can be about one that was rewritten."""
+    quantifiers = {goal.node for goal in _goals(outcome) if isinstance(goal, Quantified)}
+    if quantifiers and not quantifiers <= set(node.walk()):
+        raise NotApplicable
 
 
 def _sum(evaluator: Evaluating, node: Node, left: int, domain: Collection, env: Env, wd: Conditions) -> Summed:
