@@ -46,8 +46,18 @@ from shatterproof.kernel.core.algebra.polynomials import (
     variables_of,
 )
 from shatterproof.kernel.core.algebra.ranges import PRECISIONS, rational_bounds
-from shatterproof.kernel.core.algebra.reals import PI, index_of, inverse, lone_symbol, multiply, power, root, substitute
-from shatterproof.kernel.core.builtins.combinators import range_space
+from shatterproof.kernel.core.algebra.reals import (
+    PI,
+    cleared,
+    index_of,
+    inverse,
+    lone_symbol,
+    multiply,
+    power,
+    root,
+    substitute,
+)
+from shatterproof.kernel.core.builtins.combinators import combine, range_space
 from shatterproof.kernel.core.compiled import compiled, first_done, in_background
 from shatterproof.kernel.core.encoding import DEFAULT_ENCODING, Encoding
 from shatterproof.kernel.core.errors import Blocked, MayBeUndefined, Rejected, TooLarge, Undefined, require
@@ -131,12 +141,12 @@ from shatterproof.kernel.core.sat.slices import FileSlice, SharedFile
 from shatterproof.kernel.core.signs.atoms import instance, is_zero, polynomial_of, sign_atoms, sign_of
 from shatterproof.kernel.core.signs.possible import BOTH, Interior, Signs, interval_signs, possible_signs, unestimated
 from shatterproof.kernel.core.spaces.domains import Configs, Domain, IntegerRange, Reals, Subsets, Systems
-from shatterproof.kernel.core.spaces.families import Branch, Closure, Family, numbered, polynomials_of
+from shatterproof.kernel.core.spaces.families import Branch, Closure, Family, either, numbered, polynomials_of
 from shatterproof.kernel.core.spaces.functions import FiniteFunction, Functions, Permutations
 from shatterproof.kernel.core.spaces.masks import mask_of, positions
 from shatterproof.kernel.core.spaces.symbolic import SymbolicFamily, size_symbol
 from shatterproof.kernel.core.spaces.systems import AnySystem, Membership, System, membership_of
-from shatterproof.kernel.core.values.arithmetic import BINOM, SAUER, integer, sauer, sauer_sum
+from shatterproof.kernel.core.values.arithmetic import BINOM, SAUER, floor_of, integer, sauer, sauer_sum
 from shatterproof.kernel.core.values.collections import (
     Collection,
     List,
@@ -233,6 +243,7 @@ from shatterproof.kernel.theories.clustering.smallest import (
 )
 from shatterproof.kernel.theories.combinations import CombinationStep
 from shatterproof.kernel.theories.combinations.rules import Determined, Determines
+from shatterproof.kernel.theories.combinations.stated import stated_condition, stated_terms
 from shatterproof.kernel.theories.combinations.views import Counterpart, Subfamily, View
 from shatterproof.kernel.theories.convexity import HullsMeet
 from shatterproof.kernel.theories.counting import (
@@ -361,7 +372,7 @@ from shatterproof.kernel.theories.structure.parts import (
     parts_in,
     unguarded_failure,
 )
-from shatterproof.kernel.theories.structure.rules import SHEAR, Pigeonhole, SortByAngle, SortByKey
+from shatterproof.kernel.theories.structure.rules import SHEAR, ByParts, Pigeonhole, SortByAngle, SortByKey
 from shatterproof.kernel.theories.systems import SystemsStep
 from shatterproof.kernel.theories.systems.laws import SET_LAWS, SYSTEMS, parsed_law
 from shatterproof.kernel.theories.systems.rules import (
