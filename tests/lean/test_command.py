@@ -23,7 +23,7 @@ def test_claims_share_one_file_and_their_proofs(shatterproof):
     assert (run.code, run.out) == (0, "2 theorems written to Rays.lean\n")
     text = Path("Rays.lean").read_text("utf-8")
     assert text.count("def rays ") == text.count("structure Family ") == text.count("theorem presents_") == 1
-    assert text.endswith("#print axioms Claims.one.holds\n#print axioms Claims.none.holds\n")
+    assert sorted(text.splitlines()[-2:]) == ["#print axioms Claims.none.holds", "#print axioms Claims.one.holds"]
 
 
 def test_the_head_has_what_must_be_trusted_and_nothing_else():

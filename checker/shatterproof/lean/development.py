@@ -84,7 +84,7 @@ class Development:
     def assume(self, name: str, statement: str, title: str) -> str:
         """A term for a cited theorem, which becomes a hypothesis of each claim whose proof uses that term."""
         stated = self.proposition(name, statement, f"Assumed, and not proved here: {title}")
-        hypothesis = "assumed_" + PLACEHOLDER.findall(stated)[0].removeprefix("decl_")
+        hypothesis = "assumed_" + str(PLACEHOLDER.findall(stated)[0]).removeprefix("decl_")
         self.hypotheses[hypothesis] = stated
         return hypothesis
 

@@ -95,10 +95,11 @@ def _realized(dev: Development, family: Family, inside: Sequence[Value], outside
 def _witnessed(dev: Development, goal: Realizes) -> Member | None:
     """The member that a `witness` step names."""
     for fact in dev.facts(Witnessed, goal):
-        parameters = [fact.values[f"t{index + 1}"] for index in range(goal.family.arity)]
+        values = [fact.values[f"t{index + 1}"] for index in range(goal.family.arity)]
+        parameters = list(filter(is_rational, values))
         for index, branch in enumerate(goal.family.branches):
             alone = replace(goal.family, branches=(branch,))
-            if all(map(is_rational, parameters)) and alone.realizes(parameters, goal.inside, goal.outside) is True:
+            if parameters == values and alone.realizes(parameters, goal.inside, goal.outside) is True:
                 return index, tuple(parameters[: branch.arity])
     return None
 
