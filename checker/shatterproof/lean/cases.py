@@ -131,7 +131,7 @@ def by_linear_form(dev: Development, fact: GrowthAtMost, family: Family, form: L
     one = f"fun _ => ⟨nofun, List.mem_of_getElem? (i := {form.features.index(1)}) rfl⟩" if form.affine else "nofun"
     theorem = "growthAtMost" if missing == 1 else "growthAtMost_two"
     bound = f"({name}.describes {impossible} ({one})).{theorem} (n := {fact.points}) (Nat.le_of_ble_eq_true rfl)"
-    return bound + " rfl fun _ => rfl" * (missing == 2)
+    return bound if missing == 1 else f"{bound} rfl fun _ => rfl"
 
 
 def without_fractions(

@@ -1,6 +1,6 @@
 """Claims for every dimension d about families like halfspaces and balls, by `hasVc_of_sum` in AllDimensions.lean."""
 
-from collections.abc import Iterator
+import re
 from contextlib import suppress
 
 from shatterproof.kernel.api import (
@@ -10,12 +10,13 @@ from shatterproof.kernel.api import (
     inequality,
 )
 from shatterproof.language.syntax import Node
-from shatterproof.lean.brackets import infix
+from shatterproof.lean.brackets import applied, infix
 from shatterproof.lean.claims import proof_of, settles, statement, states
 from shatterproof.lean.development import Development, NotCovered, require_polynomial
-from shatterproof.lean.families import family_term, is_family, read
+from shatterproof.lean.families import Reading, family_term, is_family, read
 from shatterproof.lean.logic import MIRRORED, RELATIONS, Conditions, body_of, in_pairs
-from shatterproof.lean.scopes import Scope, Variable, inside, resolved, scope_of, value_of
+from shatterproof.lean.names import words_in
+from shatterproof.lean.scopes import Scope, Variable, inside, new_name, resolved, scope_of, value_of
 from shatterproof.lean.terms import Arithmetic, bound, bounded_natural
 
 _COUNTEREXAMPLES = 64
@@ -84,84 +85,90 @@ def _for_all(dev: Development, node: Node, scope: Scope, name: str) -> str:
     [comparison] = _comparisons(node, scope)
     assert comparison
     family, relation, other = comparison
-    if relation not in _CONCLUSIONS or not all(map(_is_linear, _subterms(other))):
+    if relation not in _CONCLUSIONS or not _is_linear(other):
         raise NotCovered(f"`{node.text}` for all `{name}`")
     return f"(have vc := {_has_vc(dev, family, scope, name)}; {_CONCLUSIONS[relation]})"
 
 
-def _subterms(node: Node) -> Iterator[Node]:
-    yield node
-    for part in node.args:
-        yield from _subterms(part)
-
-
 def _is_linear(node: Node) -> bool:
-    """Whether `omega` understands the outermost operation."""
+    """Whether `omega` understands the term."""
     if node.kind != "fold":
         return node.kind in ("number", "local")
-    operators = set(node.name.split())
-    return operators <= {"+", "-"} or (operators == {"*"} and sum(bool(part.free) for part in node.args) <= 1)
+    varies = bool(node.args[0].free)
+    for operator, part in node.operations:
+        if operator not in ("+", "-", "*") or (operator == "*" and varies and part.free):
+            return False
+        varies = varies or bool(part.free)
+    return all(map(_is_linear, node.args))
 
 
 class _WithoutSums(Arithmetic):
-    """Writes `total` for each sum over the coordinates, and keeps the functions that are summed."""
+    """Writes a new variable for each sum over the coordinates, and keeps the functions that are summed."""
 
-    def __init__(self, dev: Development, length: str) -> None:
+    def __init__(self, dev: Development, length: str, total: str) -> None:
         super().__init__(dev, Conditions(dev).formula)
-        self._start = f"sumOver (interval 1 {length}) "
+        self._start, self._total = applied("sumOver", applied("interval", "1", length)) + " ", total
         self.summed: list[str] = []
 
     def number(self, node: Node, scope: Scope) -> str:
         if (term := super().number(node, scope)).startswith(self._start):
             self.summed.append(term.removeprefix(self._start))
-            return "total'"
+            return self._total
         return term
 
 
 def _has_vc(dev: Development, call: Node, scope: Scope, name: str) -> str:
-    """A proof of the VC dimension of a family, in the dimension that the variable `name` is."""
+    """A proof of the VC dimension of a family whose size depends on the variable `name`."""
     refusal = NotCovered(f"`{call.text}` for all `{name}`: it is not a halfspace or a ball, written with one sum")
     family, inner = resolved(call, scope)
     if family.definition:
         family, inner = family.definition.body, inside(family, inner)
-    if family.kind != "family" or (comparison := family.args[2]).name not in ("<=", "<", ">=", ">"):
+    if family.kind != "family" or family.args[2].name not in ("<=", "<", ">=", ">"):
         raise refusal
     reading, d = read(dev, family, inner), str(scope[name])
-    x, *more = reading.point.variables
-    weights = [v for v in reading.parameters.variables if v.length]
-    offsets = [v for v in reading.parameters.variables if not v.length]
-    if more or reading.point.condition or reading.parameters.condition or len(weights) != 1 or len(offsets) > 1:
+    if not (theorem := _by_one_sum(dev, reading, family.args[2], d)):
         raise refusal
-    terms = _WithoutSums(dev, d)
-    less, greater = (
-        terms.number(side, reading.scope) for side in comparison.args[:: 1 if "<" in comparison.name else -1]
-    )
-    if (
-        x.length != d
-        or weights[0].length != d
-        or len(terms.summed) != 1
-        or "sumOver" in less + greater + terms.summed[0]
-    ):
-        raise refusal
-    if not all(_has_shape(value_of(dev, call, {**scope, name: str(size)}), size, bool(offsets)) for size in (2, 3)):
+    offsets = len(reading.parameters.variables) - 1
+    samples = (value_of(dev, call, {**scope, name: str(size)}) for size in (2, 3))
+    if not all(map(_is_linear, call.args)) or not all(_has_shape(each, offsets) for each in samples):
         raise refusal
     dev.need("AllDimensions")
-    [w], c, strict = weights, offsets[0] if offsets else "_", "=" not in comparison.name
-    term = f"fun i' x' w' => (fun ({x} {w} : Nat → K) => {terms.summed[0]}) (fun _ => x') (fun _ => w') i'"
-    given = ", ".join(reading.parameters.variables)
-    sign = "Lean.Grind.OrderedAdd." + ("sub_pos_iff" if strict else "sub_nonneg_iff")
-    member = (
-        f"fun _ => ⟨fun ⟨{given}, h'⟩ => ⟨{w}, {c if offsets else 0}, fun x' => (h' x').trans {sign}.symm⟩, "
-        f"fun ⟨{w}, {c}, h'⟩ => ⟨{given}, fun x' => (h' x').trans {sign}⟩⟩"
+    stated = applied(
+        "HasVc", family_term(dev, call, scope), infix(reading.point.variables[0].length, "+", str(offsets))
     )
-    arguments = ".pos" if strict else ".nonneg", str(bool(offsets)).lower(), f"({term})"
-    side = f"(fun total' {c} => {infix(greater, '-', less)})"
-    proof = f"hasVc_of_sum (d := {d}) {' '.join(arguments)} {side} (fun _ => Iff.rfl)\n    ({member})"
-    stated = f"∀ {d} : Nat, HasVc {family_term(dev, call, scope)} ({d} + {len(offsets)})"
-    return f"{dev.theorem('has_vc', stated, f'fun {d} => {proof}' + ' (by grind only [cond])' * 3)} {d}"
+    proof = f"fun {d} => {theorem}" + " (by grind only)" * 3
+    return f"{dev.theorem('has_vc', f'∀ {d} : Nat, {stated}', proof)} {d}"
 
 
-def _has_shape(family: object, size: int, has_offset: bool) -> bool:
+def _by_one_sum(dev: Development, reading: Reading, comparison: Node, d: str) -> str | None:
+    """`hasVc_of_sum` up to its algebraic hypotheses. None unless the family is written as that theorem has it."""
+    (x, *more), parameters = reading.point.variables, reading.parameters.variables
+    weights, offsets = [v for v in parameters if v.length], [v for v in parameters if not v.length]
+    if more or reading.point.condition or reading.parameters.condition or len(weights) != 1 or len(offsets) > 1:
+        return None
+    [w], c, strict = weights, offsets[0] if offsets else "_", "=" not in comparison.name
+    total, same, xi, wi = (new_name(word, reading.scope) for word in ("total", "same", "coordinate", "weight"))
+    terms, (left, right) = _WithoutSums(dev, x.length, total), comparison.args
+    less, greater = (left, right) if "<" in comparison.name else (right, left)
+    side = infix(terms.number(greater, reading.scope), "-", terms.number(less, reading.scope))
+    if x.length != w.length or len(terms.summed) != 1 or words_in(side) & {x, w, d}:
+        return None
+    index = (summed := terms.summed[0]).split()[1]
+    elsewhere = re.sub(rf"(?<![\w'])({re.escape(x)}|{re.escape(w)}) {re.escape(index)}(?![\w'])", "", summed)
+    if words_in(elsewhere) & {x, w, d, total, *offsets}:
+        return None
+    term = f"fun {index} {xi} {wi} => (fun {x} {w} : Nat → K => {summed}) (fun _ => {xi}) (fun _ => {wi}) {index}"
+    sign = "Lean.Grind.OrderedAdd." + ("sub_pos_iff" if strict else "sub_nonneg_iff")
+    given, agrees = ", ".join(parameters), f"fun {x} => ({same} {x}).trans {sign}"
+    forward = f"fun ⟨{given}, {same}⟩ => ⟨{w}, {c if offsets else 0}, {agrees}.symm⟩"
+    return (
+        f"hasVc_of_sum (d := {x.length}) {'.pos' if strict else '.nonneg'} {str(bool(offsets)).lower()} ({term})\n"
+        f"    (fun {total} {c} => {side}) (fun _ => Iff.rfl)\n"
+        f"    (fun _ => ⟨{forward}, fun ⟨{w}, {c}, {same}⟩ => ⟨{given}, {agrees}⟩⟩)"
+    )
+
+
+def _has_shape(family: object, offsets: int) -> bool:
     """Whether each coordinate is multiplied by one multiple of its own weight, and the offset only shifts the side."""
     assert isinstance(family, Family)
     try:
@@ -172,8 +179,8 @@ def _has_shape(family: object, size: int, has_offset: bool) -> bool:
     parameters = branch.parameters
     mixed = {m: c for m, c in h.terms.items() if {*m} & {*parameters} and {*m} & {*family.point}}
     factors = [symbol for monomial in mixed for symbol in monomial]
-    if not len(mixed) * 2 == len(factors) == len(set(factors)) == 2 * size or len(set(mixed.values())) != 1:
+    if not len(mixed) * 2 == len(factors) == len(set(factors)) == 2 * family.dimension or len(set(mixed.values())) != 1:
         return False
     others = [m for m in h.terms if m not in mixed and {*m} & {*parameters}]
-    offsets = set(parameters) - set(factors)
-    return [m for m in others if {*m} & offsets] == [tuple(offsets)] if has_offset else not others
+    offset = tuple(set(parameters) - set(factors))
+    return [m for m in others if {*m} & {*offset}] == [offset] if offsets else not others

@@ -134,20 +134,20 @@ class _Parts:
         """By the lemmas of the step, with a copy in the variables of each part."""
         step, family, trials = self.step, self.family, self.trials
         arguments = dict(zip((e.statement for e in step.excesses(family, self.n)), step.arguments, strict=True))
-        lemmas, numbering = Lemmas(), {}
+        lemmas, used = Lemmas(), set[int]()
         for share in dict.fromkeys(share for shares in self.shares for share in shares):
             [excess] = step.exceeding(family, self.n, *share)
-            numbers = {}
+            numbers: dict[Symbol, int] = {}
             for rows, index, place in (
                 (excess.trial.points, trials.coordinates, point_variable),
                 (excess.trial.members, trials.parameters, member_variable),
             ):
                 for k, row in enumerate(rows):
                     numbers |= {min(variables_of(term)): place(k, index[symbol]) for symbol, term in row.items()}
-            numbering |= {numbered_symbol(number): number for number in numbers.values()}
+            used.update(numbers.values())
             own = replayed(self.dev, excess.statement, arguments[excess.statement])[0]
             _add_renamed(lemmas, own, {symbol: numbered_symbol(number) for symbol, number in numbers.items()})
-        return refutation(self.dev, stated, condition, lemmas, numbering)
+        return refutation(self.dev, stated, condition, lemmas, {numbered_symbol(i): i for i in used})
 
 
 def _add_renamed(lemmas: Lemmas, more: Lemmas, names: dict[Symbol, Symbol]) -> None:
