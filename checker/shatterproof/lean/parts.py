@@ -25,10 +25,11 @@ from shatterproof.kernel.api import (
 )
 from shatterproof.lean.cases import not_shattered
 from shatterproof.lean.development import Development, NotCovered, proves
-from shatterproof.lean.formulas import ZERO, Formula, text
+from shatterproof.lean.formulas import Formula, text
+from shatterproof.lean.part_conditions import not_halfplane, parts_failure
 from shatterproof.lean.sign_certificates import common_denominator, list_text, numbered_symbol
 from shatterproof.lean.signs import Auxiliary, Lemmas, refutation, replayed
-from shatterproof.lean.trials import Trials, all_below, any_pair, at_member, le_at, member_variable, point_variable
+from shatterproof.lean.trials import Trials, all_below, any_pair, le_at, member_variable, point_variable
 
 Wrong = Callable[[Branch, MemberPart, int], tuple[str, Formula]]
 """For a part and its capacity: the data that Lean has beside the part, and the condition that must be impossible."""
@@ -88,10 +89,8 @@ class _Parts:
     def by_halfplanes(self) -> str:
         def wrong(branch: Branch, part: MemberPart, _: int) -> tuple[str, Formula]:
             normal = list(map(self.trials.in_parameters, self._inner_normal(part)))
-            steps = (("sub", ("var", point_variable(1, i)), ("var", point_variable(0, i))) for i in range(2))
-            height = "add", *(("mul", at_member(c, 0), step) for c, step in zip(normal, steps, strict=True))
-            separates = self.trials.gives_at(branch, self.trials.condition(part.holds), 0, (False, True))
-            return ", ".join(map(text, normal)), ("and", separates, ("not", ("lt", ZERO, height)))
+            holds = self.trials.condition(part.holds)
+            return ", ".join(map(text, normal)), not_halfplane(self.trials, branch, holds, normal)
 
         self.dev.need("Polygons")
         return (
@@ -121,9 +120,7 @@ class _Parts:
             member, parts = self._member(branch), [trials.condition(part.holds) for part, _ in shares]
             found = [wrong(branch, *share) for share in shares]
             lists.append(list_text(f"({text(part)}, {data})" for part, (data, _) in zip(parts, found, strict=True)))
-            held = "and", trials.allows_at(branch, 0), trials.holds_at(member, 0, 1)
-            same = "iff", trials.holds_at(member, 0, 0), ("all", *(trials.holds_at(part, 0, 0) for part in parts))
-            failures.append(("or", ("any", *(excess for _, excess in found)), ("and", held, ("not", same))))
+            failures.append(parts_failure(trials, branch, member, parts, (excess for _, excess in found)))
         data = self.dev.define("parts", f"List (List (Condition × {data_type}))", list_text(lists))
         stated = f"{self.view}.partsFailure ({self.view}.{name}) {data}"
         return (
