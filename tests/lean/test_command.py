@@ -77,6 +77,10 @@ def test_results_write_files(tmp_path):
         api.check("ln(2) < 1").lean(tmp_path / "Other.lean")
 
 
+def test_long_numbers_are_written_in_full():
+    assert f"[[1 / 1{'0' * 5000}]]" in exported("realizes(rays, [1e-5000], [0])")
+
+
 def test_names_stay_names():
     names = [fresh(name, {"K", "K'"}) for name in ("x", "α", "fun", "λ", "K", "größe", "a»b", "sorry")]
     assert names == ["x", "α", "fun'", "«λ»", "K''", "«größe»", "a_b", "sorry'"]

@@ -1,6 +1,7 @@
 """From a verified certificate to the Lean declarations that state and prove its claim."""
 
 import pkgutil
+import sys
 from dataclasses import replace
 from importlib import import_module
 
@@ -18,11 +19,15 @@ def export(verified: Verified, native: bool = False) -> Export:
     """Raises an `InputError` that names the part which is not covered."""
     for module in pkgutil.iter_modules(lean.__path__):  # each enters what it covers in the tables
         import_module(f"{lean.__name__}.{module.name}")
+    most_digits = sys.get_int_max_str_digits()
+    sys.set_int_max_str_digits(0)  # numbers are written out in full, and the kernel has limited them
     try:
         with verified.proof.in_force():
             return _export(Development(verified.proof, native), verified)
     except NotCovered as refusal:
         raise InputError(f"`{verified.certificate.name}`: the export to Lean does not cover {refusal}") from None
+    finally:
+        sys.set_int_max_str_digits(most_digits)
 
 
 def _export(dev: Development, verified: Verified) -> Export:

@@ -8,7 +8,7 @@ from shatterproof.language.syntax import QUANTIFIERS, Node
 from shatterproof.lean.brackets import infix, joined, negated
 from shatterproof.lean.development import Development, NotCovered, mentions_field
 from shatterproof.lean.names import words_in
-from shatterproof.lean.scopes import Scope, Variable, new_name, not_covered, resolved, value_of
+from shatterproof.lean.scopes import Scope, Variable, WrongSort, new_name, not_covered, resolved, value_of
 from shatterproof.lean.terms import Arithmetic, after_first_binder, bound, interval, natural, written_out
 
 RELATIONS = {"=": "=", "!=": "≠", "<": "<", "<=": "≤", ">": ">", ">=": "≥"}
@@ -51,10 +51,12 @@ def range_of(dev: Development, binder: Node, scope: Scope) -> Variable | None:
     """None if the domain lists items that are not all natural numbers. Such a quantifier is written out."""
     try:
         return interval(dev, binder.args[0], scope)
-    except NotCovered:
+    except NotCovered as refusal:
         if resolved(binder.args[0], scope)[0].name in ("<set>", "<list>"):
             return None
-        raise
+        if isinstance(refusal, WrongSort):
+            raise
+        raise NotCovered(f"this statement for each `{binder.name} in {binder.args[0].text}`") from None
 
 
 def compound(dev: Development, node: Node, scope: Scope, part: Part) -> str | None:
@@ -126,9 +128,9 @@ class Conditions:
         """That a number of K lies in a domain."""
         domain, scope = resolved(domain, scope)
         if domain.kind == "builtin" and domain.name == "reals":
-            ends = zip(("<=", ">="), domain.args, strict=False)
-            finite = [(r, self.terms.number(end, scope)) for r, end in ends if not _is_infinite(end, scope)]
-            return joined("∧", (self.compared(end, r, number, scope) for r, end in finite), "True")
+            ends = ((i, self.terms.number(end, scope)) for i, end in enumerate(domain.args) if not _is_inf(end, scope))
+            pairs = ((number, end) if is_upper else (end, number) for is_upper, end in ends)
+            return joined("∧", (self.compared(low, "<=", high, scope) for low, high in pairs), "True")
         if domain.kind == "builtin" and domain.name in ("<set>", "<list>"):
             items = [self.terms.number(item, scope) for item in domain.args]
         elif (domain.kind, domain.name) != ("fold", ".."):
@@ -144,6 +146,6 @@ class Conditions:
         return joined("∨", (self.compared(number, "=", item, scope) for item in items), "False")
 
 
-def _is_infinite(end: Node, scope: Scope) -> bool:
+def _is_inf(end: Node, scope: Scope) -> bool:
     end, scope = resolved(end, scope)
-    return end.kind == "builtin" and (end.name == "inf" or (end.name == "<minus>" and _is_infinite(end.args[0], scope)))
+    return end.kind == "builtin" and (end.name == "inf" or (end.name == "<minus>" and _is_inf(end.args[0], scope)))

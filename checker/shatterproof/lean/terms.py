@@ -178,8 +178,6 @@ class Arithmetic:
             if vector.is_tuple:
                 return reduce(lambda x, y: infix(x, "+", y), (term(str(i + 1)) for i in range(int(vector.length))))
         index = new_name("i", scope)
-        while f" {index}" in term("0"):  # a part of the term has a variable of this name
-            index += "'"
         return f"{applied('sumOver', applied('interval', '1', a.length))} fun {index} => {term(index)}"
 
     def _aggregate(self, node: Node, binder: Node, scope: Scope) -> str:
