@@ -85,9 +85,11 @@ def _size_for_radon(dev: Development, node: Node, scope: Scope) -> tuple[Variabl
     while (last.kind, last.name) == ("binding", "forall"):
         last = last.args[-1]
     domain, outer = resolved(node.args[0].args[0], scope)
-    if kind_of(last, {}) != "radon" or domain.name != ".." or resolved(domain.args[1], outer)[0].name != "inf":
+    operators, _, dots = domain.name.rpartition(" ")
+    if kind_of(last, {}) != "radon" or dots != ".." or resolved(domain.args[-1], outer)[0].name != "inf":
         return None
-    least = bounded_natural(dev, domain.args[0], outer)
+    low = replace(domain, name=operators, args=domain.args[:-1]) if operators else domain.args[0]
+    least = bounded_natural(dev, low, outer)
     name, inner = bound(node.args[0], Variable("", "Nat", least.least), scope)
     return Variable(name, "Nat", length=least), inner
 

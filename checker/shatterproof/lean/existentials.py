@@ -3,7 +3,7 @@
 Each is a function from the terms that are tried as a witness to a condition on the unknown points.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import TypeAlias
 
@@ -89,9 +89,14 @@ def fixed_at(variable: Term, value: Rational) -> Formula:
     return "eq", ("mul", ("num", int(value.denominator)), variable), whole(int(value.numerator))
 
 
-def fixing_identities(condition: Formula, points: Mapping[int, Sequence[Rational]]) -> Iterator[Products]:
-    """Each polynomial is its value at the fixed points, plus multiples of the equations that fix them."""
-    values = {numbered_symbol(point_variable(k, i)): x for k, point in points.items() for i, x in enumerate(point)}
+def values_of(points: Iterable[tuple[int, Sequence[Rational]]]) -> dict[int, Rational]:
+    """The variables of some numbered points, with their values."""
+    return {point_variable(k, i): x for k, point in points for i, x in enumerate(point)}
+
+
+def fixing_identities(condition: Formula, fixed: Mapping[int, Rational]) -> Iterator[Products]:
+    """Each polynomial is its value at the fixed variables, plus multiples of the equations that fix them."""
+    values = {numbered_symbol(index): value for index, value in fixed.items()}
     for left, right in dict.fromkeys(_sides(condition)):
         rest = expanded(("sub", left, right))
         products: list[tuple[Rational, Sequence[KernelTerm]]] = [(-1, [rest])]

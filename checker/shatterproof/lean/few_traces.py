@@ -1,5 +1,7 @@
 """Upper bounds on growth with a member for each labelling, as in FewTraces.lean. This is the method of last resort."""
 
+from functools import partial
+
 from shatterproof.kernel.api import (
     Accepted,
     Exceeds,
@@ -89,6 +91,7 @@ def _sorted_strictly(trials: Trials, n: int, bound: int) -> Formula:
 
 def _enough(trials: Trials, goal: Exceeds) -> Formula:
     n, limit, masks = goal.n, 2**goal.n - goal.bound, goal.labellings
+    spare = max(len(masks) - limit, 0)
     members = [(branch, trials.condition(branch.member)) for branch in goal.family.branches]
 
     def flag(row: int, i: int) -> Formula:
@@ -98,10 +101,11 @@ def _enough(trials: Trials, goal: Exceeds) -> Formula:
         labels = [bool(mask >> i & 1) for i in range(n)]
         return "or", flag(0, mask), ("any", *(trials.gives_at(b, member, mask, labels) for b, member in members))
 
-    def counted(k: int, mask: int, j: int) -> Formula:
+    def counted(k: int, mask: int, offset: int) -> Formula:
+        j = max(k - spare, 0) + offset
         return "imp", flag(j + 1, k), ("and", flag(j + 1, k + 1), ("imp", flag(0, mask), flag(j + 2, k + 1)))
 
-    steps = [("all", *(counted(k, mask, j) for j in range(limit + 1))) for k, mask in enumerate(reversed(masks))]
+    steps = [all_below(min(limit, spare) + 1, partial(counted, k, mask)) for k, mask in enumerate(reversed(masks))]
     counter = "all", flag(1, 0), *reversed(steps)
     return "and", ("all", *map(cut, masks)), ("and", counter, ("not", flag(limit + 1, len(masks))))
 

@@ -15,6 +15,7 @@ TRUE, FALSE = 0, 1
 MOST_KERNEL_HINTS = 120_000
 """Lean's kernel keeps all that it computes. Beyond this it would need more than a few gigabytes."""
 _MOST_CONFLICTS = 1_000_000
+_DIGITS_IN_AN_ENTRY = 128
 _COMPILED_ENTRIES = 64
 """The compiler is slow on large terms, so a table for it is cut into definitions of this size."""
 
@@ -94,8 +95,9 @@ def refuted_root(dev: Development, circuit: Circuit, root: int) -> str:
     first = 3 * (circuit.atoms + 1 + len(circuit.gates))
     base = 16 ** len(f"{first:x}")
     dev.need("Sat")
-    gates = [f"(nat_lit {left + base * right})" for left, right in circuit.gates]
-    gate_table = table(dev, "Nat", gates or ["0"], circuit.atoms + 1, dev.native)
+    digits = [0, 0] * (circuit.atoms + 1) + [literal for inputs in circuit.gates for literal in inputs]
+    entries = (digits[start : start + _DIGITS_IN_AN_ENTRY] for start in range(0, len(digits), _DIGITS_IN_AN_ENTRY))
+    gate_table = table(dev, "Nat", [f"(nat_lit 0x{_packed(entry, base)})" for entry in entries], 0, dev.native)
     name = constant(dev, "circuit", "Sat.Circuit", f"⟨{circuit.atoms}, {base}, {gate_table}⟩", dev.native)
     return refuted_clauses(dev, circuit.clauses(root), first, f"Sat.Circuit.clause {name} {root}")
 

@@ -21,6 +21,8 @@ from shatterproof.lean.formulas import ZERO, Formula, Numbering, term_from_kerne
 from shatterproof.lean.sat import FALSE, TRUE, Circuit, constant, dimacs, refuted_root, table
 from shatterproof.search.sat.solver import Solver
 
+_MOST_MONOMIALS = 600
+
 
 def numbered_symbol(index: int) -> Symbol:
     """Symbols are ordered as their numbers are."""
@@ -162,6 +164,8 @@ class SignCertificate:
         return f"⟨{list_text(products)}, {listed(group[0])}, {list_text(f'({listed(copy)})' for copy in group[1:])}⟩"
 
     def proof(self, dev: Development, condition_text: str) -> str:
+        if (longest := max((len(terms_of(term)) for term in self._numbers), default=0)) > _MOST_MONOMIALS:
+            raise NotCovered(f"a polynomial with {longest:,} terms, which is too long for Lean's kernel")
         circuit, groups = self._circuit, self._copies()
         kinds = [circuit.both(self._lemmas[g[0]], circuit.all([self._lemmas[copy] for copy in g[1:]])) for g in groups]
         root = circuit.both(self._stated, circuit.both(self._exclusive, circuit.all(kinds)))

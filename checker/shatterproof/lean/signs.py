@@ -100,8 +100,8 @@ def refutation(
 ) -> str:
     """A proof of `∀ v : Nat → K, ¬ F.Holds v`, where the Lean term `condition_text` evaluates to `condition`.
 
-    The `numbering` says which variables of the condition the symbols of the lemmas stand for; a `numbered_symbol` stands
-    for its own, and others become new variables. Without lemmas, they are searched for.
+    The `numbering` says which variables of the condition the symbols of the lemmas stand for. A `numbered_symbol`
+    stands for its own, and others become new variables. Without lemmas, they are searched for.
     """
     used = _variables(condition)
     if lemmas is None:

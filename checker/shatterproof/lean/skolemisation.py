@@ -11,6 +11,7 @@ from shatterproof.kernel.api import (
     Family,
     HullsMeet,
     Instantiate,
+    Rational,
     Realizes,
     Skolem,
     Symbol,
@@ -19,6 +20,8 @@ from shatterproof.kernel.api import (
     Value,
     coordinates,
     is_rational,
+    product,
+    ratio,
     statement_of,
     substitute,
     symbols_of,
@@ -67,6 +70,7 @@ class Skolemisation:
         """The statements that are just true."""
         self._instances: list[tuple[int, list[Term]]] = []
         self._lemmas = Lemmas()
+        self._fixed: dict[int, Rational] = {}
         dev.need("Configurations")
 
     @property
@@ -152,15 +156,21 @@ class Skolemisation:
             self.instantiate(statement_of(replay.statement(lemma.instantiate)), values)
 
     def instantiate(self, goal: Exists, values: dict[str, Term]) -> None:
-        """The weights for `hulls_meet` may be scaled. Parameters must have whole coefficients as they are."""
+        """Try these values as a witness. The weights for `hulls_meet` may be scaled."""
         j, places = self._find(goal)
         letter, scale = ("w", common_denominator(values.values())) if isinstance(goal, HullsMeet) else ("t", 1)
         terms: list[Term] = [0] * (max(places, default=-1) + 1)
         for i, place in enumerate(places, 1):
             terms[place] += values[f"{letter}{i}"] * scale
-        if common_denominator(terms) != 1:
-            raise NotCovered("an instance of `realizes` whose parameters have fractions")
-        self._instances.append((j, terms))
+        self._instances.append((j, list(map(self._without_fractions, terms))))
+
+    def _without_fractions(self, term: Term) -> Term:
+        """An equal term, with a variable for the inverse of its denominator."""
+        if (denominator := common_denominator([term])) == 1:
+            return term
+        inverse = member_variable(self._auxiliary(Auxiliary((), inverted=denominator)), 0)
+        self._fixed[inverse] = ratio(1, denominator)
+        return product((term, denominator, numbered_symbol(inverse).term))
 
     def _find(self, goal: Exists) -> tuple[int, Sequence[int]]:
         """Our number for a statement of the kernel's, and for each of its variables the place in our witness."""
@@ -203,17 +213,17 @@ class Skolemisation:
             equations = (fixed_at(unknown_point(k, i), x) for k, point in fixed.items() for i, x in enumerate(point))
             self._assumed.append(self._condition(("all", *equations), "True").formula[1])
         formula, means, given = meaning.formula, meaning.proof, "h"
-        for j in self._assumed:
+        for j in (assumed := dict.fromkeys(self._assumed)):
             formula, means = ("and", ("atom", j), formula), f"(.and (S := True) (.atom {j} rfl) {means})"
             given = f"⟨trivial, {given}⟩"
         condition = "and", self._bound(formula), ("all", *self._instance_lemmas())
-        self._lemmas.identities += fixing_identities(condition, fixed)
+        self._lemmas.identities += fixing_identities(condition, self._fixed | existentials.values_of(fixed.items()))
         instances = listed(f"({j}, {listed(text(contracted(t)) for t in terms)})" for j, terms in self._instances)
         skolemised = f"Existential.skolemised {listed(s.text for s in self._statements)} {text(formula)} {instances}"
         impossible = refutation(dev, skolemised, condition, self._lemmas)
         points = f"Existential.cutDown {self.d} fun k => coord (([{rows}] : List (List K)).getD k [])"
         express = "".join(f"Existential.Express.cons (P := points) ({s.expresses}) <|\n    " for s in self._statements)
-        whole = "True ∧ " * len(self._assumed) + f"({statement})"
+        whole = "True ∧ " * len(assumed) + f"({statement})"
         proof = (
             f"fun {UNKNOWN * bool(count)} h =>\n  have express := {express}Existential.Express.nil (P := points)\n"
             f"  Existential.refute (S := {whole}) {impossible} express {means} {given}"

@@ -4,7 +4,7 @@ from shatterproof.kernel.api import Accepted, Realizes, Unrealizable, coordinate
 from shatterproof.lean import existentials
 from shatterproof.lean.brackets import listed
 from shatterproof.lean.development import Development, NotCovered, proves
-from shatterproof.lean.existentials import fixed_at, fixing_identities, unknown_member, unknown_point
+from shatterproof.lean.existentials import fixed_at, fixing_identities, unknown_member, unknown_point, values_of
 from shatterproof.lean.signs import argument_against, refutation, replayed
 from shatterproof.lean.trials import member_variable
 from shatterproof.lean.witnesses import points_text
@@ -22,7 +22,7 @@ def by_signs(dev: Development, fact: Unrealizable, accepted: Accepted | None) ->
     realized = existentials.realizes(family, inside, outside, unknown_member(0))
     goal = Realizes(family, fact.inside, fact.outside)
     lemmas = replayed(dev, goal, argument_against(dev, goal))[0]
-    lemmas.identities += fixing_identities(realized, dict(enumerate(points)))
+    lemmas.identities += fixing_identities(realized, values_of(enumerate(points)))
     numbering = {t: member_variable(0, i) for i, t in enumerate(numbered("t", family.arity))}
     dev.need("RationalPoints")
     realized_text = f"Existential.realizes {view} {listed(inside)} {listed(outside)} (unknownMember 0)"

@@ -21,19 +21,22 @@ namespace FewTraces
 /-- A truth value, held by the sign of a variable. Row 0 marks labellings; row `j + 1` says that `j` are missed. -/
 def flag (n row i : Nat) : Condition := .atom (.lt (.num 0) (unknownMember (2 ^ n + 1 + row) i))
 
-/-- Steps that count the marked labellings up to `limit`. Entry `k` of the counter is about the last `k` of them. -/
-def counter (n limit : Nat) : List Nat → Condition
+/-- Steps that count the marked labellings up to `limit`. Entry `k` of the counter is about the last `k` of them.
+Once more than `spare` are unmarked, the count no longer matters. -/
+def counter (n limit spare : Nat) : List Nat → Condition
   | [] => .top
   | mask :: rest =>
-    .and (.allBelow (limit + 1) fun j => .imp (flag n (j + 1) rest.length)
-      (.and (flag n (j + 1) (rest.length + 1)) (.imp (flag n 0 mask) (flag n (j + 2) (rest.length + 1)))))
-      (counter n limit rest)
+    .and (.allBelow (min limit spare + 1) fun offset =>
+      let j := rest.length - spare + offset
+      .imp (flag n (j + 1) rest.length)
+        (.and (flag n (j + 1) (rest.length + 1)) (.imp (flag n 0 mask) (flag n (j + 2) (rest.length + 1)))))
+      (counter n limit spare rest)
 
 /-- All but fewer than `limit` of the listed labellings are cut out. -/
 def enough (V : View) (n limit : Nat) (masks : List Nat) : Condition :=
   .and (.all (masks.map fun mask =>
       .or (flag n 0 mask) (.any (V.branches.map fun b => V.givesAt b b.member mask n mask.testBit))))
-    (.and (.and (flag n 1 0) (counter n limit masks)) (.not (flag n (limit + 1) masks.length)))
+    (.and (.and (flag n 1 0) (counter n limit (masks.length - limit) masks)) (.not (flag n (limit + 1) masks.length)))
 
 /-- The points are in the domain, and sorted weakly by a key. -/
 def sortedBy (V : View) (n : Nat) (key : Term) : Condition :=
@@ -53,13 +56,14 @@ theorem eval_horner (ρ : Nat → K) (t : Term) (d : Nat) (p : Nat → Term) :
 
 variable [LE K] [LT K] {V : View} {n bound : Nat} {masks : List Nat}
 
-theorem holds_counter {ρ : Nat → K} {missed : Nat → Bool} (limit : Nat) (marks : ∀ k, (flag n 0 k).Holds ρ ↔ missed k)
+theorem holds_counter {ρ : Nat → K} {missed : Nat → Bool} (limit spare : Nat) (marks : ∀ k, (flag n 0 k).Holds ρ ↔ missed k)
     (counts : ∀ j rest, rest <:+ masks → ((flag n (j + 1) rest.length).Holds ρ ↔ j ≤ rest.countP missed)) :
-    (counter n limit masks).Holds ρ := by
+    (counter n limit spare masks).Holds ρ := by
   induction masks with
   | nil => trivial
   | cons mask rest ih =>
-    refine ⟨Formula.holds_allBelow.2 fun j _ => ?_, ih fun j l h => counts j l (h.trans (List.suffix_cons _ _))⟩
+    refine ⟨Formula.holds_allBelow.2 fun offset _ => ?_, ih fun j l h => counts j l (h.trans (List.suffix_cons _ _))⟩
+    generalize rest.length - spare + offset = j
     refine Formula.eval_imp.2 fun h => ?_
     have h := (counts j rest (List.suffix_cons _ _)).1 h
     refine ⟨(counts j _ (List.suffix_refl _)).2 (by rw [List.countP_cons]; omega), Formula.eval_imp.2 fun marked => ?_⟩
@@ -90,7 +94,7 @@ theorem exists_holds_enough {P : Nat → Nat → K} (h : Exceeds (V.family K) n 
       (flag n (j + 1) rest.length).Holds (trial P T) ↔ j ≤ rest.countP missed :=
     (holds _ _).trans (by simp only [flags, ← List.suffix_iff_eq_drop.1 suffix])
   refine ⟨T, (if_neg (Nat.lt_irrefl _)).trans (if_pos rfl), Formula.eval_all.2 (List.forall_mem_map.2 fun k hk => ?_),
-    ⟨(counts 0 [] List.nil_suffix).2 (Nat.zero_le _), holds_counter _ (holds 0) counts⟩, fun many => ?_⟩
+    ⟨(counts 0 [] List.nil_suffix).2 (Nat.zero_le _), holds_counter _ _ (holds 0) counts⟩, fun many => ?_⟩
   · refine (Classical.em (missed k)).imp (holds 0 k).2 fun cut => ?_
     obtain ⟨b, hb, allowed, gives⟩ := spec k cut
     rw [← show T k = member k from funext fun _ => if_pos (small k hk)] at allowed gives

@@ -11,7 +11,7 @@ through the formula, to see that the circuit computes it.
 namespace Shatterproof.Sat
 
 /-- Variable 0 is true, the next `atoms` variables are the atoms, and each later one is the conjunction of two
-earlier literals. These are the two digits of its entry in `gates`. -/
+earlier literals. These are two digits of an entry of `gates`, which serves 64 variables. -/
 structure Circuit where
   atoms : Nat
   base : Nat
@@ -21,11 +21,15 @@ namespace Circuit
 
 variable (c : Circuit)
 
+/-- The two inputs of a gate, as its lowest digits. -/
+def inputs (v : Nat) : Nat :=
+  Nat.div (force (Nat.div v (nat_lit 64)) c.gates.get) (Nat.pow c.base (Nat.mul (nat_lit 2) (Nat.mod v (nat_lit 64))))
+
 /-- The first input of a gate. -/
-def left (v : Nat) : Nat := Nat.mod (c.gates.get v) c.base
+def left (v : Nat) : Nat := Nat.mod (c.inputs v) c.base
 
 /-- The second input of a gate. -/
-def right (v : Nat) : Nat := Nat.div (c.gates.get v) c.base
+def right (v : Nat) : Nat := Nat.mod (Nat.div (c.inputs v) c.base) c.base
 
 /-- Whether a variable is a gate whose inputs come before it. -/
 def isGate (v : Nat) : Bool :=
