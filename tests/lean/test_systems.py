@@ -20,7 +20,7 @@ claim lemma: forall S in systems: size(S) <= sauer(size(ground(S)), vc(S))
 claim dual_bound: forall d in 0..2, S in systems where vc(S) <= d: vc(dual(S)) < 2^(d + 1)
 claim dual_tight: exists S in systems: vc(S) = 2 and vc(dual(S)) = 7
 refute no_power: forall n in 2..5, S in systems(n): size(S) <= n^vc(S)
-claim complemented: forall S in systems(2), A in subsets(ground(S)): A in S iff ground(S) \ A in complements(S)
+claim flipped: forall S in systems(2), A in subsets(ground(S)): A in S iff ground(S) \ A in complements(S)
 """
 X, Y = Expr("variable", name="x"), Expr("variable", name="y")
 

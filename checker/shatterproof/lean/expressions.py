@@ -93,6 +93,8 @@ class Expr:
             parts[0] = f"({parts[0]} : Int)"  # numerals alone would be read as natural numbers
         if op in _INFIX:
             return infix(parts[0], op, parts[1])
+        if op == ".sum":
+            return f"(({parts[0]}).sum : Int)"
         if op.startswith("."):
             return applied(bracketed(parts[0]) + op, *parts[1:])
         if op == "set":

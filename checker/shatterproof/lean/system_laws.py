@@ -197,7 +197,8 @@ class Instances:
         dev, place = self.dev, self.families[family]
 
         def by_sauer(d: int) -> str:
-            vc = f"mt ({presented(dev, *place).proof}.toView.vcAtLeast (n := {d + 1})) {not_shattering(dev, space, d + 1)}"
+            tie = presented(dev, *place).proof
+            vc = f"mt ({tie}.toView.vcAtLeast (n := {d + 1})) {not_shattering(dev, space, d + 1)}"
             return applied(f"VcAtMost.growthFunction_le_sauer (d := {d})", vc, str(n))
 
         def at_least(count: int, m: int) -> str:

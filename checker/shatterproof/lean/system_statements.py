@@ -15,7 +15,7 @@ from shatterproof.lean.scopes import Scope, Substituted, Variable, new_name, not
 from shatterproof.lean.terms import after_first_binder
 
 INT, SET, SYSTEM = "integer", "set of ", "system on "
-"""Sorts: `SET + INT` is that of a set of integers, and `SYSTEM + SET + INT` that of the dual of a system on integers."""
+"""Sorts: `SET + INT` is that of a set of integers, and `SYSTEM + SET + INT` that of the dual of a system on them."""
 _FUNCTIONS = {"B": 2, "sauer": 2, "binom": 2, "min": 2, "max": 2}
 _SET_OPERATORS = {"&": "meet", "|": "unite", "\\": "without"}
 Sorted = tuple[Expr, str]
@@ -237,8 +237,8 @@ class Translation:
             case "vc" | "growth" | "ground" | "dual" | "complements" as name, (system, *numbers):
                 term, sort = self._term(system, scope)
                 if sort.startswith(SYSTEM):
-                    point = sort.removeprefix(SYSTEM)
-                    sorts = {"ground": SET + point, "dual": SYSTEM + SET + point, "complements": sort}
+                    item = sort.removeprefix(SYSTEM)
+                    sorts = {"ground": SET + item, "dual": SYSTEM + SET + item, "complements": sort}
                     field = ".complemented" if name == "complements" else f".{name}"
                     return call(field, term, *(self._of(INT, n, scope) for n in numbers)), sorts.get(name, INT)
         raise not_covered(node)

@@ -128,7 +128,9 @@ theorem sauer_eq (n d : Int) : sauer n d = chooseSum n.toNat (d + 1).toNat := by
   rw [sauer, integers, Int.sub_zero]
   induction (d + 1).toNat with
   | zero => rfl
-  | succ k ih => rw [List.range_succ, List.map_append, List.map_append, List.sum_append, ih]; simp [chooseSum, binom_natCast]
+  | succ k ih =>
+    rw [List.range_succ, List.map_append, List.map_append, List.sum_append, ih]
+    simp [chooseSum, binom_natCast]
 
 theorem power_eq {a : Int} (h : 0 ≤ a) (b : Int) : power a b = (a.toNat ^ b.toNat : Nat) := by
   rw [power, Int.natCast_pow, Int.toNat_of_nonneg h]

@@ -163,7 +163,8 @@ theorem vc_system_le (h : S.Proper) {L : List (List α)} (ground : P ⊆ S.groun
 theorem growth_le_sauer (h : S.Proper) (n : Int) : S.growth n ≤ sauer n S.vc := by
   refine greatest_le (sauer_eq .. ▸ Int.natCast_nonneg _) (List.forall_mem_map.2 fun P hP => ?_)
   simp only [List.mem_filter, mem_subsets, decide_eq_true_eq] at hP
-  refine Int.le_trans (size_le_sauer (proper_system _ _)) (sauer_mono _ _ _ _ ?_ (vc_system_le h hP.1.subset fun _ => id))
+  refine Int.le_trans (size_le_sauer (proper_system _ _))
+    (sauer_mono _ _ _ _ ?_ (vc_system_le h hP.1.subset fun _ => id))
   exact Int.le_trans (Int.le_of_eq (congrArg card (dedup_of_nodup (h.ground.sublist hP.1)))) hP.2
 
 variable {n : Int} {S : SetSystem Int}
@@ -209,7 +210,8 @@ theorem B_eq_sauer (n k : Int) : B n k = sauer n (k - 1) := by
     exact Int.ofNat_le.2 (chooseSum_mono (by omega) (by omega))
   · by_cases pos : 0 < k
     · have ⟨S, mem, small, size⟩ := exists_size_eq_sauer n k pos
-      exact le_greatest.2 (.inr ⟨_, List.mem_map_of_mem (List.mem_filter.2 ⟨mem, decide_eq_true small⟩), Int.le_of_eq size.symm⟩)
+      exact le_greatest.2 (.inr ⟨_, List.mem_map_of_mem (List.mem_filter.2 ⟨mem, decide_eq_true small⟩),
+        Int.le_of_eq size.symm⟩)
     · exact le_greatest.2 (.inl (Int.le_of_eq (sauer_of_neg _ _ (by omega))))
 
 theorem B_def : B = fun n k => sauer n (k - 1) := funext fun n => funext (B_eq_sauer n)
