@@ -35,7 +35,8 @@ class WitnessTerms(Step):
 
     The `cuts` divide the range of each real variable into points and open intervals. On each cell, with symbols for the
     variables, one of the `choices` has a value, is in range, and decides the inner quantifier. Further quantifiers
-    directly inside that one are treated alike.
+    directly inside that one are treated alike. A witness comes before the variables inside it, so it must serve for all
+    their values by itself: two witnesses that each serve for some of them show nothing.
     """
 
     rule = "witness_terms"
@@ -53,11 +54,11 @@ class WitnessTerms(Step):
 
     def _shown(self, context: Context, node: Node, env: Env, truth: bool, wd: Conditions) -> Truth:
         """A condition under which the formula has this truth value."""
-        if node.kind != "binding" or node.name not in QUANTIFIERS:
+        if _is_universal(node, truth):
+            return self._everywhere(context, node, len(node.args) - 1, env, truth, wd)
+        if not _is_universal(node, not truth):
             holds = context.evaluator.truth(node, env, wd)
             return holds if truth else negate(holds)
-        if (node.name == "forall") == truth:
-            return self._everywhere(context, node, len(node.args) - 1, env, truth, wd)
         tries = (tolerantly(partial(self._at, context, node, env, truth, each.terms), False) for each in self.choices)
         return any_of(all_of((shown, negate(failure))) for shown, failure in tries)
 
@@ -73,13 +74,19 @@ class WitnessTerms(Step):
         values = {name: context.evaluator.value(context.parse(t, tuple(env)), env, wd) for name, t in texts.items()}
         found = bindings(context.evaluator, node.args[:-1], env, partial(given, values), wd)
         return any_of(
-            all_of((guard, wd.under(guard, partial(self._shown, context, node.args[-1], inner, truth), False)))
+            all_of((guard, wd.under(guard, partial(self._serves, context, node.args[-1], inner, truth), False)))
             for inner, guard, _ in found
         )
 
+    def _serves(self, context: Context, body: Node, env: Env, truth: bool, wd: Conditions) -> Truth:
+        """As `_shown`, for the body at a witness. This enters a disjunction, so no inner variable may be left in it."""
+        if not _is_universal(body, truth):
+            return self._shown(context, body, env, truth, wd)
+        shown, failure = tolerantly(partial(self._shown, context, body, env, truth), False)
+        return shown is True and failure is False
+
     def _cells(self, node: Node, name: str, domain: Collection) -> Iterable[Entry]:
         """A chooser. What it gives can stand for every member of the domain."""
-        require(sum(binder.name == name for binder in node.args[:-1]) == 1, "two variables have one name")
         if is_small(domain) or not isinstance(domain, Reals) or isinstance(domain, IntegerRange):
             return within({}, "bound", fresh_name(name, node), domain)
         low, high = extent({}, name, domain)
@@ -87,3 +94,8 @@ class WitnessTerms(Step):
         ends = sorted({low, *inside, high}, key=rank)
         between = (interior(fresh_name(name, node), *pair, 0) for pair in pairwise(ends))
         return [(value, domain.contains(value)) for value in (*filter(is_rational, ends), *between)]
+
+
+def _is_universal(node: Node, truth: bool) -> bool:
+    """Whether it is a quantifier that has this truth value only if its body has it at every binding."""
+    return (node.kind, node.name) == ("binding", "forall" if truth else "exists")
