@@ -18,7 +18,7 @@ def witnesses(claim, *terms):
     [
         ("forall x in reals: exists y in reals: forall z in reals: (z > 0 iff y > 0)", ["1", "-1"]),
         ("forall x in reals: exists y in {-1, 1}: forall z in reals: (z > 0 iff y > 0)", [""]),
-        ("forall x in reals: exists y in {-1, 1}: forall z in reals: (z > x iff y > 0)", [""]),
+        ("forall x in reals: exists y in reals: forall z in 0..inf: (sin(z) > x iff y > x)", ["x", "x + 1"]),
         ("exists x in reals: forall y in reals: exists z in reals: (z > 0 iff y > 0)", ["1", "-1"]),
         (
             "forall x in reals: exists y in reals: forall z in reals: sqrt(if (z > 0 iff y > 0) then 1 else -1) > 0",
