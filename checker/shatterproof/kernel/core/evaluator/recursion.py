@@ -72,6 +72,9 @@ class CallStack(Generic[T]):
             self._ended[key] = self._open[key]()
         except (Undefined, Blocked) as error:
             self._ended[key] = error
+        except TooLarge:  # a caller may go on by another method
+            self._open.popitem()
+            raise
         self._open.popitem()
 
     def _outcome(self, key: Hashable) -> T:

@@ -276,15 +276,19 @@ def _read(definition: Definition, family: SymbolicFamily) -> FamilyReading:
         all_of((reader.ranges("t"), allowed)),
         unwrapped(member, {*reader.cells["t"].values(), *reader.sums.values()}),
     )
-    _require_shape(reading, reader.sizes)
+    _require_shape(reading, reader)
     return reading
 
 
-def _require_shape(reading: FamilyReading, sizes: set[Symbol]) -> None:
-    """What `FamilyReading` promises of its formulas, which rules out every unknown that the evaluator may have made."""
-    at_index = {INDEX, *sizes, *reading.point, *reading.parameters}
+def _require_shape(reading: FamilyReading, reader: _Reader) -> None:
+    """What `FamilyReading` promises of its formulas, which rules out every unknown that the evaluator may have made.
+
+    The symbol of a sum or a maximum hides the variables of its term, so the evaluator takes it for a constant when it
+    adds over an index of its own. Hence each term that got a symbol counts here, even if that symbol has cancelled.
+    """
+    at_index = {INDEX, *reader.sizes, *reading.point, *reading.parameters}
     terms: list[tuple[object, set[Symbol]]] = [
-        (term, at_index) for term in reading.sums.values() if not is_rational(term)
+        (term, at_index) for term in (*reader.sums, *reader.maxima) if not is_rational(term)
     ]
     for atom in atoms(reading.domain, reading.allowed, reading.member):
         if isinstance(atom.meaning, Every):
