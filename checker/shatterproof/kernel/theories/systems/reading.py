@@ -236,7 +236,12 @@ class SetReading(Sets, Evaluator):
             return _if(self.member(left, right), name == "in")
         if name in ("in", "not_in") and isinstance(left, SetTerm):
             return _if(self.member(left, as_term(right, left.depth + 1)), name == "in")
-        require(name in ("=", "!=") and any(isinstance(x, SetTerm) for x in (left, right)), "sets are not ordered")
+        is_compared = name not in ("in", "not_in") and any(isinstance(x, SetTerm) for x in (left, right))
+        require(is_compared, f"`{name}` does not apply to this domain")
+        if name not in ("=", "!="):
+            part, whole = alike(left, right) if "<" in name else alike(right, left)
+            require(part.depth > 0, "the points of a set of unknown size have no order")
+            return all_of((self.subset(part, whole), "=" in name or negate(self.subset(whole, part))))
         are_systems = any(isinstance(x, SetTerm) and x.is_system for x in (left, right))
         grounds = not are_systems or self.same(self.ground(_system(left)), self.ground(_system(right)))
         return _if(all_of((grounds, self.same(left, right))), name == "=")
