@@ -9,7 +9,9 @@ from shatterproof.kernel.api import load
 from shatterproof.language.scope import encodings
 from shatterproof.run import inputs, session
 from shatterproof.run.jobs import jobs_of
+from shatterproof.run.options import Options
 from shatterproof.run.records import Records
+from shatterproof.run.session import Session
 
 GENERAL = 'claim general "Squares": forall x in reals, y in reals: 2*x*y <= x^2 + y^2\n'
 SPECIAL = "claim special by general: forall a in reals, b in reals: 2*sin(a)*exp(b) <= sin(a)^2 + exp(2*b)\n"
@@ -128,6 +130,12 @@ def test_lemmas_need_no_by(claim, lemma):
 def test_a_claim_that_needs_no_lemma_reads_none(monkeypatch):
     monkeypatch.setattr("shatterproof.search.reuse.instantiation.from_lemmas", None)
     assert sp.check("forall x in reals where x > 0: ln(x) < x").verdict == "proved"
+
+
+def test_a_shipped_lemma_is_rechecked_without_a_search(monkeypatch):
+    monkeypatch.setattr(Session, "search", lambda *_: pytest.fail("the search was started"))
+    jobs = jobs_of(inputs.Request(inputs.documents([str(encodings() / "lemmas" / "functions.claims")])))
+    assert {outcome.verdict for outcome in Session(Options(), {}).run(jobs)} == {"proved"}
 
 
 def test_the_shipped_certificates_are_those_of_the_lemmas():

@@ -84,7 +84,7 @@ class FloatEnv:
                 half = len(monomial) // 2
                 function, args = "product", [self._monomial(monomial[:half]), self._monomial(monomial[half:])]
             elif monomial[0].operator:
-                raise Blocked("a sum or a binomial with a variable end has no floating-point model")
+                raise Blocked("a sum, a binomial or a radius with variables has no floating-point model")
             else:
                 function, args = monomial[0].function, list(map(self.term, monomial[0].args))
             value, *outer = _FUNCTIONS[function](*(arg[0] for arg in args))

@@ -13,6 +13,7 @@ from time import monotonic
 from shatterproof.clock import OutOfTime, remaining, time_limit
 from shatterproof.kernel.api import Earlier, Json, Rejected, Value, decode, dumps, encode, require
 from shatterproof.language.errors import InputError
+from shatterproof.language.scope import encodings
 from shatterproof.language.syntax import Claim, definitions_used
 from shatterproof.processes.serving import if_stopped
 from shatterproof.result import Outcome
@@ -84,11 +85,11 @@ class Session:
 
     def _settle(self, job: Job, outcome: Outcome, elsewhere: _Elsewhere | None, render: Render | None) -> None:
         attempt, spent = self._wait(elsewhere, outcome) if elsewhere else (None, 0.0)
-        record = self._records.locate(job) if self._records else None
+        record = self._record_of(job)
         checked = self._prepare(job, record, outcome) if job.claim.by else None
         with limited(self.options.timeout - spent):
             refuse_namesakes(*(claim.formula for claim in lineage(job.claim)))
-            current.get().folder = record.cubes if record else None
+            current.get().folder = record.cubes if record and self._records else None
             checked = checked or (None if attempt or not record else self._reuse(job, record, outcome))
             checked = checked or self._conclude(job, attempt or self._found(job), outcome, foreign=bool(attempt))
             if checked:
@@ -97,6 +98,13 @@ class Session:
                 outcome.rendered, outcome.inputs = checking.rendered(checked, render), list(self._sources.files)
                 checking.give_verdict(outcome, checked, as_term=not job.formula)
                 self._present(job, checked, outcome)
+
+    def _record_of(self, job: Job) -> Record | None:
+        """Where a certificate for the claim may lie: under `--proofs`, or else among those of the shipped lemmas."""
+        if self._records:
+            return self._records.locate(job)
+        shipped = Record(encodings() / "lemmas" / job.folder, job.claim.name)
+        return shipped if job.file and shipped.stored() else None
 
     def _prepare(self, job: Job, record: Record | None, outcome: Outcome) -> Checked | None:
         """Settle what the claim builds on, the earliest first; unless its record, which carries that, can serve."""
@@ -123,7 +131,7 @@ class Session:
         current.get().folder = None
         with checking.reporting(outcome, failures.NOT_SETTLED, self.options), limited(self.options.timeout):
             refuse_namesakes(*(each.formula for each in lineage(claim)))
-            checked = self._reuse(job, self._records.locate(job), outcome) if self._records and job.file else None
+            checked = self._reuse(job, record, outcome) if job.file and (record := self._record_of(job)) else None
             if not checked and (certificate := self._found(job).certificate):
                 checked = self._accept(job, certificate, foreign=False)
             if checked:
@@ -174,7 +182,7 @@ class Session:
 
     def _may_travel(self, job: Job) -> bool:
         """Records and earlier claims are kept here; and a cluster's workers may not see this machine's files."""
-        if job.claim.by or (self._records and self._records.locate(job).stored()):
+        if job.claim.by or ((record := self._record_of(job)) and record.stored()):
             return False
         return self.options.scheduler is None or not _reads_data(job.claim)
 

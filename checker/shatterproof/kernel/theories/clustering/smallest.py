@@ -26,6 +26,7 @@ from shatterproof.kernel.core.logic.circuit import Truth, all_of, any_of, implie
 from shatterproof.kernel.core.rules.arguments import Lemma, Replay
 from shatterproof.kernel.core.rules.step import Polynomial
 from shatterproof.kernel.core.signs.atoms import sign_atoms
+from shatterproof.kernel.core.signs.possible import unestimated
 from shatterproof.kernel.core.values.comparison import at_most, is_defined, less
 
 Place: TypeAlias = tuple[Term, ...]
@@ -79,6 +80,7 @@ def squared_distance(p: Place, q: Place) -> Term:
 
 
 @lru_cache(maxsize=256)
+@unestimated()  # the result outlives the proof in hand
 def _exactly(places: Places) -> tuple[Place, Term]:
     """The centre and the squared radius of a ball that holds all the points, and has some on its sphere whose weighted
     mean is its centre. Their variance is then its squared radius, so no smaller ball holds them.
