@@ -63,12 +63,26 @@ def _unrealised(dev: Development, family: Family, patterns: Sequence[OrderPatter
         return "and", labelled, ("all", *(le_at(keys[key], i, j) for key, i, j in pattern.before))
 
     members = (("and", trials.allows_at(b, 0), names(trials.condition(b.member))) for b in family.branches)
-    condition = "and", ("any", *members), ("any", *map(occurs, patterns))
+    some_member = "any", *members
     numbers = [point_variable(k, i) for k in range(size) for i in trials.coordinates.values()]
     numbers += [member_variable(0, i) for i in trials.parameters.values()]
-    stated = f"{dev.view(family)}.givesPattern {list_text(map(text, keys))} {size} {name}"
+    numbering = {numbered_symbol(number): number for number in numbers}
+    stated = f"{dev.view(family)}.givesPattern {list_text(map(text, keys))} {size}"
     lemmas = Lemmas(list(_identities(trials, cuts, size)))
-    return refutation(dev, stated, condition, lemmas, {numbered_symbol(number): number for number in numbers})
+
+    def refuted(some: Sequence[OrderPattern], listed: str) -> str:
+        """In halves, if one SAT proof would be too large."""
+        try:
+            with dev.attempt():
+                condition = "and", some_member, ("any", *map(occurs, some))
+                return refutation(dev, f"{stated} {listed}", condition, lemmas, numbering)
+        except NotCovered:
+            if not (half := len(some) // 2):
+                raise
+        front, back = refuted(some[:half], f"({listed}.take {half})"), refuted(some[half:], f"({listed}.drop {half})")
+        return f"(View.givesPattern_halves {half} {front} {back})"
+
+    return refuted(patterns, name)
 
 
 def _identities(trials: Trials, cuts: KeyCuts, size: int) -> Iterator[Products]:

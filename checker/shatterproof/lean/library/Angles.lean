@@ -90,7 +90,8 @@ theorem HasAngle.exists_after (h : HasAngle u φ) (v : K × K) : ∃ θ, HasAngl
   ⟨_, angle.rotate whole, between⟩
 
 /-- A vector at most half a turn after another does not point to its right. -/
-theorem HasAngle.cross_nonneg (hu : HasAngle u θ) (hv : HasAngle v φ) (low : θ ≤ φ) (high : φ ≤ θ + 2) : 0 ≤ cross u v := by
+theorem HasAngle.cross_nonneg (hu : HasAngle u θ) (hv : HasAngle v φ) (low : θ ≤ φ) (high : φ ≤ θ + 2) :
+    0 ≤ cross u v := by
   obtain ⟨q, s, r, hs, r0, r1, rfl, rfl⟩ := hu
   obtain ⟨q', s', r', hs', r0', r1', rfl, rfl⟩ := hv
   obtain ⟨d, rfl⟩ : ∃ d, q' = q + d := ⟨q' - q, by omega⟩

@@ -81,7 +81,8 @@ structure IsFan (n : Nat) (e : Nat → K) : Prop where
   lt : ∀ c < n, e c < e (c + 1)
 
 /-- The cone of corner `c` holds the direction that is `k` quarter turns after `θ`. -/
-def InCone (e : Nat → K) (c : Nat) (θ : K) (k : Nat) : Prop := ∃ j : Int, j % 4 = k % 4 ∧ e c ≤ θ + j ∧ θ + j < e (c + 1)
+def InCone (e : Nat → K) (c : Nat) (θ : K) (k : Nat) : Prop :=
+  ∃ j : Int, j % 4 = k % 4 ∧ e c ≤ θ + j ∧ θ + j < e (c + 1)
 
 omit [LE K] in
 theorem IsFan.eval_border (fan : IsFan n e) (c : Nat) : (border n c).eval e = e c := by
@@ -107,8 +108,10 @@ theorem IsFan.holds_meets (fan : IsFan n e) {s c d : Nat} (hs : s < n) (hc : c <
     have ⟨_, _, _, _, _⟩ : e 0 ≤ e s ∧ e 0 ≤ e c ∧ e s ≤ e n ∧ e (c + 1) ≤ e n ∧ e n = e 0 + 4 :=
       ⟨fan.le s.zero_le (by omega), fan.le c.zero_le (by omega), fan.le (by omega) n.le_refl, fan.le hc n.le_refl, fan.whole⟩
     split
-    next lt => exact ⟨4, rfl, rfl, by have := fan.le lt (by omega); rw [cast, Term.eval]; clear cast; grind only⟩
-    next ge => exact ⟨0, rfl, rfl, by have := fan.le (Nat.le_of_not_lt ge) (by omega); rw [cast, Term.eval]; clear cast; grind only⟩
+    next lt =>
+      exact ⟨4, rfl, rfl, by have := fan.le lt (by omega); rw [cast, Term.eval]; clear cast; grind only⟩
+    next ge =>
+      exact ⟨0, rfl, rfl, by have := fan.le (Nat.le_of_not_lt ge) (by omega); rw [cast, Term.eval]; clear cast; grind only⟩
   have := OrderedRing.le_of_intCast_le_intCast (R := K) 0 (j + w)
     (by rw [Ring.intCast_add, Ring.intCast_zero]; clear cast stated; grind only)
   have := OrderedRing.lt_of_intCast_lt_intCast (R := K) (j + w) 4
@@ -122,7 +125,8 @@ theorem IsFan.holds_meets (fan : IsFan n e) {s c d : Nat} (hs : s < n) (hc : c <
 
 /-- A group can be turned until one of its normals is at the start of a cone, and none leaves its cone. -/
 theorem exists_position (e : Nat → K) (θ : K) {outside group : List Nat} (some : outside ≠ []) (side : group ≠ []) :
-    ∃ s ∈ outside, ∃ own ∈ group, ∀ c ∈ outside, ∀ k ∈ group, InCone e c θ k → InCone e c (e s) ((k + 3 * own) % 4) := by
+    ∃ s ∈ outside, ∃ own ∈ group, ∀ c ∈ outside, ∀ k ∈ group,
+      InCone e c θ k → InCone e c (e s) ((k + 3 * own) % 4) := by
   classical
   have (c k : Nat) : ∃ j : Int, InCone e c θ k → j % 4 = k % 4 ∧ e c ≤ θ + j ∧ θ + j < e (c + 1) :=
     if h : InCone e c θ k then h.imp fun _ h _ => h else ⟨0, h.elim⟩
@@ -133,7 +137,8 @@ theorem exists_position (e : Nat → K) (θ : K) {outside group : List Nat} (som
   · exact ⟨_, List.head_mem some, _, List.head_mem side, fun c hc k hk h => nomatch none ▸ mem.2 ⟨hc, hk, h⟩⟩
   let slack (p : Nat × Nat) : K := θ + j p - e p.1
   have ⟨⟨s, own⟩, chosen, least⟩ : ∃ p ∈ pairs, ∀ q ∈ pairs, slack p ≤ slack q := by
-    have ⟨i, hi, least⟩ := (isTotalBelow_le (fun i => slack (pairs.getD i (0, 0))) _).exists_least (List.length_pos_iff.2 none)
+    have ⟨i, hi, least⟩ :=
+      (isTotalBelow_le (fun i => slack (pairs.getD i (0, 0))) _).exists_least (List.length_pos_iff.2 none)
     refine ⟨pairs[i], List.getElem_mem hi, List.forall_mem_iff_forall_getElem.2 fun l hl => ?_⟩
     rw [List.getElem_eq_getD (0, 0), List.getElem_eq_getD (0, 0)]
     exact least l hl
@@ -224,13 +229,16 @@ theorem not_givesAll {F : Family (Nat → K)} {labellings : List (List Nat)} {br
       ((Nat.lt_or_gt_of_ne ne).elim (sorted _ _ · hc |>.1) (sorted _ _ · hi |>.1.symm)))
     (fun i j hij hj => (sorted i j hij hj).2)
     (fun c i => Std.lt_of_lt_of_le (angle (σ i)).2.2 (OrderedAdd.add_le_left (angle (σ c)).2.1 _))
-  refine impossible e ⟨Formula.holds_allBelow.2 fun c hc => ?_, Formula.eval_all.2 (List.forall_mem_map.2 fun outside mem => ?_)⟩
+  refine impossible e ⟨Formula.holds_allBelow.2 fun c hc => ?_,
+    Formula.eval_all.2 (List.forall_mem_map.2 fun outside mem => ?_)⟩
   · simpa only [Formula.Eval, Comparison.Holds, fan.eval_border] using fan.lt c hc
   have apart := apart outside mem
   have ⟨_, hc, held, _⟩ := apart.2 _ (List.head_mem apart.1)
-  have ⟨sides, mem, v, separate⟩ := separated _ _ ((all.comp lt (sorted · · · · |>.1)).gives (· ∉ outside)) _ hc held
+  have ⟨sides, mem, v, separate⟩ :=
+    separated _ _ ((all.comp lt (sorted · · · · |>.1)).gives (· ∉ outside)) _ hc held
   have ⟨θ, direction⟩ := Classical.axiomOfChoice fun g => exists_hasAngle (v g)
-  have own {s : Nat × Nat} (hs : s ∈ sides) : s.2 ∈ group sides s.1 := List.mem_map_of_mem (List.mem_filter.2 ⟨hs, beq_self_eq_true _⟩)
+  have own {s : Nat × Nat} (hs : s ∈ sides) : s.2 ∈ group sides s.1 :=
+    List.mem_map_of_mem (List.mem_filter.2 ⟨hs, beq_self_eq_true _⟩)
   refine Formula.eval_any.2 ⟨_, List.mem_map_of_mem mem, fan.holds_covers apart θ _ _ (fun g hg => ?_) _ fun c out => ?_⟩
   · obtain ⟨s, hs, rfl⟩ := List.mem_map.1 (List.mem_eraseDups.1 hg)
     exact List.ne_nil_of_mem (own hs)

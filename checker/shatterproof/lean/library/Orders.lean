@@ -79,7 +79,8 @@ theorem before_of_not_satisfies (pos : 0 < n) (sorted : ∀ i j, i < j → j < n
   | cons c cs ih =>
     simp only [denial, force_eq, cond_eq_ite, Bool.and_eq_true, Nat.beq_eq, Nat.blt_eq] at h
     split at h
-    next known => exact List.forall_mem_cons.2 ⟨by rw [Before, if_pos known.2, known.1]; exact sorted _ _ known.2 (lt _), ih h⟩
+    next known =>
+      exact List.forall_mem_cons.2 ⟨by rw [Before, if_pos known.2, known.1]; exact sorted _ _ known.2 (lt _), ih h⟩
     rw [satisfies_insert, not_or, Nat.xor_eq, Assignment.holds_neg, Classical.not_not, holds_literal (lt _) (lt _)] at h
     exact List.forall_mem_cons.2 ⟨h.1, ih h.2⟩
 
@@ -106,7 +107,8 @@ theorem exists_occurrence {patterns : List OrderPattern} {kinds : Nat} {table : 
   next p found =>
     split at fails
     next apart =>
-      exact ⟨p, List.mem_of_getElem? found, digit n place, fun _ => Nat.mod_lt _ pos, by simpa [← Bool.not_eq_true] using apart,
+      exact ⟨p, List.mem_of_getElem? found, digit n place, fun _ => Nat.mod_lt _ pos,
+        by simpa [← Bool.not_eq_true] using apart,
         fun c mem => (before_of_not_satisfies pos sorted fails c mem).le⟩
     simp only [satisfies_insert, not_or] at fails
     exact absurd ((Assignment.holds_neg _ 0).2 fails.1) fails.2.1
@@ -133,6 +135,18 @@ def View.givesPattern (V : View) (keys : List Term) (size : Nat) (patterns : Lis
 open Lean.Grind
 
 variable {K : Type} [Lean.Grind.Field K] [LE K] [LT K] [Std.IsLinearOrder K] [Std.LawfulOrderLT K] [OrderedRing K]
+
+omit [Std.IsLinearOrder K] [Std.LawfulOrderLT K] [OrderedRing K] in
+/-- A long list of patterns may be refuted in halves. -/
+theorem View.givesPattern_halves {V : View} {keys : List Term} {size : Nat} {patterns : List OrderPattern} (k : Nat)
+    (front : (V.givesPattern keys size (patterns.take k)).Impossible K)
+    (back : (V.givesPattern keys size (patterns.drop k)).Impossible K) :
+    (V.givesPattern keys size patterns).Impossible K := fun ρ ⟨member, occurs⟩ => by
+  rw [← List.take_append_drop k patterns, List.map_append] at occurs
+  have ⟨f, mem, holds⟩ := Formula.eval_any.1 occurs
+  rcases List.mem_append.1 mem with mem | mem
+  · exact front ρ ⟨member, Formula.eval_any.2 ⟨f, mem, holds⟩⟩
+  · exact back ρ ⟨member, Formula.eval_any.2 ⟨f, mem, holds⟩⟩
 
 /-- No `n` points are shattered, if they cannot avoid patterns that no member gives. -/
 theorem View.not_givesAll_of_patterns {V : View} {keys : List Term} {n size kinds : Nat} {patterns : List OrderPattern}
