@@ -16,6 +16,7 @@ from shatterproof.kernel.api import (
     exact_set,
     is_truth,
     items,
+    real,
     show,
     vc_range,
 )
@@ -197,7 +198,7 @@ def _of_given_points(dev: Development, kind: str, node: Node, scope: Scope, trut
     meaning = _leaf(problem, kind, node, scope)
     for goal in problem.goals:
         if isinstance(found := searched(dev, goal), CandidateModel):
-            problem.instantiate(goal, found.values)
+            problem.instantiate(goal, {name: real(weight) for name, weight in found.values.items()})
         elif isinstance(found, Argument) and not truth:
             problem.follow(goal, found)
     if truth:

@@ -7,8 +7,21 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import TypeAlias
 
-from shatterproof.kernel.api import Family, Products, Rational, coefficients, determinant, product, symbols_of, total
+from shatterproof.kernel.api import (
+    Family,
+    Products,
+    Rational,
+    Value,
+    coefficients,
+    coordinates,
+    determinant,
+    is_rational,
+    product,
+    symbols_of,
+    total,
+)
 from shatterproof.kernel.api import Term as KernelTerm
+from shatterproof.lean.development import NotCovered
 from shatterproof.lean.formulas import COMPARISONS, ZERO, Formula, Term, substituted, whole
 from shatterproof.lean.sign_certificates import contracted, expanded, numbered_symbol
 from shatterproof.lean.trials import Trials, all_below, member_variable, point_variable
@@ -87,6 +100,13 @@ def invertible(d: int, term: Term, witness: Witness) -> Formula:
 
 def fixed_at(variable: Term, value: Rational) -> Formula:
     return "eq", ("mul", ("num", int(value.denominator)), variable), whole(int(value.numerator))
+
+
+def rational_coordinates(point: Value) -> list[Rational]:
+    rational = [x for x in coordinates(point) if is_rational(x)]
+    if len(rational) < len(coordinates(point)):
+        raise NotCovered("points that are not rational")
+    return rational
 
 
 def values_of(points: Iterable[tuple[int, Sequence[Rational]]]) -> dict[int, Rational]:

@@ -5,6 +5,7 @@ from functools import partial
 from shatterproof.kernel.api import (
     Accepted,
     Exceeds,
+    Exists,
     Family,
     FewTraces,
     GrowthAtMost,
@@ -13,6 +14,7 @@ from shatterproof.kernel.api import (
     Symbol,
     labelling,
     point_of,
+    real,
     statement_of,
     symbols_of,
 )
@@ -117,9 +119,9 @@ def _numbering(goal: Exceeds, step: FewTraces, replay: Replay) -> dict[Symbol, i
     places = [point_variable(k, i) for k in range(goal.n) for i in range(d)] + [member_variable(2**goal.n, 0)]
     numbers = dict(zip(coordinates, places, strict=False))
     points = [point_of(coordinates[k * d : (k + 1) * d]) for k in range(goal.n)]
-    masks = {labelling(goal.family, points, mask): mask for mask in goal.labellings}
+    masks: dict[Exists, int] = {labelling(goal.family, points, mask): mask for mask in goal.labellings}
     for lemma in step.argument.lemmas:
         if isinstance(lemma, Skolem):
             mask = masks[statement_of(replay.statement(lemma.skolem))]
             numbers.update((term, member_variable(mask, i)) for i, term in enumerate(made[lemma.tag].values()))
-    return {symbol: number for term, number in numbers.items() for symbol in symbols_of(term)}
+    return {symbol: number for term, number in numbers.items() for symbol in symbols_of(real(term))}

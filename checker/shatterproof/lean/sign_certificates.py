@@ -21,7 +21,8 @@ from shatterproof.lean.formulas import ZERO, Formula, Numbering, term_from_kerne
 from shatterproof.lean.sat import FALSE, TRUE, Circuit, constant, dimacs, refuted_root, table
 from shatterproof.search.sat.solver import Solver
 
-_MOST_MONOMIALS = 600
+_MOST_NORMALISING = 1_000_000
+"""The work of bringing a polynomial to normal form grows as the square of its length."""
 
 
 def numbered_symbol(index: int) -> Symbol:
@@ -164,8 +165,9 @@ class SignCertificate:
         return f"⟨{list_text(products)}, {listed(group[0])}, {list_text(f'({listed(copy)})' for copy in group[1:])}⟩"
 
     def proof(self, dev: Development, condition_text: str) -> str:
-        if (longest := max((len(terms_of(term)) for term in self._numbers), default=0)) > _MOST_MONOMIALS:
-            raise NotCovered(f"a polynomial with {longest:,} terms, which is too long for Lean's kernel")
+        lengths = [len(terms_of(term)) for term in self._numbers]
+        if sum(length**2 for length in lengths) > _MOST_NORMALISING:
+            raise NotCovered(f"polynomials with up to {max(lengths):,} terms, which are too long for Lean's kernel")
         circuit, groups = self._circuit, self._copies()
         kinds = [circuit.both(self._lemmas[g[0]], circuit.all([self._lemmas[copy] for copy in g[1:]])) for g in groups]
         root = circuit.both(self._stated, circuit.both(self._exclusive, circuit.all(kinds)))

@@ -31,7 +31,6 @@ from shatterproof.kernel.api import (
 from shatterproof.lean import formulas
 from shatterproof.lean.development import Development, NotCovered
 from shatterproof.lean.formulas import ZERO, Formula, Numbering, term_from_kernel, text
-from shatterproof.lean.sat import constant
 from shatterproof.lean.sign_certificates import (
     SignCertificate,
     common_denominator,
@@ -81,14 +80,6 @@ def replayed(dev: Development, goal: Exists, argument: Argument) -> tuple[Lemmas
         else:
             raise NotCovered(f"the lemma `{next(iter(vars(lemma)))}`")
     return lemmas, replay
-
-
-def refutation_of(dev: Development, goal: Solvable, argument: Argument | None, numbering: Numbering) -> tuple[str, str]:
-    """The name of `from_kernel(goal.formula, numbering)`, and a term that proves `∀ v : Nat → K, ¬ F.Holds v` of it."""
-    condition = formulas.from_kernel(goal.formula, numbering)
-    name = constant(dev, "condition", "Condition", text(condition))
-    lemmas = None if argument is None else replayed(dev, goal, argument)[0]
-    return name, refutation(dev, name, condition, lemmas, numbering)
 
 
 def refutation(

@@ -22,6 +22,7 @@ from shatterproof.kernel.api import (
     is_rational,
     product,
     ratio,
+    real,
     statement_of,
     substitute,
     symbols_of,
@@ -144,7 +145,7 @@ class Skolemisation:
         for inner, tag in [(goal, 0)] * (goal in self.goals) + skolem:
             j, places = self._find(inner)
             for place, term in zip(places, made[tag].values(), strict=True):
-                names[min(symbols_of(term))] = member_variable(j, place)
+                names[min(symbols_of(real(term)))] = member_variable(j, place)
         for auxiliary in lemmas.auxiliaries:
             j = self._auxiliary(auxiliary)
             names.update((symbol, member_variable(j, i)) for i, symbol in enumerate(auxiliary.symbols))
@@ -152,7 +153,9 @@ class Skolemisation:
         self._lemmas.identities += [[(c, list(map(renamed, own))) for c, own in each] for each in lemmas.identities]
         for lemma in (lemma for lemma in argument.lemmas if isinstance(lemma, Instantiate)):
             context = replay.context
-            values = {x: renamed(context.term(v) if isinstance(v, str) else replay.term(v)) for x, v in lemma.values}
+            values = {
+                x: renamed(real(context.term(v)) if isinstance(v, str) else replay.term(v)) for x, v in lemma.values
+            }
             self.instantiate(statement_of(replay.statement(lemma.instantiate)), values)
 
     def instantiate(self, goal: Exists, values: dict[str, Term]) -> None:
@@ -207,7 +210,7 @@ class Skolemisation:
     def refuted(self, statement: str, meaning: Meaning) -> str:
         """A term that proves `∀ P', ¬ statement`, or if there are no unknown points, `¬ statement`."""
         dev, count = self.dev, len(self.unknown)
-        fixed = {k: coordinates(point) for k, point in enumerate(self._points) if k >= count}
+        fixed = {k: existentials.rational_coordinates(point) for k, point in enumerate(self._points) if k >= count}
         rows = f"{unknown_text(count, self.d)[1:-1]}, {points_text(self._points[count:])[1:-1]}".strip(", ")
         if fixed:
             equations = (fixed_at(unknown_point(k, i), x) for k, point in fixed.items() for i, x in enumerate(point))

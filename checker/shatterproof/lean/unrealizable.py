@@ -1,9 +1,9 @@
 """Labellings of rational points that no member gives, as in RationalPoints.lean."""
 
-from shatterproof.kernel.api import Accepted, Realizes, Unrealizable, coordinates, is_rational, numbered
+from shatterproof.kernel.api import Accepted, Realizes, Unrealizable, numbered
 from shatterproof.lean import existentials
 from shatterproof.lean.brackets import listed
-from shatterproof.lean.development import Development, NotCovered, proves
+from shatterproof.lean.development import Development, proves
 from shatterproof.lean.existentials import fixed_at, fixing_identities, unknown_member, unknown_point, values_of
 from shatterproof.lean.signs import argument_against, refutation, replayed
 from shatterproof.lean.trials import member_variable
@@ -13,10 +13,7 @@ from shatterproof.lean.witnesses import points_text
 @proves(Unrealizable)
 def by_signs(dev: Development, fact: Unrealizable, accepted: Accepted | None) -> str:
     family, both = fact.subject, fact.inside + fact.outside
-    view, d = dev.view(family), family.dimension
-    points = [coordinates(point, d) for point in both]
-    if not all(is_rational(x) for point in points for x in point):
-        raise NotCovered("points that are not rational")
+    view, points = dev.view(family), list(map(existentials.rational_coordinates, both))
     inside, outside = range(len(fact.inside)), range(len(fact.inside), len(points))
     fixed = (("all", *(fixed_at(unknown_point(k, i), x) for i, x in enumerate(p))) for k, p in enumerate(points))
     realized = existentials.realizes(family, inside, outside, unknown_member(0))
