@@ -42,7 +42,7 @@ from shatterproof.kernel.api import (
     substitute,
     variable,
 )
-from shatterproof.lean.brackets import listed
+from shatterproof.lean.brackets import anonymous, listed
 from shatterproof.lean.development import Development, NotCovered, proves
 from shatterproof.lean.sat import constant
 from shatterproof.lean.terms import rational
@@ -54,7 +54,7 @@ from shatterproof.search.strategies import strategy
 MOST_MEMBERS = 4096
 _MOST_SUBSETS = 2000
 _FITTING_SLICES = 100
-_CHUNK = 64
+_CHUNK = 32
 Member = tuple[int, Sequence[Rational]]
 """A branch, and its parameters."""
 
@@ -90,12 +90,15 @@ def witness_text(mask: int, member: Member) -> str:
 
 
 def members_text(dev: Development, members: Mapping[int, Member]) -> str:
-    """In the order of their masks, and in parts, since Lean is slow to read one long list."""
+    return f"(List.flatten {listed(_in_parts(dev, members))})"
+
+
+def _in_parts(dev: Development, members: Mapping[int, Member]) -> list[str]:
+    """The names of lists that have them in the order of their masks. One long list would cost Lean much memory."""
     dev.need("Witness")
     texts = [witness_text(mask, members[mask]) for mask in sorted(members)]
     parts = (",\n   ".join(texts[start : start + _CHUNK]) for start in range(0, len(texts), _CHUNK))
-    names = (constant(dev, "members", "List Witness", f"[{part}]", dev.native) for part in parts)
-    return f"(List.flatten {listed(names)})"
+    return [constant(dev, "members", "List Witness", f"[{part}]", dev.native) for part in parts]
 
 
 @proves(GrowthAtLeast)
@@ -105,8 +108,9 @@ def by_witnesses(dev: Development, fact: GrowthAtLeast, _: Accepted | None) -> s
     if fact.traces > MOST_MEMBERS:
         raise NotCovered(f"a lower bound that needs more than {MOST_MEMBERS:,} members")
     found = _enough(dev, family, fact.points, fact.traces)
-    members = members_text(dev, dict(islice(found.members.items(), fact.traces)))
-    return f"{dev.view(family)}.growthAtLeast_of_witnesses {points_text(found.points)} {members} (by {dev.decide})"
+    parts, decided = _in_parts(dev, dict(islice(found.members.items(), fact.traces))), f"by {dev.decide}"
+    given = f"{points_text(found.points)} {listed(parts)} {anonymous(*[decided] * len(parts), 'trivial')}"
+    return f"{dev.view(family)}.growthAtLeast_of_witnesses {given} ({decided})"
 
 
 def _enough(dev: Development, family: Family, n: int, traces: int) -> Witnesses:

@@ -142,12 +142,16 @@ theorem cuts_of_testCuts (h : V.testCuts points ws) :
     · rw [← cut (points.getD i [], i) (by simp [List.mem_zipIdx_iff_getElem?, hi])]
       exact Formula.holds_join_ofRat ..
 
-/-- Members that cut out different masks bound the growth from below. -/
-theorem growthAtLeast_of_witnesses (V : View) (points : List (List Rat)) (ws : List Witness) {n m : Nat}
-    (h : (V.testCuts points ws && risesBelow (2 ^ points.length) (ws.map (·.mask)) && points.length.ble n &&
-      m.ble ws.length) = true) : GrowthAtLeast (V.family K) n m := by
+/-- Members that cut out different masks bound the growth from below. They are tested in parts, to save memory. -/
+theorem growthAtLeast_of_witnesses (V : View) (points : List (List Rat)) (parts : List (List Witness)) {n m : Nat}
+    (each : Every (fun ws => ws.all (V.testCut points) = true) parts)
+    (h : (V.testCuts points [] && risesBelow (2 ^ points.length) (parts.flatten.map (·.mask)) && points.length.ble n &&
+      m.ble parts.flatten.length) = true) : GrowthAtLeast (V.family K) n m := by
   simp only [Bool.and_eq_true, Nat.ble_eq] at h
-  have ⟨⟨⟨tested, rises⟩, few⟩, many⟩ := h
+  have ⟨⟨⟨inside, rises⟩, few⟩, many⟩ := h
+  have tested : V.testCuts points parts.flatten := by
+    rw [testCuts, Bool.and_eq_true] at inside ⊢
+    exact ⟨inside.1, List.all_flatten.trans (List.all_eq_true.2 (forall_mem_of_every each))⟩
   have ⟨ground, cuts⟩ := cuts_of_testCuts (K := K) tested
   have ⟨sorted, below⟩ := pairwise_of_risesBelow rises
   refine (growthAtLeast_of_cuts (F := V.family K) ground (sorted.imp Nat.ne_of_lt) fun k hk => ⟨below k hk, ?_⟩).mono few
