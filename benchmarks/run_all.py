@@ -16,6 +16,7 @@ PEERS = {
     "traces": ["sage"],
     "nets": [],
     "finite": ["finite"],
+    "lean": [],
     "bounds": [],
     "figures": [],
     "interfaces": [],
