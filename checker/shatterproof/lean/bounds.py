@@ -23,6 +23,7 @@ _PREDICATES = {
     "!=": (False, "Has{}"),
 }
 """For each relation: whether it affirms or denies, and what."""
+_OPPOSITES = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _BY_NUMBERS = "(by decide +kernel)"
 _MOST_SHATTERED = 4000
 
@@ -138,6 +139,7 @@ class _Abstraction:
         self.quantities: dict[str, _Quantity] = {}
         self._taken = dict(scope)
         self.term = self._abstracted(node, scope)
+        self.has_vc = any(quantity.name == "Vc" for quantity in self.quantities.values())
 
     def _abstracted(self, node: Node, scope: Scope) -> Substituted:
         node, scope = resolved(node, scope)
@@ -157,6 +159,17 @@ class _Abstraction:
 
 def _is_comparison(node: Node) -> bool:
     return node.kind == "chain" and node.name in RELATIONS
+
+
+def denial(dev: Development, node: Node) -> Node | None:
+    """The opposite comparison, if a claim compares quantities of which one may be infinite or -1.
+
+    Such a comparison is stated by `∃ v, HasVc F v ∧ ...`, whose negation would also hold if there were no such `v`.
+    """
+    if not _is_comparison(node) or _against_number(node, {}) or not _Abstraction(node, {}).has_vc:
+        return None
+    are_numbers = all(type(value_of(dev, side, {})) is int for side in node.args)  # two sets may be incomparable
+    return replace(node, name=_OPPOSITES[node.name]) if are_numbers else None
 
 
 def _state(dev: Development, node: Node, scope: Scope) -> str | None:
@@ -190,8 +203,10 @@ def _settle(dev: Development, node: Node, env: Env, truth: bool) -> str | None:
             motive = f"(motive := fun value => {said if truth == affirms else negated(said)})"
             proof = f"(Eq.subst {motive} (a := {value}) (b := {written}) {_BY_NUMBERS} {proof})"
         return proof if affirms or truth else f"not_not_intro {proof}"
-    proof = _BY_NUMBERS
-    for quantity in reversed(_Abstraction(node, scope).quantities.values()):
+    proof, abstraction = _BY_NUMBERS, _Abstraction(node, scope)
+    if abstraction.has_vc and not truth:  # see `denial`
+        raise NotCovered(f"that `{node.text}` is false, within a larger claim; state the opposite comparison")
+    for quantity in reversed(abstraction.quantities.values()):
         value = _whole(dev, quantity.call, quantity.scope)
         known = quantity.equal(dev, value, True)
         proof = (

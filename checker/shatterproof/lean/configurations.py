@@ -38,7 +38,18 @@ from shatterproof.lean.point_lists import (
     over_field,
     symbolic_value,
 )
-from shatterproof.lean.scopes import Bindings, Scope, Variable, new_name, not_covered, resolved, scope_of, value_of
+from shatterproof.lean.scopes import (
+    Bindings,
+    Scope,
+    Variable,
+    extended,
+    is_infinity,
+    new_name,
+    not_covered,
+    resolved,
+    scope_of,
+    value_of,
+)
 from shatterproof.lean.signs import argument_against, searched
 from shatterproof.lean.skolemisation import UNKNOWN, Meaning, Skolemisation, unknown_text
 from shatterproof.lean.terms import bound, bounded_natural, written_out
@@ -72,8 +83,7 @@ def _state(dev: Development, node: Node, scope: Scope) -> str | None:
         return None
     dev.need("ConvexDefs")
     name = new_name(node.args[0].name, scope)
-    hidden = {f" {old}": old for old in [scope.get(node.args[0].name)] if isinstance(old, str)}
-    body = statement(dev, body_of(node), {**scope, **hidden, node.args[0].name: Configuration.of(name, *sizes)})
+    body = statement(dev, body_of(node), extended(scope, node.args[0].name, Configuration.of(name, *sizes)))
     symbol, connective = ("∀", "→") if node.name == "forall" else ("∃", "∧")
     return f"{symbol} {name} : List (List K), {infix(applied('IsConfig', *sizes, name), connective, body)}"
 
@@ -87,7 +97,7 @@ def _size_for_radon(dev: Development, node: Node, scope: Scope) -> tuple[Variabl
         last = last.args[-1]
     domain, outer = resolved(node.args[0].args[0], scope)
     operators, _, dots = domain.name.rpartition(" ")
-    if kind_of(last, {}) != "radon" or dots != ".." or resolved(domain.args[-1], outer)[0].name != "inf":
+    if kind_of(last, {}) != "radon" or dots != ".." or not is_infinity(domain.args[-1], outer):
         return None
     low = replace(domain, name=operators, args=domain.args[:-1]) if operators else domain.args[0]
     least = bounded_natural(dev, low, outer)

@@ -16,7 +16,7 @@ from shatterproof.lean.development import Development, NotCovered, require_polyn
 from shatterproof.lean.families import Reading, family_term, is_family, read
 from shatterproof.lean.logic import MIRRORED, RELATIONS, Conditions, body_of, in_pairs
 from shatterproof.lean.names import words_in
-from shatterproof.lean.scopes import Scope, Variable, inside, new_name, resolved, scope_of, value_of
+from shatterproof.lean.scopes import Scope, Variable, inside, is_infinity, new_name, resolved, scope_of, value_of
 from shatterproof.lean.terms import Arithmetic, bound, bounded_natural
 
 _COUNTEREXAMPLES = 64
@@ -47,7 +47,7 @@ def _dimension(dev: Development, node: Node, scope: Scope) -> tuple[Variable, Sc
     if (node.kind, node.name) != ("binding", "forall") or not all(_comparisons(body_of(node), scope)):
         return None
     domain, outer = resolved(node.args[0].args[0], scope)
-    if domain.name != ".." or resolved(domain.args[1], outer)[0].name != "inf":
+    if domain.name != ".." or not is_infinity(domain.args[1], outer):
         return None
     if not (least := bounded_natural(dev, domain.args[0], outer)).isdecimal():
         return None

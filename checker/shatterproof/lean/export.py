@@ -10,6 +10,7 @@ from shatterproof.kernel.api import Value, Verified
 from shatterproof.language.errors import InputError
 from shatterproof.language.syntax import Node
 from shatterproof.lean.assembly import PLACEHOLDER, Export
+from shatterproof.lean.bounds import denial
 from shatterproof.lean.brackets import infix, negated
 from shatterproof.lean.claims import proof_of, statement
 from shatterproof.lean.development import Development, NotCovered
@@ -36,6 +37,8 @@ def _export(dev: Development, verified: Verified) -> Export:
     if not isinstance(truth, bool):
         claim, truth = _equation(claim, truth), True
         said = f"`{claim.text} = {certificate.answer.value}`"
+    elif not truth and (opposite := denial(dev, claim)):
+        claim, truth = opposite, True
     stated = statement(dev, claim, {})
     proof = proof_of(dev, claim, {}, truth)
     stated, assumed = stated if truth else negated(stated), dev.assumed_in(proof)

@@ -9,7 +9,8 @@ from shatterproof.lean.assembly import ORDERED_FIELD
 from shatterproof.lean.brackets import applied, bracketed, joined, listed
 from shatterproof.lean.development import Development, NotCovered, docstring
 from shatterproof.lean.logic import Conditions
-from shatterproof.lean.scopes import Scope, Sort, Variable, WrongSort, inside, new_name, not_covered, resolved
+from shatterproof.lean.names import words_in
+from shatterproof.lean.scopes import Scope, Sort, Variable, WrongSort, extended, inside, new_name, not_covered, resolved
 from shatterproof.lean.terms import bounded_natural, interval, natural
 
 PAIRINGS = ("unions", "intersections", "symdiffs")
@@ -44,6 +45,8 @@ def family_term(dev: Development, node: Node, scope: Scope) -> str:
             return family_term(dev, node.definition.body, inside(node, scope))
         case "family", _, _:
             fields = _fields(read(dev, node, scope))
+            if words_in(fields) & {name for name in scope.values() if isinstance(name, str)}:
+                raise NotCovered("a family that is given a variable, along with an argument that is no number")
             return f"({dev.declare('family', lambda key: _definition(key, '', fields), trusted=True)} K)"
         case "builtin", "complements" | "either", parts:
             return f"({applied(node.name, *(family_term(dev, part, scope) for part in parts))})"
@@ -109,8 +112,7 @@ def read(dev: Development, family: Node, scope: Scope) -> Reading:
         variables, ranges = [], []
         for node in group.args:
             variable, within = _variable(conditions, node, inner, may_be_natural=group is parameters)
-            hidden = {f" {old}": old for old in [inner.get(node.name)] if isinstance(old, str)}
-            inner.update({**hidden, node.name: variable})
+            inner.update(extended(inner, node.name, variable))
             variables.append(variable)
             ranges.append(within)
         parts = [part for part in [*ranges, conditions.formula(where, inner)] if part != "True"]

@@ -8,7 +8,7 @@ from shatterproof.language.syntax import QUANTIFIERS, Node
 from shatterproof.lean.brackets import infix, joined, negated
 from shatterproof.lean.development import Development, NotCovered, mentions_field
 from shatterproof.lean.names import words_in
-from shatterproof.lean.scopes import Scope, Variable, WrongSort, new_name, not_covered, resolved, value_of
+from shatterproof.lean.scopes import Scope, Variable, WrongSort, is_infinity, new_name, not_covered, resolved, value_of
 from shatterproof.lean.terms import Arithmetic, after_first_binder, bound, interval, natural, written_out
 
 RELATIONS = {"=": "=", "!=": "≠", "<": "<", "<=": "≤", ">": ">", ">=": "≥"}
@@ -128,7 +128,8 @@ class Conditions:
         """That a number of K lies in a domain."""
         domain, scope = resolved(domain, scope)
         if domain.kind == "builtin" and domain.name == "reals":
-            ends = ((i, self.terms.number(end, scope)) for i, end in enumerate(domain.args) if not _is_inf(end, scope))
+            bounded = ((i, end) for i, end in enumerate(domain.args) if not is_infinity(end, scope, negative=i == 0))
+            ends = ((i, self.terms.number(end, scope)) for i, end in bounded)
             pairs = ((number, end) if is_upper else (end, number) for is_upper, end in ends)
             return joined("∧", (self.compared(low, "<=", high, scope) for low, high in pairs), "True")
         if domain.kind == "builtin" and domain.name in ("<set>", "<list>"):
@@ -144,8 +145,3 @@ class Conditions:
                 raise not_covered(domain)
             items = list(map(str, range(low, high + 1)))
         return joined("∨", (self.compared(number, "=", item, scope) for item in items), "False")
-
-
-def _is_inf(end: Node, scope: Scope) -> bool:
-    end, scope = resolved(end, scope)
-    return end.kind == "builtin" and (end.name == "inf" or (end.name == "<minus>" and _is_inf(end.args[0], scope)))

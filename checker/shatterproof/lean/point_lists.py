@@ -97,7 +97,9 @@ def _written(node: Node, scope: Scope, may_repeat: bool) -> tuple[Node, Scope]:
     if written.kind == "builtin" and written.name == "<list>":
         return written, outer
     if written is node and (node.kind, node.name) == ("builtin", "<set>"):
-        indices = {p.args[1].name for p in node.args if p.name == "<index>" and p.args[1].name.isdecimal()}
+        places = [p.args for p in node.args if p.name == "<index>" and p.args[1].name.isdecimal()]
+        first = configuration_named(places[0][0], scope) if places else None
+        indices = {int(index.name) for whole, index in places if first and configuration_named(whole, scope) == first}
         if may_repeat or len(indices) == len(node.args):
             return node, scope
     raise not_covered(node)

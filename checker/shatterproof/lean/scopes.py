@@ -60,6 +60,12 @@ def new_name(name: str, scope: Scope) -> str:
     return fresh(name, reserved() | {meaning for meaning in scope.values() if isinstance(meaning, str)})
 
 
+def extended(scope: Scope, name: str, meaning: str | Substituted) -> Scope:
+    """With a meaning for a name. If that hides a variable, its Lean name stays taken."""
+    hidden = {f" {old}": old for old in [scope.get(name)] if isinstance(old, str)}
+    return {**scope, **hidden, name: meaning}
+
+
 def inside(call: Node, scope: Scope) -> Scope:
     """The scope of the body of a definition that is written out. The caller's names stay taken."""
     assert call.definition
@@ -80,6 +86,14 @@ def resolved(node: Node, scope: Scope, through_definitions: bool = True) -> tupl
             node, scope = node.definition.body, inside(node, scope)
         else:
             return node, scope
+
+
+def is_infinity(node: Node, scope: Scope, negative: bool = False) -> bool:
+    """Whether a term is written as `inf`, or else as `-inf`. A variable of that name is neither."""
+    node, scope = resolved(node, scope)
+    if (node.kind, node.name) == ("builtin", "<minus>"):
+        return is_infinity(node.args[0], scope, not negative)
+    return (node.kind, node.name) == ("builtin", "inf") and not negative
 
 
 class Bindings(dict[str, Value]):

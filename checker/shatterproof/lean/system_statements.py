@@ -11,7 +11,16 @@ from shatterproof.lean.development import Development
 from shatterproof.lean.expressions import Expr, call, numeral
 from shatterproof.lean.families import family_term, is_family
 from shatterproof.lean.logic import CONNECTIVES, RELATIONS, body_of, in_pairs
-from shatterproof.lean.scopes import Scope, Substituted, Variable, new_name, not_covered, resolved
+from shatterproof.lean.scopes import (
+    Scope,
+    Substituted,
+    Variable,
+    extended,
+    is_infinity,
+    new_name,
+    not_covered,
+    resolved,
+)
 from shatterproof.lean.terms import after_first_binder
 
 INT, SET, SYSTEM = "integer", "set of ", "system on "
@@ -75,10 +84,10 @@ class Translation:
             variable, inner = _bound(binder, SYSTEM + INT, scope)
             said = call(quantifier, variable, call("systems", points), self.formula(body_of(node), inner))
             return said if domain.args else call(quantifier, points, call(joint, points >= 1, said))
-        if (domain.kind, domain.name) == ("fold", "..") and _is_infinite(domain.args[1], outer):
+        if (domain.kind, domain.name) == ("fold", "..") and is_infinity(domain.args[1], outer):
             variable, inner = _bound(binder, INT, scope)
             said = self.formula(body_of(node), inner)
-            if not _is_infinite(domain.args[0], outer):
+            if not is_infinity(domain.args[0], outer, negative=True):
                 said = call(joint, variable >= self._of(INT, domain.args[0], outer), said)
             return call(quantifier, variable, said)
         items, sort = self._items(domain, outer)
@@ -258,18 +267,13 @@ def _bound(binder: Node, sort: str, scope: Scope, helper_of: str = "") -> tuple[
     """A new variable, and the scope that has it. One that is the `helper_of` another hides none of the user's."""
     name = _Local(new_name(binder.name, scope))
     name.meaning = Expr("variable", name=str(name), origin=helper_of or binder.name), sort
-    return name.meaning[0], {**scope, f" {name}": name, **({} if helper_of else {binder.name: name})}
+    return name.meaning[0], extended(scope, f" {name}" if helper_of else binder.name, name)
 
 
 def _included(part: Expr, whole: Expr, scope: Scope) -> Expr:
     taken = {f" {variable}": variable.name for variable in part.free | whole.free}
     point = Expr("variable", name=new_name("x", {**scope, **taken}))
     return call("∀", point, part, call("∈", point, whole))
-
-
-def _is_infinite(end: Node, scope: Scope) -> bool:
-    end, scope = resolved(end, scope)
-    return end.kind == "builtin" and (end.name == "inf" or (end.name == "<minus>" and _is_infinite(end.args[0], scope)))
 
 
 def _depends_on_local(node: Node, scope: Scope) -> bool:

@@ -10,7 +10,7 @@ from shatterproof.clock import tick
 from shatterproof.language.syntax import Node
 from shatterproof.lean.brackets import applied, bracketed, infix, listed, opposite
 from shatterproof.lean.development import Development, NotCovered
-from shatterproof.lean.scopes import Scope, Substituted, Variable, WrongSort, new_name, not_covered, resolved
+from shatterproof.lean.scopes import Scope, Substituted, Variable, WrongSort, extended, new_name, not_covered, resolved
 
 _FUNCTIONS = {"abs": "abs", "min": "minimum", "max": "maximum"}
 _AGGREGATES = {"sum": ("sumOver", "+", "0"), "prod": ("productOver", "*", "1")}
@@ -23,7 +23,7 @@ def natural(dev: Development, node: Node, scope: Scope) -> str:
 
 
 def bounded_natural(dev: Development, node: Node, scope: Scope, is_index: bool = False) -> Variable:
-    """With bounds on its value. An index is never negative, so it is enough to add before subtracting."""
+    """With bounds on its value. An index is never negative, so in its last sum it is enough to add first."""
     node, scope = resolved(node, scope)
     if node.kind == "number" and (value := Fraction(node.name)).denominator == 1:
         return Variable(str(value), "Nat", int(value), int(value))
@@ -34,12 +34,14 @@ def bounded_natural(dev: Development, node: Node, scope: Scope, is_index: bool =
             raise WrongSort(node, name, is_natural=True)
         return name
     if node.kind == "fold":
-        operations = node.operations
-        if is_index and {operator for operator, _ in operations} <= {"+", "-"}:
-            operations = tuple(sorted(operations, key=lambda operation: operation[0] == "-"))
+        operations, last_summands = list(node.operations), len(node.operations)
+        while is_index and last_summands and operations[last_summands - 1][0] in ("+", "-"):
+            last_summands -= 1
+        operations[last_summands:] = sorted(operations[last_summands:], key=lambda operation: operation[0] == "-")
         result = bounded_natural(dev, node.args[0], scope)
-        for operator, part in operations:
-            result = _natural_operation(node, result, operator, bounded_natural(dev, part, scope), is_index)
+        for place, (operator, part) in enumerate(operations):
+            other = bounded_natural(dev, part, scope)
+            result = _natural_operation(node, result, operator, other, is_index=place >= last_summands)
         return result
     if node.kind == "builtin" and node.name in ("sauer", "binom"):
         dev.need("SystemDefs")
@@ -86,8 +88,7 @@ def interval(dev: Development, domain: Node, scope: Scope) -> Variable:
 def bound(binder: Node, items: Variable, scope: Scope) -> tuple[str, Scope]:
     """The name of a variable that ranges over an `interval`, and the scope that has it."""
     name = Variable(new_name(binder.name, scope), "Nat", items.least, items.most)
-    hidden = {f" {old}": old for old in [scope.get(binder.name)] if isinstance(old, str)}
-    return name, {**scope, **hidden, binder.name: name}
+    return name, extended(scope, binder.name, name)
 
 
 def written_out(binder: Node, scope: Scope) -> Iterator[Scope]:
@@ -95,7 +96,7 @@ def written_out(binder: Node, scope: Scope) -> Iterator[Scope]:
     domain, outer = resolved(binder.args[0], scope)
     if domain.kind != "builtin" or domain.name not in ("<set>", "<list>"):
         raise not_covered(domain)
-    return ({**scope, binder.name: Substituted(part, outer)} for part in domain.args)
+    return (extended(scope, binder.name, Substituted(part, outer)) for part in domain.args)
 
 
 def after_first_binder(node: Node) -> Node:
