@@ -28,16 +28,27 @@ def accepted(file: Path) -> Run:
     return run
 
 
-def through_lean(name: str, certificates: Path, scratch: Path, required: bool) -> tuple[object, ...]:
+def through_lean(name: str, certificates: Path, scratch: Path, required: bool, apart: bool = False) -> tuple:
+    """Heavy claims are kept `apart`, each in a file of its own, to stay within memory."""
     stored = list(map(inputs.stored_at, inputs.certificate_files([certificates])))
     outcomes = list(supervisor.verify(stored, Options(timeout=600), partial(tasks.as_lean, False), summary=False))
     for outcome in outcomes:
         if outcome.fault or (required and not outcome.accepted):
             raise SystemExit(f"{name}: {outcome.name}: {outcome.fault or outcome.error or outcome.reason}")
     exports = [outcome.rendered for outcome in outcomes if outcome.accepted]
-    (file := scratch / f"{certificates.name}.lean").write_text(assemble(exports), encoding="utf-8")
-    run, share = accepted(file), f"{len(exports) / len(outcomes):.0%}"
-    return name, len(outcomes), len(exports), share, f"{run.seconds:.0f}", f"{run.megabytes:.0f}"
+    runs, file = [], scratch / f"{certificates.name}.lean"
+    for group in [[export] for export in exports] if apart else [exports]:
+        file.write_text(assemble(group), encoding="utf-8")
+        runs.append(accepted(file))
+    seconds, megabytes = sum(run.seconds for run in runs), max(run.megabytes for run in runs)
+    return (
+        name,
+        len(outcomes),
+        len(exports),
+        f"{len(exports) / len(outcomes):.0%}",
+        f"{seconds:.0f}",
+        f"{megabytes:.0f}",
+    )
 
 
 def coverage(scratch: Path, required_only: bool):
@@ -47,6 +58,8 @@ def coverage(scratch: Path, required_only: bool):
         yield through_lean(f"`benchmarks/lean/{claims.name}`", scratch / claims.stem, scratch, required=True)
     for folder in () if required_only else ("proofs/lectures", "encodings/lemmas"):
         yield through_lean(f"`{folder}`", ROOT / folder, scratch, required=False)
+    for folder in () if required_only else ("proofs/values", "proofs/examples"):
+        yield through_lean(f"`{folder}`", ROOT / folder, scratch, required=False, apart=True)
 
 
 def timings(scratch: Path):
