@@ -40,7 +40,7 @@ def through_lean(name: str, certificates: Path, scratch: Path, required: bool, a
     for group in [[export] for export in exports] if apart else [exports]:
         file.write_text(assemble(group), encoding="utf-8")
         runs.append(accepted(file))
-    seconds, megabytes = sum(run.seconds for run in runs), max(run.megabytes for run in runs)
+    seconds, megabytes = sum(run.busy for run in runs), max(run.megabytes for run in runs)
     return (
         name,
         len(outcomes),
@@ -79,4 +79,4 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as name:
         if not options.required:
             table(["claim", "export, s", "Lean, s", "Lean, CPU s", "MB"], timings(Path(name)))
-        table(["proofs", "claims", "covered", "share", "Lean, s", "MB"], coverage(Path(name), options.required))
+        table(["proofs", "claims", "covered", "share", "Lean, CPU s", "MB"], coverage(Path(name), options.required))
