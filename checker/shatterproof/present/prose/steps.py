@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
-from typing import assert_never, cast
+from typing import TypeAlias, assert_never, cast
 
 from shatterproof.kernel.api import (
     Accepted,
@@ -82,6 +82,9 @@ from shatterproof.present.prose.words import capital, counted, formula, joined, 
 
 _ROWS = 32
 """Members and patterns are listed if there are no more than this."""
+_OfOneFamily: TypeAlias = StructureStep | OrderStep | PeriodicStep | CombinationStep | NormalCones | CaseStep
+_OfEverySize: TypeAlias = InductionStep | SystemsStep | DimensionStep | DimensionWitnessStep | ManyPartsStep
+_ArguedByItsTheory: TypeAlias = _OfOneFamily | _OfEverySize | RootStep | Subdivide | ReuseStep
 
 
 def described(proof: Proof, steps: Sequence[Accepted], label: str, full: bool) -> Iterator[Block]:
@@ -153,12 +156,7 @@ def _how(proof: Proof, accepted: Accepted, full: bool) -> Iterator[str]:
     if isinstance(step, FormulaStep):
         yield from lower_bounds.how(accepted, step)
         return
-    assert not isinstance(step, StructureStep | CombinationStep | CaseStep | ReuseStep | NormalCones)
-    assert not isinstance(step, OrderStep)
-    assert not isinstance(
-        step, InductionStep | SystemsStep | DimensionStep | DimensionWitnessStep | ManyPartsStep | RootStep
-    )
-    assert not isinstance(step, PeriodicStep | Subdivide)
+    assert not isinstance(step, _ArguedByItsTheory)
     match step:
         case Witness() | Balls() | Members() | Split() | Restrict():
             pass  # the conclusion gives the witness, or `described` has more to say
