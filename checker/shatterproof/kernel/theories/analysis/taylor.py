@@ -15,6 +15,7 @@ from shatterproof.kernel.core.algebra import reals
 from shatterproof.kernel.core.algebra.polynomials import Poly, Symbol, Term, coefficients, linear_in, variables_of
 from shatterproof.kernel.core.errors import Blocked, Rejected, TooLarge, Undefined, require
 from shatterproof.kernel.core.signs.possible import ANY, BOTH, NEGATIVE, POSITIVE, Signs, possible_signs
+from shatterproof.kernel.core.values.comparison import is_defined
 from shatterproof.kernel.theories.analysis.derivatives import derivative
 from shatterproof.kernel.theories.analysis.quotients import expanded, quotient
 from shatterproof.kernel.theories.analysis.regions import Region
@@ -111,9 +112,14 @@ def _by_substituting(region: Region, term: Poly, x: Symbol, at: Term, signs_of: 
     """Throughout the region x equals a term. The conditions that have a value everywhere hold of that term too."""
     if not is_smooth(at, {}, condition) or condition(x.term - at) != {0}:
         return ANY
-    kept = [(c, signs) for c, signs in region.conditions if x not in c.variables or not any(_functions(c))]
+    kept = [(c, signs) for c, signs in region.conditions if x not in c.variables or _is_polynomial(c)]
     rest = Region.of((reals.substitute(c, {x: at}), signs) for c, signs in kept)
     return signs_of(rest, reals.substitute(term, {x: at}))
+
+
+def _is_polynomial(term: Poly) -> bool:
+    """In its variables, with coefficients that have a value."""
+    return not any(_functions(term)) and is_defined(term) is True
 
 
 def _functions(term: Poly) -> list[Symbol]:

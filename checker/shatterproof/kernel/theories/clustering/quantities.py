@@ -92,7 +92,7 @@ def _fewest_deleted(k: float, b: Value, places: Places) -> Value:
         return any_of(all_of(at_most(ball_radius(group), b) for group in groups) for groups in groupings(kept, k))
 
     n, negative = len(_few(places)), less(b, 0)
-    enough = [k > 0 and any_of(map(fit, combinations(places, n - m))) for m in range(n)]
+    enough = [any_of(map(fit, combinations(places, n - m))) if k else b == INF for m in range(n)]
     levels = [(m + 1, any_of((negative, negate(truth)))) for m, truth in enumerate(enough)]
     return order_encoded([(0, True), *levels, (INF, negative)])
 

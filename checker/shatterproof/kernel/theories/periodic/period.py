@@ -13,6 +13,7 @@ from shatterproof.kernel.core.logic.circuit import Literal, Truth
 from shatterproof.kernel.core.signs.atoms import instance, is_zero
 from shatterproof.kernel.core.spaces.families import polynomials_of
 from shatterproof.kernel.core.spaces.masks import mask_of
+from shatterproof.kernel.core.values.comparison import is_defined
 
 PHASE = variable("y")
 """The variable of the formulas."""
@@ -32,7 +33,7 @@ class Sample(NamedTuple):
 
 
 def one_period(formulas: Sequence[Truth], start: Rational, period: Rational) -> list[Sample]:
-    """Each term repeats after the `period`, and keeps its sign between one place and the next.
+    """Each term has a value, repeats after the `period`, and keeps its sign between one place and the next.
 
     So it is enough to test each place, and the middle of each gap.
     """
@@ -40,6 +41,7 @@ def one_period(formulas: Sequence[Truth], start: Rational, period: Rational) -> 
     most, places = _MOST_TESTS // (2 * len(formulas) + 2), {start, normal(start + period)}
     for term in polynomials_of(*formulas):
         require(reals.substitute(term, {PHASE: PHASE.term + period}) == term, "a term does not have this period")
+        require(is_defined(term) is True, "a term may be undefined in the period")
         for place in ticking(_changes(term, start, start + period)):
             places.add(place)
             require(len(places) <= most, "one period has too many changes of sign")
