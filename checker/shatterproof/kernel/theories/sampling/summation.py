@@ -127,7 +127,8 @@ class Summation:
             raise NotApplicable
         if is_truth(value) != self._is_formula or (failure is not False and unknown.count(failure)):
             raise NotApplicable
-        weights = [(term, unknown.count(holds)) for term, holds in _summands(value) if term != 0]
+        # To Python, `false` is 0; but it is no number, and must be refused below.
+        weights = [(term, unknown.count(holds)) for term, holds in _summands(value) if is_truth(term) or term != 0]
         if not all(is_closed(term) for term, _ in weights):
             raise NotApplicable
         terms = [(multiply(self._wd, weight, number(term)), True) for term, weight in weights if weight]
