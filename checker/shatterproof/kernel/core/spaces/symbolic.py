@@ -66,8 +66,12 @@ class SymbolicFamily(Structure):
 
     @cached_property
     def digest(self) -> str:
-        maker = self.maker if isinstance(self.maker, str) else self.maker.digest
-        return _digest((maker, *map(order_key, self.args)), {})
+        """A definition can tell apart two families with the same formulas, by `ground` or by `dual`."""
+        if isinstance(self.maker, str):
+            return _digest((self.maker, *map(order_key, self.args)), {})
+        families = (arg for arg in self.args if isinstance(arg, Family))
+        shapes = [(family.ground is None, *(branch.arity for branch in family.branches)) for family in families]
+        return _digest((self.maker.digest, *map(order_key, self.args), *shapes), {})
 
     def order_key(self, key_of: Callable[[Value], Key]) -> Key:
         return "symbolic family", self.digest
