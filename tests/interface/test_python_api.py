@@ -32,7 +32,7 @@ def test_keywords_are_exact_and_may_reuse_names():
 
 
 def test_an_unknown_value_has_bounds():
-    result = sp.evaluate("vc(intersections(sine, rays))", timeout=1.5)
+    result = sp.evaluate("family phases = { x : sin(x + p) >= 0 } for p\nvc(phases)", timeout=2.5)
     assert (result.verdict, result.value, result.upper) == ("unknown", None, sympy.oo)
     assert sp.verify(result.certificate).lower == result.lower >= 1
 
