@@ -26,7 +26,7 @@ from shatterproof.kernel.core.spaces.domains import Reals, Systems, membership
 from shatterproof.kernel.core.values.cases import lift
 from shatterproof.kernel.core.values.collections import Set, equal
 from shatterproof.kernel.core.values.comparison import at_most, is_defined
-from shatterproof.kernel.core.values.conditions import Conditions, tolerantly
+from shatterproof.kernel.core.values.conditions import Conditions, tolerantly, with_failure
 from shatterproof.kernel.core.values.kinds import Cases, Entry, Value
 from shatterproof.kernel.theories.systems.laws import SHATTERS, SYSTEMS, parsed_law
 from shatterproof.kernel.theories.systems.terms import (
@@ -39,7 +39,7 @@ from shatterproof.kernel.theories.systems.terms import (
     listed,
     spelled,
 )
-from shatterproof.language.syntax import QUANTIFIERS, Node
+from shatterproof.language.syntax import QUANTIFIERS, Definition, Node
 
 Property = Callable[[Value], Truth]
 Test = Callable[[Env, Conditions], Truth]
@@ -198,6 +198,21 @@ class SetReading(Sets, Evaluator):
         """The sets, systems and numbers that were read, in order."""
         self._definitions: dict[tuple[SetTerm, int], SetTerm] = {}
         self._probes = count()
+        self.inexact = 0
+        """Grows with each term whose conditions may fail where it has a value, as those of x^n do for x < 0."""
+
+    def _inexactly(self, compute: Callable[[Conditions], Value], wd: Conditions) -> Value:
+        value, failure = with_failure(compute)
+        self.inexact += failure is not False
+        wd.fail_if(failure)
+        return value
+
+    def _once(self, key: Hashable, wd: Conditions, compute: Callable[..., Value], *args: object) -> Value:
+        """What is inexact is never recalled, so it counts each time."""
+        return super()._once((key, self.inexact), wd, compute, *args)
+
+    def _recursive(self, definition: Definition, args: tuple[Value, ...], wd: Conditions) -> Value:
+        return self._inexactly(partial(super()._recursive, definition, args), wd)
 
     def value(self, node: Node, env: Env, wd: Conditions) -> Value:
         if isinstance(result := self._read(node, env, wd), SetTerm | Poly):
@@ -223,7 +238,7 @@ class SetReading(Sets, Evaluator):
             if _has_terms(*(env[name] for name in node.free)):
                 require(node.name == "set", f"`{node.name}` does not apply to sets of unknown size")
                 return self._image(node, _surroundings(node, env), wd)
-            return Evaluator(self.facts, self.data, {}).value(node, env, wd)
+            return self._inexactly(partial(Evaluator(self.facts, self.data, {}).value, node, env), wd)
         require(node.kind != "option" and not (node.definition and node.definition.body.kind == "family"), "not a set")
         result = super().value(node, env, wd)
         require(not (isinstance(result, Cases) and _has_terms(result)), "`if` cannot choose between sets")
@@ -254,6 +269,8 @@ class SetReading(Sets, Evaluator):
         if _has_terms(*args):
             return self._on_terms(name, args, wd)
         builtin = BUILTINS[name]
+        if name == "^":
+            return self._inexactly(lambda wd: lift(builtin.function, wd, *args), wd)
         function = partial(builtin.function, Call(self.facts, self.data, {}, node)) if builtin.informed else None
         function = function or partial(builtin.function)
         return lift(function, wd, *args) if builtin.by_cases else function(wd, *args)
@@ -335,10 +352,13 @@ class SetReading(Sets, Evaluator):
         domain, key = self.value(within, env, wd), (key, len(rest), *map(_spellable, env.items()))
 
         def passes(item: Value, wd: Conditions) -> Truth:
-            inner = env | {name: item}
+            inner, before = env | {name: item}, self.inexact
             counts = self.truth(where[0], inner, wd) if where else True
             go_on = partial(self.exists, rest, inner, key, test) if rest else partial(test, inner)
-            return all_of((counts, wd.under(counts, go_on, False)))
+            passed = all_of((counts, wd.under(counts, go_on, False)))
+            # Or else one item could pass under one name and fail under another.
+            require(self.inexact == before, "it is not known where a term in an inner quantifier may have a value")
+            return passed
 
         def fails(item: Value) -> Truth:
             return tolerantly(partial(passes, item), False)[1]

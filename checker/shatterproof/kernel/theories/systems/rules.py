@@ -16,6 +16,7 @@ from shatterproof.kernel.core.logic.circuit import Literal, Truth, all_of, any_o
 from shatterproof.kernel.core.rules.arguments import Argument
 from shatterproof.kernel.core.rules.step import About, Context, Earlier, Named, Polynomial, Step
 from shatterproof.kernel.core.signs.possible import unestimated
+from shatterproof.kernel.core.spaces.domains import Systems
 from shatterproof.kernel.core.values.collections import Collection
 from shatterproof.kernel.core.values.comparison import at_most, less
 from shatterproof.kernel.core.values.conditions import Conditions, tolerantly
@@ -108,7 +109,10 @@ class Grounding:
                 value = as_term(value, domain.depth - isinstance(domain, SetTerm))
             return [(value, self.reading.contains(domain, value))]
 
-        return negate(tolerantly(partial(forall.holds, self.reading, choose), False)[0])
+        before = self.reading.inexact
+        found, failure = tolerantly(partial(forall.holds, self.reading, choose), False)
+        # Where an inexact condition fails, the statement has a value, but `found` need not be that value.
+        return negate(found) if self.reading.inexact == before else any_of((failure, negate(found)))
 
     def instance(self, claim: Node, values: Mapping[str, Value]) -> Truth:
         """Of a true `forall`. Its points may be sets here, if it reads both ways: it then looks into no point.
@@ -193,7 +197,10 @@ class SpecialCase:
         statement, item = at.reading.statements[atom := at.statement(self.statement)], at.value(self.item)
         if isinstance(statement.domain, SetTerm) or type(statement.domain) is FiniteSets:
             item = as_term(item, statement.domain.depth - isinstance(statement.domain, SetTerm))
-        return implies(all_of((at.reading.contains(statement.domain, item), statement.holds(item))), atom)
+        inside = at.reading.contains(statement.domain, item)
+        if isinstance(statement.domain, Systems):  # for a negative n, `1..n` is a set but has not n points
+            inside = all_of((inside, *(at_most(0, n) for n in statement.domain.parts())))
+        return implies(all_of((inside, statement.holds(item))), atom)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,53 @@
+"""The rule for all finite systems where a condition is stricter than the language, or a domain has no value."""
+
+import pytest
+
+from shatterproof.kernel.core.errors import Rejected
+from shatterproof.kernel.core.evaluator.binders import Quantified
+from shatterproof.kernel.core.logic.circuit import atoms, replace_atoms
+from shatterproof.kernel.core.signs.atoms import instance
+from shatterproof.kernel.core.signs.possible import unestimated
+from shatterproof.kernel.proof import Proof, Setting
+from shatterproof.kernel.theories.systems.rules import Grounding, SpecialCase
+from shatterproof.kernel.verify import parsed_claim
+
+
+def grounding(text, definitions=()):
+    claim = parsed_claim(text, definitions)
+    return Grounding(Proof(claim, Setting()).context(), Quantified.of(claim, len(claim.args) - 1, {}))
+
+
+@pytest.mark.parametrize(
+    "inner",
+    [
+        "exists w in -inf..inf: w = -1 and w^size(X) != 0",
+        "exists w in 0..inf: w = 1 and count(j in 1..1: exists k in 0..1: 1/(w - k) > 0) = 1",
+    ],
+)
+def test_an_example_is_not_held_to_conditions_that_a_number_escapes(inner):
+    """Or else the named example would refute the statement that the special case proves."""
+    with unestimated(), pytest.raises(Rejected, match="may have a value"):
+        grounding(f"forall X in finite_sets: not ({inner})")
+
+
+def test_a_lemma_says_nothing_false_of_a_power_with_a_negative_base():
+    with unestimated():
+        at = grounding("forall X in finite_sets, a in -inf..inf, n in 0..inf: size(X) < a + n")
+        formula = at.instance(parsed_claim("forall a in {-1}, n in {1}: a^n != 0", ()), at.env)
+    [a], [n] = at.env["a"].symbols, at.env["n"].symbols
+    plain = [atom for atom in atoms(formula) if not any(symbol.function for symbol in atom.meaning.symbols)]
+    assert replace_atoms(formula, lambda atom: instance(atom, {a: -1, n: 1}) if atom in plain else atom) is True
+
+
+def test_no_system_has_a_negative_number_of_points():
+    """A named example of `systems(n)` has n points, so nothing may show that there is one for n < 0."""
+    with unestimated():
+        at = grounding(
+            "forall T in finite_systems, n in -inf..inf: "
+            "n < 0 or size(trace(T, 1..n)) < 0 or (exists S in systems(n): size(S) = size(S))"
+        )
+        [name] = [name for name, atom in at.statements.items() if "Systems" in str(at.reading.statements[atom].key)]
+        formula = SpecialCase(name, next(text for text in at.terms if text.startswith("trace"))).formula(at)
+    [n] = at.env["n"].symbols
+    signs = [atom for atom in atoms(formula) if atom not in at.reading.statements]
+    assert replace_atoms(formula, lambda atom: instance(atom, {n: -1}) if atom in signs else atom) is True
