@@ -71,7 +71,9 @@ def test_the_time_limit_stops_it():
         solver.solve()
 
 
-def test_ctrl_c_stops_it_every_time():
+def test_ctrl_c_stops_it_every_time(request):
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)  # a job in the background ignores it
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, inherited))
     for _ in range(2):
         with Solver(pigeons(14)) as solver, pytest.raises(KeyboardInterrupt):
             threading.Timer(0.05, os.kill, [os.getpid(), signal.SIGINT]).start()
