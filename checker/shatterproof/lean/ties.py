@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, replace
 
-from shatterproof.kernel.api import Env, Family, combine, either
+from shatterproof.kernel.api import Family, combine, either
 from shatterproof.language.syntax import Node
 from shatterproof.lean.brackets import applied, for_each, listed, nth
 from shatterproof.lean.definition_ties import DefinitionTie
 from shatterproof.lean.development import Development, NotCovered
 from shatterproof.lean.families import family_term, is_family
-from shatterproof.lean.scopes import Scope, inside, not_covered, resolved, scope_of, value_of
+from shatterproof.lean.scopes import Scope, inside, not_covered, resolved, value_of
 
 _MOST_BRANCHES = 200
 _OPERATIONS = {"unions": "Or", "intersections": "And", "symdiffs": "(fun a b => ¬ (a ↔ b))"}
@@ -21,12 +21,6 @@ class Presented:
     """The user's family."""
     proof: str
     """Of `Presents term view`."""
-
-
-def presentation(dev: Development, node: Node, env: Env) -> tuple[Family, str]:
-    """The kernel's family for a term, and a proof that its view presents the user's."""
-    found = presented(dev, node, scope_of(env))
-    return found.family, found.proof
 
 
 def presented(dev: Development, node: Node, scope: Scope) -> Presented:

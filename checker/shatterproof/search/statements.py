@@ -23,7 +23,7 @@ from shatterproof.kernel.api import (
 )
 from shatterproof.language.syntax import QUANTIFIERS, Node
 from shatterproof.search.open_goals import OpenGoal
-from shatterproof.search.prover import Prover, Task, Work
+from shatterproof.search.prover import Prover, Task, Work, coarsened
 from shatterproof.search.trials import first_domain
 
 _UNHOPED = 2
@@ -144,9 +144,7 @@ def _by_lemmas(prover: Prover, goal: Quantified) -> Work[None]:
         return
     from shatterproof.search.reuse.instantiation import from_lemmas
 
-    for slices, _ in enumerate(from_lemmas(prover, goal), 1):
-        if slices % _SHORT_SLICES == 0:
-            yield
+    yield from coarsened(from_lemmas(prover, goal), _SHORT_SLICES)
 
 
 def _by_signs(prover: Prover, goal: Exists, delay: int = 0) -> Task:

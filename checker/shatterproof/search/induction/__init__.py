@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from shatterproof.kernel.api import Quantified, Reals, universal_parts
 from shatterproof.language.syntax import Node
-from shatterproof.search.prover import Prover, Task, Work
+from shatterproof.search.prover import Prover, Task, Work, coarsened
 from shatterproof.search.trials import first_domain
 
 _WITH_SUMS, _WITH_POWERS = -3, 2
@@ -61,6 +61,4 @@ def _is_power(node: Node) -> bool:
 def _by_induction(prover: Prover, goal: Quantified) -> Work[None]:
     from shatterproof.search.induction.attempts import by_induction
 
-    for slices, _ in enumerate(by_induction(prover, goal), 1):
-        if slices % _SHORT_SLICES == 0:
-            yield
+    yield from coarsened(by_induction(prover, goal), _SHORT_SLICES)
