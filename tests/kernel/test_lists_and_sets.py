@@ -36,3 +36,15 @@ def test_a_list_serves_as_a_set_among_sets(sets):
 
 def test_lists_of_mixed_items_are_compared_item_by_item():
     sp.assert_proved("[[1], {1}] = [[1], {1}] and [[1], {1}] != [[2], {1}]")
+
+
+@pytest.mark.parametrize(
+    "claim", ["(1, 2) not in {1, 1/2}", "{1} not in {1, inf}", '[1] not in [1, "a"]', '1 not in {"a", (1, 2)}']
+)
+def test_membership_is_refused_in_a_set_that_has_nothing_of_the_kind(claim):
+    with pytest.raises(sp.InputError, match="cannot be compared"):
+        sp.check(claim)
+
+
+def test_a_mixed_set_may_be_asked_for_each_kind_that_it_has():
+    sp.assert_proved('1/2 not in {1, (1, 2)} and (2, 1) not in {1, (1, 2)} and "a" not in {1, 1/2}')

@@ -135,14 +135,13 @@ class Set(_Items):
         return {item: position for position, item in enumerate(self.items)}
 
     @cached_property
-    def _samples(self) -> list[Value]:
-        """One item of each type."""
-        return list({type(item): item for item in self.items}.values())
+    def _types(self) -> frozenset[type]:
+        return frozenset(map(type, self.items))
 
     @cached_property
     def layout(self) -> Layout:
         """That of all its items together."""
-        nested = () if _SCALARS.issuperset(map(type, self.items)) else set(map(_layout, ticking(self.items)))
+        nested = () if self._types <= _SCALARS else set(map(_layout, ticking(self.items)))
         return merged_layout(*nested)
 
     def contains(self, value: Value) -> Truth:
@@ -150,8 +149,8 @@ class Set(_Items):
             return super().contains(value)
         if value in self.index:
             return True
-        if len(self._samples) == 1 and type(value) is not type(self._samples[0]):
-            equal(self._samples[0], value)  # refuses kinds that cannot be compared
+        if self.items and type(value) not in self._types:
+            equal(self.items[0], value)  # refuses kinds that cannot be compared; numbers come first
         if type(value) not in _SCALARS and (layout := _layout(value)):
             merged_layout(self.layout, layout)
         return False
