@@ -8,7 +8,6 @@ import pytest
 from flint import fmpq
 
 from forging import forged, linear, rejection
-from shatterproof.kernel.certificate import carried_by
 from shatterproof.kernel.core.algebra.numbers import INF
 from shatterproof.kernel.core.encoding import DEFAULT_ENCODING
 from shatterproof.kernel.core.rules.arguments import (
@@ -151,9 +150,9 @@ def leaves(value):
 
 @pytest.mark.parametrize("step", STEPS, ids=lambda step: step.rule)
 def test_a_step_survives(step):
-    [decoded] = decode(stored(step)).steps
+    [decoded] = (certificate := decode(stored(step))).steps
     assert leaves(decoded) == leaves(step)
-    if not carried_by(step):  # a carried certificate equals only itself
+    if len(certificate.with_carried()) == 1:  # a carried certificate equals only itself
         assert decoded == step and hash(decoded) == hash(step)
 
 

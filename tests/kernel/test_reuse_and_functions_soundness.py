@@ -9,6 +9,7 @@ from shatterproof.kernel.api import (
     Argument,
     Binders,
     ByInstances,
+    BySauerLemma,
     Cases,
     Earlier,
     Instance,
@@ -20,6 +21,8 @@ from shatterproof.kernel.api import (
     variable,
 )
 from shatterproof.kernel.core.spaces.functions import Functions
+from shatterproof.kernel.format.files import load
+from shatterproof.language.scope import encodings
 from shatterproof.language.source import Source
 from shatterproof.search.prover import finish
 from shatterproof.search.settle import new_prover
@@ -91,6 +94,31 @@ def test_the_theories_of_an_earlier_claim_are_passed_along():
     certificate = genuine("size(trace(system({1}, {{1}}), {1})) = 1")
     theories = set(verified(certificate).theories)
     assert theories and theories <= set(verified(forged("true", Lend(Earlier(decode(certificate))))).theories)
+
+
+def carrying(rule):
+    """A certificate whose one step has this rule, and the stored form of a certificate that the step carries."""
+    if rule == "sets":
+        certificate = load(encodings() / "lemmas/systems_dual/points_of_b.json")
+        return certificate, certificate["earlier"][-1]
+    lemma = decode(load(encodings() / "lemmas/systems/b_from_above.json"))
+    certificate = forged("true", BySauerLemma(Earlier(lemma)))
+    return certificate, certificate["earlier"][-1]
+
+
+@pytest.mark.parametrize("rule", ["sets", "sauer_lemma"])
+def test_no_rule_hides_what_its_earlier_claim_cites(rule):
+    certificate, earlier = carrying(rule)
+    earlier["steps"].insert(0, {"rule": "cite", "theorem": "Assouad"})
+    accepted = verified(certificate)
+    assert accepted.rests_on == ["Assouad"] and "cited" in accepted.theories
+
+
+@pytest.mark.parametrize("rule", ["sets", "sauer_lemma"])
+def test_no_rule_hides_the_encoding_of_its_earlier_claim(rule):
+    certificate, earlier = carrying(rule)
+    earlier["encoding"]["listed"] = -1
+    assert "`encoding` is out of range" in rejection(certificate)
 
 
 def test_two_earlier_claims_do_not_share_the_name_of_two_files(tmp_path):

@@ -1,7 +1,7 @@
 """The only maker of verdicts."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, fields, is_dataclass, replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
 from typing import TypeAlias
@@ -14,8 +14,8 @@ from shatterproof.kernel.core.errors import Blocked, Rejected, require
 from shatterproof.kernel.core.evaluator.functions import BUILTINS, library
 from shatterproof.kernel.core.logic.circuit import is_truth
 from shatterproof.kernel.core.logic.clauses import PlaistedGreenbaum
-from shatterproof.kernel.core.rules.arguments import Argument, Lemma
-from shatterproof.kernel.core.rules.step import Earlier, Proved
+from shatterproof.kernel.core.rules.arguments import Lemma
+from shatterproof.kernel.core.rules.step import Earlier, Proved, Step
 from shatterproof.kernel.core.sat.lrat import Clause
 from shatterproof.kernel.core.sat.refutation import Refutation, check_refutation
 from shatterproof.kernel.core.values.collections import is_closed
@@ -64,22 +64,11 @@ class Verified:
     def theories(self) -> list[str]:
         """Those whose functions, rules, lemmas or estimates the proof uses."""
         certificates = self.certificate.with_carried()
-        steps = [step for each in certificates for step in each.steps]
-        lemmas = (lemma for step in steps for lemma in _lemmas_in(step))
+        rules = (part for each in certificates for part in each.parts if isinstance(part, Step | Lemma))
         claims = [self.proof.claim, *(parsed_claim(each.claim, each.definitions) for each in certificates[1:])]
         functions = (BUILTINS[node.name].function for c in claims for node in c.walk() if node.kind == "builtin")
         derivations = (derivation for each in certificates for _, derivation in each.estimates)
-        return sorted(set(filter(None, map(theory_of, chain(steps, lemmas, functions, derivations)))))
-
-
-def _lemmas_in(part: object) -> Iterator[Lemma]:
-    """Those of every argument in a step, at any depth."""
-    if isinstance(part, Argument):
-        yield from part.lemmas
-    elif is_dataclass(part) and not isinstance(part, Earlier):
-        yield from (lemma for field in fields(part) for lemma in _lemmas_in(getattr(part, field.name)))
-    elif isinstance(part, tuple) and part and is_dataclass(part[0]):
-        yield from (lemma for item in part for lemma in _lemmas_in(item))
+        return sorted(set(filter(None, map(theory_of, chain(rules, functions, derivations)))))
 
 
 def verify(certificate: Certificate, cache: Cache | None = None, observer: Observer | None = None) -> Verified:
