@@ -15,7 +15,7 @@ from shatterproof.language.source import Source
 
 # Each symbol is read as if its spelling had been typed.
 _SYMBOLS = {
-    **{"≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "×": "*", "·": "*", "∩": "&", "∪": "|", "∞": "inf"},
+    **{"≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "×": "*", "·": "*", "∩": "&", "∪": "|", "∞": "standard.inf"},
     **{"∀": "forall", "∃": "exists", "∈": "in", "¬": "not", "∧": "and", "∨": "or", "⇒": "implies", "⇔": "iff"},
     **{"⊆": "<=", "⊂": "<", "⊊": "<", "⊇": ">=", "⊃": ">", "⊋": ">", "∉": "not in", "∖": "\\"},
 }

@@ -12,13 +12,14 @@ from shatterproof.language.parser import Tree
 from shatterproof.language.source import Source
 from shatterproof.language.syntax import AGGREGATES, QUANTIFIERS, Arity, Claim, Definition, Node, NodeKind
 
-Variables = Mapping[str, bool]
-"""Those in scope, and whether each may be a function."""
+Variables = Mapping[str, bool | None]
+"""Those in scope, and whether each may be a function. None for a family's variable in a part that cannot see it."""
 
 _ONE_BINDER = ("argmin", "argmax", "least")
 _NO_FUNCTIONS = ("reals", "..", "configs", "subsets", "systems", "grid")
 """Domains whose variables cannot be applied, so that `x(x + 1)` is refused before anything runs."""
 _MAY_GIVE_A_FUNCTION = ("function", "argmin", "argmax", "<index>", "<apply>")
+_SCOPES_IN_A_FAMILY = "a range sees no variable, the first `where` only the point, and the last only the parameters"
 _SPELLINGS = {"==": "=", "**": "^"}
 
 
@@ -122,26 +123,30 @@ class Resolver:
         point, domain, membership, parameters, constraint = tree.parts[3:]
         groups: list[list[Tree]] = [point.parts, parameters.parts if parameters else []]
         self._distinct([*arguments, *(variable.parts[0] for group in groups for variable in group)])
-        outer = dict.fromkeys(map(str, arguments), True)
-        points, variables = (self._make("variables", "", [self._variable(v, outer) for v in g], tree) for g in groups)
+        outer: dict[str, bool | None] = dict.fromkeys(map(str, arguments), True)
+        points, variables = (self._make("variables", "", [self._declare(v, outer) for v in g], tree) for g in groups)
         with_point, with_parameters = (outer | {v.name: False for v in group.args} for group in (points, variables))
         true = self._make("builtin", "true", [], tree)
         parts = [
             points,
             self.node(domain, with_point) if domain else true,
-            self.node(membership, with_point | with_parameters),
+            self.node(membership, outer | {v.name: False for v in points.args + variables.args}),
             variables,
             self.node(constraint, with_parameters) if constraint else true,
         ]
         return self._make("family", "", parts, tree)
 
-    def _variable(self, tree: Tree, variables: Variables) -> Node:
+    def _declare(self, tree: Tree, variables: dict[str, bool | None]) -> Node:
+        """From here on the name is taken, so that a part which cannot see it does not find a constant in its place."""
         name, *given = tree.parts
         options = [self._make("option", part.rule, [self.node(part, variables)], part) for part in given if part]
+        variables[str(name)] = None
         return self._make("variable", str(name), options, tree)
 
     def _call(self, tree: Tree, name: str, given: Sequence[Tree], variables: Variables) -> Node:
         if name in variables:
+            if variables[name] is None:
+                raise self._error(f"`{name}` cannot stand here: {_SCOPES_IN_A_FAMILY}", tree)
             if given and not variables[name]:
                 raise self._error(f"`{name}` is a variable: write `{name}*(...)` or `{name}[i]`", tree)
             return self._applied(tree, self._make("local", name, [], tree), given, variables)
