@@ -14,7 +14,7 @@ from formulas import frankl_pach
 from shatterproof.kernel.core.sat.refutation import check_refutation, exported
 from shatterproof.search.sat.decide import Unsatisfiable, decide
 
-GOALS = [(8, 25), (8, 24), (8, 23), (9, 36)]
+GOALS = [(8, 26), (8, 25), (8, 24), (8, 23), (9, 36)]
 CHECK = """
 import pickle, sys
 from shatterproof.kernel.core.sat.refutation import check_refutation

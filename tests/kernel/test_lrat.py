@@ -81,6 +81,16 @@ def test_rejects(check, clauses, proof, reason):
         check(clauses, proof)
 
 
+def test_clauses_that_share_a_bucket_stay_apart_as_the_table_is_rebuilt(check):
+    ids = [number << 40 for number in range(1, 60)]
+    lines = [*(f"{step} 1 0 1 2 0\n" for step in ids), f"5 d {' '.join(map(str, ids[1::2]))} 0\n"]
+    for padding in "\n", " " * 9999 + "\n":
+        check(SQUARE, *lines, padding, f"{2**50} 0 {ids[0]} 3 4 0\n")
+        for absent in ids[1], 0, 1 << 39:
+            with pytest.raises(Rejected, match="hint is not a live clause"):
+                check(SQUARE, *lines, padding, f"{2**50} 0 {absent} 3 4 0\n")
+
+
 def test_an_endless_line_is_not_gathered(check, monkeypatch):
     monkeypatch.setattr(lrat, "LINE_BYTES", 100)
     with pytest.raises(Rejected, match="line is too long"):

@@ -124,9 +124,9 @@ from shatterproof.kernel.core.rules.step import (
     polynomials_over,
 )
 from shatterproof.kernel.core.rules.witness import Enumerate, Witness, given
-from shatterproof.kernel.core.sat.lrat import LINE_BYTES, Clause, Numbers
+from shatterproof.kernel.core.sat.clause_table import Numbers
+from shatterproof.kernel.core.sat.lrat import LINE_BYTES, Clause
 from shatterproof.kernel.core.sat.refutation import (
-    LARGE_BYTES,
     CompressedLrat,
     Cube,
     CubeAndConquer,

@@ -9,7 +9,6 @@ from typing import Any, cast
 
 from shatterproof.clock import tick
 from shatterproof.kernel.api import (
-    LARGE_BYTES,
     LINE_BYTES,
     Cardinality,
     Clause,
@@ -32,6 +31,8 @@ from shatterproof.kernel.api import (
 from shatterproof.migrate.fingerprints import Fingerprints
 from shatterproof.search.sat.proof_files import ProofFile
 
+_TIGHTLY_PACKED_BYTES = 4_000_000
+"""A longer proof is compressed with less effort."""
 _MISSING = b"x"
 
 
@@ -131,6 +132,6 @@ def _stored(file: Callable[[], ProofFile], before: Lrat, text: Iterable[bytes]) 
     if isinstance(before, PlainLrat):
         return PlainLrat(b"".join(text).decode("ascii", "replace"))
     on_disk = isinstance(before.zlib, FileSlice)
-    stream = zlib.compressobj(1 if on_disk or before.size > LARGE_BYTES else 6)
+    stream = zlib.compressobj(1 if on_disk or before.size > _TIGHTLY_PACKED_BYTES else 6)
     packed = CompressedLrat(base64.b64encode(b"".join([*map(stream.compress, text), stream.flush()])).decode())
     return file().kept(packed) if on_disk else packed

@@ -1,14 +1,12 @@
 """Runs a plain Python function as machine code, without giving up the time limit or Ctrl-C."""
 
-import hashlib
-import inspect
 import threading
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextvars import copy_context
-from functools import cache, partial
+from functools import partial
 from types import FunctionType
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar, cast
 
 from shatterproof.clock import tick
 
@@ -20,17 +18,21 @@ PATIENCE = 0.05
 
 
 def compiled(function: Callable[P, T], *, check_bounds: bool = False) -> Callable[P, T]:
-    """`function` under numba, which is imported and compiles at the first call. Pass arguments by position.
+    """`function` as machine code, which is loaded at the first call, or compiled if the cache does not have it.
 
-    The function may use numpy, and the numbers and plain functions of its own file; nothing of other files.
+    It takes, by position, integers, contiguous buffers (bytes, arrays, memoryviews) and tuples or named tuples of
+    these. It returns None, integers or truth values, or raises an exception with a fixed message. It may use
+    constants and other plain functions. It cannot allocate: it makes no arrays, returns no slices from a helper,
+    and assigns no slice to another.
+
     Its integers have 64 bits and overflow silently. A call that is interrupted runs on in the background
     until it returns, so give each call a bounded piece of work, or an array with a flag that stops it.
     """
 
-    def run(*arguments: Any) -> Any:
-        from numba import typeof
+    def run(*arguments: object) -> Any:
+        from shatterproof.kernel.core import machine_code
 
-        return _machine_code(function, tuple(map(typeof, arguments)), check_bounds)(*arguments)
+        return machine_code.run(cast(FunctionType, function), check_bounds, arguments)
 
     def call(*arguments: P.args, **keywords: P.kwargs) -> T:
         result: T = awaited(in_background(partial(run, *arguments, **keywords)))
@@ -66,28 +68,10 @@ def awaited(future: Future[T]) -> T:
     return first_done([future]).result()
 
 
-@cache
-def _machine_code(function: FunctionType, types: tuple[object, ...], check_bounds: bool) -> Any:
-    try:
-        source = inspect.getsource(inspect.getmodule(function) or function)
-        digest = hashlib.sha256(f"{check_bounds} {source}".encode()).hexdigest()[:16]
-        code = _jitted(function, digest, cache=True, boundscheck=check_bounds)
-        code.compile(types)
-    except Exception:  # the cache is unwritable or damaged; any other error comes again at the call
-        code = _jitted(function, "", boundscheck=check_bounds)
-    return code
-
-
-def _jitted(function: FunctionType, digest: str, **options: Any) -> Any:
-    """A copy of `function` that calls such copies in turn. Numba files each under its name, so the digest goes in."""
-    from numba import njit
-
-    names = dict(function.__globals__)
-    for name in function.__code__.co_names:
-        if isinstance(callee := names.get(name), FunctionType):
-            if callee.__module__ != function.__module__:
-                raise TypeError(f"{function.__name__} calls {name} of another file, whose changes the cache would miss")
-            names[name] = _jitted(callee, digest, **options)
-    copy = FunctionType(function.__code__, names, function.__name__, function.__defaults__)
-    copy.__qualname__ = f"{function.__name__}_{digest}"
-    return njit(nogil=True, **options)(copy)
+def one_ahead(items: Iterator[T]) -> Iterator[T]:
+    """The same items, of which none is None. Each is made in the background while the one before it is in use."""
+    following = partial(next, items, None)
+    future = in_background(following)
+    while (item := awaited(future)) is not None:
+        future = in_background(following)
+        yield item

@@ -13,8 +13,8 @@ from typing import Any
 from shatterproof.clock import tick
 from shatterproof.kernel.api import CompressedLrat, Lrat, Numbers, PlainLrat, compiled
 
-LARGE_BYTES = 12_000_000
-"""Trimming this much by the interpreter takes longer than loading the compiled passes, and less than compiling them."""
+LARGE_BYTES = 2_000_000
+"""Trimming this much by the interpreter takes longer than loading NumPy and the compiled passes."""
 _traced = 0
 """The bytes of all traces so far: many middling ones also make it worth loading."""
 PLAIN_BYTES = 20_000
@@ -151,13 +151,16 @@ def _renumber(
             continue
         if waiting >= _DELETIONS_PER_LINE:
             words[length], words[length + 1] = name, _DELETE_MARK
-            words[length + 2 : length + 2 + waiting] = unused[:waiting]
+            for index in range(waiting):
+                words[length + 2 + index] = unused[index]
             words[length + 2 + waiting] = _END_MARK
             length, waiting = length + waiting + 3, 0
         name += 1
-        words[length : length + hints - start] = numbers[start:hints]
         words[length] = names[lemma] = name
-        length += hints - start
+        length += 1
+        for literal in numbers[start + 1 : hints]:  # with the 0 that ends them
+            words[length] = literal
+            length += 1
         for hint in numbers[hints : at - 1]:
             words[length] = names[hint]
             length += 1

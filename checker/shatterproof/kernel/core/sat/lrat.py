@@ -7,23 +7,35 @@ The input clauses have the ids 1, 2, ... and each line of a proof is one of
 
 Every lemma follows from the input clauses, so if one is empty they are unsatisfiable.
 
-The functions from `_numbered` on run interpreted on lists, and compiled on arrays. No number read has more
-than 18 digits, and none takes part in arithmetic, so nothing overflows; compiled code checks every index.
+The functions from `_check_lines` on run interpreted on lists, and compiled on arrays, as does the table of clauses.
+No number read has more than 18 digits, and only places in arrays are added up, so nothing overflows; compiled code
+checks every index.
 """
 
+from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain
-from typing import Any
 
 from shatterproof.clock import tick
-from shatterproof.kernel.core.compiled import compiled
+from shatterproof.kernel.core.compiled import compiled, one_ahead
 from shatterproof.kernel.core.errors import Rejected, require
+from shatterproof.kernel.core.sat.clause_table import (
+    END,
+    LITERALS,
+    ClauseTable,
+    Numbers,
+    add_all,
+    add_clause,
+    empty_table,
+    find,
+    remove_at,
+    unhashed_table,
+)
 from shatterproof.language import limits
 
 Clause = Sequence[int]
-Numbers = Any
-"""Integers by index: in a list or a dict when interpreted, in an array when compiled."""
 
 LINE_BYTES = 16_000_000
 NEWLINE, SPACE, MINUS, ZERO, NINE, DELETE = b"\n -09d"
@@ -31,32 +43,32 @@ NEWLINE, SPACE, MINUS, ZERO, NINE, DELETE = b"\n -09d"
 
 def check_lrat(clauses: Sequence[Clause], chunks: Iterable[bytes], *, large: bool = False) -> None:
     """Require that the text in `chunks` refutes `clauses`. If it is `large`, it is checked by compiled code."""
-    literals = list(chain.from_iterable(clauses))
+    literals = set(chain.from_iterable(clauses))
     variables = max(map(abs, literals), default=0)
     require(0 not in literals, "0 is not a literal")
     require(variables <= limits.ITEMS, f"a variable is numbered above {limits.ITEMS:,}")
-    lengths = list(map(len, clauses))
+    texts = _whole_lines(chunks)
+    numbers: Numbers
     false: Numbers
     stop: Numbers
     if large:
-        import numpy
-
-        def array(numbers: list[int]) -> Numbers:
-            return numpy.array(numbers, numpy.int64)
-
-        live = compiled(_numbered, check_bounds=True)(array(literals), array(lengths))
-        false = numpy.zeros(2 * variables + 1, numpy.int64)  # negative literals count from the end
-        check, last, line, stop = compiled(_check_lines, check_bounds=True), array([0]), array([0]), array([0])
+        numbers, texts = partial(array, "q"), one_ahead(texts)
+        check, fill = compiled(_check_lines, check_bounds=True), compiled(add_all, check_bounds=True)
+        false, stop = numbers([0]) * (2 * variables + 1), numbers([0])  # negative literals count from the end
     else:
-        live, false = _numbered(literals, lengths), defaultdict(int)
-        check, last, line, stop = _check_lines, [0], [0], _Clock()
-    last[0] = len(clauses)
+        numbers, check, fill, false, stop = list, _check_lines, add_all, defaultdict(int), _Clock()
+    zero, last = numbers([0]), numbers([len(clauses)])
+    line, live = zero, unhashed_table(numbers, clauses)  # it is full, so the first text has it rebuilt
     refuted = False
     try:
-        for text in _whole_lines(chunks):
-            room = len(text) // 2 + 1
+        for text in texts:
+            room = len(text) // 2 + 1  # neither a line's numbers nor the records of all lemmas need more
             if len(line) < room:
-                line = numpy.zeros(room, numpy.int64) if large else [0] * room
+                line = zero * room
+            if len(live.records) - live.end[0] < room:
+                roomy = empty_table(numbers, 2 * (live.used[0] + room))
+                fill(roomy, live)
+                live = roomy
             refuted |= check(text, line, live, false, variables, last, stop)
     except Rejected as error:
         raise Rejected(f"LRAT proof, after clause {last[0]}: {error}") from None
@@ -84,17 +96,8 @@ def _whole_lines(chunks: Iterable[bytes]) -> Iterator[bytes]:
     require(not rest, "the last line is cut short")
 
 
-def _numbered(literals: Numbers, lengths: Numbers) -> dict[int, Numbers]:
-    live = {}
-    start = 0
-    for index, length in enumerate(lengths):
-        live[index + 1] = literals[start : start + length]
-        start += length
-    return live
-
-
 def _check_lines(
-    text: bytes, line: Numbers, live: dict[int, Numbers], false: Numbers, variables: int, last: Numbers, stop: Numbers
+    text: bytes, line: Numbers, live: ClauseTable, false: Numbers, variables: int, last: Numbers, stop: Numbers
 ) -> bool:
     """Read each line of `text` into `line` and apply it to the `live` clauses. Say whether a lemma was empty."""
     refuted = deleting = negative = False
@@ -116,7 +119,7 @@ def _check_lines(
                 if count < 2 or line[count - 1] != 0:
                     raise Rejected("a line does not end in 0")
                 if deleting:
-                    _delete(line[1 : count - 1], live)
+                    _delete(line[1 : count - 1], live, stop)
                 else:
                     refuted |= _add_lemma(line[: count - 1], live, false, variables, last, stop)
                 count, deleting = 0, False
@@ -129,16 +132,17 @@ def _check_lines(
     return refuted
 
 
-def _delete(ids: Numbers, live: dict[int, Numbers]) -> None:
+def _delete(ids: Numbers, live: ClauseTable, stop: Numbers) -> None:
     for clause in ids:
-        if clause not in live:
+        if stop[0]:
+            raise Rejected("the check was stopped")
+        place = find(live, clause)
+        if not place:
             raise Rejected("a deleted clause is not live")
-        del live[clause]
+        remove_at(live, place)
 
 
-def _add_lemma(
-    line: Numbers, live: dict[int, Numbers], false: Numbers, variables: int, last: Numbers, stop: Numbers
-) -> bool:
+def _add_lemma(line: Numbers, live: ClauseTable, false: Numbers, variables: int, last: Numbers, stop: Numbers) -> bool:
     """Check the lemma `ID LITERAL... 0 HINT...` and make it live. Say whether it is empty.
 
     A literal is false when `false` holds this lemma's id for it. Ids rise, so nothing is left from another lemma.
@@ -153,20 +157,21 @@ def _add_lemma(
         false[line[end]] = step
         end += 1
     _propagate(step, line[end + 1 :], live, false, stop)
-    live[step] = line[1:end].copy()
+    add_clause(live, step, line[1:end])
     last[0] = step
     return end == 1
 
 
-def _propagate(step: int, hints: Numbers, live: dict[int, Numbers], false: Numbers, stop: Numbers) -> None:
+def _propagate(step: int, hints: Numbers, live: ClauseTable, false: Numbers, stop: Numbers) -> None:
     """Require that each hint forces its one literal that is not false, until one has none."""
     for hint in hints:
         if stop[0]:
             raise Rejected("the check was stopped")
-        if hint not in live:
+        place = find(live, hint)
+        if not place:
             raise Rejected("a hint is not a live clause")
         unit = 0
-        for literal in live[hint]:
+        for literal in live.records[place + LITERALS : live.records[place + END]]:
             if false[literal] != step and literal != unit:
                 if unit != 0:
                     raise Rejected("a hint is not unit")

@@ -20,7 +20,7 @@ from shatterproof.kernel.core.sat.lrat import Clause, check_lrat
 from shatterproof.kernel.core.sat.slices import CHUNK_BYTES, FileSlice
 from shatterproof.language import limits
 
-LARGE_BYTES = 4_000_000
+LARGE_BYTES = 400_000
 """The interpreter checks about this much of a proof in the time that it takes to load the compiled checker."""
 
 threads: ContextVar[int] = ContextVar("threads", default=1)
