@@ -156,14 +156,13 @@ from shatterproof.kernel.core.values.collections import (
     entries,
     equal,
     exact_set,
-    is_closed,
     is_exact,
     items,
-    unknowns,
 )
 from shatterproof.kernel.core.values.comparison import at_most, is_defined, kind, less, real
 from shatterproof.kernel.core.values.conditions import Conditions, tolerantly, with_failure
 from shatterproof.kernel.core.values.kinds import Cases, Entry, Kind, Structure, Value
+from shatterproof.kernel.core.values.parts import is_closed, unknowns
 from shatterproof.kernel.core.values.points import coordinates, point_of
 from shatterproof.kernel.core.values.text import DIGITS, decimal, formula, show
 from shatterproof.kernel.facts import (

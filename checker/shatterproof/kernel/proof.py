@@ -18,9 +18,9 @@ from shatterproof.kernel.core.logic.clauses import PlaistedGreenbaum
 from shatterproof.kernel.core.rules.step import Context, Earlier, Proved, SatChecker
 from shatterproof.kernel.core.sat.refutation import Refutation, check_refutation
 from shatterproof.kernel.core.signs.possible import Estimates, Signs, estimates
-from shatterproof.kernel.core.values.collections import is_closed
 from shatterproof.kernel.core.values.conditions import with_failure
 from shatterproof.kernel.core.values.kinds import Value
+from shatterproof.kernel.core.values.parts import is_closed
 from shatterproof.kernel.facts import Fact
 from shatterproof.kernel.theories import AnyStep
 from shatterproof.language.errors import InputError

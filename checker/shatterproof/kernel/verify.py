@@ -18,9 +18,9 @@ from shatterproof.kernel.core.rules.arguments import Lemma
 from shatterproof.kernel.core.rules.step import Earlier, Proved, Step
 from shatterproof.kernel.core.sat.lrat import Clause
 from shatterproof.kernel.core.sat.refutation import Refutation, check_refutation
-from shatterproof.kernel.core.values.collections import is_closed
 from shatterproof.kernel.core.values.comparison import kind, number
 from shatterproof.kernel.core.values.kinds import Cases, Kind, Value
+from shatterproof.kernel.core.values.parts import is_closed
 from shatterproof.kernel.core.values.text import DIGITS, decimal, show
 from shatterproof.kernel.proof import IN_A_STEP, Cache, Proof, Setting
 from shatterproof.kernel.theories import theory_of

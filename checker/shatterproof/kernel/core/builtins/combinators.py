@@ -16,10 +16,11 @@ from shatterproof.kernel.core.spaces.masks import mask_of, positions
 from shatterproof.kernel.core.spaces.symbolic import SymbolicFamily
 from shatterproof.kernel.core.spaces.systems import AnySystem, System, gathered, make_system
 from shatterproof.kernel.core.values.arithmetic import integer
-from shatterproof.kernel.core.values.collections import Set, entries, exact_set, is_closed, limit_items
+from shatterproof.kernel.core.values.collections import Set, entries, exact_set, limit_items
 from shatterproof.kernel.core.values.comparison import at_most, kind
 from shatterproof.kernel.core.values.conditions import Conditions
 from shatterproof.kernel.core.values.kinds import Kind, Value
+from shatterproof.kernel.core.values.parts import is_closed
 from shatterproof.kernel.core.values.text import applied
 from shatterproof.language.scope import QUALIFIER
 

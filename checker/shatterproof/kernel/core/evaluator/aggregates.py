@@ -28,7 +28,6 @@ from shatterproof.kernel.core.values.collections import (
     Set,
     collection,
     entries,
-    is_closed,
     limit_items,
     make_list,
     make_set,
@@ -36,6 +35,7 @@ from shatterproof.kernel.core.values.collections import (
 from shatterproof.kernel.core.values.comparison import at_most, greatest, least, less, negative, number, real
 from shatterproof.kernel.core.values.conditions import Conditions, tolerantly
 from shatterproof.kernel.core.values.kinds import Entry, Kind, Value
+from shatterproof.kernel.core.values.parts import is_closed
 from shatterproof.language.syntax import Node
 
 _FEW = 16

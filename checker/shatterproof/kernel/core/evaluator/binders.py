@@ -16,10 +16,11 @@ from shatterproof.kernel.core.logic.circuit import Literal, Truth, all_of, any_o
 from shatterproof.kernel.core.spaces.domains import Domain, Systems
 from shatterproof.kernel.core.spaces.systems import System
 from shatterproof.kernel.core.values.cases import lift
-from shatterproof.kernel.core.values.collections import Collection, Set, collection, is_closed
+from shatterproof.kernel.core.values.collections import Collection, Set, collection
 from shatterproof.kernel.core.values.comparison import less, number, real
 from shatterproof.kernel.core.values.conditions import Conditions
 from shatterproof.kernel.core.values.kinds import Value
+from shatterproof.kernel.core.values.parts import is_closed
 from shatterproof.kernel.core.values.text import show
 from shatterproof.kernel.facts import AtLeast, AtMost, Fact, Refuted
 from shatterproof.language.syntax import QUANTIFIERS, Node

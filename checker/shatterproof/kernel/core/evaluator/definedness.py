@@ -17,10 +17,11 @@ from shatterproof.kernel.core.evaluator.statements import Evaluating
 from shatterproof.kernel.core.logic.circuit import Truth, below, new_atom
 from shatterproof.kernel.core.spaces.domains import Domain, IntegerRange, Reals
 from shatterproof.kernel.core.spaces.systems import AnySystem
-from shatterproof.kernel.core.values.collections import Collection, collection, entries, is_closed
+from shatterproof.kernel.core.values.collections import Collection, collection, entries
 from shatterproof.kernel.core.values.comparison import is_defined
 from shatterproof.kernel.core.values.conditions import Conditions, tolerantly
 from shatterproof.kernel.core.values.kinds import Entry, Value
+from shatterproof.kernel.core.values.parts import is_closed
 from shatterproof.language.syntax import Node
 
 

@@ -24,10 +24,10 @@ from shatterproof.kernel.core.fast.entry import compiled_loop
 from shatterproof.kernel.core.logic.circuit import Truth, all_of, iff, negate, new_atom
 from shatterproof.kernel.core.spaces.symbolic import SymbolicFamily
 from shatterproof.kernel.core.values.cases import choice, lift
-from shatterproof.kernel.core.values.collections import is_closed
 from shatterproof.kernel.core.values.comparison import truth
 from shatterproof.kernel.core.values.conditions import Conditions, with_failure
 from shatterproof.kernel.core.values.kinds import Cases, Value
+from shatterproof.kernel.core.values.parts import is_closed
 from shatterproof.kernel.core.values.text import applied
 from shatterproof.language.errors import InputError
 from shatterproof.language.scope import QUALIFIER, STANDARD

@@ -12,9 +12,10 @@ from shatterproof.kernel.core.evaluator.knowledge import Infinite
 from shatterproof.kernel.core.evaluator.statements import Env, Evaluating, Loop
 from shatterproof.kernel.core.logic.circuit import Literal, Truth, all_of, negate
 from shatterproof.kernel.core.spaces.domains import Systems
-from shatterproof.kernel.core.values.collections import Collection, entries, is_closed, open_parts
+from shatterproof.kernel.core.values.collections import Collection, entries
 from shatterproof.kernel.core.values.conditions import Conditions
 from shatterproof.kernel.core.values.kinds import Entry
+from shatterproof.kernel.core.values.parts import is_closed, open_parts
 from shatterproof.language.syntax import Node
 
 

@@ -14,10 +14,11 @@ from shatterproof.kernel.core.logic.circuit import Key, Truth
 from shatterproof.kernel.core.signs.atoms import instance
 from shatterproof.kernel.core.spaces.domains import Reals
 from shatterproof.kernel.core.spaces.families import Family
-from shatterproof.kernel.core.values.collections import Collection, order_key
+from shatterproof.kernel.core.values.collections import Collection
 from shatterproof.kernel.core.values.comparison import real
 from shatterproof.kernel.core.values.conditions import Conditions
 from shatterproof.kernel.core.values.kinds import Entry, Value
+from shatterproof.kernel.core.values.parts import order_key
 from shatterproof.kernel.facts import Fact, Refuted, Witnessed
 from shatterproof.language.syntax import Node
 

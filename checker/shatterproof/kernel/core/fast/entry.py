@@ -8,9 +8,10 @@ from shatterproof.kernel.core.evaluator.statements import Env, Evaluating, Loop
 from shatterproof.kernel.core.spaces.domains import IntegerRange, Subsets, Systems
 from shatterproof.kernel.core.spaces.functions import Permutations
 from shatterproof.kernel.core.spaces.systems import System
-from shatterproof.kernel.core.values.collections import Collection, List, Set, is_closed
+from shatterproof.kernel.core.values.collections import Collection, List, Set
 from shatterproof.kernel.core.values.conditions import Conditions
 from shatterproof.kernel.core.values.kinds import Value
+from shatterproof.kernel.core.values.parts import is_closed
 from shatterproof.language import limits
 from shatterproof.language.errors import InputError
 from shatterproof.language.syntax import QUANTIFIERS, Node

@@ -12,10 +12,11 @@ from shatterproof.kernel.core.encoding import encoding
 from shatterproof.kernel.core.fast.terms import NotCovered
 from shatterproof.kernel.core.spaces import masks
 from shatterproof.kernel.core.values.arithmetic import add_up
-from shatterproof.kernel.core.values.collections import entries, is_closed
+from shatterproof.kernel.core.values.collections import entries
 from shatterproof.kernel.core.values.comparison import greatest, least
 from shatterproof.kernel.core.values.conditions import Conditions
 from shatterproof.kernel.core.values.kinds import Value
+from shatterproof.kernel.core.values.parts import is_closed
 
 _MOST_SUBSETS = 1 << 17
 _MOST_BITS = 1 << 26

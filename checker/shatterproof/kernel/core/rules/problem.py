@@ -44,10 +44,11 @@ from shatterproof.kernel.core.rules.witness import given
 from shatterproof.kernel.core.signs.atoms import Sign, product_sign, sign_atoms, sign_of
 from shatterproof.kernel.core.spaces.domains import Domain
 from shatterproof.kernel.core.spaces.systems import AnySystem, Membership
-from shatterproof.kernel.core.values.collections import Collection, entries, parts_of, unknowns
+from shatterproof.kernel.core.values.collections import Collection, entries
 from shatterproof.kernel.core.values.comparison import at_most, is_defined, less, real
 from shatterproof.kernel.core.values.conditions import tolerantly
 from shatterproof.kernel.core.values.kinds import Cases, Entry, Value
+from shatterproof.kernel.core.values.parts import parts_of, unknowns
 from shatterproof.kernel.facts import DualBound, DualImplies
 
 Products: TypeAlias = Sequence[tuple[Rational, Sequence[Term]]]

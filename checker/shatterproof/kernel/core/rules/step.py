@@ -20,9 +20,9 @@ from shatterproof.kernel.core.logic.circuit import Literal
 from shatterproof.kernel.core.logic.clauses import PlaistedGreenbaum
 from shatterproof.kernel.core.sat.refutation import Refutation
 from shatterproof.kernel.core.spaces.families import Family
-from shatterproof.kernel.core.values.collections import is_closed
 from shatterproof.kernel.core.values.conditions import Conditions
 from shatterproof.kernel.core.values.kinds import Value
+from shatterproof.kernel.core.values.parts import is_closed
 from shatterproof.kernel.facts import Fact
 from shatterproof.language.lazy import cached_property
 from shatterproof.language.syntax import QUANTIFIERS, Node

@@ -12,8 +12,9 @@ from shatterproof.kernel.core.evaluator.binders import Quantified, bindings, is_
 from shatterproof.kernel.core.rules.step import About, Context, Named, Step
 from shatterproof.kernel.core.spaces.domains import Subsets, Systems
 from shatterproof.kernel.core.spaces.systems import System
-from shatterproof.kernel.core.values.collections import Collection, Set, as_set, entries, is_closed
+from shatterproof.kernel.core.values.collections import Collection, Set, as_set, entries
 from shatterproof.kernel.core.values.kinds import Entry, Value
+from shatterproof.kernel.core.values.parts import is_closed
 from shatterproof.kernel.facts import AtLeast, AtMost, Bound, Fact, Witnessed
 from shatterproof.language.syntax import QUANTIFIERS
 

@@ -87,6 +87,10 @@ class Family(Structure):
     def term(self) -> str:
         return self.text
 
+    def parts(self) -> Iterable[Value]:
+        """None: its formulas have no variables but its own point and parameters."""
+        return ()
+
     def order_key(self, key_of: Callable[[Value], Key]) -> Key:
         return self.kind.name, self._key
 
@@ -167,6 +171,9 @@ class Closure(Structure):
     @property
     def term(self) -> str:
         return self.text
+
+    def parts(self) -> Iterable[Value]:
+        return (self.base,)
 
     def order_key(self, key_of: Callable[[Value], Key]) -> Key:
         return "intersections" if self.meet else "unions", key_of(self.base)

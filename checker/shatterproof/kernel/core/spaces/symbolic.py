@@ -12,8 +12,8 @@ from shatterproof.kernel.core.algebra.polynomials import Poly, Symbol, Term, awa
 from shatterproof.kernel.core.errors import Blocked
 from shatterproof.kernel.core.logic.circuit import Key
 from shatterproof.kernel.core.spaces.families import Family
-from shatterproof.kernel.core.values.collections import is_closed, order_key
 from shatterproof.kernel.core.values.kinds import Kind, Structure, Value
+from shatterproof.kernel.core.values.parts import is_closed, order_key
 from shatterproof.kernel.core.values.text import applied
 from shatterproof.language.lazy import cached_property
 from shatterproof.language.scope import QUALIFIER

@@ -2,27 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import TypeAlias, cast
 
 from shatterproof.clock import tick, ticking
-from shatterproof.kernel.core.algebra.numbers import INF, RATIONALS, Extended, is_extended, number_text, rank
-from shatterproof.kernel.core.algebra.polynomials import Poly, variables_of
+from shatterproof.kernel.core.algebra.numbers import INF, RATIONALS, Extended, is_extended, rank
 from shatterproof.kernel.core.errors import Blocked, TooLarge, Undefined
-from shatterproof.kernel.core.logic.circuit import (
-    Key,
-    Literal,
-    Truth,
-    all_of,
-    any_of,
-    atoms,
-    iff,
-    implies,
-    is_truth,
-    negate,
-    order_of,
-)
+from shatterproof.kernel.core.logic.circuit import Truth, all_of, any_of, iff, implies, is_truth, negate
 from shatterproof.kernel.core.values.cases import count_of, in_each_case
 from shatterproof.kernel.core.values.comparison import at_most, kind, truth
 from shatterproof.kernel.core.values.kinds import Cases, Entry, Kind, Structure, Value
@@ -374,7 +361,7 @@ def equal(left: Value, right: Value) -> Truth:
             first, second = (side if isinstance(side, tuple) else items(side) for side in (left, right))
             return len(first) == len(second) and all_of(list(map(equal, first, second)))
         case (Kind.FUNCTION, Kind.FUNCTION):
-            return all_of(map(equal, parts_of(left), parts_of(right)))
+            return all_of(map(equal, cast(Structure, left).parts(), cast(Structure, right).parts()))
         case (Kind.SET, Kind.SET):
             small, large = sorted((collection(left), collection(right)), key=lambda side: side.count)
             return (within := is_within(small, large)) is not False and all_of((within, is_within(large, small)))
@@ -394,43 +381,3 @@ def same_kind(value: Value, wanted: Kind) -> Collection:
     if (listed := collection(value)).kind != wanted:
         raise incomparable(listed.kind, wanted)
     return listed
-
-
-def unknowns(value: Value) -> Iterator[Poly | Literal]:
-    """The real terms and open formulas inside a value."""
-    if isinstance(value, Poly | Literal):
-        yield value
-    elif isinstance(value, Cases):
-        yield from unknowns((*value.values, *value.truths))
-    elif not is_exact(value):
-        for part in parts_of(value):
-            yield from unknowns(part)
-
-
-def parts_of(value: Value) -> Iterable[Value]:
-    return value if isinstance(value, tuple) else value.parts() if isinstance(value, Structure) else ()
-
-
-def open_parts(value: Value) -> Iterator[object]:
-    """The atoms and variables on which a value depends."""
-    for part in unknowns(value):
-        yield from (bit.meaning for bit in atoms(part)) if isinstance(part, Literal) else variables_of(part)
-
-
-def is_closed(value: Value) -> bool:
-    return next(open_parts(value), None) is None
-
-
-def order_key(value: Value) -> Key:
-    """A description by content, by which the statements inside a formula are put in order."""
-    if is_truth(value):
-        return "formula", order_of(value)
-    if isinstance(value, Structure):
-        return value.order_key(order_key)
-    if isinstance(value, Cases):
-        return "cases", tuple(map(order_key, (*value.values, *value.truths)))
-    if isinstance(value, tuple):
-        return "point", tuple(map(order_key, value))
-    return "scalar", value.spelling if isinstance(value, Poly) else value if isinstance(value, str) else number_text(
-        value
-    )

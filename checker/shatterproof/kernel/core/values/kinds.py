@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from flint import fmpq
 
-from shatterproof.kernel.core.algebra.polynomials import Poly
+from shatterproof.kernel.core.algebra.polynomials import Poly, variable
 from shatterproof.kernel.core.logic.circuit import Key, Literal, Truth, any_of
 
 
@@ -43,8 +43,11 @@ class Structure:
         return None
 
     def parts(self) -> Iterable[Value]:
-        """The values that it is made of, as far as they may be open."""
-        return ()
+        """The values that it is made of, as far as they may be open.
+
+        A class that does not name them counts as depending on a variable, and so is never taken for a closed value.
+        """
+        return (variable("<unnamed parts>").term,)
 
     def order_key(self, key_of: Callable[[Value], Key]) -> Key:
         """A description by content, from those of its parts."""

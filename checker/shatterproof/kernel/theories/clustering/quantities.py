@@ -17,10 +17,11 @@ from shatterproof.kernel.core.evaluator.knowledge import Knowledge, Quantity
 from shatterproof.kernel.core.logic.circuit import Truth, all_of, any_of, negate
 from shatterproof.kernel.core.values.arithmetic import integer, power
 from shatterproof.kernel.core.values.cases import choice, order_encoded
-from shatterproof.kernel.core.values.collections import List, Set, is_closed, items
+from shatterproof.kernel.core.values.collections import List, Set, items
 from shatterproof.kernel.core.values.comparison import at_most, greatest, least, less, number, real
 from shatterproof.kernel.core.values.conditions import Conditions
 from shatterproof.kernel.core.values.kinds import Value
+from shatterproof.kernel.core.values.parts import is_closed
 from shatterproof.kernel.core.values.points import point_of, rows_of
 from shatterproof.kernel.core.values.presence import needs_cases, presence_cases
 from shatterproof.kernel.facts import Covered, RadiusAtLeast, SetFits, SetNeeds

@@ -43,10 +43,11 @@ from shatterproof.kernel.core.signs.possible import Estimates, estimates
 from shatterproof.kernel.core.signs.unwrap import unwrapped
 from shatterproof.kernel.core.spaces.domains import IntegerRange, Reals
 from shatterproof.kernel.core.spaces.symbolic import SymbolicFamily
-from shatterproof.kernel.core.values.collections import Collection, collection, exact_set, is_closed
+from shatterproof.kernel.core.values.collections import Collection, collection, exact_set
 from shatterproof.kernel.core.values.comparison import at_most, less, real
 from shatterproof.kernel.core.values.conditions import Conditions, with_failure
 from shatterproof.kernel.core.values.kinds import Kind, Structure, Value
+from shatterproof.kernel.core.values.parts import is_closed
 from shatterproof.kernel.core.values.vectors import dot, opposite
 from shatterproof.kernel.theories.dimension.coordinate_form import (
     INDEX,

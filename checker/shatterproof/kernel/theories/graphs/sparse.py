@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
 
@@ -73,6 +73,9 @@ class Graph(Structure):
         self.vertices = vertices
         self.edges = edges
         self._systems: dict[bool, SparseSystem] = {}
+
+    def parts(self) -> Iterable[Value]:
+        return ()
 
     def neighborhoods(self, closed: bool) -> SparseSystem:
         if closed not in self._systems:

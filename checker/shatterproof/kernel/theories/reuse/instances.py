@@ -35,9 +35,10 @@ from shatterproof.kernel.core.rules.witness import given
 from shatterproof.kernel.core.signs.atoms import sign_atoms
 from shatterproof.kernel.core.signs.possible import unestimated
 from shatterproof.kernel.core.spaces.domains import Reals
-from shatterproof.kernel.core.values.collections import Collection, is_closed
+from shatterproof.kernel.core.values.collections import Collection
 from shatterproof.kernel.core.values.conditions import Conditions, tolerantly
 from shatterproof.kernel.core.values.kinds import Entry, Value
+from shatterproof.kernel.core.values.parts import is_closed
 from shatterproof.kernel.theories.reuse.laws import TrueSign
 from shatterproof.language.syntax import Node
 

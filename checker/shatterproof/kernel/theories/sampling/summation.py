@@ -23,10 +23,11 @@ from shatterproof.kernel.core.logic.circuit import Literal, Truth, is_truth
 from shatterproof.kernel.core.spaces.domains import Subsets, Systems
 from shatterproof.kernel.core.values.arithmetic import add_up, multiply
 from shatterproof.kernel.core.values.cases import Count, lift
-from shatterproof.kernel.core.values.collections import Collection, is_closed, items, open_parts
+from shatterproof.kernel.core.values.collections import Collection, items
 from shatterproof.kernel.core.values.comparison import number, truth
 from shatterproof.kernel.core.values.conditions import Conditions, with_failure
 from shatterproof.kernel.core.values.kinds import Cases, Entry, Value
+from shatterproof.kernel.core.values.parts import is_closed, open_parts
 from shatterproof.kernel.theories.sampling.dependence import Seen, only_equates, seen
 from shatterproof.kernel.theories.sampling.samples import Class, Samples
 from shatterproof.kernel.theories.sampling.sums import NotApplicable, Statistics

@@ -38,9 +38,6 @@ class SetTerm(Collection):
     def text(self) -> str:
         return str(self.args[0]) if self.head == "constant" else f"{self.head}({spelled(self.args)[1:-1]})"
 
-    def parts(self) -> Iterable[Value]:
-        return ()
-
 
 def spelled(key: Hashable) -> str:
     if isinstance(key, tuple):
