@@ -91,6 +91,27 @@ def test_the_answer_does_not_depend_on_how_it_is_run(monkeypatch, threads):
     assert [Incidence(points, members).shattered(k) for points, members, k in cases] == interpreted
 
 
+@pytest.mark.parametrize("lacking", [0, 1, 62, 63, 64, 126, 127])
+def test_one_lacking_trace_is_noticed_in_any_word(mode, lacking):
+    members = powerset(7)
+    assert Incidence(7, members).shattered(7) == tuple(range(7))
+    members[lacking] = [*members[lacking - 1], 7]
+    assert Incidence(8, members).shattered(7) is None
+
+
+def test_members_that_differ_only_elsewhere_count_once(mode):
+    members = [[*trace, 3 + i] for i, trace in enumerate(powerset(3)[1:] * 4)]
+    assert from_pairs(31, members).shattered(3) is None
+    assert from_pairs(31, [*members, [30]]).shattered(3) == (0, 1, 2)
+
+
+def test_systems_of_several_words(mode):
+    rng = random.Random(3)
+    for share in 0.1, 0.2, 0.3, 0.5, 0.8:
+        members = [[p for p in range(9) if rng.random() < share] for _ in range(400)]
+        check(9, members, from_pairs(9, members))
+
+
 def test_a_system_is_not_its_dual():
     dual = [[mask for mask in range(2**10) if mask >> p & 1] for p in range(10)]
     assert Incidence(10, powerset(10)).shattered(10) == tuple(range(10))

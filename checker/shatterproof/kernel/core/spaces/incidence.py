@@ -5,18 +5,19 @@ import sys
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from itertools import accumulate, chain
+from time import monotonic
 from typing import Self
 
 from shatterproof.clock import tick
-from shatterproof.kernel.core.spaces.backtrack import EXHAUSTED, FOUND, PAUSED, Adjacency, Ints, SearchState, advance
+from shatterproof.kernel.core.spaces.backtrack import CRAMPED, EXHAUSTED, FOUND, Adjacency, Ints, SearchState, advance
 
-SLICE = 20_000
+SLICE = 5_000
 """The interpreted steps between two looks at the clock."""
-PATIENCE = 250
-"""The slices after which loading numba is the quicker way."""
-COMPILED_SLICE = 30_000_000
-INTERPRETED_PAIRS = 1_000_000
-"""In a larger system a single interpreted step could keep the clock waiting."""
+PATIENCE = 0.1
+"""The seconds after which loading machine code is the quicker way. The answer does not depend on them."""
+COMPILED_SLICE = 10_000_000
+INTERPRETED_PAIRS = 50_000
+"""In a larger system it is the quicker way from the start."""
 THREADS = min(os.cpu_count() or 1, 8)
 
 
@@ -77,18 +78,22 @@ class Incidence:
             return ()
         if k not in self._answers:
             state = self._search(k)
-            self._answers[k] = None if state is None else tuple(sorted(int(self._names[p]) for p in state.chosen))
+            chosen = [state.local[state.queue[place - 1]] for place in state.cursor] if state else []
+            self._answers[k] = tuple(sorted(int(self._names[point]) for point in chosen)) or None
         return self._answers[k]
 
     def _search(self, k: int) -> SearchState | None:
         """The search that has found k shattered points under the least root, which is k - 1 or more."""
         if len(self._system.held) <= INTERPRETED_PAIRS:
-            state = self._start(k, range(k - 1, self.points), lambda length: [0] * length)
-            for _ in range(PATIENCE // 10 if "numba" in sys.modules else PATIENCE):
+            state = self._start(k, k - 1, lambda length: [0] * length)
+            until = monotonic() + PATIENCE / (10 if "llvmlite" in sys.modules else 1)
+            while monotonic() < until:
                 tick()
-                outcome = advance(self._system, state, k, SLICE)
-                if outcome != PAUSED:
-                    return None if outcome == EXHAUSTED else state
+                outcome = advance(self._system, state, k, 1, SLICE)
+                if outcome in (FOUND, EXHAUSTED):
+                    return state if outcome == FOUND else None
+                if outcome == CRAMPED:
+                    state = state._replace(matrix=state.matrix * 4)
         return self._search_compiled(k)
 
     def _search_compiled(self, k: int) -> SearchState | None:
@@ -98,36 +103,42 @@ class Incidence:
         from shatterproof.kernel.core.compiled import awaited, compiled, in_background
 
         zeros = partial(np.zeros, dtype=np.int64)
-        states = [self._start(k, range(k - 1 + i, self.points, THREADS), zeros) for i in range(THREADS)]
+        states = [self._start(k, k - 1 + i, zeros) for i in range(THREADS)]
         step = partial(compiled(advance), self._arrays)
         best = None
         while states:
-            running = [(state, in_background(partial(step, state, k, COMPILED_SLICE))) for state in states]
+            running = [(state, in_background(partial(step, state, k, THREADS, COMPILED_SLICE))) for state in states]
             states = []
             for state, future in running:
                 outcome = awaited(future)
-                if outcome == PAUSED:
-                    states.append(state)
-                elif outcome == FOUND and (best is None or state.chosen[0] < best.chosen[0]):
-                    best = state
-            states = [state for state in states if best is None or state.chosen[0] < best.chosen[0]]
+                if outcome == FOUND:
+                    best = best if best and best.root[0] < state.root[0] else state
+                elif outcome != EXHAUSTED:
+                    states.append(state._replace(matrix=zeros(4 * len(state.matrix))) if outcome == CRAMPED else state)
+            states = [state for state in states if best is None or state.root[0] < best.root[0]]
         return best
 
-    def _start(self, k: int, roots: range, zeros: Callable[[int], Ints]) -> SearchState:
+    def _start(self, k: int, root: int, zeros: Callable[[int], Ints]) -> SearchState:
+        """The cells of one depth share no member, and so have at most as many words as there are members."""
+        points, members, groups = self.points, self._members, len(self._system.held) + 1
         state = SearchState(
+            root=zeros(1),
             depth=zeros(1),
-            chosen=zeros(k),
-            cell=zeros(self._members),
-            sizes=zeros(2 << k),
-            queue=zeros(k * self.points),
+            local=zeros(points),
+            votes=zeros(points),
+            group=zeros(members),
+            met=zeros(members + 1),
+            successor=zeros(groups),
+            bit=zeros(groups),
+            matrix=zeros(points),
+            cell_from=zeros((1 << k) + 1),
+            words=zeros(k * members + 1),
+            rows=zeros(k * members + 1),
+            queue=zeros(k * points),
+            queue_from=zeros(k + 1),
             cursor=zeros(k),
-            end=zeros(k),
-            passed=zeros(k),
-            level=zeros(self.points),
-            votes=zeros(self.points),
         )
-        state.sizes[1] = self._members
-        state.queue[: len(roots)], state.end[0] = roots, len(roots)
+        state.root[0] = root
         return state
 
     @cached_property
