@@ -59,3 +59,7 @@ def test_a_slope_is_not_judged_by_the_curves_of_a_quantity():
     q.curves = (variable("n", 2, INF).term,), ()
     with proof_of("true").in_force():
         assert -1 in possible_signs(q.term * q.term - q.term * 4)
+
+
+def test_irrational_points_on_a_line_are_not_in_general_position():
+    sp.assert_proved("not general([(0, 0), (1, sqrt(2)), (sqrt(2), 2)]) and not general([(0, 0), (1, e), (e, exp(2))])")

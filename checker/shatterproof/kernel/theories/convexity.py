@@ -77,5 +77,7 @@ def _independent(rows: tuple[tuple[Term, ...], ...]) -> Truth:
     tick()
     if all(is_rational(x) for row in rows for x in row):
         return bool(fmpq_mat(cast(list[list[Rational]], list(map(list, rows)))).rank() == len(rows))
-    minors = ((0, *columns) for columns in combinations(range(1, len(rows[0])), len(rows) - 1))
-    return any_of(negate(is_zero(determinant(tuple(tuple(row[c] for c in cs) for row in rows)))) for cs in minors)
+    # The first column is all ones, so it is part of some basis of the columns.
+    choices = ((0, *columns) for columns in combinations(range(1, len(rows[0])), len(rows) - 1))
+    minors = (determinant(tuple(tuple(row[c] for c in columns) for row in rows)) for columns in choices)
+    return any_of(negate(is_zero(reals.tidied(minor))) for minor in minors)

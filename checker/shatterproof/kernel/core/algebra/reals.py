@@ -24,6 +24,7 @@ from shatterproof.kernel.core.algebra.polynomials import (
     collect,
     height,
     spelling,
+    symbols_of,
     terms_of,
     total,
 )
@@ -56,7 +57,14 @@ def multiply(left: Term, right: Term) -> Term:
         return left * right
     if min(len(left.terms), len(right.terms)) > 1 and len(left.terms) * len(right.terms) > _MOST_EXPANDED:
         return apply("product", left, right)
-    return total(_tidy(monomial) * c for monomial, c in terms_of(left * right).items())
+    return tidied(left * right)
+
+
+def tidied(term: Term) -> Term:
+    """With the identities applied that `*` on polynomials knows nothing of."""
+    if not any(symbol.function for symbol in symbols_of(term)):
+        return term
+    return total(_tidy(monomial) * c for monomial, c in terms_of(term).items())
 
 
 @lru_cache(maxsize=4096)
