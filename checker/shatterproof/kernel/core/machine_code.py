@@ -40,7 +40,8 @@ class _Tuple(NamedTuple):
     items: tuple["_Type", ...]
 
 
-_Type = type[int] | _Array | _Tuple
+_Type = _Array | _Tuple | None
+"""None stands for an integer."""
 
 
 class _Translation(NamedTuple):
@@ -81,7 +82,7 @@ def _passed(argument: Any, words: list[object]) -> _Type:
         if (word := ctypes.c_int64(int(argument))).value != argument:
             raise OverflowError(f"{argument} does not fit in 64 bits")
         words.append(word)
-        return int
+        return None
     if isinstance(argument, tuple):
         return _Tuple(type(argument), tuple(_passed(item, words) for item in argument))
     view = memoryview(argument)
@@ -173,7 +174,7 @@ def _translated(function: FunctionType, check_bounds: bool, types: tuple[_Type, 
     from numba.np.numpy_support import as_dtype
 
     signature = tuple(map(_numba_type, types))
-    numba.config.reload_config()
+    numba.config.reload_config()  # type: ignore[no-untyped-call]
     with patch.multiple(numba.config, BOUNDSCHECK=None, DISABLE_JIT=False):  # the user's settings are for other code
         jitted = _jitted(function, check_bounds)
         jitted.compile(signature)
@@ -199,7 +200,8 @@ def _numba_type(type_: _Type) -> Any:
     if isinstance(type_, _Array):
         return numba.types.Array(numba.from_dtype(numpy.dtype(type_.format)), type_.dimensions, "C", type_.readonly)
     if isinstance(type_, _Tuple):
-        return numba.types.BaseTuple.from_types(list(map(_numba_type, type_.items)), type_.cls)
+        items = list(map(_numba_type, type_.items))
+        return numba.types.BaseTuple.from_types(items, type_.cls)  # type: ignore[no-untyped-call]
     return numba.int64
 
 
@@ -212,4 +214,5 @@ def _jitted(function: FunctionType, check_bounds: bool) -> Any:
         if isinstance(used, FunctionType):
             names[name] = _jitted(used, check_bounds)
     copy = FunctionType(function.__code__, names, function.__name__, function.__defaults__)
-    return njit(boundscheck=check_bounds, _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)(copy)
+    standalone: dict[str, Any] = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return njit(boundscheck=check_bounds, **standalone)(copy)

@@ -48,20 +48,20 @@ def add_all(table: ClauseTable, source: ClauseTable) -> None:
 
 
 def add_clause(table: ClauseTable, clause: int, literals: Numbers) -> None:
-    records, buckets, end, used = table
-    place, bucket = end[0], clause & (len(buckets) - 1)
+    records, buckets = table.records, table.buckets
+    place, bucket = table.end[0], clause & (len(buckets) - 1)
     at = place + LITERALS
     for literal in literals:
         records[at] = literal
         at += 1
     records[place], records[place + NEXT], records[place + END] = clause, buckets[bucket], at
-    buckets[bucket], end[0] = place, at
-    used[0] += at - place
+    buckets[bucket], table.end[0] = place, at
+    table.used[0] += at - place
 
 
 def find(table: ClauseTable, clause: int) -> int:
     """The place of the clause with this id, or 0."""
-    records, buckets, _, _ = table
+    records, buckets = table.records, table.buckets
     place: int = buckets[clause & (len(buckets) - 1)] if clause > 0 else 0
     while place and records[place] != clause:
         place = records[place + NEXT]
