@@ -167,6 +167,13 @@ def test_methods_agree_with_the_plain_loop(agree, text):
     assert agree.used or outcome(text) == "no value"
 
 
+@pytest.mark.parametrize("body", ["held({}, N) = 0", "{} in N"])
+def test_items_that_cannot_be_compared_meet_in_some_sample(agree, body):
+    text = f"count(N in samples([{{[1]}}, {{{{1}}}}], 2): {body})"
+    assert outcome(text) == "no value"
+    agree(text)
+
+
 def test_against_python():
     rolls = list(product([1, 1, 2, 5], repeat=5))
     chance = Fraction(sum(sum(r) > 9 and 2 in r for r in rolls), sum(r[0] != 5 or 1 in r for r in rolls))

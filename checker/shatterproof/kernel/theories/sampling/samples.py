@@ -17,9 +17,9 @@ from shatterproof.kernel.core.spaces.domains import Domain
 from shatterproof.kernel.core.spaces.functions import Functions
 from shatterproof.kernel.core.values.arithmetic import integer
 from shatterproof.kernel.core.values.cases import in_each_case
-from shatterproof.kernel.core.values.collections import Collection, List, Set, collection, items, limit_items
+from shatterproof.kernel.core.values.collections import Collection, List, Set, collection, is_exact, items, limit_items
 from shatterproof.kernel.core.values.comparison import kind, truth
-from shatterproof.kernel.core.values.conditions import Conditions
+from shatterproof.kernel.core.values.conditions import Conditions, tolerantly
 from shatterproof.kernel.core.values.kinds import Cases, Entry, Kind, Value
 from shatterproof.language.lazy import cached_property
 
@@ -45,6 +45,12 @@ class Samples(Domain):
     def repeats(self) -> list[Class]:
         """Each item, and how often it is in the pool. To Python, `true` is 1."""
         return [(item, times) for (_, item), times in Counter((type(item), item) for item in self.pool).items()]
+
+    @cached_property
+    def comparable(self) -> bool:
+        """Whether its exact items can stand in one set. If not, even `{} in N` has no value where two of them meet."""
+        _, failure = tolerantly(lambda _: Set.of(filter(is_exact, self.pool)).layout, None)
+        return failure is False
 
     @property
     def count(self) -> int:

@@ -74,16 +74,17 @@ class Summation:
 
     def _methods(self, domain: Collection) -> Iterator[Callable[[], Summed]]:
         if isinstance(domain, Samples):
-            yield partial(self._by_convolution, domain)
+            if comparable := domain.comparable:  # only the methods by classes put whole lists together
+                yield partial(self._by_convolution, domain)
             level = seen(self._term, self._name)
             if level <= Seen.LENGTH:
-                if domain.set_count > _FEW_SETS:
+                if comparable and domain.set_count > _FEW_SETS:
                     yield partial(self._symbolically, "support diagram", partial(unknown_support, domain))
                 yield partial(self._by_classes, "sets", domain.set_count, domain.sets())
             else:
                 ordered = level == Seen.ALL
                 cases = domain.count if ordered else domain.multiset_count
-                if cases > _FEW_LISTS:
+                if comparable and cases > _FEW_LISTS:
                     if only_equates(self._term, self._name):
                         yield partial(self._symbolically, "patterns", partial(unknown_pattern, domain))
                     steps = _STEPS_PER_CASE * cases
