@@ -159,6 +159,13 @@ def test_stopping_early_skips_no_part_without_a_value(monkeypatch, text):
     assert slow == fast
 
 
+@pytest.mark.parametrize(("count", "settled"), [(127, False), (128, True)])
+def test_the_size_from_which_a_loop_is_compiled_is_part_of_the_format(count, settled):
+    """The evaluator leaves the inner loop to steps. A stored certificate has these only if it was not compiled."""
+    _, value, _ = outcome(parsed(f"forall i in 1..{count}: exists A in subsets(1..12): size(A) = min(i, 2)"))
+    assert (value is True) == settled
+
+
 def test_a_guarded_call_that_would_not_end_is_not_made(monkeypatch):
     definitions = [
         "let recursive f(n) = if n = 0 then 1 else n*f(n - 1)",

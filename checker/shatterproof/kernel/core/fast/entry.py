@@ -1,4 +1,8 @@
-"""Which loops are compiled. The compiler itself is imported only for the first of them."""
+"""Which loops are compiled. The compiler itself is imported only for the first of them.
+
+A compiled loop also settles inner loops that the evaluator leaves to steps. So the thresholds of this package decide
+which steps a certificate needs, and are part of the format. Any values are sound.
+"""
 
 from functools import lru_cache
 
