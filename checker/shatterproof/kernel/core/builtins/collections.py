@@ -101,7 +101,9 @@ def _systems(wd: Conditions, points: Value | None = None) -> Systems:
 
 @builtin("functions(A, C): all functions from the finite set A to C; `f(a)` applies one")
 def _functions(_: Conditions, source: Value, target: Value) -> Functions:
-    return Functions(exact_set(source), target if isinstance(target, Domain) else as_set(target))
+    """A domain stays unlisted, unless it is a list, as `samples` is: that may be out of order, and have repeats."""
+    images = target if isinstance(target, Domain) and target.kind is Kind.SET else as_set(target)
+    return Functions(exact_set(source), images)
 
 
 @builtin("permutations(A): all lists that hold each item of the finite set A once")

@@ -62,7 +62,8 @@ def _system(_: Conditions, ground: Value, sets: Value) -> System:
 
 @builtin("ground(S): the points of a finite system")
 def _ground(_: Conditions, value: Value) -> Value:
-    return value.ground if isinstance(value, Family) and value.ground is not None else finite(value).ground()
+    declared = value.ground if isinstance(value, Family | Closure) else None
+    return finite(value).ground() if declared is None else declared
 
 
 @builtin("powerset(n): the system of all subsets of 1..n")

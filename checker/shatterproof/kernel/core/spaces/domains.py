@@ -43,7 +43,7 @@ from shatterproof.kernel.core.values.collections import (
     items,
     same_kind,
 )
-from shatterproof.kernel.core.values.comparison import at_most, greatest, kind, number, real, truth
+from shatterproof.kernel.core.values.comparison import at_most, greatest, kind, real, truth
 from shatterproof.kernel.core.values.conditions import Conditions
 from shatterproof.kernel.core.values.kinds import Cases, Entry, Kind, Number, Value
 from shatterproof.kernel.core.values.points import coordinates, point_of
@@ -111,6 +111,8 @@ class IntegerRange(Reals):
     def contains(self, value: Value) -> Truth:
         if isinstance(value, Cases):
             return truth(in_each_case(self.contains, value))
+        if kind(value) is not Kind.NUMBER:
+            return equal(0, value)  # refuses what a listed range refuses
         between = super().contains(value)
         return between is not False and all_of((between, is_zero(fraction(real(value)))))
 
@@ -124,9 +126,9 @@ class IntegerRange(Reals):
 
 
 def integers(wd: Conditions, low: Value, high: Value) -> Collection:
-    if number(low) == INF or number(high) == -INF:
-        return Set(())
     ends = [end if is_infinite(end) else whole(wd, end) for end in (low, high)]
+    if low == INF or high == -INF:
+        return Set(())
     if any(isinstance(end, Poly) and awaits_quantity(end) for end in ends):
         raise Blocked("the ends of a range must be known exactly", *ends)
     between = IntegerRange(*ends)
