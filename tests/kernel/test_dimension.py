@@ -125,6 +125,15 @@ def test_dependence_is_rejected(body, reason):
     assert reason in refusal(body)
 
 
+@pytest.mark.parametrize(("argument", "cell"), [("w", "v[1]"), ("[w]", "v[1][1]")])
+def test_a_family_inside_a_family_takes_no_vector(argument, cell):
+    """Its parameter and w[1] would both be t1, and its growth would pass for a function of d alone."""
+    inner = f"family G(v) = {{ y : a <= y < {cell} }} for a"
+    outer = f"family F(d) = {{ x : d >= 1 and x <= growth(unions(G({argument}), d), 3) }} for w[1]"
+    with pytest.raises(Rejected, match="cannot have"):
+        proof_of(f"{inner}\n{outer}\nforall d in 1..inf: vc(F(d)) >= -1").add(DEPENDENCE)
+
+
 def test_a_step_is_about_all_sizes():
     body = f"{{ x[d] : {DOT} >= 0 }} for w[d]"
     assert "a variable of its own" in refusal(body, replace(DEPENDENCE, about="F(2*d)"))

@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from shatterproof.clock import ticking
 from shatterproof.kernel.core.algebra.polynomials import Poly, Symbol, Term, variable
 from shatterproof.kernel.core.encoding import encoding
-from shatterproof.kernel.core.errors import TooLarge, Undefined
+from shatterproof.kernel.core.errors import TooLarge, Undefined, require
 from shatterproof.kernel.core.logic.circuit import Key, Truth, all_of, any_of, atoms, negate, order_of
 from shatterproof.kernel.core.signs.atoms import instance, is_zero, polynomial_of
 from shatterproof.kernel.core.signs.possible import estimates
@@ -106,6 +106,11 @@ class Family(Structure):
     @property
     def arity(self) -> int:
         return max((branch.arity for branch in self.branches), default=0)
+
+    def branch(self, index: int) -> Branch:
+        """The one that a step names by its number, from 0."""
+        require(0 <= index < len(self.branches), "the family has no such branch")
+        return self.branches[index]
 
     def at(self, formula: Truth, point: Value | None, parameters: Sequence[Term] = ()) -> Truth:
         """One of the family's formulas, for a point (unless it is None) and parameters."""

@@ -46,8 +46,7 @@ class Counterpart:
 
     def holding(self, context: Context, source: Branch, target: Family, point: Value, wd: Conditions) -> Truth:
         """Whether it holds the point. Where it is no member of `target`, `wd` fails."""
-        require(0 <= self.branch < len(target.branches), "the family has no such branch")
-        branch = target.branches[self.branch]
+        branch = target.branch(self.branch)
         require(len(self.parameters) == branch.arity, "a member has the wrong number of parameters")
         parameters = stated_terms(context, self.parameters, source.parameters, wd)
         wd.fail_if(negate(target.at(branch.allowed, None, parameters)))
@@ -75,9 +74,8 @@ class Subfamily:
         failures = [all_of((family.domain, failure)) for _, _, failure in maps]
         inside, outside = [], []
         for index, counterparts in self.branches:
-            require(0 <= index < len(family.branches), "the family has no such branch")
             require(len(counterparts) == len(self.views), "a member needs one counterpart in each view")
-            branch, wd = family.branches[index], Conditions()
+            branch, wd = family.branch(index), Conditions()
             answered = [branch.allowed]
             for counterpart, target, (where, image, _), y in zip(counterparts, targets, maps, answers, strict=True):
                 holds = counterpart.holding(context, branch, target, image, wd)

@@ -39,7 +39,7 @@ from shatterproof.kernel.core.logic.circuit import (
     negate,
     replace_atoms,
 )
-from shatterproof.kernel.core.signs.possible import Estimates, estimates
+from shatterproof.kernel.core.signs.possible import unestimated
 from shatterproof.kernel.core.signs.unwrap import unwrapped
 from shatterproof.kernel.core.spaces.domains import IntegerRange, Reals
 from shatterproof.kernel.core.spaces.symbolic import SymbolicFamily
@@ -68,6 +68,9 @@ def _unreadable(what: str) -> NoReturn:
 
 @dataclass(frozen=True, eq=False)
 class _Vector(Structure):
+    """It counts as closed, so that a recursive definition may take it. A family may not, since its own variables would
+    capture the cells: to name that family takes the `kind` of each argument, which is blocked."""
+
     letter: str
     name: str
     length: Term
@@ -247,13 +250,11 @@ def reading_of(family: SymbolicFamily) -> FamilyReading:
     """For a `family` definition, in the symbols of its sizes. It rests on no fact and no estimate."""
     if not isinstance(family.maker, Definition):
         _unreadable(f"`{family.maker}` here")
-    token = estimates.set(Estimates(lambda _: None))
     try:
-        return _read(family.maker, family.general)
+        with unestimated():
+            return _read(family.maker, family.general)
     except Undefined as error:
         raise Blocked(f"the family `{family.maker.name}` cannot be read for all sizes: {error.message}") from None
-    finally:
-        estimates.reset(token)
 
 
 def _read(definition: Definition, family: SymbolicFamily) -> FamilyReading:

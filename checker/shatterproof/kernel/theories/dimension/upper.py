@@ -23,9 +23,14 @@ from shatterproof.kernel.facts import Fact, VcAtMost
 from shatterproof.kernel.theories.dimension.coordinate_form import Every, FamilyReading, given_that, stated_by
 from shatterproof.kernel.theories.dimension.quantities import family_named
 from shatterproof.kernel.theories.dimension.reading import reading_of
-from shatterproof.kernel.theories.structure.parts import Excess, MemberPart, PartTrial, factors_in
-
-_MOST_CAPACITY = 16
+from shatterproof.kernel.theories.structure.parts import (
+    Excess,
+    MemberPart,
+    PartTrial,
+    factors_in,
+    refute_each,
+    require_capacities,
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -149,25 +154,22 @@ class ByExtremes(ForAllSizes):
         return running, other
 
     def excesses(self, reading: FamilyReading) -> list[Excess]:
-        require(all(0 <= c <= _MOST_CAPACITY for c in self.capacities), "a capacity is out of range")
+        require_capacities(self.capacities)
         excesses = []
         for holds, capacity, consequences in zip(
             self.parts(reading), self.capacities, (stated_by, conjuncts), strict=True
         ):
             own = reading.variables(holds)
             allowed, domain = (_about(reading, own, consequences(c)) for c in (reading.allowed, reading.domain))
-            part, points = MemberPart(holds, allowed), range(capacity + 1 + self.bystander)
-            trial = PartTrial(part, part.coordinates, len(points), capacity + 1)
-            given = [trial.gives(i, (j != i for j in points)) for i in range(capacity + 1)]
-            excesses.append(Excess(trial, all_of((*given, *(instance(domain, point) for point in trial.points)))))
+            part = MemberPart(holds, allowed)
+            trial = PartTrial(part, part.coordinates, capacity + 1 + self.bystander, capacity + 1)
+            inside = (instance(domain, point) for point in trial.points)
+            excesses.append(Excess(trial, all_of((*trial.singles_out(), *inside))))
         return excesses
 
     def check(self, context: Context) -> list[Fact]:
         reading = reading_of(family := family_named(context, self.about, self.sizes))
-        excesses = self.excesses(reading)
-        require(len(self.arguments) == len(excesses), "each statement about a part needs an argument")
-        for argument, excess in zip(self.arguments, excesses, strict=True):
-            argument.refute(context, excess.statement)
+        refute_each(context, self.arguments, self.excesses(reading))
         bound = reading.length * self.capacities[0] + self.capacities[1]
         # Of bound + 1 points, each labelling that is used must have one inside.
         return [VcAtMost(family, bound, at_most(max(1, max(self.capacities) + self.bystander), bound))]

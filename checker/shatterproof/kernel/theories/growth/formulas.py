@@ -46,12 +46,11 @@ class FormulaWitness(Step):
         return [[given.get(axis, 0) for axis in axes] for given in map(dict, ticking(self.points))]
 
     def terms(self, family: Family) -> list[Term]:
-        require(0 <= self.branch < len(family.branches), "the family has no such branch")
-        return polynomials_over(numbered("y", len(self.points)), family.branches[self.branch].arity, self.parameters)
+        return polynomials_over(numbered("y", len(self.points)), family.branch(self.branch).arity, self.parameters)
 
     def check(self, context: Context) -> list[Fact]:
         family, n = expect(context.arguments(self.about, "vc")[0], Family), len(self.points)
-        parameters, rows, branch = self.terms(family), self.rows(family), family.branches[self.branch]
+        parameters, rows, branch = self.terms(family), self.rows(family), family.branch(self.branch)
         points: list[Value] = list(map(point_of, rows))
         inside = family.domain is True or all(family.at(family.domain, point) is True for point in ticking(points))
         require(inside, "a point is not known to lie in the domain")

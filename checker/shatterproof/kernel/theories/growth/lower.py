@@ -113,8 +113,17 @@ class CutMember:
 
     def read(self, family: Family, d: int) -> Flipping:
         require(0 <= d <= MOST_POINTS, "the number of cuts is out of range")
-        require(0 <= self.branch < len(family.branches), "the family has no such branch")
-        return self.branch, polynomials_over(numbered("c", d), family.branches[self.branch].arity, self.parameters)
+        return self.branch, polynomials_over(numbered("c", d), family.branch(self.branch).arity, self.parameters)
+
+
+def stated_flips(
+    family: Family, curve: Sequence[Polynomial], d: int, inside: CutMember | None, outside: CutMember | None
+) -> Solvable:
+    """`misses_a_flip`, for the curve that a step states, and its members that start inside and outside."""
+    given = (True, inside), (False, outside)
+    members = {start: member.read(family, d) for start, member in given if member is not None}
+    require(len(members) > 0, "no member is given")
+    return misses_a_flip(family, polynomials_over([S], family.dimension, curve), d, members)
 
 
 @dataclass(frozen=True)
@@ -138,12 +147,8 @@ class Alternate(Step):
         return expect(context.arguments(self.about, "shatter_dim")[0], Family, Closure)
 
     def goal(self, space: Family | Closure) -> Solvable:
-        family, d = space.base if isinstance(space, Closure) else space, self.cuts
-        require(0 <= d <= MOST_POINTS, "the number of cuts is out of range")
-        given = (True, self.inside), (False, self.outside)
-        members = {start: member.read(family, d) for start, member in given if member is not None}
-        require(len(members) > 0, "no member is given")
-        return misses_a_flip(family, polynomials_over([S], family.dimension, self.curve), d, members)
+        family = space.base if isinstance(space, Closure) else space
+        return stated_flips(family, self.curve, self.cuts, self.inside, self.outside)
 
     def check(self, context: Context) -> list[Fact]:
         space, d = self.space(context), self.cuts

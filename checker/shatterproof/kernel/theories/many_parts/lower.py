@@ -8,7 +8,6 @@ from shatterproof.kernel.core.algebra.numbers import rank
 from shatterproof.kernel.core.algebra.polynomials import Term, variable
 from shatterproof.kernel.core.algebra.reals import substitute
 from shatterproof.kernel.core.errors import require
-from shatterproof.kernel.core.evaluator.statements import Solvable
 from shatterproof.kernel.core.logic.circuit import Literal, Truth, all_of, negate, replace_atoms
 from shatterproof.kernel.core.rules.arguments import Argument
 from shatterproof.kernel.core.rules.step import Context, Polynomial, polynomials_over
@@ -16,7 +15,7 @@ from shatterproof.kernel.core.signs.atoms import polynomial_of
 from shatterproof.kernel.core.spaces.families import Family
 from shatterproof.kernel.core.values.points import point_of
 from shatterproof.kernel.theories.growth.bounds import vc_range
-from shatterproof.kernel.theories.growth.lower import CutMember, S, misses_a_flip
+from shatterproof.kernel.theories.growth.lower import CutMember, stated_flips
 from shatterproof.kernel.theories.many_parts.copies import Copies, LinearBound, OfCopies
 
 BLOCK = variable("j")
@@ -54,14 +53,9 @@ class RunsOnACurve(OfCopies):
     inside: CutMember | None = None
     argument: Argument
 
-    def goal(self, pieces: Family) -> Solvable:
-        require(self.runs > 0, "a piece should hold a run")
-        cuts, given = 2 * self.runs, ((True, self.inside), (False, self.outside))
-        members = {start: member.read(pieces, cuts) for start, member in given if member is not None}
-        return misses_a_flip(pieces, polynomials_over([S], pieces.dimension, self.curve), cuts, members)
-
     def bound(self, context: Context, copies: Copies) -> LinearBound:
-        self.argument.refute(context, self.goal(copies.pieces))
+        require(self.runs > 0, "a piece should hold a run")
+        self.argument.refute(context, stated_flips(copies.pieces, self.curve, 2 * self.runs, self.inside, self.outside))
         return LinearBound(2 * self.runs, 1, least=1) if self.inside else LinearBound(2 * self.runs, 0)
 
 
@@ -95,8 +89,7 @@ class SeparateBlocks(OfCopies):
         inside = all(_always(pieces.at(pieces.domain, point_of(row))) for row in rows)
         require(inside, "a point is not known to lie in the domain")
         for mask, member in enumerate(ticking(self.members)):
-            require(0 <= member.branch < len(pieces.branches), "the family has no such branch")
-            parameters = polynomials_over([BLOCK], pieces.branches[member.branch].arity, member.parameters)
+            parameters = polynomials_over([BLOCK], pieces.branch(member.branch).arity, member.parameters)
             good = keeps_to_its_block(pieces, rows, mask, member.branch, parameters)
             require(good, "a member is not known to hold its subset and no other point")
         return LinearBound(size, 0)

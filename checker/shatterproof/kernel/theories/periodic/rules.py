@@ -101,8 +101,7 @@ class NestedIntervals(Step):
 
     def intervals(self, family: Family, unit: Term) -> tuple[Sample, Sample]:
         """One on which the product gives membership, and one on which it does not."""
-        require(0 <= self.branch < len(family.branches), "the family has no such branch")
-        branch = family.branches[self.branch]
+        branch = family.branch(self.branch)
 
         def at(formula: Truth, s: Term, w: Symbol) -> Truth:
             parameters = self.parameters.at(reals.multiply(unit, w.term), branch.arity)

@@ -6,11 +6,16 @@ from functools import cached_property, partial
 
 from shatterproof.clock import tick
 from shatterproof.kernel.core.algebra.polynomials import Symbol, Term, variable, variables_of
+from shatterproof.kernel.core.errors import require
 from shatterproof.kernel.core.evaluator.statements import Solvable
 from shatterproof.kernel.core.logic.circuit import Literal, Truth, all_of, atoms, conjuncts, negate, replace_atoms
+from shatterproof.kernel.core.rules.arguments import Argument
+from shatterproof.kernel.core.rules.step import Context
 from shatterproof.kernel.core.signs.atoms import instance, polynomial_of
 from shatterproof.kernel.core.spaces.families import Branch, Family, numbered, polynomials_of
 from shatterproof.kernel.core.values.comparison import is_defined
+
+_MOST_CAPACITY = 16
 
 
 @dataclass(frozen=True)
@@ -107,6 +112,10 @@ class PartTrial:
         labelled = (truth if label else negate(truth) for truth, label in zip(held, labels, strict=True))
         return all_of((instance(self.part.allowed, parameters), *labelled))
 
+    def singles_out(self) -> Iterator[Truth]:
+        """For each member, that it misses the point of the same number and holds all the others."""
+        return (self.gives(i, (j != i for j in range(len(self.points)))) for i in range(len(self.members)))
+
 
 @dataclass(frozen=True)
 class Excess:
@@ -120,6 +129,16 @@ class Excess:
         terms = (term for table in (*self.trial.points, *self.trial.members) for term in table.values())
         variables = {symbol for term in (*terms, *polynomials_of(self.formula)) for symbol in variables_of(term)}
         return Solvable(tuple(sorted(variables)), self.formula)
+
+
+def require_capacities(capacities: Iterable[int]) -> None:
+    require(all(0 <= c <= _MOST_CAPACITY for c in capacities), "a capacity is out of range")
+
+
+def refute_each(context: Context, arguments: Sequence[Argument], excesses: Sequence[Excess]) -> None:
+    require(len(arguments) == len(excesses), "each statement about a part needs an argument")
+    for argument, excess in zip(arguments, excesses, strict=True):
+        argument.refute(context, excess.statement)
 
 
 def _renamed(name: str, symbols: Sequence[Symbol]) -> dict[Symbol, Term]:

@@ -21,10 +21,17 @@ from shatterproof.kernel.core.signs.atoms import is_zero
 from shatterproof.kernel.core.spaces.families import Family, polynomials_of
 from shatterproof.kernel.core.values.comparison import at_most, less
 from shatterproof.kernel.facts import Fact, GrowthAtMost
-from shatterproof.kernel.theories.structure.parts import Excess, MemberPart, PartTrial, parts_in, unguarded_failure
+from shatterproof.kernel.theories.structure.parts import (
+    Excess,
+    MemberPart,
+    PartTrial,
+    parts_in,
+    refute_each,
+    require_capacities,
+    unguarded_failure,
+)
 
 _MOST_POINTS = 50_000
-_MOST_CAPACITY = 16
 _OUTRIGHT = Argument()
 SHEAR = variable("shear").term
 """The s of the direction x + s y, in which no two of finitely many distinct points tie."""
@@ -52,7 +59,7 @@ class ByParts(Step):
         """For each branch, its parts with their capacities."""
         parts, capacities = self.parts(family), iter(self.capacities)
         require(len(self.capacities) == sum(map(len, parts)), "each part needs a capacity")
-        require(all(0 <= c <= _MOST_CAPACITY for c in self.capacities), "a capacity is out of range")
+        require_capacities(self.capacities)
         return [[(part, next(capacities)) for part in branch] for branch in parts]
 
     def require_shape(self, family: Family, n: int) -> None:
@@ -86,10 +93,7 @@ class ByParts(Step):
         """Require that the parts are too few for n points, and that each keeps to its capacity."""
         require(2 <= n <= _MOST_POINTS, "the number of points is out of range")
         self.defined.refute(context, unguarded_failure(family))
-        excesses = self.excesses(family, n)
-        require(len(self.arguments) == len(excesses), "each statement about a part needs an argument")
-        for argument, excess in zip(self.arguments, excesses, strict=True):
-            argument.refute(context, excess.statement)
+        refute_each(context, self.arguments, self.excesses(family, n))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -115,8 +119,8 @@ class Pigeonhole(ByParts):
         return sum(totals) < comb(n, self.outside)
 
     def exceeding(self, family: Family, n: int, part: MemberPart, capacity: int) -> Iterator[Excess]:
-        trial, each = PartTrial(part, part.coordinates, capacity + 1, capacity + 1), range(capacity + 1)
-        yield Excess(trial, all_of(trial.gives(i, (j != i for j in each)) for i in each))
+        trial = PartTrial(part, part.coordinates, capacity + 1, capacity + 1)
+        yield Excess(trial, all_of(trial.singles_out()))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -102,8 +102,7 @@ def shown(family: Family, points: Set, pattern: Forbidden) -> Realizes:
     require(all(0 <= i < points.count for i in both), "a pattern has no such point")
     require(len(set(both)) == len(both), "a pattern repeats a point")
     if pattern.branch is not None:
-        require(0 <= pattern.branch < len(family.branches), "the family has no such branch")
-        family = replace(family, branches=(family.branches[pattern.branch],))
+        family = replace(family, branches=(family.branch(pattern.branch),))
     return Realizes(family, *(tuple(points.items[i] for i in side) for side in (pattern.inside, pattern.outside)))
 
 
