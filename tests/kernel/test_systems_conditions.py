@@ -22,12 +22,22 @@ def grounding(text, definitions=()):
     [
         "exists w in -inf..inf: w = -1 and w^size(X) != 0",
         "exists w in 0..inf: w = 1 and count(j in 1..1: exists k in 0..1: 1/(w - k) > 0) = 1",
+        "exists w in 0..inf: count(j in 1..1: exists k in 0..1: (k = 0 and w = 0) or 1/(1 - k) < 0) = 1",
+        "exists w in 0..inf: w in [0, (1, 2)]",
+        "exists w in 0..inf: w in (if w < 5 then [0, (1, 2)] else [0])",
     ],
 )
 def test_an_example_is_not_held_to_conditions_that_a_number_escapes(inner):
     """Or else the named example would refute the statement that the special case proves."""
     with unestimated(), pytest.raises(Rejected, match="may have a value"):
         grounding(f"forall X in finite_sets: not ({inner})")
+
+
+def test_an_inner_quantifier_is_read_in_full():
+    """Or else a lemma would seem to look into no point, and serve for sets of sets. This is true of integers alone."""
+    is_of_integers = "let plain(a, X) = exists Z in finite_sets: Z = X"
+    with unestimated(), pytest.raises(Rejected, match="may have a value"):
+        grounding("forall X in finite_sets: exists k in 1..inf: plain([0][k], X)", (is_of_integers,))
 
 
 def test_a_lemma_says_nothing_false_of_a_power_with_a_negative_base():

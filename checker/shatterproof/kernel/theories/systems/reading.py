@@ -1,186 +1,39 @@
-"""Reads a statement about finite sets and systems of unknown size as a formula of first-order logic.
+"""Reads a statement about finite sets and systems of unknown size, as the evaluator would, into terms and formulas.
 
-A set is known by its members alone: `member` and `some` unfold each function by its definition. What is left are atoms
-for "x is in this constant", "these points are equal" and "some item of this set has that property", and an integer
-variable for each size, `vc`, `growth` and `B`. Each has one true value, once the constants have theirs. Every term
-stands for something, also where the language gives it no value; `wd` says where that is.
+Every term stands for something, also where the language gives it no value; `wd` says where that is.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
 from functools import partial
-from hashlib import sha256
 from itertools import count
 
-from shatterproof.kernel.core.algebra.numbers import is_rational
-from shatterproof.kernel.core.algebra.polynomials import Poly, Symbol, Term, variable
-from shatterproof.kernel.core.errors import Rejected, require
+from shatterproof.kernel.core.algebra.numbers import is_extended, is_rational
+from shatterproof.kernel.core.algebra.polynomials import Poly
+from shatterproof.kernel.core.errors import Blocked, Rejected, Undefined, require
+from shatterproof.kernel.core.evaluator.binders import Test
 from shatterproof.kernel.core.evaluator.evaluate import Evaluator
 from shatterproof.kernel.core.evaluator.functions import BUILTINS, Call
 from shatterproof.kernel.core.evaluator.relations import RELATIONS
 from shatterproof.kernel.core.evaluator.statements import Env
-from shatterproof.kernel.core.logic.circuit import Literal, Truth, all_of, any_of, negate
-from shatterproof.kernel.core.spaces.domains import Reals, Systems, membership
+from shatterproof.kernel.core.logic.circuit import Truth, all_of, negate
 from shatterproof.kernel.core.values.cases import lift
-from shatterproof.kernel.core.values.collections import Set, equal
-from shatterproof.kernel.core.values.comparison import at_most, is_defined
+from shatterproof.kernel.core.values.collections import Set
+from shatterproof.kernel.core.values.comparison import at_most, is_defined, truth
 from shatterproof.kernel.core.values.conditions import Conditions, tolerantly, with_failure
-from shatterproof.kernel.core.values.kinds import Cases, Entry, Value
+from shatterproof.kernel.core.values.kinds import Cases, Value
 from shatterproof.kernel.theories.systems.laws import SHATTERS, SYSTEMS, parsed_law
+from shatterproof.kernel.theories.systems.membership import Property, Sets, as_system, signed
 from shatterproof.kernel.theories.systems.terms import (
     FiniteSets,
-    FiniteSystems,
     SetTerm,
     alike,
     as_integer,
     as_term,
     listed,
-    spelled,
 )
 from shatterproof.language.syntax import QUANTIFIERS, Definition, Node
-
-Property = Callable[[Value], Truth]
-Test = Callable[[Env, Conditions], Truth]
-
-
-@dataclass(frozen=True)
-class Statement:
-    """Some item of `domain` has a property, which `key` determines."""
-
-    name: str
-    key: Hashable
-    domain: Value
-    holds: Property
-    is_basic: bool = False
-    """Whether it is a membership in a constant, or an equation of points."""
-
-
-class Sets:
-    """Membership, inclusion and equality. A subclass says what a definition in the claim language means."""
-
-    def __init__(self) -> None:
-        self.statements: dict[Literal, Statement] = {}
-        self.quantities: dict[Symbol, SetTerm] = {}
-        """For the variable of a size, a `vc`, a `growth` or a `B`: the call."""
-        self.shattering: dict[Truth, SetTerm] = {}
-        """The calls of `shatters`. Only the search reads them."""
-
-    def unfolded(self, term: SetTerm) -> SetTerm:
-        """The same set, by its definition."""
-        raise NotImplementedError
-
-    def in_image(self, image: SetTerm, key: Hashable, holds: Property) -> Truth:
-        """That some item of `set(...)` has a property."""
-        raise NotImplementedError
-
-    def _atom(self, key: Hashable, domain: Value, holds: Property, is_basic: bool = False) -> Literal:
-        name = sha256(spelled(key).encode()).hexdigest()[:12]
-        atom = membership(name, 0)
-        known = self.statements.setdefault(atom, Statement(name, key, domain, holds, is_basic))
-        require(known.key == key, "two statements have one name")
-        return atom
-
-    def quantity(self, function: str, *args: SetTerm | Term) -> Term:
-        call = SetTerm(function, args, -1)
-        symbol = variable(call.text, integer=True)
-        require(self.quantities.setdefault(symbol, call) == call, "two quantities have one name")
-        return symbol.term
-
-    def size(self, term: SetTerm) -> Term:
-        return 1 if term.head == "<set>" else self.quantity("size", term.args[0] if term.head == "sets" else term)
-
-    def some(self, domain: Value, key: Hashable, holds: Property) -> Truth:
-        if isinstance(domain, Set):
-            return any_of([holds(item) for item in domain.items])
-        if not isinstance(domain, SetTerm):
-            if not isinstance(domain, FiniteSets | Systems | Reals):
-                raise Rejected("a quantifier ranges over something else than sets, systems or numbers")
-            name = type(domain).__name__, *domain.parts(), getattr(domain, "depth", 0)
-            return self._atom((name, key), domain, holds)
-        match (term := self.unfolded(domain)).head:
-            case "empty":
-                return False
-            case "<set>":
-                return holds(term.args[0])
-            case "|":
-                return any_of([self.some(part, key, holds) for part in term.args])
-            case "image":
-                return self.in_image(term, key, holds)
-        require(term.depth > 0, "a point has no items")
-        return self._atom((term, key), term, holds)
-
-    def member(self, item: Value, whole: SetTerm) -> Truth:
-        require(whole.depth > 0, "a point has no items")
-        x, term = as_term(item, whole.depth - 1), self.unfolded(whole)
-        match term.head:
-            case "&" | "|" | "\\":
-                left, right = (self.member(x, part) for part in term.args)
-                return any_of((left, right)) if term.head == "|" else all_of((left, _if(right, term.head == "&")))
-            case "subsets":
-                return all_of((self.subset(x, term.args[0]), *(equal(self.size(x), k) for k in term.args[1:])))
-            case "range" if x.head == "number":
-                return all_of((at_most(1, x.args[0]), at_most(x.args[0], term.args[0])))
-            case "constant" | "ground" | "range":
-                return self._atom(("in", x, term), term, partial(self.same, x), is_basic=True)
-        return self.some(term, ("=", x), partial(self.same, x))
-
-    def subset(self, part: SetTerm, whole: SetTerm) -> Truth:
-        require(part.depth == whole.depth, "points and sets are mixed up")
-        return part == whole or negate(self.some(part, ("not in", whole), lambda x: negate(self.member(x, whole))))
-
-    def same(self, left: Value, right: Value) -> Truth:
-        x, y = sorted(alike(left, right), key=str)
-        if x.depth > 0:
-            return all_of((self.subset(x, y), self.subset(y, x)))
-        if x == y or x.head == y.head == "number":
-            return x == y or equal(x.args[0], y.args[0])
-        return self._atom(("=", x, y), SetTerm("<set>", (x,), 1), partial(self.same, y), is_basic=True)
-
-    def ground(self, system: SetTerm) -> SetTerm:
-        raise NotImplementedError
-
-    def fresh(self, name: str, domain: Value) -> Entry:
-        """A constant that can stand for any one item of the domain, and the truth that it is one."""
-        if isinstance(domain, Reals):
-            return (number := domain.fresh(name)), domain.contains(number)
-        if isinstance(domain, Set) and all(type(item) is int for item in domain.items):
-            return (number := variable(name, integer=True).term), any_of(equal(number, k) for k in domain.items)
-        if isinstance(domain, Systems):
-            n = variable(f"points({name})", integer=True).term if domain.n is None else as_integer(domain.n)
-            value = SetTerm("constant", (name, points := SetTerm("range", (n,), 1)), 2, True)
-            return value, all_of((self.contains(domain, value), equal(self.size(points), n)))
-        if isinstance(domain, FiniteSets):
-            return SetTerm("constant", (name,), domain.depth, isinstance(domain, FiniteSystems)), True
-        value = SetTerm("constant", (name,), (whole := as_term(domain)).depth - 1)
-        return value, self.member(value, whole)
-
-    def contains(self, domain: Value, value: Value) -> Truth:
-        if isinstance(domain, Systems):
-            if (points := self.ground(_system(value))).head != "range":
-                raise Rejected("the ground set is not known to be 1..n")
-            n, has_sets = points.args[0], self.some(value, "true", lambda _: True)
-            return all_of((at_most(1, n) if domain.n is None else equal(n, domain.n), has_sets))
-        if isinstance(domain, FiniteSets):
-            term = _system(value) if isinstance(domain, FiniteSystems) else as_term(value)
-            require(term.depth == domain.depth, "points and sets are mixed up")
-            return True
-        if isinstance(domain, Reals | Set) and (is_rational(value) or isinstance(value, Poly)):
-            return all_of((is_defined(value), RELATIONS["in"](Conditions(), value, domain)))
-        if not isinstance(domain, SetTerm):
-            raise Rejected("a value is of the wrong kind for its domain")
-        return self.member(value, domain)
-
-
-def _if(truth: Truth, positive: bool) -> Truth:
-    return truth if positive else negate(truth)
-
-
-def _system(value: Value) -> SetTerm:
-    if not (isinstance(value, SetTerm) and value.is_system):
-        raise Rejected("a system of unknown size should stand here")
-    return value
 
 
 def _has_terms(*values: Value) -> bool:
@@ -196,13 +49,23 @@ class SetReading(Sets, Evaluator):
         self.images: dict[SetTerm, tuple[Node, Env]] = {}
         self.made: dict[SetTerm | Poly, None] = {}
         """The sets, systems and numbers that were read, in order."""
+        self.shattering: dict[Truth, SetTerm] = {}
+        """The calls of `shatters`. Only the search reads them."""
         self._definitions: dict[tuple[SetTerm, int], SetTerm] = {}
         self._probes = count()
         self.inexact = 0
-        """Grows with each term whose conditions may fail where it has a value, as those of x^n do for x < 0."""
+        """Grows with each term that cannot be read, or whose conditions may fail where it has a value.
+
+        Those of x^n do for x < 0. And a loop or a comparison of lists stops early on numbers, before an error that it
+        meets on symbols. Only the conditions of sets, and of arithmetic other than powers, are taken to be exact.
+        """
 
     def _inexactly(self, compute: Callable[[Conditions], Value], wd: Conditions) -> Value:
-        value, failure = with_failure(compute)
+        try:
+            value, failure = with_failure(compute)
+        except Undefined:
+            self.inexact += 1
+            raise
         self.inexact += failure is not False
         wd.fail_if(failure)
         return value
@@ -215,7 +78,12 @@ class SetReading(Sets, Evaluator):
         return self._inexactly(partial(super()._recursive, definition, args), wd)
 
     def value(self, node: Node, env: Env, wd: Conditions) -> Value:
-        if isinstance(result := self._read(node, env, wd), SetTerm | Poly):
+        try:
+            result = self._read(node, env, wd)
+        except Blocked:
+            self.inexact += 1
+            raise
+        if isinstance(result, SetTerm | Poly):
             self.made[result] = None
         return result
 
@@ -246,11 +114,11 @@ class SetReading(Sets, Evaluator):
 
     def _relation(self, name: str, left: Value, right: Value, wd: Conditions) -> Truth:
         if not _has_terms(left, right):
-            return RELATIONS[name](wd, left, right)
+            return truth(self._inexactly(lambda wd: RELATIONS[name](wd, left, right), wd))
         if name in ("in", "not_in") and isinstance(right, SetTerm):
-            return _if(self.member(left, right), name == "in")
+            return signed(self.member(left, right), name == "in")
         if name in ("in", "not_in") and isinstance(left, SetTerm):
-            return _if(self.member(left, as_term(right, left.depth + 1)), name == "in")
+            return signed(self.member(left, as_term(right, left.depth + 1)), name == "in")
         is_compared = name not in ("in", "not_in") and any(isinstance(x, SetTerm) for x in (left, right))
         require(is_compared, f"`{name}` does not apply to this domain")
         if name not in ("=", "!="):
@@ -258,8 +126,8 @@ class SetReading(Sets, Evaluator):
             require(part.depth > 0, "the points of a set of unknown size have no order")
             return all_of((self.subset(part, whole), "=" in name or negate(self.subset(whole, part))))
         are_systems = any(isinstance(x, SetTerm) and x.is_system for x in (left, right))
-        grounds = not are_systems or self.same(self.ground(_system(left)), self.ground(_system(right)))
-        return _if(all_of((grounds, self.same(left, right))), name == "=")
+        grounds = not are_systems or self.same(self.ground(as_system(left)), self.ground(as_system(right)))
+        return signed(all_of((grounds, self.same(left, right))), name == "=")
 
     def _call(self, node: Node, name: str, args: list[Value], wd: Conditions) -> Value:
         if name == "B":
@@ -268,12 +136,14 @@ class SetReading(Sets, Evaluator):
             return self.quantity("B", n, k)
         if _has_terms(*args):
             return self._on_terms(name, args, wd)
-        builtin = BUILTINS[name]
-        if name == "^":
-            return self._inexactly(lambda wd: lift(builtin.function, wd, *args), wd)
-        function = partial(builtin.function, Call(self.facts, self.data, {}, node)) if builtin.informed else None
-        function = function or partial(builtin.function)
-        return lift(function, wd, *args) if builtin.by_cases else function(wd, *args)
+        builtin, call = BUILTINS[name], Call(self.facts, self.data, {}, node)
+        function = partial(builtin.function, call) if builtin.informed else builtin.function
+
+        def compute(wd: Conditions) -> Value:
+            return lift(function, wd, *args) if builtin.by_cases else function(wd, *args)
+
+        is_exact = name != "^" and all(is_extended(arg) or isinstance(arg, Poly) for arg in args)
+        return compute(wd) if is_exact else self._inexactly(compute, wd)
 
     def _on_terms(self, name: str, args: list[Value], wd: Conditions) -> Value:
         require(any(isinstance(arg, SetTerm) for arg in args), f"`{name}` does not apply to this domain")
@@ -291,7 +161,7 @@ class SetReading(Sets, Evaluator):
             sets = [points, as_term(args[1], points.depth + 1)]
             wd.demand(self.subset(sets[1], SetTerm("subsets", (points,), points.depth + 1)), "a point is missing")
             return SetTerm(name, tuple(sets), points.depth + 1, True)
-        return self._on_system(name, _system(args[0]), args[1:], wd)
+        return self._on_system(name, as_system(args[0]), args[1:], wd)
 
     def _on_system(self, name: str, system: SetTerm, rest: list[Value], wd: Conditions) -> Value:
         depth = system.depth
@@ -318,7 +188,7 @@ class SetReading(Sets, Evaluator):
                 shattered = self.truth(parsed_law(SHATTERS), env, Conditions())
                 self.shattering[negate(shattered)] = SetTerm(name, (system, part), -1)
                 return shattered
-            case "either" | "unions" | "intersections" | "symdiffs", [other] if _system(other).depth == depth:
+            case "either" | "unions" | "intersections" | "symdiffs", [other] if as_system(other).depth == depth:
                 return SetTerm(name, (system, other), depth, True)
         raise Rejected(f"`{name}` does not apply to a system of unknown size")
 
@@ -342,9 +212,9 @@ class SetReading(Sets, Evaluator):
 
     def _quantifier(self, node: Node, env: Env, wd: Conditions) -> Truth:
         def decides(env: Env, wd: Conditions) -> Truth:
-            return _if(self.truth(node.args[-1], env, wd), node.name == "exists")
+            return signed(self.truth(node.args[-1], env, wd), node.name == "exists")
 
-        return _if(self.exists(node.args[:-1], env, node.digest, decides, wd), node.name == "exists")
+        return signed(self.exists(node.args[:-1], env, node.digest, decides, wd), node.name == "exists")
 
     def exists(self, binders: Sequence[Node], env: Env, key: Hashable, test: Test, wd: Conditions) -> Truth:
         """That some binding has a value and passes the test. If none does, each must have a value."""
@@ -352,19 +222,22 @@ class SetReading(Sets, Evaluator):
         domain, key = self.value(within, env, wd), (key, len(rest), *map(_spellable, env.items()))
 
         def passes(item: Value, wd: Conditions) -> Truth:
-            inner, before = env | {name: item}, self.inexact
+            inner = env | {name: item}
             counts = self.truth(where[0], inner, wd) if where else True
             go_on = partial(self.exists, rest, inner, key, test) if rest else partial(test, inner)
-            passed = all_of((counts, wd.under(counts, go_on, False)))
+            return all_of((counts, wd.under(counts, go_on, False)))
+
+        def outcome(item: Value) -> tuple[Truth, Truth]:
+            before, result = self.inexact, tolerantly(partial(passes, item), False)
             # Or else one item could pass under one name and fail under another.
             require(self.inexact == before, "it is not known where a term in an inner quantifier may have a value")
-            return passed
+            return result
 
         def fails(item: Value) -> Truth:
-            return tolerantly(partial(passes, item), False)[1]
+            return outcome(item)[1]
 
         def holds(item: Value) -> Truth:
-            passed, failure = tolerantly(partial(passes, item), False)
+            passed, failure = outcome(item)
             return all_of((passed, negate(failure)))
 
         found = self.some(domain, key, holds)

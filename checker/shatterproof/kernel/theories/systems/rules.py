@@ -32,6 +32,13 @@ TermName: TypeAlias = Polynomial | str
 """A number, or the text of a term that has occurred."""
 
 
+def _as_item(value: Value, domain: Value) -> Value:
+    """Among points or sets, a number stands for a point, and a system for the set of its members."""
+    if isinstance(domain, SetTerm):
+        return as_term(value, domain.depth - 1)
+    return as_term(value, domain.depth) if type(domain) is FiniteSets else value
+
+
 class Grounding:
     """A binding that decides the goal or has no value, as constants; and the names that formulas have brought in.
 
@@ -102,11 +109,9 @@ class Grounding:
 
         def choose(name: str, domain: Collection) -> Iterable[Entry]:
             require(name in values, "a variable has no value")
-            value = values[name]
             if isinstance(domain, FiniteSets):
                 domain = replace(domain, depth=domain.depth + shift)
-            if isinstance(domain, SetTerm) or type(domain) is FiniteSets:
-                value = as_term(value, domain.depth - isinstance(domain, SetTerm))
+            value = _as_item(values[name], domain)
             return [(value, self.reading.contains(domain, value))]
 
         before = self.reading.inexact
@@ -194,9 +199,8 @@ class SpecialCase:
     item: TermName
 
     def formula(self, at: Grounding) -> Truth:
-        statement, item = at.reading.statements[atom := at.statement(self.statement)], at.value(self.item)
-        if isinstance(statement.domain, SetTerm) or type(statement.domain) is FiniteSets:
-            item = as_term(item, statement.domain.depth - isinstance(statement.domain, SetTerm))
+        statement = at.reading.statements[atom := at.statement(self.statement)]
+        item = _as_item(at.value(self.item), statement.domain)
         inside = at.reading.contains(statement.domain, item)
         if isinstance(statement.domain, Systems):  # for a negative n, `1..n` is a set but has not n points
             inside = all_of((inside, *(at_most(0, n) for n in statement.domain.parts())))
