@@ -68,9 +68,6 @@ def _unreadable(what: str) -> NoReturn:
 
 @dataclass(frozen=True, eq=False)
 class _Vector(Structure):
-    """It counts as closed, so that a recursive definition may take it. A family may not, since its own variables would
-    capture the cells: to name that family takes the `kind` of each argument, which is blocked."""
-
     letter: str
     name: str
     length: Term
