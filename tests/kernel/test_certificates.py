@@ -75,6 +75,8 @@ def test_verifying_opens_no_file(tmp_path):
         ({"table": [[1, 2], [3]]}, "differ in length"),
         ({"system": {"ground": [1, 1], "sets": []}}, "not distinct"),
         ({"system": {"ground": [1], "sets": [[-1]]}}, "out of range"),
+        ({"system": {"ground": [1], "sets": [[1]]}}, "out of range"),
+        ({"system": {"ground": [1], "sets": [[2**64]]}}, "out of range"),
         ({"graph": {"vertices": [1, 2], "edges": [0, True]}}, "not an integer"),
     ],
 )

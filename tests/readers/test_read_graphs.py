@@ -77,9 +77,10 @@ def test_gml_with_a_repeated_edge_and_no_labels(reading):
     assert reading("graph", f"graph [ node [ id 1 ] node [ id 2 ] node [ id 3 ] {edges}]").data == PATH
 
 
-def test_a_large_file_is_read_as_a_small_one_is(reading, monkeypatch):
+@pytest.mark.parametrize("largest", [100, 10**18])
+def test_a_large_file_is_read_as_a_small_one_is(reading, monkeypatch, largest):
     rng = random.Random(1)
-    names = [rng.randrange(10**18) for _ in range(30)]
+    names = [rng.randrange(largest) for _ in range(30)]
     text = "# two\n# comments\n" + "\n".join("{}\t{}".format(*rng.choices(names, k=2)) for _ in range(200))
     small = reading("graph", text)
     monkeypatch.setattr(edge_lists, "BULK_CHARACTERS", 0)

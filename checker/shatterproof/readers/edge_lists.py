@@ -68,7 +68,11 @@ def _in_bulk(source: Source, start: int) -> Edges:
     given = np.fromstring(source.text[start:], np.int64, sep=" ")
     first = list(map(str, given[:2]))
     _refuse_counts(source, comments + 1, first, len(given) // 2 - 1, lambda: len(np.unique(given[2:])))
-    names, ends = np.unique(given, return_inverse=True)
+    if given.max() < 2 * len(given):  # a table of all the numbers is then quicker than a sort
+        occurs = np.bincount(given) > 0
+        names, ends = np.flatnonzero(occurs), (np.cumsum(occurs) - 1)[given]
+    else:
+        names, ends = np.unique(given, return_inverse=True)
     return Edges("an edge list", names.tolist(), ends)
 
 

@@ -1,5 +1,6 @@
 """From a certificate's text to a verdict. No solver is imported here."""
 
+import marshal
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -141,7 +142,11 @@ class Checker:
 
     def _decoded(self, data: Json) -> Value:
         """Equal data are one value, so that what was checked about it is remembered."""
-        if (digest := sha256(dumps(data, []).encode()).digest()) not in self._data:
+        try:
+            digest = sha256(marshal.dumps(data, 2)).digest()  # in version 2 the bytes depend on the content alone
+        except ValueError:
+            raise Rejected("the data are malformed") from None
+        if digest not in self._data:
             self._data[digest] = decode_value(data)
         return self._data[digest]
 

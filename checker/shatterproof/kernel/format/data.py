@@ -5,7 +5,7 @@ from typing import cast
 from shatterproof.clock import tick, ticking
 from shatterproof.kernel.core.algebra.numbers import INF, Rational, parse_number
 from shatterproof.kernel.core.errors import Rejected, require
-from shatterproof.kernel.core.values.collections import List, is_exact, make_point, make_set
+from shatterproof.kernel.core.values.collections import List, Set, is_exact, make_point, make_set
 from shatterproof.kernel.core.values.kinds import Value
 from shatterproof.kernel.core.values.points import point_of
 from shatterproof.kernel.format.text import Json
@@ -66,14 +66,19 @@ def _incidences(labels: list[Json], indices: list[Json], lengths: list[int] | No
     """A system whose sets have these lengths, or a graph."""
     import numpy as np
 
-    from shatterproof.kernel.theories.graphs.sparse import Graph, relabelled, sparse_system
+    from shatterproof.kernel.theories.graphs.sparse import Graph, SparseSystem
 
-    names = [label if type(label) is int else decode_value(label) for label in labels]
-    require(all(map(is_exact, names)) and len(set(names)) == len(names), "the labels are not distinct values")
+    names = cast(list[Value], labels) if set(map(type, labels)) <= {int} else list(map(decode_value, labels))
+    require(names is labels or all(map(is_exact, names)), "the labels are not exact values")
+    require((points := Set.of(names)).count == len(names), "the labels are not distinct values")
     require(set(map(type, indices)) <= {int}, "an index is not an integer")
-    checked = cast(list[int], indices)
-    require(not checked or 0 <= min(checked) <= max(checked) < len(names), "an index is out of range")
-    points, held = relabelled(names, checked)
+    try:
+        held = np.fromiter(indices, np.int64, len(indices))
+    except OverflowError:
+        raise Rejected("an index is out of range") from None
+    require(bool(np.all((held >= 0) & (held < len(names)))), "an index is out of range")
+    if points.items != tuple(names):
+        held = np.array([points.index[name] for name in names], np.int64)[held]
     if lengths is None:
         return Graph(points, held.reshape(-1, 2))
-    return sparse_system(points, len(lengths), np.repeat(np.arange(len(lengths)), lengths), held)
+    return SparseSystem(points, len(lengths), np.repeat(np.arange(len(lengths)), lengths), held)

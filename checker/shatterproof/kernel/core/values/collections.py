@@ -107,7 +107,7 @@ class Set(_Items):
     @staticmethod
     def of(items: Iterable[Value]) -> Set:
         distinct = list(dict.fromkeys(items))
-        if len(distinct) > 1000:  # a rough order spares the exact sort most of its comparisons
+        if len(distinct) > 1000 and set(map(type, distinct)) != {int}:  # a rough order spares most exact comparisons
             with suppress(ArithmeticError, LookupError, TypeError, ValueError):
                 distinct.sort(key=lambda item: float(cast(int, item[0] if type(item) is tuple else item)))
         try:

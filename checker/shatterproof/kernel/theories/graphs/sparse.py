@@ -19,22 +19,26 @@ Indices = np.typing.NDArray[np.int64]
 
 
 class SparseSystem(System):
-    """Set number `sets[i]`, of `listed` in all, holds the point `held[i]`. The sets may repeat; the pairs do not."""
+    """Set number `sets[i]`, of `listed` in all, holds the point `held[i]`. Both sets and pairs may repeat."""
 
     exact = True
 
     def __init__(self, points: Set, listed: int, sets: Indices, held: Indices) -> None:
-        self.points = points
-        self._listed, self._sets, self._held = listed, sets, held
+        pairs = sets << 32
+        pairs |= held
+        pairs.sort()
+        pairs = np.delete(pairs, np.flatnonzero(pairs[1:] == pairs[:-1]))
+        self.points, self._listed = points, listed
+        self._sets, self._held = pairs >> 32, pairs & 0xFFFFFFFF
 
     @cached_property
     def _distinct(self) -> set[tuple[int, ...]]:
         return self._rows(self._sets, self._held)
 
     def _rows(self, sets: Indices, held: Indices) -> set[tuple[int, ...]]:
-        order = np.lexsort((held, sets))
-        cuts = np.flatnonzero(np.diff(sets[order], prepend=-1, append=-1)).tolist()
-        flat = held[order].tolist()
+        """The distinct sets that some of the pairs make up. The pairs are in order."""
+        cuts = np.flatnonzero(np.diff(sets, prepend=-1, append=-1)).tolist()
+        flat = held.tolist()
         rows = [tuple(flat[start:stop]) for start, stop in pairwise(cuts)]
         return set(rows) | ({()} if len(rows) < self.listed else set())
 
@@ -54,8 +58,8 @@ class SparseSystem(System):
     def cuts(self, indices: Sequence[int]) -> dict[int, Truth]:
         position = np.full(int(self.points.count), -1)
         position[list(indices)] = range(len(indices))
-        held = position[self._held]
-        return dict.fromkeys(sorted(map(mask_of, self._rows(self._sets[held >= 0], held[held >= 0]))), True)
+        kept = np.flatnonzero((position >= 0)[self._held])
+        return dict.fromkeys(sorted(map(mask_of, self._rows(self._sets[kept], position[self._held[kept]]))), True)
 
     def shatters(self, indices: Sequence[int]) -> Truth:
         return len(self.cuts(indices)) == 1 << len(indices)
@@ -79,22 +83,8 @@ class Graph(Structure):
 
     def neighborhoods(self, closed: bool) -> SparseSystem:
         if closed not in self._systems:
-            n, (left, right) = self.vertices.count, self.edges[self.edges[:, 0] != self.edges[:, 1]].T
+            n, (left, right) = self.vertices.count, np.compress(self.edges[:, 0] != self.edges[:, 1], self.edges, 0).T
             own = np.arange(n if closed else 0)
             pairs = np.concatenate((left, right, own)), np.concatenate((right, left, own))
-            self._systems[closed] = sparse_system(self.vertices, n, *pairs)
+            self._systems[closed] = SparseSystem(self.vertices, n, *pairs)
         return self._systems[closed]
-
-
-def sparse_system(points: Set, listed: int, sets: Indices, held: Indices) -> SparseSystem:
-    width = max(points.count, 1)
-    pairs = np.sort(sets * width + held)
-    pairs = pairs[np.diff(pairs, prepend=-1) != 0]
-    return SparseSystem(points, listed, pairs // width, pairs % width)
-
-
-def relabelled(labels: Sequence[Value], indices: Sequence[int]) -> tuple[Set, Indices]:
-    """The labels as a set, and `indices` as positions in that set."""
-    points = Set.of(labels)
-    moved = np.array([points.index[label] for label in labels], dtype=np.int64)
-    return points, moved[np.array(indices, dtype=np.int64)]
