@@ -6,6 +6,7 @@ import pytest
 
 import shatterproof as sp
 from shatterproof.kernel.api import Answer, List, Proof, Setting, parsed_claim
+from shatterproof.kernel.core.spaces.incidence import Incidence
 from shatterproof.kernel.facts import GrowthAtMost
 from shatterproof.search import settle
 
@@ -61,3 +62,27 @@ def test_data_that_the_search_has_changed_prove_nothing(monkeypatch, in_place):
     result = sp.check("L[1] = 2", L=[1])
     assert result.verdict == "rejected"
     assert result.reason == ("the steps lead to another answer" if in_place else "the certificate is for other data")
+
+
+@pytest.fixture
+def long_cycle(tmp_path):
+    """The VC dimension of a system that is too large for the evaluator. It is 2."""
+    (file := tmp_path / "cycle.txt").write_text("".join(f"{v} {(v + 1) % 3000}\n" for v in range(3000)))
+    return f'vc(closed_neighborhoods(graph("{file.as_posix()}")))'
+
+
+def test_an_exhaustion_that_the_search_makes_up_proves_nothing(monkeypatch, long_cycle):
+    monkeypatch.setattr("shatterproof.run.checking.Checker.shattering", lambda *_: lambda k: None)
+    result = sp.check(f"{long_cycle} < 2")
+    assert result.verdict == "rejected" and "more points are shattered" in result.reason
+
+
+def test_only_the_checker_goes_through_a_large_system(monkeypatch, long_cycle):
+    def counted(incidence, k, usual=Incidence._search):
+        sizes.append(k)
+        return usual(incidence, k)
+
+    sizes = []
+    monkeypatch.setattr(Incidence, "_search", counted)
+    assert sp.evaluate(long_cycle).value == 2
+    assert sizes == [1, 2, 3]

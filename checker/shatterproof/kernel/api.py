@@ -116,6 +116,7 @@ from shatterproof.kernel.core.rules.problem import Problem, Products, balanced, 
 from shatterproof.kernel.core.rules.step import (
     About,
     Binders,
+    Context,
     Earlier,
     Named,
     Polynomial,

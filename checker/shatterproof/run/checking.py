@@ -12,6 +12,7 @@ from typing import cast
 from shatterproof.clock import OutOfTime, remaining, time_limit
 from shatterproof.kernel.api import (
     BUILTINS,
+    Blocked,
     Cache,
     Certificate,
     FileSlice,
@@ -21,6 +22,7 @@ from shatterproof.kernel.api import (
     Proof,
     Rejected,
     Setting,
+    System,
     Value,
     Verified,
     answer_for,
@@ -139,6 +141,19 @@ class Checker:
             encoding=proof.setting.encoding,
             steps=(),
         )
+
+    def shattering(self, claim: Claim, data: dict[str, Json], about: str) -> Callable[[int], tuple[int, ...] | None]:
+        """For `vc(S)`, the kernel's exhaustive routine on this checker's own copy of the data.
+
+        A search may call it, and cannot reach that copy. The check of a certificate with equal data then finds the
+        work done. Raises `Blocked` if the data alone do not determine S.
+        """
+        proof = Proof(claim.formula, Setting({key: self._decoded(stored) for key, stored in data.items()}))
+        with proof.in_force():
+            [system] = proof.context().arguments(about, "vc")
+        if not (isinstance(system, System) and system.exact):
+            raise Blocked("the system is not known exactly")
+        return system.incidence.shattered
 
     def _decoded(self, data: Json) -> Value:
         """Equal data are one value, so that what was checked about it is remembered."""

@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass
@@ -167,9 +167,12 @@ class Session:
         return Found(encode(plain, {})) if plain else self.search(job)
 
     def search(self, job: Job) -> Found:
+        def shattering(data: Mapping[str, Value], about: str) -> Callable[[int], tuple[int, ...] | None]:
+            return self._checker.shattering(job.claim, self._sources.stored(data), about)
+
         with time_limit(remaining() * (1 if job.formula else _SHARE_OF_A_TERM)):
             theorems, borrowed = self.options.theorems, self._borrowed(job)
-            attempt = settle(job.claim, self._sources, theorems, self._search_cache, job.formula, borrowed)
+            attempt = settle(job.claim, self._sources, theorems, self._search_cache, job.formula, borrowed, shattering)
         found = attempt.certificate
         certificate = encode(found, self._sources.stored(found.data)) if found else None
         return Found(certificate, attempt.reason, attempt.out_of_time)

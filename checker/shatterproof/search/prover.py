@@ -7,7 +7,7 @@ the clock, so that a rerun finds the same certificate; the time limit only ever 
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Generator, Hashable, Iterable, Iterator
+from collections.abc import Callable, Generator, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import count
 from time import monotonic
@@ -37,6 +37,8 @@ T = TypeVar("T")
 Work = Generator[None, None, T]
 Evaluated = tuple[Value | Blocked, Truth]
 """A value, and the condition under which it is undefined."""
+Shattering = Callable[[Mapping[str, Value], str], Callable[[int], tuple[int, ...] | None]]
+"""From the data and the text `vc(S)` to a function that gives the indices of k points that S shatters, if any."""
 log = logging.getLogger("shatterproof.search")
 
 
@@ -68,6 +70,8 @@ class Prover:
         """The proved claims that it may build on."""
         self.leaves_time = False
         """Whether to stop early by as long as its steps took to check, so that they can be checked again."""
+        self.shattering: Shattering | None = None
+        """Has whatever will check the certificate go through a large system, so that this is done only once."""
         self._strategy = strategy
         self._found = found
         self._tasks: dict[Hashable, Work[Any] | None] = {}

@@ -35,7 +35,7 @@ from shatterproof.language.errors import InputError
 from shatterproof.language.syntax import Claim, Node
 from shatterproof.search.derivations import Estimator
 from shatterproof.search.dimension.families import encoding_for
-from shatterproof.search.prover import Evaluated, Prover, finish
+from shatterproof.search.prover import Evaluated, Prover, Shattering, finish
 from shatterproof.search.reasons import reason
 from shatterproof.search.strategies import strategy
 
@@ -89,11 +89,17 @@ def new_prover(
 
 
 def settle(
-    claim: Claim, read: Data, theorems: bool, cache: SearchCache, formula: bool, borrowed: Borrowed = _NOTHING
+    claim: Claim,
+    read: Data,
+    theorems: bool,
+    cache: SearchCache,
+    formula: bool,
+    borrowed: Borrowed = _NOTHING,
+    shattering: Shattering | None = None,
 ) -> Attempt:
     """Search until the time limit. A term that need not be a `formula` may get a certificate for its bounds alone."""
     prover = new_prover(claim.formula, read, theorems, cache, borrowed)
-    prover.leaves_time = not formula
+    prover.leaves_time, prover.shattering = not formula, shattering
     with prover.proof.in_force():
         answer, steps, late = _search(prover, claim, formula)
         with time_limit(max(remaining(), GRACE_SECONDS)):
