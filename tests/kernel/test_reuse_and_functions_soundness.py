@@ -22,6 +22,7 @@ from shatterproof.kernel.api import (
 )
 from shatterproof.kernel.core.spaces.functions import Functions
 from shatterproof.kernel.format.files import load
+from shatterproof.kernel.theories.reuse.instances import universal_parts
 from shatterproof.language.scope import encodings
 from shatterproof.language.source import Source
 from shatterproof.search.prover import finish
@@ -129,3 +130,34 @@ def test_two_earlier_claims_do_not_share_the_name_of_two_files(tmp_path):
     using = [tmp_path / name / "c.claims" for name in ("one", "two")]
     with pytest.raises(sp.InputError, match="names two files"):
         sp.check("claim both by one, two: forall x in reals: x^2 >= 0", using=using)
+
+
+def two_folders(tmp_path, lemma, claim):
+    """`p.csv` has two rows in one folder and three in the other. Each has a copy of the lemma and of the claim."""
+    for name, rows in ("one", "1\n2\n"), ("two", "1\n2\n3\n"):
+        (folder := tmp_path / name).mkdir()
+        (folder / "p.csv").write_text(f"x\n{rows}")
+        (folder / "c.claims").write_text(f'let file = "p.csv"\n{claim}\n')
+        (folder / "lemma.claims").write_text(lemma)
+
+
+def test_a_check_in_one_folder_does_not_stand_for_the_file_of_another(shatterproof, tmp_path):
+    two_folders(tmp_path, 'claim a: size(points("p.csv")) = 2', "claim c by a: size(points(file)) = 2")
+    run = shatterproof("check", "one/c.claims", "two/c.claims", "--using=one/lemma.claims")
+    assert "1 proved" in run.out and "names two files" in run.err
+
+
+def test_a_record_does_not_stand_for_the_file_of_another_folder(shatterproof, tmp_path):
+    claim = "claim c: size(P) = 2 and forall z in reals: z^2 + 2 >= size(points(file))"
+    two_folders(tmp_path, 'let P = points("p.csv")', claim)
+    assert shatterproof("check", "one/c.claims", "--using=one/lemma.claims", "--proofs=proofs").code == 0
+    (tmp_path / "one/p.csv").replace(tmp_path / "two/p.csv")
+    (tmp_path / "one/p.csv").write_text("x\n1\n2\n3\n")
+    assert "names two files" in shatterproof("check", "one/c.claims", "--using=two/lemma.claims", "--proofs=proofs").err
+
+
+def test_unfolding_an_earlier_claim_heeds_the_clock():
+    doubled = "".join(f"let a{i + 1} = a{i} and a{i}\n" for i in range(20))
+    claim = proof_of(f"let a0 = true\n{doubled}a20").claim
+    with pytest.raises(OutOfTime), time_limit(0.01):
+        universal_parts(claim)

@@ -24,7 +24,7 @@ from shatterproof.run.jobs import Job, job_in_file
 from shatterproof.run.lending import Loan, lineage, loan_key, withheld
 from shatterproof.run.options import Options
 from shatterproof.run.records import Record, Records
-from shatterproof.run.sources import Sources, refuse_namesakes
+from shatterproof.run.sources import Sources, reads_in_several_folders, refuse_namesakes
 from shatterproof.search.sat.pools import Pool
 from shatterproof.search.sat.proof_files import ProofFile
 from shatterproof.search.sat.workers import NeedsPool, current, on_one_worker, workers
@@ -172,10 +172,16 @@ class Session:
 
         with time_limit(remaining() * (1 if job.formula else _SHARE_OF_A_TERM)):
             theorems, borrowed = self.options.theorems, self._borrowed(job)
-            attempt = settle(job.claim, self._sources, theorems, self._search_cache, job.formula, borrowed, shattering)
+            attempt = settle(
+                job.claim, self._sources, theorems, self._cache_for(job), job.formula, borrowed, shattering
+            )
         found = attempt.certificate
         certificate = encode(found, self._sources.stored(found.data)) if found else None
         return Found(certificate, attempt.reason, attempt.out_of_time)
+
+    def _cache_for(self, job: Job) -> SearchCache:
+        """What is found in the cache is not evaluated, and so would not open the file of its own folder."""
+        return SearchCache() if _may_have_namesakes(job.claim) else self._search_cache
 
     def _send_away(self, jobs: Sequence[Job], pool: Pool) -> dict[int, _Elsewhere]:
         """Start the searches that other processes can do. They are filed under the `id` of their job."""
@@ -269,10 +275,11 @@ class Session:
     def _current_data(self, job: Job, certificate: dict[str, Json]) -> dict[str, Value]:
         """What the certificate names, as it is now. Only the claim and those before it say which files to open."""
         decoded, borrowed = decode(certificate, lambda _: 0), Borrowed((), self._borrowed(job).data)
-        proof = new_prover(job.claim.formula, self._sources, cache=self._search_cache, borrowed=borrowed).proof
+        proof = new_prover(job.claim.formula, self._sources, cache=self._cache_for(job), borrowed=borrowed).proof
         proof.conclude()
+        to_the_end = _may_have_namesakes(job.claim)
         for step in decoded.steps:  # some files are read only once a fact is known
-            if decoded.data.keys() <= proof.setting.data.keys():
+            if not to_the_end and decoded.data.keys() <= proof.setting.data.keys():
                 break
             proof.add(step)
             proof.conclude()
@@ -302,6 +309,10 @@ class Session:
 
 def _reads_data(claim: Claim) -> bool:
     return any(node.kind == "text" for node in claim.formula.walk())
+
+
+def _may_have_namesakes(claim: Claim) -> bool:
+    return reads_in_several_folders(*(each.formula for each in lineage(claim)))
 
 
 def _state(outcome: Outcome) -> str:

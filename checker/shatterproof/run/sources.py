@@ -1,6 +1,6 @@
 """The data of a run: each file is read once, and each Python value converted once."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from pathlib import Path
 
@@ -67,10 +67,19 @@ class Sources:
 def refuse_namesakes(*claims: Node) -> None:
     """A certificate knows data by the text of the call that reads them, so one text cannot mean two files."""
     folders: dict[str, Path] = {}
-    for node in (node for claim in claims for node in claim.walk()):
-        reads = node.kind == "builtin" and BUILTINS[node.name].arity.options
-        if reads and folders.setdefault(node.digest, _folder(node.place)) != _folder(node.place):
+    for node in _reading_calls(claims):
+        if folders.setdefault(node.digest, _folder(node.place)) != _folder(node.place):
             raise InputError(f"`{node.text}` stands in files of two folders; spell one path differently", node.place)
+
+
+def reads_in_several_folders(*claims: Node) -> bool:
+    """Then two calls whose paths are computed may be namesakes too, which shows only when each of them is evaluated."""
+    return len({_folder(node.place) for node in _reading_calls(claims)}) > 1
+
+
+def _reading_calls(claims: Iterable[Node]) -> Iterator[Node]:
+    nodes = (node for claim in claims for node in claim.walk())
+    return (node for node in nodes if node.kind == "builtin" and BUILTINS[node.name].arity.options)
 
 
 def _folder(place: Place) -> Path:

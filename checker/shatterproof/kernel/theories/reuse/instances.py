@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from shatterproof.clock import tick
 from shatterproof.kernel.core.algebra import reals
 from shatterproof.kernel.core.algebra.numbers import INF
 from shatterproof.kernel.core.algebra.polynomials import (
@@ -45,6 +46,7 @@ from shatterproof.language.syntax import Node
 
 def universal_parts(claim: Node) -> list[Node]:
     """The `forall`s that a claim is the conjunction of, perhaps with other formulas. Each is true if the claim is."""
+    tick()
     if (claim.kind, claim.name) == ("logic", "and"):
         return [part for arg in claim.args for part in universal_parts(arg)]
     if claim.definition and not claim.args:
