@@ -9,7 +9,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Generic, TypeVar
 
-from shatterproof.kernel.api import Monomial, Products, Rational, Term, normal, product, terms_of
+from shatterproof.kernel.api import (
+    Monomial,
+    Products,
+    Rational,
+    Symbol,
+    Term,
+    collect,
+    normal,
+    product,
+    symbols_of,
+    terms_of,
+)
 from shatterproof.search import simplex
 from shatterproof.search.identities import IdentityLemma, identity
 
@@ -24,6 +35,11 @@ class Inequality:
         self.factors, self.strict = factors, strict
         self.term = factors[0] if len(factors) == 1 else product(factors)
         self.row = dict(sorted(terms_of(self.term).items()))
+
+    @property
+    def sides(self) -> list[Term]:
+        """The greater and the lesser, both with positive coefficients."""
+        return [collect({m: c * sign for m, c in self.row.items() if c * sign > 0}) for sign in (1, -1)]
 
     def holds(self, values: LpValues) -> bool:
         value = value_of(self.term, values)
@@ -58,6 +74,16 @@ def check(rows: Sequence[Row]) -> LpValues | InfeasibleCore[Row]:
 def squares_among(monomials: Iterable[Monomial]) -> list[tuple[Term, ...]]:
     """The factors of each monomial that is a square, which the linearisation does not know to be at least 0."""
     return [tuple(symbol.term for symbol in m) for m in sorted(set(monomials)) if m and m[::2] == m[1::2]]
+
+
+def symbols_among(rows: Iterable[Inequality]) -> list[Symbol]:
+    return sorted({symbol for each in rows for symbol in symbols_of(each.term)})
+
+
+def without(monomial: Monomial, symbol: Symbol) -> Monomial:
+    """The monomial divided by one of its symbols."""
+    index = monomial.index(symbol)
+    return monomial[:index] + monomial[index + 1 :]
 
 
 def multiplied_out(monomial: Monomial, values: LpValues) -> Rational:

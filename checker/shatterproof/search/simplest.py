@@ -1,4 +1,6 @@
-"""The simplest rational in an interval, as in the Stern-Brocot tree."""
+"""Simple rationals, as in the Stern-Brocot tree."""
+
+from fractions import Fraction
 
 from shatterproof.kernel.api import Rational, floor, ratio
 
@@ -17,3 +19,9 @@ def simplest(low: Rational, high: Rational) -> Rational:
     for whole in reversed(wholes):
         number = whole + ratio(1, number)
     return number
+
+
+def nearest(number: Rational, denominator: int) -> Rational:
+    """Of those with at most this denominator."""
+    close = Fraction(int(number.numerator), int(number.denominator)).limit_denominator(denominator)
+    return ratio(close.numerator, close.denominator)

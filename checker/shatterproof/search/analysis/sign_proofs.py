@@ -29,6 +29,7 @@ from shatterproof.kernel.api import (
     infer_on,
     linear_in,
     quotient,
+    reals,
     show,
     symbols_of,
     terms_of,
@@ -122,7 +123,7 @@ class SignSearch:
             yield RegionInference("expand"), 0
             return
         factors = [(factor, times) for factor, times in quotient(term) if isinstance(factor, Poly)]
-        scaled = [times for factor, times in factors if not _is_exponential(factor)] == [1]
+        scaled = [times for factor, times in factors if not reals.is_exponential(factor)] == [1]
         if not scaled or functions_of(term, "inverse"):
             yield RegionInference("factors"), 0
             mixed = [f for f, times in factors if times % 2 and sampled_signs(self.points(region), f) == BOTH]
@@ -203,10 +204,6 @@ def _is_elementary(term: Term) -> bool:
     """Whether it has a derivative as a term."""
     known = ("exp", "ln", "root", "inverse", "sin")
     return all(symbol.function in known and _is_elementary(symbol.args[0]) for symbol in functions_of(term))
-
-
-def _is_exponential(term: Poly) -> bool:
-    return len(term.terms) == 1 and all(symbol.function == "exp" for symbol in term.symbols)
 
 
 def _suffices(signs: Signs, strict: bool) -> bool:

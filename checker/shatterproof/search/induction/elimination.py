@@ -17,16 +17,15 @@ from shatterproof.kernel.api import (
     Term,
     coefficients,
     collect,
-    is_whole,
     symbols_of,
     terms_of,
     total,
 )
 from shatterproof.search.identities import IdentityLemma, identity
-from shatterproof.search.linear_theory import Inequality, InfeasibleCore, LpValues, check
+from shatterproof.search.linear_theory import Inequality, InfeasibleCore, LpValues, check, symbols_among
 from shatterproof.search.prover import Work, limited
 from shatterproof.search.signs import real_arithmetic
-from shatterproof.search.signs.arguments import IntegerLemma, SignLemma
+from shatterproof.search.signs.arguments import SignLemma
 from shatterproof.search.signs.function_laws import add_congruences, range_terms
 from shatterproof.search.signs.lemma_solver import LemmaSolver
 from shatterproof.search.signs.real_arithmetic import add_factors, factors_of
@@ -59,9 +58,9 @@ def refutes(smt: LemmaSolver) -> Work[bool]:
 
 def _add_bounds(smt: LemmaSolver, rows: Sequence[Inequality]) -> bool:
     """A positive integer is at least 1, and a function keeps to its range."""
-    whole = [smt.add(IntegerLemma(each.term), [True]) for each in rows if each.strict and is_whole(each.term)]
-    symbols = sorted({symbol for each in rows for symbol in symbols_of(each.term)})
-    return any([*whole, *(smt.add_law(SignLemma(term)) for symbol in symbols for term in range_terms(symbol))])
+    tightened = real_arithmetic.tighten(smt, rows)
+    ranges = (term for symbol in symbols_among(rows) for term in range_terms(symbol))
+    return sum(smt.add_law(SignLemma(term)) for term in ranges) > 0 or tightened
 
 
 def _choices_of_unknowns(symbols: set[Symbol]) -> Iterator[set[Symbol]]:
@@ -75,7 +74,7 @@ def _choices_of_unknowns(symbols: set[Symbol]) -> Iterator[set[Symbol]]:
 
 def _add_nonlinear(smt: LemmaSolver, rows: Sequence[Inequality], values: LpValues) -> Work[bool]:
     """By elimination; or else by products of the rows that are free of the unknowns, if the model breaks one."""
-    symbols = {symbol for each in rows for symbol in symbols_of(each.term)}
+    symbols = set(symbols_among(rows))
     remainders = []
     for unknowns in _choices_of_unknowns(symbols):
         at_model = partial(_with_values, {symbol: values.get((symbol,), 0) for symbol in symbols - unknowns})

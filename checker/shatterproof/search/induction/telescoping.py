@@ -20,7 +20,7 @@ from shatterproof.kernel.api import (
 )
 from shatterproof.search.induction.plans import Plan
 from shatterproof.search.induction.sums import compared, indexed_in, trimmed, unused_name, usual_term
-from shatterproof.search.induction.triggers import text_of
+from shatterproof.search.reuse.terms import text_of
 
 _MOST_DEGREE = 6
 _FIRST_TERMS = 1, 3

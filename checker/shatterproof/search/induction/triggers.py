@@ -10,19 +10,16 @@ from itertools import permutations
 from shatterproof.kernel.api import (
     Earlier,
     Instance,
-    Poly,
     Symbol,
     Term,
-    atoms,
-    formula,
     instance_of,
     symbols_in,
     universal_parts,
 )
-from shatterproof.language.scope import QUALIFIER
 from shatterproof.language.syntax import Node
 from shatterproof.search.induction.plans import Cited, Plan
 from shatterproof.search.prover import Prover
+from shatterproof.search.reuse.terms import polynomials_in, text_of
 
 _FUNCTIONS = ("binom", "sauer", "factorial", "ln")
 _MOST_MATCHES = 12
@@ -58,7 +55,7 @@ class Library:
                     texts = {name: text_of(self._prover, value) for name, value in values.items()}
                     nodes = {name: self._prover.proof.context().parse(t, tuple(env)) for name, t in texts.items()}
                     truth = instance_of(self._prover.proof.evaluator(), forall, nodes, env)
-                    terms = [atom.meaning for atom in atoms(truth) if isinstance(atom.meaning, Poly)]
+                    terms = polynomials_in(truth)
                     self._known[forall, chosen] = Match(
                         Cited(Instance(earlier, tuple(texts.items()), part), (forall, nodes)),
                         frozenset(s for s in symbols_in(truth) if s.function and s.variables),
@@ -75,10 +72,6 @@ class Library:
 
 def citing(plan: Plan, matches: Sequence[Match]) -> Plan:
     return replace(plan, cited=(*plan.cited, *(match.cited for match in matches))) if matches else plan
-
-
-def text_of(prover: Prover, term: Term) -> str:
-    return prover.name.tidy(formula(term, QUALIFIER)).replace("'", "")
 
 
 def _triggers(forall: Node) -> list[Node]:

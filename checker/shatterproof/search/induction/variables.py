@@ -7,8 +7,7 @@ from itertools import combinations
 from shatterproof.kernel.api import Poly, Symbol, Term, conjuncts, is_whole, linear_in, reals, variables_of
 from shatterproof.search.induction.plans import Plan
 from shatterproof.search.induction.sums import indexed_in
-from shatterproof.search.induction.triggers import text_of
-from shatterproof.search.reuse.terms import polynomials_in
+from shatterproof.search.reuse.terms import polynomials_in, text_of
 
 _MOST_VARIABLES = 3
 

@@ -1,25 +1,22 @@
 """Refutes a statement together with given instances by lazy SMT, and drops the instances that are not needed."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import TypeAlias
 
 from shatterproof.kernel.api import (
-    Argument,
     Blocked,
-    Earlier,
+    ByInstances,
     Exists,
     Instance,
-    Named,
     Problem,
+    Quantified,
     Rejected,
     TooLarge,
-    TrueSign,
     Truth,
+    WithInstances,
     negate,
 )
-from shatterproof.language.syntax import Node
 from shatterproof.search.linear_theory import Inequality
 from shatterproof.search.prover import Prover, Work, limited
 from shatterproof.search.reuse.candidates import Candidate
@@ -28,19 +25,7 @@ from shatterproof.search.signs.lazy_smt import find_model, prepared
 from shatterproof.search.signs.lemma_solver import LemmaSolver, is_stateable
 from shatterproof.search.signs.real_arithmetic import inequalities
 
-Statement: TypeAlias = Callable[[Sequence[tuple[Node, Mapping[str, Node]]], tuple[TrueSign, ...]], Exists]
-"""What is to be refuted, given instances and signs as `WithInstances` takes them."""
 _SLICES_FOR_A_CONDITION = 10
-
-
-@dataclass(frozen=True)
-class Found:
-    instances: tuple[Instance, ...]
-    """Of earlier claims and of lemmas."""
-    own: tuple[tuple[Hashable, Named[str]], ...]
-    """Of the caller's hypotheses. In the statement, these come first."""
-    argument: Argument
-    signs: tuple[TrueSign, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -54,13 +39,12 @@ class Gap:
 @dataclass(frozen=True)
 class Attempts:
     prover: Prover
-    statement: Statement
+    goal: Quantified
 
     def with_instances(self, chosen: Sequence[Candidate]) -> Exists:
-        return self.statement([(candidate.of.forall, candidate.nodes) for candidate in chosen], ())
+        return WithInstances(self.goal, [(candidate.of.forall, candidate.nodes) for candidate in chosen])
 
-    def refute(self, chosen: Sequence[Candidate], slices: int, thorough: bool) -> Work[Found | Gap]:
-        chosen = sorted(chosen, key=lambda candidate: isinstance(candidate.of.source, Earlier))
+    def refute(self, chosen: list[Candidate], slices: int, thorough: bool) -> Work[ByInstances | Gap]:
         with suppress(Blocked, Rejected, TooLarge):
             if (problem := (yield from prepared(self.prover, goal := self.with_instances(chosen)))) is None:
                 return Gap(chosen)
@@ -70,7 +54,7 @@ class Attempts:
             return (yield from self._smallest(chosen, (yield from smt.used_lemmas()))) or Gap(chosen)
         return Gap(chosen)
 
-    def _smallest(self, chosen: list[Candidate], lemmas: list[SmtLemma]) -> Work[Found | None]:
+    def _smallest(self, chosen: list[Candidate], lemmas: list[SmtLemma]) -> Work[ByInstances | None]:
         """Deletion-based minimisation with the lemmas fixed, in ever smaller groups."""
         size = len(chosen)
         while size:
@@ -81,9 +65,8 @@ class Attempts:
             size = min(len(chosen), (size + 2) // 3) if size > 1 else 0
         if (argument := (yield from argument_from(self.prover, self.with_instances(chosen), lemmas))) is None:
             return None
-        lent = (Instance(c.of.source, c.values, c.of.part) for c in chosen if isinstance(c.of.source, Earlier))
-        own = ((c.of.source, c.values) for c in chosen if not isinstance(c.of.source, Earlier))
-        return Found(tuple(lent), tuple(own), argument)
+        instances = tuple(Instance(c.of.source, c.values, c.of.part) for c in chosen)
+        return ByInstances(self.prover.name.about(self.goal), instances, argument)
 
     def shows(self, chosen: Sequence[Candidate], condition: Truth) -> Work[bool]:
         """Whether the condition is found to hold wherever the statement and the instances do."""

@@ -40,14 +40,14 @@ _IN_A_SLICE = 40
 
 @dataclass(frozen=True)
 class Universal:
-    """One `forall` of an earlier claim, of a lemma, or of a hypothesis, which `source` stands for."""
+    """One `forall` of an earlier claim or of a lemma."""
 
-    source: Hashable
+    source: Earlier
     part: int
     forall: Node
 
 
-def universals(claims: Mapping[Hashable, Node] | Mapping[Earlier, Node]) -> list[Universal]:
+def universals(claims: Mapping[Earlier, Node]) -> list[Universal]:
     return [Universal(key, *part) for key, claim in claims.items() for part in enumerate(universal_parts(claim))]
 
 

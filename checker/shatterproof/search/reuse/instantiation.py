@@ -1,17 +1,13 @@
-"""Refutes a statement with ever more instances: of hypotheses, of earlier claims, and of the shipped lemmas."""
+"""Refutes a statement with ever more instances: of earlier claims, and of the shipped lemmas."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from functools import partial
+from collections.abc import Sequence
 from itertools import islice
-from types import MappingProxyType
 
 from shatterproof.kernel.api import ByInstances, Quantified, WithInstances
-from shatterproof.language.syntax import Node
 from shatterproof.search.prover import Prover, Work
-from shatterproof.search.reuse.attempts import Attempts, Found, Gap, Statement
+from shatterproof.search.reuse.attempts import Attempts, Gap
 from shatterproof.search.reuse.candidates import Candidate, Matcher, Universal, universals
 from shatterproof.search.reuse.lemmas import functions_named, lemmas_about
-from shatterproof.search.reuse.matching import Assignment
 from shatterproof.search.reuse.missing import missing_step
 from shatterproof.search.reuse.tangents import tangents
 from shatterproof.search.reuse.terms import Terms
@@ -29,103 +25,71 @@ def from_earlier(prover: Prover, goal: Quantified) -> Work[bool]:
     """With the claims that `by` names. True if that settles the goal; otherwise a note says what is missing."""
     if (yield from prepared(prover, WithInstances(goal, ()))) is None:
         return False
-    search = _Search(prover, goal, partial(WithInstances, goal), {}, ())
-    if (found := (yield from search.likeliest())) is None:
-        words = yield from missing_step(search.attempts, search.matcher.terms, goal, search.claims, search.best)
+    search = _Search(prover, goal)
+    if (step := (yield from search.likeliest())) is None:
+        words = yield from missing_step(search.attempts, search.matcher.terms, search.claims, search.best)
         prover.note(goal, "missing", words)
-        found = yield from search.others()
-    return found is not None and prover.add(ByInstances(prover.name.about(goal), found.instances, found.argument))
+        step = yield from search.others()
+    return step is not None and prover.add(step)
 
 
 def from_lemmas(prover: Prover, goal: Quantified) -> Work[bool]:
     """With the laws of the functions that the goal mentions, and the shipped lemmas about them."""
-    found = None if universals(prover.earlier) else (yield from refutation(prover, goal))
-    return found is not None and prover.add(ByInstances(prover.name.about(goal), found.instances, found.argument))
-
-
-def refutation(
-    prover: Prover,
-    goal: Quantified,
-    statement: Statement | None = None,
-    hypotheses: Mapping[Hashable, Node] = MappingProxyType({}),
-    always: Iterable[tuple[Hashable, Assignment]] = (),
-    effort: int = 2,
-) -> Work[Found | None]:
-    """Refute the `statement`, by default the goal, with instances in the goal's variables.
-
-    The `hypotheses` are `forall`s to instantiate beside the earlier claims, and `always` lists instances to begin with.
-    An `effort` of 1 tries only the instances that triggers determine.
-    """
-    statement = statement or partial(WithInstances, goal)
-    if (yield from prepared(prover, statement([], ()))) is None:
-        return None
-    search = _Search(prover, goal, statement, hypotheses, always)
-    if effort == 1:
-        return (yield from search.matched())
-    return (yield from search.likeliest()) or (yield from search.others())
+    if universals(prover.earlier) or (yield from prepared(prover, WithInstances(goal, ()))) is None:
+        return False
+    search = _Search(prover, goal)
+    step = (yield from search.likeliest()) or (yield from search.others())
+    return step is not None and prover.add(step)
 
 
 class _Search:
-    def __init__(
-        self,
-        prover: Prover,
-        goal: Quantified,
-        statement: Statement,
-        hypotheses: Mapping[Hashable, Node],
-        always: Iterable[tuple[Hashable, Assignment]],
-    ) -> None:
-        self.attempts = Attempts(prover, statement)
-        self.matcher = Matcher(Terms(prover, goal, statement([], ())), goal.binders)
-        self.claims = universals(hypotheses) + universals(prover.earlier)
+    def __init__(self, prover: Prover, goal: Quantified) -> None:
+        self.attempts = Attempts(prover, goal)
+        self.matcher = Matcher(Terms(prover, goal), goal.binders)
+        self.claims = universals(prover.earlier)
         self.lemmas = universals(lemmas_about(functions_named(goal.node, *(of.forall for of in self.claims))))
-        sources = {of.source: of for of in reversed(self.claims + self.lemmas)}
-        self.always = list(filter(None, (self.matcher.instance(sources[key], values) for key, values in always)))
         self._gaps: dict[tuple[frozenset[Candidate], bool], Gap] = {}
         self.last = self.best = Gap(())
         """What the likeliest instances of the claims leave open."""
 
-    def matched(self) -> Work[Found | None]:
-        direct = yield from self.matcher.chain(self.claims, self.always)
-        return (yield from self._try(direct)) or (
-            yield from self._try((yield from self.matcher.chain(self.lemmas, direct)))
-        )
-
-    def likeliest(self) -> Work[Found | None]:
+    def likeliest(self) -> Work[ByInstances | None]:
         """Quick tries of the claims at their own variables, and of chains of their instances."""
-        if found := (yield from self._try([*self.always, *self.matcher.by_name(self.claims)])):
+        if found := (yield from self._try(self.matcher.by_name(self.claims))):
             return found
-        if found := (yield from self._try((yield from self.matcher.chain(self.claims, self.always)))):
+        if found := (yield from self._try((yield from self.matcher.chain(self.claims, ())))):
             return found
         self.best = self.last
         for rank, chain in enumerate((yield from self.matcher.chains(self.claims, _TRIED_AS_A_SEED))[:_MOST_CHAINS]):
             slices = _SLICES if rank else _SLICES_FOR_THE_BEST_CHAIN
-            if found := (yield from self._try([*self.always, *chain], slices=slices)):
+            if found := (yield from self._try(chain, slices=slices)):
                 return found
             if self.matcher.merit(chain) > self.matcher.merit(self.best.chosen):
                 self.best = self.last
         return None
 
-    def others(self) -> Work[Found | None]:
+    def others(self) -> Work[ByInstances | None]:
         """Tangents, thorough tries, and instances at all the terms of the pool."""
         return (
             (yield from self._with_tangents(_TANGENTS, False))
             or (yield from self._try(self.best.chosen, True))
-            or (yield from self._in_stages(self.claims, _TRIED_OF_A_CLAIM, self.always))
+            or (yield from self._in_stages(self.claims, _TRIED_OF_A_CLAIM, ()))
             or (yield from self._in_stages(self.lemmas, _TRIED_OF_A_LEMMA, self.best.chosen))
             or (yield from self._with_tangents(_TANGENTS[:2], True))
         )
 
-    def _try(self, chosen: Sequence[Candidate], thorough: bool = False, slices: int = _SLICES) -> Work[Found | None]:
+    def _try(
+        self, chosen: Sequence[Candidate], thorough: bool = False, slices: int = _SLICES
+    ) -> Work[ByInstances | None]:
         """If it fails, what is left open is `last`."""
         if (key := (frozenset(chosen), thorough)) not in self._gaps:
             outcome = yield from self.attempts.refute(list(dict.fromkeys(chosen)), slices, thorough)
-            if isinstance(outcome, Found):
+            if isinstance(outcome, ByInstances):
                 return outcome
             self._gaps[key] = outcome
         self.last = self._gaps[key]
         return None
 
-    def _with_tangents(self, counts: Sequence[int], thorough: bool) -> Work[Found | None]:
+    def _with_tangents(self, counts: Sequence[int], thorough: bool) -> Work[ByInstances | None]:
         """The tangents for the first gap are tried in groups, the first also with one for the gap that it leaves."""
         options = tangents(self.matcher, self.lemmas, self.best.rows, self.best.chosen)
         for count in counts:
@@ -138,7 +102,9 @@ class _Search:
                 return found
         return None
 
-    def _in_stages(self, claims: Sequence[Universal], most: int, chosen: Sequence[Candidate]) -> Work[Found | None]:
+    def _in_stages(
+        self, claims: Sequence[Universal], most: int, chosen: Sequence[Candidate]
+    ) -> Work[ByInstances | None]:
         ranked = yield from self.matcher.ranked(claims, most, chosen)
         for size in _STAGES:
             if found := (yield from self._try([*chosen, *ranked[:size]], size < _STAGES[-1])):

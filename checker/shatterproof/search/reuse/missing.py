@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 from shatterproof.kernel.api import (
-    Earlier,
     Literal,
     Poly,
     Quantified,
@@ -29,10 +28,9 @@ from shatterproof.search.signs.real_arithmetic import inequalities
 _LONGEST = 200
 
 
-def missing_step(
-    attempts: Attempts, terms: Terms, goal: Quantified, claims: Sequence[Universal], gap: Gap
-) -> Work[str]:
+def missing_step(attempts: Attempts, terms: Terms, claims: Sequence[Universal], gap: Gap) -> Work[str]:
     """A side condition that is not shown; or else the claims without an instance, and the inequality that is left."""
+    goal = attempts.goal
     firsts = list({candidate.of.source: candidate for candidate in reversed(gap.chosen)}.values())[::-1]
     for candidate in firsts:
         for text, condition in candidate.conditions(terms):
@@ -50,7 +48,7 @@ def missing_step(
 
 
 def _name(of: Universal) -> str:
-    return f"`{certificate_in(of.source).name}`" if isinstance(of.source, Earlier) else "the hypothesis"
+    return f"`{certificate_in(of.source).name}`"
 
 
 def _at(candidate: Candidate) -> str:
@@ -85,8 +83,7 @@ def _what_is_left(terms: Terms, goal: Quantified, gap: Gap) -> tuple[str, list[C
     while step := next(_eliminations(left, [bound for bound in bounds if bound[0] not in used]), None):
         used.append(step[0])
         left = step[1]
-    sides = (collect({m: c * sign for m, c in left.row.items() if c * sign > 0}) for sign in (1, -1))
-    return (" <= " if left.strict else " < ").join(_in_users_terms(terms, side) for side in sides), used
+    return (" <= " if left.strict else " < ").join(_in_users_terms(terms, side) for side in left.sides), used
 
 
 def _eliminations(

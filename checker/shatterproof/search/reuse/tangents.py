@@ -1,13 +1,11 @@
 """Where to take the tangent of ln or exp: at a point that lets its linear part cancel in the inequalities at hand."""
 
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 from itertools import permutations
 
 from shatterproof.kernel.api import (
     Monomial,
     Rational,
-    Symbol,
     Term,
     collect,
     is_rational,
@@ -17,9 +15,10 @@ from shatterproof.kernel.api import (
     terms_of,
 )
 from shatterproof.language.syntax import Node
-from shatterproof.search.linear_theory import Inequality
+from shatterproof.search.linear_theory import Inequality, without
 from shatterproof.search.reuse.candidates import Candidate, Matcher, Universal
 from shatterproof.search.signs.products import is_logarithm_law
+from shatterproof.search.simplest import nearest
 
 _SHARES = (2, 1, 4, 8)
 """The linear part of a tangent uses up the whole of another term, or a half of it, and so on."""
@@ -56,7 +55,7 @@ def _points(rows: Sequence[Inequality]) -> Iterator[tuple[str, Term]]:
     yield from (("ln", s.args[0]) for each, m, s in logarithms if each.row[m] > 0 and len(terms_of(s.args[0])) > 1)
     for share in _SHARES:
         for each, monomial, symbol in logarithms:
-            beside = collect({_without(monomial, symbol): max(each.row[monomial], -each.row[monomial]) * share})
+            beside = collect({without(monomial, symbol): max(each.row[monomial], -each.row[monomial]) * share})
             for other, c in each.row.items():
                 if c < 0 and not any(s.function == "ln" and s.variables for s in other):
                     yield "ln", reals.multiply(_rounded(other, -c), reals.inverse(beside))
@@ -85,15 +84,9 @@ def _boundaries(rows: Sequence[Inequality]) -> Iterator[Term]:
                     yield reals.multiply(collect({top: ratio(-a, b)}), reals.inverse(collect({bottom: 1})))
 
 
-def _without(monomial: Monomial, symbol: Symbol) -> Monomial:
-    index = monomial.index(symbol)
-    return monomial[:index] + monomial[index + 1 :]
-
-
 def _rounded(monomial: Monomial, c: Rational) -> Term:
     """With a simple fraction for each constant logarithm, so that no logarithm of that is needed."""
     for symbol in [s for s in monomial if s.function == "ln"]:
         if is_rational(low := ranges.rational_bounds(symbol.term)[0]):
-            near = Fraction(int(low.numerator), int(low.denominator)).limit_denominator(4)
-            monomial, c = _without(monomial, symbol), c * ratio(near.numerator, near.denominator)
+            monomial, c = without(monomial, symbol), c * nearest(low, 4)
     return collect({monomial: c})

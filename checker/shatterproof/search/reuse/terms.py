@@ -11,7 +11,6 @@ from shatterproof.kernel.api import (
     Conditions,
     Env,
     Evaluator,
-    Exists,
     Poly,
     Problem,
     Proof,
@@ -20,6 +19,7 @@ from shatterproof.kernel.api import (
     Term,
     Truth,
     Value,
+    WithInstances,
     atoms,
     formula,
     is_closed,
@@ -54,6 +54,11 @@ def polynomials_in(truth: Truth) -> list[Poly]:
     return [atom.meaning for atom in atoms(truth) if isinstance(atom.meaning, Poly)]
 
 
+def text_of(prover: Prover, term: Term) -> str:
+    """In the user's names for the variables."""
+    return prover.name.tidy(formula(term, QUALIFIER)).replace("'", "")
+
+
 def functions_in(*terms: Term) -> list[Symbol]:
     """The symbols that apply a function, nested ones included."""
     outer = sorted({symbol for term in terms for symbol in symbols_of(term) if symbol.function})
@@ -61,9 +66,9 @@ def functions_in(*terms: Term) -> list[Symbol]:
 
 
 class Terms:
-    def __init__(self, prover: Prover, goal: Quantified, statement: Exists) -> None:
+    def __init__(self, prover: Prover, goal: Quantified) -> None:
         self.proof = prover.proof
-        problem = Problem(recorder := Recorder(prover.proof), statement)
+        problem = Problem(recorder := Recorder(prover.proof), WithInstances(goal, ()))
         self.root, self.env = problem.root, dict(goal.env) | problem.fresh[0]
         self.subterms = recorder.met
         self.functions = functions_in(*polynomials_in(self.root))
@@ -92,7 +97,7 @@ class Terms:
     def _written(self, value: Value | None) -> str | None:
         text = None
         if isinstance(value, Poly):
-            text = self._prover.name.tidy(formula(value, QUALIFIER)).replace("'", "")
+            text = text_of(self._prover, value)
             text = re.sub(r"^\(1/\((\w+)\)\)\*(\w+)$", r"\2/\1", text)
             text = re.sub(r"\*\(1/\((\w+)\)\)", r"/\1", text)
         elif value is not None and is_closed(value):

@@ -42,9 +42,7 @@ def may_lie_on_lines(family: Family) -> bool:
 def by_collinearity(members: Labellings) -> Work[bool]:
     """The points are sorted strictly along a direction."""
     identities = [lemma for h in member_atoms(members.family) for lemma in _identities(members, h)]
-    for mask in members.statements:
-        yield from members.add(mask, identities)
-    return not (yield from members.smt.solve())
+    return members.refuted_by(identities)
 
 
 def _identities(members: Labellings, h: Poly) -> Iterator[IdentityLemma]:

@@ -9,7 +9,6 @@ from shatterproof.kernel.api import (
     Rational,
     Symbol,
     Term,
-    collect,
     floor,
     is_rational,
     is_whole,
@@ -24,7 +23,7 @@ from shatterproof.kernel.api import (
     unrounded,
     variables_of,
 )
-from shatterproof.search.linear_theory import Inequality, LpValues, value_of
+from shatterproof.search.linear_theory import Inequality, LpValues, symbols_among, value_of
 from shatterproof.search.prover import Work
 from shatterproof.search.signs.arguments import CongruenceLemma, IntegerLemma, RisingLemma, RoundingLemma, SignLemma
 from shatterproof.search.signs.lemma_solver import LemmaSolver
@@ -41,7 +40,7 @@ def refine(smt: LemmaSolver, rows: Sequence[Inequality], values: LpValues, thoro
     """Add lemmas against the rows, the cheapest kind first. False if there are no more, or only costly ones."""
     if len(smt.lemmas) > _MOST_LEMMAS:
         return False
-    symbols = _symbols(rows)
+    symbols = symbols_among(rows)
     signs = [*(term for symbol in symbols for term in range_terms(symbol)), *_exponential_laws(symbols)]
     signs += [each.term for each in rows if any(s.function in ("inverse", "max") for s in symbols_of(each.term))]
     return (
@@ -60,7 +59,7 @@ def decide_constants(smt: LemmaSolver, rows: Sequence[Inequality]) -> bool:
 
 def add_congruences(smt: LemmaSolver, rows: Sequence[Inequality], values: LpValues) -> bool:
     """For the applications whose values differ, while their arguments may not. Monotonicity serves for exp and ln."""
-    applied = [s for s in _symbols(rows) if s.function not in ("", "exp", "ln") and s.variables]
+    applied = [s for s in symbols_among(rows) if s.function not in ("", "exp", "ln") and s.variables]
     added = 0
     for first, second in combinations(applied, 2):
         alike = (first.function, len(first.args)) == (second.function, len(second.args))
@@ -69,10 +68,6 @@ def add_congruences(smt: LemmaSolver, rows: Sequence[Inequality], values: LpValu
             if all(value_of(gap, values) == 0 or not terms_of(gap).keys() <= values.keys() for gap in gaps):
                 added += smt.add_law(CongruenceLemma(first.term, second.term))
     return added > 0
-
-
-def _symbols(rows: Sequence[Inequality]) -> list[Symbol]:
-    return sorted({symbol for each in rows for symbol in symbols_of(each.term)})
 
 
 def range_terms(symbol: Symbol) -> Iterator[Term]:
@@ -112,17 +107,17 @@ def _take_logarithms(smt: LemmaSolver, rows: Sequence[Inequality]) -> int:
     """Of both sides of each inequality that has a power, alone on its side."""
     added = 0
     for each in rows:
-        sides = [collect({m: c * sign for m, c in each.row.items() if c * sign > 0}) for sign in (1, -1)]
+        sides = each.sides
         if 0 not in sides and any(_is_power(side) for side in sides) and len(each.row) <= 3:
             added += _add_logarithms(smt, *sorted(sides, key=str))
     return added
 
 
 def _is_power(term: Term) -> bool:
-    return isinstance(term, Poly) and len(term.terms) == 1 and any(map(_is_exponential, term.symbols))
+    return isinstance(term, Poly) and len(term.terms) == 1 and any(map(_is_variable_power, term.symbols))
 
 
-def _is_exponential(symbol: Symbol) -> bool:
+def _is_variable_power(symbol: Symbol) -> bool:
     return symbol.function == "exp" and bool(symbol.variables)
 
 
@@ -170,7 +165,7 @@ def _split_logarithm(smt: LemmaSolver, symbol: Symbol, values: LpValues) -> bool
 
 def _compare_arguments(smt: LemmaSolver, rows: Sequence[Inequality], symbols: Sequence[Symbol]) -> bool:
     """Monotonicity. The logarithm of a power brings in the symbols of its exponent, for the later lemmas to use."""
-    hidden = (s for s in symbols if _is_exponential(s) and not symbols_of(s.args[0]) <= smt.problem.symbols.keys())
+    hidden = (s for s in symbols if _is_variable_power(s) and not symbols_of(s.args[0]) <= smt.problem.symbols.keys())
     if sum(_add_logarithms(smt, symbol.term, 1) for symbol in hidden):
         return True
     roots = (symbol for symbol in symbols if symbol.function == "root" and symbol.variables)

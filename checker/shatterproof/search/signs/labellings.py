@@ -4,7 +4,7 @@ A labelling is a mask: bit i is set if point i is inside. Lemmas are worked out 
 own parameters t1, t2, ..., and are renamed for each labelling that needs them.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from shatterproof.kernel.api import (
     Exceeds,
@@ -71,3 +71,9 @@ class Labellings:
         """Name the labelling's member, and add the identities for it."""
         if renaming := self.name(mask):
             yield from self.smt.add_all(map(renaming.lemma, identities))
+
+    def refuted_by(self, identities: Sequence[IdentityLemma]) -> Work[bool]:
+        """Whether no model is left once every labelling has a member with these identities."""
+        for mask in self.statements:
+            yield from self.add(mask, identities)
+        return not (yield from self.smt.solve())

@@ -1,13 +1,13 @@
 """Semidefinite cuts: squares of linear forms that are negative at the values which an LP gives to the monomials."""
 
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 from itertools import combinations
 
 from flint import fmpq
 
-from shatterproof.kernel.api import Rational, Symbol, Term, collect, ratio, terms_of
+from shatterproof.kernel.api import Symbol, Term, collect, ratio, terms_of
 from shatterproof.search.linear_theory import LpValues, value_of
+from shatterproof.search.simplest import nearest
 
 _DENOMINATORS = (4, 64, 4096)
 
@@ -25,7 +25,7 @@ def negative_squares(symbols: Sequence[Symbol], values: LpValues) -> Iterator[Te
         simple = (a + b * sign for a, b in combinations(basis, 2) for sign in (1, -1))
         exact = _negative_direction(basis, values)
         if exact is not None:
-            rounded = (collect({m: _near(c, bound) for m, c in terms_of(exact).items()}) for bound in _DENOMINATORS)
+            rounded = (collect({m: nearest(c, bound) for m, c in terms_of(exact).items()}) for bound in _DENOMINATORS)
             yield next(form for form in (*simple, *rounded, exact) if value_of(form * form, values) < 0)
 
 
@@ -44,8 +44,3 @@ def _negative_direction(basis: list[Term], values: LpValues) -> Term | None:
         else:
             basis = [other - first * ratio(cross, norm) for other, cross in zip(basis, crossing, strict=True)]
     return None
-
-
-def _near(number: Rational, denominator: int) -> Rational:
-    close = Fraction(int(number.numerator), int(number.denominator)).limit_denominator(denominator)
-    return ratio(close.numerator, close.denominator)

@@ -13,12 +13,11 @@ from shatterproof.kernel.api import (
     collect,
     less,
     ratio,
-    symbols_of,
     terms_of,
     variables_of,
 )
 from shatterproof.search.signs.arguments import RisingLemma
-from shatterproof.search.signs.lemma_solver import LemmaSolver
+from shatterproof.search.signs.lemma_solver import LemmaSolver, is_stateable
 
 _MOST_ARGUMENTS = 8
 """Of one function. Every two of them get a lemma."""
@@ -33,9 +32,8 @@ def add_monotonicity(smt: LemmaSolver, terms: Iterable[Term]) -> bool:
 def add_rising(smt: LemmaSolver, lemma: RisingLemma, when: Iterable[Truth]) -> bool:
     """False if the lemma is there already, says nothing, or could not be stated with the symbols of the problem."""
     arguments = lemma.first, lemma.second
-    if not all(symbol in smt.problem.symbols for term in arguments for symbol in symbols_of(term)):
-        return False
-    return not (lemma.function == "ln" and any(less(0, u) is False for u in arguments)) and smt.add(lemma, when)
+    is_void = lemma.function == "ln" and any(less(0, u) is False for u in arguments)
+    return not is_void and is_stateable(lemma, smt.problem) and smt.add(lemma, when)
 
 
 def _instances(polys: Sequence[Poly]) -> Iterator[RisingLemma]:

@@ -61,10 +61,7 @@ def parity_in(family: Family, n: int) -> Parity | None:
 
 
 def by_parity(parity: Parity, members: Labellings) -> Work[bool]:
-    identities = list(_identities(parity, members))
-    for mask in members.statements:
-        yield from members.add(mask, identities)
-    return not (yield from members.smt.solve())
+    return members.refuted_by(list(_identities(parity, members)))
 
 
 def _identities(parity: Parity, members: Labellings) -> Iterator[IdentityLemma]:

@@ -62,6 +62,11 @@ def are_real(rows: Sequence[Inequality], values: LpValues) -> bool:
     return not any(s.function for monomial in attained for s in monomial) and all(each.holds(attained) for each in rows)
 
 
+def tighten(smt: LemmaSolver, rows: Sequence[Inequality]) -> bool:
+    """Add that a positive integer is at least 1. True if that is new for any row."""
+    return sum(smt.add(IntegerLemma(each.term), [True]) for each in rows if each.strict and is_whole(each.term)) > 0
+
+
 def integral(smt: LemmaSolver, rows: Sequence[Inequality], values: LpValues) -> bool:
     """If an integer has a value that is not whole, add lemmas that cut it off."""
     broken = [
@@ -69,9 +74,8 @@ def integral(smt: LemmaSolver, rows: Sequence[Inequality], values: LpValues) -> 
     ]
     if not broken or smt.count(IntegerLemma) > _MOST_BRANCHES:
         return False
-    tightened = [smt.add(IntegerLemma(each.term), [True]) for each in rows if each.strict and is_whole(each.term)]
     variables = [symbol for symbol in broken if not symbol.function][:1]
-    return any(tightened) or any(smt.add(IntegerLemma(x.term - floor(values[x,])), [True]) for x in variables)
+    return tighten(smt, rows) or any(smt.add(IntegerLemma(x.term - floor(values[x,])), [True]) for x in variables)
 
 
 def nonlinear(smt: LemmaSolver, rows: Sequence[Inequality]) -> Work[bool]:

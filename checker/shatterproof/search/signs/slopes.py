@@ -12,7 +12,6 @@ from typing import NamedTuple
 from shatterproof.kernel.api import (
     Family,
     Literal,
-    Monomial,
     Poly,
     Rational,
     Symbol,
@@ -29,6 +28,7 @@ from shatterproof.kernel.api import (
     variables_of,
 )
 from shatterproof.search.identities import IdentityLemma, identity
+from shatterproof.search.linear_theory import without
 from shatterproof.search.prover import Work
 from shatterproof.search.signs.arguments import RisingLemma
 from shatterproof.search.signs.decomposition import Renaming, at_point, is_separable, member_atoms
@@ -76,13 +76,9 @@ def _layers(term: Term, x: Symbol) -> list[_Layer] | None:
 def _odd_power(term: Term, own: Symbol) -> _Layer | None:
     """The term is a * u^k + b, for a u that is linear in the symbol, just if its derivative has the factor u^(k-1)."""
     k = degree(term, [own])
-    derivative = collect({_without(m, own): c * m.count(own) for m, c in terms_of(term).items() if own in m})
+    derivative = collect({without(m, own): c * m.count(own) for m, c in terms_of(term).items() if own in m})
     bases = [factor for factor in factors_of(derivative)[1] if own in symbols_of(factor)] if k % 2 else []
     return _Layer(bases[0], "power", k) if bases and bases == bases[:1] * (k - 1) else None
-
-
-def _without(monomial: Monomial, symbol: Symbol) -> Monomial:
-    return monomial[: (i := monomial.index(symbol))] + monomial[i + 1 :]
 
 
 def by_changes(masks: Iterable[int], n: int) -> list[int]:

@@ -107,9 +107,7 @@ def _by_cegar(theory_of: Callable[[Labellings], Theory], shattering: bool, membe
 def _by_dependence(members: Labellings) -> Work[bool]:
     smt, family = members.smt, members.family
     identities = [i for h in member_atoms(family) for i in dependence_identities(smt, family, h, members.rows)]
-    for mask in members.statements:
-        yield from members.add(mask, identities)
-    return not (yield from smt.solve())
+    return members.refuted_by(identities)
 
 
 def _by_algebra(members: Labellings) -> Work[bool]:

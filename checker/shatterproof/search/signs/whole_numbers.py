@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import combinations
 
-from shatterproof.kernel.api import Family, Poly, Symbol, Term, floor, polynomials_of, symbols_of
-from shatterproof.search.linear_theory import Inequality, LpValues, value_of
+from shatterproof.kernel.api import Family, Poly, Term, floor, polynomials_of
+from shatterproof.search.linear_theory import Inequality, LpValues, symbols_among, value_of
 from shatterproof.search.signs.arguments import RoundingLemma
 from shatterproof.search.signs.lemma_solver import LemmaSolver
 
@@ -30,7 +30,7 @@ def cut_off(smt: LemmaSolver, rows: Sequence[Inequality], values: LpValues) -> b
 
     The least difference goes first: a family that can be shifted bounds only differences.
     """
-    parts: list[Symbol] = sorted({s for each in rows for s in symbols_of(each.term) if s.function == "fraction"})
+    parts = [symbol for symbol in symbols_among(rows) if symbol.function == "fraction"]
     if sum(smt.add_law(RoundingLemma(part.term)) for part in parts):
         return True
     whole = [part.args[0] - part.term for part in parts]

@@ -107,7 +107,7 @@ def power(base: Term, exponent: int) -> Term:
         return numbers.rational_power(base, exponent)
     if exponent < 2:
         return base if exponent else 1
-    if _is_exponential(base):
+    if is_exponential(base):
         [c] = base.terms.values()
         return exp(ln(base if c > 0 else -base) * exponent) * (-1 if c < 0 and exponent % 2 else 1)
     if exponent * max(map(len, base.terms)) > _MOST_DEGREE:
@@ -117,7 +117,7 @@ def power(base: Term, exponent: int) -> Term:
     return multiply(multiply(half, half), base if exponent % 2 else 1)
 
 
-def _is_exponential(term: Poly) -> bool:
+def is_exponential(term: Poly) -> bool:
     return len(term.terms) == 1 and all(symbol.function == "exp" for symbol in term.symbols)
 
 
@@ -227,7 +227,7 @@ def root(term: Term, index: int) -> Term:
             exact = ratio(fmpz(term.numerator).root(index), fmpz(term.denominator).root(index))
             if exact == 1 == term or (exact != 1 and numbers.bits(exact) * index < 10**7 and exact**index == term):
                 return exact
-    elif not _is_exponential(term):
+    elif not is_exponential(term):
         return apply("root", term, index)
     return exp(ln(term) * ratio(1, index))
 
