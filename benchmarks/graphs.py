@@ -33,14 +33,19 @@ def generate(folder: Path) -> None:
     shapes["dense-160"] = np.argwhere(np.triu(rng.random((160, 160)) < 0.5, 1))
     places = rng.random((1500, 2))
     shapes["unit-disk-1500"] = np.argwhere(np.triu(np.linalg.norm(places[:, None] - places, axis=2) < 0.1, 1))
+    ring = np.arange(27_000).repeat(25)
+    near = (ring + np.tile(np.arange(1, 26), 27_000)) % 27_000
+    far = rng.integers(27_000, size=len(ring))
+    shapes["small-world-27000"] = np.column_stack([ring, np.where(rng.random(len(ring)) < 0.05, far, near)])
     for name, edges in shapes.items():
         np.savetxt(folder / f"{name}.edgelist", edges, fmt="%d")
 
 
 def compare(folder: Path, baseline: str):
+    """Each of our times is the better of two, since the very first run on a machine compiles."""
     totals = [0.0, 0.0]
     for path in sorted(folder.glob("*.edgelist")):
-        own = ours("eval", f'vc(closed_neighborhoods(graph("{path.resolve()}")))', "--json")
+        own = ours("eval", f'vc(closed_neighborhoods(graph("{path.resolve()}")))', "--json", repeats=2)
         other, value = timed([baseline, path], limit=LIMIT), json.loads(own.output)["results"][0]["value"]
         assert other.code or other.output.strip() == value
         theirs = f"no answer in {LIMIT} s" if other.code else f"{other.seconds:.2f} s"

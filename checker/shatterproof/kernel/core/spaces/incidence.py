@@ -9,6 +9,7 @@ from time import monotonic
 from typing import Self
 
 from shatterproof.clock import tick
+from shatterproof.kernel.core.errors import TooLarge
 from shatterproof.kernel.core.spaces.backtrack import CRAMPED, EXHAUSTED, FOUND, Adjacency, Ints, SearchState, advance
 
 SLICE = 5_000
@@ -85,7 +86,7 @@ class Incidence:
     def _search(self, k: int) -> SearchState | None:
         """The search that has found k shattered points under the least root, which is k - 1 or more."""
         if len(self._system.held) <= INTERPRETED_PAIRS:
-            state = self._start(k, k - 1, lambda length: [0] * length)
+            state = self._start(k, k - 1, lambda length, _: [0] * length)
             until = monotonic() + PATIENCE / (10 if "llvmlite" in sys.modules else 1)
             while monotonic() < until:
                 tick()
@@ -102,8 +103,7 @@ class Incidence:
 
         from shatterproof.kernel.core.compiled import awaited, compiled, in_background
 
-        zeros = partial(np.zeros, dtype=np.int64)
-        states = [self._start(k, k - 1 + i, zeros) for i in range(THREADS)]
+        states = [self._start(k, k - 1 + i, np.zeros) for i in range(THREADS)]
         step = partial(compiled(advance), self._arrays)
         best = None
         while states:
@@ -113,30 +113,37 @@ class Incidence:
                 outcome = awaited(future)
                 if outcome == FOUND:
                     best = best if best and best.root[0] < state.root[0] else state
+                elif outcome == CRAMPED:
+                    states.append(state._replace(matrix=np.zeros(4 * len(state.matrix), np.int64)))
                 elif outcome != EXHAUSTED:
-                    states.append(state._replace(matrix=zeros(4 * len(state.matrix))) if outcome == CRAMPED else state)
+                    states.append(state)
             states = [state for state in states if best is None or state.root[0] < best.root[0]]
         return best
 
-    def _start(self, k: int, root: int, zeros: Callable[[int], Ints]) -> SearchState:
-        """The cells of one depth share no member, and so have at most as many words as there are members."""
+    def _start(self, k: int, root: int, zeros: Callable[[int, str], Ints]) -> SearchState:
+        """The cells of one depth share no member, and so have at most as many words as there are members.
+
+        What counts or numbers points, members or groups is unsigned, since that makes a quicker index.
+        """
         points, members, groups = self.points, self._members, len(self._system.held) + 1
+        if max(points, members, groups) >> 31:
+            raise TooLarge("the system is too large to go through")
         state = SearchState(
-            root=zeros(1),
-            depth=zeros(1),
-            local=zeros(points),
-            votes=zeros(points),
-            group=zeros(members),
-            met=zeros(members + 1),
-            successor=zeros(groups),
-            bit=zeros(groups),
-            matrix=zeros(points),
-            cell_from=zeros((1 << k) + 1),
-            words=zeros(k * members + 1),
-            rows=zeros(k * members + 1),
-            queue=zeros(k * points),
-            queue_from=zeros(k + 1),
-            cursor=zeros(k),
+            root=zeros(1, "int64"),
+            depth=zeros(1, "int64"),
+            local=zeros(points, "uint32"),
+            votes=zeros(points, "uint32"),
+            group=zeros(members, "uint32"),
+            met=zeros(members + 1, "uint32"),
+            successor=zeros(groups, "uint32"),
+            bit=zeros(groups, "uint32"),
+            matrix=zeros(points, "int64"),
+            cell_from=zeros((1 << k) + 1, "int64"),
+            words=zeros(k * members + 1, "int64"),
+            rows=zeros(k * members + 1, "int64"),
+            queue=zeros(k * points, "uint32"),
+            queue_from=zeros(k + 1, "int64"),
+            cursor=zeros(k, "int64"),
         )
         state.root[0] = root
         return state
