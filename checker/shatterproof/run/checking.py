@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from hashlib import sha256
 from time import monotonic
-from typing import cast
+from typing import Any, cast
 
 from shatterproof.clock import OutOfTime, remaining, time_limit
 from shatterproof.kernel.api import (
@@ -158,7 +158,7 @@ class Checker:
     def _decoded(self, data: Json) -> Value:
         """Equal data are one value, so that what was checked about it is remembered."""
         try:
-            digest = sha256(marshal.dumps(data, 2)).digest()  # in version 2 the bytes depend on the content alone
+            digest = sha256(marshal.dumps(cast(Any, data), 2)).digest()  # in version 2 only the content counts
         except ValueError:
             raise Rejected("the data are malformed") from None
         if digest not in self._data:
