@@ -1,5 +1,6 @@
 """What to tell a user whose text is refused. Nothing here decides what is accepted, or what it means."""
 
+import re
 from difflib import get_close_matches
 
 from lark import Token, UnexpectedToken
@@ -16,11 +17,14 @@ _CHARACTERS = {
     "“": 'text goes in straight double quotes, as in "iris.csv"',
     '"': "this quote is never closed",
     ";": "put each statement on a line of its own",
+    "`": "remove the code fence",
     "–": "write `-` for a minus",
     ".": "write a decimal as `1.0` and a range as `1..5`",
 }
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _ENDS_A_TERM = {"NUMBER", "NAME", "RPAR", "RSQB"}
+_OPENING_WORDS = ("claim", "refute", "let", "family", "forall", "exists", "not")
+_TITLE = re.compile(r"[A-Z][a-z]+( [\w,'-]+)+[.:]?")
 _IF = "write `if CONDITION then A else B`, with all three parts"
 _AMBIGUOUS = {"log": "`log` has two readings: say `ln` or `log2`", "lg": "`lg` has two readings: say `log2`"}
 
@@ -77,6 +81,10 @@ def misplaced(
         mend = _IF
     elif last and last.type == "BY":
         mend = "the name of an earlier claim should stand here"
+    elif last and last != last.lower() and last.lower() in _OPENING_WORDS:
+        mend = f"write `{last.lower()}` in lower case"
+    elif _TITLE.fullmatch(source.excerpt()):
+        mend = "put `#` before a title or a comment"
     elif last and last.type in _ENDS_A_TERM and token.type in ("NAME", "NUMBER", "LPAR") and "TIMES" in error.expected:
         mend = f"write `{last}*{token}` for a product"
     elif token.type in ("RELATION", "EQ", "AND", "OR", "NOT", "FORALL", "EXISTS") and opened and opened[-1] == "(":

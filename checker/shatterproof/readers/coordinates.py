@@ -9,6 +9,8 @@ from shatterproof.readers.table import INDEX_NAMES, SAMPLE, Row, folded, looks_n
 _ROW_NAMES = re.compile(r"|unnamed\d+|rownames")
 """What pandas and R call a column of row names, as `folded` spells it."""
 _DATE = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d\S*)?|\d\d?/\d\d?/\d{4}")
+_WRAPPED_NUMBER = re.compile(r"""(.*(: |=)|[^\W\d]\d*\s|')[\s"]*[-+−]?[\d.]+"?|[-−]?\d*[¼-¾⅐-⅞]""")
+"""Such as `A: 1`, where a name is run into the first coordinate, `x=1`, or a spreadsheet's `'1`."""
 
 
 def left_out(header: Row | None, columns: dict[int, list[str]]) -> dict[int, str]:
@@ -35,6 +37,7 @@ def _is_text(cells: list[str]) -> bool:
     distinct = set(cells[:SAMPLE]) - {""}
     if distinct and all(map(_DATE.fullmatch, set(cells) - {""})):
         return True
-    if 2 * sum(map(looks_numeric, distinct)) > len(distinct) or not any(cells):
+    numeric = [cell for cell in distinct if looks_numeric(cell) or _WRAPPED_NUMBER.fullmatch(cell)]
+    if 2 * len(numeric) > len(distinct) or not any(cells):
         return False
     return all(short_number(cell.replace(",", ".")) is None for cell in set(cells))

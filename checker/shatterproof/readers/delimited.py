@@ -14,13 +14,13 @@ from shatterproof.readers.table import SAMPLE, Row, Table, are_consecutive, fill
 
 _SEPARATORS = {"tab": "\t", ";": ";", "|": "|", ",": ",", "space": " "}
 _DECLARED = re.compile(r'"?sep=([,;|\t])"? *', re.IGNORECASE)
-_BRACKETED = re.compile(r"\s*+(?:\[[\[( ]*+|\((?=[^,;\s)]*+[,;\s]))([^\[\]()]*+)[\])][\]) ]*+,?\s*")
+_BRACKETED = re.compile(r"\s*+(?:\[[\[( ]*+|[({](?=[^,;\s)}]*+[,;\s]))([^\[\](){}]*+)[\])}][\]) ]*+,?\s*")
 _SPACED_CELL = re.compile(r'"((?:\\"|[^"])*)"(?!\S)|(\S+)')
 _SPACED_NUMBERS = re.compile(r"[-+−]?\d+(,\d+)?(\s+[-+−]?\d+(,\d+)?)+")
 
 
 def _without_brackets(lines: list[str]) -> list[str]:
-    """Rows as people type points, `(1, 2)`, and as Python and NumPy print them."""
+    """Rows as people type points and edges, `(1, 2)` and `{1, 2}`, and as Python and NumPy print them."""
     last = next((line for line in reversed(lines) if line.strip()), "")
     if not _BRACKETED.fullmatch(last) or any(line[:1].isdigit() for line in lines):
         return lines
@@ -121,6 +121,10 @@ class Delimited(Table):
     def is_title(self, row: int) -> bool:
         """Whether a row reads as a phrase, and not as cells."""
         return is_prose(self.text(row).rstrip(self.separator + " "))
+
+    def is_compact(self) -> bool:
+        """Whether the first row has no spaces between its cells, as one that pandas wrote has none."""
+        return self.separator != " " and f"{self.separator} " not in self.text(0)
 
     def is_set_apart(self, row: int) -> bool:
         return has_gap(self.lines[row : row + 4])

@@ -12,6 +12,7 @@ _PAIRED = re.compile(r"(.+)[1a] \1[2b]|u v|i j")
 _QUANTITY = re.compile(
     r"(edge)?(weight|score|cost|length|distance|count|value|rating|time|timestamp|year|capacity)s?|w"
 )
+_OWNER = re.compile(r":$|: | -> ")
 _LINKS = ("-", "--", "->", "<->", "–", "—", "→", "↔")
 
 
@@ -31,7 +32,7 @@ def default_ends(table: Table, numeric: list[int]) -> list[int]:
     indexed = bool(header) and table.width > 2 and names[0] in INDEX_NAMES
     indexed = indexed and (not names[0] or len(set(table.column(0))) == len(table.rows))
     _refuse_matrix(table, indexed)
-    if all(row[0].endswith(":") for row in table.rows):
+    if all(_OWNER.search(row[0]) for row in table.rows):
         raise source.error('this looks like lists of neighbours; say format="adjlist", or columns=[1, 2]', line)
     if table.width == 2 and not (header and not header[0]):
         return [0, 1]

@@ -7,8 +7,8 @@ from functools import partial
 from shatterproof.readers.delimited import Delimited
 from shatterproof.readers.edge_columns import END_NAMES, default_ends, named_ends
 from shatterproof.readers.formats import adjacency
-from shatterproof.readers.headers import TOP, ambiguous, are_default_names
-from shatterproof.readers.labels import labelled
+from shatterproof.readers.headers import TOP, ambiguous, are_default_names, may_be_default_header, repeated_header
+from shatterproof.readers.labels import labelled, refuse_stray
 from shatterproof.readers.source import Source, counted, listed, quoted
 from shatterproof.readers.structures import Edges
 from shatterproof.readers.table import SAMPLE, Row, Table, filled, folded, looks_numeric
@@ -19,7 +19,7 @@ BULK_CHARACTERS = 200_000
 _NATURAL = r"(?:0|[1-9][0-9]{0,17}+)"
 _INTEGER_PAIRS = re.compile(rf"((?:#[ \t].*\n)*+)(?:{_NATURAL}[ \t]{_NATURAL}(?:\n|\Z))++\n*")
 _OTHER_FORMATS = ' (if this is no edge list, say format="metis", "adjlist", "sif" or "graph6")'
-_ATTRIBUTES = re.compile(r"[ \t,;]\{.*\}[ \t]*$")
+_ATTRIBUTES = re.compile(r"[ \t,;]\{([^:]*:.*)?\}[ \t]*$")
 
 
 def read(source: Source) -> Edges:
@@ -48,10 +48,13 @@ def read(source: Source) -> Edges:
     ends = [""] * (2 * len(table.rows))
     ends[::2], ends[1::2] = map(table.column, pair)
     _require_whole(table, ends)
+    table.refuse_total()
     _refuse_header(table, pair, ends)
     if 0 not in numeric:
         source.refuse_comments_like(lambda text: _may_be_edge(table, numeric, table.cells(text)))
     vertices, index = labelled(source, ends)
+    if not all(type(vertex) is int for vertex in vertices):
+        refuse_stray(source, ends)
     if not table.header and "header" not in source.options:
         _refuse_counts(source, table.lines[0], table.rows[0], len(table.rows) - 1, lambda: len(set(ends[2:])))
     source.note_left_out([table.name(i) for i in range(table.width) if i not in pair])
@@ -135,10 +138,13 @@ def _is_data(table: Delimited, numeric: list[int], row: Row) -> bool:
 def _refuse_header(table: Delimited, pair: list[int], ends: list[str]) -> None:
     """A first row that is an edge to which no other row is linked, or that has the names of an edge's ends."""
     first = ends[:2]
+    if table.header and not looks_numeric(table.header[0]) and table.header in table.rows:
+        raise repeated_header(table.source, table.header_line, table.lines[table.rows.index(table.header)])
     if table.header or len(ends) < 4:
         return
     if looks_numeric(first[0]) and not any(cell[:1].isalpha() for cell in table.rows[0][max(pair) + 1 :]):
-        suspect = table.separator != " " and are_default_names(table.rows[0]) and set(first).isdisjoint(ends[2:])
+        suspect = table.is_compact() and are_default_names(table.rows[0])
+        suspect = suspect and (table.width > 2 or may_be_default_header(table.source, first, ends[2:], len(table.rows)))
     else:
         weighted = any(looks_numeric(cell) for i, cell in enumerate(table.rows[0]) if i not in pair)
         lettered = list(map(str.lower, first)) == ["a", "b"] and table.separator == " " and max(map(len, ends)) == 1

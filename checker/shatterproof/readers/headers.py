@@ -1,7 +1,7 @@
 """The signs by which titles and headers are told from data."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import pairwise
 
 from shatterproof.language.errors import InputError
@@ -10,6 +10,8 @@ from shatterproof.readers.table import Row, are_consecutive, folded, looks_numer
 
 TOP = 10
 """The rows among which titles and a header are looked for."""
+LONG = 10
+"""A table with this many rows is more likely to come from a program than to be typed."""
 
 _COLUMN_NAME = re.compile(
     r"(id|index|name|label|class|country|sample|set|subset|member|item|element|point|node|vertex|edge|column)s?(id)?"
@@ -25,6 +27,11 @@ def ambiguous(source: Source, line: int, text: str, if_yes: str, if_no: str, opt
     """The refusal of a line with two readings, between which `option` chooses."""
     message = f'{quoted(" ".join(text.split()))} may be {if_yes} or {if_no}; say {option}="yes" or {option}="no"'
     return source.error(message, line)
+
+
+def repeated_header(source: Source, first: int, again: int) -> InputError:
+    """The refusal of files that were joined with their headers."""
+    return source.error(f'this repeats the header; remove it, or say skip={first} and header="no" if it is data', again)
 
 
 def is_prose(text: str) -> bool:
@@ -48,6 +55,16 @@ def is_column_name(cell: str) -> bool:
 def are_default_names(cells: Sequence[str]) -> bool:
     """Whether the cells count up from 0, as pandas names rows and columns."""
     return len(cells) > 0 and cells[0] == "0" and are_consecutive(cells)
+
+
+def may_be_default_header(source: Source, first: Row, later: Collection[str], rows: int) -> bool:
+    """Whether a first row `0,1` is likely to be the header of pandas, given the labels in the `rows` below it.
+
+    Many a plain file starts in the same way, so if nothing speaks for the header, the note names that reading.
+    """
+    if not source.options.keys() & {"header", "skip"}:
+        source.note_doubt(f"the first row {','.join(first)} for data", "the header of pandas", 'header="yes"')
+    return "0" not in later and (rows >= LONG or not any(name in later for name in first))
 
 
 def are_years(cells: Sequence[str]) -> bool:

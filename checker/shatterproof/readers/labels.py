@@ -1,11 +1,17 @@
 """The names of points and vertices."""
 
 import re
+import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import count
 
 from shatterproof.readers.numerals import INTEGER_LINES, MISSING, TO_ASCII, Number, is_saved_float, short_number
-from shatterproof.readers.source import Data, Source
+from shatterproof.readers.source import Data, Source, quoted
+
+_DEBRIS = re.compile(r"^([-+*•=/%<>|&_~–—→Ø]+|[{<][^}>]*)$|[,;]$|[，；、]|^[\ufeff\u200b]|[\x1a\u200b]$")
+"""What is left of bullets, rules, arrows, brackets and other separators, or of files that were pasted together."""
+_LETTER = re.compile(r"[A-Za-z]\d*")
 
 
 def labelled(source: Source, tokens: Iterable[str]) -> tuple[list[Data], dict[str, int]]:
@@ -23,6 +29,31 @@ def labelled(source: Source, tokens: Iterable[str]) -> tuple[list[Data], dict[st
     places = dict(zip(dict.fromkeys(keys), count()))
     found = list(places) if numbers else distinct_labels(source, list(places))
     return found, {token: places[key] for token, key in zip(distinct, keys, strict=True)}
+
+
+def refuse_stray(source: Source, tokens: Iterable[str]) -> None:
+    """Refuse punctuation, and words such as `EOF` that occur once among numbers. A letter is a name even there."""
+    if "format" in source.options:
+        return
+    counts = Counter(tokens)
+    words = [token for token in counts if short_number(token) is None]
+    among_numbers = 2 * len(words) < len(counts) and all(counts[word] == 1 for word in words)
+    for word in words:
+        if _DEBRIS.search(word) or (among_numbers and not _LETTER.fullmatch(word)):
+            shown = quoted(word if word.isprintable() else word.encode("unicode_escape").decode())
+            cause = "stands among numbers" if among_numbers else "does not look like a name"
+            message = f'{shown} {cause}; mend or remove it, or say format="plain" if it is a label'
+            raise source.error(message, _line_with(source, word))
+
+
+def _line_with(source: Source, word: str) -> int:
+    alone = re.compile(rf"(?<![\w.-]){re.escape(word)}(?![\w.-])")
+    return next((i for i, line in enumerate(source.lines(), 1) if alone.search(line)), 0)
+
+
+def likeness(word: str) -> str:
+    """The same for words that may be slips for each other, as `Ann`, `ANN` and `Ann.` may."""
+    return unicodedata.normalize("NFKC", word).casefold().rstrip(".")
 
 
 def spelled_alike(token: str) -> str:
@@ -54,12 +85,11 @@ def distinct_labels(source: Source, tokens: Sequence[str]) -> list[Data]:
     pairs = list(zip(tokens, values, strict=True))
     words = [token for token, value in pairs if value is None]
     if 0 < len(words) < len(tokens) and all(map(MISSING.fullmatch, words)):
-        lines = enumerate(source.lines(), 1)
-        line = next((i for i, line in lines if words[0] in re.split(r"[\s,;|{}\"]", line)), 0)
+        line = _line_with(source, words[0])
         raise source.error(f"{words[0]} stands among numbers, like a missing value; mend or remove it", line)
     first: dict[tuple[bool, object], str] = {}
     for token, value in pairs:
-        other = first.setdefault((value is None, token.casefold() if value is None else value), token)
+        other = first.setdefault((value is None, likeness(token) if value is None else value), token)
         if other != token:
             source.remarks.append(f"kept {other} and {token} apart")
             break

@@ -54,6 +54,7 @@ def _of_table(source: Source, rows_are: str) -> Hypergraph:
     table.take_top(partial(_is_data, table, labelled))
     table.require_rectangle()
     _refuse_second_reading(table, labelled)
+    table.refuse_total()
     entries = _entries(table, labelled)
     if rows_are == "sets":
         names = table.header[labelled:] if table.header else None

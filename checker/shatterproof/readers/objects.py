@@ -3,6 +3,7 @@
 import json
 import numbers
 import sys
+import unicodedata
 from collections.abc import Sequence, Set
 from decimal import Decimal
 from typing import Any
@@ -51,7 +52,7 @@ def _incidence_frame(frame: Any) -> Data | None:
     table = frame.iloc[:, start:]
     names = list(table.columns)
     numbered = names == list(range(start, frame.shape[1]))
-    labels = range(1, len(names) + 1) if numbered else [n if type(n) is int else {"text": str(n)} for n in names]
+    labels = range(1, len(names) + 1) if numbered else [n if type(n) is int else from_python(str(n)) for n in names]
     is_whole = len(set(map(_key, labels))) == len(names) and not table.isna().any(axis=None)
     return _incidence(table.to_numpy(object).tolist(), labels) if is_whole else None
 
@@ -78,7 +79,7 @@ def _convert(value: Any, depth: int) -> Data:
     if isinstance(value, float):
         return _decimal(float.__repr__(value))
     if isinstance(value, str):
-        return {"text": str.__str__(value)}
+        return {"text": unicodedata.normalize("NFC", str.__str__(value))}
     if isinstance(value, tuple) or _is(value, "sympy", "Tuple", "Point"):
         items = _items(value, depth)
         if not items:

@@ -4,7 +4,7 @@ import re
 from functools import partial
 
 from shatterproof.readers.delimited import Delimited
-from shatterproof.readers.headers import TOP, are_default_names, are_years, is_column_name
+from shatterproof.readers.headers import LONG, TOP, are_default_names, are_years, is_column_name
 from shatterproof.readers.numerals import MISSING, short_number
 from shatterproof.readers.source import Source
 from shatterproof.readers.table import INDEX_NAMES, OPTIONS, SAMPLE, Row, filled, folded, looks_numeric
@@ -18,6 +18,8 @@ def read(source: Source) -> Delimited:
     numeric = [i for i in range(table.width) if any(looks_numeric(row[i]) for row in sample[len(sample) // 2 :])]
     table.take_top(partial(_is_data, table, numeric))
     table.require_rectangle()
+    if table.width == 1 and (gap := re.search(r'\n""$', source.text, re.MULTILINE)):  # as pandas writes NaN
+        raise source.error("the cell is empty; mend or remove the row", source.text.count("\n", 0, gap.end()) + 1)
     if 0 not in numeric:
         source.refuse_comments_like(lambda text: _fits(table, numeric, table.cells(text)))
     if not table.header:
@@ -106,10 +108,11 @@ def _refuse_row_numbers(table: Delimited) -> None:
         return
     if table.text(0).startswith('"1"') and table.text(1).startswith('"2"'):
         suspect = table.text(0).count('"') < 2 * table.width
-    elif table.separator != " " and table.rows[0][0] == "0" and are_default_names(table.column(0)):
+    elif table.is_compact() and table.rows[0][0] == "0" and are_default_names(table.column(0)):
         columns = [table.column(i) for i in range(1, table.width)]
         floats = any(all("." in cell and short_number(cell) is not None for cell in cells) for cells in columns)
-        suspect = f"{table.separator} " not in table.text(0) and (floats or min(table.width, len(table.rows)) > 2)
+        suspect = floats or min(table.width, len(table.rows)) > 2 or len(table.rows) >= LONG
+        table.source.note_doubt("column 1 for a coordinate", "the index of pandas", f"columns=2..{table.width}")
     else:
         suspect = False
     if suspect:

@@ -10,9 +10,10 @@ from shatterproof.readers import formats, point_tables
 from shatterproof.readers.coordinates import left_out
 from shatterproof.readers.decimals import read_columns
 from shatterproof.readers.formats.records import limit_count
+from shatterproof.readers.labels import likeness
 from shatterproof.readers.numerals import ratio, short_number
 from shatterproof.readers.source import Reading, Source, counted, listed, quoted
-from shatterproof.readers.table import OPTIONS, Table, folded
+from shatterproof.readers.table import OPTIONS, Table
 
 
 def read(source: Source) -> Reading:
@@ -26,7 +27,7 @@ def read(source: Source) -> Reading:
     for index, value in filters:
         _keep(table, index, value)
     if not form:
-        _refuse_total(table)
+        table.refuse_total()
     rows = list(map(list, ticking(zip(*read_columns(table, indices), strict=True))))
     origins = [table.form] if form else []
     named = table.header and any(table.header[index] for index in indices)
@@ -100,16 +101,12 @@ def _keep(table: Table, index: int, wanted: object) -> None:
     table.rows, table.lines = list(compress(table.rows, kept)), list(compress(table.lines, kept))
     values = listed((cell for cell in distinct if cell in matches), "or")
     table.source.remarks.append(f"kept {len(table.rows):,} of {counted(len(cells), 'row')}, where {name} is {values}")
+    alike = {likeness(cell) for cell in matches}
+    if others := [quoted(cell) for cell in distinct if cell not in matches and likeness(cell) in alike]:
+        table.source.remarks.append(f"did not keep {listed(others)}")
     if unknown := cells.count("?") * ("?" not in matches):
         table.source.remarks.append(f"{name} is missing in {counted(unknown, 'row')}")
 
 
 def _plain(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).casefold().split())
-
-
-def _refuse_total(table: Table) -> None:
-    for index, cell in enumerate(table.rows[-1]):
-        if folded(cell) in ("total", "totals", "sum", "grandtotal") and table.column(index).count(cell) == 1:
-            message = f"the last row looks like a total ({quoted(cell)}), not a point; put # before it, or rename it"
-            raise table.source.error(message, table.lines[-1])

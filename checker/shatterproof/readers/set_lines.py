@@ -26,6 +26,7 @@ class Line(NamedTuple):
 class Member(NamedTuple):
     line: int
     tokens: list[str]
+    marked: bool
 
 
 def unwrapped(lines: list[Line]) -> list[Line]:

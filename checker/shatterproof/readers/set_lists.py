@@ -1,24 +1,12 @@
 """Which lines of a plain file are sets, and which are empty, titles or the header of a data frame."""
 
 import re
+from itertools import takewhile
 
+from shatterproof.language.errors import InputError
 from shatterproof.readers import set_lookalikes
-from shatterproof.readers.headers import (
-    TOP,
-    has_gap,
-    is_frame_header,
-    is_prose,
-    is_r_header,
-)
-from shatterproof.readers.set_lines import (
-    QUOTED,
-    Line,
-    Member,
-    tokens,
-    unnamed,
-    unwrapped,
-    without_first_cells,
-)
+from shatterproof.readers.headers import TOP, has_gap, is_frame_header, is_prose, is_r_header, repeated_header
+from shatterproof.readers.set_lines import QUOTED, Line, Member, tokens, unnamed, unwrapped, without_first_cells
 from shatterproof.readers.source import Source, counted, quoted
 from shatterproof.readers.table import SAMPLE
 
@@ -35,18 +23,19 @@ def read(source: Source) -> list[Member]:
     separator = _frame_separator(raw)
     lines, framed = _without_frame(source, _without_empty(source, raw, separator), separator)
     if not framed:
+        _refuse_metadata(source, lines)
         lines = unnamed(source, unwrapped(lines))
         titles = _title_lines(source, lines)
         source.note_titles([line.number for line in lines[:titles]])
         del lines[:titles]
         if source.choice("header", "yes", "no") == "yes":
-            source.remarks.append(f"skipped the header on line {lines.pop(0).number}")
+            _skip_header(source, lines)
         if source.choice("labels", "yes", "no") == "yes" and not all(line.marked for line in lines):
             source.remarks.append("the first column names the sets")
             lines = without_first_cells(lines)
     if not lines:
         raise source.error(_NO_SET)
-    members = [Member(line.number, own) for line, own in zip(lines, tokens(source, lines), strict=True)]
+    members = [Member(line.number, own, line.marked) for line, own in zip(lines, tokens(source, lines), strict=True)]
     set_lookalikes.refuse(source, lines, members, separator, framed)
     return members
 
@@ -120,6 +109,39 @@ def _without_padding(text: str) -> str:
     return "".join(cells)
 
 
+def _refuse_metadata(source: Source, lines: list[Line]) -> None:
+    """Lines such as `n = 4`, `Author: Ann` or the ground set `X = {1, 2}`, above sets that have no names."""
+    top = list(takewhile(lambda line: re.match(r"[^\W\d][\w ]*(: | =|= ?\{) *\S", line.text), lines[:TOP]))
+    rest = lines[len(top) :]
+    if (
+        top
+        and len(rest) > 1
+        and "header" not in source.options
+        and not any(re.search("[:=]", line.text) for line in rest)
+    ):
+        raise _title_or_set(source, top[-1])
+
+
+def _title_or_set(source: Source, line: Line) -> InputError:
+    mend = f'say skip={line.number} or header="no", or put # before a title'
+    return source.error(f"{quoted(line.text)} may be a title or a set; {mend}", line.number)
+
+
+def _skip_header(source: Source, lines: list[Line]) -> None:
+    header = lines.pop(0)
+    source.remarks.append(f"skipped the header on line {header.number}")
+    if re.search(r"[^\W\d]", header.text) and (again := [line for line in lines if line.text == header.text]):
+        raise repeated_header(source, header.number, again[0].number)
+    cells = [bool(re.search(r"[,;\t]", line.text)) and not line.marked for line in (header, *lines[:1])]
+    if (
+        cells == [False, True]
+        and not re.search(r"\b\d", lines[0].text)
+        and _words(lines[:1]).isdisjoint(_words(lines[1:]))
+    ):
+        mend = f'say skip={header.number}, with header="yes" if it is or header="no"'
+        raise source.error(f"{quoted(header.text)} may be a title above the header; {mend}", header.number)
+
+
 def _title_lines(source: Source, lines: list[Line]) -> int:
     """How many lines at the top are a title: words that cannot be taken for a set of the kind that follows."""
     top = next((i for i, line in enumerate(lines) if line.marked or not re.match(r'"?[^\W\d]', line.text)), 0)
@@ -128,7 +150,7 @@ def _title_lines(source: Source, lines: list[Line]) -> int:
         return int(_titles_words(lines))
     if not all(line.marked for line in rest) and any(re.search(r"[^\W\de]", line.text) for line in rest):
         return int(_titles_words(lines))
-    header, (number, text, _) = source.choice("header", "yes", "no"), lines[top - 1]
+    header, text = source.choice("header", "yes", "no"), lines[top - 1].text
     if header == "yes":
         return top - 1
     if text.endswith(":"):
@@ -138,8 +160,7 @@ def _title_lines(source: Source, lines: list[Line]) -> int:
     apart = has_gap([line.number for line in lines[top - 1 : top + 3]]) and re.search(r"\w{3}", text)
     if (apart or (is_prose(text) and text[0].isupper())) and not _words(lines[top - 1 : top]) <= _words(rest):
         return top
-    mend = f'say skip={number} or header="no", or put # before a title'
-    raise source.error(f"{quoted(text)} may be a title or a set; {mend}", number)
+    raise _title_or_set(source, lines[top - 1])
 
 
 def _titles_words(lines: list[Line]) -> bool:

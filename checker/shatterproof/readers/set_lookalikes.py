@@ -1,8 +1,17 @@
 """Files that could be one set a line, but could well be something else. Each is refused until an option decides."""
 
 import re
+from itertools import islice
 
-from shatterproof.readers.headers import ambiguous, are_default_names, has_gap, is_column_name, is_prose
+from shatterproof.readers.headers import (
+    TOP,
+    ambiguous,
+    are_default_names,
+    has_gap,
+    is_column_name,
+    is_prose,
+    may_be_default_header,
+)
 from shatterproof.readers.numerals import short_number
 from shatterproof.readers.set_lines import Line, Member
 from shatterproof.readers.source import Source, quoted
@@ -13,7 +22,7 @@ _BITS = {"+", "-", "true", "false", "yes", "no"}
 
 def refuse(source: Source, lines: list[Line], members: list[Member], separator: str | None, framed: bool) -> None:
     """`separator` is set if all lines have equally many cells, and `framed` if a header and row names are gone."""
-    bare = [member for line, member in zip(lines, members, strict=True) if not line.marked]
+    bare = [member for member in members if not member.marked]
     if "format" not in source.options and len(bare) == len(members):
         _refuse_matrix(source, members)
         _refuse_counts(source, members, lines[0].text)
@@ -44,7 +53,7 @@ def _refuse_matrix(source: Source, members: list[Member]) -> None:
 
 def _refuse_counts(source: Source, members: list[Member], text: str) -> None:
     """A first line that counts the sets and the points, as that of an hMETIS file does."""
-    (line, first), *rest = members
+    (line, first, _), *rest = members
     settled = source.options.keys() & {"header", "skip"}
     if settled or len(rest) < 2 or not re.fullmatch(r"\d{1,9}([ \t]+\d{1,9}){0,2}", text):
         return
@@ -66,22 +75,30 @@ def _refuse_counts(source: Source, members: list[Member], text: str) -> None:
 
 def _refuse_header(source: Source, lines: list[Line], members: list[Member], separator: str | None) -> None:
     """A first line that may be a title, or may name the columns."""
-    (line, first), *rest = members
+    (line, first, _), *rest = members
     if "header" in source.options or lines[0].marked or not rest or not first:
         return
     points = {token for member in rest for token in member.tokens}
     new = [token for token in first if token not in points]
     if are_default_names(first) and len(first) > 1 and separator and f"{separator} " not in lines[0].text:
-        suspect = new == first or min(len(member.tokens) for member in rest) < len(first)  # as pandas writes
+        ragged = min(len(member.tokens) for member in rest) < len(first)
+        suspect = ragged or may_be_default_header(source, first, points, len(members))
     elif len(first) == 1 and all(line.marked for line in lines[1:]):
         suspect = bool(points)  # a column of sets in braces
     elif is_prose(lines[0].text):
         suspect = 2 * len(new) > len(first)
     else:
         apart = has_gap([member.line for member in members[:4]]) and short_number(first[0]) is None
-        suspect = new == first and (apart or _are_numbered(first, points) or any(map(is_column_name, first)))
+        named = _are_numbered(first, points) or any(map(is_column_name, first)) or _has_own_word(first, points)
+        suspect = new == first and (apart or named)
     if suspect:
         raise ambiguous(source, line, lines[0].text, "a title or header", "a set", "header")
+
+
+def _has_own_word(names: list[str], points: set[str]) -> bool:
+    """Whether a name starts with a word that starts no point, unlike `item1` above `item2`, or a mere letter."""
+    words = (word[0] for name in names if (word := re.match(r"[^\W\d]{3,}", name)))
+    return any(not any(point.startswith(word) for point in points) for word in islice(words, TOP))
 
 
 def _are_numbered(names: list[str], points: set[str]) -> bool:

@@ -3,7 +3,7 @@
 import json
 
 from shatterproof.readers import formats, set_lists
-from shatterproof.readers.labels import labelled
+from shatterproof.readers.labels import labelled, refuse_stray
 from shatterproof.readers.objects import from_python
 from shatterproof.readers.source import Data, Reading, Source
 from shatterproof.readers.structures import Hypergraph
@@ -25,6 +25,8 @@ def read(source: Source) -> Reading:
                 line = next(member.line for member in members if token in member.tokens)
                 raise source.error(f"{token} is not in the given ground", line)
             index[token] = places[label]
+    elif not all(type(point) is int for point in ground):
+        refuse_stray(source, (token for member in members if not member.marked for token in member.tokens))
     system = Hypergraph(ground, [list(map(index.__getitem__, member.tokens)) for member in members])
     return source.reading(system.data(), system.summary())
 

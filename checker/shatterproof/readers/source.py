@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,6 +20,8 @@ _COMMENT = re.compile(r"[ \t]*(#(?![,;]|N/A|[A-Z/0]+[!?])|%(?![,;])|//|```|\|[ :
 _MARKS = ("#", "%", "//", "```", "--")
 _GLUED_COMMENT = re.compile(r"[ \t]*(#|%|//)\w")
 _TRAILING_COMMENT = re.compile(r'[ \t]#[ \t][^"]*$')
+# A dash before a digit or a sign may be a minus, and NumPy prints a row of floats as `1. 2.`.
+_LIST_MARK = re.compile(r"[ \t]*(?:[*•]|-(?= +[^\W\d]| +[{(\[])|(\d+)(?:\)|\.(?!.*\d\.(?!\d))))[ \t]+")
 
 
 class Reading(NamedTuple):
@@ -55,7 +58,7 @@ class Source:
             raise self.error(message, line) from None
 
     def lines(self) -> list[str]:
-        """All the lines, with comments blanked."""
+        """All the lines, with comments blanked, and without the bullets or numbers of a typed list."""
         lines = self.text.split("\n")
         if self.choice("comments", "yes", "no") != "no" and any(map(self.text.__contains__, _MARKS)):
             for i, line in enumerate(lines):
@@ -65,6 +68,9 @@ class Source:
                     lines[i] = _TRAILING_COMMENT.sub("", line)
         if self.comments:
             self.remarks.append(f"skipped {counted(len(self.comments), 'comment line')}")
+        if _is_typed_list(lines):
+            self.remarks.append("left out the bullets or numbers of the list")
+            return [line[mark.end() :] if (mark := _LIST_MARK.match(line)) else line for line in lines]
         return lines
 
     def refuse_comments_like(self, is_data: Callable[[str], bool]) -> None:
@@ -76,6 +82,10 @@ class Source:
     def note_titles(self, lines: Sequence[int]) -> None:
         if lines:
             self.remarks.append(f"skipped the title on line{'s' * (len(lines) > 1)} {listed(lines)}")
+
+    def note_doubt(self, taken: str, otherwise: str, option: str) -> None:
+        """Name the second reading of a file that is too common in its first to be refused."""
+        self.remarks.append(f"took {taken} (if it is {otherwise}, say {option})")
 
     def note_left_out(self, columns: Sequence[str]) -> None:
         if columns:
@@ -113,6 +123,14 @@ class Source:
         if value is None or (type(value) is int and 0 <= value < 2**63):
             return value
         raise self.error(f"{option} must be a whole number, 0 or more")
+
+
+def _is_typed_list(lines: list[str]) -> bool:
+    """Whether the file ends with its only list, whose lines start with a bullet or with `1.`, `2.` and so on."""
+    marks = list(takewhile(bool, map(_LIST_MARK.match, filter(str.strip, reversed(lines)))))
+    numbers = [mark[1] for mark in reversed(marks) if mark and mark[1]]
+    in_order = numbers in ([], [str(i + 1) for i in range(len(marks))])
+    return len(marks) > 1 and in_order and sum(bool(_LIST_MARK.match(line)) for line in lines) == len(marks)
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

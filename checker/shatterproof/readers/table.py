@@ -16,6 +16,7 @@ INDEX_NAMES = ("", "#", "id", "index", "idx", "no", "nr", "row", "rownames", "un
 OPTIONS = ("columns", "header", "separator", "decimal", "comments", *COMMON_OPTIONS)
 """Any other option of `points` names a column."""
 
+_TOTALS = ("total", "totals", "sum", "grandtotal", "mean", "average")
 _NUMERIC = re.compile(rf"[-+−–($€£<>~ ]*[.,]?\d|({MISSING.pattern})$", re.IGNORECASE)
 
 
@@ -55,6 +56,12 @@ class Table:
                 message = f"this row has {counted(len(row), 'cell')}, but others have {self.width}{mend}"
                 raise self.source.error(message, line)
             del row[self.width :]
+
+    def refuse_total(self) -> None:
+        for index, cell in enumerate(self.rows[-1]) if "format" not in self.source.options else ():
+            if folded(cell) in _TOTALS and self.column(index).count(cell) == 1:
+                mend = 'put # before it, or say format="plain" if it is data'
+                raise self.source.error(f"the last row looks like a total ({quoted(cell)}); {mend}", self.lines[-1])
 
     def column(self, index: int) -> list[str]:
         return list(map(itemgetter(index), ticking(self.rows)))

@@ -7,6 +7,7 @@ import os
 import re
 import sys
 import typing
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -27,6 +28,10 @@ class Document:
     name: str
     text: str
     is_file: bool = False
+
+    def __post_init__(self) -> None:
+        """An accent is one character with its letter, as in the labels that the readers give."""
+        object.__setattr__(self, "text", unicodedata.normalize("NFC", self.text))
 
     @staticmethod
     def read(path: Path) -> "Document":

@@ -9,7 +9,7 @@ from shatterproof.readers.structures import Edges
 
 def read(source: Source) -> list[Edges]:
     source.allow("comments")
-    rows = [row for line in source.lines() if (row := line.replace(",", " ").split())]
+    rows = [row for line in source.lines() if (row := line.replace(",", " ").replace(" -> ", " ").split())]
     return [from_neighbours(source, "adjacency lists", [[row[0].removesuffix(":"), *row[1:]] for row in rows])]
 
 
