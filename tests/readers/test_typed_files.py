@@ -21,6 +21,7 @@ EDGES = [("a", "b"), ("b", "c")]
         ("points", "1. 2 3\n2. 4.5 5\n", [[2, 3], ["4.5", 5]]),
         # These only resemble lists, titles or debris.
         ("points", "1. 2.\n2. 5.\n", [[1, 2], [2, 5]]),
+        ("points", 'Heights\n""\nx\n1\n2\n', [[1], [2]]),
         ("points", "Site 1,2\nSite 2,4\n", [[2], [4]]),
         ("sets", "item1\nitem2 item3\n", [{"item1"}, {"item2", "item3"}]),
         ("sets", "milk\nmilk jam\n", [{"milk"}, {"milk", "jam"}]),

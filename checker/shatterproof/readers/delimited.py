@@ -182,7 +182,7 @@ class Delimited(Table):
                 f'Say skip={line} or header="yes", or put # before lines to skip',
                 line,
             )
-        whole = self.source.text.split("\n", line)[line - 1]
+        whole = self.source.line(line)
         if whole != self.text(i) and self.separator != " " and len(self.cells(whole)) == self.width:
             raise self.source.error(
                 f'this may be a title or a row with # in it; say skip={line} or comments="no"', line

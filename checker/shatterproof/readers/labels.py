@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import count
 
-from shatterproof.readers.numerals import INTEGER_LINES, MISSING, TO_ASCII, Number, is_saved_float, short_number
+from shatterproof.readers.numerals import MISSING, TO_ASCII, Number, are_integers, is_saved_float, short_number
 from shatterproof.readers.source import Data, Source, quoted
 
 _DEBRIS = re.compile(r"^([-+*•=/%<>|&_~–—→Ø]+|[{<][^}>]*)$|[,;]$|[，；、]|^[\ufeff\u200b]|[\x1a\u200b]$")
@@ -20,7 +20,7 @@ def labelled(source: Source, tokens: Iterable[str]) -> tuple[list[Data], dict[st
     Where all are numbers as programs write them, 2 and 2.0 are one label, as they are in Python.
     """
     distinct = list(dict.fromkeys(tokens))
-    if _are_integers(distinct):
+    if are_integers(distinct):
         return list(map(int, distinct)), dict(zip(distinct, count()))
     plain = list(map(spelled_alike, distinct))
     values = list(map(short_number, plain))
@@ -61,11 +61,6 @@ def spelled_alike(token: str) -> str:
     return token if token.isascii() or short_number(token) is None else token.translate(TO_ASCII)
 
 
-def _are_integers(tokens: Sequence[str]) -> bool:
-    text = "\n".join(tokens) + "\n"
-    return text.count("\n") == len(tokens) and INTEGER_LINES.fullmatch(text) is not None
-
-
 def _are_saved_numbers(tokens: Sequence[str], values: Sequence[Number | None]) -> bool:
     pairs = zip(tokens, values, strict=True)
     return all(value is not None and (str(value) == token or is_saved_float(token)) for token, value in pairs)
@@ -76,7 +71,7 @@ def distinct_labels(source: Source, tokens: Sequence[str]) -> list[Data]:
 
     Numbers that a program wrote as floats, such as 1.0, are numbers too if that merges no two tokens.
     """
-    if _are_integers(tokens):
+    if are_integers(tokens):
         return list(map(int, tokens))
     values = list(map(short_number, tokens))
     whole = all(type(value) is int for value in values) and re.search("[.E]", "".join(tokens))

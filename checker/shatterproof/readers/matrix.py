@@ -80,7 +80,7 @@ def _refuse_second_reading(table: Delimited, labelled: bool) -> None:
         table.refuse_first_row("the header that pandas writes", "a row of the matrix")
     if table.header and "header" not in source.options:
         line = table.header_line
-        text = source.text.split("\n", line)[line - 1].rstrip()
+        text = source.line(line).rstrip()
         counts = sorted(table.header) == sorted([str(len(table.rows)), str(table.width)])
         if counts or is_prose(text) or (table.separator == " " and text.istitle() and has_gap([line, *table.lines])):
             what = "count the rows and columns" if counts else "be a title"

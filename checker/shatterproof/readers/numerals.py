@@ -14,7 +14,7 @@ Number = int | str
 _DECIMAL = re.compile(r"([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:[eE]([+-]?)0*(\d+))?", re.ASCII)
 _FRACTION = re.compile(r"([+-]?\d+) ?/ ?(\d+)", re.ASCII)
 _FLOAT = re.compile(r"-?\d+(\.\d+)?([eE][-+]\d{2,3})?", re.ASCII)
-INTEGER_LINES = re.compile(r"(?:(?:0|-?[1-9][0-9]{0,17})\n)*+")
+_INTEGERS = re.compile(r"(?:(?:0|-?[1-9][0-9]{0,17})\n)*+")
 _PLAIN_DECIMALS = re.compile(r"(?:-?(?:0|[1-9][0-9]{0,17})(?:\.[0-9]{1,20})?\n)*+")
 TO_ASCII = str.maketrans("−–‐‑－０１２３４５６７８９．", "-----0123456789.")
 MISSING = re.compile(r"[-+−]?(nan|inf|infinity|∞)|n/?a|<na>|null|none|\?|#n/a|#\S+[!?]", re.IGNORECASE)
@@ -40,15 +40,22 @@ def number(text: str) -> Number | None:
 
 def plain_numbers(cells: Sequence[str]) -> list[Data] | None:
     """A quick way to map `number` over cells that are all short decimals; None if they are not."""
-    text = "\n".join(cells) + "\n"
-    if text.count("\n") != len(cells):
-        return None
-    if INTEGER_LINES.fullmatch(text):
+    if are_integers(cells):
         return list(map(int, cells))
-    if _PLAIN_DECIMALS.fullmatch(text):
+    if _are_lines_of(_PLAIN_DECIMALS, cells):
         short = [cell.rstrip("0") if "." in cell else cell + "." for cell in cells]
         return [int(cell[:-1]) if cell[-1] == "." else cell for cell in short]
     return None
+
+
+def are_integers(cells: Sequence[str]) -> bool:
+    """Whether all are short integers in their canonical spelling."""
+    return _are_lines_of(_INTEGERS, cells)
+
+
+def _are_lines_of(pattern: re.Pattern[str], cells: Sequence[str]) -> bool:
+    text = "\n".join(cells) + "\n"
+    return text.count("\n") == len(cells) and pattern.fullmatch(text) is not None
 
 
 def ratio(numerator: int, denominator: int = 1) -> Number:

@@ -18,8 +18,8 @@ def read(source: Source) -> Delimited:
     numeric = [i for i in range(table.width) if any(looks_numeric(row[i]) for row in sample[len(sample) // 2 :])]
     table.take_top(partial(_is_data, table, numeric))
     table.require_rectangle()
-    if table.width == 1 and (gap := re.search(r'\n""$', source.text, re.MULTILINE)):  # as pandas writes NaN
-        raise source.error("the cell is empty; mend or remove the row", source.text.count("\n", 0, gap.end()) + 1)
+    if table.width == 1:
+        _refuse_gap(table)
     if 0 not in numeric:
         source.refuse_comments_like(lambda text: _fits(table, numeric, table.cells(text)))
     if not table.header:
@@ -68,10 +68,17 @@ def _take_commented_header(table: Delimited) -> None:
         table.header, table.header_line = names, table.lines[0] - 1
 
 
+def _refuse_gap(table: Delimited) -> None:
+    """In a single column, pandas writes NaN as `""`, which would pass for an empty row."""
+    top = table.header_line or table.lines[0]
+    if '""' in (below := table.source.text.split("\n")[top:]):
+        raise table.source.error("the cell is empty; mend or remove the row", top + below.index('""') + 1)
+
+
 def _refuse_one_column(table: Delimited) -> None:
     """Under a single name, `1,5` may be a number with a decimal comma."""
     source, first = table.source, table.rows[0]
-    above = source.text.split("\n", table.lines[0])[table.lines[0] - 2].strip() if table.lines[0] > 1 else ""
+    above = source.line(table.lines[0] - 1).strip() if table.lines[0] > 1 else ""
     may_be_one_column = table.separator == "," and len(first) == 2 and re.fullmatch(r"\w+", above)
     if may_be_one_column and not source.options.keys() & {"decimal", "separator"} and "." not in source.text:
         message = (

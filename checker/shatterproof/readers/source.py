@@ -73,6 +73,10 @@ class Source:
             return [line[mark.end() :] if (mark := _LIST_MARK.match(line)) else line for line in lines]
         return lines
 
+    def line(self, number: int) -> str:
+        """A line near the top, with any comment that it has."""
+        return self.text.split("\n", number)[number - 1]
+
     def refuse_comments_like(self, is_data: Callable[[str], bool]) -> None:
         """Refuse a line such as `#00ff00,1,0`, whose mark may start a name, if it would be data in that case."""
         for line, text in self.comments.items() if "comments" not in self.options else ():
