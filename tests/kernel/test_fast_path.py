@@ -5,6 +5,7 @@ from math import inf
 
 import pytest
 
+from shatterproof.kernel.core.evaluator.evaluate import Evaluator
 from shatterproof.kernel.core.evaluator.functions import library
 from shatterproof.kernel.core.fast import emit, entry, loops
 from shatterproof.kernel.core.fast.totality import Totality
@@ -26,22 +27,28 @@ DEFINITIONS = [
     "let recursive chain(A) = if A = {} then -2 else max(x in A: min(x, 2 + chain(A \\ {x})))",
     "let recursive shaky(A) = if A = {} then 0 else min(x in A: floor(6/(x - size(A) + 2)) + shaky(A \\ {x}))",
     "let recursive steps(n) = if n <= 0 then 0 else 1 + steps(n - 2)",
+    "let recursive tail(r, i) = if i > 2 then 0 else r[i] + tail(r, i + 1)",
 ]
 FORMS = {
     "truth": "<n> < <n>; <n> <= <n>; <n> = <n>; <n> >= <n> > <n>; <x> in <A>; <x> not in <A>; <n> in <A>; <x> != <x>;"
     "<A> = <A>; <A> != <A>; <A> <= <A>; <A> < <A>; <A> in <K>; <K> = <K>; <K> <= <K>; not <t>; <t> and <t>; <t> or <t>;"
     "<t> implies <t>; <t> iff <t>; shatters(<Y>, <A>); <Y> = <Y>; if <t> then <t> else <t>;"
-    "forall <b>: <t>; exists <b>: <t>; forall <b>, <b>: <t>; exists <b>: <t>",
+    "forall <b>: <t>; exists <b>: <t>; forall <b>, <b>: <t>; exists <b>: <t>;"
+    "<n> in {<n>, <n>}; <r> = <r>; <r> in {<r>}",
     "number": "<n> + <n>; <n> - <n>; 1 + <n>; 3*<n>; <n>*<n>; <n>/<n>; <n> mod <n>; -<n>; abs(<n>); size(<A>);"
     "size(<K>); min(<n>, <n>); max(<n>, <n>); if <t> then <n> else <n>; gap(<A>, <A>); second(<n>, <n>);"
     "deepest(<K>, <A>); depth(<K>); chain(<A>); shaky(<A>); steps(<x>); vc(<Y>); held(<A>, <A>);"
     "littlestone(<Y>); teaching(<Y>);"
     "min(<b>: <n>); max(<b>: <n>); min(<b>: <n>); max(<b>: <n>); max(<b>, <b>: <n>); sum(<b>: <n>); count(<b>: <t>);"
     "sum(<b>: if <t> then 2 else -1); count(<b>, <b>: <t>); size(set(<b>: <A>)); size(set(<b>: <n>));"
-    "least(<bx>: <t>); min(<bT>: size(<v>)); sum(<bT>: max(C in S: abs(size(C & <v>) - size(C \\ <v>))))",
-    "set": "<A> & <A>; <A> | <A>; <A> \\ <A>; {<x>}; {<x>, <x>}; set(<bx>: <v>); if <t> then <A> else <A>; ground(<Y>)",
+    "least(<bx>: <t>); min(<bT>: size(<v>)); sum(<bT>: max(C in S: abs(size(C & <v>) - size(C \\ <v>))));"
+    "<r>[<x>]; size(<r>); <r>[<n>]; dot(<r>, <r>); tail(<r>, <x>); sum(f in functions(1..2, 0..1): f(<n>) + f(<x>));"
+    "sum(f in functions({(1, 0), (0, 2)}, {1, 3}): f(<r>))",
+    "set": "<A> & <A>; <A> | <A>; <A> \\ <A>; {<x>}; {<x>, <x>}; set(<bx>: <v>); if <t> then <A> else <A>; ground(<Y>);"
+    "set(<b>: <n>); set(<b>, <b>: <n>); set(<b>, <b>, <b>: <x>); {<n>, <n>}",
     "sets": "set(<bA>: <v>); set(<bA>: <v>); <K> \\ <K>; <K> | <K>; <K> & <K>; {<A>}; <Y>",
     "system": "system(X, <K>)",
+    "row": "if <t> then <r> else <r>; second(<n>, <r>); (<n>, <n>)",
 }
 LEAVES = {
     "truth": ["true", "false"],
@@ -50,12 +57,19 @@ LEAVES = {
     "set": ["X", "X", "{}", "{1, 3}", "{2, 3, 4}", "{3, 5}"],
     "sets": ["S", "S", "H", "{}"],
     "system": ["S", "system(X, {})", "system(X, H)"],
+    "row": ["(1, 0)", "(0, 2)", "[2, 1]", "(1, 2, 3, 4)", "(1/2, 1)", "[true, 1]"],
 }
-SORTS = {"t": "truth", "n": "number", "x": "point", "A": "set", "K": "sets", "Y": "system"}
+SORTS = {"t": "truth", "n": "number", "x": "point", "A": "set", "K": "sets", "Y": "system", "r": "row"}
 DOMAINS = {
     "x": [("point", "<A>"), ("point", "X"), ("point", "1..<x>"), ("point", "[2, 1, 2]")],
     "A": [("set", "<K>"), ("set", "S")],
     "T": [("set", "subsets(<A>)"), ("set", "subsets(X)"), ("set", "subsets(<A>, <x>)")],
+    "r": [
+        ("row", "grid(2, 2)"),
+        ("row", "{(1, 0), (0, 2)}"),
+        ("row", "permutations(1..2)"),
+        ("row", "functions({1}, X)"),
+    ],
 }
 
 
@@ -76,7 +90,7 @@ def random_term(rng, sort, depth, variables, form=None):
         elif hole == "v":
             part = variables[-1][0]
         else:
-            own, domain = rng.choice(DOMAINS[hole[1:] or rng.choice("xxAAT")])
+            own, domain = rng.choice(DOMAINS[hole[1:] or rng.choice("xxAATr")])
             part = f"v{len(variables)} in {random_term(rng, own, depth - 1, variables, domain)}"
             variables = [*variables, (f"v{len(variables)}", own)]
             if rng.random() < 0.3:
@@ -114,6 +128,7 @@ def test_random_terms_agree_with_the_evaluator(monkeypatch, seed):
     monkeypatch.setattr(emit, "_FEWEST_FOR_ARRAYS", 0)
     monkeypatch.setattr(loops, "run_loop", lambda *args: compiled.append(run_loop(*args)) or compiled[-1])
     tops = ["forall <b>: <t>", "count(<b>: <t>)", "sum(<b>: <n>)", "max(<b>: <n>)", "min(<b>: <n>)", "set(<bA>: <v>)"]
+    tops += ["set(<b>, <b>: <A>)"]
     for _ in range(100):
         text = random_term(rng, "number", rng.choice((3, 4)), [], rng.choice(tops))
         slow, fast = both_ways(monkeypatch, parsed(text))
@@ -121,6 +136,41 @@ def test_random_terms_agree_with_the_evaluator(monkeypatch, seed):
         errors += len(slow) == 2
     assert errors >= 5
     assert sum(loop is not None for loop in compiled) >= 60
+
+
+def test_random_finite_families_agree_with_the_evaluator(monkeypatch):
+    rng, faster_test, compiled, errors = random.Random(0), loops.faster_test, [], 0
+
+    def noted(*args):
+        compiled.append((test := faster_test(*args)) is not args[-1])
+        return test
+
+    monkeypatch.setattr(loops, "faster_test", noted)
+    point, parameters = [("p", "row"), ("q", "point")], [("w", "row"), ("a", "point"), ("D", "set")]
+    for _ in range(60):
+        domain, member, allowed = (random_term(rng, "truth", 2, own) for own in (point, point + parameters, parameters))
+        text = f"family F = {{ (p[2] in 0..1, q in 1..2) where q = 1 or {domain} : {member} }}"
+        text += f" for w[2] in 1..2, a in {{1, 3}}, D in {{{{1}}, {{2, 3}}}} where a = 1 or {allowed}"
+        slow, fast = both_ways(monkeypatch, parsed("F", [*DEFINITIONS, text]))
+        assert slow == fast, text
+        errors += len(slow) == 2
+    assert 5 <= errors <= 40
+    assert sum(compiled) >= 120
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "size(parities(6))",
+        "size(conjunctions(4))",
+        "size(set(v in permutations(X), f in functions(X, 0..1): {p in grid(2, 4) : p[v[1]] = f(1)}))",
+    ],
+)
+def test_a_finite_family_is_not_evaluated_cell_by_cell(monkeypatch, text):
+    truth, asked = Evaluator.truth, []
+    monkeypatch.setattr(Evaluator, "truth", lambda *args: asked.append(args) or truth(*args))
+    assert outcome(parsed(text))[1] in (64, 82, 8)
+    assert len(asked) < 200
 
 
 @pytest.mark.parametrize(

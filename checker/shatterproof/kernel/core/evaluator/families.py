@@ -1,10 +1,10 @@
 """From the text of a family to its value: a finite system if all its ranges are finite, and otherwise a `Family`."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import product
+from itertools import compress, groupby, product, starmap
 
 from shatterproof.clock import tick, ticking
 from shatterproof.kernel.core.algebra.numbers import INF, is_rational
@@ -13,6 +13,7 @@ from shatterproof.kernel.core.errors import Blocked, Undefined
 from shatterproof.kernel.core.evaluator.binders import at
 from shatterproof.kernel.core.evaluator.elimination import without_quantifiers
 from shatterproof.kernel.core.evaluator.statements import Env, Evaluating, IllDefinedFamily
+from shatterproof.kernel.core.fast.entry import compiled_test
 from shatterproof.kernel.core.logic.circuit import Literal, Truth, all_of, atoms
 from shatterproof.kernel.core.signs.unwrap import unwrapped
 from shatterproof.kernel.core.spaces.domains import Reals
@@ -77,18 +78,14 @@ class _Definition:
 
     def system(self) -> System:
         ground = self._ground()
-        places = [
-            _bound(self.point, point if len(self.point) > 1 and isinstance(point, tuple) else (point,))
-            for point in ground.items
-        ]
-        members = [member for _, member in self._satisfying(self.constraint, self.parameters)]
+        rows = (point if len(self.point) > 1 and isinstance(point, tuple) else (point,) for point in ground.items)
+        axes, ranges = _ranges(self.point), _ranges(self.parameters)
+        places = [tuple(map(_bound(self.point, row).__getitem__, axes)) for row in rows]
+        members = list(compress(product(*ranges.values()), self._table(self.constraint, ranges)))
         limit_items(len(members) * len(places) / 10)
-
-        def mask(member: Env) -> int:
-            held = (self._decided(self.membership, place | member) for place in ticking(places))
-            return mask_of(index for index, holds in enumerate(held) if holds)
-
-        return System(ground, gathered((mask(member), True) for member in members))
+        holds = self._test(self.membership, axes | ranges)
+        masks = (mask_of(i for i, place in enumerate(ticking(places)) if holds(*place, *member)) for member in members)
+        return System(ground, gathered((mask, True) for mask in masks))
 
     def family(self, text: str) -> Family:
         finite = [slot for slot in self.parameters if slot.finite]
@@ -135,22 +132,27 @@ class _Definition:
         return domain, tuple(branches)
 
     def _ground(self) -> Set:
-        return Set.of(point_of(row) for row, _ in self._satisfying(self.domain, self.point))
+        return Set.of(map(point_of, compress(_rows(self.point), self._table(self.domain, _ranges(self.point)))))
 
-    def _satisfying(self, part: Node, slots: Sequence[_Slot]) -> Iterator[tuple[tuple[Value, ...], Env]]:
-        """Each choice of values for finite slots that satisfies `part`, and the variables that it gives."""
-        return ((row, bound) for row in _rows(slots) if self._decided(part, bound := _bound(slots, row)))
+    def _table(self, part: Node, ranges: dict[str, list[Value]]) -> Iterator[bool]:
+        """Whether `part` holds, for each choice of values in lexicographic order."""
+        return starmap(self._test(part, ranges), ticking(product(*ranges.values())))
+
+    def _test(self, part: Node, ranges: dict[str, list[Value]]) -> Callable[..., bool]:
+        """`part`, as a function of the values of the variables."""
+
+        def decided(*values: Value) -> bool:
+            if isinstance(truth := self._truth(part, dict(zip(ranges, values, strict=True)), self._wd), Literal):
+                raise Blocked("a finite family must be known exactly", truth)
+            return truth
+
+        return compiled_test(self._evaluator, part, self._env, ranges, decided)
 
     def _truth(self, part: Node, bound: Env, wd: Conditions) -> Truth:
         return at(self._env | bound, True, partial(self._evaluator.truth, part), False, wd)
 
     def _formula(self, part: Node, bound: Env, wd: Conditions) -> Truth:
         return without_quantifiers(self._evaluator, self._truth(part, bound, wd))
-
-    def _decided(self, part: Node, bound: Env) -> bool:
-        if isinstance(truth := self._truth(part, bound, self._wd), Literal):
-            raise Blocked("a finite family must be known exactly", truth)
-        return truth
 
     def _restricted(self, part: Node, slots: Sequence[_Slot], values: Sequence[Value], wd: Conditions) -> Truth:
         """That the values are in their ranges, and then satisfy `part`."""
@@ -171,6 +173,13 @@ def _rows(slots: Sequence[_Slot]) -> Iterator[tuple[Value, ...]]:
     for row in product(*(exact_set(slot.within).items for slot in slots)):
         tick()
         yield row
+
+
+def _ranges(slots: Sequence[_Slot]) -> dict[str, list[Value]]:
+    """The values of each variable, in the order of `_rows`; none at all if there is no row."""
+    inhabited = next(_rows(slots), None) is not None
+    groups = {name: list(own) for name, own in groupby(slots, lambda slot: slot.name)}
+    return {name: [_bound(own, row)[name] for row in _rows(own)] if inhabited else [] for name, own in groups.items()}
 
 
 def _bound(slots: Sequence[_Slot], values: Sequence[Value]) -> Env:

@@ -14,11 +14,13 @@ from shatterproof.kernel.core.fast.operations import (
     attempt,
     literal,
     members,
+    sort_of,
 )
 from shatterproof.kernel.core.fast.terms import (
     EXTENDED,
     INTEGER,
     NUMBERS,
+    ROW,
     TRUE,
     TRUTH,
     VALUE,
@@ -32,6 +34,7 @@ from shatterproof.kernel.core.fast.terms import (
 )
 from shatterproof.kernel.core.fast.universe import Universe, universe_of
 from shatterproof.kernel.core.spaces.domains import IntegerRange, Subsets, Systems
+from shatterproof.kernel.core.spaces.functions import Functions, Permutations
 from shatterproof.kernel.core.spaces.systems import System
 from shatterproof.kernel.core.values.collections import List, Set
 from shatterproof.kernel.core.values.kinds import Value
@@ -53,8 +56,15 @@ def domain_of(whole: Value) -> tuple[Term, Sort] | None:
         n = cast(int, whole.n)
         sets = universe_of(System(Set(range(1, n + 1)), dict.fromkeys(range(1 << n), True)))
         return applied(_systems, VALUE, constant(sets)), Sort("system", sets)
-    integers = isinstance(whole, Set | List) and all(type(item) is int for item in whole.items)
-    return applied(runtime.items, VALUE, constant(whole)), INTEGER if integers else VALUE
+    return applied(runtime.items, VALUE, constant(whole)), _sort_in(whole)
+
+
+def _sort_in(whole: Value) -> Sort:
+    if isinstance(whole, Permutations | Functions):
+        return ROW if _sort_in(whole.base if isinstance(whole, Permutations) else whole.target) == INTEGER else VALUE
+    return (
+        sort_of(whole.items) if isinstance(whole, Set | List) else INTEGER if isinstance(whole, IntegerRange) else VALUE
+    )
 
 
 def _systems(sets: Universe) -> Iterable[int]:
@@ -94,6 +104,12 @@ def loop(name: str, variable: Term, domain: Term, condition: Term, body: Term, w
             )
         case "set" if body == variable and domain.sort.name == "set":
             return those() or looping("filter", domain.sort, operation("bit", domain.sort, variable))
+        case "set":
+            return attempt(runtime.combined, name, VALUE, looping("values", VALUE, as_value(body)))
+        case "set of all":
+            return attempt(runtime.combined, "set", VALUE, looping("joined", VALUE, body))
+        case "values" | "joined":
+            return looping(name, VALUE, as_value(body))
         case "distinct" if body != variable and body.sort.name in ("integer", "item", "set"):
             return looping("distinct", INTEGER, as_mask(body))
         case "least" if (first := as_number(variable)).sort == INTEGER:

@@ -26,6 +26,7 @@ _STATEMENTS = {
     "filter": ("0", "result |= {}"),
     "distinct": ("set()", "result.add({})"),
     "values": ("[]", "result.append({})"),
+    "joined": ("[]", "result += {}; limit_items(len(result))"),
 }
 """For a loop: its result at the start, and what it does with the body."""
 
@@ -40,9 +41,12 @@ class _Frame:
 
 
 class Program:
-    """Its source sets `result`. In `seen[0]` it leaves the deciding or best values of the `watched` variables."""
+    """Its source sets `result`. In `seen[0]` it leaves the deciding or best values of the `watched` variables.
 
-    def __init__(self, term: Term, watched: Sequence[Term]) -> None:
+    With `parameters`, the result is the term as a function of these variables.
+    """
+
+    def __init__(self, term: Term, watched: Sequence[Term] = (), parameters: Sequence[Term] = ()) -> None:
         self.constants: dict[tuple[type, Hashable], str] = {}
         self.is_pure = True
         """Whether it calls nothing of the evaluator's, which might read facts or estimates."""
@@ -51,6 +55,8 @@ class Program:
         self._functions: dict[Function, str] = {}
         self._serials = count()
         result = self._code(term, _Frame())
+        if parameters:
+            result = self._define((f"v{parameter.data}" for parameter in parameters), [f"return {result}"])
         self.source = "\n".join([*self._lines, f"result = {result}"])
 
     def _name(self, letter: str) -> str:

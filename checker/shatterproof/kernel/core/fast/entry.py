@@ -4,13 +4,15 @@ A compiled loop also settles inner loops that the evaluator leaves to steps. So 
 which steps a certificate needs, and are part of the format. Any values are sound.
 """
 
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
+from math import prod
 
 from shatterproof.kernel.core.encoding import encoding
 from shatterproof.kernel.core.errors import Blocked
 from shatterproof.kernel.core.evaluator.statements import Env, Evaluating, Loop
 from shatterproof.kernel.core.spaces.domains import IntegerRange, Subsets, Systems
-from shatterproof.kernel.core.spaces.functions import Permutations
+from shatterproof.kernel.core.spaces.functions import Functions, Permutations
 from shatterproof.kernel.core.spaces.systems import System
 from shatterproof.kernel.core.values.collections import Collection, List, Set
 from shatterproof.kernel.core.values.conditions import Conditions
@@ -46,6 +48,17 @@ def compiled_loop(evaluator: Evaluating, node: Node, env: Env, failed: set[Node]
     return run_loop(evaluator, node, env, failed, many)
 
 
+def compiled_test(
+    evaluator: Evaluating, node: Node, env: Env, ranges: Mapping[str, Sequence[Value]], plain: Callable[..., bool]
+) -> Callable[..., bool]:
+    """The same function as `plain`, which evaluates the formula `node` at a value from each of the ranges."""
+    if not encoding.get().compiled or prod(map(len, ranges.values())) * INNER_LOOP ** _nesting(node) < WORTHWHILE:
+        return plain
+    from shatterproof.kernel.core.fast.loops import faster_test
+
+    return faster_test(evaluator, node, env, ranges, plain)
+
+
 @lru_cache(maxsize=4096)
 def is_recursive(node: Node) -> bool:
     return any(below.kind == "recur" for below in node.walk())
@@ -55,7 +68,7 @@ def is_listed(node: Node, domain: Value) -> bool:
     """The domains that the evaluator lists; more subsets than it does; and systems, if SAT cannot unfold the term."""
     if isinstance(domain, Set | List | System):
         return domain.exact and (node.name != "least" or isinstance(domain, Set))
-    if node.name == "least" or not isinstance(domain, Systems | Subsets | IntegerRange | Permutations):
+    if node.name == "least" or not isinstance(domain, Systems | Subsets | IntegerRange | Permutations | Functions):
         return False
     if isinstance(domain, Systems):
         return type(domain.n) is int and domain.n <= _MOST_POINTS_OF_SYSTEMS and is_recursive(node)
@@ -63,7 +76,7 @@ def is_listed(node: Node, domain: Value) -> bool:
         return domain.base.exact and (domain.count <= encoding.get().compiled or node.name == "min")
     extremum = node.name in ("min", "max") and isinstance(domain, IntegerRange)
     most = encoding.get().listed_for_extrema if extremum else encoding.get().listed
-    return domain.ordered and domain.count <= (limits.ITEMS if node.name in ("sum", "count") else most)
+    return domain.ordered and domain.count <= (limits.ITEMS if node.name in ("sum", "count", "set") else most)
 
 
 def _is_worthwhile(node: Node, domain: Value) -> bool:

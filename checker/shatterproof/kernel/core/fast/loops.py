@@ -1,6 +1,6 @@
 """Compiles a loop and runs it. Whatever goes wrong here, the evaluator then does the loop itself."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from math import inf
 from typing import Any, cast
@@ -12,9 +12,10 @@ from shatterproof.kernel.core.evaluator.statements import Env, Evaluating, Loop
 from shatterproof.kernel.core.fast import runtime
 from shatterproof.kernel.core.fast.emit import Program, is_by_size
 from shatterproof.kernel.core.fast.entry import INNER_LOOP, is_recursive
-from shatterproof.kernel.core.fast.operations import as_value
+from shatterproof.kernel.core.fast.operations import as_value, sort_of
 from shatterproof.kernel.core.fast.terms import LOOPS, Function, NotCovered, Sort, Term
 from shatterproof.kernel.core.fast.translate import Translator
+from shatterproof.kernel.core.values.collections import limit_items
 from shatterproof.kernel.core.values.kinds import Value
 from shatterproof.language.errors import InputError
 from shatterproof.language.syntax import QUANTIFIERS, Node
@@ -51,14 +52,43 @@ def run_loop(evaluator: Evaluating, node: Node, env: Env, failed: set[Node], man
     return Loop(env, value, [binding], [(value, True)]) if binding else Loop(env, value, [])
 
 
+def faster_test(
+    evaluator: Evaluating, node: Node, env: Env, ranges: Mapping[str, Sequence[Value]], plain: Callable[..., bool]
+) -> Callable[..., bool]:
+    """`plain` is asked wherever the compiled formula fails, and throughout if that would go through many subsets."""
+    try:
+        term, variables = Translator(evaluator).predicate(node, env, {name: sort_of(ranges[name]) for name in ranges})
+        if not variables or _bindings(term, {})[1]:
+            return plain
+        program = Program(term, parameters=variables)
+    except _FAILURES:
+        return plain
+    exec(program.source, names := _globals(program.constants))
+    compiled: Callable[..., bool] = names["result"]
+
+    def test(*values: Value) -> bool:
+        try:
+            return compiled(*values)
+        except _FAILURES:
+            pass
+        return plain(*values)
+
+    return test
+
+
+def _globals(constants: Iterable[tuple[type, Hashable]]) -> dict[str, Any]:
+    names: dict[str, Any] = {f"k{i}": value for i, (_, value) in enumerate(constants)}
+    names |= {"INF": inf, "tick": tick, "lru_cache": lru_cache, "remembered": runtime.remembered}
+    return names | {"limit_items": limit_items, "seen": {}}
+
+
 @lru_cache(maxsize=128)
 def _run(source: str, constants: tuple[tuple[type, Hashable], ...]) -> tuple[Value, dict[int, Any]]:
     """A pure program is a function of these arguments alone, and is not run twice.
 
     So a check that compiles the program that the search has compiled gets its result from the kernel's own run.
     """
-    names: dict[str, Any] = {f"k{i}": value for i, (_, value) in enumerate(constants)}
-    names |= {"INF": inf, "tick": tick, "lru_cache": lru_cache, "remembered": runtime.remembered, "seen": {}}
+    names = _globals(constants)
     try:
         exec(source, names)
         return names["result"], names["seen"]

@@ -3,7 +3,7 @@
 Each is done on integers or masks where that surely means the same, and else by the evaluator's own function.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cache, partial, reduce
 from typing import cast
 
@@ -14,6 +14,7 @@ from shatterproof.kernel.core.fast.terms import (
     EXTENDED,
     INTEGER,
     NUMBERS,
+    ROW,
     TRUTH,
     VALUE,
     Sort,
@@ -25,18 +26,42 @@ from shatterproof.kernel.core.fast.terms import (
     operation,
 )
 from shatterproof.kernel.core.fast.universe import Universe, common, numbered, renumbering, universe_of
+from shatterproof.kernel.core.spaces.functions import FiniteFunction
 from shatterproof.kernel.core.spaces.systems import System
 from shatterproof.kernel.core.values.collections import List, Set, is_exact
+from shatterproof.kernel.core.values.conditions import Conditions
 from shatterproof.kernel.core.values.kinds import Value
 
 _SMALL_FACTOR = 1 << 16
 _FEW_SETS = 64
+_INTEGER_VALUED = {
+    ("*", INTEGER, INTEGER),
+    ("mod", INTEGER, INTEGER),
+    ("dot", ROW, ROW),
+    ("size", ROW),
+    ("<index>", ROW, INTEGER),
+    ("<apply>", ROW, INTEGER),
+    ("<apply>", ROW, ROW),
+}
+"""On arguments of these sorts, each function gives an integer or raises an error, and adds no condition."""
+_NO_CONDITIONS = Conditions()
 _given = cache(partial)
 """A function with its first argument; the same object each time, so that equal programs are seen to be equal."""
 
 
 def literal(value: Value) -> Term:
     return constant(value, TRUTH if type(value) is bool else INTEGER if type(value) is int else VALUE)
+
+
+def sort_of(values: Collection[Value]) -> Sort:
+    """That of a variable with these values."""
+    return INTEGER if all(type(value) is int for value in values) else ROW if all(map(_is_row, values)) else VALUE
+
+
+def _is_row(value: Value) -> bool:
+    value = value.images if isinstance(value, FiniteFunction) else value
+    parts = value.items if isinstance(value, List) else value
+    return isinstance(parts, tuple) and all(type(part) is int for part in parts)
 
 
 def applied(function: Callable[..., object], sort: Sort, *args: Term) -> Term:
@@ -70,6 +95,13 @@ def as_number(term: Term) -> Term:
 def as_integer(term: Term) -> Term:
     term = as_number(term)
     return term if term.sort == INTEGER else attempt(runtime.of_type, int, INTEGER, as_value(term))
+
+
+def as_row(term: Term) -> Term:
+    """A constant or an item becomes a row if it is one. Other terms stay as they are."""
+    known = [term.data] if term.op == "constant" and term.sort == VALUE else []
+    values = term.sort.over.items if term.sort.name == "item" else known
+    return operation("as", ROW, as_value(term)) if sort_of(values) == ROW else term
 
 
 def as_mask(term: Term) -> Term:
@@ -123,6 +155,8 @@ def relation(name: str, left: Term, right: Term) -> Term:
 
 
 def _membership(item: Term, whole: Term) -> Term | None:
+    if whole.data is runtime.set_of and as_number(item).sort == INTEGER:
+        return applied(runtime.is_among, TRUTH, as_number(item), *whole.args)
     mask = members(whole)
     if mask and item.sort == Sort("item", mask.sort.over):
         return operation("has", TRUTH, mask, item)
@@ -140,7 +174,7 @@ def _membership(item: Term, whole: Term) -> Term | None:
 
 
 def _comparison(name: str, left: Term, right: Term) -> Term | None:
-    if name == "=" and left.sort == right.sort != VALUE and left.sort.name != "set":
+    if name == "=" and left.sort == right.sort and left.sort.name not in ("value", "row", "set"):
         return operation("==", TRUTH, left, right)
     if (a := as_number(left)).sort in NUMBERS and (b := as_number(right)).sort in NUMBERS:
         return (
@@ -166,6 +200,11 @@ def function(name: str, args: Sequence[Term]) -> Term | None:
     direct = _on_numbers(name, list(map(as_number, args))) or _on_sets(name, args)
     if direct or BUILTINS[name].informed:
         return direct
+    typed = [as_row(as_number(arg)) for arg in args]
+    if (name, *(arg.sort for arg in typed)) in _INTEGER_VALUED:
+        return attempt(BUILTINS[name].function, _NO_CONDITIONS, INTEGER, *typed)
+    if name == "<set>" and all(arg.sort == INTEGER for arg in typed):
+        return applied(runtime.set_of, VALUE, *typed)
     return attempt(runtime.closed, BUILTINS[name].function, VALUE, *map(as_value, args))
 
 

@@ -12,7 +12,7 @@ from shatterproof.kernel.core.encoding import encoding
 from shatterproof.kernel.core.fast.terms import NotCovered
 from shatterproof.kernel.core.spaces import masks
 from shatterproof.kernel.core.values.arithmetic import add_up
-from shatterproof.kernel.core.values.collections import entries
+from shatterproof.kernel.core.values.collections import Set, entries, make_set
 from shatterproof.kernel.core.values.comparison import greatest, least
 from shatterproof.kernel.core.values.conditions import Conditions
 from shatterproof.kernel.core.values.kinds import Value
@@ -53,7 +53,17 @@ def extended(value: Value) -> Value:
 
 def combined(name: str, values: Sequence[Value]) -> Value:
     terms = [(value, True) for value in values]
+    if name == "set":
+        return closed(lambda _: make_set(terms))
     return closed(add_up, terms) if name == "sum" else greatest(terms) if name == "max" else least(terms)
+
+
+def set_of(*members: int) -> Set:
+    return Set.of(members)
+
+
+def is_among(item: int, *members: int) -> bool:
+    return item in members
 
 
 positions = lru_cache(maxsize=1024)(masks.positions)

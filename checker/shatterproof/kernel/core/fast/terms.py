@@ -23,9 +23,10 @@ class Sort(NamedTuple):
     """An `extended` is an integer or an infinity, and a `value` is any closed value, as the evaluator has it.
 
     An `item` is a position in the universe. A `set` and a `system` are masks over it.
+    A `row` is a value whose entries are integers: a point, a list or a function.
     """
 
-    name: Literal["truth", "integer", "extended", "value", "item", "set", "system"]
+    name: Literal["truth", "integer", "extended", "value", "row", "item", "set", "system"]
     universe: Universe | None = None
 
     @property
@@ -34,7 +35,7 @@ class Sort(NamedTuple):
         return self.universe
 
 
-TRUTH, INTEGER, EXTENDED, VALUE = Sort("truth"), Sort("integer"), Sort("extended"), Sort("value")
+TRUTH, INTEGER, EXTENDED, VALUE, ROW = Sort("truth"), Sort("integer"), Sort("extended"), Sort("value"), Sort("row")
 NUMBERS = (INTEGER, EXTENDED)
 
 OPERATIONS = {
@@ -57,7 +58,7 @@ OPERATIONS = {
     **{table: f"{{}}.{table}[{{}}]" for table in ("items", "masks", "columns", "holding", "missing")},
 }
 """The Python for each operation that always has a value. `both` is `and` with no part skipped."""
-LOOPS = ("exists", "sum", "greatest", "least", "first", "filter", "distinct", "values")
+LOOPS = ("exists", "sum", "greatest", "least", "first", "filter", "distinct", "values", "joined")
 """Their arguments are the variable, the domain, the condition and the body."""
 
 

@@ -14,6 +14,7 @@ from shatterproof.kernel.core.fast.operations import (
     as_integer,
     as_mask,
     as_number,
+    as_row,
     as_truth,
     as_value,
     function,
@@ -61,6 +62,12 @@ class Translator:
             raise NotCovered
         return term
 
+    def predicate(self, node: Node, env: Mapping[str, Value], sorts: Mapping[str, Sort]) -> tuple[Term, list[Term]]:
+        """A formula, and its variables of the given sorts."""
+        variables = {name: self._variable(sort) for name, sort in sorts.items()}
+        scope = {name: literal(env[name]) for name in node.free} | variables
+        return as_truth(self.term(node, scope)), list(variables.values())
+
     def term(self, node: Node, scope: Scope) -> Term:
         """A constant part is worked out now, unless it is recursive: it might end only where its guards hold."""
         if next(self._nodes) > _MOST_NODES:
@@ -81,7 +88,9 @@ class Translator:
 
     def _direct(self, node: Node, scope: Scope) -> Term | None:
         if node.kind == "binding":
-            return self._loops(node, node.name, node.args[:-1], scope) if node.name in COVERED else None
+            term = self._loops(node, node.name, node.args[:-1], scope) if node.name in COVERED else None
+            self.asks |= node.name == "set" and term is not None and term.sort == VALUE  # it builds the set
+            return term
         if any(arg.kind == "option" for arg in node.args):
             return None
         match node.kind, node.args:
@@ -113,14 +122,17 @@ class Translator:
     def _loops(self, node: Node, name: str, binders: Sequence[Node], scope: Scope, watch: bool = False) -> Term | None:
         """A loop for each binder, one inside the other."""
         found = self._domain(node, binders[0].args[0], scope)
-        if found is None or (len(binders) > 1 and name in ("set", "least")):
+        if found is None or (len(binders) > 1 and name == "least"):
             return None
         domain, variable = found[0], self._variable(found[1])
         if watch:
             self.watched.append(variable)
         inner = {**scope, binders[0].name: variable}
         condition = as_truth(self.term(binders[0].args[1], inner)) if binders[0].args[1:] else TRUE
-        if len(binders) > 1:
+        if len(binders) > 1 and name in ("set", "joined"):  # the inner loops list their terms
+            body = self._loops(node, "joined" if len(binders) > 2 else "values", binders[1:], inner)
+            name = "set of all" if name == "set" else name
+        elif len(binders) > 1:
             body, name = self._loops(node, name, binders[1:], inner, watch), "sum" if name == "count" else name
         else:
             body = self.term(node.args[-1], inner)
@@ -144,7 +156,7 @@ class Translator:
     def _call(self, definition: Definition, args: Sequence[Term]) -> Term | None:
         """A definition is translated once for each list of sorts. Unless it is recursive, it takes in constants."""
         if definition.recursive:
-            args = [as_mask(arg) if arg.op == "constant" else arg for arg in args]
+            args = [as_row(as_mask(arg)) if arg.op == "constant" else arg for arg in args]
         fixed = [arg.op == "constant" and not definition.recursive for arg in args]
         passed = tuple(arg for arg, is_fixed in zip(args, fixed, strict=True) if not is_fixed)
         if any(arg.sort == VALUE for arg in passed):
