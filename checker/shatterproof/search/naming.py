@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
 from shatterproof.kernel.api import (
@@ -9,6 +10,9 @@ from shatterproof.kernel.api import (
     Binders,
     Blocked,
     Collection,
+    Conditions,
+    Env,
+    Evaluator,
     Exists,
     HullsMeet,
     IllDefined,
@@ -25,13 +29,16 @@ from shatterproof.kernel.api import (
     System,
     Value,
     bindings_with_text,
+    is_closed,
     show,
 )
+from shatterproof.language.errors import InputError
 from shatterproof.language.scope import QUALIFIER
 from shatterproof.language.source import Source
 from shatterproof.language.syntax import Node
 
 _WRITTEN_OUT = 24
+_MOST_TRIED = 8
 
 
 class FoundMember(NamedTuple):
@@ -48,11 +55,27 @@ def as_call(goal: Quantity | Realizes | HullsMeet) -> tuple[str, tuple[Value, ..
     return goal.sort, tuple(List(part) if isinstance(part, tuple) else part for part in goal.parts)
 
 
+class _Watcher(Evaluator):
+    """Notes the terms, with no system among their variables, that have a given system as their value."""
+
+    def __init__(self, proof: Proof, wanted: System) -> None:
+        super().__init__(proof.facts, proof.data, proof.constants)
+        self._wanted = wanted
+        self.found: list[tuple[Node, Env]] = []
+
+    def value(self, node: Node, env: Env, wd: Conditions) -> Value:
+        value = super().value(node, env, wd)
+        is_wanted = isinstance(value, System) and len(self.found) < _MOST_TRIED and value == self._wanted
+        if is_wanted and all(is_closed(env[name]) and not isinstance(env[name], System) for name in node.free):
+            self.found.append((node, env))
+        return value
+
+
 class Namer:
     def __init__(self, proof: Proof) -> None:
         self._proof = proof
         self.derived: dict[Value, str] = {}
-        """Terms for values that rest on facts, and so are not among the constants."""
+        """Terms for values that rest on facts or on variables, and so have no closed term among the constants."""
 
     def text(self, value: Value) -> str:
         """A term for the value: where it is large, a term of the claim that has this value."""
@@ -100,7 +123,25 @@ class Namer:
                 text = key.text if isinstance(key, Node) else None if key[1] else key[0].name  # type: ignore[index]
                 if text and self._means(text, known):
                     return f"({text}) | {{}}" if as_set else text
+        if value not in self.derived and isinstance(value, System) and (text := self._part_of_claim(value)):
+            self.derived[value] = text
         return self.derived.get(value)
+
+    def _part_of_claim(self, system: System) -> str | None:
+        """A part of the claim that gives the system, with values in place of its variables: `dual(parities(7))`."""
+        watcher = _Watcher(self._proof, system)
+        with suppress(Blocked, InputError), self._proof.in_force():
+            watcher.value(self._proof.claim, {}, Conditions())
+        for node, env in watcher.found:
+            with suppress(Blocked, InputError):
+                if self._means(text := self._filled_in(node, env), system):
+                    return text
+        return None
+
+    def _filled_in(self, node: Node, env: Mapping[str, Value]) -> str:
+        texts = {name: self.text(env[name]) for name in node.free}
+        texts = {name: text if text.isalnum() else f"({text})" for name, text in texts.items()}
+        return re.sub(r'"[^"]*"|\w+', lambda word: texts.get(word[0], word[0]), node.text)
 
     def _means(self, text: str, value: Value) -> bool:
         """A term from inside a standard definition, or from before a name was reused, may now mean something else."""
