@@ -56,8 +56,8 @@ def _plain(value: Value) -> Family:
 
 
 @builtin("system(X, SETS): the finite system of these sets, on the ground set X")
-def _system(_: Conditions, ground: Value, sets: Value) -> System:
-    return make_system(exact_set(ground), entries(sets))
+def _system(wd: Conditions, ground: Value, sets: Value) -> System:
+    return make_system(exact_set(ground), entries(sets), wd)
 
 
 @builtin("ground(S): the points of a finite system")

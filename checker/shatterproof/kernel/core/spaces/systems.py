@@ -26,6 +26,7 @@ from shatterproof.kernel.core.values.collections import (
     limit_items,
     same_kind,
 )
+from shatterproof.kernel.core.values.conditions import Conditions
 from shatterproof.kernel.core.values.kinds import Entry, Kind, Value
 from shatterproof.kernel.core.values.text import show
 from shatterproof.language.lazy import cached_property
@@ -156,6 +157,16 @@ class System(Collection):
                 raise Undefined(f"{show(point)} is not in the ground set")
         return [self.labels.index[point] for point in points]
 
+    def located(self, listed: Iterable[Entry], wd: Conditions, guard: Truth = True) -> list[tuple[int, Truth]]:
+        """The index of each point, with the truth that it is there. One outside the ground set must not be there."""
+        inside = []
+        for point, present in listed:
+            if is_exact(point) and point not in self.labels.index:
+                wd.demand(negate(all_of((guard, present))), f"{show(point)} is not in the ground set")
+            else:
+                inside.append((point, present))
+        return list(zip(self.indices([point for point, _ in inside]), (there for _, there in inside), strict=True))
+
     def cuts(self, indices: Sequence[int]) -> dict[int, Truth]:
         """The traces on some points, as masks over those points."""
         traces = self._within(mask_of(indices))
@@ -231,17 +242,16 @@ def limit_cells(count: float) -> None:
         raise TooLarge(f"this needs the system as a matrix, which may have {_MOST_BITS:,} cells")
 
 
-def make_system(ground: Set, sets: Iterable[Entry]) -> System:
+def make_system(ground: Set, sets: Iterable[Entry], wd: Conditions) -> System:
     empty = System(ground, {})
-    return System(ground, gathered(pair for member, truth in sets for pair in _possible(empty, as_set(member), truth)))
+    members = ((empty.located(as_set(member).entries(), wd, truth), truth) for member, truth in sets)
+    return System(ground, gathered(pair for points, truth in members for pair in _possible(points, truth)))
 
 
-def _possible(system: System, member: Collection, truth: Truth) -> Iterator[tuple[int, Truth]]:
-    """Each mask that the member may be, with the truth that it is."""
-    listed = list(member.entries())
-    indices = system.indices([item for item, _ in listed])
-    sure = mask_of(index for index, (_, present) in zip(indices, listed, strict=True) if present is True)
-    unsure = [(index, present) for index, (_, present) in zip(indices, listed, strict=True) if present is not True]
+def _possible(points: Sequence[tuple[int, Truth]], truth: Truth) -> Iterator[tuple[int, Truth]]:
+    """Each mask that a member with these possible points may be, with the truth that it is."""
+    sure = mask_of(index for index, present in points if present is True)
+    unsure = [(index, present) for index, present in points if present is not True]
     limit_items(2 ** len(unsure))
     for chosen in range(2 ** len(unsure)):
         agrees = [iff(present, bool(chosen >> i & 1)) for i, (_, present) in enumerate(unsure)]

@@ -3,7 +3,7 @@
 No radius is negative. So the radius of no points is 0, and for b < 0 no deletion helps: `outliers` is then `inf`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import combinations
@@ -67,9 +67,14 @@ def _is_rational(value: Value) -> bool:
     return listed is not None and _are_rational(listed)
 
 
-def _by_places(function: Callable[[Places], Value], value: Value) -> Value:
+def _by_places(function: Callable[[Places], Value], value: Value, wd: Conditions) -> Value:
     """A function of points that are symbolic or irrational, in each case of which are there."""
-    return choice([(function(tuple(rows_of(points))), applies) for [points], applies in presence_cases(value)])
+
+    def of(points: Sequence[Value], _: Conditions) -> Value:
+        return function(tuple(rows_of(points)))
+
+    cases = [(wd.under(applies, partial(of, points), None), applies) for [points], applies in presence_cases(value)]
+    return choice((result, applies) for result, applies in cases if result is not None)
 
 
 def _few(places: Places) -> Places:
@@ -151,7 +156,7 @@ def _enclosing_ball(call: Call, wd: Conditions, value: Value) -> Value:
 @builtin("radius(P, k): the least b for which k balls of radius b, centred anywhere, cover P", informed=True)
 def _radius(call: Call, wd: Conditions, value: Value, k: Value) -> Value:
     if not _is_rational(value):
-        return _by_places(partial(_least_radius, _limit(k)), value)
+        return _by_places(partial(_least_radius, _limit(k)), value, wd)
     k = _how_many(k, points := rational_points(value))
     if k == 0:
         return INF if points.count else 0
@@ -160,9 +165,9 @@ def _radius(call: Call, wd: Conditions, value: Value, k: Value) -> Value:
 
 
 @builtin("outliers(P, k, b): the fewest points to delete, so that k balls of radius b cover the rest", informed=True)
-def _outliers(call: Call, _: Conditions, value: Value, k: Value, b: Value) -> Value:
+def _outliers(call: Call, wd: Conditions, value: Value, k: Value, b: Value) -> Value:
     if not _is_rational(value):
-        return _by_places(partial(_fewest_deleted, _limit(k), number(b)), value)
+        return _by_places(partial(_fewest_deleted, _limit(k), number(b)), value, wd)
     k = _how_many(k, points := rational_points(value))
     negative = less(number(b), 0)
     if not (is_closed(b) and isinstance(negative, bool)):

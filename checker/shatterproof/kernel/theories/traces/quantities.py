@@ -35,7 +35,7 @@ from shatterproof.kernel.core.values.collections import (
 )
 from shatterproof.kernel.core.values.comparison import kind
 from shatterproof.kernel.core.values.conditions import Conditions
-from shatterproof.kernel.core.values.kinds import Entry, Kind, Value
+from shatterproof.kernel.core.values.kinds import Kind, Value
 from shatterproof.kernel.core.values.presence import for_the_items, needs_cases, presence_cases
 from shatterproof.kernel.facts import AllTraces, Fact, GrowthAtMost, Refuted, Shattered, SomeTraces, Unrealizable
 
@@ -95,15 +95,14 @@ def labelling(family: Family, points: Sequence[Value], mask: int) -> Realizes:
 @builtin("realizes(F, A, B): some member holds all of A and none of B", informed=True)
 def _realizes(call: Call, wd: Conditions, value: Value, inside: Value, outside: Value) -> Truth:
     if isinstance(space := range_space(value), System):
-        return _realized_in(space, list(entries(inside)), list(entries(outside)))
+        return _realized_in(space, space.located(entries(inside), wd), space.located(entries(outside), wd))
     return for_the_items(lambda own, *sides: realizes(call.facts, own, space, *sides), wd, inside, outside)
 
 
-def _realized_in(system: System, inside: Sequence[Entry], outside: Sequence[Entry]) -> Truth:
+def _realized_in(system: System, inside: Sequence[tuple[int, Truth]], outside: Sequence[tuple[int, Truth]]) -> Truth:
     listed = [*inside, *outside]
-    indices = system.indices([point for point, _ in listed])
-    distinct = sorted(set(indices))
-    bits = [distinct.index(index) for index in indices]
+    distinct = sorted({index for index, _ in listed})
+    bits = [distinct.index(index) for index, _ in listed]
 
     def fits(mask: int) -> Iterator[Truth]:
         return (implies(there, (mask >> bits[i] & 1) == (i < len(inside))) for i, (_, there) in enumerate(listed))
