@@ -17,7 +17,6 @@ import atheris
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 with atheris.instrument_imports(include=["shatterproof"]):
-    import shatterproof as sp
     from shatterproof import readers
     from shatterproof.clock import OutOfTime, time_limit
     from shatterproof.kernel.core.errors import Rejected
@@ -27,7 +26,9 @@ with atheris.instrument_imports(include=["shatterproof"]):
     from shatterproof.language.errors import InputError
     from shatterproof.language.scope import Scope
     from shatterproof.readers import edge_lists
+    from shatterproof.run.checking import Checker
     from shatterproof.run.encoding import file_content
+    from shatterproof.run.inputs import Stored
     from tampering import PAIRS, pointed
 
     for module in pkgutil.walk_packages(readers.__path__, f"{readers.__name__}."):  # or they would load uninstrumented
@@ -98,11 +99,13 @@ def edges_in_bulk(data, folder):
 
 
 def certificates(data, folder):
+    """In this process, since the fuzzer cannot follow the worker of `shatterproof.verify`."""
     (path := folder / "certificate.json").write_bytes(data)
-    result = sp.verify(path, timeout=0.5)
-    if result.verdict == "proved":
-        statement = result.certificate["claim"], result.certificate["definitions"]
-        assert statement not in [(false["claim"], false["definitions"]) for false in map(pointed, PAIRS)]
+    with suppress(InputError, Rejected, OutOfTime), time_limit(0.5):
+        checked = Checker().check(Stored(path))
+        if checked.verified.answer.verdict == "proved":
+            statement = checked.certificate["claim"], checked.certificate["definitions"]
+            assert statement not in [(false["claim"], false["definitions"]) for false in map(pointed, PAIRS)]
 
 
 TARGETS = {
