@@ -50,6 +50,7 @@ def rejected(step, family, *definitions):
         ("", "vc(polygons(k)) = 2*k + 1", (1, 3), {"parts_add_up", "runs"}),
         ("", "vc(intersections(intervals, k)) = 2", (1, 3), {"parts_add_up", "one_part"}),
         ("", "vc(unions(disks, k)) >= 3*k", (1, 2), {"blocks"}),
+        ("", "vc(unions(cubes(3), k)) >= 5*k", (1, 1), {"blocks"}),
         ("", "vc(polynomials(k)) >= k + 1", (0, 3), {"powers"}),
     ],
 )

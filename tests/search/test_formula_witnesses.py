@@ -84,10 +84,6 @@ def test_members_from_floats_are_made_short():
     assert max(len(str(t)) for member in step["members"] for t in member) <= len("-15/2")
 
 
-def test_exchanges_find_a_witness_with_no_symmetry():
-    assert len(tidy_witness(prover_for("cubes(3)")[1], 5).members) == 32
-
-
 def test_a_formula_is_explained_in_the_names_of_the_family():
     text = " ".join(as_explanation(False, False, settle(FAMILIES + "vc(hexagons) >= 6").rendered).split())
     assert "For labels z1, ..., z6, each 0 or 1, take the member with x1 = " in text

@@ -25,6 +25,7 @@ from shatterproof.kernel.api import (
     ratio,
     terms_of,
 )
+from shatterproof.search.naming import stated
 from shatterproof.search.prover import Prover
 
 _MOST_ENTRIES = 100_000
@@ -87,24 +88,24 @@ def _dependences(member: Inequalities, sides: Sequence[Poly]) -> Iterator[Multip
     rows = [{m: c for m, c in zip(monomials, row, strict=True) if c} for row in reduced.tolist()[:rank]]
     basis = [collect(row) for row in rows]
     factors = [[parts.get(next(iter(row)), 0) for row in rows] for parts in (coefficients(h, in_point) for h in sides)]
-    yield _stated(basis, 0, [[*row, 0] for row in factors])
+    yield _multiplier_signs(basis, 0, [[*row, 0] for row in factors])
     # A last coordinate as the rest reads as "above" and "below".
     for k in sorted(range(rank), key=lambda k: next(iter(rows[k])), reverse=True):
         for sign in 1, -1:
             if member.is_positive(factors[0][k] * sign, or_zero=True):
                 moved = [[*row[:k], *row[k + 1 :], row[k] * sign] for row in factors]
-                yield _stated(basis[:k] + basis[k + 1 :], basis[k] * sign, moved)
+                yield _multiplier_signs(basis[:k] + basis[k + 1 :], basis[k] * sign, moved)
 
 
-def _stated(features: Sequence[Term], rest: Term, factors: Sequence[Sequence[Term]]) -> MultiplierSigns:
+def _multiplier_signs(features: Sequence[Term], rest: Term, factors: Sequence[Sequence[Term]]) -> MultiplierSigns:
     signs = {
         (1 if c > 0 else -1) if len(m) == 2 and m[0] == m[1] and m[0].term in features else 0
         for m, c in terms_of(rest).items()
     }
     return MultiplierSigns(
-        tuple(map(Polynomial.of, features)),
+        stated(features),
         Polynomial.of(rest),
-        tuple(tuple(map(Polynomial.of, row)) for row in factors),
+        tuple(stated(row) for row in factors),
         signs.pop() if len(signs) == 1 else 0,
     )
 
@@ -130,7 +131,7 @@ def _weightings(member: Inequalities) -> Iterator[ExtremePoints]:
             constant = sum(weight * terms_of(term).get((), 0) for weight, term in zip(found, terms, strict=True))
             for sign in 1, -1:
                 signed = tuple(weights.get(side, 0) * sign for side in sides)
-                yield ExtremePoints(signed, tuple(map(Polynomial.of, sides)), normal(constant * sign))
+                yield ExtremePoints(signed, stated(sides), normal(constant * sign))
 
 
 def _cancelling(terms: Sequence[Term]) -> list[int] | None:

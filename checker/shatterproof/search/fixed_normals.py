@@ -14,6 +14,7 @@ from operator import mul
 from shatterproof.kernel.api import Family, List, Members, Rational, Symbol, conjuncts, normal, point_of
 from shatterproof.search import simplex
 from shatterproof.search.circuits import positive_circuits
+from shatterproof.search.naming import FoundMember, Witness
 from shatterproof.search.nnf import literals_of, signed
 from shatterproof.search.prover import Prover, Work
 from shatterproof.search.sat.solver import Solver
@@ -41,17 +42,25 @@ class _Side:
 
 def shatter_by_sides(prover: Prover, family: Family, n: int) -> Work[bool]:
     """Add a step which shows n points to be shattered."""
-    if not 0 < n <= _MOST_POINTS or not n <= len(sides := _sides(family)) <= _MOST_SIDES:
+    if (found := (yield from witness_by_sides(family, n))) is None:
         return False
+    members = tuple((branch, *parameters) for branch, parameters in found.members.values())
+    return prover.add(Members(prover.name.call("trace", family, List(found.points)), members))
+
+
+def witness_by_sides(family: Family, n: int) -> Work[Witness | None]:
+    """n shattered points."""
+    if not 0 < n <= _MOST_POINTS or not n <= len(sides := _sides(family)) <= _MOST_SIDES:
+        return None
     with Solver() as solver:
         found = yield from _PointSearch(sides, n, solver).run()
     if found is None:
-        return False
+        return None
     rows, cuts = found
     heights = [[sum(map(mul, side.normal, row), side.constant) for row in rows] for side in sides]
     solved = (_parameters(sides, heights, mask, cut) for mask, cut in enumerate(cuts))
-    members = tuple((0, *(values.get(t, 0) for t in family.branches[0].parameters)) for values in solved)
-    return prover.add(Members(prover.name.call("trace", family, List(map(point_of, rows))), members))
+    members = (FoundMember(0, [values.get(t, 0) for t in family.branches[0].parameters]) for values in solved)
+    return Witness(list(map(point_of, rows)), dict(enumerate(members)))
 
 
 def _sides(family: Family) -> list[_Side]:

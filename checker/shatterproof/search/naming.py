@@ -1,7 +1,7 @@
 """Serialisation of values and goals, as the text by which a step refers to them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ from shatterproof.kernel.api import (
     IllDefinedFamily,
     List,
     Named,
+    Polynomial,
     Proof,
     Quantified,
     Quantity,
@@ -27,6 +28,7 @@ from shatterproof.kernel.api import (
     Set,
     Structure,
     System,
+    Term,
     Value,
     bindings_with_text,
     is_closed,
@@ -46,6 +48,12 @@ class FoundMember(NamedTuple):
 
     branch: int
     parameters: list[Rational]
+
+
+class Witness(NamedTuple):
+    points: list[Value]
+    members: dict[int, FoundMember]
+    """By the trace that each cuts out."""
 
 
 def as_call(goal: Quantity | Realizes | HullsMeet) -> tuple[str, tuple[Value, ...]]:
@@ -69,6 +77,11 @@ class _Watcher(Evaluator):
         if is_wanted and all(is_closed(env[name]) and not isinstance(env[name], System) for name in node.free):
             self.found.append((node, env))
         return value
+
+
+def stated(terms: Iterable[Term]) -> tuple[Polynomial, ...]:
+    """As a step has them."""
+    return tuple(map(Polynomial.of, terms))
 
 
 class Namer:

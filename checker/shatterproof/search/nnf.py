@@ -1,6 +1,7 @@
 """The negation normal form of a circuit, read off on demand: threshold gates over literals."""
 
 from collections.abc import Callable, Iterable, Sequence
+from typing import TypeGuard
 
 from shatterproof.kernel.api import Literal, Poly, Truth, below, polynomial_of
 
@@ -14,6 +15,11 @@ def parts_of(formula: Literal) -> tuple[Sequence[Literal], int]:
     parts = below(gate)
     needed = gate.need if gate.cardinality else len(parts)
     return (parts, needed) if formula.positive or not parts else ([p.negation for p in parts], len(parts) - needed + 1)
+
+
+def is_comparison(formula: Truth) -> TypeGuard[Literal]:
+    """Whether it is an atom or the negation of one."""
+    return isinstance(formula, Literal) and not parts_of(formula)[0]
 
 
 def oriented(literal: Literal) -> Side:

@@ -8,7 +8,6 @@ from shatterproof.kernel.api import (
     Extended,
     Family,
     Poly,
-    Polynomial,
     Truth,
     ZeroSets,
     polynomials_of,
@@ -17,6 +16,7 @@ from shatterproof.kernel.api import (
     sign_atoms,
 )
 from shatterproof.search.cases import by_cases
+from shatterproof.search.naming import stated
 from shatterproof.search.prover import Prover, Work, limited
 
 _MOST_FACTORS = 12
@@ -32,7 +32,7 @@ def by_zero_sets(prover: Prover, family: Family, most: Extended) -> Work[bool]:
     for branch in family.branches if len(family.branches) <= _MOST_BRANCHES else ():
         if not (equations := _equations(branch.member)):
             return False
-        factors.append(tuple(map(Polynomial.of, equations)))
+        factors.append(stated(equations))
     if not factors:
         return False
     from shatterproof.search.signs.lazy_smt import refute

@@ -5,7 +5,6 @@ from shatterproof.kernel.api import (
     Family,
     Literal,
     all_of,
-    below,
     coefficients,
     factors_in,
     negate,
@@ -16,7 +15,7 @@ from shatterproof.kernel.api import (
 )
 from shatterproof.search.cases import by_cases
 from shatterproof.search.combinations.inversion import cancelling
-from shatterproof.search.nnf import signed
+from shatterproof.search.nnf import is_comparison, signed
 from shatterproof.search.prover import Prover, Work
 
 _MOST_TERMS = 60
@@ -31,7 +30,7 @@ def by_a_product(prover: Prover, family: Family, most: Extended) -> Work[bool]:
     sides = [
         p for p in parts if isinstance(p, Literal) and any(h.variables & {*family.point} for h in polynomials_of(p))
     ]
-    if len(sides) != 2 or sides[0].positive != sides[1].positive or any(below(s) or below(s.negation) for s in sides):
+    if len(sides) != 2 or sides[0].positive != sides[1].positive or not all(map(is_comparison, sides)):
         return False
     first, second = map(signed, sides)
     if not all(h.plain and len(h.terms) <= _MOST_TERMS for h in (first, second)):

@@ -19,6 +19,7 @@ from shatterproof.kernel.api import (
     variable,
     variables_of,
 )
+from shatterproof.search.nnf import is_comparison
 
 _MIRRORED = {">": "<", "<=": ">=", "<": ">", ">=": "<="}
 _Comparison = tuple[str, str, str]
@@ -44,9 +45,9 @@ class FormulaWriter:
             counted = " + ".join(f"count(_ in 1..1: {self.formula(part)})" for part in below(gate))
             return f"{counted} {'>=' if formula.positive else '<'} {gate.need}"
         parts = [part if formula.positive else part.negation for part in gate.inputs]
-        comparisons = [self._comparison(part) for part in parts if _is_comparison(part)]
+        comparisons = [self._comparison(part) for part in parts if is_comparison(part)]
         written = _chained(comparisons) if formula.positive else list(map(" ".join, comparisons))
-        written += [f"({self.formula(part)})" for part in parts if not _is_comparison(part)]
+        written += [f"({self.formula(part)})" for part in parts if not is_comparison(part)]
         return (" and " if formula.positive else " or ").join(written)
 
     def _comparison(self, literal: Literal) -> _Comparison:
@@ -81,10 +82,6 @@ class FormulaWriter:
                     squares.append(f"({base})^2" if scale == 1 else f"{show(scale)}*({base})^2")
                     term = rest
         return squares, term
-
-
-def _is_comparison(literal: Literal) -> bool:
-    return not below(literal if literal.positive else literal.negation)
 
 
 def _chained(comparisons: list[_Comparison]) -> list[str]:

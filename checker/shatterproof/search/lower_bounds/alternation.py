@@ -19,7 +19,6 @@ from shatterproof.kernel.api import (
     Family,
     Flipping,
     Poly,
-    Polynomial,
     S,
     Symbol,
     Term,
@@ -36,6 +35,7 @@ from shatterproof.kernel.api import (
 from shatterproof.kernel.api import product as multiplied
 from shatterproof.numerics.floats import FloatEnv
 from shatterproof.search.lower_bounds.float_model import FloatModel, quietly
+from shatterproof.search.naming import stated
 from shatterproof.search.prover import Prover, Work, limited
 from shatterproof.search.signs.lazy_smt import refute
 from shatterproof.search.signs.real_arithmetic import factors_of
@@ -63,16 +63,12 @@ def alternation(
             continue
         argument = yield from limited(refute(prover, misses_a_flip(family, curve, cuts, guess)), _ARGUMENT_SLICES)
         if isinstance(argument, Argument):
-            members = {start: CutMember(branch, _stated(terms)) for start, (branch, terms) in guess.items()}
+            members = {start: CutMember(branch, stated(terms)) for start, (branch, terms) in guess.items()}
             about = prover.name.call("shatter_dim", space)
-            return Alternate(about, cuts, _stated(curve), argument, members.get(True), members.get(False))
+            return Alternate(about, cuts, stated(curve), argument, members.get(True), members.get(False))
         if (tried := tried + 1) == _ARGUMENTS:
             break
     return None
-
-
-def _stated(terms: Sequence[Term]) -> tuple[Polynomial, ...]:
-    return tuple(map(Polynomial.of, terms))
 
 
 def _curves(family: Family) -> Iterator[list[Term]]:

@@ -13,9 +13,8 @@ import numpy as np
 from shatterproof.kernel.api import Array, Family, Rational, Symbol, degree, point_of
 from shatterproof.search.lower_bounds.chirotopes import cells_of, chain_traces, part_traces
 from shatterproof.search.lower_bounds.float_model import TYPICAL_BRANCHES, FloatModel, quietly
-from shatterproof.search.lower_bounds.grid_rounding import Witness
 from shatterproof.search.lower_bounds.hyperplanes import HyperplanePart, Link, chain_of
-from shatterproof.search.naming import FoundMember
+from shatterproof.search.naming import FoundMember, Witness
 from shatterproof.search.prover import Work
 
 _POINTS = range(4, 16)
@@ -117,10 +116,11 @@ def _with_members(model: FloatModel, index: int, chain: Sequence[Link], rows: Ar
     reached: dict[int, dict[Symbol, Rational]] = {0: {}}
     for link in chain:
         joined: dict[int, dict[Symbol, Rational]] = {}
+        befores = np.array(list(reached), int)
         for mask, parameters in members[link.part].items():
             named = dict(zip(link.parameters, parameters, strict=True))
-            for before, values in reached.items():
-                if (after := link.connective(before, mask)) not in joined:
+            for after, values in zip(link.connective(befores, mask).tolist(), reached.values(), strict=True):
+                if after not in joined:
                     joined[after] = values | named
             model.spend(1, 100 * len(reached))
         reached = joined

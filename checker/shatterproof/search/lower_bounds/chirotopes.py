@@ -1,13 +1,11 @@
 """Counts the traces of a chain of hyperplane parts, on many configurations of small whole points at once.
 
 The signs of the determinants of the points' features (the chirotope) give the hyperplanes that the points span, and
-these give a part's traces. A set of traces is an indicator over the 2^n masks. Two are joined by a convolution, which
-the zeta transform, or for symmetric differences the Walsh-Hadamard transform, turns into a product.
+these give a part's traces. A set of traces is an indicator over the 2^n masks, and `convolution` joins two.
 """
 
-import operator
 from collections.abc import Sequence
-from functools import cache, reduce
+from functools import cache
 from itertools import combinations
 from math import comb
 
@@ -15,24 +13,17 @@ import numpy as np
 
 from shatterproof.kernel.api import Array
 from shatterproof.numerics.floats import FloatEnv
-from shatterproof.search.lower_bounds.hyperplanes import Connective, HyperplanePart, Link
-
-_TRANSFORMS: dict[Connective, list[list[int]]] = {
-    operator.or_: [[1, 0], [1, 1]],
-    operator.and_: [[1, 1], [0, 1]],
-    operator.xor: [[1, 1], [1, -1]],
-}
+from shatterproof.search.convolution import convolved
+from shatterproof.search.lower_bounds.hyperplanes import HyperplanePart, Link
 
 
 def chain_traces(chain: Sequence[Link], points: Array) -> Array:
     """For points (configurations, n, dimension): which labellings are traces, as (configurations, 2^n)."""
-    traces = {part: part_traces(part, points) for part in dict.fromkeys(link.part for link in chain)}
-    reached, n = traces[chain[0].part], points.shape[1]
+    traces = {part: part_traces(part, points).T for part in dict.fromkeys(link.part for link in chain)}
+    reached = traces[chain[0].part]
     for link in chain[1:]:
-        forward, back = _matrices(link.connective, n)
-        spectrum = _transformed(reached, forward) * _transformed(traces[link.part], forward)
-        reached = _transformed(spectrum, back) > 0.5
-    return reached
+        reached = convolved(link.connective, reached, traces[link.part])
+    return reached.T
 
 
 def part_traces(part: HyperplanePart, points: Array) -> Array:
@@ -111,17 +102,3 @@ def _tilts(size: int, order: int) -> Array:
     """For each subset of this order, a column with the masks of its subsets, the whole last."""
     choices = np.arange(1 << order)[:, None] >> np.arange(order) & 1
     return np.asarray(choices @ (1 << _expansion(size, order)[0]).T, np.int32)
-
-
-@cache
-def _matrices(connective: Connective, n: int) -> list[list[Array]]:
-    """The transform and its inverse, each as Kronecker powers for the high and the low bits of a mask."""
-    matrix = np.array(_TRANSFORMS[connective], float)
-    halves = n // 2, n - n // 2
-    return [[reduce(np.kron, [m] * bits, np.eye(1)) for bits in halves] for m in (matrix, np.linalg.inv(matrix))]
-
-
-def _transformed(functions: Array, matrices: Sequence[Array]) -> Array:
-    high, low = matrices
-    rows = functions.astype(float).reshape(-1, len(low)) @ low.T
-    return np.asarray(high @ rows.reshape(len(functions), len(high), len(low))).reshape(len(functions), -1)

@@ -10,12 +10,13 @@ from shatterproof.kernel.api import Array, Family, point_of
 from shatterproof.search.bitmasks import labels_of, masks_of
 from shatterproof.search.lower_bounds.divisors import among_divisors, takes_remainders
 from shatterproof.search.lower_bounds.float_model import FloatModel, quietly
-from shatterproof.search.lower_bounds.grid_rounding import Witness, round_to_grid
+from shatterproof.search.lower_bounds.grid_rounding import round_to_grid
 from shatterproof.search.lower_bounds.initial_points import initial_points
 from shatterproof.search.lower_bounds.member_optimisation import MemberBatch
 from shatterproof.search.lower_bounds.point_optimisation import into_domain, on_a_boundary, optimise_points
 from shatterproof.search.lower_bounds.rounding import exact, round_members
 from shatterproof.search.lower_bounds.sampling import among_members, in_progression, on_a_lattice
+from shatterproof.search.naming import Witness
 from shatterproof.search.prover import Work
 
 _ALL_LISTED = 8

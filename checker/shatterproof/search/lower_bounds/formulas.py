@@ -13,7 +13,6 @@ from shatterproof.kernel.api import (
     FormulaWitness,
     List,
     Members,
-    Polynomial,
     S,
     SeveralCurves,
     Term,
@@ -27,6 +26,7 @@ from shatterproof.kernel.api import (
     vc_range,
 )
 from shatterproof.search.lower_bounds.pivots import Pivot, layouts, with_heights
+from shatterproof.search.naming import stated
 from shatterproof.search.prover import Prover, Work, limited
 
 SHOWN_ONE_BY_ONE = 4
@@ -59,7 +59,7 @@ def _step(
     prover: Prover, family: Family, branch: int, pivots: Sequence[Pivot], terms: Sequence[Term]
 ) -> FormulaWitness | Members:
     points = tuple(tuple((axis, normal(x)) for axis, x in sorted(pivot.point.items()) if x) for pivot in pivots)
-    step = FormulaWitness(prover.name.call("vc", family), points, tuple(map(Polynomial.of, terms)), branch)
+    step = FormulaWitness(prover.name.call("vc", family), points, stated(terms), branch)
     if len(points) > SHOWN_ONE_BY_ONE:
         return step
     labellings = (
@@ -84,8 +84,8 @@ def cut_several_curves(prover: Prover, family: Family, least: int) -> Work[bool]
         terms = with_heights(family, branch, [(p.side, end, 0) for p, end in zip(pivots, ends, strict=True)])
         if terms is None or not all(variables_of(term) <= {*cuts} for term in terms):
             continue
-        curves = tuple(CutCurve(tuple(map(Polynomial.of, line)), 1, True) for line in lines)
-        member = CutMember(branch, tuple(map(Polynomial.of, terms)))
+        curves = tuple(CutCurve(stated(line), 1, True) for line in lines)
+        member = CutMember(branch, stated(terms))
         step = SeveralCurves(prover.name.call("shatter_dim", family), curves, member, Argument())
         argument = yield from limited(refute(prover, step.goal(family)), _ARGUMENT_SLICES)
         if isinstance(argument, Argument) and prover.add(replace(step, argument=argument)):

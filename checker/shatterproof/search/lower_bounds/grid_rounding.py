@@ -1,7 +1,6 @@
 """Rounds a configuration in floats to the coarsest grid that keeps its traces, widening the margins if need be."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
@@ -9,7 +8,7 @@ from shatterproof.kernel.api import Value
 from shatterproof.search.lower_bounds.member_optimisation import MemberBatch
 from shatterproof.search.lower_bounds.point_optimisation import move
 from shatterproof.search.lower_bounds.rounding import float_points, round_members, round_points
-from shatterproof.search.naming import FoundMember
+from shatterproof.search.naming import Witness
 from shatterproof.search.prover import Work
 
 _LARGEST = (1, 2, 3, 4, 6, 8, 12, 20, 30, 50, 100, 300, 1000, 10**4, 10**6)
@@ -18,12 +17,6 @@ _CHEAP_CELLS = 5000
 """With no more members times points, it is worth fitting anew the members that rounding has broken."""
 _WIDENED_AFTER, _REPAIRED_AFTER = 4, 8
 """Grids that have failed."""
-
-
-class Witness(NamedTuple):
-    points: list[Value]
-    members: dict[int, FoundMember]
-    """By the trace that each cuts out."""
 
 
 def round_to_grid(batch: MemberBatch, size: float) -> Work[Witness | None]:

@@ -3,12 +3,10 @@
 Each part is a hyperplane, or one side of it, in some features of the point: a line, a disk, a circle, a halfspace.
 """
 
-import operator
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, product
 from random import Random
-from typing import Any
 
 import numpy as np
 
@@ -41,12 +39,12 @@ from shatterproof.search.lower_bounds.float_model import FloatModel
 from shatterproof.search.lower_bounds.rational_points import on_equations
 from shatterproof.search.lower_bounds.rounding import exact_trace
 from shatterproof.search.naming import FoundMember
-from shatterproof.search.nnf import oriented, parts_of
+from shatterproof.search.nnf import is_comparison, oriented
 from shatterproof.search.prover import Work
 
-Connective = Callable[[Any, Any], Any]
 Parameters = list[Rational]
 _SIGNS = -1, 0, 1
+_CONNECTIVES: tuple[np.ufunc, ...] = np.bitwise_or, np.bitwise_and, np.bitwise_xor
 _MOST_PARTS = 7
 _FEATURES = range(3, 7)
 """With fewer, a part sees only an order of the points."""
@@ -104,7 +102,7 @@ class HyperplanePart:
         met = (point for i, point in enumerate(points) if mask >> i & 1 == (0 in self.signs))
         places = (dict(zip(self.family.point, coordinates(point), strict=True)) for point in met)
         equations = [substitute(self.polynomial, place) for place in places]
-        sides = [oriented(condition) for condition in conditions_of(branch) if not parts_of(condition)[0]]
+        sides = [oriented(condition) for condition in conditions_of(branch) if is_comparison(condition)]
         equations += [p for p, sign in sides if sign > 0 and (p, -1) in sides and p.plain]
         for turn in range(_GUESSES):
             near = {t: random.randint(-1 - turn // 2, 1 + turn // 2) for t in branch.parameters}
@@ -119,7 +117,7 @@ class Link:
     """A part, the connective that joins it to those before it, and what the whole branch calls its parameters."""
 
     part: HyperplanePart
-    connective: Connective
+    connective: np.ufunc
     parameters: tuple[Symbol, ...]
 
 
@@ -143,13 +141,13 @@ def chain_of(family: Family, branch: Branch) -> list[Link]:
     return [] if table else links
 
 
-def _outermost(table: Array) -> tuple[int, frozenset[int], Connective, Array] | None:
+def _outermost(table: Array) -> tuple[int, frozenset[int], np.ufunc, Array] | None:
     """Write a truth table over signs as: the sign on one axis is among some, a connective, and a table of the rest."""
     choices = (held for size in (1, 2) for held in combinations(_SIGNS, size))
-    for held, axis, connective in product(choices, range(table.ndim), (operator.or_, operator.and_, operator.xor)):
+    for held, axis, connective in product(choices, range(table.ndim), _CONNECTIVES):
         tick()
         slices = dict(zip(_SIGNS, np.moveaxis(table, axis, 0), strict=True))
-        rest = next(slices[sign] for sign in _SIGNS if (sign in held) == (connective is operator.and_))
+        rest = next(slices[sign] for sign in _SIGNS if (sign in held) == (connective is np.bitwise_and))
         if (rest.ndim or not rest) and all((slices[s] == connective(rest, s in held)).all() for s in _SIGNS):
             return axis, frozenset(held), connective, rest
     return None

@@ -8,7 +8,6 @@ from shatterproof.clock import tick
 from shatterproof.kernel.api import (
     Family,
     Interpolate,
-    Polynomial,
     Rejected,
     Set,
     Term,
@@ -22,6 +21,7 @@ from shatterproof.kernel.api import (
     span_dimension,
     substitute,
 )
+from shatterproof.search.naming import stated
 from shatterproof.search.prover import Prover
 from shatterproof.search.substitution import interpolating
 
@@ -46,7 +46,7 @@ def interpolate_at(prover: Prover, family: Family, points: Set) -> bool:
     if parameters is None:
         return False
     about = prover.name.call("shatters", family, points)
-    return prover.add(Interpolate(about, tuple(map(Polynomial.of, parameters))))
+    return prover.add(Interpolate(about, stated(parameters)))
 
 
 def _independent(family: Family, functions: list[Term], n: int) -> list[Value]:

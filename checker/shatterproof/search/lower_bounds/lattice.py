@@ -1,32 +1,28 @@
 """Tidy witnesses for a few points: small whole numbers, mirror symmetry if possible, and members clear of the points.
 
 All members with small whole parameters are listed, and a set of them is a bit mask. Each lattice point splits such a
-set in two. Points are picked so that every labelling keeps a member: by backtracking, and failing that by exchanges.
+set in two. Points are picked by backtracking, so that every labelling keeps a member.
 """
 
 import operator
 from collections.abc import Iterator, Sequence
 from functools import cache, reduce
 from itertools import islice, pairwise, product
-from random import Random
 
 import numpy as np
 
-from shatterproof.clock import tick
 from shatterproof.kernel.api import Array, Family, Literal, Truth, atoms, fold, numbered, point_of, polynomial_of
 from shatterproof.numerics.floats import FloatEnv
 from shatterproof.search.lower_bounds.formulas import SHOWN_ONE_BY_ONE
-from shatterproof.search.lower_bounds.grid_rounding import Witness
 from shatterproof.search.lower_bounds.rounding import exact
-from shatterproof.search.naming import FoundMember
+from shatterproof.search.naming import FoundMember, Witness
 
-_REACH = {1: (5, 7), 2: (3, 4), 3: (1, 3)}
-"""By dimension: of the points of a witness that is drawn, and of those of a larger one."""
-_LARGEST = {1: (12, 12), 2: (12, 12), 3: (7, 10), 4: (4, 5), 5: (2, 3), 6: (2, 2)}
-"""Likewise of the parameters, by their number."""
-_MOST_POINTS = 7
-_MOST_CELLS = 800_000
-_MOST_TRIES, _MOST_EXCHANGES, _MOST_COMPARED = 1000, 40, 8
+_REACH = {1: 5, 2: 3, 3: 1}
+"""The largest coordinate, by dimension."""
+_LARGEST = {1: 12, 2: 12, 3: 7, 4: 4, 5: 2, 6: 2}
+"""The largest parameter, by their number."""
+_MOST_CELLS = 2_400_000
+_MOST_TRIES, _MOST_COMPARED = 1000, 8
 _CLEARANCE = 0.3
 _UNITS = 1, 0.5, 0.25
 """Fractions serve where the family has a size of its own. The last is for families with few parameters."""
@@ -34,21 +30,18 @@ _UNITS = 1, 0.5, 0.25
 
 def tidy_witness(family: Family, n: int) -> Witness | None:
     """n shattered points, as far as floats can tell."""
-    if family.dimension not in _REACH or family.arity not in _LARGEST or not 0 < n <= _MOST_POINTS:
+    if family.dimension not in _REACH or family.arity not in _LARGEST or not 0 < n <= SHOWN_ONE_BY_ONE:
         return None
-    drawn = n <= SHOWN_ONE_BY_ONE
-    reach, largest = _REACH[family.dimension][not drawn], _LARGEST[family.arity][not drawn]
+    reach, largest = _REACH[family.dimension], _LARGEST[family.arity]
     seen = (
         polynomial_of(atom).variables.intersection(family.point) for b in family.branches for atom in atoms(b.member)
     )
-    if sum((2 * reach + 1) ** len(axes) for axes in seen) * (2 * largest + 1) ** family.arity > _MOST_CELLS * (
-        1 + 2 * drawn
-    ):
+    if sum((2 * reach + 1) ** len(axes) for axes in seen) * (2 * largest + 1) ** family.arity > _MOST_CELLS:
         return None
     with np.errstate(all="ignore"):
-        for unit in _UNITS[: 1 + drawn + (drawn and family.arity <= 2)]:
+        for unit in _UNITS[: 3 if family.arity <= 2 else 2]:
             points, parameters = _grid(family.dimension, reach) * unit, _grid(family.arity, largest) * unit
-            if witness := _Lattice(family, points, parameters, _CLEARANCE * unit * drawn).witness(n, drawn):
+            if witness := _Lattice(family, points, parameters, _CLEARANCE * unit).witness(n):
                 return witness
     return None
 
@@ -92,8 +85,8 @@ class _Lattice:
     def __init__(self, family: Family, points: Array, parameters: Array, clearance: float) -> None:
         self._family, self._parameters = family, parameters
         self._points = points = points[list(map(bool, _masks(family, family.domain, points, parameters[:1])))]
-        corners = np.array(list(dict.fromkeys(product((-clearance, clearance), repeat=family.dimension))))
-        probes = np.concatenate([points, *(points + corner for corner in corners if clearance)])
+        corners = np.array(list(product((-clearance, clearance), repeat=family.dimension)))
+        probes = np.concatenate([points, *(points + corner for corner in corners)])
         self._allowed, self._sides = 0, [(0, 0)] * len(points)
         """For each point, the members that miss it and those that hold it, each with the corners of a cube about it."""
         for index, branch in enumerate(family.branches if len(points) else ()):
@@ -104,14 +97,13 @@ class _Lattice:
                 some, every = (reduce(both, held[i :: len(points)]) for both in (operator.or_, operator.and_))
                 self._sides[i] = missing | (allowed ^ allowed & some) << shift, holding | (allowed & every) << shift
 
-    def witness(self, n: int, symmetric: bool) -> Witness | None:
+    def witness(self, n: int) -> Witness | None:
         index_of = {tuple(point): index for index, point in enumerate(self._points.tolist())}
         mirrored = [(index, index_of.get((-x, *rest), -1)) for (x, *rest), index in index_of.items()]
         pairs = [tuple({index: 0, image: 0}) for index, image in mirrored if image >= index]
-        attempts = (pairs, [(index,) for index in index_of.values()]) if symmetric else ()
+        attempts = pairs, [(index,) for index in index_of.values()]
         searches = (self._backtrack(orbits, n, [self._allowed], iter(range(_MOST_TRIES))) for orbits in attempts)
-        found = map(self._with_room, searches)
-        if not (chosen := next(filter(None, found), None) or self._exchange(n)):
+        if not (chosen := next(filter(None, map(self._with_room, searches)), None)):
             return None
         chosen = sorted(chosen, key=lambda index: self._points[index].tolist())
         points = [point_of(list(map(exact, self._points[index].tolist()))) for index in chosen]
@@ -147,26 +139,6 @@ class _Lattice:
                 return points
             first = first or points
         return first
-
-    def _exchange(self, n: int) -> Sequence[int]:
-        """Local search: the oldest point makes way for one that leaves the fewest labellings without a member."""
-        random, count = Random(0), len(self._points)
-        chosen = random.sample(range(count), n) if count > n else []
-        for _ in range(_MOST_EXCHANGES if chosen else 0):
-            tick()
-            old, classes = chosen.pop(0), list(filter(None, self._split([self._allowed], chosen)))
-            fewest, best = 2**n, [old]
-            for point, (missing, holding) in enumerate(self._sides):
-                lost = 0
-                for members in classes:
-                    if not (members & holding and members & missing) and (lost := lost + 1) > fewest:
-                        break
-                if lost <= fewest and point != old:
-                    fewest, best = lost, [*best, point] if lost == fewest else [point]
-            chosen.append(random.choice(best))
-            if not fewest and len(classes) == 2 ** (n - 1):
-                return chosen
-        return ()
 
     def _plainest(self, classes: list[int]) -> Iterator[FoundMember]:
         """From each class the smallest member; if possible one that can be seen, as it holds and misses something."""

@@ -2,8 +2,9 @@
 
 from itertools import combinations, count, permutations
 
-from shatterproof.kernel.api import Family, List, Literal, Members, Poly, below, is_rational, point_of, polynomial_of
+from shatterproof.kernel.api import Family, List, Members, Poly, is_rational, point_of
 from shatterproof.search.lower_bounds.pivots import outward, with_heights
+from shatterproof.search.nnf import is_comparison, signed
 from shatterproof.search.prover import Prover
 from shatterproof.search.sat.decide import Satisfied, decide
 
@@ -53,9 +54,8 @@ def _thresholds(family: Family) -> dict[Threshold, tuple[int, Poly]]:
     found: dict[Threshold, tuple[int, Poly]] = {}
     axes = {x: axis for axis, x in enumerate(family.point)}
     for index, branch in enumerate(family.branches):
-        member = branch.member
-        if isinstance(member, Literal) and not (below(member) or below(member.negation)) and branch.allowed is True:
-            side = polynomial_of(member) if member.positive else -polynomial_of(member.negation)
+        if is_comparison(branch.member) and branch.allowed is True:
+            side = signed(branch.member)
             if len(normal := outward(side, axes)) == 1 and len(side.variables) > 1:
                 [(axis, slope)] = normal.items()
                 found.setdefault((axis, slope > 0), (index, side))

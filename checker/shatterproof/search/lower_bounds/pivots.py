@@ -19,14 +19,15 @@ from shatterproof.kernel.api import (
     Symbol,
     Term,
     Undefined,
-    below,
     collect,
+    factors_in,
+    negate,
     numbered,
     point_of,
-    polynomial_of,
     ratio,
     substitute,
 )
+from shatterproof.search.nnf import is_comparison, signed
 from shatterproof.search.substitution import solve
 
 Sparse = Mapping[int, Rational]
@@ -54,8 +55,8 @@ def layouts(family: Family) -> Iterator[tuple[int, list[Pivot]]]:
             readings = [(cells, sign) for sign in (1, -1) if (cells := _cells(branch.member, sign))]
             for cells, sign in sorted(readings, key=lambda reading: len(reading[0])):
                 pivots = _apart(family, [_of_cell(family, sides) for sides in cells])
-                signed = [p if sign > 0 else p._replace(side=-p.side, outward=_times(p.outward, -1)) for p in pivots]
-                yield from ((index, placed) for placed in _placed(family, signed, branch.allowed is True))
+                turned = [p if sign > 0 else p._replace(side=-p.side, outward=_times(p.outward, -1)) for p in pivots]
+                yield from ((index, placed) for placed in _placed(family, turned, branch.allowed is True))
                 if pivots and len(cells) == 1:
                     break
 
@@ -78,16 +79,11 @@ def _at(axes: Sequence[Symbol], side: Poly, point: Mapping[int, Term]) -> Term:
     return substitute(rest, values | {axes[axis]: x for axis, x in point.items()})
 
 
-def _conjuncts(formula: Literal) -> list[Literal]:
-    return [part for each in formula.inputs for part in _conjuncts(each)] if formula.inputs else [formula]
-
-
 def _cells(member: Literal, sign: int) -> list[list[Poly]]:
     """For each cell, polynomials that are positive in it and negative beyond. Nothing if it is not of this form."""
-    cells = [_conjuncts(denied.negation) for denied in _conjuncts(member.negation if sign > 0 else member)]
-    if any(below(side) or below(side.negation) for cell in cells for side in cell):
-        return []
-    return [[polynomial_of(s) if s.positive else -polynomial_of(s.negation) for s in cell] for cell in cells]
+    cells = [factors_in(negate(denied)) for denied in factors_in(member.negation if sign > 0 else member)]
+    sides = [[signed(side) for side in cell if is_comparison(side)] for cell in cells]
+    return sides if list(map(len, sides)) == list(map(len, cells)) else []
 
 
 def _first(family: Family, side: Poly) -> int:

@@ -6,9 +6,8 @@ from shatterproof.kernel.api import Family, ratio
 from shatterproof.numerics.floats import clipped_float
 from shatterproof.search.bitmasks import masks_of
 from shatterproof.search.lower_bounds.float_model import FloatModel
-from shatterproof.search.lower_bounds.grid_rounding import Witness
 from shatterproof.search.lower_bounds.rounding import float_points
-from shatterproof.search.naming import FoundMember
+from shatterproof.search.naming import FoundMember, Witness
 
 _MOST_MEMBERS = 32
 """Nobody reads a longer list."""

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from shatterproof.kernel.api import Closure, Family, List, Members, ShatteredPoints, growth_range
 from shatterproof.search.lower_bounds.configurations import TraceRequest, search
 from shatterproof.search.lower_bounds.float_model import TYPICAL_BRANCHES
-from shatterproof.search.lower_bounds.grid_rounding import Witness
 from shatterproof.search.lower_bounds.lattice import tidy_witness
 from shatterproof.search.lower_bounds.penalties import FloatFormula
 from shatterproof.search.lower_bounds.rounding import exact_trace
 from shatterproof.search.lower_bounds.tidying import tidied
+from shatterproof.search.naming import Witness
 from shatterproof.search.prover import Prover, Work, limited
 
 _MOST_CELLS = 2**21

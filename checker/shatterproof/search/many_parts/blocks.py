@@ -15,11 +15,11 @@ from shatterproof.kernel.api import (
     polynomials_of,
     substitute,
 )
+from shatterproof.search.fixed_normals import witness_by_sides
 from shatterproof.search.lower_bounds.configurations import TraceRequest, search
-from shatterproof.search.lower_bounds.grid_rounding import Witness
 from shatterproof.search.lower_bounds.lattice import tidy_witness
 from shatterproof.search.lower_bounds.tidying import tidied
-from shatterproof.search.naming import FoundMember
+from shatterproof.search.naming import FoundMember, Witness, stated
 from shatterproof.search.prover import Work
 from shatterproof.search.substitution import eliminate
 
@@ -37,7 +37,8 @@ def block(pieces: Family, size: int) -> Work[Block | None]:
         found.append(next(_translates(pieces, tidied(pieces, witness)), None))
         return found[-1] is not None or len(found) == _WITNESSES
 
-    if not ((tidy := tidy_witness(pieces, size)) and offer(tidy)):
+    first = tidy_witness(pieces, size) or (yield from witness_by_sides(pieces, size))
+    if not (first and offer(first)):
         yield from search(pieces, TraceRequest(size, 2**size, lambda: 1 << size, offer))
     return found[-1] if found else None
 
@@ -53,7 +54,7 @@ def _translates(pieces: Family, witness: Witness) -> Iterator[Block]:
             points, stretched = [_stretched(row, stride) for row in rows], [_stretched(row, stride) for row in moved]
             chosen = [(member.branch, terms) for member, terms in zip(members, stretched, strict=True)]
             if all(keeps_to_its_block(pieces, points, mask, *member) for mask, member in enumerate(chosen)):
-                yield tuple(map(_stated, points)), tuple(BlockMember(b, _stated(terms)) for b, terms in chosen)
+                yield tuple(map(stated, points)), tuple(BlockMember(b, stated(terms)) for b, terms in chosen)
 
 
 def _moved(pieces: Family, member: FoundMember, shift: Sequence[Term]) -> list[Term] | None:
@@ -74,7 +75,3 @@ def _moved(pieces: Family, member: FoundMember, shift: Sequence[Term]) -> list[T
 
 def _stretched(terms: Sequence[Term], stride: int) -> list[Term]:
     return [substitute(term, {BLOCK: BLOCK.term * stride}) for term in terms]
-
-
-def _stated(terms: Sequence[Term]) -> tuple[Polynomial, ...]:
-    return tuple(map(Polynomial.of, terms))

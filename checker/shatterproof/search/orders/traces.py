@@ -1,7 +1,7 @@
 """The traces of a formula over cuts, on many orders of n points at once.
 
 An array of `ranks` has an axis for the orders, one for the keys and one for the points. A set of traces is a column of
-2^n truths. Two such sets combine by a convolution, through the zeta or the Walsh-Hadamard transform.
+2^n truths.
 """
 
 from collections.abc import Sequence
@@ -10,6 +10,7 @@ import numpy as np
 
 from shatterproof.clock import tick
 from shatterproof.kernel.api import Array, Blocked
+from shatterproof.search.convolution import convolved
 from shatterproof.search.orders.formulas import Formula, Pair, Prime, positions
 
 _MOST_POSITIONS = 2_000_000
@@ -24,7 +25,7 @@ def traces(formulas: Sequence[Formula], ranks: Array) -> Array:
         if formula not in known:
             tick()
             if isinstance(formula, Pair):
-                known[formula] = _convolved(formula.operation, of(formula.left), of(formula.right))
+                known[formula] = convolved(formula.operation, of(formula.left), of(formula.right))
             else:
                 known[formula] = np.zeros((2**n, count), bool)
                 known[formula][_masks(formula, segments), np.arange(count)] = True
@@ -86,25 +87,3 @@ def _expanded(table: tuple[bool, ...], cuts: Sequence[Array], known: dict[tuple[
         low, high = (_expanded(part, cuts[1:], known) for part in (table[:half], table[half:]))
         known[table] = low if low is high else low ^ cuts[0] & (low ^ high)
     return known[table]
-
-
-def _convolved(operation: np.ufunc, left: Array, right: Array) -> Array:
-    """The pairs that give each trace are counted modulo 2^32. A count that is lost so can only lose a trace."""
-    first = _transformed(operation, left.astype(np.int32))
-    first *= first if right is left else _transformed(operation, right.astype(np.int32))
-    return np.asarray(_transformed(operation, first, inverse=True) != 0)
-
-
-def _transformed(operation: np.ufunc, counts: Array, inverse: bool = False) -> Array:
-    """In place, and for `xor` up to a factor."""
-    for bit in range(len(counts).bit_length() - 1):
-        halves = counts.reshape(len(counts) >> bit + 1, 2, -1)
-        without, within = halves[:, 0], halves[:, 1]
-        if operation is np.bitwise_xor:
-            without += within
-            within *= -2
-            within += without
-        else:
-            target, source = (without, within) if operation is np.bitwise_and else (within, without)
-            (np.subtract if inverse else np.add)(target, source, out=target)
-    return counts
