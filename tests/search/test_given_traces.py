@@ -7,6 +7,7 @@ from itertools import combinations, product
 import pytest
 
 import shatterproof as sp
+from shatterproof.search.realizability.oracle import RealizabilityOracle
 
 POINTS = [(0, 0), (1, 0), (2, 0), (0, 1), (1, 1), (2, 2)]
 HALVES = [Fraction(n, 2) for n in range(-1, 6)]
@@ -192,3 +193,21 @@ def test_three_halfplanes_cut_out_what_no_triangle_does():
 )
 def test_a_step_names_a_large_value_and_does_not_write_it_out(claim):
     assert max(len(step["about"]) for step in sp.assert_proved(claim).certificate["steps"]) < 200
+
+
+def test_triangles_on_a_parabola_need_no_smt(monkeypatch):
+    """Three halfplanes cut out every other point of seven, but their normals all point upwards."""
+    monkeypatch.delattr(RealizabilityOracle, "_refute")
+    sp.assert_proved("size(trace(triangles, list(i in 0..6: (i, i^2)))) = 127")
+
+
+def test_linear_programs_find_nearly_all_triangles(monkeypatch):
+    asked, descend = set(), RealizabilityOracle.descend
+
+    def recorded(oracle, positions, masks, rounds):
+        asked.update(masks)
+        return descend(oracle, positions, masks, rounds)
+
+    monkeypatch.setattr(RealizabilityOracle, "descend", recorded)
+    sp.assert_proved("shatters(triangles, [(5, 0), (3, 4), (0, 5), (-4, 3), (-4, -3), (3, -4)])")
+    assert len(asked) < 5

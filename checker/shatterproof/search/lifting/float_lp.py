@@ -11,6 +11,7 @@ from shatterproof.numerics.floats import as_float
 from shatterproof.search.lifting.linearisation import LiftedBranch, Parameters
 from shatterproof.search.lifting.max_margin import maximise_margin
 from shatterproof.search.lifting.parameter_recovery import parameters_for
+from shatterproof.search.lifting.weighted_parts import WeightedParts, weighted_parts
 from shatterproof.search.linear_theory import LpValues
 
 _SCALES = [digit * 10**power for power in range(8) for digit in (1, 2, 5)] + [10**power for power in range(8, 27)]
@@ -29,6 +30,8 @@ def guess(lifted: LiftedBranch, rows: Array, signs: Array, preference: Array | N
 
     Rows with a greater `preference`, by problem, are likelier to be in an infeasible core.
     """
+    if (parts := weighted_parts(lifted)) and np.all(np.abs(rows) < 1e100):
+        return _guess_weighted(lifted, parts, rows, signs)
     count, used = len(rows), np.asarray(rows.any(axis=0))
     always: list[LpValues] = [{(): 1}] if used[0] or lifted.conditions else []
     always += [constraint.row for constraint in lifted.conditions]
@@ -64,9 +67,27 @@ def centred(lifted: LiftedBranch, values: LpValues, positions: Array, labels: Ar
     return guess(lifted, rows, signs.reshape(1, -1)).members.get(0)
 
 
+def _guess_weighted(lifted: LiftedBranch, parts: WeightedParts, rows: Array, signs: Array) -> Guesses:
+    """Each solution is moved at random by less than its margin, which takes it off the zeros of the conditions."""
+    reduced = rows @ (lifted.powers * (lifted.powers.sum(axis=1, keepdims=True) == 1)) @ parts.basis
+    if not reduced.any():
+        return Guesses({}, {})
+    solved, y, cores = _solve(reduced, signs, None)
+    signs, y = signs[solved], y / np.abs(y).max(axis=1, keepdims=True)
+    move = np.random.RandomState(0).normal(size=y.shape[1])
+    room = np.where(signs == 0, np.inf, np.abs(y @ reduced.T) / (np.abs(reduced @ move) + 1e-300))
+    found = (y + room.min(axis=1, keepdims=True, initial=1) / 2 * move) @ parts.basis.T
+    orders = list(parts.orders())
+    sides = [np.sign(lifted.lift_floats(found[:, order]) @ parts.conditions.T) for order in orders]
+    best = np.argmax([side.sum(axis=1) for side in sides], axis=0)
+    rounded = _rounded(np.vstack([rows, parts.conditions]), np.hstack([signs, sides[0]]), found, lifted.lift_floats)
+    members = {int(solved[i]): [ratio(whole[j], scale) for j in orders[best[i]]] for i, scale, whole in rounded}
+    return Guesses(members, {i: tuple(sorted(row for row in core if row < len(rows))) for i, core in cores.items()})
+
+
 def _solve(rows: Array, signs: Array, preference: Array | None) -> tuple[Array, Array, dict[int, list[int]]]:
     """The feasible problems, their solutions, and the cores of the rest. The rows are first whitened by an SVD."""
-    widths = np.abs(rows).max(axis=0)
+    widths = np.abs(rows).max(axis=0) + 1e-300
     left, sizes, right = np.linalg.svd(rows / widths, full_matrices=False)
     rank = int(np.sum(sizes > sizes[0] * 1e-13))
     round_rows = left[:, :rank] / (np.linalg.norm(left[:, :rank], axis=1, keepdims=True) + 1e-300)

@@ -1,8 +1,8 @@
 """The linearisation of one branch of a family on given points: each monomial in the parameters is a variable."""
 
 import math
-from collections.abc import Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property, lru_cache
 
 import numpy as np
 from flint import fmpq_mat
@@ -49,6 +49,11 @@ class Constraint(Inequality):
         self.point, self.premises = point, premises
 
 
+@lru_cache(maxsize=4096)
+def times(first: Constraint, second: Constraint) -> Constraint:
+    return Constraint(first.factors + second.factors, first.strict and second.strict, premises=(first, second))
+
+
 class LiftedBranch:
     """A branch, lifted to the space of its monomials. It must be `linearisable` over the features."""
 
@@ -80,17 +85,17 @@ class LiftedBranch:
             self._constraints[literal, point].atom = self, literal
         return self._constraints[literal, point]
 
-    def violation(self, formula: Literal, point: int, values: LpValues) -> list[Constraint] | None:
-        """Constraints that all fail at the values, while the formula needs one of them. None if the formula holds."""
+    def violation(self, formula: Literal, point: int, met: Callable[[Constraint], bool]) -> list[Constraint] | None:
+        """Constraints that are not `met`, while the formula needs one of them. None if the formula holds."""
         parts, needed = parts_of(formula)
         if not parts:
             constraint = self.constraint(formula, point)
-            if constraint.holds(values):
+            if met(constraint) or (not isinstance(constraint.term, Poly) and constraint.holds({})):
                 return None
             return [constraint] if isinstance(constraint.term, Poly) else []
         failing = []
         for count, part in enumerate(parts, 1):
-            if (found := self.violation(part, point, values)) is not None:
+            if (found := self.violation(part, point, met)) is not None:
                 failing.append(found)
             elif count - len(failing) == needed:
                 return None
@@ -121,6 +126,12 @@ class LiftedBranch:
     def exact_lift(self) -> bool:
         """Whether any values of the monomials can be matched by parameters, if these need not be allowed."""
         return len(self.absorbed) == len(self.nonlinear)
+
+    @cached_property
+    def only_condition_nonlinear(self) -> bool:
+        """Whether the condition on the parameters is nonlinear in them, and nothing else is."""
+        acting = {monomial for polynomial in self.polynomials for monomial in self._parts[polynomial]}
+        return bool(self.nonlinear) and acting.isdisjoint(self.nonlinear)
 
     @cached_property
     def needed(self) -> list[Monomial]:
@@ -157,7 +168,9 @@ class LiftedBranch:
 
     def allows(self, values: LpValues) -> bool:
         allowed = self.branch.allowed
-        return allowed if isinstance(allowed, bool) else self.violation(allowed, NO_POINT, values) is None
+        if isinstance(allowed, bool):
+            return allowed
+        return self.violation(allowed, NO_POINT, lambda constraint: constraint.holds(values)) is None
 
     def lift(self, parameters: Sequence[Rational]) -> LpValues:
         named = dict(zip(self.branch.parameters, parameters, strict=True))

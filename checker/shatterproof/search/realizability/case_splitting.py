@@ -1,11 +1,11 @@
 """Decides one labelling exactly: case splitting over linear programs, with backjumping and learned conflicts.
 
 Constraints are generated lazily, so the programs stay small however many points there are. Nonlinear monomials are
-handled by spatial branch and bound.
+handled by products of constraints, and by spatial branch and bound.
 """
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice, product
 
@@ -18,6 +18,7 @@ from shatterproof.search.prover import Meter, Work
 from shatterproof.search.realizability import relaxation
 
 _FEW = 8
+_MOST_MULTIPLIED = 12
 _CUT_ROUNDS = 12
 _MOST_SPLITS = 24
 _SIGN_CHOICES = 16
@@ -50,6 +51,8 @@ class CaseSplitter:
         self._learned: list[Conflict] = []
         self._nodes_left = 0
         self._linear = True
+        self._multiplying = False
+        """Whether each point gets a case even if it has its label already, so that `products` can use it."""
 
     def relaxed(self, given: Sequence[Constraint] = ()) -> Work[LpValues | Conflict]:
         """Solve the linear relaxation: values for the monomials, which need not be consistent; or else a conflict."""
@@ -62,8 +65,10 @@ class CaseSplitter:
     def consistent(self) -> Work[LpValues | Conflict | None]:
         """Values that real parameters attain, or a conflict. None if neither is found."""
         self._linear, conditions = False, self._lifted.conditions
+        self._multiplying = self._lifted.only_condition_nonlinear and len(self._points) <= _MOST_MULTIPLIED
         if (found := (yield from self._explore(conditions, ()))) is not None:
             return found
+        self._multiplying = False
         pivots = relaxation.pivots(self._lifted.nonlinear)
         for signs in islice(product((1, -1), repeat=len(pivots)), _SIGN_CHOICES):
             if values := (yield from self._with_fixed([], dict(zip(pivots, signs, strict=True)))):
@@ -86,7 +91,8 @@ class CaseSplitter:
             found = next((known for known in self._learned if known.assumed <= held), None) or solve(active)
             if isinstance(found, Conflict):
                 break
-            violations = self._violations(found)
+            violations = self._unmet(held.__contains__, range(len(self._points))) if self._multiplying else []
+            violations = violations or self._violations(found)
             if violations and len(violations[0][1]) == 1:
                 active += [options[0] for _, options in violations if len(options) == 1]
                 continue
@@ -95,6 +101,8 @@ class CaseSplitter:
                 outcome = yield from self._split(active, point, [([option], box) for option in options])
             elif self._linear or self.fits(self._lifted.lower(found)):
                 return found
+            elif self._multiplying and (refuted := (yield from self._by_products(active))):
+                outcome = refuted
             elif near := (yield from self._near(active, found)):
                 return near
             elif rounds < most_rounds and (cuts := relaxation.tangents(self._lifted.nonlinear, found)):
@@ -122,7 +130,7 @@ class CaseSplitter:
         conflicts, complete = [], True
         for added, box in cases:
             found = yield from self._explore(active + added, box)
-            if found is None and self._nodes_left > 0:
+            if found is None and (self._multiplying or self._nodes_left > 0):
                 complete = False
             elif not isinstance(found, Conflict) or found.assumed.isdisjoint(added):
                 return found
@@ -131,16 +139,18 @@ class CaseSplitter:
         return joined([*conflicts, Conflict(frozenset(), frozenset([point]))]) if complete else None
 
     def _violations(self, values: LpValues) -> list[tuple[int, list[Constraint]]]:
-        """For a few of the worst points, constraints of which each needs one; those with the least choice first."""
-        lifted, branch = self._lifted, self._lifted.branch
+        """For a few of the points at which the values fare worst."""
         suspects = self._worst(values) if len(self._points) > _FEW else range(len(self._points))
+        return self._unmet(lambda constraint: constraint.holds(values), suspects)
+
+    def _unmet(self, met: Callable[[Constraint], bool], suspects: Iterable[int]) -> list[tuple[int, list[Constraint]]]:
+        """By point, constraints of which it needs one; those with the least choice first."""
+        lifted, branch = self._lifted, self._lifted.branch
         formulas = {True: branch.member, False: negate(branch.member)}
         demands = [(int(self._points[i]), formulas[self._labels[i]]) for i in suspects]
         violations = []
         for point, formula in [*demands, (NO_POINT, branch.allowed)]:
-            options = (
-                lifted.violation(formula, point, values) if isinstance(formula, Literal) else None if formula else []
-            )
+            options = lifted.violation(formula, point, met) if isinstance(formula, Literal) else None if formula else []
             violations += [] if options is None else [(point, options)]
         return sorted(violations, key=lambda violation: len(violation[1]))
 
@@ -153,6 +163,11 @@ class CaseSplitter:
         sides = [side for label in (True, False) if len(side := wrong[self._labels[wrong] == label])]
         ends = [side[end(found[:, side], axis=1)] for side in sides for end in (np.argmin, np.argmax)]
         return np.unique(np.concatenate([*ends, wrong[:1]]))
+
+    def _by_products(self, active: list[Constraint]) -> Work[Conflict | None]:
+        products = relaxation.products(active)
+        yield from self._meter.pause(len(products) // 4)
+        return found if isinstance(found := solve(products + active), Conflict) else None
 
     def _near(self, active: list[Constraint], values: LpValues) -> Work[LpValues | None]:
         fixed = relaxation.snapped(self._lifted.nonlinear, values)

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator
 
 from shatterproof.kernel.api import Array
-from shatterproof.search.lifting.linearisation import Constraint
+from shatterproof.search.lifting.linearisation import Constraint, times
 from shatterproof.search.realizability.case_splitting import Conflict, joined, solve
 
 _KEPT = 6
@@ -41,6 +41,8 @@ class ConflictCache:
 
 
 def _moved(constraint: Constraint, moved: dict[int, int]) -> Constraint:
+    if any(premise.point in moved for premise in constraint.premises):
+        return times(*(_moved(premise, moved) for premise in constraint.premises))
     if constraint.atom is None or constraint.point not in moved:
         return constraint
     lifted, literal = constraint.atom

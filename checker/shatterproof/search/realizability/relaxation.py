@@ -1,12 +1,13 @@
-"""Cuts and branching for spatial branch and bound: tangents to squares, and McCormick products of bounds."""
+"""Cuts and branching for spatial branch and bound: tangents to squares, and products of constraints."""
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import product
 
 from flint import fmpq
 
-from shatterproof.kernel.api import Monomial, Rational, Symbol, floor, ratio
-from shatterproof.search.lifting.linearisation import Constraint
+from shatterproof.kernel.api import Monomial, Rational, Symbol, floor, ratio, symbols_of
+from shatterproof.search.lifting.linearisation import NO_POINT, Constraint, times
 from shatterproof.search.linear_theory import LpValues, multiplied_out
 from shatterproof.search.signs.monomials import negative_squares
 from shatterproof.search.simplest import simplest
@@ -56,6 +57,13 @@ def tangents(nonlinear: Sequence[Monomial], values: LpValues) -> list[Constraint
     return [Constraint((form, form), False) for t in squared for form in negative_squares([t], values)]
 
 
+def products(constraints: Sequence[Constraint]) -> list[Constraint]:
+    """Reformulation-linearisation: each nonlinear condition, times each demand of a point on other parameters."""
+    conditions = [c for c in constraints if c.atom and c.point == NO_POINT and any(len(m) > 1 for m in c.row)]
+    pairs = product(conditions, [c for c in constraints if c.point != NO_POINT])
+    return [times(g, c) for g, c in pairs if symbols_of(g.term).isdisjoint(symbols_of(c.term))]
+
+
 def cases(nonlinear: Sequence[Monomial], values: LpValues, box: Bounds) -> list[tuple[list[Constraint], Bounds]]:
     """Split on a variable of the monomial that is furthest off: it is at, below or above some value."""
     pairs = [monomial for monomial in nonlinear if len(monomial) == 2 and _gap(monomial, values) != 0]
@@ -90,5 +98,5 @@ def _consequences(nonlinear: Sequence[Monomial], box: Bounds) -> list[Constraint
         ]
     [own] = new.constraints
     for old in {(bound.variable, bound.side): bound for bound in box if bound.variable in partners}.values():
-        found += [Constraint(own.factors + c.factors, c.strict, premises=(own, c)) for c in old.constraints]
+        found += [times(own, c) for c in old.constraints]
     return found
