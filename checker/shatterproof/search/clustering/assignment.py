@@ -1,20 +1,22 @@
 """Assigns points to k balls by SAT, adding a clause for each group that fits in no ball.
 
 Only a sample of the points is encoded. It grows whenever the balls found for it leave out too many of the rest.
+Packings are set aside, as in core-guided MaxSAT: each is sure to lose so many points, which the solver then need not
+count. One joins the sample only if the balls lose more of it than that.
 """
 
 import math
 from collections.abc import Sequence
-from itertools import count
+from itertools import combinations, count
 
 import numpy as np
 
-from shatterproof.kernel.api import Assignment, HeavyGroups, Rational
+from shatterproof.kernel.api import Array, Assignment, HeavyGroups, Rational
 from shatterproof.search.clustering.geometry import Ball, Fits, PointSet, RationalPoint
 from shatterproof.search.prover import Work
-from shatterproof.search.sat.decide import Unsatisfiable
+from shatterproof.search.sat.decide import Unsatisfiable, decide
 from shatterproof.search.sat.solver import Solver
-from shatterproof.search.solving import SLICE_CONFLICTS, solve_afresh
+from shatterproof.search.solving import FIRST_CONFLICTS, SLICE_CONFLICTS, solve_afresh
 
 Group = dict[int, Rational]
 """Weights, by point."""
@@ -48,10 +50,22 @@ class _Encoding:
 class BallAssigner:
     """Keeps what it learns from one call of `decide` to the next, in which the balls may only get smaller."""
 
-    def __init__(self, point_set: PointSet, k: int, spared: int) -> None:
+    def __init__(self, point_set: PointSet, k: int, spared: int, packings: Sequence[list[int]] = ()) -> None:
+        """The `packings` must not account for more than the `spared` points."""
         self._point_set, self._k, self._spared = point_set, k, spared
-        self._among = point_set.farthest_first(k + min(spared, 40) + 1)
+        self._aside = list(packings)
+        self._among = point_set.farthest_first(k + min(self._slack, 40) + 1, np.flatnonzero(self._copies()))
         self._groups: dict[frozenset[int], Group] = {}
+
+    @property
+    def _slack(self) -> int:
+        """How many points may be missed, besides those that the packings must lose."""
+        return self._spared - sum(len(packing) - self._k for packing in self._aside)
+
+    def _copies(self) -> Array:
+        """Of each point, besides those that are set aside."""
+        used = np.array([point for packing in self._aside for point in packing], dtype=int)
+        return np.asarray(self._point_set.repeats - np.bincount(used, minlength=len(self._point_set.all)))
 
     def include(self, points: Sequence[int]) -> None:
         self._among = list(dict.fromkeys([*self._among, *points]))
@@ -60,7 +74,7 @@ class BallAssigner:
         """Centres that will do with a squared radius that `fits`, which is up to `roughly`; or None if none do."""
         point_set = self._point_set
         while True:
-            among = np.array(self._among)
+            among = np.array(self._among, dtype=int)
             for j, i in among[np.argwhere(np.tril(point_set.may_be_far(self._among, among, roughly), -1))].tolist():
                 if (pair := frozenset((i, j))) not in self._groups and not fits(point_set.squared_radius(i, j)):
                     self._groups[pair] = {i: 1, j: 1}
@@ -72,13 +86,24 @@ class BallAssigner:
             if fits(squared):
                 return centres
             gaps = point_set.distances(centres, point_set.all).min(axis=0)
-            beyond = np.setdiff1d(np.flatnonzero(gaps >= gaps[edge]), self._among)
-            rest = beyond if len(beyond) else np.setdiff1d(point_set.all, self._among)
-            self.include([int(i) for i in rest[:: len(rest) // (len(self._among) // 4 + 1) + 1]])
+            self._grow(gaps > math.sqrt(roughly) if self._aside else gaps >= gaps[edge])
+
+    def _grow(self, missed: Array) -> None:
+        """Take in missed points, or if these are too few to matter, the packings that lose more than they must."""
+        copies, most = self._copies(), len(self._among) // 4 + 1
+        rest = np.setdiff1d(np.flatnonzero(copies * missed), self._among)
+        if self._aside and (copies[missed].sum() <= self._slack or not len(rest)):
+            lossy = [packing for packing in self._aside if (~missed[packing]).sum() < self._k] or self._aside
+            taken = lossy[::-1][: max(self._slack + 1 - copies[missed].sum(), most // (self._k + 1), 1)]
+            self._aside = [packing for packing in self._aside if packing not in taken]
+            self.include([point for packing in taken for point in packing])
+        else:
+            rest = rest if len(rest) else np.setdiff1d(self._point_set.all, self._among)
+            self.include(rest[:: len(rest) // most + 1].tolist())
 
     def _assign(self, fits: Fits) -> Work[list[Ball] | None]:
         """Balls that fit and hold enough of the sample."""
-        encoding = _Encoding(self._among, self._assignment(self._among))
+        encoding = self._encoding()
         with Solver() as solver:
             solver.add(encoding.clauses)
             groups, rounds = list(self._groups.values()), 0
@@ -106,15 +131,18 @@ class BallAssigner:
             ball = self._point_set.smallest_ball(np.array(points))
         return groups
 
-    def _assignment(self, among: Sequence[int]) -> Assignment:
-        return Assignment(self._point_set.repeats[among].tolist(), self._k, self._spared)
+    def _encoding(self) -> _Encoding:
+        return _Encoding(self._among, Assignment(self._copies()[self._among].tolist(), self._k, self._slack))
 
     def refutation(self, about: str) -> Work[HeavyGroups]:
         """The step that shows `decide` to have been right in giving None."""
-        groups = yield from self._needed()
+        groups = self._needed()
         used = {point for group in groups for point in group}
         among = [point for point in self._among if point in used]
-        assignment, number = self._assignment(among), {point: j for j, point in enumerate(among)}
+        among = list(dict.fromkeys([*among, *(point for packing in self._aside for point in packing)]))
+        groups += [dict.fromkeys(pair, 1) for packing in self._aside for pair in combinations(packing, 2)]
+        assignment = Assignment(self._point_set.repeats[among].tolist(), self._k, self._spared)
+        number = {point: j for j, point in enumerate(among)}
         weighted = tuple(_with_whole_weights(group, number) for group in groups)
         for group in weighted:
             assignment.split(j for j, _ in group)
@@ -126,12 +154,13 @@ class BallAssigner:
         positions = tuple(self._point_set.positions[point] for point in among)
         return HeavyGroups(about, positions, self._spared, weighted, proof)
 
-    def _needed(self) -> Work[list[Group]]:
-        """The groups that a refutation uses."""
-        encoding, groups = _Encoding(self._among, self._assignment(self._among)), list(self._groups.values())
+    def _needed(self) -> list[Group]:
+        """The groups that a refutation uses; all of them, if one is too hard to be found twice."""
+        encoding, groups = self._encoding(), list(self._groups.values())
         owned = [(clause, index) for index, group in enumerate(groups) for clause in encoding.split(group)]
-        answer = yield from solve_afresh([clause for clause, _ in owned] + encoding.clauses)
-        assert isinstance(answer, Unsatisfiable)
+        answer = decide([clause for clause, _ in owned] + encoding.clauses, FIRST_CONFLICTS)
+        if not isinstance(answer, Unsatisfiable):
+            return groups
         return [groups[index] for index in sorted({owned[i][1] for i in answer.core if i < len(owned)})]
 
 

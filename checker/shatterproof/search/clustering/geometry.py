@@ -81,16 +81,16 @@ class PointSet:
         least: float = 2 * math.sqrt(squared) * (1 - 1e-9) - self._float_error
         return self.gaps(self.floats[some], others) >= least
 
-    def farthest_first(self, count: int) -> list[int]:
+    def farthest_first(self, count: int, points: Array) -> list[int]:
         """Gonzalez's traversal: each point is the furthest from those before it."""
         chosen: list[int] = []
-        gaps = self.distances(self.rationals[:1], self.all)[0]
-        for _ in range(min(count, len(self.rationals))):
+        gaps = self.distances(self.rationals[:1], points)[0]
+        for _ in range(min(count, len(points))):
             tick()
-            chosen.append(point := int(gaps.argmax()))
-            new = self.distances([self.rationals[point]], self.all)[0]
+            chosen.append(int(points[furthest := gaps.argmax()]))
+            new = self.gaps(self.floats[chosen[-1:]], points)[0]
             gaps = np.minimum(gaps, new) if len(chosen) > 1 else new
-            gaps[point] = -1
+            gaps[furthest] = -1
         return chosen
 
     def recentred(self, centres: Sequence[RationalPoint]) -> tuple[list[Ball], Rational]:

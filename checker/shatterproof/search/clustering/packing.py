@@ -11,6 +11,8 @@ from shatterproof.search.clustering.geometry import Fits, PointSet, RationalPoin
 
 _MOST_EXTRA = 30
 """The kernel compares all the pairs in a set."""
+_THRIFT = 8
+"""Small sets make short SAT proofs, and large ones use up fewer of the points that the balls hold."""
 _MOST_FAILURES = 200
 
 
@@ -18,15 +20,19 @@ def packings(point_set: PointSet, centres: Sequence[RationalPoint], fits: Fits, 
     """Sets of more points than centres. A point is used at most as often as it is repeated.
 
     Each set has a point that the balls miss, then if it can one from each ball, and then more that they miss. The
-    nearest misses come first, since only the far side of a ball serves them.
+    worst misses come first, and take the deepest points that will do, first of all in their nearest ball. That leaves
+    the rim for the near misses, which only the far side of a ball serves.
     """
-    gaps = point_set.distances(centres, point_set.all).min(axis=0)
+    k, distances = len(centres), point_set.distances(centres, point_set.all)
+    gaps, nearest = distances.min(axis=0), distances.argmin(axis=0)
     outwards = np.argsort(gaps, kind="stable")
     held, missed = np.split(outwards, [np.sum(gaps <= math.sqrt(roughly))])
-    unused, failures = point_set.repeats.copy(), 0
+    missed, unused, failures = missed[::-1], point_set.repeats.copy(), 0
     while len(missed) and failures < _MOST_FAILURES:
-        order = np.concatenate([missed[:1], held[::-1], missed[1:]])
-        if len(chosen := _packing(point_set, order, len(centres) + _MOST_EXTRA, fits, roughly)) > len(centres):
+        own = nearest[held] == nearest[missed[0]]
+        order = np.concatenate([missed[:1], held[own], held[~own], missed[1:]])
+        extra = min(1 + _THRIFT * k * len(missed) // (len(held) + 1), _MOST_EXTRA)
+        if len(chosen := _packing(point_set, order, k + extra, fits, roughly)) > k:
             yield chosen
             unused[chosen] -= 1
             held, missed = held[unused[held] > 0], missed[unused[missed] > 0]

@@ -42,7 +42,7 @@ def tasks(prover: Prover, open_goal: OpenGoal[Radius | Outliers]) -> Iterator[Ta
     low, high = outlier_range(prover.facts, points, k, b)
     prover.note(goal, "range", f"it is from {low} to {high}")
     cuts = [query.cut for query in open_goal.queries if low <= query.cut < high]
-    if open_goal.exact or not cuts:
+    if open_goal.exact or not open_goal.queries:
         cuts = [high - 1 if low else 0] if low < high else []
     if any(cuts):
         yield Task((points, k, b), partial(_estimate, prover, points, k, b))
@@ -60,7 +60,7 @@ def _radius(prover: Prover, goal: Radius) -> Work[None]:
     points, k, about = goal.points, goal.k, prover.name.quantity(goal)
     point_set = _point_set(points)
     assigner = BallAssigner(point_set, k, 0)
-    centres: list[RationalPoint] | None = [point_set.rationals[i] for i in point_set.farthest_first(k)]
+    centres: list[RationalPoint] | None = [point_set.rationals[i] for i in point_set.farthest_first(k, point_set.all)]
     while centres:
         balls, moved = point_set.recentred(centres)
         squared, _ = point_set.covering_radius(centres, point_set.all)
@@ -73,21 +73,33 @@ def _radius(prover: Prover, goal: Radius) -> Work[None]:
         prover.add((yield from assigner.refutation(about)))
 
 
-def _estimate(prover: Prover, points: Points, k: int, b: Term) -> Work[None]:
-    """Quick bounds from both sides, which meet where the points lie in clear clusters."""
-    point_set, (fits, under), about = _point_set(points), _limit(b), prover.name.quantity(Radius(points, k))
+@lru_cache(maxsize=4)
+def _guesses(points: Points, k: int, b: Term) -> tuple[list[RationalPoint], list[list[int]]]:
+    """Centres whose balls hold many points, and packings to go with them."""
+    point_set, (fits, under) = _point_set(points), _limit(b)
     centres = [point_set.rationals[i] for i in np.argsort(-point_set.repeats, kind="stable")[:k]]
     if 1e-100 < (roughly := as_float(under)) < 1e100:
         centres = good_centres(point_set, k, math.sqrt(roughly))
-    prover.add(_cover(about, centres, under))
-    if sets := list(packings(point_set, centres, fits, roughly)):
-        prover.add(FarApart(about, tuple(tuple(point_set.positions[i] for i in each) for each in sets)))
+    return centres, list(packings(point_set, centres, fits, roughly))
+
+
+def _estimate(prover: Prover, points: Points, k: int, b: Term) -> Work[None]:
+    """Quick bounds from both sides, which meet where the points lie in clear clusters."""
+    (centres, sets), about = _guesses(points, k, b), prover.name.quantity(Radius(points, k))
+    prover.add(_cover(about, centres, _limit(b)[1]))
+    if sets:
+        prover.add(FarApart(about, tuple(tuple(_point_set(points).positions[i] for i in each) for each in sets)))
     yield from ()
 
 
 def _outliers(prover: Prover, points: Points, k: int, b: Term, spared: int) -> Work[None]:
     point_set, (fits, under), about = _point_set(points), _limit(b), prover.name.quantity(Radius(points, k))
-    assigner = BallAssigner(point_set, k, spared)
+    guessed, sets = _guesses(points, k, b) if spared else ([], [])
+    enough = bool(guessed) and fits(point_set.covering_radius(guessed, point_set.all, spared)[0])
+    if enough or sum(len(each) - k for each in sets) > spared:
+        yield from _estimate(prover, points, k, b)
+        return
+    assigner = BallAssigner(point_set, k, spared, sets)
     centres = yield from assigner.decide(fits, as_float(under))
     if centres is None:
         prover.add((yield from assigner.refutation(about)))
