@@ -21,7 +21,7 @@ from shatterproof.search.induction.elimination import refutes
 from shatterproof.search.induction.plans import Plan
 from shatterproof.search.induction.sums import as_sauer, by_cases, comparisons, geometric, recurrences, unfolded
 from shatterproof.search.induction.telescoping import telescoped
-from shatterproof.search.induction.triggers import Library, citing
+from shatterproof.search.induction.triggers import Library
 from shatterproof.search.induction.variables import inductions, with_second_base
 from shatterproof.search.prover import Prover, Work
 from shatterproof.search.reuse.attempts import replayed
@@ -31,8 +31,7 @@ from shatterproof.search.signs.lazy_smt import find_model, prepared
 from shatterproof.search.signs.lemma_solver import LemmaSolver
 
 _SLICES = 30
-_LAST_ROUNDS = 3
-_MOST_NEW = 24
+_LAST_ROUNDS = 6
 _FAILURES = Blocked, InputError, Rejected, TooLarge
 
 
@@ -129,21 +128,12 @@ def _all_recurrences(plan: Plan, library: Library) -> Plan:
     return library.closed(_with_recurrences(plan, everywhere=True))
 
 
-def _wider(plan: Plan, library: Library, linear: bool) -> Plan:
-    """With instances that bring in new symbols."""
-    found = [match for match in library.matches(plan, plan.symbols) if match.is_linear == linear]
-    return library.closed(citing(plan, found)) if len(found) <= _MOST_NEW else plan
-
-
 _STAGES: tuple[tuple[Callable[[Plan, Library], Plan | None], bool], ...] = (
     (_linear, False),
     (_direct, True),
     (_nonlinear, False),
     (_all_recurrences, False),
     (_linear, True),
-    (partial(_wider, linear=False), False),
-    (partial(_wider, linear=True), False),
-    (_nonlinear, True),
 )
 """How each outline is filled in, and whether the laws of exp and ln are used on it."""
 

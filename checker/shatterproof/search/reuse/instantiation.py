@@ -70,11 +70,10 @@ class _Search:
     def others(self) -> Work[ByInstances | None]:
         """Tangents, thorough tries, and instances at all the terms of the pool."""
         return (
-            (yield from self._with_tangents(_TANGENTS, False))
+            (yield from self._with_tangents())
             or (yield from self._try(self.best.chosen, True))
             or (yield from self._in_stages(self.claims, _TRIED_OF_A_CLAIM, ()))
             or (yield from self._in_stages(self.lemmas, _TRIED_OF_A_LEMMA, self.best.chosen))
-            or (yield from self._with_tangents(_TANGENTS[:2], True))
         )
 
     def _try(
@@ -89,16 +88,16 @@ class _Search:
         self.last = self._gaps[key]
         return None
 
-    def _with_tangents(self, counts: Sequence[int], thorough: bool) -> Work[ByInstances | None]:
+    def _with_tangents(self) -> Work[ByInstances | None]:
         """The tangents for the first gap are tried in groups, the first also with one for the gap that it leaves."""
         options = tangents(self.matcher, self.lemmas, self.best.rows, self.best.chosen)
-        for count in counts:
+        for count in _TANGENTS:
             if not (new := list(islice(options, count))):
                 break
-            if found := (yield from self._try(chosen := [*self.best.chosen, *new], thorough)):
+            if found := (yield from self._try(chosen := [*self.best.chosen, *new])):
                 return found
-            further = islice(tangents(self.matcher, self.lemmas, self.last.rows, chosen), count == counts[0])
-            if found := (yield from self._try([*chosen, *further], thorough)):
+            further = islice(tangents(self.matcher, self.lemmas, self.last.rows, chosen), count == _TANGENTS[0])
+            if found := (yield from self._try([*chosen, *further])):
                 return found
         return None
 

@@ -1,12 +1,10 @@
 """E-matching: the subterms of a `forall` serve as triggers, and a pool of terms fills what they leave open."""
 
 from collections.abc import Iterator
-from itertools import combinations, islice, product
+from itertools import combinations, product
 
 from shatterproof.kernel.api import (
-    Configs,
     Env,
-    List,
     Poly,
     is_rational,
     linear_in,
@@ -23,15 +21,13 @@ _MOST_MATCHES = 40
 
 def assignments(terms: Terms, forall: Node, subterms: Subterms, fullest: bool = False) -> Iterator[Assignment]:
     """Each once, in rising order of how far down the pool they reach. Perhaps only from the `fullest` matches."""
-    binders, seen = forall.args[:-1], set[tuple[str, ...]]()
-    names = [binder.name for binder in binders]
-    pools = {binder.name: [*_sublists(terms, binder), *terms.pool] for binder in binders}
+    names, seen = [binder.name for binder in forall.args[:-1]], set[tuple[str, ...]]()
     matches = _matches(terms, forall, subterms, fullest)
     if fullest:
         matches = [match for match in matches if len(match) >= min(len(names) - 1, len(matches[0]))]
-    for reach in range(max(map(len, pools.values())) + 1):
+    for reach in range(len(terms.pool) + 1):
         for match in matches if fullest else (*matches, {}):
-            options = ([match[name]] if name in match else pools[name][:reach] for name in names)
+            options = ([match[name]] if name in match else terms.pool[:reach] for name in names)
             for texts in product(*options):
                 if texts not in seen:
                     seen.add(texts)
@@ -44,15 +40,6 @@ def completed_matches(terms: Terms, forall: Node, subterms: Subterms) -> Iterato
     for match in [*_matches(terms, forall, subterms, True), {}]:
         if all(name in match or name in terms.env for name in names):
             yield {name: match.get(name, name) for name in names}
-
-
-def _sublists(terms: Terms, binder: Node) -> Iterator[str]:
-    """For a configuration: the choices of so many points from a larger one."""
-    domain = None if binder.args[0].free else terms.value(binder.args[0], {})
-    for name, value in terms.env.items():
-        if isinstance(domain, Configs) and isinstance(value, List) and 0 < domain.n < value.count:
-            for chosen in islice(combinations(range(1, value.count + 1), domain.n), _MOST_MATCHES):
-                yield f"[{', '.join(f'{name}[{i}]' for i in chosen)}]"
 
 
 def _matches(terms: Terms, forall: Node, subterms: Subterms, of_functions: bool) -> list[Assignment]:

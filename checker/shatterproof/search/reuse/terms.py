@@ -114,18 +114,11 @@ class Terms:
             if value is not None and not is_truth(value) and value not in texts and (text := self.text(node, env)):
                 texts[value] = text
         likeliest = [*(arg for symbol in self.functions for arg in symbol.args[:1]), *self.exponent_gaps()]
-        likeliest += self._at_e()
         numbers: Sequence[Term] = [value for value in self.env.values() if isinstance(value, Poly)][:_MOST_DIVIDED]
         quotients = [reals.multiply(u, reals.inverse(v)) for u, v in permutations([*numbers, 1], 2) if v != 1]
         ordered = (*likeliest, *self.env.values(), *(quotients if self.functions else ()), *texts, *quotients)
         found = (texts.get(value) or self.written(value) for value in ordered)
         return list(dict.fromkeys(filter(None, found)))
-
-    def _at_e(self) -> Iterator[Term]:
-        """If e occurs: each argument of ln, times and over e. That moves a tangent from 1 to 1/e or e."""
-        if any(symbol.function == "exp" and not symbol.variables for symbol in self.functions):
-            arguments = (symbol.args[0] for symbol in self.functions if symbol.function == "ln" and symbol.variables)
-            yield from (reals.multiply(u, reals.exp(sign)) for u in arguments for sign in (1, -1))
 
     def exponent_gaps(self) -> Iterator[Term]:
         """Each u - v, where exp(v) and either exp(u) or 1 = exp(0) occur: a bound on exp(u - v) relates the two."""

@@ -5,12 +5,11 @@ A linear program finds real points for the solver's signs, and Fourier-Motzkin t
 
 import math
 from collections.abc import Iterable, Iterator
-from itertools import chain
 from operator import mul
 
 from shatterproof.kernel.api import Family, Literal, Poly, Term, polynomial_of, symbols_of
 from shatterproof.search.linear_theory import LpValues, value_of
-from shatterproof.search.prover import Work, finish
+from shatterproof.search.prover import Work
 from shatterproof.search.sat.solver import Solver
 from shatterproof.search.signs import real_arithmetic
 from shatterproof.search.signs.fourier_motzkin import FourierMotzkin, features
@@ -53,11 +52,7 @@ class SeparableTheory:
         rows = real_arithmetic.inequalities(list(dict.fromkeys([*on_points, *implied])))
         if (values := real_arithmetic.linear(self._smt, rows)) is None:
             return None
-        found = self._impossible_at(values, masks)
-        if (first := next(found, None)) is not None:
-            return chain([first], found)
-        real = real_arithmetic.are_real(rows, values)
-        return None if not real and finish(real_arithmetic.nonlinear(self._smt, rows)) else iter(())
+        return self._impossible_at(values, masks)
 
     def _is_on_points(self, atom: Literal) -> bool:
         return isinstance(atom.meaning, Poly) and all(s.variables <= self._coordinates for s in atom.meaning.symbols)
