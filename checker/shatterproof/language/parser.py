@@ -39,10 +39,8 @@ class Tree:
 
 
 @cache
-def _grammar(conditionals: bool) -> Lark:
-    """The rule for `if` makes the tables slower to build, and most statements do not need it."""
+def _grammar() -> Lark:
     text = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
-    text = text if conditionals else re.sub(r".*-> conditional\n", "", text)
     return Lark(text, parser="lalr", lexer="basic", keep_all_tokens=True, tree_class=Tree)
 
 
@@ -51,7 +49,7 @@ def parse(source: Source) -> Tree:
     if len(source.text) > limits.STATEMENT_CHARACTERS:
         limit = f"{limits.STATEMENT_CHARACTERS:,}"
         raise InputError(f"a statement may have {limit} characters; read data from a file", source.place(0))
-    parser = _grammar(bool(re.search(r"if\b", source.text))).parse_interactive()
+    parser = _grammar().parse_interactive()
     opened: list[Token] = []
     conditions: list[Token] = []
     last = None
@@ -77,9 +75,7 @@ def _tokens(source: Source) -> Iterator[Token]:
     """The tokens of the statement, with each mathematical symbol standing for its spelling."""
     offset = 0
     for piece in _SYMBOL_OR_STRETCH.findall(source.text):
-        lexer = (
-            _grammar(False).parse_interactive(_SYMBOLS.get(piece, piece)).lexer_thread
-        )  # `Lark.lex` would build one anew
+        lexer = _grammar().parse_interactive(_SYMBOLS.get(piece, piece)).lexer_thread  # `Lark.lex` would build one anew
         try:
             for token in lexer.lex(None):  # type: ignore[no-untyped-call]
                 token.start_pos = offset + min(token.start_pos or 0, len(piece) - 1)

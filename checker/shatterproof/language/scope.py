@@ -21,6 +21,7 @@ _positions = count()
 _standard_digests: dict[str, str] = {}
 
 
+@cache
 def encodings() -> Path:
     """The folder of mathematics that ships with the package, or that of the checkout it runs from."""
     package = Path(__file__).parents[1]
