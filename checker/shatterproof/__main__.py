@@ -3,9 +3,16 @@
 import gc
 import sys
 
+_QUICK_COMMANDS = ["check"], ["eval"], ["verify"], ["explain"]
+"""Those whose time is mostly the start-up of the worker."""
+
 
 def main() -> None:
     try:
+        if sys.argv[1:2] in _QUICK_COMMANDS:
+            from shatterproof.run import worker
+
+            worker.start_early()
         from shatterproof import cli
     except KeyboardInterrupt:
         sys.exit(130)

@@ -182,3 +182,14 @@ def test_a_result_outlasts_the_worker():
     result = sp.evaluate("[vc(intervals), 1/2]")
     supervisor._workers.close()
     assert result.value[0] == 2 and "vc(intervals)" in result.explain()
+
+
+def test_the_worker_starts_before_the_command_line_is_loaded_and_does_the_work():
+    script = """
+import subprocess, sys
+from shatterproof.__main__ import main
+sys.addaudithook(lambda event, _: event == "subprocess.Popen" and print("started", "click" in sys.modules))
+main()
+"""
+    done = subprocess.run([sys.executable, "-c", script, "check", "1 < 2"], capture_output=True, text=True, check=True)
+    assert [line for line in done.stdout.splitlines() if line.startswith("started")] == ["started False"]

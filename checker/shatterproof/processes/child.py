@@ -17,7 +17,7 @@ POLL_SECONDS = 0.02
 _UNMEASURED_SECONDS = 0.4
 """A process this young is still starting up. Leaving it unmeasured spares short commands the import of psutil."""
 
-_PROGRAM = "import sys; sys.path[:] = {!a}; from shatterproof.processes.serving import serve; serve()"
+_PROGRAM = "import sys; sys.path[:] = {!a}; from shatterproof.processes.serving import serve; serve(*{!a})"
 
 Cause = Literal["time", "memory", "crash", "request"]
 
@@ -31,9 +31,10 @@ class Stopped(Exception):
 
 
 class Child:
-    def __init__(self) -> None:
+    def __init__(self, *modules: str) -> None:
+        """It imports the `modules` at once."""
         self._environment = dict(os.environ)
-        program = _PROGRAM.format([os.path.join(_current_folder(), entry) for entry in map(str, sys.path)])
+        program = _PROGRAM.format([os.path.join(_current_folder(), entry) for entry in map(str, sys.path)], modules)
         self._process, self._release = start([sys.executable, "-c", program])
         self._pid, self._born = self._process.pid, monotonic()
         self._closing = Lock()

@@ -3,6 +3,7 @@
 import atexit
 import os
 from collections.abc import Generator
+from contextlib import suppress
 from threading import Event, RLock
 from typing import Any
 from weakref import WeakSet
@@ -23,6 +24,12 @@ class Children:
 
     def __init__(self) -> None:
         self._idle: list[Child] = []
+
+    def start(self, *modules: str) -> None:
+        """Have a process import `modules` and wait for the next task. If none can be started, that task will say so."""
+        with _starting, suppress(OSError):
+            _everyone.add(child := Child(*modules))
+            self._idle.append(child)
 
     def run(self, task: bytes, memory: float, cancelled: Event | None = None) -> Generator[Any, None, None]:
         """As `Child.run`. If the consumer stops early, as on Ctrl-C, the process is killed.

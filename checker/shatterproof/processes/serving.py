@@ -10,6 +10,7 @@ import pickle
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from importlib import import_module
 from typing import IO
 
 from shatterproof.language import limits
@@ -42,7 +43,8 @@ def room_to_work() -> Iterator[None]:
         sys.setrecursionlimit(depth)
 
 
-def serve() -> None:
+def serve(*modules: str) -> None:
+    """The `modules` are imported before the first task comes."""
     global _replies
     end_with_parent()
     requests, _replies = os.fdopen(os.dup(0), "rb", 0), os.fdopen(os.dup(1), "wb", 0)
@@ -50,6 +52,9 @@ def serve() -> None:
         os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
     with suppress(OSError), room_to_work():
         _tell("pid", os.getpid())  # on Windows, the process that the parent started may be only a launcher
+        for module in modules:
+            with suppress(Exception):  # the task that needs it will fail in the same way, and that is reported
+                import_module(module)
         for task, folder, environment in received(requests):
             error = _run(task, folder, environment)
             os.chdir(os.path.abspath(os.sep))  # Windows cannot delete a folder while a process is in it

@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING, Any
 from shatterproof.files import remove_drafts
 from shatterproof.language.errors import InputError
 from shatterproof.processes.child import Stopped
-from shatterproof.processes.children import Children
 from shatterproof.processes.serving import room_to_work
 from shatterproof.result import Outcome
 from shatterproof.run import failures, tasks
 from shatterproof.run.inputs import Request, Stored
 from shatterproof.run.options import Options
+from shatterproof.run.worker import workers as _workers
 
 if TYPE_CHECKING:
     from shatterproof.run.checking import Render
@@ -27,7 +27,6 @@ Starting = Callable[[str, int, int], None]
 Outcomes = Generator[Outcome, None, None]
 
 _NOT_READ = "the claims were not read"
-_workers = Children()
 _in_this_process: ContextVar[bool] = ContextVar("in_this_process", default=False)
 
 
