@@ -1,5 +1,6 @@
 """Nothing that a search does to the objects in its reach can change a verdict."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import pytest
@@ -8,7 +9,7 @@ import shatterproof as sp
 from shatterproof.kernel.api import Answer, List, Proof, Setting, parsed_claim
 from shatterproof.kernel.core.spaces.incidence import Incidence
 from shatterproof.kernel.facts import GrowthAtMost
-from shatterproof.search import settle
+from shatterproof.search import large_systems, settle
 
 FALSE = "vc(disks) < 3"
 
@@ -64,6 +65,22 @@ def test_data_that_the_search_has_changed_prove_nothing(monkeypatch, in_place):
     assert result.reason == ("the steps lead to another answer" if in_place else "the certificate is for other data")
 
 
+def test_an_earlier_claim_lends_nothing_of_the_checkers(monkeypatch, tmp_path):
+    def with_lent_data_changed(claim, read, theorems, cache, formula, borrowed, *others, usual=settle.settle):
+        for value in (value for lent in borrowed.earlier for value in lent.certificate.data.values()):
+            value.items = (2,)
+        for value in borrowed.data.values():
+            value.items = (2,)
+        return usual(claim, read, theorems, cache, formula, borrowed, *others)
+
+    monkeypatch.setattr("shatterproof.run.session.settle", with_lent_data_changed)
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "one.csv").write_text("1\n")
+    (tmp_path / "earlier.claims").write_text('claim single: size(points("one.csv")) = 1\n')
+    result = sp.check('claim by single: points("one.csv")[1] = 2', using="earlier.claims")
+    assert (result.verdict, result.reason) == ("rejected", "the steps lead to another answer")
+
+
 @pytest.fixture
 def long_cycle(tmp_path):
     """The VC dimension of a system that is too large for the evaluator. It is 2."""
@@ -75,6 +92,25 @@ def test_an_exhaustion_that_the_search_makes_up_proves_nothing(monkeypatch, long
     monkeypatch.setattr("shatterproof.run.checking.Checker.shattering", lambda *_: lambda k: None)
     result = sp.check(f"{long_cycle} < 2")
     assert result.verdict == "rejected" and "more points are shattered" in result.reason
+
+
+class Two(int):
+    """A key for 2 that does not compute as 2."""
+
+    def __sub__(self, other):
+        return 10**6
+
+
+@pytest.mark.parametrize("meddle", [lambda ask: ask.__self__._answers.update({2: None}), lambda ask: ask(Two(2))])
+def test_the_search_cannot_write_what_the_checker_remembers(monkeypatch, long_cycle, meddle):
+    def meddling(*arguments, usual=large_systems._routine):
+        ask = yield from usual(*arguments)
+        with suppress(AttributeError):
+            meddle(ask)
+        return ask
+
+    monkeypatch.setattr(large_systems, "_routine", meddling)
+    assert sp.check(f"{long_cycle} < 2").verdict == "refuted"
 
 
 def test_only_the_checker_goes_through_a_large_system(monkeypatch, long_cycle):

@@ -145,15 +145,16 @@ class Checker:
     def shattering(self, claim: Claim, data: dict[str, Json], about: str) -> Callable[[int], tuple[int, ...] | None]:
         """For `vc(S)`, the kernel's exhaustive routine on this checker's own copy of the data.
 
-        A search may call it, and cannot reach that copy. The check of a certificate with equal data then finds the
-        work done. Raises `Blocked` if the data alone do not determine S.
+        A search may call it: only plain integers pass in and out. The answers are kept with the system that was gone
+        through, whatever `about` says, so the check of a certificate with equal data finds the work done. Raises
+        `Blocked` if the data alone do not determine S.
         """
         proof = Proof(claim.formula, Setting({key: self._decoded(stored) for key, stored in data.items()}))
         with proof.in_force():
             [system] = proof.context().arguments(about, "vc")
         if not (isinstance(system, System) and system.exact):
             raise Blocked("the system is not known exactly")
-        return system.incidence.shattered
+        return lambda k: system.incidence.shattered(int(k))  # a bound method would hand over its object
 
     def _decoded(self, data: Json) -> Value:
         """Equal data are one value, so that what was checked about it is remembered."""

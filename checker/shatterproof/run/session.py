@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from time import monotonic
@@ -145,7 +145,8 @@ class Session:
             return Loan(job.claim.name, None, "is refuted")
         data = self._current_data(job, checked.certificate) if "data" in checked.certificate else {}
         notes, files = dict(self._sources.notes), dict(self._sources.files)
-        return Loan(job.claim.name, Earlier(checked.verified.certificate), "", data, notes, files)
+        lent = replace(decode(checked.certificate, lambda _: 0), data={})  # the checker's own objects stay with it
+        return Loan(job.claim.name, Earlier(lent), "", data, notes, files)
 
     def _loans_to(self, job: Job) -> list[Loan]:
         return [self._loans[key] for key in map(loan_key, job.claim.by) if key in self._loans]
