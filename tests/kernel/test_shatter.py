@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 
 from shatterproof.clock import OutOfTime, time_limit
+from shatterproof.kernel.api import decode_value
+from shatterproof.kernel.core.spaces import backtrack
 from shatterproof.kernel.core.spaces import incidence as module
 from shatterproof.kernel.core.spaces.incidence import Incidence
 
@@ -110,6 +112,26 @@ def test_systems_of_several_words(mode):
     for share in 0.1, 0.2, 0.3, 0.5, 0.8:
         members = [[p for p in range(9) if rng.random() < share] for _ in range(400)]
         check(9, members, from_pairs(9, members))
+
+
+def test_no_signed_number_overflows(monkeypatch):
+    """In machine code that would be undefined. NumPy's integers tell of it."""
+    monkeypatch.setattr(backtrack, "WORD", np.int64(backtrack.WORD))
+    incidence = Incidence(7, powerset(7))
+    state = incidence._start(7, 6, lambda length, _: np.zeros(4 * length, np.int64))
+    state = state._replace(group=state.group[:128], votes=state.votes[:7])
+    with np.errstate(over="raise"):
+        assert backtrack.advance(incidence._system, state, 7, 1, 10**6) == backtrack.FOUND
+
+
+def test_sparse_systems_are_compared_without_their_matrices(monkeypatch):
+    def system(ground, *sets):
+        return decode_value({"system": {"ground": list(ground), "sets": list(sets)}})
+
+    monkeypatch.setattr("shatterproof.kernel.core.spaces.systems._MOST_BITS", 0)
+    ground = range(70)
+    assert system(ground, [0, 1], [], [1, 0, 0]) == system(reversed(ground), [], [69, 68])
+    assert system(ground, [0, 1], []) != system(ground, [0, 1]) != system(range(1, 71), [0, 1])
 
 
 def test_a_system_is_not_its_dual():

@@ -25,7 +25,7 @@ def compiled(function: Callable[P, T], *, check_bounds: bool = False) -> Callabl
     constants and other plain functions. It cannot allocate: it makes no arrays, returns no slices from a helper,
     and assigns no slice to another.
 
-    Its integers have 64 bits and overflow silently. A call that is interrupted runs on in the background
+    Its integers have 64 bits, and signed overflow is undefined. A call that is interrupted runs on in the background
     until it returns, so give each call a bounded piece of work, or an array with a flag that stops it.
     """
 

@@ -20,6 +20,8 @@ Ints = Any
 
 PAUSED, FOUND, EXHAUSTED, CRAMPED = range(4)
 WORD = 63
+FULL_WORD = 2**WORD - 1
+"""Worked out here, since 2^63 would overflow in compiled code."""
 
 
 class Adjacency(NamedTuple):
@@ -147,7 +149,7 @@ def restrict(system: Adjacency, state: SearchState, n: int) -> int:
                 number = bit[group[member]]
                 matrix[number // WORD * n + p] |= 1 << number % WORD
         for w in range(width):
-            state.words[w], state.rows[w] = (2**WORD - 1) >> max(0, (w + 1) * WORD - size), w * n
+            state.words[w], state.rows[w] = FULL_WORD >> max(0, (w + 1) * WORD - size), w * n
         state.words[0] -= seen == len(group)  # no member has the empty trace
         state.cell_from[2], state.cursor[0], state.queue_from[1] = width, n - 1, n
     for member in met[:seen]:

@@ -31,6 +31,14 @@ class SparseSystem(System):
         self.points, self._listed = points, listed
         self._sets, self._held = pairs >> 32, pairs & 0xFFFFFFFF
 
+    def __eq__(self, other: object) -> bool:
+        """Two of these are compared without their masks, which may be too large to make."""
+        if self is not other and isinstance(other, SparseSystem):
+            return self.points == other.points and self._distinct == other._distinct
+        return super().__eq__(other)
+
+    __hash__ = System.__hash__
+
     @cached_property
     def _distinct(self) -> set[tuple[int, ...]]:
         return self._rows(self._sets, self._held)
