@@ -112,9 +112,7 @@ STEPS = (
     FormulaWitness("text", ((), ((0, 1), (2, fmpq(1, 2)))), (X,), 1),
     SeveralCurves("text", (CutCurve((X, Y), 2, False),), CutMember(0, (Y,)), ARGUMENT),
     Lend(OUTER),
-    ByInstances(
-        Binders("text", 1), (Instance(INNER, (("x", "y^2"),), 1), Instance(OUTER, ())), ARGUMENT, (TrueSign(X),)
-    ),
+    ByInstances(Binders("text", 1), (Instance(INNER, (("x", "y^2"),), 1), Instance(OUTER, ())), ARGUMENT),
 )
 
 

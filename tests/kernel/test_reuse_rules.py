@@ -22,9 +22,11 @@ from shatterproof.kernel.api import (
     Quantified,
     TrueSign,
     WithInstances,
+    all_of,
     decode,
     fold,
     terms_of,
+    true_sign,
 )
 from shatterproof.language.source import Source
 from shatterproof.search.prover import finish
@@ -174,7 +176,7 @@ def test_points_are_distinct_only_in_their_own_domain():
 def test_a_sign_is_asserted_only_where_the_term_has_a_value():
     claim = "forall x in reals: sqrt(x) >= 1 or x >= 0"
     sign = TrueSign(Polynomial(((1, ("root(1*x,2)", "root(1*x,2)")), (-1, ("x",)))))
-    assert "do not clash" in rejection(forged(claim, ByInstances(Binders(claim, 1), (), Argument(), (sign,))))
+    assert "do not clash" in rejection(forged(claim, ByInstances(Binders(claim, 1), (), Argument((sign,)))))
 
 
 def number(term, point):
@@ -203,10 +205,8 @@ def test_instances_and_signs_are_true_at_random_points():
     for lemma in lemmas * 5:
         terms = {b.name: proof.scope.term(Source(random.choice(texts), ""), "xy") for b in lemma.args[:-1]}
         with proof.in_force():
-            symbols = Problem(proof.evaluator(), WithInstances(goal, [(lemma, terms)])).symbols
-            signs = [TrueSign(Polynomial.of(t)) for s in symbols.values() for t in range_terms(s)]
-            signs = [s for s in signs if all(name in symbols for _, names in s.sign_of.terms for name in names)]
-            formula = Problem(proof.evaluator(), WithInstances(goal, [(lemma, terms)], signs)).root
+            problem = Problem(proof.evaluator(), WithInstances(goal, [(lemma, terms)]))
+            formula = all_of((problem.root, *(true_sign(t) for s in problem.symbols for t in range_terms(s))))
         for _ in range(8):
             point = {"x": random.uniform(-2, 2), "y": random.uniform(-2, 2)}
 

@@ -64,7 +64,7 @@ def instance_in_words(proof: Proof, instance: Instance) -> str:
 def _combination(step: ByInstances) -> str:
     these = "this instance" if len(step.instances) == 1 else "these instances"
     of_functions = any(isinstance(lemma, TrueSign | Monotone | Congruence | Rounding) for lemma in step.argument.lemmas)
-    laws = "the ranges and laws of the functions" if step.signs or of_functions else ""
+    laws = "the ranges and laws of the functions" if of_functions else ""
     grounds = joined(filter(None, [these if step.instances else "", laws])) or "the definitions"
     algebra = any(isinstance(lemma, Identity) for lemma in step.argument.lemmas)
     return f"The statement follows from {grounds}{' by algebra' * algebra}."

@@ -9,14 +9,7 @@ from functools import partial
 from shatterproof.clock import tick
 from shatterproof.kernel.core.algebra import reals
 from shatterproof.kernel.core.algebra.numbers import INF
-from shatterproof.kernel.core.algebra.polynomials import (
-    Poly,
-    Symbol,
-    Term,
-    symbols_of,
-    variable,
-    variables_of,
-)
+from shatterproof.kernel.core.algebra.polynomials import Poly, Symbol, Term, variable, variables_of
 from shatterproof.kernel.core.errors import require
 from shatterproof.kernel.core.evaluator.binders import Quantified, is_small
 from shatterproof.kernel.core.evaluator.evaluate import Evaluator
@@ -40,7 +33,6 @@ from shatterproof.kernel.core.values.collections import Collection
 from shatterproof.kernel.core.values.conditions import Conditions, tolerantly
 from shatterproof.kernel.core.values.kinds import Entry, Value
 from shatterproof.kernel.core.values.parts import is_closed
-from shatterproof.kernel.theories.reuse.laws import TrueSign
 from shatterproof.language.syntax import Node
 
 
@@ -81,7 +73,6 @@ class WithInstances(Exists):
     goal: Quantified
     instances: Sequence[tuple[Node, Mapping[str, Node]]]
     """Each a true `forall`, and terms for its variables."""
-    signs: Sequence[TrueSign] = ()
 
     @property
     def parts(self) -> tuple[Value, ...]:
@@ -104,10 +95,7 @@ class WithInstances(Exists):
             require(used <= env.keys(), "a term has a variable whose values are listed")
             guard = all_of(guards[name] for name in used & guards.keys())
             formulas.append(implies(guard, instance_of(apart, proved, terms, env)))
-        formula = _with_quantities_as_variables(evaluator, all_of(formulas))
-        for sign in self.signs:
-            formula = all_of((formula, sign.formula({s: s for p in _polynomials(formula) for s in symbols_of(p)})))
-        return formula
+        return _with_quantities_as_variables(evaluator, all_of(formulas))
 
 
 def _is_genuine(value: Value, domain: Collection, inside: Truth) -> Truth:
@@ -121,13 +109,10 @@ def _is_genuine(value: Value, domain: Collection, inside: Truth) -> Truth:
     return (domain.count == INF or is_closed(domain)) and all_of((inside, has_value(value)))
 
 
-def _polynomials(formula: Truth) -> list[Poly]:
-    return [atom.meaning for atom in atoms(formula) if isinstance(atom.meaning, Poly)]
-
-
 def _with_quantities_as_variables(evaluator: Evaluating, formula: Truth) -> Truth:
     """A quantity that is not known, such as `growth(F, n)`, is some number within its bounds. Users have no `?`."""
-    unknown = {x for polynomial in _polynomials(formula) for x in variables_of(polynomial) if x.goal}
+    polynomials = (atom.meaning for atom in atoms(formula) if isinstance(atom.meaning, Poly))
+    unknown = {x for polynomial in polynomials for x in variables_of(polynomial) if x.goal}
     ordered = sorted(unknown, key=lambda x: (x.rpartition("?")[0], evaluator.facts.met[x.goal]))
     names: dict[Symbol, Term] = {x: variable(f"?{i}", x.low, x.high, x.integer).term for i, x in enumerate(ordered)}
 

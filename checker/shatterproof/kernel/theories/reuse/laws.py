@@ -1,11 +1,10 @@
 """Lemmas on function symbols, which the sign atoms take for free variables. None speaks of a term without a value."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import reduce
 
 from shatterproof.kernel.core.algebra import reals
-from shatterproof.kernel.core.algebra.polynomials import Symbol, Term, is_whole, symbols_of, terms_of, total
+from shatterproof.kernel.core.algebra.polynomials import Term, is_whole, symbols_of, terms_of, total
 from shatterproof.kernel.core.errors import require
 from shatterproof.kernel.core.logic.circuit import Truth, all_of, any_of, iff, implies, negate
 from shatterproof.kernel.core.rules.arguments import Lemma, Replay
@@ -23,11 +22,8 @@ class TrueSign(Lemma):
 
     sign_of: Polynomial
 
-    def formula(self, symbols: Mapping[str, Symbol]) -> Truth:
-        return true_sign(self.sign_of.over(symbols))
-
     def apply(self, to: Replay) -> Truth:
-        return to.problem.assume(self.formula(to.problem.symbols))
+        return to.problem.assume(true_sign(to.term(self.sign_of)))
 
 
 def true_sign(term: Term) -> Truth:

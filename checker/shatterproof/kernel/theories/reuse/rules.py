@@ -8,7 +8,6 @@ from shatterproof.kernel.core.rules.arguments import Argument
 from shatterproof.kernel.core.rules.step import About, Context, Earlier, Named, Step
 from shatterproof.kernel.facts import Fact
 from shatterproof.kernel.theories.reuse.instances import WithInstances, universal_parts
-from shatterproof.kernel.theories.reuse.laws import TrueSign
 from shatterproof.language.syntax import Node
 
 
@@ -48,12 +47,11 @@ class ByInstances(Step):
     about: About
     instances: tuple[Instance, ...]
     argument: Argument
-    signs: tuple[TrueSign, ...] = ()
 
     def check(self, context: Context) -> list[Fact]:
         if not isinstance(goal := context.to_refute(self.about), Quantified):
             raise Rejected("this step should be about a quantifier")
         variables = [*dict(goal.env), *(binder.name for binder in goal.binders)]
         instances = [instance.read(context, variables) for instance in self.instances]
-        self.argument.refute(context, WithInstances(goal, instances, self.signs))
+        self.argument.refute(context, WithInstances(goal, instances))
         return goal.refuted()
