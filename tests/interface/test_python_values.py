@@ -6,6 +6,8 @@ import sympy
 from sympy.abc import a, b, c, d, i, n, r, x, y
 
 import shatterproof as sp
+from shatterproof.present.python import to_python
+from shatterproof.readers.sympy_terms import definition
 
 ROWS = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [1, 1, 0], [1, 1, 0]]
 
@@ -87,6 +89,54 @@ def test_several_symbols_go_by_their_names():
     sp.assert_proved("forall n in 1..3, d in 1..3: f = n - d and f(n, d) = n - d", f=n - d)
     with pytest.raises(sp.InputError, match="in what order"):
         sp.check("f(3, 1) = 2", f=n - d)
+    with pytest.raises(sp.InputError, match="in what order"):
+        sp.check("forall n in 1..3, d in 1..3: f(n, d) = f(d, n)", f=n - d)
+
+
+def test_a_symbol_stands_for_no_constant_and_for_no_other_variable():
+    e = sympy.Symbol("e")
+    sp.assert_proved("(forall e in 1..2: f = e + 1) and f(standard.e) > 3", f=e + 1)
+    with pytest.raises(sp.InputError, match="no variable `e`"):
+        sp.check("f > 3", f=e + 1)
+    with pytest.raises(sp.InputError, match="n_"):
+        sp.check("forall n in 1..3: f = n", f=sympy.Symbol("n'"))
+
+
+@pytest.mark.parametrize(
+    ("assumed", "constraint"),
+    [
+        ({"zero": True}, "a = 0"),
+        ({"even": True, "negative": True}, "a < 0 and a mod 2 = 0"),
+        ({"integer": False}, "a != 0 and a mod 1 != 0"),
+        ({"positive": False}, "a <= 0"),
+        ({"extended_positive": True}, "a > 0"),
+    ],
+)
+def test_all_that_is_assumed_of_a_symbol_is_a_constraint(assumed, constraint):
+    assert definition("F", x >= sympy.Symbol("a", **assumed), ()).text.endswith(f"for a where {constraint}")
+
+
+def test_a_bound_system_is_not_the_argument_that_it_hides():
+    text = "let g(A) = size(A) = 2 and (forall A in systems(1): vc(A) <= 1)\ng(P)"
+    sp.assert_refuted(text, P=[(0, 1), (0, 1), (1, 0)])
+
+
+def test_labels_that_the_kernel_refuses_are_bad_input():
+    with pytest.raises(sp.InputError, match="the labels are not exact values"):
+        sp.check("vc(S) = 1", S=[{True}, {1}])
+
+
+def test_a_value_known_by_its_digits_prints_no_others():
+    assert str(to_python(("digits", "0.428881942"))) == "0.428881942"
+
+
+def test_no_column_of_numbers_is_taken_for_text():
+    pandas = pytest.importorskip("pandas")
+    frame = pandas.DataFrame({"p": [0, 1, 0, 1], "q": [0, 0, 1, 1]})
+    for dtype in object, "category":
+        sp.assert_proved("vc(S) = 2", S=frame.astype({"p": dtype}))
+    with pytest.raises(sp.InputError, match="not an exact rational"):
+        sp.check("P = [3, 4]", P=pandas.DataFrame({"p": [sympy.sqrt(2), sympy.pi], "q": [3, 4]}))
 
 
 @pytest.mark.parametrize(
@@ -104,6 +154,12 @@ def test_several_symbols_go_by_their_names():
 def test_an_expression_keeps_its_value(expression):
     value = sp.evaluate("f(4)", f=expression).value
     assert abs(value - expression.subs(x, 4).doit()) < 1e-9
+
+
+def test_a_float_keeps_its_digits_in_sympy():
+    exact = {"f": x * 1234567890123457.0, "g": x + sympy.Float(2**53 - 1), "a": sympy.Float(1 + 2**-52)}
+    text = "f(1) = 1234567890123457 and g(1) = 2^53 and a = 1.0000000000000002 and b = 1e-400"
+    sp.assert_proved(text, **exact, b=sympy.Float("1e-400", 15))
 
 
 def test_a_symbol_is_only_a_name():
@@ -132,6 +188,9 @@ def test_an_inequality_is_a_family(family, dimension):
     [
         (a * n >= b, "name the point's coordinates"),
         (sympy.Lambda(n, n + a), "free symbol a"),
+        (x >= sympy.Symbol("a", prime=True), "no constraint can state"),
+        (x >= sympy.Symbol("a", rational=True), "no constraint can state"),
+        (sympy.Eq(x, sympy.Symbol("a", imaginary=True)), "no constraint can state"),
         (sympy.gamma(n), "nothing for this gamma"),
         (sympy.I, "nothing for this ImaginaryUnit"),
         (sympy.Piecewise((1, n > 0)), "a case for True"),

@@ -31,6 +31,12 @@ def is_symbolic(value: object) -> bool:
     return _is(value, "sympy", "Basic") and not _is(value, "sympy", "Number", "Tuple", "Point", "Set", "MatrixBase")
 
 
+def float_text(value: Any) -> str:
+    """The decimal of a sympy `Float`. If that holds a Python float, sympy would print it rounded to 15 digits."""
+    is_double = value._prec == sys.float_info.mant_dig and type(value)(float(value)) == value
+    return repr(float(value)) if is_double else str(value).removesuffix(".")
+
+
 def system_from_python(value: Any) -> Data | None:
     """A collection of sets, on their union; or a table of zeros and ones, with a row for each set. None for others."""
     if isinstance(value, list | tuple | set | frozenset) and value and all(isinstance(x, Set) for x in value):
@@ -48,13 +54,22 @@ def system_from_python(value: Any) -> Data | None:
 
 def _incidence_frame(frame: Any) -> Data | None:
     """The columns name the points, unless they are only numbered. Leading columns of text name the sets."""
-    start = next((i for i, dtype in enumerate(frame.dtypes) if dtype.kind in "biuf"), 0)
+    start = next((i for i in range(frame.shape[1]) if not _names_rows(frame.iloc[:, i])), 0)
     table = frame.iloc[:, start:]
     names = list(table.columns)
     numbered = names == list(range(start, frame.shape[1]))
     labels = range(1, len(names) + 1) if numbered else [n if type(n) is int else from_python(str(n)) for n in names]
     is_whole = len(set(map(_key, labels))) == len(names) and not table.isna().any(axis=None)
     return _incidence(table.to_numpy(object).tolist(), labels) if is_whole else None
+
+
+def _names_rows(column: Any) -> bool:
+    """By its cells, since a column of objects or of categories may hold zeros and ones too."""
+    if column.dtype.kind in "biuf":
+        return False
+    cells = column.dropna().tolist()
+    is_binary = set(map(str, cells)) <= {"0", "1", "False", "True"}
+    return not is_binary and not any(isinstance(cell, numbers.Number) for cell in cells)
 
 
 def _incidence(rows: list[Any], labels: Sequence[Data]) -> Data | None:
@@ -101,7 +116,7 @@ def _convert(value: Any, depth: int) -> Data:
     if isinstance(value, numbers.Rational) and not _is(value, "numpy", "timedelta64"):
         return ratio(int(value.numerator), int(value.denominator))
     if _is(value, "sympy", "Float"):
-        return _decimal(str(value))
+        return _decimal(float_text(value))
     if _is(value, "numpy", "ndarray"):
         return _array(value, depth)
     if _is(value, "pandas", "DataFrame"):
@@ -168,6 +183,9 @@ def _frame(frame: Any) -> Data:
     names = list(map(str, frame.columns))
     columns = {i: _cells(frame.iloc[:, i].to_numpy()) for i in range(len(names))}
     reasons = left_out(names, columns)
+    for cell in (cell for i in reasons for cell in frame.iloc[:, i]):
+        if _is(cell, "sympy", "Expr") and not cell.is_Number:  # it prints as text, and is meant as a coordinate
+            raise InputError(_refusal(cell))
     coordinates = [_numbers(cells) for i, cells in columns.items() if i not in reasons]
     if not coordinates:
         raise InputError("the data frame has no column of numbers to give the coordinates")

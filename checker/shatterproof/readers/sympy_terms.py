@@ -9,6 +9,7 @@ from sympy.logic.boolalg import Boolean
 
 from shatterproof.language import limits
 from shatterproof.language.errors import InputError
+from shatterproof.readers.objects import float_text
 
 _QUANTIFIED, _OR, _AND, _COMPARISON, _SUM, _PRODUCT, _POWER, _ATOM = range(8)
 """How tightly a text binds."""
@@ -19,7 +20,11 @@ _FUNCTIONS = {
 }
 _CONSTANTS = {sympy.pi: "pi", sympy.E: "e", sympy.oo: "inf", sympy.true: "true", sympy.false: "false"}
 _RELATIONS = {"==": "=", "!=": "!=", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
-_ASSUMPTIONS = {"positive": "> 0", "negative": "< 0", "nonnegative": ">= 0", "nonpositive": "<= 0", "nonzero": "!= 0"}
+_ASSUMPTIONS = {
+    **{"zero": "= 0", "positive": "> 0", "negative": "< 0", "nonnegative": ">= 0", "nonpositive": "<= 0"},
+    **{"nonzero": "!= 0", "even": "mod 2 = 0", "odd": "mod 2 = 1", "integer": "mod 1 = 0", "noninteger": "mod 1 != 0"},
+}
+"""Each stands before those that it implies."""
 _RESERVED = re.compile(r"let|family|claim|refute|for|where|in|forall|exists|not|and|or|implies|iff|mod|if|then|else")
 _COORDINATE = re.compile(r"[xyz]|x_?\d+")
 
@@ -52,11 +57,26 @@ def _in_order(symbols: Iterable[Any]) -> list[Any]:
     return sorted(symbols, key=lambda x: (re.sub(r"\d+", lambda digits: digits[0].zfill(9), x.name), x.sort_key()))
 
 
+def _assumed(symbol: Any) -> list[str]:
+    """Words of `_ASSUMPTIONS` that, of a real number, say all that is assumed of the symbol."""
+    stated: dict[str, bool] = {}
+    try:
+        wanted = sympy.Dummy(**{"real": True} | symbol.assumptions0).assumptions0
+    except ValueError:  # it is not real
+        wanted = symbol.assumptions0
+    for word in _ASSUMPTIONS:
+        if wanted.get(word) and not sympy.Dummy(real=True, **stated).assumptions0.get(word):
+            stated[word] = True
+    if not wanted.items() <= sympy.Dummy(real=True, **stated).assumptions0.items():
+        raise InputError(f"{symbol.name} has an assumption that no constraint can state; use {', '.join(_ASSUMPTIONS)}")
+    return list(stated)
+
+
 class _Writer:
     def __init__(self, symbols: Sequence[Any], keywords: Collection[str]) -> None:
         self.names: dict[Any, str] = {}
         for symbol in symbols:
-            name = re.sub(r"^(?=\d|$)", "_", re.sub(r"\W", "", symbol.name))
+            name = re.sub(r"^(?=\d|$)", "_", re.sub(r"\W", "_", re.sub(r"[\\{}]", "", symbol.name)))  # n' is not n
             while name in self.names.values() or _RESERVED.fullmatch(name):
                 name += "_"
             self.names[symbol] = name
@@ -70,10 +90,7 @@ class _Writer:
         return f"family {name} = {{ {shape}{self._where(point)} : {self.text(member)} }}{listed}"
 
     def _where(self, symbols: Sequence[Any]) -> str:
-        conditions = []
-        for x in symbols:
-            signs = [relation for word, relation in _ASSUMPTIONS.items() if x.assumptions0.get(word)]
-            conditions += [f"{self.names[x]} {part}" for part in signs[:1] + ["mod 1 = 0"] * bool(x.is_integer)]
+        conditions = [f"{self.names[x]} {_ASSUMPTIONS[word]}" for x in symbols for word in _assumed(x)]
         return " where " * bool(conditions) + " and ".join(conditions)
 
     def text(self, node: Any, context: int = _QUANTIFIED) -> str:
@@ -99,7 +116,7 @@ class _Writer:
         if isinstance(node, sympy.Number | sympy.Mul) and node.as_coeff_Mul()[0].is_extended_negative:
             return f"-{self.text(-node, _PRODUCT)}", _SUM
         if isinstance(node, sympy.Integer | sympy.Float):
-            return str(node), _ATOM
+            return float_text(node) if node.is_Float else str(node), _ATOM
         if isinstance(node, sympy.Rational):
             return f"{node.p}/{node.q}", _PRODUCT
         if isinstance(node, sympy.Add):

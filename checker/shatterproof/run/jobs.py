@@ -70,6 +70,7 @@ def jobs_of(request: Request) -> list[Job]:
         raise InputError("no claim was found")
     if request.given or request.defined:
         _refuse_unused([*_names(request), *request.defined], jobs[0].claim)
+        _refuse_constants_for_symbols(jobs[0].claim)
     named = {loan_key(earlier) for job in jobs for earlier in job.claim.by}
     return [replace(job, lends=True) if named and loan_key(job.claim) in named else job for job in jobs]
 
@@ -111,6 +112,16 @@ def _counting_namesakes(jobs: Iterable[Job]) -> Iterator[Job]:
         key = job.file, job.folder, job.claim.name.casefold()
         yield replace(job, namesakes=seen[key]) if seen[key] else job
         seen[key] += 1
+
+
+def _refuse_constants_for_symbols(claim: Claim) -> None:
+    """A sympy symbol named e stands for a variable of the claim, and never for Euler's number."""
+    for call in claim.formula.walk():
+        if (callee := call.definition) and callee.body.place.file.startswith("<keyword "):
+            for name, arg in zip(callee.arguments, call.args, strict=True):
+                if arg.kind == "builtin" and arg.text == name:
+                    advice = f"for the constant, use sympy's own or write standard.{name}"
+                    raise InputError(f"keyword `{callee.name}`: the claim has no variable `{name}`; {advice}")
 
 
 def _refuse_unused(given: Iterable[str], claim: Claim) -> None:

@@ -49,11 +49,15 @@ def _readings(name: str, value: Any) -> dict[str, Any]:
 
 def _applied(text: str, name: str, variables: tuple[str, ...]) -> str:
     """An expression in n and d is written `f` in the claim, and defined as `f(d, n)`."""
+    orders: set[tuple[str, ...]] = set()
 
     def applied(use: re.Match[str]) -> str:
         if not use["name"]:
             return use[0]
-        if not use["call"] or sorted(re.split(r"\s*,\s*", (use["plain"] or "").strip())) == sorted(variables):
+        if not use["call"]:
+            return f"{name}({', '.join(variables)})"
+        orders.add(order := tuple(re.split(r"\s*,\s*", (use["plain"] or "").strip())))
+        if len(orders) == 1 and sorted(order) == sorted(variables):  # `f(n, d)` and `f(d, n)` cannot both be f
             return f"{name}({', '.join(variables)})"
         if len(variables) > 1:
             raise InputError(f"pass Lambda(({', '.join(variables)}), ...), to say in what order it takes its arguments")

@@ -8,6 +8,7 @@ from shatterproof.kernel.api import (
     BUILTINS,
     Collection,
     Json,
+    Rejected,
     Request,
     Value,
     decode_value,
@@ -33,7 +34,10 @@ class Sources:
     def __call__(self, request: Request) -> Value:
         stored = self._fetch(request.function, request.path, request.options, request.place)
         if id(stored) not in self._decoded:
-            value = self._decoded[id(stored)] = decode_value(stored)
+            try:
+                value = self._decoded[id(stored)] = decode_value(stored)
+            except Rejected as rejection:  # the fault is in the user's data, and there is no certificate yet
+                raise InputError(f"cannot use `{request.path}`: {rejection}") from None
             self._stored[id(value)] = stored
         return self._decoded[id(stored)]
 

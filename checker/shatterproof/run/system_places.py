@@ -27,8 +27,7 @@ class SystemPlaces:
         """The arguments of a call that must be families or systems."""
         if definition := call.definition:
             if definition not in self._arguments:
-                inner = (system for node in _own_nodes(definition.body) for system in self._systems(node))
-                self._arguments[definition] = {node.name for node in inner if node.kind == "local"}
+                self._arguments[definition] = self._free_systems(definition.body)
             wanted = [name in self._arguments[definition] for name in definition.arguments]
         elif call.kind == "builtin" and not _OF_A_GRAPH.match(usage := BUILTINS[call.name].arity.usage):
             wanted = [bool(_SYSTEM.fullmatch(name)) for name in re.findall(r"\w+", usage.partition(")")[0])[1:]]
@@ -36,9 +35,7 @@ class SystemPlaces:
             return []
         return [arg for arg, is_system in zip(call.args, wanted, strict=False) if is_system]
 
-
-def _own_nodes(node: Node) -> Iterator[Node]:
-    """Without those of the definitions that it uses."""
-    yield node
-    for arg in node.args:
-        yield from _own_nodes(arg)
+    def _free_systems(self, node: Node) -> set[str]:
+        """The free variables that are used as systems. A bound one may have the name of an argument."""
+        own = {system.name for system in self._systems(node) if system.kind == "local"}
+        return own.union(*map(self._free_systems, node.args)) & node.free
