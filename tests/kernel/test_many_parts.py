@@ -251,3 +251,8 @@ def test_a_step_that_names_a_size_too_many_is_rejected_or_told():
     steps = [step | {"sizes": ["k", "unused"]} if "sizes" in step else step for step in certificate["steps"]]
     result = sp.verify(certificate | {"steps": steps})
     assert result.verdict == "rejected" or "Sort any" in " ".join(result.explain().split())
+
+
+def test_parts_without_members_have_no_lower_bound_to_look_for():
+    claim = "family F = { x : x >= a } for a in {}\nforall k in 1..inf: vc(unions(F, k)) >= 0"
+    assert sp.check(claim).verdict == "refuted"

@@ -25,7 +25,7 @@ def tasks(prover: Prover, goal: Quantified) -> Iterator[Task]:
         from shatterproof.search.many_parts.bounds import from_above, from_below
 
         yield Task(("parts from above", named.family), partial(from_above, prover, named, copies), _HEAD_START)
-        for slices, delay in _ATTEMPTS if copies.free else ():
+        for slices, delay in _ATTEMPTS if copies.free and copies.pieces.branches else ():
             work = partial(from_below, prover, named, copies, slices)
             yield Task(("parts from below", named.family, slices), work, delay)
 
