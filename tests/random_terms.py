@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 
 import mpmath
 
@@ -18,7 +19,8 @@ TIE = mpmath.mpf(10) ** -80
 CONSTANTS = ["0", "1", "1", "2", "3", "1/2", "1/3", "-1", "-2", "5/2", "1/10", "e", "pi"]
 ENDS = [Fraction(end) for end in ("-3", "-1", "-1/2", "0", "0", "1/10", "1/2", "1", "1", "2", "3", "7")]
 UNARY = ["exp", "exp", "ln", "ln", "sqrt", "sqrt", "sin", "cos", "sign", "abs", "floor", "factorial"]
-BINARY = ["+", "+", "-", "-", "*", "*", "/", "^", "max", "mod"]
+UNARY += ["ceil", "log2"]
+BINARY = ["+", "+", "-", "-", "*", "*", "/", "^", "max", "min", "mod"]
 
 
 class NoValue(Exception):
@@ -48,7 +50,7 @@ def text(term):
     if isinstance(term, str):
         return f"({term})"
     name, *args = term
-    if name in UNARY or name == "max":
+    if name in UNARY or name in ("max", "min"):
         return f"{name}({', '.join(map(text, args))})"
     return f"({text(args[0])} {name} {text(args[1])})"
 
@@ -81,17 +83,17 @@ def _apply(name, a, b=None):
         raise OutOfReach
     if (
         (name in ("/", "mod") and b == 0)
-        or (name == "ln" and a <= 0)
+        or (name in ("ln", "log2") and a <= 0)
         or (name in ("sqrt", "factorial") and a < 0)
         or (name == "factorial" and not mpmath.isint(a))
         or (name == "^" and ((a < 0 and not mpmath.isint(b)) or (a == 0 and b < 0)))
     ):
         raise NoValue
     if b is None:
-        return abs(a) if name == "abs" else getattr(mpmath, name)(a)
+        return ({"abs": abs, "log2": partial(mpmath.log, b=2)}.get(name) or getattr(mpmath, name))(a)
     operations = {
         **{"+": lambda: a + b, "-": lambda: a - b, "*": lambda: a * b, "/": lambda: a / b, "^": lambda: a**b},
-        **{"max": lambda: max(a, b), "mod": lambda: a - b * mpmath.floor(_snapped(a / b))},
+        **{"max": lambda: max(a, b), "min": lambda: min(a, b), "mod": lambda: a - b * mpmath.floor(_snapped(a / b))},
     }
     return operations[name]()
 

@@ -1,26 +1,48 @@
 """Random claims about finite things get the verdict of the naive evaluator."""
 
+from dataclasses import replace
+from random import Random
+from typing import get_args
+
 import pytest
 
 import naive
 import shatterproof as sp
 from effort import cases
-from random_claims import Claims, Term, all_systems, many_subsets, meaning
+from random_claims import Claims, Term, all_systems, meaning, some_domain, some_samples
 from shatterproof.clock import OutOfTime, time_limit
+from shatterproof.kernel.core.encoding import DEFAULT_ENCODING
 from shatterproof.kernel.core.errors import TooLarge, Undefined
-from shatterproof.kernel.core.evaluator.functions import library
+from shatterproof.kernel.core.evaluator.functions import BUILTINS, library
 from shatterproof.kernel.core.logic.circuit import atoms, is_truth, replace_atoms
 from shatterproof.kernel.core.spaces.domains import Systems
 from shatterproof.kernel.core.spaces.systems import Membership
 from shatterproof.kernel.proof import Proof, Setting
 from shatterproof.language.scope import Scope
 from shatterproof.language.source import Source
+from shatterproof.language.syntax import AGGREGATES, QUANTIFIERS, NodeKind
 
+STANDARD = library()
 KINDS = {
-    "listed": (500, lambda claims: claims.term("formula", 4, {})),
+    "listed": (300, lambda claims: claims.term("formula", 4, {})),
+    "values": (150, lambda claims: claims.compared(claims.term("number", 3, {}))),
+    "compiled": (60, lambda claims: claims.summed(3, claims.some_domains()[0])),
+    "short as long": (
+        60,
+        lambda claims: claims.unlisted(3, some_domain(claims.random, claims.random.choice([2, 2, 3]))),
+    ),
     "systems": (100, lambda claims: claims.unlisted(3, all_systems(claims.random.choice([0, 1, 2, 2, 2, 3])))),
-    "subsets": (8, lambda claims: claims.unlisted(2, many_subsets())),
+    "long": (8, lambda claims: claims.unlisted(2, some_domain(claims.random, 7))),
+    "long sums": (4, lambda claims: claims.summed(2, some_domain(claims.random, 7))),
+    "samples": (30, lambda claims: claims.summed(3, some_samples(claims.random))),
 }
+NOTHING_LISTED = replace(DEFAULT_ENCODING, listed=1, listed_for_extrema=1, searched=0, searched_if_few=0, compiled=0)
+THRESHOLDS = {  # with these, small cases are treated as large ones are
+    "systems": ("search.quantified_systems._FEWEST_SYMMETRIC", 1),
+    "compiled": ("kernel.core.fast.entry.WORTHWHILE", 0),
+    "short as long": ("search.dimension.families.DEFAULT_ENCODING", NOTHING_LISTED),
+}
+FROM_FILES = {"points", "sets", "matrix", "graph", "graphs", "given", "closed_neighborhoods", "open_neighborhoods"}
 
 
 def compare(kind, random):
@@ -42,9 +64,26 @@ def compare(kind, random):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_verdicts(kind, monkeypatch):
-    monkeypatch.setattr("shatterproof.search.quantified_systems._FEWEST_SYMMETRIC", 1)
+    if kind in THRESHOLDS:
+        monkeypatch.setattr(f"shatterproof.{THRESHOLDS[kind][0]}", THRESHOLDS[kind][1])
     verdicts = [compare(kind, random)[0] for random in cases(KINDS[kind][0])]
     assert verdicts.count("unknown") <= len(verdicts) / 8
+
+
+def test_all_the_language_is_generated():
+    """But for data files, and the standard families with real parameters, which other tests take."""
+    meanings = {name: STANDARD.lookup(name) for name in STANDARD.names()}
+    infinite = {name for name, own in meanings.items() if getattr(own, "text", "").startswith("family")}
+    missing = {*BUILTINS, *meanings} - FROM_FILES - infinite - {"polygons", "convex_sets", "<defined>"}
+    missing |= {*get_args(NodeKind), *(f"binding {name}" for name in (*AGGREGATES, *QUANTIFIERS))}
+    seeds = iter(range(2000))
+    while missing and (seed := next(seeds, None)) is not None:
+        claims = Claims(Random(seed))
+        [claim] = Scope(STANDARD).read(claims.text(claims.term("formula", 4, {}).text), "<test>")
+        for node in claim.formula.walk():
+            missing -= {node.kind, f"{node.kind} {node.name}", node.callee and node.callee.name}
+            missing -= {*node.name.split()} if node.kind in ("builtin", "fold") else set()
+    assert not missing
 
 
 def compare_encoding(random):
