@@ -82,6 +82,8 @@ def test_value(term, value):
         ("not (1, 2) in 1..10^6", "a number cannot be compared with a point"),
         ("sauer(-1, inf) = 1/2", "has no value"),
         ("1 + 1", "a claim is a formula"),
+        ("if vc(rays) = 1 then 1 else true", "a claim is a formula, but this is a number;"),
+        ("if vc(rays) = 1 then 1 else {}", "a claim is a formula, but this is a number or a set;"),
         ("1 and true", "a formula should stand here"),
     ],
 )
@@ -95,6 +97,7 @@ def test_a_term_without_a_value_is_an_error(claim, words):
     "claim",
     [
         "forall n in 0..3: n = 0 or 1/n > 0",
+        "if vc(rays) = 1 then true else 1",
         "forall n in 0..3: n != 0 implies 1/n > 0",
         "forall n in 0..3 where n > 0: 1/n > 0",
         "not exists n in 0..3: n > 0 and 1/n < 0",

@@ -14,6 +14,7 @@ from shatterproof.kernel.api import (
     Blocked,
     BySigns,
     Cache,
+    Cases,
     Certificate,
     Cite,
     Data,
@@ -128,8 +129,10 @@ def _search(prover: Prover, claim: Claim, formula: bool) -> tuple[Answer, list[A
 
     def question() -> Evaluated:
         value, failure = proof.conclude()
-        if formula and not isinstance(value, Blocked) and not is_truth(value):
-            raise Undefined(f"a claim is a formula, but this is {kind(value)}; {_HINT}", claim.formula.place)
+        cases = value.values if isinstance(value, Cases) else [value]
+        if formula and not any(isinstance(case, Blocked) or is_truth(case) for case in cases):
+            kinds = " or ".join(sorted({str(kind(case)) for case in cases}))
+            raise Undefined(f"a claim is a formula, but this is {kinds}; {_HINT}", claim.formula.place)
         prover.open_goals = prover.open_goals_of((value, failure), hoped)
         return value, failure
 
