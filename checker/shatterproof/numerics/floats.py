@@ -58,6 +58,11 @@ def clipped_float(number: Rational) -> float:
     return min(max(as_float(number), -HUGE), HUGE)
 
 
+def in_floats(term: Term) -> list[tuple[Monomial, float]]:
+    """The form that `FloatEnv.sum` takes, for a term that is evaluated many times."""
+    return [(monomial, clipped_float(c)) for monomial, c in terms_of(term).items()]
+
+
 class FloatEnv:
     """Values for the variables, as arrays that broadcast, and the terms evaluated there so far."""
 
@@ -66,7 +71,7 @@ class FloatEnv:
         self._known |= {(s,): (value, {s: 1.0} if s in varied else {}) for s, value in values.items()}
 
     def term(self, term: Term) -> Dual:
-        return self.sum([(monomial, clipped_float(c)) for monomial, c in terms_of(term).items()])
+        return self.sum(in_floats(term))
 
     def sum(self, terms: Sequence[tuple[Monomial, float]]) -> Dual:
         value: Floats | None = None

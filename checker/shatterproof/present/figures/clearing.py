@@ -26,7 +26,7 @@ from shatterproof.kernel.api import (
     polynomial_of,
     substitute,
 )
-from shatterproof.numerics.floats import FloatEnv
+from shatterproof.numerics.floats import FloatEnv, Floats, in_floats
 from shatterproof.present.evidence.members import Member, Points
 from shatterproof.present.figures.fields import U, V, near, scaled_down, to_float
 
@@ -57,28 +57,28 @@ class _Model:
             polynomial_of(atom) for part in (member.branch.member, member.branch.allowed) for atom in atoms(part)
         }
         terms = {polynomial: substitute(polynomial, moved | point) for polynomial in polynomials}
-        self._terms = {p: scaled_down(term)[0] if isinstance(term, Poly) else near(term) for p, term in terms.items()}
+        small = {p: scaled_down(term)[0] if isinstance(term, Poly) else near(term) for p, term in terms.items()}
+        self._terms = {p: in_floats(term) for p, term in small.items()}
 
     def distances(self, changes: Array, places: Array) -> Array:
         """A row for each change, which is nan if the result breaks the family's constraint."""
         values = dict(zip(self._branch.parameters, changes.T[:, :, None], strict=True))
-        floats, zeros = (
-            FloatEnv(values | {U: places[:, 0], V: places[:, 1]}, (U, V)),
-            np.zeros((len(changes), len(places))),
-        )
+        floats = FloatEnv(values | {U: places[:, 0], V: places[:, 1]}, (U, V))
 
-        def distance(literal: Literal) -> Array:
-            height, slopes = floats.term(self._terms[polynomial_of(literal)])
+        def distance(literal: Literal) -> Floats:
+            height, slopes = floats.sum(self._terms[polynomial_of(literal)])
             slope = np.hypot(slopes.get(U, 0.0), slopes.get(V, 0.0))
-            return np.asarray(zeros + (height - 1e-300) / np.maximum(np.hypot(slope, height), 1e-300))
+            return (height - 1e-300) / np.maximum(np.hypot(slope, height), 1e-300)
 
-        def at_least(need: int, parts: list[Array]) -> Array:
-            return reduce(np.minimum, parts) if need == len(parts) else np.sort(parts, axis=0)[-need]
+        def at_least(need: int, parts: list[Floats]) -> Floats:
+            return reduce(np.minimum, parts) if need == len(parts) else np.sort(np.broadcast_arrays(*parts), 0)[-need]
 
-        def signed(formula: Truth) -> Array:
-            return fold(formula, lambda holds: zeros + (1 if holds else -1), distance, np.negative, at_least)
+        def signed(formula: Truth) -> Floats:
+            return fold(formula, lambda holds: 1.0 if holds else -1.0, distance, np.negative, at_least)
 
-        return np.where(signed(self._branch.allowed) > 0, signed(self._branch.member), np.nan)
+        found = np.full((len(changes), len(places)), np.nan)
+        np.copyto(found, signed(self._branch.member), where=signed(self._branch.allowed) > 0)
+        return found
 
 
 def cleared(
