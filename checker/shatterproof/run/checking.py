@@ -4,7 +4,7 @@ import marshal
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import sha256
 from time import monotonic
 from typing import Any, cast
@@ -108,6 +108,7 @@ class Checker:
     def __init__(self, observer: Observer | None = None) -> None:
         self._cache, self._observer = Cache(), observer
         self._data: dict[bytes, Value] = {}
+        self._evaluated: Proof | None = None
 
     def check(self, stored: Stored, claimed: Callable[[dict[str, Json]], None] = lambda _: None) -> Checked:
         """The only caller of the kernel's `verify`. Before that, `claimed` is told what the certificate says."""
@@ -132,7 +133,7 @@ class Checker:
         value, failure = proof.conclude()
         if failure is not False or not (isinstance(value, bool) or (is_rational(value) and not formula)):
             return None
-        texts = tuple(definition.text for definition in proof.definitions)
+        self._evaluated, texts = proof, tuple(definition.text for definition in proof.definitions)
         return Certificate(
             name=claim.name,
             claim=claim.formula.text,
@@ -141,6 +142,11 @@ class Checker:
             encoding=proof.setting.encoding,
             steps=(),
         )
+
+    def for_summary(self, claim: Claim, verified: Verified) -> Verified:
+        """After `by_evaluation`, with the proof that did the work, whose loops the summary need not run again."""
+        proof, self._evaluated = self._evaluated, None
+        return replace(verified, proof=proof) if proof and proof.claim is claim.formula else verified
 
     def shattering(self, claim: Claim, data: dict[str, Json], about: str) -> Callable[[int], tuple[int, ...] | None]:
         """For `vc(S)`, the kernel's exhaustive routine on this checker's own copy of the data.

@@ -296,7 +296,7 @@ class Session:
                 outcome.path = record.write(checked.certificate)
             if outcome.verdict != "unknown":
                 record.clear_cubes()
-        checking.add_summary(outcome, checked.verified)
+        checking.add_summary(outcome, self._checker.for_summary(job.claim, checked.verified))
         if record:
             from shatterproof.present.explain import explain
 
