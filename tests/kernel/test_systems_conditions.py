@@ -61,3 +61,21 @@ def test_no_system_has_a_negative_number_of_points():
     [n] = at.env["n"].symbols
     signs = [atom for atom in atoms(formula) if atom not in at.reading.statements]
     assert replace_atoms(formula, lambda atom: instance(atom, {n: -1}) if atom in signs else atom) is True
+
+
+@pytest.mark.parametrize(
+    "binders",
+    ["n in 0..inf: X | {n}", "Y in finite_sets: X | Y", "S in systems: X | ground(S)", "x in X, n in -inf..0: {x, n}"],
+)
+def test_an_infinite_set_is_no_term(binders):
+    """Each term has an integer for its size, and obeys the laws of finite sets."""
+    with unestimated(), pytest.raises(Rejected, match="may be infinite"):
+        grounding(f"forall X in finite_sets: size(set({binders})) < inf")
+
+
+@pytest.mark.parametrize(
+    "binders", ["n in 0..size(X): X | {n}", "S in systems(2): X | ground(S)", "n in {1, 2}: X | {n}"]
+)
+def test_a_set_may_be_made_from_any_finite_domain(binders):
+    with unestimated():
+        assert grounding(f"forall X in finite_sets: size(set({binders})) < inf").root is False

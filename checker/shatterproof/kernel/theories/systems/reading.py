@@ -9,7 +9,7 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from itertools import count
 
-from shatterproof.kernel.core.algebra.numbers import is_extended, is_rational
+from shatterproof.kernel.core.algebra.numbers import is_extended, is_infinite, is_rational
 from shatterproof.kernel.core.algebra.polynomials import Poly
 from shatterproof.kernel.core.errors import Blocked, Rejected, Undefined, require
 from shatterproof.kernel.core.evaluator.binders import Test
@@ -18,6 +18,7 @@ from shatterproof.kernel.core.evaluator.functions import BUILTINS, Call
 from shatterproof.kernel.core.evaluator.relations import RELATIONS
 from shatterproof.kernel.core.evaluator.statements import Env
 from shatterproof.kernel.core.logic.circuit import Truth, all_of, negate
+from shatterproof.kernel.core.spaces.domains import IntegerRange, Systems
 from shatterproof.kernel.core.values.cases import lift
 from shatterproof.kernel.core.values.collections import Set
 from shatterproof.kernel.core.values.comparison import at_most, is_defined, truth
@@ -216,15 +217,18 @@ class SetReading(Sets, Evaluator):
 
         return signed(self.exists(node.args[:-1], env, node.digest, decides, wd), node.name == "exists")
 
-    def exists(self, binders: Sequence[Node], env: Env, key: Hashable, test: Test, wd: Conditions) -> Truth:
+    def exists(
+        self, binders: Sequence[Node], env: Env, key: Hashable, test: Test, wd: Conditions, finite: bool = False
+    ) -> Truth:
         """That some binding has a value and passes the test. If none does, each must have a value."""
         name, (within, *where), rest = binders[0].name, binders[0].args, binders[1:]
         domain, key = self.value(within, env, wd), (key, len(rest), *map(_spellable, env.items()))
+        require(not finite or _is_finite(domain), "a set that is made from an infinite domain may be infinite")
 
         def passes(item: Value, wd: Conditions) -> Truth:
             inner = env | {name: item}
             counts = self.truth(where[0], inner, wd) if where else True
-            go_on = partial(self.exists, rest, inner, key, test) if rest else partial(test, inner)
+            go_on = partial(self.exists, rest, inner, key, test, finite=finite) if rest else partial(test, inner)
             return all_of((counts, wd.under(counts, go_on, False)))
 
         def outcome(item: Value) -> tuple[Truth, Truth]:
@@ -255,7 +259,7 @@ class SetReading(Sets, Evaluator):
             depths.add(item.depth)
             return False
 
-        self.exists(node.args[:-1], env, ("nothing", node.digest), has_value, wd)
+        self.exists(node.args[:-1], env, ("nothing", node.digest), has_value, wd, finite=True)
         require(len(depths) == 1, "the items of a set are of no one type")
         image = SetTerm("image", (node.digest[:16], *map(_spellable, env.items())), depths.pop() + 1)
         require(self.images.setdefault(image, (node, env))[0].digest == node.digest, "two sets have one name")
@@ -280,6 +284,12 @@ class SetReading(Sets, Evaluator):
                 tests = [tolerantly(partial(self.truth, where, inner), False) for where in binder.args[1:]]
                 return all_of((self.member(item, domain), *(all_of((met, negate(failed))) for met, failed in tests)))
         return super().member(item, whole)
+
+
+def _is_finite(domain: Value) -> bool:
+    if isinstance(domain, IntegerRange):
+        return not any(map(is_infinite, domain.parts()))
+    return isinstance(domain, SetTerm | Set) or (isinstance(domain, Systems) and domain.n is not None)
 
 
 def _surroundings(node: Node, env: Env) -> Env:
