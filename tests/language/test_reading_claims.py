@@ -88,6 +88,8 @@ def test_a_wholly_indented_text_is_several_statements():
         ("family f = { x where x > a : true } for a", 1, 26, "`a` cannot stand here"),
         ("family f = { x where x > e : true } for e", 1, 26, "`e` cannot stand here"),
         ("family f = { x : x > b } for e, b in reals(e, 2)", 1, 44, "`e` cannot stand here"),
+        ("family f = { x : x > b } for b in reals(e, 9), e", 1, 41, "`e` cannot stand here"),
+        ("let n = 5\nfamily f = { x in 1..n : x <= n } for n in 1..2", 2, 22, "`n` cannot stand here"),
         ("let x = 1\nfamily f = { x : x > a } for a where a < x", 2, 42, "`x` cannot stand here"),
         ("argmin(i in {1}, j in {1}: i) = 1", 1, 18, "takes one variable"),
         ("total(i in {1}: i) = 1", 1, 1, "binds no variable"),

@@ -124,6 +124,8 @@ class Resolver:
         groups: list[list[Tree]] = [point.parts, parameters.parts if parameters else []]
         self._distinct([*arguments, *(variable.parts[0] for group in groups for variable in group)])
         outer: dict[str, bool | None] = dict.fromkeys(map(str, arguments), True)
+        # The names are taken, so that a part which cannot see a variable does not find a constant in its place.
+        outer |= dict.fromkeys(str(variable.parts[0]) for group in groups for variable in group)
         points, variables = (self._make("variables", "", [self._declare(v, outer) for v in g], tree) for g in groups)
         with_point, with_parameters = (outer | {v.name: False for v in group.args} for group in (points, variables))
         true = self._make("builtin", "true", [], tree)
@@ -136,11 +138,11 @@ class Resolver:
         ]
         return self._make("family", "", parts, tree)
 
-    def _declare(self, tree: Tree, variables: dict[str, bool | None]) -> Node:
-        """From here on the name is taken, so that a part which cannot see it does not find a constant in its place."""
+    def _declare(self, tree: Tree, variables: Variables) -> Node:
+        """As in a binder, the variable's own name keeps its earlier meaning in its range."""
         name, *given = tree.parts
-        options = [self._make("option", part.rule, [self.node(part, variables)], part) for part in given if part]
-        variables[str(name)] = None
+        others = {other: applicable for other, applicable in variables.items() if other != name}
+        options = [self._make("option", part.rule, [self.node(part, others)], part) for part in given if part]
         return self._make("variable", str(name), options, tree)
 
     def _call(self, tree: Tree, name: str, given: Sequence[Tree], variables: Variables) -> Node:
