@@ -1,15 +1,20 @@
-"""Genuine certificates of every rule, pointed at false claims, and random edits to their steps and tables."""
+"""Genuine certificates of every rule, lemma and inference, pointed at false claims; and random edits to them."""
 
 import copy
-import json
 import re
-from functools import cache
+from functools import cache, partial
+from unittest.mock import patch
 
+import shatterproof as sp
 from forging import forged, genuine, with_estimates
-from shatterproof.kernel.core.rules.step import Earlier
+from shatterproof.kernel.core.rules.step import Binders, Earlier
 from shatterproof.kernel.format import decode
+from shatterproof.kernel.theories.analysis.inequalities import Calculus, SignProof
 from shatterproof.kernel.theories.cited import Cite
 from shatterproof.kernel.theories.reuse.rules import Lend
+from shatterproof.run.supervisor import in_this_process
+from shatterproof.search import solving
+from shatterproof.search.sat import cubes
 
 TRIANGLE, PLANE = "[(0, 0), (4, 0), (0, 3), (1, 1)]", "family F = { (x, y) : a*x + b*y + c >= 0 } for a, b, c\n"
 OUTRIGHT = [  # a true claim; a part of its text; and what, put for that part, makes it false
@@ -73,7 +78,7 @@ OUTRIGHT = [  # a true claim; a part of its text; and what, put for that part, m
     ("shatter_dim(rectangles) >= 4", ">= 4", ">= 5"),
     ("forall x in reals, y in reals where x < y: exp(x) < exp(y)", "x < y", "x <= y"),
     ("forall x in reals, y in reals where x*y > 0: ln(x*y) <= x*y - 1", "<= x*y - 1", "< x*y - 1"),
-    ("family F = { (x, y) : y = a*x + b } for a, b\nvc(unions(F, 2)) <= 5", "y = a*x", "y <= a*x"),
+    ("family F = { (x, y) : y = a*x + b } for a, b\nvc(unions(F, 2)) <= 5", "<= 5", "<= 4"),
     ("forall x in reals, y in reals where y > 0: x*y <= exp(x) + y*ln(y) - y", "<=", "<"),
     ("forall n in 0..inf: sum(i in 0..n: 2^i) = 2^(n + 1) - 1", "- 1", "- 0"),
     ("forall S in systems: vc(complements(S)) = vc(S)", "complements(S)", "dual(S)"),
@@ -95,6 +100,31 @@ OUTRIGHT = [  # a true claim; a part of its text; and what, put for that part, m
     ("family F = { (x, y) : a <= x + t*y <= b and c <= y - t*x <= d } for t, a, b, c, d\nvc(F) < 8", "< 8", "< 7"),
     ("not shatters(sine, [1, 2, 3, 4])", "[1, 2, 3, 4]", "[1, 2, 4, 8]"),
     ("vc(sine) = inf", "sin(w*x)", "sin(w + x)"),
+    ("forall x in reals, y in reals where x^3 = y^3: floor(x) = floor(y)", "x^3 = y^3", "x^2 = y^2"),
+    ("forall x in reals, y in reals where x <= y: floor(x) <= floor(y)", "floor(x)", "ceil(x)"),
+    ("forall P in configs(2, 2): shatters(halfplanes, P)", "+ c >= 0", "+ 0 >= 0"),
+    ("forall S in systems(5) where vc(S) <= 1: size(S) <= 6", "<= 6", "<= 5"),
+    ("forall P in configs(3, 2): radius([P[1], P[2]], 1) <= radius(P, 1)", "<=", "<"),
+    ("forall S in finite_systems, m in 0..inf, n in m..inf: growth(S, m) <= growth(S, n)", "n in m..", "n in 0.."),
+    ("forall n in 1..inf, k in 1..n: B(n, k) >= sauer(n, k - 1)", "k - 1)", "k - 0)"),
+    ("forall n in 1..inf: sum(i in 1..n: 1/i) <= n", "<= n", "< n"),
+    ("forall n in 1..inf: sum(i in 1..n: 1/i) = sum(i in 1..n: 1/(n + 1 - i))", "n + 1 - i", "n + 2 - i"),
+    ("forall x in reals(1, inf): x*sin(1/x) < 1", "< 1", "< 0.999"),
+    ("forall p in reals(0, 1), h in reals: -h*p + ln(1 - p + p*exp(h)) <= h^2/8", "h^2/8", "h^2/9"),
+    ("forall x in reals, y in reals where x != y: exp(x) > exp(y)*(1 + x - y)", "x != y", "x >= y"),
+    ("max(x in reals(0, 3): 1/(x^2 - x + 1)) >= 1", "x^2 - x + 1", "x^2 - x + 0"),
+    ("forall n in 2..3, m in n..inf: 2^m >= n*m - 1", "m - 1", "m - 0"),
+    ("forall d in 1..inf: vc(balls(d)) >= d + 1", "d + 1", "d + 2"),
+    (
+        "family F(d) = { x[d] : exists i in 1..d: x[i] > w[i] } for w[d]\nforall d in 1..inf: vc(F(d)) <= d",
+        "<= d",
+        "< d",
+    ),
+    ("family F = { x : x <= b } for b\nvc(F) <= 1", "x <= b", "(x - b)^2 <= 1"),
+    ("family F = { x : s*x >= a } for s in {-1, 1}, a\nsize(trace(F, [1, 2, 3])) = 6", "[1, 2, 3]", "[1, 2, 2]"),
+    ("vc(complements(rectangles)) <= 4", "<= 4", "<= 3"),
+    ("vc(complements(triangles)) <= 7", "<= 7", "<= 6"),
+    ("sample_error([10, 20, 30], intervals, 1..40) <= 1/2", "[10, 20, 30]", "[10, 20, 25]"),
 ]
 CITING = [
     ("forall S in systems: vc(dual(S)) < 2^(vc(S) + 1)", "+ 1", "+ 0"),
@@ -108,14 +138,39 @@ def lending(earlier):
     return lambda: Lend(Earlier(decode(genuine(earlier))))
 
 
+def in_cubes(claim):
+    with (
+        in_this_process(),
+        patch.multiple(cubes, EASY_CONFLICTS=1, FIRST_LEVELS=2),
+        patch.object(solving, "FIRST_CONFLICTS", 1),
+    ):
+        return decode(sp.check(claim).certificate).steps[-1]
+
+
+def isolating(claim):
+    logarithm = SignProof("isolate", ("ln(1*x)",), premises=(None, SignProof("estimate")))
+    return Calculus(Binders(claim, 1), ((1, None), (0, logarithm)))
+
+
+CUBED, ISOLATED = (
+    "forall S in systems(3): size(S) <= count(A in subsets(1..3): shatters(S, A))",
+    "forall x in reals where x > 1: x*ln(x) > x - 1",
+)
 WRITTEN = {  # each with its one step, for which the search has no need here
     (PLANE + "vc(F) < 4", "+ c >= 0", "+ c >= x^2 * a^2 * b"): lambda: Cite("Dudley", "vc(F)"),
     (PLANE + "shatter_dim(F) <= 3", "<= 3", "<= 1"): lambda: Cite("Warren", "vc(F)"),
     (PLANE + "vc(F) < 5", "+ c >= 0", "+ c >= 0 or sin(c*x) > 0"): lambda: Cite("Appel-Haken", "vc(F)"),
     ("family F = { x : x >= a } for a\nvc(F) < 2", "x >= a", "(x - a)^2 <= 1"): lending("vc(rays) <= 1"),
     ("family F = { x : x >= b } for b\nvc(F) < 2", "x >= b", "(x - b)^2 <= 1"): lending("vc(rays) <= 1"),
+    (CUBED, "<= count", "< count"): partial(in_cubes, CUBED),
+    (ISOLATED, "x > 1", "x > 0"): partial(isolating, ISOLATED),
 }
 PAIRS = [*OUTRIGHT, *CITING, *WRITTEN]
+ALIKE = [
+    *("< <= = != >= >", "+ - *", "* /", "and or", "forall exists", "min max", "floor ceil", "exp ln sqrt sin"),
+    *("unions intersections either", "complements dual", "sum prod", "vc shatter_dim", "x y", "a b", "m n"),
+]
+SWAPS = {word: [other for other in group.split() if other != word] for group in ALIKE for word in group.split()}
 ODDITIES = [
     None,
     True,
@@ -154,10 +209,30 @@ def original(pair):
     return copy.deepcopy(_written(pair)) if pair in WRITTEN else genuine(pair[0], theorems=pair in CITING)
 
 
+def replaced(value, old, new):
+    """In every text: the claim, the definitions and the steps."""
+    if isinstance(value, dict):
+        return {key: replaced(part, old, new) for key, part in value.items()}
+    if isinstance(value, list):
+        return [replaced(part, old, new) for part in value]
+    return value.replace(old, new) if isinstance(value, str) else value
+
+
+def mutated(random, certificate):
+    """With one number, operator or word of the claim or a definition changed, and likewise where a step quotes it."""
+    text = random.choice([certificate["claim"], *random.choices(certificate["definitions"] or [certificate["claim"]])])
+    token = random.choice(
+        [token for token in re.finditer(r"\w+|[<>!]=|.", text) if token[0] in SWAPS or token[0].isdigit()]
+    )
+    new = random.choice(SWAPS.get(token[0]) or [str(int(token[0]) + step) for step in (-1, 1)])
+    before, after = text[: token.start()][-4:], text[token.end() :][:4]
+    return replaced(certificate, before + token[0] + after, before + new + after)
+
+
 def pointed(pair):
-    """The certificate, with the part replaced wherever it occurs: in the claim, the definitions and the steps."""
+    """The certificate, with the part replaced wherever it occurs."""
     certificate, (_, old, new) = original(pair), pair
-    edited = json.loads(json.dumps(certificate).replace(old, new))
+    edited = replaced(certificate, old, new)
     assert (edited["claim"], edited["definitions"]) != (certificate["claim"], certificate["definitions"])
     return edited
 

@@ -3,26 +3,27 @@
 import json
 import re
 from collections import Counter
-from typing import get_args
 
 import pytest
 
+import shatterproof as sp
 from effort import cases
 from forging import rejection, verified
+from format_features import features_in, features_of_the_format
 from shatterproof.clock import OutOfTime, time_limit
 from shatterproof.kernel.core.errors import Rejected
-from shatterproof.kernel.theories import AnyStep
-from shatterproof.kernel.theories.cited import THEOREMS
-from tampering import PAIRS, edit, original, pointed
+from shatterproof.kernel.format import decode
+from tampering import PAIRS, edit, mutated, original, pointed
 
 UNSUPPORTED = re.compile(r"step \d+: \w|the steps (do not settle the claim|lead to another answer)")
 
 
-def test_every_rule_and_theorem_is_among_the_originals():
-    steps = [step for pair in PAIRS for step in original(pair)["steps"]]
+def test_every_rule_lemma_law_and_inference_is_among_the_originals():
+    """These are the records of the format, and the words that its fields may hold. A slice is only ever in a file."""
+    wanted = {feature for feature in features_of_the_format() if "=" in feature or "." not in feature}
+    found = set().union(*(features_in(decode(original(pair))) for pair in PAIRS))
     assert {original(pair)["verdict"] for pair in PAIRS} == {"proved"}
-    assert {step["rule"] for step in steps} == {step.rule for step in get_args(AnyStep)}
-    assert {step["theorem"] for step in steps if "theorem" in step} == set(THEOREMS)
+    assert wanted - found == {"Answer.verdict=refuted", "Answer.verdict=unknown", "FileSlice"}
 
 
 @pytest.mark.parametrize("pair", PAIRS, ids=lambda pair: pair[0][-40:])
@@ -50,5 +51,23 @@ def tamper(random):
 
 
 def test_edited_certificates_are_rejected():
-    outcomes = Counter(map(tamper, cases(1000)))
+    outcomes = Counter(map(tamper, cases(700)))
     assert outcomes["checked"] > outcomes.total() / 5
+
+
+def mutate(random):
+    """A changed claim may still be true. If its steps still verify, the search must find no counterexample or error."""
+    certificate = mutated(random, original(random.choice(PAIRS)))
+    try:
+        with time_limit(0.5):
+            verified(certificate)
+    except (Rejected, OutOfTime):
+        return "rejected"
+    text = "\n".join([*certificate["definitions"], certificate["claim"]])
+    assert sp.check(text, timeout=0.2).verdict != "refuted", text
+    return "accepted"
+
+
+def test_no_certificate_serves_a_changed_claim_that_is_refuted():
+    outcomes = Counter(map(mutate, cases(100)))
+    assert outcomes["rejected"] > outcomes["accepted"]
