@@ -2,14 +2,15 @@
 
 import json
 from functools import reduce
+from operator import getitem
 
 import pytest
 
-from forging import forged, rejection, verified, with_estimates
+from forging import forged, genuine, rejection, verified, with_estimates
 from shatterproof.kernel.core.rules.arguments import Argument, BySigns, Dependence, Integer, Skolem
 from shatterproof.kernel.core.rules.step import Binders, Polynomial
 from shatterproof.kernel.theories.counting import SmallSets
-from shatterproof.kernel.theories.growth.lower import Alternate
+from shatterproof.kernel.theories.growth.lower import Alternate, CutMember
 from shatterproof.kernel.theories.growth.upper import FewTraces
 from shatterproof.kernel.theories.traces.rules import Forbidden, NoOtherTraces
 from shatterproof.language import limits
@@ -42,7 +43,7 @@ STEPS = [
     ({"rule": "restrict", "sets": 2, "columns": [4]}, "out of range"),
     ({"rule": "restrict", "sets": limits.NUMBER_BITS + 1, "columns": []}, "out of range"),
     (FewTraces("growth(rays, -1)", 1, (), Argument()), "out of range"),
-    (Alternate("shatter_dim(rays)", 65, (), Argument()), "out of range"),
+    (Alternate("shatter_dim(rays)", 65, (), Argument(), CutMember(0, ())), "out of range"),
     (SmallSets("B(-1, 1)", (0,)), "n or k is out of range"),
     (
         {"rule": "witness", "about": "hulls_meet([0, 1], [2])", "values": {"w1": "-1", "w2": "2", "w3": "1"}},
@@ -62,10 +63,79 @@ STEPS = [
     (BySigns(Binders(POSITIVE, 1), Argument((Skolem(0, 1),))), "a statement that does not occur"),
     (BySigns(Binders(POSITIVE, 1), Argument((Dependence(((Polynomial(()),), ()), 1),))), "too few vectors"),
 ]
+OVER_SETS = "forall X in finite_sets, S in finite_systems, x in X, n in 0..inf: "
+UNREADABLE = [  # what the rule `sets` must not read
+    ("exists P in configs(1, 1): P = X", "ranges over something else"),
+    ("exists y in x: y in X", "a point has no items"),
+    ("x in x", "a point has no items"),
+    ("size(x) = 1", "a point has no items"),
+    ("size(system(x, S)) = 1", "a point has no items"),
+    ("X in finite_sets", "is no point, set or system"),
+    ("n in finite_sets", "`in` does not apply to this domain"),
+    ("size(finite_sets) = 1", "`size` does not apply to this domain"),
+    ("shatter_dim(S) = 0", "`shatter_dim` does not apply to a system"),
+    ("sum(y in X: 1) = 1", "`sum` does not apply to sets"),
+    ("size({S}) = 1", "a set cannot hold a system"),
+    ("size(if n = 0 then X else ground(S)) = 1", "`if` cannot choose between sets"),
+    ("size(set(y in X: 1)) = 1", "should be points or sets"),
+    ("size(set(y in X where false: y)) = 1", "of no one type"),
+    ("size(set(Y in finite_sets: X | Y)) = 1", "may be infinite"),
+    ("X = {k in 1..2 : k = n}", "a set is not known"),
+    ("vc(rays) = size(X)", "not a set"),
+    ("exists p in {(1, 2)}: exists y in X: p = p", "a variable should be a number"),
+]
+EVERY_SYSTEM = "forall S in systems: vc(complements(S)) = vc(S)"
+HARMONIC = "forall n in 1..inf: sum(i in 1..n: 1/i) <= n"
+COMPOUND = "forall m in 1..inf, x in reals(0, inf): (1 + x)^m <= exp(m*x)"
+EITHER = "growth(either(intervals, rays), 30) <= 497"
+HIDDEN = "(sin(1 + 1e-20000) - sin(1))"  # positive, but by less than the kernel can see
+CHANGES = [  # a true claim; a rule; the way to a part of its step; what is put there; and the reason
+    (EVERY_SYSTEM, "sets", ("premises", 2, "part"), 1, "no such `forall`"),
+    (EVERY_SYSTEM, "sets", ("premises", 0), {"image": "S"}, "not an image"),
+    (HARMONIC, "induction", ("laws", 0, "index"), "i'", "an index is misnamed"),
+    (COMPOUND, "calculus", ("cases", 0, 0), -1, "a case is not ruled out"),
+    (
+        COMPOUND,
+        "calculus",
+        ("cases", 0, 1),
+        {"rule": "cases", "at": 'x + growth(family_of("{ x : x > a } for a"), 2)'},
+        "not known exactly",
+    ),
+    (COMPOUND, "calculus", ("cases", 0, 1), {"rule": "cases", "at": f"x + ln({HIDDEN})"}, "may be undefined"),
+    (EITHER, "determined", ("bounds",), [], "each subfamily needs its bounds"),
+    (EITHER, "determined", ("subfamilies", 0, "branches", 0, 1), [], "one counterpart in each view"),
+]
+MISAPPLIED = [  # a claim, with its definitions; a step; and the reason
+    *(
+        (
+            "realizes(rays, [0], [])",
+            {"rule": rule, "about": "realizes(rays, [0], [])", "argument": {}, **fields},
+            "about a quantifier",
+        )
+        for rule, fields in {"sets": {"premises": []}, "induction": {}, "instances": {"instances": []}}.items()
+    ),
+    (text := "exists x in reals: x < x", quantified("dependent_points", text, argument={}), "about a `forall`"),
+    (
+        text := "max(x in reals: x)",
+        {"rule": "witness_terms", "about": {"text": text, "left": 1, "bound": 0}, "choices": []},
+        "about a quantifier",
+    ),
+    (
+        "family F(d) = { x : sum(i in 1..d: w[i]*x^i) + c*(x - 1) >= 0 } for w[d], c\nforall d in 1..inf: vc(F(d)) > d",
+        {"rule": "powers", "about": "F(d)", "sizes": ["d"]},
+        "one power of the point",
+    ),
+    (
+        "family F = { x : exists i in 1..65: x > a[i] } for a[65]\nvc(F) < 2",
+        {"rule": "orders", "about": "growth(F, 2)", "patterns": [], "unrealised": {"lrat": ""}, "cover": {"lrat": ""}},
+        "too many comparisons",
+    ),
+]
 DATA = [
     *(({"table": rows}, "differ in length") for rows in ([[1], [1, 2]], [[]])),
     ({"table": ["12"]}, "malformed"),
-    ({"graph": {"vertices": [True], "edges": []}}, "not distinct values"),
+    ({"graph": {"vertices": [True], "edges": []}}, "not exact values"),
+    ({"graph": {"vertices": [1, 1], "edges": []}}, "not distinct values"),
     ({"graph": {"vertices": [1], "edges": [0, 1]}}, "out of range"),
     (reduce(lambda inner, _: {"list": [inner]}, range(20_000), 0), "nested too deeply"),
 ]
@@ -75,6 +145,26 @@ DATA = [
 def test_a_step_is_rejected(step, reason):
     claim = f"vc(rays) = 1 or ({POSITIVE}) or forall x in reals: true"
     assert reason in rejection(forged(claim, DUDLEY, step, definitions=RAYS))
+
+
+@pytest.mark.parametrize(("body", "reason"), UNREADABLE)
+def test_a_statement_about_sets_is_not_misread(body, reason):
+    step = {"rule": "sets", "about": {"text": OVER_SETS + body, "left": 4}, "premises": [], "argument": {}}
+    assert reason in rejection(forged(OVER_SETS + body, step, definitions=RAYS))
+
+
+@pytest.mark.parametrize(("claim", "rule", "path", "part", "reason"), CHANGES)
+def test_a_step_with_one_wrong_part_is_rejected(claim, rule, path, part, reason):
+    certificate = genuine(claim, theorems=claim == EITHER)
+    step = next(step for step in certificate["steps"] if step["rule"] == rule)
+    reduce(getitem, path[:-1], step)[path[-1]] = part
+    assert reason in rejection(certificate)
+
+
+@pytest.mark.parametrize(("text", "step", "reason"), MISAPPLIED)
+def test_a_rule_is_rejected_where_it_does_not_apply(text, step, reason):
+    *definitions, claim = text.split("\n")
+    assert reason in rejection(forged(claim, step, definitions=[*RAYS, *definitions]))
 
 
 def test_an_unknown_subset_need_not_be_the_whole():
