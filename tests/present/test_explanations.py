@@ -1,11 +1,13 @@
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
-from shatterproof.kernel.api import Rejected, decode, verify
+from shatterproof.kernel.api import AtMost, Rejected, decode, verify
 from shatterproof.kernel.theories.cited import THEOREMS
 from shatterproof.present.explain import explain
 from shatterproof.present.prose import citations
+from shatterproof.present.prose.conclusions import conclusion
 from shatterproof.present.prose.latex import mathematics
 from shatterproof.run.checking import Checker
 from shatterproof.run.inputs import Stored
@@ -82,6 +84,11 @@ def test_each_step_of_each_rule_is_explained(path):
 )
 def test_a_stored_step_is_in_the_users_words(name, words):
     assert words in " ".join(explain(Checker().check(Stored(CORPUS / f"{name}.json")).verified).split())
+
+
+def test_any_rule_that_bounds_a_call_has_its_conclusion():
+    accepted = SimpleNamespace(step=SimpleNamespace(about="f(S)"), subject=(), facts=[AtMost("a new goal", 2)])
+    assert "f(S) <= 2" in conclusion(None, accepted)
 
 
 def test_many_steps_make_a_short_log(settled):

@@ -28,9 +28,7 @@ from shatterproof.kernel.api import (
     Realizes,
     Set,
     Shattered,
-    ShatteredPoints,
     SomeTraces,
-    Unshattered,
     UpperCurve,
     Value,
     Witnessed,
@@ -88,8 +86,8 @@ def conclusion(proof: Proof, accepted: Accepted) -> str:
             quantity = f"B(n, {space.k})" if isinstance(space, NotShattering) else f"growth({name}, n)"
             bound_text = formula(f"{quantity} {_relation(fact)} {curve_text(curve)}")
             return f"{bound_text} for every {formula('n >= 1')}."
-        case Bound(_, bound) if isinstance(step := accepted.step, ShatteredPoints | Unshattered):
-            return formula(f"{clipped(step.about, 160)} {_relation(fact)} {brief(bound)}") + "."
+        case Bound(_, bound) if isinstance(about := getattr(accepted.step, "about", None), str):
+            return formula(f"{clipped(about, 160)} {_relation(fact)} {brief(bound)}") + "."
         case Covered() | RadiusAtLeast():
             return sentence(found.of_balls(fact))
     raise AssertionError(f"there are no words for a fact of the kind {type(fact).__name__}")
