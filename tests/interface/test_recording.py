@@ -50,7 +50,7 @@ def test_changed_data_never_reuse_a_record(shatterproof, searches):
 
 def test_a_record_that_cites_is_not_reused_without_theorems(shatterproof):
     assert check(shatterproof, "claim c: B(40, 3) = 821")[0]["rests_on"] == ["Sauer-Shelah"]
-    assert check(shatterproof, "claim c: B(40, 3) = 821", "--no-theorems")[0]["verdict"] == "unknown"
+    assert check(shatterproof, "claim c: B(40, 3) = 821", "--no-theorems")[0]["rests_on"] == []
     assert shatterproof("verify", "p").code == 0
 
 

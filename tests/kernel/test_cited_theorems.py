@@ -87,7 +87,9 @@ def test_first_principles_come_first_and_needless_citations_go():
 
 
 def test_no_theorem_is_cited_if_none_may_be():
-    assert sp.check("B(40, 3) <= 821", theorems=False).verdict == "unknown"
+    carried = sp.assert_proved("B(40, 3) <= 821", theorems=False)
+    assert carried.rests_on == []
+    assert "do not settle" in rejection(carried.certificate | {"claim": "B(40, 3) <= 820"})
     assert sp.assert_proved("B(40, 3) <= 821").rests_on == ["Sauer-Shelah"]
 
 

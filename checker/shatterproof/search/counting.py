@@ -21,14 +21,14 @@ from shatterproof.search.sat.decide import Unsatisfiable
 from shatterproof.search.solving import solve_afresh
 
 _QUICK_POINTS = 12
-"""Beyond this, each point doubles the work of `split`, and Sauer and Shelah are cited if they may be."""
+"""Beyond this, each point doubles the work of `split`, so Sauer's lemma is cited, or its proof is carried."""
 
 
 def tasks(prover: Prover, open_goal: OpenGoal[MostSets]) -> Iterator[Task]:
     goal = open_goal.goal
     n, k = goal.n if type(goal.n) is int else INF, goal.k
     below = Task(("small sets", n, k), partial(_small_sets, prover, n, k))
-    above = Task(("split", n, k), partial(_from_above, prover, goal, n, k))
+    above = Task(("split", n, k), partial(_from_above, prover, n, k))
     yield from (above, below) if open_goal.queries and open_goal.queries[0].hopes_low else (below, above)
 
 
@@ -37,13 +37,15 @@ def _small_sets(prover: Prover, n: float, k: int) -> Work[None]:
     yield from ()
 
 
-def _from_above(prover: Prover, goal: MostSets, n: float, k: int) -> Work[None]:
-    if prover.theorems and n > _QUICK_POINTS:
-        prover.add(Cite("Sauer-Shelah", prover.name.call("B", n, k)))
-    elif n > limits.SYSTEM_POINTS:
-        prover.note(goal, "above", f"without Sauer-Shelah, the recurrence reaches n = {limits.SYSTEM_POINTS}")
-    else:
+def _from_above(prover: Prover, n: float, k: int) -> Work[None]:
+    if n <= _QUICK_POINTS:
         yield from split(prover, int(n), k)
+    elif prover.theorems:
+        prover.add(Cite("Sauer-Shelah", prover.name.call("B", n, k)))
+    else:
+        from shatterproof.search.dimension.upper_bounds import by_sauers_lemma
+
+        by_sauers_lemma(prover, prover.name.call("B", n, k))
 
 
 def split(prover: Prover, n: int, k: int) -> Work[None]:

@@ -11,11 +11,10 @@ from shatterproof.kernel.core.errors import require
 from shatterproof.kernel.core.logic.circuit import Literal
 from shatterproof.kernel.core.rules.step import Context, Step, expect
 from shatterproof.kernel.core.spaces.families import Branch, Family, complements, polynomials_of
-from shatterproof.kernel.core.values.arithmetic import integer, sauer_sum
-from shatterproof.kernel.facts import DualBound, Fact, GrowthAtMost, NotShattering, UpperCurve
+from shatterproof.kernel.core.values.arithmetic import sauer_sum
+from shatterproof.kernel.facts import DualBound, Fact, GrowthAtMost, UpperCurve
 from shatterproof.kernel.theories.cases.inequalities import Inequalities
-from shatterproof.kernel.theories.counting import size_and_limit
-from shatterproof.kernel.theories.dimension.sauer import sauer_curve
+from shatterproof.kernel.theories.dimension.sauer import sauer_facts
 from shatterproof.kernel.theories.growth.bounds import N, with_crossing
 from shatterproof.kernel.theories.growth.lower import inequality
 from shatterproof.kernel.theories.growth.spans import span_dimension
@@ -41,13 +40,8 @@ Steps: TypeAlias = Cite
 
 
 def sauer_shelah(step: Cite, context: Context) -> list[Fact]:
-    """With VC dimension at most d, n points have at most sauer(n, d) traces. With no bound, it is about `B(n, k)`."""
-    if step.bound is None:
-        n, k = size_and_limit(context, step.about)
-        if n is None:
-            return with_crossing(UpperCurve(NotShattering(k), sauer_sum(N.term, k - 1)))
-        return [GrowthAtMost(NotShattering(k), n, integer(sauer_sum(n, k - 1)))]
-    return sauer_curve(context, step.about, step.bound)
+    """With VC dimension at most d, n points have at most sauer(n, d) traces."""
+    return sauer_facts(context, step.about, step.bound)
 
 
 def features(family: Family) -> dict[Monomial, Term]:

@@ -35,8 +35,9 @@ def argued(proof: Proof, accepted: Accepted, step: DimensionStep, full: bool) ->
     """What the step shows, and then the paragraphs of its argument."""
     if isinstance(step, BySauerLemma):
         general = f"if {formula('vc(F) <= k')}, then {formula('growth(F, n) <= sauer(n, k)')}."
-        yield general if step.bound is None else conclusion(proof, accepted)
-        yield "This is Sauer's lemma, applied to the traces on the points. The certificate carries its proof."
+        yield conclusion(proof, accepted) if step.about else general
+        applied = "" if step.about and step.bound is None else ", applied to the traces on the points"
+        yield f"This is Sauer's lemma{applied}. The certificate carries its proof."
         return
     if isinstance(step, BySides):
         yield conclusion(proof, accepted)
