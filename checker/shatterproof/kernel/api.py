@@ -388,7 +388,7 @@ from shatterproof.kernel.theories.systems.rules import (
     SpecialCase,
     TermName,
 )
-from shatterproof.kernel.theories.systems.terms import FiniteSets, SetTerm
+from shatterproof.kernel.theories.systems.terms import FiniteSets, FiniteSystems, SetTerm
 from shatterproof.kernel.theories.traces.quantities import Realizes, Shatters, Traces, labelling, trace
 from shatterproof.kernel.theories.traces.rules import Forbidden, Members, NoOtherTraces, family_and_points, shown
 from shatterproof.kernel.verify import Observer, Verified, answer_for, bounds, check_earlier, parsed_claim, verify

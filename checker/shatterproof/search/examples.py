@@ -12,6 +12,8 @@ from shatterproof.kernel.api import (
     Configs,
     Entry,
     FiniteFunction,
+    FiniteSets,
+    FiniteSystems,
     Functions,
     IntegerRange,
     List,
@@ -74,7 +76,7 @@ def look(prover: Prover, goal: Quantified) -> Work[bool]:
 
 
 def on_tiny_systems(prover: Prover, goal: Quantified) -> Work[bool]:
-    """The systems on one or two points, with the first few numbers. They take less than a slice of any proof."""
+    """The systems on one or two points, with the first few sets and numbers. They take less than a slice of a proof."""
     for values in islice(_bindings(prover, goal, _TINY_SYSTEMS, _FEW_NUMBERS), _TINY_TRIALS):
         if (yield from try_values(prover, goal, values)):
             return True
@@ -103,6 +105,11 @@ def _candidates(domain: Collection) -> Iterator[Value]:
             return _configurations(n, d)
         case Systems(n):
             return _of_one_size(n) if type(n) is int else _of_any_size()
+        case FiniteSystems():
+            empty = System(Set(()), {}), System(Set(()), {0: True}), System(Set([1]), {})
+            return chain(empty, _of_any_size())
+        case FiniteSets():
+            return (Set(sorted(_integers_in(mask))) for mask in count())
         case Functions(source, target):
             images = [v for v, _ in entries(target)] if is_small(target) else list(islice(_candidates(target), 5))
             return (FiniteFunction(source, List(row)) for row in product(images, repeat=source.count))
@@ -119,6 +126,11 @@ def _candidates(domain: Collection) -> Iterator[Value]:
     steps = (ratio(p, q) for p in count() for q in ((1,) if isinstance(domain, IntegerRange) else (1, 2, 3)))
     near = (start + step * sign for step in islice(steps, _MOST_TRIALS) for sign in (1, -1))
     return (value for value in near if domain.contains(value) is True)
+
+
+def _integers_in(mask: int) -> Iterator[int]:
+    """The bits stand for 1, 0, 2, -1, 3 and so on."""
+    return (-(i // 2) if i % 2 else i // 2 + 1 for i in range(mask.bit_length()) if mask >> i & 1)
 
 
 def _configurations(n: int, d: int) -> Iterator[List]:

@@ -50,7 +50,10 @@ def tasks(prover: Prover, open_goal: OpenGoal[Exists]) -> Iterator[Task]:
     yield from _at_small_sizes(prover, goal, domain)
     yield from by_earlier_claims(prover, goal)
     yield from _for_every_size(prover, goal, open_goal.hoped)
-    if isinstance(domain, FiniteSets):  # only the definitions speak of these
+    if isinstance(domain, FiniteSets):  # only the definitions prove anything of these
+        from shatterproof.search.examples import look
+
+        yield Task(("examples", goal), partial(look, prover, goal), 0 if open_goal.hoped else _UNHOPED_PROOF)
         return
     if isinstance(domain, Functions | Permutations | Samples) or any(
         _mentions_functions(binder) for binder in goal.binders[1:]
@@ -91,7 +94,7 @@ def _at_small_sizes(prover: Prover, goal: Quantified, domain: Collection) -> Ite
     """These come before any attempt at a proof, so that a near miss is refuted at once, and by a small example."""
     if type(goal) is not Quantified or not is_closed(goal.parts):
         return
-    if isinstance(domain, Systems) and domain.n is None:
+    if isinstance(domain, FiniteSets) or (isinstance(domain, Systems) and domain.n is None):
         from shatterproof.search.examples import on_tiny_systems
 
         yield Task(("tiny systems", goal), partial(on_tiny_systems, prover, goal), -_HEAD_START)

@@ -4,7 +4,18 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from shatterproof.kernel.api import INF, Blocked, Extended, IntegerRange, Quantified, Rational, is_infinite, rank, ratio
+from shatterproof.kernel.api import (
+    INF,
+    Blocked,
+    Extended,
+    IntegerRange,
+    Quantified,
+    Rational,
+    bits,
+    is_infinite,
+    rank,
+    ratio,
+)
 from shatterproof.search.analysis.decision import BUDGET, decide
 from shatterproof.search.analysis.roots import find_root
 from shatterproof.search.analysis.sample_points import FARTHEST, absolute, farther
@@ -14,6 +25,8 @@ from shatterproof.search.simplest import simplest
 from shatterproof.search.trials import first_domain
 
 _MOST_BOUNDS = 60
+_SHORT_BITS, _MOST_DOUBLINGS = 16, 2
+"""Near a bound of 0 that is never reached, no value is close enough, and each has twice the digits of the last."""
 _ALGEBRA_SLICES = 10
 _CLOSE_ENOUGH = 10**9
 _SHORT = BUDGET // 40
@@ -65,13 +78,16 @@ def optimise(prover: Prover, goal: Quantified, thresholds: Sequence[Rational]) -
         yield from attempt(side * threshold - is_least)
     if is_least and not isinstance(first_domain(prover, goal), IntegerRange):
         prover.note(goal, "attained", "`least` has a value only if one number comes first")
+    length = doublings = 0
     for _ in range(_MOST_BOUNDS):
         if not by_roots:
             yield from attempt(known()[0], _SHORT)
         reached, possible = known()
         if reached == possible or is_infinite(reached) or (bound := _between(reached, possible)) is None:
             return
-        if (yield from attempt(bound)) is None:
+        doublings += not is_infinite(possible) and bits(reached) >= 2 * max(length, _SHORT_BITS)
+        length = bits(reached)
+        if doublings > _MOST_DOUBLINGS or (yield from attempt(bound)) is None:
             return
 
 

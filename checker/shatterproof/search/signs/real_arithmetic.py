@@ -11,11 +11,13 @@ from shatterproof.kernel.api import (
     Symbol,
     Term,
     Truth,
+    bits,
     factorised,
     floor,
     is_whole,
     negate,
     sign_atoms,
+    terms_of,
 )
 from shatterproof.search.identities import identity
 from shatterproof.search.linear_theory import Inequality, InfeasibleCore, LpValues, check, multiplied_out, squares_among
@@ -29,6 +31,8 @@ _MOST_MULTIPLIED = 28
 _MOST_MONOMIALS = 1000
 _LONGEST_PRODUCT = 200
 _MOST_SQUARES = 24
+_SPARE_BITS = 256
+"""Longer squares are left out: where the cuts only approach a tangent, each has twice the digits of the last."""
 _ROWS_IN_A_SLICE = 60
 _CELLS_IN_A_SLICE = 2000
 _MOST_BRANCHES = 200
@@ -124,13 +128,18 @@ def _add_monomials(smt: LemmaSolver, poly: Poly) -> bool:
 
 def _with_squares(smt: LemmaSolver, rows: list[Inequality], symbols: Sequence[Symbol]) -> Work[bool]:
     """Cutting planes: add, as rows, squares that the values of the monomials make negative."""
+    longest = _SPARE_BITS + 2 * max((_length(each.term) for each in rows), default=0)
     for _ in range(_MOST_SQUARES):
         yield from (None for _ in range(len(rows) // _ROWS_IN_A_SLICE))
         if (values := linear(smt, rows)) is None:
             return True
         squared = [symbol for symbol in symbols if (symbol, symbol) in values]
-        cuts = list(negative_squares(squared, values))
+        cuts = [form for form in negative_squares(squared, values) if _length(form) <= longest]
         if not cuts:
             break
         rows += [Inequality((form, form), False) for form in cuts]
     return False
+
+
+def _length(term: Term) -> int:
+    return max(map(bits, terms_of(term).values()), default=0)
