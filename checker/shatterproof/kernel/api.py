@@ -120,6 +120,7 @@ from shatterproof.kernel.core.rules.step import (
     Earlier,
     Named,
     Polynomial,
+    Proved,
     bindings_with_text,
     expect,
     polynomials_over,
