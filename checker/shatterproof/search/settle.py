@@ -28,7 +28,6 @@ from shatterproof.kernel.api import (
     Value,
     Witness,
     answer_for,
-    check_earlier,
     is_truth,
     kind,
 )
@@ -36,6 +35,7 @@ from shatterproof.language.errors import InputError
 from shatterproof.language.syntax import Claim, Node
 from shatterproof.search.derivations import Estimator
 from shatterproof.search.dimension.families import encoding_for
+from shatterproof.search.earlier import on_trust
 from shatterproof.search.prover import Evaluated, Prover, Shattering, finish
 from shatterproof.search.reasons import reason
 from shatterproof.search.strategies import strategy
@@ -80,7 +80,7 @@ def new_prover(
     """Its proof takes the solver's word for a SAT proof, since the verdict will check that."""
     cache = cache or SearchCache()
     setting = Setting(dict(borrowed.data), read, estimates=Estimator(), check_sat=lambda *_: None, cache=cache.steps)
-    proof = Proof(claim, replace(setting, check_earlier=check_earlier, encoding=encoding_for(claim)))
+    proof = Proof(claim, replace(setting, check_earlier=on_trust, encoding=encoding_for(claim)))
     prover = Prover(proof, strategy, theorems, cache.found)
     for earlier in borrowed.earlier:
         prover.earlier[earlier], facts = proof.proved(earlier)
