@@ -73,8 +73,11 @@ class _Model:
         def at_least(need: int, parts: list[Floats]) -> Floats:
             return reduce(np.minimum, parts) if need == len(parts) else np.sort(np.broadcast_arrays(*parts), 0)[-need]
 
+        def constant(holds: bool) -> Floats:
+            return 1.0 if holds else -1.0
+
         def signed(formula: Truth) -> Floats:
-            return fold(formula, lambda holds: 1.0 if holds else -1.0, distance, np.negative, at_least)
+            return fold(formula, constant, distance, lambda part: -part, at_least)
 
         found = np.full((len(changes), len(places)), np.nan)
         np.copyto(found, signed(self._branch.member), where=signed(self._branch.allowed) > 0)
