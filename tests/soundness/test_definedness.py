@@ -51,6 +51,7 @@ WITH_A_VALUE = [
     "forall S in systems(5): {} in S or [1, {2}][1 + count(A in S: A = {})] < 3",
     "not forall n in 0..3: 1/(n - 2) > 0",
     "clusterable([1], 0, inf) iff radius([1], 0) <= inf",
+    "max(x in reals(0, 9) where sin(x) > 1.5 + cos(x): min(n in 0..inf: 1/n)) < 3",
 ]
 
 
@@ -66,6 +67,13 @@ def test_it_gets_no_verdict(claim):
 @pytest.mark.parametrize("claim", WITH_A_VALUE)
 def test_it_is_proved_and_explained(claim):
     assert re.search("^(Argument|Every term has a value)$", sp.assert_proved(claim).explain(), re.MULTILINE)
+
+
+def test_an_error_behind_a_condition_counts_only_if_the_condition_holds():
+    claim = "if vc(disks) = {} then (forall S in systems(2): 1/0 > size(S)) else true"
+    assert sp.check(claim.format(2)).verdict == "proved"
+    with pytest.raises(sp.InputError, match="division by zero"):
+        sp.check(claim.format(3))
 
 
 def test_a_witness_alone_does_not_bound_an_extremum():

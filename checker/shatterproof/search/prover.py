@@ -9,6 +9,7 @@ from __future__ import annotations
 import logging
 from collections.abc import Callable, Generator, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
 from time import monotonic
 from typing import Any, TypeVar
@@ -20,13 +21,17 @@ from shatterproof.kernel.api import (
     Conditions,
     Earlier,
     Goal,
+    IllDefined,
     Literal,
     Proof,
+    Quantified,
     Refuted,
     Rejected,
     Truth,
+    Undefined,
     Value,
     Witnessed,
+    replace_atoms,
     with_failure,
 )
 from shatterproof.language.syntax import Node
@@ -75,6 +80,8 @@ class Prover:
         self._strategy = strategy
         self._found = found
         self._tasks: dict[Hashable, Work[Any] | None] = {}
+        self._errors: dict[IllDefined | None, Undefined] = {}
+        """Met inside quantifiers. Each is held back while a condition may yet make its quantifier irrelevant."""
 
     def add(self, step: AnyStep) -> bool:
         """Offer a step to the kernel."""
@@ -125,13 +132,22 @@ class Prover:
         while True:
             if stale:
                 open_goals = self.open_goals_of(outcome := question(), hoped)
-            steps = len(self.proof.steps)
+                self._raise_what_counts(open_goals, outcome[1])
+            known = len(self.proof.steps), len(self._errors)
             alive = yield from self.pursue(open_goals, level, patience)
-            stale = len(self.proof.steps) > steps
+            stale = (len(self.proof.steps), len(self._errors)) > known
             if stale:
                 patience *= 2
             elif not alive or (level := level + 1) == rounds:
                 return outcome
+
+    def _raise_what_counts(self, open_goals: OpenGoals, failure: Truth) -> None:
+        """An error counts unless the failure depends on it only under an open condition."""
+        for quantifier in (_quantifier(open_goal.goal) for open_goal in open_goals if self._errors):
+            if quantifier in self._errors:
+                left = replace_atoms(failure, partial(_true_if_about, quantifier))
+                if left is True or left is failure:
+                    raise self._errors[quantifier]
 
     def open_goals_of(self, outcome: Evaluated, hoped: bool) -> OpenGoals:
         open_goals = OpenGoals()
@@ -151,6 +167,8 @@ class Prover:
             pending = self._pending(open_goal)
             while (task := next(pending, None)) is not None:
                 yield from self._run(task, 1 << level - task.delay if level >= task.delay else 0, open_goal)
+                if _quantifier(open_goal.goal) in self._errors:
+                    return True
                 alive |= not self.has_ended(task)
                 if len(self.proof.steps) > steps and self.has_ended(task):
                     steps, pending = len(self.proof.steps), self._pending(open_goal)
@@ -161,7 +179,10 @@ class Prover:
         return alive
 
     def _pending(self, open_goal: OpenGoal[Goal]) -> Iterator[Task]:
-        if not (self.facts.find(Refuted, open_goal.goal) or self.facts.find(Witnessed, open_goal.goal)):
+        goal = open_goal.goal
+        if not (
+            self.facts.find(Refuted, goal) or self.facts.find(Witnessed, goal) or _quantifier(goal) in self._errors
+        ):
             yield from (task for task in self._strategy(self, open_goal) if not self.has_ended(task))
 
     def _run(self, task: Task, slices: int, open_goal: OpenGoal[Goal]) -> Work[None]:
@@ -180,7 +201,21 @@ class Prover:
                     self.note(open_goal.goal, "blocked", stop.reason)
                 self._tasks[task.key] = None
                 return
+            except Undefined as error:
+                if (quantifier := _quantifier(open_goal.goal)) is None:
+                    raise
+                self._tasks[task.key], self._errors[quantifier] = None, error
+                return
             yield
+
+
+def _quantifier(goal: object) -> IllDefined | None:
+    """One key for all the goals about a quantifier or an extremum, if this is such a goal."""
+    return IllDefined.about(goal) if isinstance(goal, Quantified) else None
+
+
+def _true_if_about(quantifier: IllDefined | None, atom: Literal) -> Truth:
+    return (isinstance(atom.meaning, IllDefined) and _quantifier(atom.meaning) == quantifier) or atom
 
 
 class Meter:
