@@ -173,3 +173,9 @@ def test_a_refutation_has_a_counterexample_even_out_of_time(settled):
     with time_limit(-1):
         assert summarise(verified)[0] == {"forall n in 1..9: n < 9": "false"}
     assert summarise(verified)[0] == {"n": "9"}
+
+
+@pytest.mark.parametrize("condition", ["hulls_meet([(0, 0), (2, 4)], [(1, 2)])", "shatters(disks, [(0, 0), (2, 4)])"])
+def test_a_condition_that_the_proof_leaves_open_is_no_evidence(condition):
+    result = sp.assert_proved(f"(if {condition} then 1 else 1) = 1")
+    assert not result.certificate["steps"] and not result.witness

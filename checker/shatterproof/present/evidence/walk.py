@@ -13,6 +13,7 @@ from shatterproof.kernel.api import (
     Conditions,
     Entry,
     Env,
+    Literal,
     Proof,
     Value,
     Verified,
@@ -127,7 +128,7 @@ class _Walk:
                 case "builtin" if node.name in CALLS:
                     value = recorded.value if recorded else self.recorder.of(node, env)
                     call = Call(self.proof, node, [self.recorder.of(arg, env) for arg in node.args], value)
-                    self.findings += CALLS[node.name](call)
+                    self.findings += () if isinstance(value, Literal) else CALLS[node.name](call)
                 case "builtin" | "fold":
                     for arg in node.args:
                         self.enter(arg, env)
