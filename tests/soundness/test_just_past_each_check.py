@@ -1,14 +1,16 @@
 """Steps and data that fail a check by as little as they can."""
 
 import json
+from dataclasses import replace
 from functools import reduce
 from operator import getitem
 
 import pytest
 
-from forging import forged, genuine, rejection, verified, with_estimates
+from forging import forged, genuine, linear, rejection, verified, with_estimates
 from shatterproof.kernel.core.rules.arguments import Argument, BySigns, Dependence, Integer, Skolem
 from shatterproof.kernel.core.rules.step import Binders, Polynomial
+from shatterproof.kernel.format import decode
 from shatterproof.kernel.theories.counting import SmallSets
 from shatterproof.kernel.theories.growth.lower import Alternate, CutMember
 from shatterproof.kernel.theories.growth.upper import FewTraces
@@ -151,6 +153,26 @@ def test_a_step_is_rejected(step, reason):
 def test_a_statement_about_sets_is_not_misread(body, reason):
     step = {"rule": "sets", "about": {"text": OVER_SETS + body, "left": 4}, "premises": [], "argument": {}}
     assert reason in rejection(forged(OVER_SETS + body, step, definitions=RAYS))
+
+
+@pytest.mark.parametrize(
+    ("premise", "reason"),
+    [
+        ({"law": "members", "values": {"S": "X"}}, "points and sets are mixed up"),
+        ({"law": "subsets of a size", "values": {"X": "X", "k": "X"}}, "wrong kind for its domain"),
+        ({"smaller": {"X": "X"}}, "a variable has no value"),
+    ],
+)
+def test_a_premise_about_sets_is_rejected(premise, reason):
+    about = {"text": (claim := OVER_SETS + "size(X) < n"), "left": 4}
+    step = {"rule": "sets", "about": about, "premises": [premise], "argument": {}, "measure": "n"}
+    assert reason in rejection(forged(claim, step))
+
+
+def test_what_is_added_to_each_term_cannot_depend_on_its_index():
+    [step] = decode(genuine(HARMONIC)).steps
+    laws = tuple(replace(law, constant=linear(**{law.index: 1})) for law in step.laws)
+    assert "not declared" in rejection(forged(HARMONIC, replace(step, laws=laws)))
 
 
 @pytest.mark.parametrize(("claim", "rule", "path", "part", "reason"), CHANGES)
