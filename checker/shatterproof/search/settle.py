@@ -129,8 +129,8 @@ def _search(prover: Prover, claim: Claim, formula: bool) -> tuple[Answer, list[A
 
     def question() -> Evaluated:
         value, failure = proof.conclude()
-        cases = value.values if isinstance(value, Cases) else [value]
-        if formula and not any(isinstance(case, Blocked) or is_truth(case) for case in cases):
+        cases = value.values if isinstance(value, Cases) else [] if isinstance(value, Blocked) else [value]
+        if formula and cases and not any(map(is_truth, cases)):
             kinds = " or ".join(sorted({str(kind(case)) for case in cases}))
             raise Undefined(f"a claim is a formula, but this is {kinds}; {_HINT}", claim.formula.place)
         prover.open_goals = prover.open_goals_of((value, failure), hoped)
