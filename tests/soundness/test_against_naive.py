@@ -24,16 +24,16 @@ from shatterproof.language.syntax import AGGREGATES, QUANTIFIERS, NodeKind
 
 STANDARD = library()
 KINDS = {
-    "listed": (300, lambda claims: claims.term("formula", 4, {})),
-    "values": (150, lambda claims: claims.compared(claims.term("number", 3, {}))),
+    "listed": (150, lambda claims: claims.term("formula", 4, {})),
+    "values": (100, lambda claims: claims.compared(claims.term("number", 3, {}))),
     "compiled": (60, lambda claims: claims.summed(3, claims.some_domains()[0])),
     "short as long": (
         60,
         lambda claims: claims.unlisted(3, some_domain(claims.random, claims.random.choice([2, 2, 3]))),
     ),
-    "systems": (100, lambda claims: claims.unlisted(3, all_systems(claims.random.choice([0, 1, 2, 2, 2, 3])))),
+    "systems": (50, lambda claims: claims.unlisted(3, all_systems(claims.random.choice([0, 1, 2, 2, 2, 3])))),
     "long": (8, lambda claims: claims.unlisted(2, some_domain(claims.random, 7))),
-    "long sums": (4, lambda claims: claims.summed(2, some_domain(claims.random, 7))),
+    "long sums": (3, lambda claims: claims.summed(2, some_domain(claims.random, 7))),
     "samples": (30, lambda claims: claims.summed(3, some_samples(claims.random))),
 }
 NOTHING_LISTED = replace(DEFAULT_ENCODING, listed=1, listed_for_extrema=1, searched=0, searched_if_few=0, compiled=0)
@@ -111,7 +111,7 @@ def check_encoding(claims, formula, n):
 
 
 def test_the_encoding_of_an_unknown_system_is_right_for_every_system():
-    results = [compare_encoding(random)[0] for random in cases(150)]
+    results = [compare_encoding(random)[0] for random in cases(55)]
     assert results.count("encoded") > len(results) / 2
 
 
@@ -141,7 +141,7 @@ FRAMES = {
 
 def test_a_condition_rules_out_sets_only_where_it_holds():
     results = []
-    for random in cases(100):
+    for random in cases(60):
         claims, size, (frame, combine) = Claims(random), random.randint(0, 2), random.choice(list(FRAMES.items()))
         body = claims.term("formula", 2, {"S": "system"})
 

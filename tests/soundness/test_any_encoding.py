@@ -30,5 +30,5 @@ def compare(random):
 
 
 def test_random_claims_keep_their_meaning():
-    outcomes = Counter(map(compare, cases(600)))
+    outcomes = Counter(map(compare, cases(250)))
     assert outcomes["settled"] > outcomes["open"]

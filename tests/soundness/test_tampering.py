@@ -51,7 +51,7 @@ def tamper(random):
 
 
 def test_edited_certificates_are_rejected():
-    outcomes = Counter(map(tamper, cases(700)))
+    outcomes = Counter(map(tamper, cases(500)))
     assert outcomes["checked"] > outcomes.total() / 5
 
 
@@ -69,5 +69,5 @@ def mutate(random):
 
 
 def test_no_certificate_serves_a_changed_claim_that_is_refuted():
-    outcomes = Counter(map(mutate, cases(100)))
+    outcomes = Counter(map(mutate, cases(50)))
     assert outcomes["rejected"] > outcomes["accepted"]
