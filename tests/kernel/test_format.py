@@ -121,8 +121,9 @@ def stored(*steps, **fields):
 
 
 def concrete(base):
-    """The classes below it that have no subclass."""
-    return {leaf for sort in base.__subclasses__() for leaf in concrete(sort)} or {base}
+    """The kernel's classes below it that have no subclass there."""
+    below = [sort for sort in base.__subclasses__() if sort.__module__.startswith("shatterproof.kernel")]
+    return {leaf for sort in below for leaf in concrete(sort)} or {base}
 
 
 @pytest.mark.parametrize(("base", "union"), [(Step, AnyStep), (Lemma, AnyLemma)])

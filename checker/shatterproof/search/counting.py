@@ -5,6 +5,8 @@ from functools import partial
 
 from shatterproof.kernel.api import (
     INF,
+    SAUER_LEMMA,
+    BySauerLemma,
     Cite,
     GrowthAtMost,
     MostSets,
@@ -43,9 +45,16 @@ def _from_above(prover: Prover, n: float, k: int) -> Work[None]:
     elif prover.theorems:
         prover.add(Cite("Sauer-Shelah", prover.name.call("B", n, k)))
     else:
-        from shatterproof.search.dimension.upper_bounds import by_sauers_lemma
-
         by_sauers_lemma(prover, prover.name.call("B", n, k))
+
+
+def by_sauers_lemma(prover: Prover, about: str = "", bound: int | None = None) -> bool:
+    """Carry the checked proof of the lemma, from an earlier claim or from the shipped ones."""
+    from shatterproof.search.reuse.lemmas import lemmas_about
+
+    wanted = prover.proof.context().parse(SAUER_LEMMA).digest
+    proofs = (each for each, claim in (prover.earlier | lemmas_about({"B", "sauer"})).items() if claim.digest == wanted)
+    return any(prover.add(BySauerLemma(earlier, about, bound)) for earlier in proofs)
 
 
 def split(prover: Prover, n: int, k: int) -> Work[None]:

@@ -258,7 +258,6 @@ def _from_vc(prover: Prover, family: Family, n: int | None, last_resort: Task) -
     A loose bound on d is used too, once the exact value has taken too long.
     """
     from shatterproof.search import counting
-    from shatterproof.search.dimension.upper_bounds import by_sauers_lemma
 
     used, transcendental = INF, bool(non_polynomial_part(family))
     if prover.theorems and family.arity > _QUICK_SHATTERING:
@@ -275,7 +274,7 @@ def _from_vc(prover: Prover, family: Family, n: int | None, last_resort: Task) -
             elif n is not None and n <= _MOST_SPLIT:
                 yield from counting.split(prover, n, used + 1)
             else:
-                by_sauers_lemma(prover, prover.name.call("vc", family), used)
+                counting.by_sauers_lemma(prover, prover.name.call("vc", family), used)
         # Only a bound from above is of use here, so more shattered points are no reason to go on.
         spent = low > _QUICK_SHATTERING or (level > _LATER and prover.has_ended(last_resort))
         hopeless = transcendental and high == INF and spent

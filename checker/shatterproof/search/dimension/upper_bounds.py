@@ -3,11 +3,9 @@
 from dataclasses import replace
 
 from shatterproof.kernel.api import (
-    SAUER_LEMMA,
     Argument,
     ByDependence,
     ByExtremes,
-    BySauerLemma,
     Excess,
     FamilyReading,
     Rejected,
@@ -40,16 +38,10 @@ def bound_above(prover: Prover, named: NamedFamily) -> Work[None]:
 
 
 def bound_growth(prover: Prover) -> Work[None]:
+    from shatterproof.search.counting import by_sauers_lemma
+
     by_sauers_lemma(prover)
     yield
-
-
-def by_sauers_lemma(prover: Prover, about: str = "", bound: int | None = None) -> bool:
-    from shatterproof.search.reuse.lemmas import lemmas_about
-
-    wanted = prover.proof.context().parse(SAUER_LEMMA).digest
-    proofs = (each for each, claim in (prover.earlier | lemmas_about({"B", "sauer"})).items() if claim.digest == wanted)
-    return any(prover.add(BySauerLemma(earlier, about, bound)) for earlier in proofs)
 
 
 def _with_least_capacities(
