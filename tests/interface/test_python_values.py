@@ -1,6 +1,8 @@
 """Python and sympy objects going into claims, and witnesses coming out."""
 
+import networkx
 import numpy as np
+import pandas
 import pytest
 import sympy
 from sympy.abc import a, b, c, d, i, n, r, x, y
@@ -59,7 +61,6 @@ def test_a_system_is_seen_through_definitions():
 
 
 def test_a_frame_names_its_points_by_its_columns():
-    pandas = pytest.importorskip("pandas")
     frame = pandas.DataFrame(ROWS, columns=["p", "label", "q"])
     for value in frame, frame.astype(bool), frame.assign(name=list("ABCDE"))[["name", "p", "label", "q"]]:
         sp.assert_proved('shatters(S, {"p", "label"}) and size(ground(S)) = 3', S=value)
@@ -86,7 +87,10 @@ def test_an_expression_is_a_bound(use, bound):
 
 
 def test_several_symbols_go_by_their_names():
-    sp.assert_proved("forall n in 1..3, d in 1..3: f = n - d and f(n, d) = n - d", f=n - d)
+    sp.assert_proved("forall n in 1..3, d in 1..3: f = n - d", f=n - d)
+    sp.assert_proved("forall n in 1..3, d in 1..3: f(n, d) = n - d", f=n - d)
+    with pytest.raises(sp.InputError, match="in what order"):
+        sp.check("forall n in 1..3, d in 1..3: f = f(d, n)", f=n - d)
     with pytest.raises(sp.InputError, match="in what order"):
         sp.check("f(3, 1) = 2", f=n - d)
     with pytest.raises(sp.InputError, match="in what order"):
@@ -119,6 +123,8 @@ def test_all_that_is_assumed_of_a_symbol_is_a_constraint(assumed, constraint):
 def test_a_bound_system_is_not_the_argument_that_it_hides():
     text = "let g(A) = size(A) = 2 and (forall A in systems(1): vc(A) <= 1)\ng(P)"
     sp.assert_refuted(text, P=[(0, 1), (0, 1), (1, 0)])
+    text = "let g(A) = forall A in systems(size(A)): size(ground(A)) = 2\ng(P)"
+    sp.assert_refuted(text, P=[(0, 1), (0, 1), (1, 0)])
 
 
 def test_labels_that_the_kernel_refuses_are_bad_input():
@@ -131,7 +137,6 @@ def test_a_value_known_by_its_digits_prints_no_others():
 
 
 def test_no_column_of_numbers_is_taken_for_text():
-    pandas = pytest.importorskip("pandas")
     frame = pandas.DataFrame({"p": [0, 1, 0, 1], "q": [0, 0, 1, 1]})
     for dtype in object, "category":
         sp.assert_proved("vc(S) = 2", S=frame.astype({"p": dtype}))
@@ -156,10 +161,55 @@ def test_an_expression_keeps_its_value(expression):
     assert abs(value - expression.subs(x, 4).doit()) < 1e-9
 
 
+def test_a_frame_keeps_numbers_exact_in_its_cells_and_names():
+    sp.assert_proved("P = [1.0000000000000002]", P=pandas.DataFrame({"p": [sympy.Float(1 + 2**-52)]}))
+    sp.assert_proved("ground(S) = {0.5, 2}", S=pandas.DataFrame({0.5: [0, 1], 2: [1, 1]}))
+    sp.assert_proved("ground(S) = {0, 1}", S=pandas.crosstab(pandas.Series([5, 6]), pandas.Series([0, 1])))
+    sp.assert_proved("ground(S) = {2, 3}", S=pandas.DataFrame({"p": ["u"], "q": ["v"], 2: [0], 3: [1]}))
+
+
+@pytest.mark.parametrize(
+    ("claim", "value", "reason"),
+    [
+        ("size(V) = 1", pandas.DataFrame({"p": [True, True]}), "nowhere in place of a set system"),
+        ("vc(V) = 1", pandas.DataFrame({"p": [1, 1]}).reset_index(), "a set system should stand here"),
+        ("V = [1]", pandas.DataFrame({"p": [1], "q": [sympy.oo]}), "not an exact rational"),
+    ],
+)
+def test_a_frame_is_not_guessed_at(claim, value, reason):
+    with pytest.raises(sp.InputError, match=reason):
+        sp.check(claim, V=value)
+
+
+@pytest.mark.parametrize(
+    ("claim", "value", "note"),
+    [
+        (
+            "V = [3]",
+            pandas.DataFrame({"name": ["u"], "p": [3], "ok": [True]}),
+            "V: left out column name, which is text; left out column ok, which is text",
+        ),
+        (
+            "vc(V) = 1",
+            pandas.DataFrame({"name": ["u", "v"], "p": [0, 1]}),
+            "V as a system: left out column name, as naming the sets",
+        ),
+        ("vc(open_neighborhoods(V)) = 0", networkx.Graph([(1, 1)]), "V: dropped 1 loop"),
+    ],
+)
+def test_what_is_left_out_is_in_the_readings(claim, value, note):
+    result = sp.assert_proved(claim, V=value)
+    assert result.readings == sp.verify(result.certificate).readings == [note]
+
+
 def test_a_float_keeps_its_digits_in_sympy():
     exact = {"f": x * 1234567890123457.0, "g": x + sympy.Float(2**53 - 1), "a": sympy.Float(1 + 2**-52)}
     text = "f(1) = 1234567890123457 and g(1) = 2^53 and a = 1.0000000000000002 and b = 1e-400"
     sp.assert_proved(text, **exact, b=sympy.Float("1e-400", 15))
+
+
+def test_an_unevaluated_divisor_is_not_rounded():
+    sp.assert_proved("f = 100", f=sympy.Pow(0.1, -2, evaluate=False))
 
 
 def test_a_symbol_is_only_a_name():
@@ -187,6 +237,11 @@ def test_an_inequality_is_a_family(family, dimension):
     ("value", "reason"),
     [
         (a * n >= b, "name the point's coordinates"),
+        ((sympy.Symbol("x1") <= x) & (x <= sympy.Symbol("x2")), "either x, y, z or x1"),
+        (sympy.Symbol("x_{1}") + y >= a, "either x, y, z or x1"),
+        (x >= sympy.Symbol("x", real=True), "two different symbols have the name x"),
+        (sympy.Symbol("n'") - sympy.Symbol("n_"), "two different symbols have the name n_"),
+        (x >= sympy.IndexedBase("a")[1], "use plain symbols"),
         (sympy.Lambda(n, n + a), "free symbol a"),
         (x >= sympy.Symbol("a", prime=True), "no constraint can state"),
         (x >= sympy.Symbol("a", rational=True), "no constraint can state"),

@@ -1,11 +1,10 @@
 """What R, pandas and NumPy write by default gives the value of the object that they wrote."""
 
 import io
-import sys
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from pandas import DataFrame, Series
 
 from shatterproof.language.errors import InputError
 from shatterproof.readers import from_python
@@ -76,33 +75,9 @@ def test_other_long_decimals_stay_exact(value):
     assert value("points", "1.000000000000000057e-01\n") == [["0.1000000000000000057"]]
 
 
-class Series:
-    def __init__(self, values):
-        self.values = np.array(values)
-
-    def to_numpy(self):
-        return self.values
-
-
-class DataFrame:
-    """The little of pandas that is used, since it is no dependency."""
-
-    def __init__(self, **columns):
-        self.columns = list(columns)
-        self.iloc = self
-        self.series = list(map(Series, columns.values()))
-
-    def __len__(self):
-        return len(self.series[0].values)
-
-    def __getitem__(self, place):
-        return self.series[place[1]]
-
-
-def test_a_data_frame_from_python(monkeypatch):
-    monkeypatch.setitem(sys.modules, "pandas", SimpleNamespace(DataFrame=DataFrame, Series=Series, Index=Series))
-    frame = DataFrame(id=[1, 2, 3], x=np.float32([0.5, 2, 0.5]), kind=["a", "b", "a"], y=[1, 100000, 3])
+def test_a_data_frame_from_python():
+    frame = DataFrame({"id": [1, 2, 3], "x": np.float32([0.5, 2, 0.5]), "kind": list("aba"), "y": [1, 100000, 3]})
     assert from_python(frame) == {"table": POINTS}
     assert from_python(Series([0.1, 2])) == {"list": ["0.1", 2]}
     with pytest.raises(InputError, match="nan is not a finite number"):
-        from_python(DataFrame(x=[1, np.nan]))
+        from_python(DataFrame({"x": [1, np.nan]}))

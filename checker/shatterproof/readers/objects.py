@@ -12,18 +12,22 @@ from shatterproof.language import limits
 from shatterproof.language.errors import InputError
 from shatterproof.readers.coordinates import left_out
 from shatterproof.readers.numerals import number, plain_numbers, ratio
-from shatterproof.readers.source import Data
+from shatterproof.readers.source import Data, counted, listed
 from shatterproof.readers.structures import Hypergraph
+from shatterproof.readers.table import INDEX_NAMES, folded
 
 _INFINITIES = {"inf": "inf", "-inf": "-inf", "Infinity": "inf", "-Infinity": "-inf", "oo": "inf", "-oo": "-inf"}
 
 
-def from_python(value: object) -> Data:
-    """The data for a number, truth value, string, tuple, list, range, set, array, data frame or networkx graph."""
+def from_python(value: object, remarks: list[str] | None = None) -> Data:
+    """The data for a number, truth value, string, tuple, list, range, set, array, data frame or networkx graph.
+
+    Whatever is left out is told in `remarks`.
+    """
     inexact = isinstance(value, float | Decimal) or _is(value, "numpy", "floating") or _is(value, "sympy", "Number")
     if inexact and not isinstance(value, numbers.Rational) and str(value) in _INFINITIES:
         return _INFINITIES[str(value)]
-    return _convert(value, 0)
+    return _convert(value, 0, [] if remarks is None else remarks)
 
 
 def is_symbolic(value: object) -> bool:
@@ -37,28 +41,39 @@ def float_text(value: Any) -> str:
     return repr(float(value)) if is_double else str(value).removesuffix(".")
 
 
-def system_from_python(value: Any) -> Data | None:
+def system_from_python(value: Any, remarks: list[str]) -> Data | None:
     """A collection of sets, on their union; or a table of zeros and ones, with a row for each set. None for others."""
     if isinstance(value, list | tuple | set | frozenset) and value and all(isinstance(x, Set) for x in value):
-        labels = {_key(label): label for member in _limited(value) for label in _items(member, 1)}
+        labels = {_key(label): label for member in _limited(value) for label in _items(member, 1, remarks)}
         places = {key: place for place, key in enumerate(sorted(labels))}
-        sets = sorted([places[_key(label)] for label in _items(member, 1)] for member in value)
+        sets = sorted([places[_key(label)] for label in _items(member, 1, remarks)] for member in value)
         return Hypergraph([labels[key] for key in places], sets).data()
     if _is(value, "pandas", "DataFrame"):
-        return _incidence_frame(value)
+        return _incidence_frame(value, remarks)
     rows = value.tolist() if _is(value, "numpy", "ndarray") and value.ndim == 2 else value
     if not (isinstance(rows, list) and rows and all(isinstance(row, list | tuple) for row in rows)):
         return None
     return _incidence(rows, range(1, len(rows[0]) + 1))
 
 
-def _incidence_frame(frame: Any) -> Data | None:
+def _incidence_frame(frame: Any, remarks: list[str]) -> Data | None:
     """The columns name the points, unless they are only numbered. Leading columns of text name the sets."""
     start = next((i for i in range(frame.shape[1]) if not _names_rows(frame.iloc[:, i])), 0)
     table = frame.iloc[:, start:]
     names = list(table.columns)
-    numbered = names == list(range(start, frame.shape[1]))
-    labels = range(1, len(names) + 1) if numbered else [n if type(n) is int else from_python(str(n)) for n in names]
+    if names and folded(str(names[0])) in INDEX_NAMES and table.iloc[:, 0].is_unique:
+        return None  # in two rows, their numbers look like a point's column
+    if start:
+        remarks.append(f"left out column{'s' * (start > 1)} {listed(frame.columns[:start])}, as naming the sets")
+    labels: Sequence[Data]
+    if list(frame.columns) == list(range(frame.shape[1])) and frame.columns.name is None:
+        labels = range(1, len(names) + 1)
+        remarks.append("the columns are only numbered, so the points are counted from 1")
+    else:
+        try:
+            labels = [from_python(name if isinstance(name, numbers.Number | tuple) else str(name)) for name in names]
+        except InputError:  # such as NaN; the frame may still hold points
+            return None
     is_whole = len(set(map(_key, labels))) == len(names) and not table.isna().any(axis=None)
     return _incidence(table.to_numpy(object).tolist(), labels) if is_whole else None
 
@@ -84,7 +99,7 @@ def _is(value: object, module: str, *names: str) -> bool:
     return library is not None and isinstance(value, tuple(getattr(library, name) for name in names))
 
 
-def _convert(value: Any, depth: int) -> Data:
+def _convert(value: Any, depth: int, remarks: list[str]) -> Data:
     if depth > limits.NESTING:
         raise InputError(f"the value is nested more than {limits.NESTING} deep, or holds itself")
     if isinstance(value, bool):
@@ -96,14 +111,14 @@ def _convert(value: Any, depth: int) -> Data:
     if isinstance(value, str):
         return {"text": unicodedata.normalize("NFC", str.__str__(value))}
     if isinstance(value, tuple) or _is(value, "sympy", "Tuple", "Point"):
-        items = _items(value, depth)
+        items = _items(value, depth, remarks)
         if not items:
             raise InputError("a point needs at least one coordinate; pass [] for an empty list")
         return items[0] if len(items) == 1 else {"point": items}
     if isinstance(value, list | range):
-        return {"list": _items(value, depth)}
+        return {"list": _items(value, depth, remarks)}
     if isinstance(value, set | frozenset) or _is(value, "sympy", "FiniteSet"):
-        by_key = {_key(item): item for item in _items(value, depth)}
+        by_key = {_key(item): item for item in _items(value, depth, remarks)}
         return {"set": [by_key[key] for key in sorted(by_key)]}
     if isinstance(value, Decimal) or _is(value, "numpy", "floating"):
         return _decimal(str(value))
@@ -118,13 +133,13 @@ def _convert(value: Any, depth: int) -> Data:
     if _is(value, "sympy", "Float"):
         return _decimal(float_text(value))
     if _is(value, "numpy", "ndarray"):
-        return _array(value, depth)
+        return _array(value, depth, remarks)
     if _is(value, "pandas", "DataFrame"):
-        return _frame(value)
+        return _frame(value, remarks)
     if _is(value, "pandas", "Series", "Index"):
-        return _array(value.to_numpy(), depth)
+        return _array(value.to_numpy(), depth, remarks)
     if _is(value, "networkx", "Graph"):
-        return _graph(value, depth)
+        return _graph(value, depth, remarks)
     raise InputError(_refusal(value))
 
 
@@ -151,8 +166,8 @@ def _limited(values: Any) -> Any:
     return values
 
 
-def _items(values: Any, depth: int) -> list[Data]:
-    return [_convert(value, depth + 1) for value in _limited(values)]
+def _items(values: Any, depth: int, remarks: list[str]) -> list[Data]:
+    return [_convert(value, depth + 1, remarks) for value in _limited(values)]
 
 
 def _key(item: Data) -> tuple[int, int, str]:
@@ -160,7 +175,7 @@ def _key(item: Data) -> tuple[int, int, str]:
     return (0, item, "") if type(item) is int else (1, 0, json.dumps(item))
 
 
-def _array(array: Any, depth: int) -> Data:
+def _array(array: Any, depth: int, remarks: list[str]) -> Data:
     """A vector is a list, and a matrix is a list of points, one for each row."""
     import numpy as np
 
@@ -168,24 +183,22 @@ def _array(array: Any, depth: int) -> Data:
         raise InputError("the array has masked entries; remove their rows or fill them")
     array = np.asarray(array)
     if array.ndim == 0:
-        return _convert(array[()], depth + 1)
+        return _convert(array[()], depth + 1, remarks)
     if array.ndim != 2 or not len(_limited(array)):
-        return {"list": _items(array, depth)}
+        return {"list": _items(array, depth, remarks)}
     if array.dtype.kind not in "biuf" or not array.shape[1]:
-        return {"list": [_convert(tuple(row), depth + 1) for row in array]}
+        return {"list": [_convert(tuple(row), depth + 1, remarks) for row in array]}
     return _table([_numbers(_cells(column)) for column in (array.astype(int) if array.dtype.kind == "b" else array).T])
 
 
-def _frame(frame: Any) -> Data:
+def _frame(frame: Any, remarks: list[str]) -> Data:
     """The points that `points` reads from the frame's CSV file."""
     if not len(_limited(frame)):
         return {"list": []}
     names = list(map(str, frame.columns))
     columns = {i: _cells(frame.iloc[:, i].to_numpy()) for i in range(len(names))}
     reasons = left_out(names, columns)
-    for cell in (cell for i in reasons for cell in frame.iloc[:, i]):
-        if _is(cell, "sympy", "Expr") and not cell.is_Number:  # it prints as text, and is meant as a coordinate
-            raise InputError(_refusal(cell))
+    remarks += [f"left out column {names[i] or i + 1}, which {why}" for i, why in reasons.items() if why]
     coordinates = [_numbers(cells) for i, cells in columns.items() if i not in reasons]
     if not coordinates:
         raise InputError("the data frame has no column of numbers to give the coordinates")
@@ -194,7 +207,17 @@ def _frame(frame: Any) -> Data:
 
 def _cells(column: Any) -> list[str]:
     """A float32 must print itself: as a Python float, its 0.1 would be 0.10000000149011612."""
+    if column.dtype == object:
+        return list(map(_cell, column))
     return list(map(str, column.tolist() if column.dtype.kind in "iu" or column.dtype == float else column))
+
+
+def _cell(value: object) -> str:
+    """A number of another library may print itself rounded, or as a word. A NaN may be a gap in a column of text."""
+    is_foreign = (
+        hasattr(value, "__float__") and not isinstance(value, int | float) and not _is(value, "numpy", "generic")
+    )
+    return str(_convert(value, 0, []) if is_foreign else value)
 
 
 def _numbers(cells: list[str]) -> list[Data]:
@@ -205,12 +228,14 @@ def _table(columns: list[list[Data]]) -> Data:
     return {"table": list(map(list, zip(*columns, strict=True)))}
 
 
-def _graph(graph: Any, depth: int) -> Data:
+def _graph(graph: Any, depth: int, remarks: list[str]) -> Data:
     if graph.is_directed():
         raise InputError("the graph is directed; pass G.to_undirected() if the directions do not matter")
-    vertices = _items(graph, depth)
+    vertices = _items(graph, depth, remarks)
     if len(set(map(_key, vertices))) < len(vertices):
         raise InputError("two vertices have the same exact value, as 1 and (1,) do; relabel the graph")
+    if loops := sum(vertex in around for vertex, around in graph.adjacency()):
+        remarks.append(f"dropped {counted(loops, 'loop')}")
     index = {vertex: i for i, vertex in enumerate(graph)}
     edges = [end for u, around in graph.adjacency() for v in around if index[u] < index[v] for end in (u, v)]
     return {"graph": {"vertices": vertices, "edges": [index[end] for end in edges]}}

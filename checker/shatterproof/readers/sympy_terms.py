@@ -1,6 +1,7 @@
 """A sympy expression as a definition in the claim language. Its tree is walked; sympy parses and prints nothing."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -26,7 +27,7 @@ _ASSUMPTIONS = {
 }
 """Each stands before those that it implies."""
 _RESERVED = re.compile(r"let|family|claim|refute|for|where|in|forall|exists|not|and|or|implies|iff|mod|if|then|else")
-_COORDINATE = re.compile(r"[xyz]|x_?\d+")
+_COORDINATES = [re.compile(style) for style in ("[xyz]", r"x\d+", r"x_\d+")]
 
 
 class Defined(NamedTuple):
@@ -37,13 +38,12 @@ class Defined(NamedTuple):
 
 def definition(name: str, value: Any, keywords: Collection[str]) -> Defined:
     """An inequality is a family, and so is a `Lambda` from the point to one. Anything else is a `let`."""
+    _require_plain_symbols(value)
     is_lambda = isinstance(value, sympy.Lambda)
     body, free = value.expr if is_lambda else value, _in_order(value.free_symbols)
     writer = _Writer(_in_order(value.atoms(sympy.Symbol)), keywords)
     if free and isinstance(body, Boolean) and not body.is_Symbol:
-        point = list(value.variables) if is_lambda else [x for x in free if _COORDINATE.fullmatch(x.name)]
-        if not point:
-            raise InputError("name the point's coordinates x, y, z or x1, x2, ..., or pass Lambda(POINT, INEQUALITY)")
+        point = list(value.variables) if is_lambda else _point(free)
         return Defined(writer.family(name, point, body, [x for x in free if x not in point]))
     if is_lambda and free:
         raise InputError(f"the Lambda has the free symbol {free[0].name}; make it an argument, or give it a value")
@@ -52,9 +52,34 @@ def definition(name: str, value: Any, keywords: Collection[str]) -> Defined:
     return Defined(f"let {head} = {writer.text(body)}", () if is_lambda else tuple(arguments))
 
 
+def _require_plain_symbols(value: Any) -> None:
+    """Free symbols go by their names, and sympy keeps two of one name apart if their assumptions differ."""
+    for symbol in value.free_symbols | value.atoms(sympy.Indexed, sympy.Idx, sympy.MatrixSymbol):
+        if not isinstance(symbol, sympy.Symbol):
+            raise InputError(f"the claim language has nothing for this {type(symbol).__name__}; use plain symbols")
+    for name, count in Counter(map(_name, value.free_symbols)).items():
+        if count > 1:
+            raise InputError(f"two different symbols have the name {name}; use one of them, or rename one")
+
+
+def _name(symbol: Any) -> str:
+    name = re.sub(r"^(?=\d|$)", "_", re.sub(r"\W", "_", re.sub(r"[\\{}]", "", symbol.name)))  # n' is not n
+    return f"{name}_" if _RESERVED.fullmatch(name) else name
+
+
+def _point(symbols: Sequence[Any]) -> list[Any]:
+    """Those that are named as coordinates, all in one style: beside x, the symbol x0 may well be a parameter."""
+    points = [point for style in _COORDINATES if (point := [x for x in symbols if style.fullmatch(_name(x))])]
+    if len(points) != 1:
+        raise InputError(
+            "name the point's coordinates either x, y, z or x1, x2, ..., or pass Lambda(POINT, INEQUALITY)"
+        )
+    return points[0]
+
+
 def _in_order(symbols: Iterable[Any]) -> list[Any]:
     """By name, with x2 before x10."""
-    return sorted(symbols, key=lambda x: (re.sub(r"\d+", lambda digits: digits[0].zfill(9), x.name), x.sort_key()))
+    return sorted(symbols, key=lambda x: (re.sub(r"\d+", lambda digits: digits[0].zfill(9), _name(x)), x.sort_key()))
 
 
 def _assumed(symbol: Any) -> list[str]:
@@ -76,8 +101,8 @@ class _Writer:
     def __init__(self, symbols: Sequence[Any], keywords: Collection[str]) -> None:
         self.names: dict[Any, str] = {}
         for symbol in symbols:
-            name = re.sub(r"^(?=\d|$)", "_", re.sub(r"\W", "_", re.sub(r"[\\{}]", "", symbol.name)))  # n' is not n
-            while name in self.names.values() or _RESERVED.fullmatch(name):
+            name = _name(symbol)
+            while name in self.names.values():
                 name += "_"
             self.names[symbol] = name
         self._hidden, self._depth = {*keywords, *self.names.values()}, 0
@@ -125,7 +150,7 @@ class _Writer:
         if isinstance(node, sympy.Mul) or _is_divisor(node):
             factors = sympy.Mul.make_args(node)
             above = self._joined("*", (f for f in factors if not _is_divisor(f)), _PRODUCT) or "1"
-            return "/".join([above, *(self.text(1 / f, _POWER) for f in factors if _is_divisor(f))]), _PRODUCT
+            return "/".join([above, *(self.text(_inverse(f), _POWER) for f in factors if _is_divisor(f))]), _PRODUCT
         if isinstance(node, sympy.Pow):
             if node.exp is sympy.S.Half:
                 return f"{self._standard('sqrt')}({self.text(node.base)})", _ATOM
@@ -156,6 +181,11 @@ class _Writer:
             return " else ".join([*cases, self.text(node.args[-1].expr)]), _QUANTIFIED
         advice = "; end it with a case for True" if isinstance(node, sympy.Piecewise) else ""
         raise InputError(f"the claim language has nothing for this {type(node).__name__}{advice}")
+
+
+def _inverse(power: Any) -> Any:
+    """Unevaluated, since sympy would round a float's power."""
+    return power.base if power.exp == -1 else sympy.Pow(power.base, -power.exp, evaluate=False)
 
 
 def _is_divisor(node: Any) -> bool:

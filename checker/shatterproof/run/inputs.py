@@ -50,6 +50,10 @@ class Request:
     """Any number of claims, exactly one, or one term whose value is wanted."""
     defined: Mapping[str, str] = field(default_factory=dict)
     """The sympy expressions passed from Python, each as the text of a definition."""
+    notes: Mapping[str, str] = field(default_factory=dict)
+    """For some keys of `given`, how the value was read."""
+    only_systems: Mapping[str, str] = field(default_factory=dict)
+    """The names in `given` whose values can be read as set systems only, each with the reason."""
     identity: bytes = field(default_factory=lambda: os.urandom(16))
     """By this a worker recognises a request whose claims are asked for one at a time."""
 

@@ -56,8 +56,11 @@ def _claims(document: Document, request: Request) -> list[Claim]:
     """A value from Python that can be a set system is one, if it stands anywhere in place of a system."""
     claims = _scope(request).read(document.text, document.name)
     either = [name for name in request.given if as_a_system(name) in request.given]
-    places = SystemPlaces()
-    used = {name for claim in claims if either for each in lineage(claim) for name in places.keywords(each.formula)}
+    places, asked = SystemPlaces(), claims if either or request.only_systems else []
+    used = {name for claim in asked for each in lineage(claim) for name in places.keywords(each.formula)}
+    for name, reason in request.only_systems.items():
+        if name not in used:
+            raise InputError(f"keyword `{name}` stands nowhere in place of a set system, and otherwise: {reason}")
     return _scope(request, systems).read(document.text, document.name) if (systems := used & {*either}) else claims
 
 

@@ -1,6 +1,7 @@
 """The keyword arguments of the Python API, as data and definitions. This runs in the caller's process."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
@@ -17,6 +18,7 @@ _UNREAD = r'"[^"\n]*"|#.*'
 def with_keywords(request: Request, values: Mapping[str, Any]) -> Request:
     [typed] = request.documents
     given, defined, text = dict[str, Any](), dict[str, str](), typed.text
+    remarks, only_systems = defaultdict[str, list[str]](list), dict[str, str]()
     for name, value in values.items():
         with _naming(name):
             if is_symbolic(value):
@@ -24,9 +26,16 @@ def with_keywords(request: Request, values: Mapping[str, Any]) -> Request:
 
                 defined[name], variables = definition(name, value, values)
                 text = _applied(text, name, variables) if variables else text
-            else:
-                given |= _readings(name, value)
-    return replace(request, documents=[replace(typed, text=text)], given=given, defined=defined)
+            elif (system := system_from_python(value, remarks[as_a_system(name)])) is None:
+                given[name] = from_python(value, remarks[name])
+            else:  # it has two readings, and the claim's use of the name picks one
+                try:
+                    given |= {name: from_python(value, remarks[name]), as_a_system(name): system}
+                except InputError as error:  # such as a frame of truth values, which are no coordinates
+                    given[name], remarks[name], only_systems[name] = system, remarks[as_a_system(name)], error.message
+    notes = {key: f"{key}: {'; '.join(dict.fromkeys(said))}" for key, said in remarks.items() if said}
+    documents = [replace(typed, text=text)]
+    return replace(request, documents=documents, given=given, notes=notes, only_systems=only_systems, defined=defined)
 
 
 @contextmanager
@@ -37,16 +46,6 @@ def _naming(keyword: str) -> Iterator[None]:
         raise InputError(f"keyword `{keyword}`: {error.message}") from None
 
 
-def _readings(name: str, value: Any) -> dict[str, Any]:
-    """The value as it is, and also as a set system if it can be one. The claim's use of the name picks one."""
-    if (system := system_from_python(value)) is None:
-        return {name: from_python(value)}
-    try:
-        return {name: from_python(value), as_a_system(name): system}
-    except InputError:  # a frame of truth values, which are no coordinates
-        return {name: system}
-
-
 def _applied(text: str, name: str, variables: tuple[str, ...]) -> str:
     """An expression in n and d is written `f` in the claim, and defined as `f(d, n)`."""
     orders: set[tuple[str, ...]] = set()
@@ -54,10 +53,10 @@ def _applied(text: str, name: str, variables: tuple[str, ...]) -> str:
     def applied(use: re.Match[str]) -> str:
         if not use["name"]:
             return use[0]
-        if not use["call"]:
-            return f"{name}({', '.join(variables)})"
-        orders.add(order := tuple(re.split(r"\s*,\s*", (use["plain"] or "").strip())))
-        if len(orders) == 1 and sorted(order) == sorted(variables):  # `f(n, d)` and `f(d, n)` cannot both be f
+        order = tuple(re.split(r"\s*,\s*", (use["plain"] or "").strip())) if use["call"] else ()
+        orders.add(order)
+        is_itself = not order or sorted(order) == sorted(variables)
+        if is_itself and (len(orders) == 1 or len(variables) == 1):  # `f = f(d, n)` may be meant to swap n and d
             return f"{name}({', '.join(variables)})"
         if len(variables) > 1:
             raise InputError(f"pass Lambda(({', '.join(variables)}), ...), to say in what order it takes its arguments")

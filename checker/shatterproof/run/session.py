@@ -56,9 +56,9 @@ class _Elsewhere:
 
 
 class Session:
-    def __init__(self, options: Options, given: Mapping[str, Json]) -> None:
+    def __init__(self, options: Options, given: Mapping[str, Json], notes: Mapping[str, str] | None = None) -> None:
         self.options = options
-        self._sources = Sources(given)
+        self._sources = Sources(given, notes)
         self._records = options.proofs and Records(options.proofs)
         self._search_cache = SearchCache()
         self._checker = Checker()

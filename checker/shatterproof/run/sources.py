@@ -21,8 +21,8 @@ from shatterproof.language.syntax import Node
 
 
 class Sources:
-    def __init__(self, given: Mapping[str, Json]) -> None:
-        self.given = given
+    def __init__(self, given: Mapping[str, Json], given_notes: Mapping[str, str] | None = None) -> None:
+        self.given, self._given_notes = given, given_notes or {}
         self.notes: dict[str, None] = {}
         """How the files were read, since the notes were last cleared."""
         self.files: dict[Path, None] = {}
@@ -51,6 +51,8 @@ class Sources:
         if function == "given":
             if path not in self.given:
                 raise InputError(f"no value named `{path}` was passed from Python")
+            if path in self._given_notes:
+                self.notes[self._given_notes[path]] = None
             return self.given[path]
         from shatterproof.readers import read
 

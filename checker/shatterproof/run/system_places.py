@@ -37,5 +37,11 @@ class SystemPlaces:
 
     def _free_systems(self, node: Node) -> set[str]:
         """The free variables that are used as systems. A bound one may have the name of an argument."""
-        own = {system.name for system in self._systems(node) if system.kind == "local"}
-        return own.union(*map(self._free_systems, node.args)) & node.free
+        found = {system.name for system in self._systems(node) if system.kind == "local"}
+        for arg in reversed(node.args):
+            if arg.kind == "binder":  # its domain lies outside the variable's scope
+                domain, *wheres = map(self._free_systems, arg.args)
+                found = found.union(*wheres) - {arg.name} | domain
+            else:
+                found |= self._free_systems(arg)
+        return found & node.free

@@ -58,7 +58,7 @@ def settle(request: Request, options: Options, part: slice, render: Render | Non
     if kept is None or kept[0] != key:
         _build_parser()
         allow(options.timeout * _statements(request) + OVERRUN_SECONDS)
-        kept = key, jobs_of(request), Session(options, request.given)
+        kept = key, jobs_of(request), Session(options, request.given, request.notes)
     _, jobs, session = kept
     if part.stop is not None:
         _kept.run = kept
