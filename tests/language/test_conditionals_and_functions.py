@@ -60,6 +60,10 @@ def test_the_new_words_are_still_names(claim):
         ("(if true then 1/0 else 1) = 1", "division by zero"),
         ("forall x in reals: (if x >= 0 then 1/x else 1)^2 > 0", "division by zero"),
         ("forall x in reals: x(x + 1) > 0", "`x` is a variable"),
+        (
+            "family F = { x in 1..2 : f(x) = 1 } for f in functions(1..2, 0..1)\nvc(F) = 2",
+            r"declare `f\[k\] in VALUES`",
+        ),
         ("let at_two(x) = x(2)\nat_two(1) > 0", "a number cannot be applied"),
         ("forall f in functions(1..2, 1..2): f(3) = 1", "no value at this argument"),
         ("function([1, 1], [1, 2]) = function([1], [1])", "one value for each distinct argument"),

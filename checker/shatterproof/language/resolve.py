@@ -44,6 +44,8 @@ class Resolver:
         self._depth = 0
         self._defining = ""
         self._recursion: _Recursion | None = None
+        self._over_functions: set[str] = set()
+        """The variables of a family whose ranges may hold functions."""
 
     def claim(self, tree: Tree, earlier: Mapping[str, Claim]) -> Claim:
         keyword, name, title, by, formula = tree.parts if tree.rule == "claim" else ("claim", None, None, None, tree)
@@ -143,12 +145,17 @@ class Resolver:
         name, *given = tree.parts
         others = {other: applicable for other, applicable in variables.items() if other != name}
         options = [self._make("option", part.rule, [self.node(part, others)], part) for part in given if part]
+        if any(option.name == "within" and _may_hold_functions(option.args[0]) for option in options):
+            self._over_functions.add(str(name))
         return self._make("variable", str(name), options, tree)
 
     def _call(self, tree: Tree, name: str, given: Sequence[Tree], variables: Variables) -> Node:
         if name in variables:
             if variables[name] is None:
                 raise self._error(f"`{name}` cannot stand here: {_SCOPES_IN_A_FAMILY}", tree)
+            if given and not variables[name] and name in self._over_functions:
+                advice = f"for a function on 1..k, declare `{name}[k] in VALUES` and write `{name}[i]`"
+                raise self._error(f"a family's variable cannot be applied: {advice}", tree)
             if given and not variables[name]:
                 raise self._error(f"`{name}` is a variable: write `{name}*(...)` or `{name}[i]`", tree)
             return self._applied(tree, self._make("local", name, [], tree), given, variables)

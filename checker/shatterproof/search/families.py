@@ -209,7 +209,8 @@ class _FamilyTasks:
     def _any_bound(self, family: Family) -> Work[None]:
         """Some number of points that is not shattered."""
         for n in range(1, MOST_POINTS + 1):
-            self._note_above(n, 2**n - 1, ended=False)
+            # No size is named, since the lower bound may pass it while this attempt lasts.
+            self._note("above", "the search for a size at which no set is shattered has not finished")
             if (yield from exclude(self._prover, family, n, 2**n - 1)):
                 return
         self._note_above(MOST_POINTS, 2**MOST_POINTS - 1, ended=True)
