@@ -33,6 +33,7 @@ from shatterproof.kernel.api import (
 from shatterproof.language.errors import InputError
 from shatterproof.language.syntax import Node
 from shatterproof.migrate.renumbering import OldClauses
+from shatterproof.migrate.shadowing import without_shadowing
 from shatterproof.migrate.steps import Old, Translator
 from shatterproof.search.derivations import Estimator
 from shatterproof.search.open_goals import OpenGoal, is_goal
@@ -68,6 +69,7 @@ def from_format_1(old: Old) -> tuple[dict[str, Json], str]:
     try:
         empty: Old = {key: old[key] for key in _KEPT if key in old} | {"format": FORMAT, "encoding": vars(_ENCODING)}
         stated = decode(empty | {"steps": []})
+        stated = replace(stated, definitions=tuple(map(without_shadowing, stated.definitions)))
         migration = _Migration(parsed_claim(stated.claim, stated.definitions), dict(stated.data))
         with migration.proof.in_force():
             steps = migration.steps(old["steps"], stated.answer)
