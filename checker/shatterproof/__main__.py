@@ -1,6 +1,7 @@
 """The entry point. Loading the command line takes long enough for Ctrl-C to come first."""
 
 import gc
+import os
 import sys
 
 _QUICK_COMMANDS = ["check"], ["eval"], ["verify"], ["explain"]
@@ -8,6 +9,9 @@ _QUICK_COMMANDS = ["check"], ["eval"], ["verify"], ["explain"]
 
 
 def main() -> None:
+    for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
+        if getattr(sys, name) is None:  # the caller has closed it
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     try:
         if sys.argv[1:2] in _QUICK_COMMANDS:
             from shatterproof.run import worker

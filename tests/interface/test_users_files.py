@@ -154,3 +154,10 @@ def test_output_to_a_full_disk_is_a_plain_error(arguments):
 def test_a_certificate_may_come_through_a_pipe(certificate):
     command = [sys.executable, "-m", "shatterproof", "verify", "/dev/stdin"]
     assert subprocess.run(command, input=certificate.read_bytes(), capture_output=True).stdout.startswith(b"proved")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a shell that closes streams")
+@pytest.mark.parametrize(("rest", "code"), [("check - <&-", 2), ("check true >&-", 0), ("check false >&- 2>&-", 1)])
+def test_a_closed_stream_is_an_empty_one(rest, code):
+    done = subprocess.run(["sh", "-c", f'"$0" -m shatterproof {rest}', sys.executable], capture_output=True, text=True)
+    assert (done.returncode, "Traceback" in done.stderr) == (code, False)
