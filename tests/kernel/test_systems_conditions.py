@@ -25,6 +25,8 @@ def grounding(text, definitions=()):
         "exists w in 0..inf: count(j in 1..1: exists k in 0..1: (k = 0 and w = 0) or 1/(1 - k) < 0) = 1",
         "exists w in 0..inf: w in [0, (1, 2)]",
         "exists w in 0..inf: w in (if w < 5 then [0, (1, 2)] else [0])",
+        "exists w in -inf..inf: binom(inf, w) = 0",
+        "exists w in -inf..inf: sauer(inf, w) = 0",
     ],
 )
 def test_an_example_is_not_held_to_conditions_that_a_number_escapes(inner):

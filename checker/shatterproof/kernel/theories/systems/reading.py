@@ -36,6 +36,9 @@ from shatterproof.kernel.theories.systems.terms import (
 )
 from shatterproof.language.syntax import QUANTIFIERS, Definition, Node
 
+_EXACT = ("/", "mod", "..", "sqrt", "ln", "log2", "factorial", "systems")
+"""The functions whose conditions on symbolic numbers fail just where they have no value."""
+
 
 def _has_terms(*values: Value) -> bool:
     return any(isinstance(v, SetTerm | FiniteSets) or (isinstance(v, Cases) and _has_terms(*v.values)) for v in values)
@@ -57,16 +60,12 @@ class SetReading(Sets, Evaluator):
         self.inexact = 0
         """Grows with each term that cannot be read, or whose conditions may fail where it has a value.
 
-        Those of x^n do for x < 0. And a loop or a comparison of lists stops early on numbers, before an error that it
-        meets on symbols. Only the conditions of sets, and of arithmetic other than powers, are taken to be exact.
+        Those of x^n do for x < 0. And numbers may escape an error that is met on symbols, as in `binom(inf, k)` or in a
+        loop that stops early. So no error is taken to be exact, and no conditions but those of sets and of `_EXACT`.
         """
 
     def _inexactly(self, compute: Callable[[Conditions], Value], wd: Conditions) -> Value:
-        try:
-            value, failure = with_failure(compute)
-        except Undefined:
-            self.inexact += 1
-            raise
+        value, failure = with_failure(compute)
         self.inexact += failure is not False
         wd.fail_if(failure)
         return value
@@ -81,7 +80,7 @@ class SetReading(Sets, Evaluator):
     def value(self, node: Node, env: Env, wd: Conditions) -> Value:
         try:
             result = self._read(node, env, wd)
-        except Blocked:
+        except (Blocked, Undefined):
             self.inexact += 1
             raise
         if isinstance(result, SetTerm | Poly):
@@ -143,7 +142,7 @@ class SetReading(Sets, Evaluator):
         def compute(wd: Conditions) -> Value:
             return lift(function, wd, *args) if builtin.by_cases else function(wd, *args)
 
-        is_exact = name != "^" and all(is_extended(arg) or isinstance(arg, Poly) for arg in args)
+        is_exact = name in _EXACT and all(is_extended(arg) or isinstance(arg, Poly) for arg in args)
         return compute(wd) if is_exact else self._inexactly(compute, wd)
 
     def _on_terms(self, name: str, args: list[Value], wd: Conditions) -> Value:
