@@ -125,6 +125,13 @@ def test_dependence_is_rejected(body, reason):
     assert reason in refusal(body)
 
 
+def test_a_sum_of_squares_that_does_not_matter_lends_no_sign():
+    """Where it has a value it is the sum of the w[i]. That can be negative, and then two points are shattered."""
+    idle = "exists k in 1..2: k = 2 or sum(i in 1..d: sqrt(w[i])^2) > 0"
+    member = "x > a or sum(i in 1..d: w[i]) < 0 and x < a - 1"
+    assert "one inequality" in refusal(f"{{ x : ({idle}) and ({member}) }} for w[d], a")
+
+
 @pytest.mark.parametrize(("argument", "cell"), [("w", "v[1]"), ("[w]", "v[1][1]")])
 def test_a_family_inside_a_family_takes_no_vector(argument, cell):
     """Its parameter and w[1] would both be t1, and its growth would pass for a function of d alone."""

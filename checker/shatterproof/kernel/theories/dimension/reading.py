@@ -219,6 +219,8 @@ class _Reader(Evaluator):
         term = real(self.value(body, env, wd))
         if node.name == "sum":
             squared = (body.kind, body.name) == ("fold", "^") and self.value(body.args[1], env, wd) == 2
+            # The symbol keeps its sign even if this part proves not to matter, and sqrt(w)^2 is written as w.
+            self.require_defined(wd.failure, stated_by(self.premise))
             return self._sum(term, squared)
         self.needs.append(at_most(1, self.length or 0))
         sign = 1 if node.name == "max" else -1
