@@ -23,7 +23,7 @@ def test_every_rule_lemma_law_and_inference_is_among_the_originals():
     wanted = {feature for feature in features_of_the_format() if "=" in feature or "." not in feature}
     found = set().union(*(features_in(decode(original(pair))) for pair in PAIRS))
     assert {original(pair)["verdict"] for pair in PAIRS} == {"proved"}
-    assert wanted - found == {"Answer.verdict=refuted", "Answer.verdict=unknown", "FileSlice"}
+    assert wanted - found == {"Answer.verdict=refuted", "Answer.verdict=unknown"}
 
 
 @pytest.mark.parametrize("pair", PAIRS, ids=lambda pair: pair[0][-40:])
