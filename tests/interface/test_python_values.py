@@ -44,7 +44,11 @@ def test_an_unknown_has_no_witness():
 
 
 @pytest.mark.parametrize(
-    "value", [ROWS, np.array(ROWS), np.array(ROWS, bool), np.array(ROWS, float), [tuple(row) for row in ROWS]]
+    "value",
+    [
+        *(ROWS, np.array(ROWS), np.array(ROWS, bool), np.array(ROWS, float), [tuple(row) for row in ROWS]),
+        *(list(np.array(ROWS)), [[cell > 0 for cell in row] for row in np.array(ROWS)]),
+    ],
 )
 def test_zeros_and_ones_are_a_system_where_one_should_stand(value):
     sp.assert_proved("vc(S) = 2 and size(S) = 4 and ground(S) = 1..3 and {1, 2} in S", S=value)
@@ -153,6 +157,7 @@ def test_no_column_of_numbers_is_taken_for_text():
         3 * sympy.Mod(x + 3, 4) + sympy.Mod(-x, 3) - sympy.Max(x, 1, -x) + abs(1 - x) * sympy.ceiling(x / 3),
         1 + sympy.Piecewise((1, x < 0), (x, sympy.Xor(x > 1, x > 5) & ~sympy.Eq(x, 3)), (7, True)),
         sympy.log(x, 2) + sympy.E + sympy.exp(-x) + sympy.sin(sympy.pi * x / 8) + sympy.factorial(x) - x * 0.25,
+        1 / sympy.log(x, 2, evaluate=False) + sympy.log(x + 1, 3, evaluate=False) ** 2,
         sympy.Product(sympy.Sum(i, (i, 1, n)), (n, 1, x)),
     ],
 )
@@ -210,6 +215,19 @@ def test_a_float_keeps_its_digits_in_sympy():
 
 def test_an_unevaluated_divisor_is_not_rounded():
     sp.assert_proved("f = 100", f=sympy.Pow(0.1, -2, evaluate=False))
+
+
+def test_a_long_coefficient_is_written_out():
+    sp.assert_proved("f(1) = 10^5000 + 1/3^10000", f=x * 10**5000 + sympy.Rational(1, 3**10000))
+
+
+def test_a_free_symbol_keeps_its_name_beside_a_bound_namesake():
+    index = sympy.Dummy("n")
+    sp.assert_proved("forall n in 1..3, n_ in 1..3: f = n*(n + 1)/2", f=sympy.Sum(index, (index, 1, n)))
+
+
+def test_a_claim_may_have_the_name_of_an_expression():
+    sp.assert_proved("claim bound: forall n in 1..3: n < bound", bound=n + 1)
 
 
 def test_a_symbol_is_only_a_name():

@@ -51,9 +51,17 @@ def system_from_python(value: Any, remarks: list[str]) -> Data | None:
     if _is(value, "pandas", "DataFrame"):
         return _incidence_frame(value, remarks)
     rows = value.tolist() if _is(value, "numpy", "ndarray") and value.ndim == 2 else value
-    if not (isinstance(rows, list) and rows and all(isinstance(row, list | tuple) for row in rows)):
+    if not (isinstance(rows, list) and rows and all(map(_is_row, rows))):
         return None
     return _incidence(rows, range(1, len(rows[0]) + 1))
+
+
+def _is_row(value: Any) -> bool:
+    return isinstance(value, list | tuple) or (_is(value, "numpy", "ndarray") and value.ndim == 1)
+
+
+def _is_bit(cell: object) -> bool:
+    return (isinstance(cell, numbers.Real) or _is(cell, "numpy", "bool_")) and cell in (0, 1)
 
 
 def _incidence_frame(frame: Any, remarks: list[str]) -> Data | None:
@@ -89,7 +97,7 @@ def _names_rows(column: Any) -> bool:
 
 def _incidence(rows: list[Any], labels: Sequence[Data]) -> Data | None:
     for row in _limited(rows):
-        if len(row) != len(labels) or not all(isinstance(cell, numbers.Real) and cell in (0, 1) for cell in row):
+        if len(row) != len(labels) or not all(map(_is_bit, row)):
             return None
     return Hypergraph(labels, [[i for i, cell in enumerate(row) if cell] for row in rows]).data()
 

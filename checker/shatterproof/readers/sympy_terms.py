@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 import sympy
@@ -41,7 +42,8 @@ def definition(name: str, value: Any, keywords: Collection[str]) -> Defined:
     _require_plain_symbols(value)
     is_lambda = isinstance(value, sympy.Lambda)
     body, free = value.expr if is_lambda else value, _in_order(value.free_symbols)
-    writer = _Writer(_in_order(value.atoms(sympy.Symbol)), keywords)
+    bound = _in_order(value.atoms(sympy.Symbol) - value.free_symbols)
+    writer = _Writer([*free, *bound], keywords)  # of two namesakes, the later is renamed
     if free and isinstance(body, Boolean) and not body.is_Symbol:
         point = list(value.variables) if is_lambda else _point(free)
         return Defined(writer.family(name, point, body, [x for x in free if x not in point]))
@@ -140,10 +142,10 @@ class _Writer:
             return self._standard(_CONSTANTS[node]), _ATOM
         if isinstance(node, sympy.Number | sympy.Mul) and node.as_coeff_Mul()[0].is_extended_negative:
             return f"-{self.text(-node, _PRODUCT)}", _SUM
-        if isinstance(node, sympy.Integer | sympy.Float):
-            return float_text(node) if node.is_Float else str(node), _ATOM
-        if isinstance(node, sympy.Rational):
-            return f"{node.p}/{node.q}", _PRODUCT
+        if isinstance(node, sympy.Float):
+            return float_text(node), _ATOM
+        if isinstance(node, sympy.Rational):  # unlike an int, a Decimal prints at any length
+            return (str(Decimal(node.p)), _ATOM) if node.q == 1 else (f"{Decimal(node.p)}/{Decimal(node.q)}", _PRODUCT)
         if isinstance(node, sympy.Add):
             first, *others = (self.text(term, _SUM) for term in node.as_ordered_terms())
             return first + "".join(f" - {term[1:]}" if term[0] == "-" else f" + {term}" for term in others), _SUM
@@ -155,7 +157,9 @@ class _Writer:
             if node.exp is sympy.S.Half:
                 return f"{self._standard('sqrt')}({self.text(node.base)})", _ATOM
             return self._joined("^", node.args, _ATOM), _POWER
-        if type(node) in _FUNCTIONS and (len(node.args) == 1 or not isinstance(node, sympy.log)):
+        if isinstance(node, sympy.log) and len(node.args) == 2:
+            return self._joined("/", (sympy.log(arg, evaluate=False) for arg in node.args), _ATOM), _PRODUCT
+        if type(node) in _FUNCTIONS:
             return f"{self._standard(_FUNCTIONS[type(node)])}({self._joined(', ', node.args, _SUM)})", _ATOM
         if isinstance(node, sympy.Mod):
             return f"({self._joined(' mod ', node.args, _POWER)})", _ATOM

@@ -11,8 +11,8 @@ from shatterproof.language.errors import InputError
 from shatterproof.readers.objects import from_python, is_symbolic, system_from_python
 from shatterproof.run.inputs import Request, as_a_system
 
-_UNREAD = r'"[^"\n]*"|#.*'
-"""Quotations and comments."""
+_UNREAD = r'"[^"\n]*"|#.*|\b(?:claim|refute) +\w+'
+"""Quotations, comments, and the name of a claim."""
 
 
 def with_keywords(request: Request, values: Mapping[str, Any]) -> Request:
@@ -67,5 +67,5 @@ def _applied(text: str, name: str, variables: tuple[str, ...]) -> str:
 
 
 def mentions(text: str, name: str) -> bool:
-    """Whether a name stands in a text, outside its comments and quotations."""
+    """Whether a name stands in a text, outside its comments, its quotations and the names of claims."""
     return any(name in piece for piece in re.findall(rf'given\(\s*"(\w+)"|{_UNREAD}|(\w+)', text))
