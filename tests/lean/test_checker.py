@@ -10,7 +10,7 @@ from shatterproof.language.errors import InputError
 from shatterproof.lean import sat, signs
 from shatterproof.lean.assembly import ORDERED_FIELD, PLACEHOLDER, _source, in_order
 from shatterproof.lean.development import Development, NotCovered
-from shatterproof.lean.formulas import text
+from shatterproof.lean.formulas import ZERO, text
 from shatterproof.lean.sign_certificates import numbered_symbol
 
 X, Y, Z = (("var", i) for i in range(3))
@@ -23,15 +23,15 @@ def development(native=False):
 
 def pigeons(holes, count):
     def sits(pigeon, hole):
-        return "atom", pigeon * holes + hole
+        return "lt", ZERO, ("var", pigeon * holes + hole)
 
     seated = (("any", *(sits(p, h) for h in range(holes))) for p in range(count))
     apart = (("not", ("and", sits(p, h), sits(q, h))) for h in range(holes) for p, q in combinations(range(count), 2))
     return "all", *seated, *apart
 
 
-def declarations(refute, formula, native=False, **options):
-    refute(dev := development(native), text(formula), formula, **options)
+def declarations(formula, native=False, **options):
+    signs.refutation(dev := development(native), text(formula), formula, **options)
     return "\n".join(declaration.text for declaration in dev.declarations.values())
 
 
@@ -43,18 +43,18 @@ def changed(source, old, new):
 @needs_lean
 def test_lean_accepts_certificates_and_refuses_each_forgery():
     x, y, z = (numbered_symbol(i).term for i in range(3))
-    crowded, cycle = declarations(sat.refutation, pigeons(2, 3)), declarations(signs.refutation, CYCLE)
+    crowded, cycle = declarations(pigeons(2, 3), lemmas=signs.Lemmas()), declarations(CYCLE)
     false_identity = signs.Lemmas([[(1, [y - x]), (1, [z - y])]])
     strict = "and", ("lt", X, Y), ("lt", Y, Z)
     inverse = signs.Lemmas([[(1, [x, z]), (-1, [x * z - 1]), (-1, [])]], [signs.Auxiliary([*z.symbols], inverted=x)])
-    with_inverse = declarations(signs.refutation, ("lt", X, X), lemmas=inverse)
-    honest = [crowded, cycle, with_inverse, declarations(sat.refutation, pigeons(3, 4), native=True)]
+    with_inverse = declarations(("lt", X, X), lemmas=inverse)
+    honest = [crowded, cycle, with_inverse, declarations(pigeons(3, 4), lemmas=signs.Lemmas(), native=True)]
     forged = [
-        changed(crowded, r"\(\.atom 0\)", "(.atom 1)"),
+        changed(crowded, r"\(\.var 0\)", "(.var 1)"),
         re.sub(r", nat_lit 0x\w+⟩", ", nat_lit 0⟩", crowded),
         cycle.replace("(.lt ", "(.le "),
         cycle.replace("(.eq (.var 2) (.var 0))", "(.eq (.var 2) (.var 1))"),
-        declarations(signs.refutation, strict, lemmas=false_identity),
+        declarations(strict, lemmas=false_identity),
         with_inverse.replace("(.lt (.var 0) (.var 0))", "(.lt (.var 1) (.var 1))"),
     ]
     files = in_order(["FieldDefs", "Signs", "Auxiliary", "SatText"])[0]
@@ -71,19 +71,17 @@ def test_lean_accepts_certificates_and_refuses_each_forgery():
 
 
 def test_what_can_be_satisfied_gets_no_certificate():
-    with pytest.raises(NotCovered, match="not refuted"):
-        declarations(sat.refutation, pigeons(3, 3))
     with pytest.raises(NotCovered, match="no sign lemmas were found"):
-        declarations(signs.refutation, CYCLE[:-1])
+        declarations(CYCLE[:-1])
     with pytest.raises(NotCovered, match="do not suffice"):
-        declarations(signs.refutation, CYCLE, lemmas=signs.Lemmas())
+        declarations(CYCLE, lemmas=signs.Lemmas())
 
 
 def test_a_large_proof_needs_compiled_evaluation(monkeypatch):
     monkeypatch.setattr(sat, "MOST_KERNEL_HINTS", 10)
     with pytest.raises(NotCovered, match="--native"):
-        declarations(sat.refutation, pigeons(3, 4))
-    assert "decide +native" in declarations(sat.refutation, pigeons(3, 4), native=True)
+        declarations(pigeons(3, 4), lemmas=signs.Lemmas())
+    assert "decide +native" in declarations(pigeons(3, 4), lemmas=signs.Lemmas(), native=True)
 
 
 @needs_lean

@@ -1,9 +1,14 @@
 """The general rules for upper bounds, as exported to Lean."""
 
-import pytest
-from running import assert_accepted, exported, needs_lean
+from dataclasses import replace
 
+import pytest
+from running import assert_accepted, exported, needs_lean, verified
+
+from shatterproof.kernel.api import verify
 from shatterproof.language.errors import InputError
+from shatterproof.lean.assembly import assemble
+from shatterproof.lean.export import export
 
 FAMILIES = """
 family lines = { (x, y) : a*x + b*y = c } for a, b, c where a != 0 or b != 0
@@ -37,6 +42,18 @@ def test_each_rule_is_exported_by_its_own_theorem(claim, theorem):
 def test_other_families_of_every_dimension_are_refused_by_name(family):
     with pytest.raises(InputError, match=rf"`{family}\(d\)` for all `d`"):
         exported(f"{FAMILIES}forall d in 1..inf: vc({family}(d)) <= 2*d + 2")
+
+
+def test_a_case_of_one_member_is_determined_by_no_other_family():
+    family = "family g = { (x, y) : (s = 0 and x > y) or (s = 1 and x >= a) or (s = 2 and y >= a) } for a, s in 0..2"
+    [growth] = verified(f"{family}\ngrowth(g, 9) <= 21")
+    text = assemble([export(verify(replace(growth.certificate, claim="vc(g) <= 3")))])
+    assert "(forall_mem_of_every trivial)" in text
+
+
+def test_an_empty_conjunction_gets_no_constructor():
+    text = exported("forall d in 1..0: vc(halfspaces(d)) = 0")
+    assert "⟨trivial⟩" not in text and "forall_mem_of_eq [] (by decide +kernel) trivial" in text
 
 
 @needs_lean

@@ -9,7 +9,7 @@ from shatterproof.lean.brackets import applied, infix, negated
 from shatterproof.lean.claims import LAST_SETTLERS, LAST_STATERS, first_covered
 from shatterproof.lean.development import Development, NotCovered
 from shatterproof.lean.families import family_term
-from shatterproof.lean.logic import MIRRORED, RELATIONS
+from shatterproof.lean.logic import MIRRORED, RELATIONS, against_numeral
 from shatterproof.lean.scopes import Scope, Substituted, inside, new_name, resolved, scope_of, value_of
 from shatterproof.lean.terms import natural
 from shatterproof.lean.ties import presented
@@ -96,14 +96,9 @@ class _Quantity:
     def equal(self, dev: Development, value: int, truth: bool) -> str:
         if truth:
             return f"(And.intro {self.at_least(dev, value, True)} {self.at_most(dev, value, True)})"
-        if self._is_below(dev, value):
+        if value_of(dev, against_numeral(self.call, "<", value), self.scope) is True:
             return f"(not_and_of_not_left _ {self.at_least(dev, value, False)})"
         return f"(not_and_of_not_right _ {self.at_most(dev, value, False)})"
-
-    def _is_below(self, dev: Development, value: int) -> bool:
-        below = replace(self.call, kind="number", name=str(value), args=(), definition=None)
-        comparison = replace(self.call, kind="chain", name="<", args=(self.call, below), definition=None)
-        return value_of(dev, comparison, self.scope) is True
 
 
 def _whole(dev: Development, node: Node, scope: Scope) -> int:

@@ -60,8 +60,8 @@ def listed(items: Iterable[object]) -> str:
 
 
 def anonymous(*parts: str) -> str:
-    """An anonymous constructor."""
-    return f"⟨{', '.join(parts)}⟩"
+    """An anonymous constructor, for nested pairs. One part alone is no pair, and stands for itself."""
+    return parts[0] if len(parts) == 1 else f"⟨{', '.join(parts)}⟩"
 
 
 def nth(index: int) -> str:
@@ -71,4 +71,10 @@ def nth(index: int) -> str:
 
 def for_each(proofs: Sequence[str]) -> str:
     """A proof about all items of a list, from one about each."""
-    return "(forall_mem_of_every ⟨" + "".join(f"\n{indent(proof, '    ')}," for proof in proofs) + " trivial⟩)"
+    lines = "".join(f"\n{indent(proof, '    ')}," for proof in proofs)
+    return f"(forall_mem_of_every ⟨{lines} trivial⟩)" if proofs else for_each_in_line(())
+
+
+def for_each_in_line(proofs: Iterable[str]) -> str:
+    """As `for_each`, for short proofs."""
+    return f"(forall_mem_of_every {anonymous(*proofs, 'trivial')})"

@@ -25,9 +25,10 @@ from shatterproof.kernel.api import (
     total,
 )
 from shatterproof.lean import formulas
-from shatterproof.lean.development import Development, NotCovered, proves
+from shatterproof.lean.brackets import listed
+from shatterproof.lean.development import Development, NotCovered, proves, proves_rule
 from shatterproof.lean.formulas import TOP, ZERO, Formula, text
-from shatterproof.lean.sign_certificates import common_denominator, list_text
+from shatterproof.lean.sign_certificates import common_denominator
 from shatterproof.lean.signs import refutation
 from shatterproof.lean.trials import Trials, all_below, any_pair, at_member, at_point, le_at, texts
 
@@ -54,11 +55,8 @@ class LinearForm:
         return 0 if n <= len(self.features) + len(self.keys) else 2 if self.affine and self.rest == 0 else 1
 
 
-@proves(GrowthAtMost)
-def by_cases(dev: Development, fact: GrowthAtMost, accepted: Accepted | None) -> str:
-    step, family = accepted and accepted.step, fact.subject
-    if not isinstance(step, ByCases) or not isinstance(family, Family):
-        raise NotCovered
+@proves_rule(ByCases)
+def by_cases(dev: Development, fact: GrowthAtMost, family: Family, step: ByCases) -> str:
     dev.view(family)
     members = [Inequalities(family, branch) for branch in family.branches]
     if isinstance(step.split, ExtremePoints):
@@ -112,7 +110,7 @@ def by_linear_form(dev: Development, fact: GrowthAtMost, family: Family, form: L
     trials, view = Trials(family), dev.view(family)
     terms, factors = without_fractions(trials, (form.rest, *form.features), form.coefficients)
     keys = list(map(trials.in_point, _whole(form.keys)))
-    pairs = list_text(f"({text(scale)}, {texts(others)})" for scale, *others in factors)
+    pairs = listed(f"({text(scale)}, {texts(others)})" for scale, *others in factors)
     fields = f".{form.relation}", texts(terms[1:]), text(terms[0]), texts(keys), str(form.affine).lower(), pairs
     name = dev.define("form", "PolynomialForm", f"⟨{', '.join(fields)}⟩")
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
 
-from shatterproof.kernel.api import Env, exact_set
+from shatterproof.kernel.api import Env
 from shatterproof.language.syntax import QUANTIFIERS, Node
 from shatterproof.lean.brackets import anonymous, applied, listed
 from shatterproof.lean.development import Development, NotCovered
-from shatterproof.lean.logic import body_of, compound, in_pairs, range_of
+from shatterproof.lean.logic import body_of, compound, in_pairs, numerals_in, range_of
 from shatterproof.lean.scopes import Bindings, Scope, not_covered, resolved, scope_of, value_of
 from shatterproof.lean.terms import written_out
 
@@ -50,7 +51,7 @@ def statement(dev: Development, node: Node, scope: Scope) -> str:
     node, scope = resolved(node, scope, through_definitions=False)
 
     def asked(staters: list[Stater]) -> list[Callable[[], str | None]]:
-        return [lambda stater=stater: stater(dev, node, scope) for stater in staters]  # type: ignore[misc]
+        return [partial(stater, dev, node, scope) for stater in staters]
 
     def by_parts() -> str | None:
         if (inner := resolved(node, scope))[0] is not node:
@@ -69,9 +70,6 @@ def _proof(dev: Development, node: Node, scope: Scope, truth: bool) -> str:
     node, scope = resolved(node, scope, through_definitions=False)
     env = Bindings(dev, node, scope)
 
-    def asked(settlers: list[Settler]) -> list[Callable[[], str | None]]:
-        return [lambda settler=settler: settler(dev, node, env, truth) for settler in settlers]  # type: ignore[misc]
-
     def by_parts() -> str | None:
         if (inner := resolved(node, scope))[0] is not node:
             return _proof(dev, *inner, truth)
@@ -80,7 +78,8 @@ def _proof(dev: Development, node: Node, scope: Scope, truth: bool) -> str:
     for settler in _SETTLERS:  # its refusal is final: the statement is in its own terms, which no other proof would fit
         if (proof := settler(dev, node, env, truth)) is not None:
             return f"({proof})"
-    return f"({first_covered(dev, [by_parts, *asked(LAST_SETTLERS)], node)})"
+    last = (partial(settler, dev, node, env, truth) for settler in LAST_SETTLERS)
+    return f"({first_covered(dev, [by_parts, *last], node)})"
 
 
 def _truth(dev: Development, node: Node, scope: Scope) -> bool | None:
@@ -93,15 +92,13 @@ def _truth(dev: Development, node: Node, scope: Scope) -> bool | None:
 def _some(dev: Development, node: Node, cases: Iterable[tuple[Node, Scope, bool, Callable[[str], str]]]) -> str:
     """From the first part that has the truth value wanted of it. Parts that the facts leave open are tried last."""
 
+    def used(part: Node, scope: Scope, wanted: bool, use: Callable[[str], str]) -> str:
+        return use(_proof(dev, part, scope, wanted))
+
     def ways() -> Iterable[Callable[[], str]]:
         later = []
         for part, scope, wanted, use in cases:
-
-            def way(
-                part: Node = part, scope: Scope = scope, wanted: bool = wanted, use: Callable[[str], str] = use
-            ) -> str:
-                return use(_proof(dev, part, scope, wanted))
-
+            way = partial(used, part, scope, wanted, use)
             if (found := _truth(dev, part, scope)) == wanted:
                 yield way
             elif found is None:
@@ -152,14 +149,10 @@ def _quantifier(dev: Development, node: Node, scope: Scope, truth: bool) -> str:
         return _written_out(dev, node, list(written_out(binder, scope)), truth)
     if domain.most - domain.least > _MOST_CASES and domain.startswith("interval"):
         raise NotCovered(f"`{binder.text}`, which has more than {_MOST_CASES:,} cases")
-    literal, outer = resolved(binder.args[0], scope)
-    if literal.kind == "builtin":
-        items = [value_of(dev, item, outer) for item in literal.args]
-    else:
-        items = list(exact_set(value_of(dev, literal, outer)).items)
-    scopes = {str(item): {**scope, binder.name: str(item)} for item in items}
+    items = numerals_in(dev, binder, scope)
+    scopes = {item: {**scope, binder.name: item} for item in items}
     if is_forall == truth:
-        proofs = [f"\n    {_proof(dev, body, scopes[str(item)], truth)}" for item in items]
+        proofs = [f"\n    {_proof(dev, body, scopes[item], truth)}" for item in items]
         lemma = "forall_mem_of_eq" if truth else "not_exists_mem_of_eq"
         return f"{lemma} {listed(items)} (by decide +kernel) {anonymous(*proofs, 'trivial')}"
     use = "not_forall_mem {} (by decide +kernel) {{}}" if is_forall else "⟨{}, by decide +kernel, {{}}⟩"

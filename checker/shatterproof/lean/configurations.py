@@ -13,7 +13,6 @@ from shatterproof.kernel.api import (
     Value,
     Witnessed,
     coordinates,
-    exact_set,
     is_truth,
     items,
     real,
@@ -22,11 +21,11 @@ from shatterproof.kernel.api import (
 )
 from shatterproof.language.syntax import QUANTIFIERS, Node
 from shatterproof.lean.bounds import not_shattering
-from shatterproof.lean.brackets import applied, infix, negated
+from shatterproof.lean.brackets import applied, for_each_in_line, infix, negated
 from shatterproof.lean.claims import proof_of, settles, statement, states
 from shatterproof.lean.development import Development, NotCovered
 from shatterproof.lean.formulas import BOT, TOP
-from shatterproof.lean.logic import body_of, in_pairs, range_of
+from shatterproof.lean.logic import body_of, in_pairs, numerals_in, range_of
 from shatterproof.lean.point_lists import (
     Configuration,
     Given,
@@ -36,7 +35,6 @@ from shatterproof.lean.point_lists import (
     leaf_statement,
     listed_points,
     over_field,
-    symbolic_value,
 )
 from shatterproof.lean.scopes import (
     Bindings,
@@ -142,8 +140,7 @@ def _settle(dev: Development, node: Node, env: Env, truth: bool) -> str | None:
 
 
 def _witness_values(dev: Development, name: str) -> Iterator[Value]:
-    facts = (fact for accepted in dev.proof.steps.values() for fact in accepted.facts if isinstance(fact, Witnessed))
-    return (fact.values[name] for fact in facts if name in fact.values)
+    return (fact.values[name] for fact in dev.facts(Witnessed) if name in fact.values)
 
 
 def _at_some_size(dev: Development, node: Node, scope: Scope) -> str:
@@ -202,8 +199,8 @@ def _of_given_points(dev: Development, kind: str, node: Node, scope: Scope, trut
     stated = statement(dev, node, scope)
     if kind == "radon" and truth and len(points) >= d + 2:
         dev.need("Radon", "Cases")
-        lengths = f"forall_mem_of_every ⟨{'rfl, ' * len(points)}trivial⟩"
-        return f"hasRadonPartition (d := {d}) ({lengths}) (Nat.le_of_ble_eq_true rfl)"
+        lengths = for_each_in_line(["rfl"] * len(points))
+        return f"hasRadonPartition (d := {d}) {lengths} (Nat.le_of_ble_eq_true rfl)"
     problem = Skolemisation(dev, d)
     meaning = _leaf(problem, kind, node, scope)
     for goal in problem.goals:
@@ -252,18 +249,14 @@ def _meaning(problem: Skolemisation, node: Node, scope: Scope) -> Meaning:
         for other in reversed(others):
             meaning = _joined("and" if node.name == "forall" else "or", other, meaning)
         return meaning
-    domain, outer = resolved(binder.args[0], scope)
-    if domain.kind == "builtin":
-        values = [value_of(dev, item, outer) for item in domain.args]
-    else:
-        values = list(exact_set(value_of(dev, domain, outer)).items)
-    return _over_list(node.name, (_meaning(problem, body, {**scope, binder.name: str(value)}) for value in values))
+    scopes = ({**scope, binder.name: item} for item in numerals_in(dev, binder, scope))
+    return _over_list(node.name, (_meaning(problem, body, inner) for inner in scopes))
 
 
 def _leaf(problem: Skolemisation, kind: str, node: Node, scope: Scope) -> Meaning:
     dev = problem.dev
     if kind == "comparison":
-        truth = symbolic_value(dev, node, scope)
+        truth = value_of(dev, node, scope)
         assert is_truth(truth)
         return problem.comparison(truth, statement(dev, node, scope))
     lists = [listed_points(dev, part, scope) for part in node.args[kind in ("shatters", "realizes") :]]

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from textwrap import indent
 
 from shatterproof.kernel.api import INF, Family, Value, collection, exact_set, is_rational, point_of, show
@@ -94,7 +93,7 @@ class DefinitionTie:
             "refine ⟨Presents.ground_iff ?_ ?_, ?_, ?_⟩",
             f"· rintro _ {point}\n  exact ⟨rfl, by {self._agree([_DOMAIN], own)}⟩",
             f"· exact fun p inside => {anonymous(*_terms(self._point, 'x', given), 'rfl', *within)}",
-            f"· rintro A {anonymous(*member) if len(member) > 1 else 'same'}\n{indent(sound, '  ')}",
+            f"· rintro A {anonymous(*member)}\n{indent(sound, '  ')}",
             f"· exact {for_each(complete)}",
         ]
         return "by\n" + indent("\n".join(lines), "  ")
@@ -103,14 +102,14 @@ class DefinitionTie:
         """By cases on the finite parameters that are not in the row yet. Each case is a branch, or is not allowed."""
         chosen = list(zip(self._finite, row, strict=False))
         known = [f"h{place}" for place, (slot, _) in enumerate(chosen) if slot.index]
-        given = {slot: slot.text for slot in self._real} | {slot: _number(value) for slot, value in chosen}
+        given = {slot: slot.text for slot in self._real} | {slot: rational(value) for slot, value in chosen}
 
         def agree(*parts: int) -> str:
             return f"clear same; {self._agree(parts, given, row, known)}"
 
         if len(row) < len(self._finite):
             values = (slot := self._finite[len(row)]).values or ()
-            cases = joined("∨", (f"{slot.text} = {_number(value)}" for value in values), "False")
+            cases = joined("∨", (f"{slot.text} = {rational(value)}" for value in values), "False")
             patterns = " | ".join([f"h{len(row)}" if slot.index else "rfl"] * len(values)) or "⟨⟩"
             proofs = ("· " + indent(self._sound([*row, value], point, same), "  ")[2:] for value in values)
             return "\n".join([f"obtain {patterns} : {cases} := by {agree()}", *proofs])
@@ -125,12 +124,12 @@ class DefinitionTie:
 
     def _complete(self, row: Sequence[Value], point: Sequence[str]) -> str:
         given = {slot: f"t {place}" for place, slot in enumerate(self._real)}
-        given |= {slot: _number(value) for slot, value in zip(self._finite, row, strict=True)}
+        given |= {slot: rational(value) for slot, value in zip(self._finite, row, strict=True)}
         allowed = [f"by {self._agree([_CONSTRAINT], given, row)}"] * bool(self._parameters.condition)
         parts = [*_terms(self._parameters, "a", given), *allowed]
         given |= {slot: slot.text for slot in self._coordinates}
         each = f"fun {' '.join(point)} => by {self._agree(_ALL_PARTS, given, row)}"
-        return f"fun t allowed => {anonymous(*parts, each) if parts else each}"
+        return f"fun t allowed => {anonymous(*parts, each)}"
 
 
 def _names(declared: Declared, letter: str) -> list[str]:
@@ -145,7 +144,3 @@ def _term(name: str, variable: Variable, given: _Given) -> str:
     """For a variable, from one for each of its slots."""
     own = [text for slot, text in given.items() if slot.variable == name]
     return f"item ({listed(own)} : List K)" if variable.length else own[0]
-
-
-def _number(value: Value) -> str:
-    return rational(Fraction(str(value)))

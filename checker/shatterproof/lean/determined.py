@@ -1,6 +1,6 @@
 """Bounds that pass between a family and those that determine it: the rules `determined` and `determines`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from shatterproof.kernel.api import (
     Accepted,
@@ -23,19 +23,17 @@ from shatterproof.kernel.api import (
     value_at,
 )
 from shatterproof.lean.bounds import growth_at_most
-from shatterproof.lean.development import Development, NotCovered, proves, require_polynomial
+from shatterproof.lean.brackets import for_each_in_line, listed
+from shatterproof.lean.development import Development, NotCovered, proves, proves_rule, require_polynomial
 from shatterproof.lean.formulas import ZERO, Formula, Term, from_kernel, substituted, term_from_kernel, text
-from shatterproof.lean.sign_certificates import common_denominator, list_text
+from shatterproof.lean.sign_certificates import common_denominator
 from shatterproof.lean.signs import refutation, replayed
 from shatterproof.lean.trials import Trials, at_member, at_point, texts
 
 
-@proves(GrowthAtMost)
-def by_determined(dev: Development, fact: GrowthAtMost, accepted: Accepted | None) -> str:
-    step, family, n = accepted and accepted.step, fact.subject, fact.points
-    if not isinstance(step, Determined) or not isinstance(family, Family):
-        raise NotCovered
-    subfamilies = []
+@proves_rule(Determined)
+def by_determined(dev: Development, fact: GrowthAtMost, family: Family, step: Determined) -> str:
+    n, subfamilies = fact.points, []
     for subfamily, stated in zip(step.subfamilies, step.bounds, strict=True):
         bounds = [integer(floor_of(value_at(curve, n))) for curve in polynomials_over([N], len(stated), stated)]
         targets = (view.target(dev.proof.context()) for view in subfamily.views)
@@ -59,11 +57,7 @@ def by_determines(dev: Development, fact: GrowthAtLeast, accepted: Accepted | No
 def _determined(dev: Development, family: Family, n: int, m: int, subfamilies: Sequence[tuple[str, str]]) -> str:
     names, proofs = zip(*subfamilies, strict=True)
     theorem = f"{dev.view(family)}.growthAtMost_of_determined (K := K) (n := {n}) (m := {m})"
-    return f"{theorem} {list_text(names)} {_for_each(proofs)} (by decide +kernel)"
-
-
-def _for_each(proofs: Iterable[str]) -> str:
-    return f"(forall_mem_of_every ⟨{', '.join(proofs)}, trivial⟩)"
+    return f"{theorem} {listed(names)} {for_each_in_line(proofs)} (by decide +kernel)"
 
 
 def _subfamily(
@@ -73,8 +67,8 @@ def _subfamily(
     dev.need("Determined", "Cases")
     view, trials, indices = dev.view(family), Trials(family), [index for index, _ in subfamily.branches]
     others = [_Counterparts(dev, family, subfamily, place) for place in range(len(bounds))]
-    listed = list_text(other.text(bound) for other, bound in zip(others, bounds, strict=True))
-    name = dev.define("subfamily", "Subfamily", f"⟨{indices}, {listed}⟩")
+    views = listed(other.text(bound) for other, bound in zip(others, bounds, strict=True))
+    name = dev.define("subfamily", "Subfamily", f"⟨{indices}, {views}⟩")
 
     def differ(first: int, second: int) -> Formula:
         one, two = (trials.condition(family.branches[k].member) for k in (first, second))
@@ -89,10 +83,8 @@ def _subfamily(
     outside = (("and", ("and", trials.contains_at(0), c.mapped_at), ("not", c.in_domain())) for c in others)
     failure = "or", ("any", *outside), ("any", *map(fails, indices))
     lemmas = replayed(dev, subfamily.undetermined(dev.proof.context(), family), subfamily.argument)[0]
-    return (
-        name,
-        f"⟨{refutation(dev, f'{name}.failure {view}', failure, lemmas, trials.numbering())}, {_for_each(known)}⟩",
-    )
+    impossible = refutation(dev, f"{name}.failure {view}", failure, lemmas, trials.numbering())
+    return name, f"⟨{impossible}, {for_each_in_line(known)}⟩"
 
 
 class _Counterparts:
@@ -112,7 +104,7 @@ class _Counterparts:
             self._members[k] = chosen.branch, _polynomials(dev, chosen.parameters, family.branches[k].parameters)
 
     def text(self, bound: int) -> str:
-        members = list_text(f"({k}, {texts(parameters)})" for k, parameters in self._members)
+        members = listed(f"({k}, {texts(parameters)})" for k, parameters in self._members)
         return f"⟨{self._name}, {bound}, {text(self._mapped)}, {texts(self._image)}, {members}⟩"
 
     def in_domain(self) -> Formula:

@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import wraps
 from hashlib import sha256
 from typing import Any, TypeVar
 
@@ -18,6 +19,7 @@ from shatterproof.lean.assembly import ORDERED_FIELD, PLACEHOLDER, Declaration
 from shatterproof.lean.formulas import Numbering, from_kernel, text
 
 F = TypeVar("F", bound=Fact)
+S = TypeVar("S")
 Prover = Callable[["Development", F, Accepted | None], str]
 """Gives a Lean proof of a fact's statement, as a term or as `by ...`; or raises `NotCovered`."""
 Stater = Callable[["Development", F], str]
@@ -37,6 +39,23 @@ def proves(kind: type[F], order: int = 50) -> Callable[[Prover[F]], Prover[F]]:
         _PROVERS.setdefault(kind, []).append((order, prover))
         _PROVERS[kind].sort(key=lambda entry: (entry[0], entry[1].__module__))
         return prover
+
+    return enter
+
+
+def proves_rule(
+    rule: type[S],
+) -> Callable[[Callable[[Development, GrowthAtMost, Family, S], str]], Prover[GrowthAtMost]]:
+    """Enter a prover for the bounds that steps of one rule put on the growth of a family."""
+
+    def enter(prover: Callable[[Development, GrowthAtMost, Family, S], str]) -> Prover[GrowthAtMost]:
+        @wraps(prover)
+        def of_step(dev: Development, fact: GrowthAtMost, accepted: Accepted | None) -> str:
+            if not (accepted and isinstance(accepted.step, rule) and isinstance(fact.subject, Family)):
+                raise NotCovered
+            return prover(dev, fact, fact.subject, accepted.step)
+
+        return proves(GrowthAtMost)(of_step)
 
     return enter
 
@@ -108,10 +127,10 @@ class Development:
             self.memory["view", family] = self.define("view", "View", _view_text(family))
         return str(self.memory["view", family])
 
-    def facts(self, kind: type[F], subject: object) -> list[F]:
-        """Those that the steps of the proof give."""
+    def facts(self, kind: type[F], subject: object = None) -> list[F]:
+        """Those that the steps of the proof give: about one subject, or about any."""
         given = (fact for accepted in self.proof.steps.values() for fact in accepted.facts)
-        return [fact for fact in given if isinstance(fact, kind) and fact.subject == subject]
+        return [fact for fact in given if isinstance(fact, kind) and (subject is None or fact.subject == subject)]
 
     def prove(self, fact: Fact) -> str:
         """A term for a theorem that states the fact, from the first prover that covers it."""

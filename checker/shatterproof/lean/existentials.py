@@ -22,13 +22,23 @@ from shatterproof.kernel.api import (
 )
 from shatterproof.kernel.api import Term as KernelTerm
 from shatterproof.lean.development import NotCovered
-from shatterproof.lean.formulas import COMPARISONS, ZERO, Formula, Term, substituted, whole
+from shatterproof.lean.formulas import (
+    COMPARISONS,
+    ONE,
+    ZERO,
+    Formula,
+    Term,
+    combination,
+    is_dependence,
+    is_inverse,
+    substituted,
+    whole,
+)
 from shatterproof.lean.sign_certificates import contracted, expanded, numbered_symbol
 from shatterproof.lean.trials import Trials, all_below, member_variable, point_variable
 
 Witness: TypeAlias = Callable[[int], Term]
 Existential: TypeAlias = Callable[[Witness], Formula]
-_ONE: Term = ("num", 1)
 
 
 def unknown_point(k: int, i: int) -> Term:
@@ -55,21 +65,14 @@ def realizes(family: Family, inside: Sequence[int], outside: Sequence[int], witn
     return "and", ("all", *map(trials.contains_at, [*inside, *outside])), ("any", *branches)
 
 
-def _combination(witness: Witness, terms: Sequence[Term], start: int = 0) -> Term:
-    summed = ZERO
-    for i, term in enumerate(terms, start):
-        summed = "add", summed, ("mul", witness(i), term)
-    return summed
-
-
 def hulls_meet(d: int, first: Sequence[int], second: Sequence[int], witness: Witness) -> Formula:
     def same(value: Callable[[int], Term]) -> Formula:
         sides = list(map(value, first)), list(map(value, second))
-        return "eq", _combination(witness, sides[0]), _combination(witness, sides[1], len(first))
+        return "eq", combination(witness, sides[0]), combination(witness, sides[1], len(first))
 
     signs = all_below(len(first) + len(second), lambda i: ("le", ZERO, witness(i)))
-    balanced = "and", same(lambda _: _ONE), all_below(d, lambda i: same(partial(unknown_point, i=i)))
-    return "and", signs, ("and", ("lt", ZERO, _combination(witness, [_ONE] * len(first))), balanced)
+    balanced = "and", same(lambda _: ONE), all_below(d, lambda i: same(partial(unknown_point, i=i)))
+    return "and", signs, ("and", ("lt", ZERO, combination(witness, [ONE] * len(first))), balanced)
 
 
 def distinct(n: int, d: int, _: Witness) -> Formula:
@@ -89,13 +92,12 @@ def in_points(d: int, node: Term | Formula) -> Term | Formula:
 
 
 def dependent(d: int, vectors: Sequence[Sequence[Term]], witness: Witness) -> Formula:
-    nonzero = (("not", ("eq", witness(i), ZERO)) for i in range(len(vectors)))
-    sums = (_combination(witness, [in_points(d, entry) for entry in column]) for column in zip(*vectors, strict=True))
-    return "and", ("any", *nonzero), ("all", *(("eq", summed, ZERO) for summed in sums))
+    columns = ([in_points(d, entry) for entry in column] for column in zip(*vectors, strict=True))
+    return is_dependence(witness, len(vectors), columns)
 
 
 def invertible(d: int, term: Term, witness: Witness) -> Formula:
-    return "or", ("eq", in_points(d, term), ZERO), ("eq", ("mul", witness(0), in_points(d, term)), _ONE)
+    return is_inverse(witness(0), in_points(d, term))
 
 
 def fixed_at(variable: Term, value: Rational) -> Formula:

@@ -2,7 +2,6 @@
 
 import pkgutil
 import sys
-from dataclasses import replace
 from importlib import import_module
 
 from shatterproof import lean
@@ -14,6 +13,7 @@ from shatterproof.lean.bounds import denial
 from shatterproof.lean.brackets import infix, negated
 from shatterproof.lean.claims import proof_of, statement
 from shatterproof.lean.development import Development, NotCovered
+from shatterproof.lean.logic import against_numeral
 
 
 def export(verified: Verified, native: bool = False) -> Export:
@@ -58,5 +58,4 @@ def _equation(term: Node, value: Value) -> Node:
     """The claim that a term has its value."""
     if type(value) is not int or value < 0:
         raise NotCovered(f"`{term.text}`, whose value is not known to be a natural number")
-    numeral = replace(term, kind="number", name=str(value), args=(), definition=None)
-    return replace(term, kind="chain", name="=", args=(term, numeral), definition=None)
+    return against_numeral(term, "=", value)

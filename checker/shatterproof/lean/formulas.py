@@ -18,6 +18,7 @@ Numbering: TypeAlias = Mapping[Symbol, int]
 TOP: Formula = ("top",)
 BOT: Formula = ("bot",)
 ZERO: Term = ("num", 0)
+ONE: Term = ("num", 1)
 COMPARISONS = ("lt", "le", "eq")
 
 
@@ -38,13 +39,27 @@ def substituted(node: Term | Formula, value: Callable[[int], Term]) -> Term | Fo
     return tuple(substituted(part, value) if isinstance(part, tuple) else part for part in node)
 
 
-def rename(node: Term | Formula, index: Callable[[int], int]) -> Term | Formula:
-    """As `Formula.rename`."""
-    return substituted(node, lambda i: ("var", index(i)))
-
-
 def whole(n: int) -> Term:
     return ("num", n) if n >= 0 else ("neg", ("num", -n))
+
+
+def combination(factor: Callable[[int], Term], terms: Iterable[Term], start: int = 0) -> Term:
+    """The sum of the terms, each times the factor of its number."""
+    summed = ZERO
+    for i, term in enumerate(terms, start):
+        summed = "add", summed, ("mul", factor(i), term)
+    return summed
+
+
+def is_dependence(multiplier: Callable[[int], Term], count: int, columns: Iterable[Iterable[Term]]) -> Formula:
+    """So many multipliers, not all zero, combine each column to zero."""
+    nonzero = (("not", ("eq", multiplier(i), ZERO)) for i in range(count))
+    return "and", ("any", *nonzero), ("all", *(("eq", combination(multiplier, column), ZERO) for column in columns))
+
+
+def is_inverse(inverse: Term, term: Term) -> Formula:
+    """Any number will do for the inverse of zero."""
+    return "or", ("eq", term, ZERO), ("eq", ("mul", inverse, term), ONE)
 
 
 def term_from_kernel(term: KernelTerm, numbering: Numbering) -> Term:

@@ -7,7 +7,7 @@ from functools import partial
 from shatterproof.kernel.api import Env, Family, Realizes, Unrealizable, Value, Witnessed, is_rational, items
 from shatterproof.language.syntax import Node
 from shatterproof.lean.bounds import not_shattering
-from shatterproof.lean.brackets import applied, nth
+from shatterproof.lean.brackets import applied, for_each_in_line, nth
 from shatterproof.lean.claims import LAST_SETTLERS, LAST_STATERS, first_covered
 from shatterproof.lean.development import Development, NotCovered, fact_statement
 from shatterproof.lean.families import family_term
@@ -106,7 +106,7 @@ def _witnessed(dev: Development, goal: Realizes) -> Member | None:
 
 def _among(part: Sequence[Value], whole: Sequence[Value]) -> str:
     """A proof that each of some points is among others."""
-    return f"(forall_mem_of_every ⟨{''.join(nth(whole.index(point)) + ', ' for point in part)}trivial⟩)"
+    return for_each_in_line(nth(whole.index(point)) for point in part)
 
 
 def _not_realized(dev: Development, family: Family, inside: Sequence[Value], outside: Sequence[Value]) -> str:

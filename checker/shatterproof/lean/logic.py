@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
+from shatterproof.kernel.api import exact_set
 from shatterproof.language.syntax import QUANTIFIERS, Node
 from shatterproof.lean.brackets import infix, joined, negated
 from shatterproof.lean.development import Development, NotCovered, mentions_field
@@ -20,6 +21,11 @@ Part = Callable[[Node, Scope], str]
 
 def connective(like: Node, name: str, *parts: Node) -> Node:
     return replace(like, kind="logic", name=name, args=parts, definition=None)
+
+
+def against_numeral(term: Node, relation: str, value: int) -> Node:
+    numeral = replace(term, kind="number", name=str(value), args=(), definition=None)
+    return replace(term, kind="chain", name=relation, args=(term, numeral), definition=None)
 
 
 def in_pairs(node: Node) -> Node:
@@ -57,6 +63,14 @@ def range_of(dev: Development, binder: Node, scope: Scope) -> Variable | None:
         if isinstance(refusal, WrongSort):
             raise
         raise NotCovered(f"this statement for each `{binder.name} in {binder.args[0].text}`") from None
+
+
+def numerals_in(dev: Development, binder: Node, scope: Scope) -> list[str]:
+    """The items of a domain that has a `range_of`, in the order of its Lean list."""
+    domain, outer = resolved(binder.args[0], scope)
+    if domain.kind == "builtin":
+        return [str(value_of(dev, item, outer)) for item in domain.args]
+    return list(map(str, exact_set(value_of(dev, domain, outer)).items))
 
 
 def compound(dev: Development, node: Node, scope: Scope, part: Part) -> str | None:

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 
 from shatterproof.clock import tick
 from shatterproof.kernel.api import (
-    Accepted,
     Family,
     GrowthAtMost,
     Inequalities,
@@ -18,11 +17,11 @@ from shatterproof.kernel.api import (
     negate,
     sign_atoms,
 )
+from shatterproof.lean.brackets import listed
 from shatterproof.lean.cases import not_shattered
-from shatterproof.lean.development import Development, NotCovered, proves
+from shatterproof.lean.development import Development, NotCovered, proves_rule
 from shatterproof.lean.formulas import BOT, Formula, Term, text
 from shatterproof.lean.part_conditions import not_halfplane, parts_failure
-from shatterproof.lean.sign_certificates import list_text
 from shatterproof.lean.signs import refutation
 from shatterproof.lean.trials import Trials, all_below, any_pair
 
@@ -30,15 +29,12 @@ _Groups = list[list[int]]
 """For each group of a branch, the quarter turns of its sides."""
 
 
-@proves(GrowthAtMost)
-def by_normal_cones(dev: Development, fact: GrowthAtMost, accepted: Accepted | None) -> str:
-    step, family, n = accepted and accepted.step, fact.subject, fact.points
-    if not isinstance(step, NormalCones) or not isinstance(family, Family):
-        raise NotCovered
+@proves_rule(NormalCones)
+def by_normal_cones(dev: Development, fact: GrowthAtMost, family: Family, step: NormalCones) -> str:
     dev.view(family)
     dev.need("NormalCones")
-    parts, halfplanes, branches = _sides(dev, family, step)
-    stated = f"NormalCones.condition {n} {list_text(map(list_text, step.labellings))} ({parts}.map (·.map (·.2)))"
+    n, (parts, halfplanes, branches) = fact.points, _sides(dev, family, step)
+    stated = f"NormalCones.condition {n} {listed(map(listed, step.labellings))} ({parts}.map (·.map (·.2)))"
     try:
         impossible = refutation(dev, stated, _condition(n, step.labellings, branches))
     except NotCovered:
@@ -63,11 +59,11 @@ def _sides(dev: Development, family: Family, step: NormalCones) -> tuple[str, st
             parts.append(part := trials.condition(_inequality(side, member.sides[side])))
             wrongs.append(not_halfplane(trials, branch, part, _rotated(normals[group], turns)))
             entries.append(f"({text(part)}, {group}, {turns})")
-        lists.append(list_text(entries))
+        lists.append(listed(entries))
         failures.append(parts_failure(trials, branch, trials.condition(branch.member), parts, wrongs))
         branches.append(list(groups.values()))
-    name = dev.define("parts", "List (List (Condition × Nat × Nat))", list_text(lists))
-    directions = dev.define("normals", "List (Term × Term)", list_text(f"({text(a)}, {text(b)})" for a, b in normals))
+    name = dev.define("parts", "List (List (Condition × Nat × Nat))", listed(lists))
+    directions = dev.define("normals", "List (Term × Term)", listed(f"({text(a)}, {text(b)})" for a, b in normals))
     stated = f"{view}.partsFailure ({view}.notTurned {directions}) {name}"
     return name, refutation(dev, stated, any_pair(failures)), branches
 

@@ -5,7 +5,6 @@ from itertools import combinations
 
 from shatterproof.clock import ticking
 from shatterproof.kernel.api import (
-    Accepted,
     Family,
     GrowthAtMost,
     KeyCuts,
@@ -15,24 +14,22 @@ from shatterproof.kernel.api import (
     substitute,
 )
 from shatterproof.kernel.api import Term as KernelTerm
+from shatterproof.lean.brackets import listed
 from shatterproof.lean.cases import not_shattered
-from shatterproof.lean.development import Development, NotCovered, proves
-from shatterproof.lean.formulas import ZERO, Formula, text
+from shatterproof.lean.development import Development, NotCovered, proves_rule
+from shatterproof.lean.formulas import ZERO, Formula
 from shatterproof.lean.sat import constant, refuted_clauses, table
-from shatterproof.lean.sign_certificates import list_text, numbered_symbol
+from shatterproof.lean.sign_certificates import numbered_symbol
 from shatterproof.lean.signs import Lemmas, refutation
-from shatterproof.lean.trials import Trials, all_below, le_at, member_variable, point_variable
+from shatterproof.lean.trials import Trials, all_below, le_at, member_variable, point_variable, texts
 
 
-@proves(GrowthAtMost)
-def by_patterns(dev: Development, fact: GrowthAtMost, accepted: Accepted | None) -> str:
-    step, family = accepted and accepted.step, fact.subject
-    if not isinstance(step, UnavoidablePatterns) or not isinstance(family, Family):
-        raise NotCovered
+@proves_rule(UnavoidablePatterns)
+def by_patterns(dev: Development, fact: GrowthAtMost, family: Family, step: UnavoidablePatterns) -> str:
     dev.view(family)
     dev.need("Orders")
-    listed = ",\n   ".join(map(_pattern_text, step.patterns))
-    name = constant(dev, "patterns", "List OrderPattern", f"[{listed}]", dev.native)
+    lines = ",\n   ".join(map(_pattern_text, step.patterns))
+    name = constant(dev, "patterns", "List OrderPattern", f"[{lines}]", dev.native)
     unrealised = _unrealised(dev, family, step.patterns, name)
     cover = _cover(dev, fact.points, len(KeyCuts(family).keys), step.patterns, name)
     return not_shattered(fact.points, f"View.not_givesAll_of_patterns {unrealised} {cover} (by decide)")
@@ -43,7 +40,7 @@ def _labelled(pattern: OrderPattern, label: bool) -> list[int]:
 
 
 def _pattern_text(pattern: OrderPattern) -> str:
-    return f"⟨{_labelled(pattern, True)}, {_labelled(pattern, False)}, {list_text(map(tuple, pattern.before))}⟩"
+    return f"⟨{_labelled(pattern, True)}, {_labelled(pattern, False)}, {listed(map(tuple, pattern.before))}⟩"
 
 
 def _unrealised(dev: Development, family: Family, patterns: Sequence[OrderPattern], name: str) -> str:
@@ -67,19 +64,19 @@ def _unrealised(dev: Development, family: Family, patterns: Sequence[OrderPatter
     numbers = [point_variable(k, i) for k in range(size) for i in trials.coordinates.values()]
     numbers += [member_variable(0, i) for i in trials.parameters.values()]
     numbering = {numbered_symbol(number): number for number in numbers}
-    stated = f"{dev.view(family)}.givesPattern {list_text(map(text, keys))} {size}"
+    stated = f"{dev.view(family)}.givesPattern {texts(keys)} {size}"
     lemmas = Lemmas(list(_identities(trials, cuts, size)))
 
-    def refuted(some: Sequence[OrderPattern], listed: str) -> str:
+    def refuted(some: Sequence[OrderPattern], term: str) -> str:
         """In halves, if one SAT proof would be too large."""
         try:
             with dev.attempt():
                 condition = "and", some_member, ("any", *map(occurs, some))
-                return refutation(dev, f"{stated} {listed}", condition, lemmas, numbering)
+                return refutation(dev, f"{stated} {term}", condition, lemmas, numbering)
         except NotCovered:
             if not (half := len(some) // 2):
                 raise
-        front, back = refuted(some[:half], f"({listed}.take {half})"), refuted(some[half:], f"({listed}.drop {half})")
+        front, back = refuted(some[:half], f"({term}.take {half})"), refuted(some[half:], f"({term}.drop {half})")
         return f"(View.givesPattern_halves {half} {front} {back})"
 
     return refuted(patterns, name)

@@ -23,11 +23,12 @@ from shatterproof.kernel.api import (
     variable,
     variables_of,
 )
+from shatterproof.lean.brackets import listed
 from shatterproof.lean.cases import not_shattered
 from shatterproof.lean.development import Development, NotCovered, proves
 from shatterproof.lean.formulas import Formula, text
 from shatterproof.lean.part_conditions import not_halfplane, parts_failure
-from shatterproof.lean.sign_certificates import common_denominator, list_text, numbered_symbol
+from shatterproof.lean.sign_certificates import common_denominator, numbered_symbol
 from shatterproof.lean.signs import Auxiliary, Lemmas, refutation, replayed
 from shatterproof.lean.trials import Trials, all_below, any_pair, le_at, member_variable, point_variable
 
@@ -119,9 +120,9 @@ class _Parts:
         for branch, shares in zip(self.family.branches, self.shares, strict=True):
             member, parts = self._member(branch), [trials.condition(part.holds) for part, _ in shares]
             found = [wrong(branch, *share) for share in shares]
-            lists.append(list_text(f"({text(part)}, {data})" for part, (data, _) in zip(parts, found, strict=True)))
+            lists.append(listed(f"({text(part)}, {data})" for part, (data, _) in zip(parts, found, strict=True)))
             failures.append(parts_failure(trials, branch, member, parts, (excess for _, excess in found)))
-        data = self.dev.define("parts", f"List (List (Condition × {data_type}))", list_text(lists))
+        data = self.dev.define("parts", f"List (List (Condition × {data_type}))", listed(lists))
         stated = f"{self.view}.partsFailure ({self.view}.{name}) {data}"
         return (
             refutation(self.dev, stated, any_pair(failures)) if searched else self._refuted(stated, any_pair(failures))

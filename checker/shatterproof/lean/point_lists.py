@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from shatterproof.kernel.api import Blocked, Value, coordinates, items, library
+from shatterproof.kernel.api import Value, coordinates, items, library
 from shatterproof.language.syntax import Node
 from shatterproof.lean.brackets import applied, listed
 from shatterproof.lean.development import Development, NotCovered
 from shatterproof.lean.families import family_term
 from shatterproof.lean.logic import RELATIONS, Conditions
-from shatterproof.lean.scopes import Scope, Substituted, Variable, not_covered, resolved
+from shatterproof.lean.scopes import Scope, Substituted, Variable, not_covered, resolved, value_of
 from shatterproof.lean.terms import Arithmetic, Vector, bounded_natural
 from shatterproof.lean.witnesses import points_text
 
@@ -18,7 +18,6 @@ class Configuration(Variable):
 
     n: Variable
     d: Variable
-    value: Value | None = None
 
     @staticmethod
     def of(text: str, n: Variable, d: Variable, value: Value | None = None) -> "Configuration":
@@ -51,27 +50,6 @@ def configuration_in(node: Node, scope: Scope) -> Configuration | None:
         if isinstance(found, Configuration):
             return found
     return None
-
-
-def symbolic_value(dev: Development, node: Node, scope: Scope) -> Value:
-    """As `value_of`, but a configuration may be unknown."""
-    value, failure = dev.proof.evaluate(node, environment(dev, node, scope))
-    if isinstance(value, Blocked) or failure is not False:
-        raise not_covered(node)
-    return value
-
-
-def environment(dev: Development, node: Node, scope: Scope) -> dict[str, Value]:
-    def value(meaning: str | Substituted) -> Value:
-        if isinstance(meaning, Substituted):
-            return symbolic_value(dev, meaning.node, meaning.scope)
-        if isinstance(meaning, Configuration) and meaning.value is not None:
-            return meaning.value
-        if not meaning.isdecimal():
-            raise not_covered(node)
-        return int(meaning)
-
-    return {name: value(scope[name]) for name in node.free}
 
 
 def kind_of(node: Node, scope: Scope) -> str | None:
@@ -116,7 +94,7 @@ def list_text(dev: Development, node: Node, scope: Scope, may_repeat: bool = Fal
 
 def _point_text(dev: Development, node: Node, scope: Scope) -> str:
     if not configuration_in(node, scope):
-        return points_text([symbolic_value(dev, node, scope)])[1:-1]
+        return points_text([value_of(dev, node, scope)])[1:-1]
     node, scope = resolved(node, scope)
     if (node.kind, node.name) == ("builtin", "<index>") and (named := configuration_named(node.args[0], scope)):
         return applied("pointAt", named, bounded_natural(dev, node.args[1], scope, is_index=True))
@@ -126,9 +104,9 @@ def _point_text(dev: Development, node: Node, scope: Scope) -> str:
 def listed_points(dev: Development, node: Node, scope: Scope) -> list[Value]:
     """The kernel's values, in the order of `list_text`."""
     if configuration_named(node, scope) or not configuration_in(node, scope):
-        return list(items(symbolic_value(dev, node, scope), ordered=False))
+        return list(items(value_of(dev, node, scope), ordered=False))
     written, outer = _written(node, scope, may_repeat=True)
-    return [symbolic_value(dev, part, outer) for part in written.args]
+    return [value_of(dev, part, outer) for part in written.args]
 
 
 class _Coordinates(Arithmetic):

@@ -1,8 +1,6 @@
 """Hints by which Lean sees that a comparison with denominators is the polynomial one that the kernel made of it."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from fractions import Fraction
-from functools import reduce
 
 from shatterproof.kernel.api import (
     Family,
@@ -12,7 +10,6 @@ from shatterproof.kernel.api import (
     Term,
     cleared,
     coefficients,
-    exact_set,
     is_rational,
     terms_of,
 )
@@ -20,8 +17,8 @@ from shatterproof.language.syntax import QUANTIFIERS, Node
 from shatterproof.lean.brackets import applied, bracketed, infix, listed
 from shatterproof.lean.development import Development, NotCovered, numbering, require_polynomial
 from shatterproof.lean.formulas import from_kernel, text
-from shatterproof.lean.logic import RELATIONS, Conditions, body_of, in_pairs, range_of
-from shatterproof.lean.scopes import Bindings, Scope, not_covered, resolved, value_of
+from shatterproof.lean.logic import RELATIONS, Conditions, body_of, in_pairs, numerals_in, range_of
+from shatterproof.lean.scopes import Bindings, Scope, not_covered, resolved
 from shatterproof.lean.signs import refutation
 from shatterproof.lean.terms import rational, written_out
 
@@ -56,7 +53,7 @@ def _quotients(dev: Development, node: Node, scope: Scope) -> Iterator[tuple[Nod
         if range_of(dev, binder, scope) is None:
             scopes = list(written_out(binder, scope))
         else:
-            scopes = [{**scope, binder.name: str(i)} for i in exact_set(value_of(dev, binder.args[0], scope)).items]
+            scopes = [{**scope, binder.name: item} for item in numerals_in(dev, binder, scope)]
         yield from (link for inner in scopes for link in _quotients(dev, body_of(node), inner))
     elif node.kind == "chain" and node.name in RELATIONS:
         yield node, scope
@@ -88,7 +85,7 @@ def _polynomial(term: Term, names: Mapping[Symbol, str]) -> str:
     if unnamed := [symbol for monomial in terms_of(term) for symbol in monomial if symbol not in names]:
         raise NotCovered(f"`{unnamed[0]}` in a comparison that has denominators")
     products = (
-        " * ".join([f"({rational(Fraction(str(c)))} : K)", *(bracketed(names[symbol]) for symbol in monomial)])
+        " * ".join([f"({rational(c)} : K)", *(bracketed(names[symbol]) for symbol in monomial)])
         for monomial, c in sorted(terms_of(term).items())
     )
-    return reduce(lambda a, b: f"{a} + {b}", list(products) or ["0"])
+    return " + ".join(products) or "0"

@@ -42,7 +42,7 @@ class Circuit:
     def any(self, literals: Sequence[int]) -> int:
         return self.all([literal ^ 1 for literal in literals]) ^ 1
 
-    def literal(self, formula: Formula, leaf: Callable[[Formula], int] = lambda atom: 2 * (atom[1] + 1)) -> int:
+    def literal(self, formula: Formula, leaf: Callable[[Formula], int]) -> int:
         """The one that computes the formula."""
         kind, *parts = formula
         if kind not in ("top", "bot", "not", "and", "or", "imp", "iff", "all", "any"):
@@ -72,22 +72,6 @@ class Circuit:
 
 def dimacs(literal: int) -> int:
     return (literal // 2 + 1) * (-1 if literal & 1 else 1)
-
-
-def refutation(dev: Development, formula_text: str, formula: Formula) -> str:
-    """A term that proves `∀ v, ¬ F.Eval v`, where `formula_text` is a Lean term F that evaluates to `formula`."""
-    circuit = Circuit(max(_atoms(formula), default=-1) + 1)
-    refuted = refuted_root(dev, circuit, circuit.literal(formula))
-    statement = f"∀ v : Nat → Prop, ¬ Formula.Eval v ({formula_text})"
-    return dev.theorem("unsatisfiable", statement, f"Sat.Circuit.not_eval {refuted} (by decide +kernel)")
-
-
-def _atoms(formula: Formula) -> Iterator[int]:
-    if formula[0] == "atom":
-        yield formula[1]
-    else:
-        for part in formula[1:]:
-            yield from _atoms(part)
 
 
 def refuted_root(dev: Development, circuit: Circuit, root: int) -> str:

@@ -16,6 +16,7 @@ from shatterproof.kernel.api import (
     variable,
 )
 from shatterproof.lean import formulas
+from shatterproof.lean.brackets import listed
 from shatterproof.lean.development import Development, NotCovered
 from shatterproof.lean.formulas import ZERO, Formula, Numbering, term_from_kernel, text
 from shatterproof.lean.sat import FALSE, TRUE, Circuit, constant, dimacs, refuted_root, table
@@ -39,8 +40,6 @@ def expanded(term: formulas.Term) -> Term:
             return numbered_symbol(i).term
         case "neg", a:
             return -expanded(a)
-        case "pow", a, n:
-            return product([expanded(a)] * n)
         case "mul", a, b:
             return product((expanded(a), expanded(b)))
     kind, a, b = term
@@ -74,10 +73,6 @@ def renumbered(identity: Products, numbering: Numbering) -> _Identity:
         products += [(c, tuple(primitives))] if c else []
     scale = common_denominator(c for c, _ in products)
     return tuple((int(c * scale), factors) for c, factors in products)
-
-
-def list_text(items: Iterable[object]) -> str:
-    return f"[{', '.join(map(str, items))}]"
 
 
 class SignCertificate:
@@ -154,15 +149,15 @@ class SignCertificate:
         return list(groups.values())
 
     def _identity_text(self, group: Sequence[_Identity]) -> str:
-        def listed(identity: _Identity) -> str:
+        def numbers(identity: _Identity) -> str:
             symbols, factors = _parts(identity)
-            return f"{list_text(int(s[1:]) for s in symbols)}, {list_text(self._numbers[factor] for factor in factors)}"
+            return f"{listed(int(s[1:]) for s in symbols)}, {listed(self._numbers[factor] for factor in factors)}"
 
         products = (
-            f"⟨{str(c < 0).lower()}, {abs(c) - 1}, {list_text(self._numbers[factor] for factor in own)}⟩"
+            f"⟨{str(c < 0).lower()}, {abs(c) - 1}, {listed(self._numbers[factor] for factor in own)}⟩"
             for c, own in group[0]
         )
-        return f"⟨{list_text(products)}, {listed(group[0])}, {list_text(f'({listed(copy)})' for copy in group[1:])}⟩"
+        return f"⟨{listed(products)}, {numbers(group[0])}, {listed(f'({numbers(copy)})' for copy in group[1:])}⟩"
 
     def proof(self, dev: Development, condition_text: str) -> str:
         lengths = [len(terms_of(term)) for term in self._numbers]
@@ -176,8 +171,8 @@ class SignCertificate:
         polynomials = constant(
             dev, "polynomials", "Lean.RArray Term", table(dev, "Term", [*map(text, terms or [ZERO])])
         )
-        listed = ",\n   ".join(map(self._identity_text, groups))
-        identities = constant(dev, "identities", "List Signs.Identity", f"[{listed}]")
+        lines = ",\n   ".join(map(self._identity_text, groups))
+        identities = constant(dev, "identities", "List Signs.Identity", f"[{lines}]")
         return f"Signs.sound (K := K) (f := {condition_text}) {polynomials} {identities} {refuted} (by decide +kernel)"
 
 

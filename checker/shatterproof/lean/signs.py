@@ -29,16 +29,17 @@ from shatterproof.kernel.api import (
     symbols_of,
 )
 from shatterproof.lean import formulas
+from shatterproof.lean.brackets import listed
 from shatterproof.lean.development import Development, NotCovered
-from shatterproof.lean.formulas import ZERO, Formula, Numbering, term_from_kernel, text
+from shatterproof.lean.formulas import Formula, Numbering, is_dependence, is_inverse, term_from_kernel, text
 from shatterproof.lean.sign_certificates import (
     SignCertificate,
     common_denominator,
     expanded,
-    list_text,
     numbered_symbol,
     renumbered,
 )
+from shatterproof.lean.trials import texts
 from shatterproof.search.prover import Prover, finish, limited
 from shatterproof.search.signs.lazy_smt import refute
 from shatterproof.search.signs.lemma_solver import CandidateModel
@@ -171,15 +172,10 @@ def _definition(auxiliary: Auxiliary, numbering: Numbering) -> tuple[str, str, F
         if common_denominator([auxiliary.inverted]) != 1:
             raise NotCovered("the inverse of a polynomial with fractions")
         term = term_from_kernel(auxiliary.inverted, numbering)
-        inverts = "or", ("eq", term, ZERO), ("eq", ("mul", ("var", first), term), ("num", 1))
-        return "not_holds_of_inverse", f"inverseAt {first} {text(term)}", inverts
-    columns, sums = [], []
-    for column in zip(*auxiliary.vectors, strict=True):
-        entries, summed = [term_from_kernel(entry * common_denominator(column), numbering) for entry in column], ZERO
-        for index, entry in enumerate(entries, first):
-            summed = "add", summed, ("mul", ("var", index), entry)
-        columns.append(list_text(map(text, entries)))
-        sums.append(("eq", summed, ZERO))
-    nonzero = (("not", ("eq", ("var", first + i), ZERO)) for i in range(count))
-    combines = "and", ("any", *nonzero), ("all", *sums)
-    return "not_holds_of_dependence", f"dependenceAt {first} {count} {list_text(columns)}", combines
+        return "not_holds_of_inverse", f"inverseAt {first} {text(term)}", is_inverse(("var", first), term)
+    columns = [
+        [term_from_kernel(entry * common_denominator(column), numbering) for entry in column]
+        for column in zip(*auxiliary.vectors, strict=True)
+    ]
+    combines = is_dependence(lambda i: ("var", first + i), count, columns)
+    return "not_holds_of_dependence", f"dependenceAt {first} {count} {listed(map(texts, columns))}", combines

@@ -232,8 +232,8 @@ class _Prover:
         return None
 
     def _witnesses(self, name: str) -> Iterator[Value]:
-        for fact in (fact for accepted in self.dev.proof.steps.values() for fact in accepted.facts):
-            if isinstance(fact, Witnessed) and isinstance(fact.subject, Quantified):
+        for fact in self.dev.facts(Witnessed):
+            if isinstance(fact.subject, Quantified):
                 yield from (value for key, value in (*fact.values.items(), *fact.subject.env) if key == name)
 
     def _at_system(self, formula: Expr, truth: bool, system: System) -> str | None:

@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import reduce
 
 from shatterproof.clock import tick
+from shatterproof.kernel.api import Value
 from shatterproof.language.syntax import Node
 from shatterproof.lean.brackets import applied, bracketed, infix, listed, opposite
 from shatterproof.lean.development import Development, NotCovered
@@ -103,7 +104,7 @@ def after_first_binder(node: Node) -> Node:
     return replace(node, args=node.args[1:]) if len(node.args) > 2 else node.args[1]
 
 
-def rational(value: Fraction) -> str:
+def rational(value: Fraction | Value) -> str:
     return str(value).replace("/", " / ")
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from shatterproof.kernel.api import Branch, Family, Symbol, Truth, numbered
 from shatterproof.kernel.api import Term as KernelTerm
+from shatterproof.lean.brackets import listed
 from shatterproof.lean.formulas import BOT, ZERO, Formula, Term, from_kernel, substituted, term_from_kernel, text
 
 
@@ -46,7 +47,7 @@ def any_pair(formulas: Sequence[Formula]) -> Formula:
 
 
 def texts(terms: Iterable[Term]) -> str:
-    return f"[{', '.join(map(text, terms))}]"
+    return listed(map(text, terms))
 
 
 def _numbering(symbols: Iterable[Symbol]) -> dict[Symbol, int]:

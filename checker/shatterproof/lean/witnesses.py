@@ -45,11 +45,11 @@ from shatterproof.kernel.api import (
 from shatterproof.lean.brackets import anonymous, listed
 from shatterproof.lean.development import Development, NotCovered, proves
 from shatterproof.lean.sat import constant
+from shatterproof.lean.signs import new_prover
 from shatterproof.lean.terms import rational
-from shatterproof.search.prover import Prover, finish, limited
+from shatterproof.search.prover import finish, limited
 from shatterproof.search.realizability.oracle import RealizabilityOracle
 from shatterproof.search.realizability.patterns import ForbiddenPattern
-from shatterproof.search.strategies import strategy
 
 MOST_MEMBERS = 4096
 _MOST_SUBSETS = 2000
@@ -233,7 +233,7 @@ def labellings_decided(
     dev: Development, family: Family, points: Sequence[Value], masks: Iterable[int]
 ) -> Iterator[tuple[int, Member | ForbiddenPattern | None]]:
     """By a new search: for each mask a member, or a pattern within it that no member shows."""
-    oracle = RealizabilityOracle(Prover(dev.proof, strategy, False, {}), family, points)
+    oracle = RealizabilityOracle(new_prover(dev), family, points)
     for mask in masks:
         labels = np.array([mask >> i & 1 for i in range(len(points))], dtype=bool)
         yield mask, finish(limited(oracle.fit(np.arange(len(points)), labels), _FITTING_SLICES))

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from itertools import product as choices
 
 from shatterproof.kernel.api import (
-    Accepted,
     Family,
     GrowthAtMost,
     Monomial,
@@ -16,21 +15,18 @@ from shatterproof.kernel.api import (
     product,
     terms_of,
 )
+from shatterproof.lean.brackets import listed
 from shatterproof.lean.cases import combination_at, in_a_basis, not_shattered, without_fractions
-from shatterproof.lean.development import Development, NotCovered, proves
+from shatterproof.lean.development import Development, proves_rule
 from shatterproof.lean.formulas import BOT, ZERO
-from shatterproof.lean.sign_certificates import list_text
 from shatterproof.lean.signs import refutation, replayed
 from shatterproof.lean.trials import Trials, any_pair, at_member, texts
 
 
-@proves(GrowthAtMost)
-def by_zero_sets(dev: Development, fact: GrowthAtMost, accepted: Accepted | None) -> str:
-    step, family, n = accepted and accepted.step, fact.subject, fact.points
-    if not isinstance(step, ZeroSets) or not isinstance(family, Family):
-        raise NotCovered
+@proves_rule(ZeroSets)
+def by_zero_sets(dev: Development, fact: GrowthAtMost, family: Family, step: ZeroSets) -> str:
     dev.need("ZeroSets")
-    view, trials, factors = dev.view(family), Trials(family), step.terms(family)
+    view, trials, factors, n = dev.view(family), Trials(family), step.terms(family), fact.points
     basis, rows = in_a_basis(family, list(map(product, factors)))
     lemmas = replayed(dev, step.exception(family, n), step.argument)[0]
     for own, row in zip(factors, rows, strict=True):
@@ -45,7 +41,7 @@ def by_zero_sets(dev: Development, fact: GrowthAtMost, accepted: Accepted | None
         )
         trivial = ("all", *(("eq", at_member(c, 0), ZERO) for c in own_weights)) if proper else BOT
         failures.append(("and", trials.allows_at(branch, 0), ("or", differs, trivial)))
-    stated = f"{view}.zeroSetFailure {texts(features)} {str(proper).lower()} {list_text(map(texts, weights))}"
+    stated = f"{view}.zeroSetFailure {texts(features)} {str(proper).lower()} {listed(map(texts, weights))}"
     impossible = refutation(dev, stated, any_pair(failures), lemmas, trials.numbering())
     return not_shattered(n, f"View.not_givesAll_of_zeroSets {impossible} (by decide +kernel)")
 

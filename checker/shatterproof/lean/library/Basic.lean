@@ -24,8 +24,6 @@ theorem length_le_of_nodup_of_subset {α : Type} {l l' : List α} (h : l.Nodup) 
     have := List.length_pos_of_mem mem
     rw [List.length_cons]; omega
 
-theorem length_trace : (trace A P).length = P.length := List.length_map _
-
 theorem trace_eq_trace : trace A P = trace B P ↔ ∀ x ∈ P, (A x ↔ B x) := by
   simp only [trace, List.map_inj_left, decide_eq_decide]
 

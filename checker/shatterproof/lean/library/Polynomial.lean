@@ -47,9 +47,6 @@ def Comparison.subst (σ : Nat → Term) : Comparison → Comparison
 /-- Put a polynomial for each variable. -/
 def Formula.subst (σ : Nat → Term) (f : Condition) : Condition := f.bind fun c => atom (c.subst σ)
 
-/-- Rename the variables. -/
-def Formula.rename (r : Nat → Nat) (f : Condition) : Condition := f.subst fun i => .var (r i)
-
 variable {K : Type} [Lean.Grind.Field K]
 
 /-- The value of a polynomial, where variable `i` is `ρ i`. -/
@@ -81,9 +78,5 @@ theorem Formula.holds_subst {ρ : Nat → K} {σ : Nat → Term} {f : Condition}
     (f.subst σ).Holds ρ ↔ f.Holds fun i => (σ i).eval ρ := by
   refine eval_bind.trans (Iff.of_eq (congrArg (Eval · f) (funext fun c => ?_)))
   cases c <;> simp only [Eval, Comparison.subst, Comparison.Holds, Term.eval_subst]
-
-theorem Formula.holds_rename {ρ : Nat → K} {r : Nat → Nat} {f : Condition} :
-    (f.rename r).Holds ρ ↔ f.Holds fun i => ρ (r i) :=
-  holds_subst
 
 end Shatterproof

@@ -125,12 +125,6 @@ theorem holds_of_computes {α : Type} {same : α → Nat → Bool} {σ : α → 
     rw [neg l, gate, neg a, neg b, ← not_or, Classical.not_not]
     exact or_congr (ihf ha) (ihg hb)
 
-/-- A formula that a refuted literal computes is false, whatever its atoms stand for. -/
-theorem not_eval {c : Circuit} {root : Nat} {r : Refutation} (refuted : r.check (c.clause root)) {f : Formula Nat}
-    (h : c.computes Nat.beq f root) (τ : Nat → Prop) : ¬ f.Eval τ := fun holds =>
-  r.sound refuted (c.assignment τ) fun i _ =>
-    c.satisfies_clause ((c.holds_of_computes (fun _ _ e => Nat.eq_of_beq_eq_true e ▸ Iff.rfl) h).mpr holds) i
-
 end Circuit
 
 end Shatterproof.Sat

@@ -216,8 +216,4 @@ theorem B_eq_sauer (n k : Int) : B n k = sauer n (k - 1) := by
 
 theorem B_def : B = fun n k => sauer n (k - 1) := funext fun n => funext (B_eq_sauer n)
 
-/-- The recurrence, with equality. -/
-theorem B_pascal (n k : Int) (h : 1 ≤ n) : B n k = B (n - 1) k + B (n - 1) (k - 1) := by
-  simp only [B_eq_sauer, sauer_pascal n _ h]
-
 end Shatterproof
