@@ -33,6 +33,7 @@ EXPLAINED = {
     "family f = { (x, y) : h*x + R*y >= 1 } for h, R\nnot realizes(f, [(1, 1)], [(2, 0), (0, 2)])": ["h' = "],
     "least(n in 1..inf: ln(n) > 5) <= 200": ["ln(n) > 5 is defined for every n in 1..inf below", "within the domain"],
     "family f = { x : x >= ln(1 + a^2) } for a\nvc(f) >= 1": ["has a value for all points", "part of it is undefined"],
+    "forall r in permutations(1..8): r[1] != r[2]": ["case analysis on the items"],
     "vc(rectangles) < 5": ["are shattered by rectangles"],
     "forall n in 1..0: vc(halfspaces({1})) = n": ["True for every n in 1..0"],
     "radon([(0, 0), (4, 0), (0, 4), (1, 1)])": ["meet at (1, 1)"],
@@ -44,6 +45,11 @@ EXPLAINED = {
 def test_the_argument_is_in_words(settled, claim):
     text = " ".join(explain(settled(claim).verified).split())
     assert [words for words in EXPLAINED[claim] if words not in text] == []
+
+
+def test_the_items_of_an_unknown_list_need_not_be_points(settled):
+    outcome = settled("forall x in reals(0, 1), r in permutations(1..8): x * r[1] <= 8")
+    assert "option(r[1], 1)" in " ".join(explain(outcome.verified, full=True).split())
 
 
 def test_every_theorem_has_words():

@@ -210,6 +210,10 @@ class Selected(Finding):
     places: Points
     """If the ground set numbers the items of a list, those items."""
 
+    @property
+    def chosen_places(self) -> list[Value]:
+        return [place for number, place in enumerate(self.places, 1) if number in self.chosen.items]
+
 
 @dataclass(frozen=True)
 class Recursion(Finding):

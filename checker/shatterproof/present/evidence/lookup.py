@@ -29,6 +29,7 @@ from shatterproof.language.scope import QUALIFIER
 from shatterproof.language.syntax import Node
 
 F = TypeVar("F", bound=Fact)
+S = TypeVar("S")
 NO_VALUE = (Blocked, InputError, Rejected)
 """A part that the verdict does not need may have no value, or none that the facts give."""
 
@@ -36,6 +37,13 @@ NO_VALUE = (Blocked, InputError, Rejected)
 def facts_of(proof: Proof, sort: type[F]) -> Iterator[tuple[F, AnyStep]]:
     """All of one class, whatever their subjects, each with the step that shows it."""
     return ((fact, each.step) for each in proof.steps.values() for fact in each.facts if isinstance(fact, sort))
+
+
+def upper_bounds(proof: Proof, rule: type[S]) -> Iterator[tuple[S, Family, int]]:
+    """The steps of a rule about n points of a family, the last first; each with that family and n."""
+    for each in reversed(list(proof.steps.values())):
+        if isinstance(each.step, rule):
+            yield each.step, *cast(tuple[Family, int], each.subject)
 
 
 def witness_of(fact: Fact | None) -> Mapping[str, Value]:

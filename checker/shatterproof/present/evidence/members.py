@@ -42,6 +42,10 @@ class Member:
     branch: Branch
     parameters: tuple[Term, ...]
 
+    def gives(self, family: Family, inside: Sequence[Value], outside: Sequence[Value]) -> bool:
+        """By the kernel's definition, exactly: whether it is in the family, and holds and misses these points."""
+        return replace(family, branches=(self.branch,)).realizes(self.parameters, inside, outside) is True
+
 
 def base_of(space: Family | Closure) -> Family:
     return space.base if isinstance(space, Closure) else space
@@ -70,10 +74,8 @@ def member_for(proof: Proof, family: Family, inside: Points, outside: Points) ->
 
 
 def _with_parameters(family: Family, parameters: tuple[Term, ...], inside: Points, outside: Points) -> Member | None:
-    for branch in family.branches:
-        if replace(family, branches=(branch,)).realizes(parameters, inside, outside) is True:
-            return Member(branch, parameters[: branch.arity])
-    return None
+    members = (Member(branch, parameters[: branch.arity]) for branch in family.branches)
+    return next((member for member in members if member.gives(family, inside, outside)), None)
 
 
 def _from_traces(proof: Proof, family: Family, inside: Points, outside: Points) -> Member | None:

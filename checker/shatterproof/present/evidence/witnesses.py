@@ -53,8 +53,8 @@ def named_values(finding: found.Finding) -> Iterator[tuple[str, Value]]:
             yield from zip(member.branch.names, member.parameters, strict=True)
         case found.RealizedInSystem(member=member):
             yield "member", member
-        case found.Selected(chosen=chosen, places=places) if places:
-            yield "chosen", List(place for number, place in enumerate(places, 1) if number in chosen.items)
+        case found.Selected() if finding.places:
+            yield "chosen", List(finding.chosen_places)
         case found.Meeting(point=point):
             yield "point", point
         case found.Traces(points=points) | found.RadiusBound(points):

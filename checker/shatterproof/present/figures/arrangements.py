@@ -129,18 +129,16 @@ def _roomiest(shapes: Sequence[Sequence[Polyline]], panel: Panel) -> dict[int, X
     masks = np.zeros(len(nodes), int)
     for index, loops in enumerate(shapes):
         for corners in map(np.array, loops):
-            crossings, distances = _against_edges(nodes, corners[:-1], corners[1:])
-            masks ^= crossings % 2 << index
-            room = np.minimum(room, distances)
+            masks ^= _crossings(nodes, corners[:-1], corners[1:]) % 2 << index
+            room = np.minimum(room, regions.distances(nodes, corners[:-1], corners[1:]).min(axis=1))
     return {
         int(masks[node]): (float(nodes[node, 0]), float(nodes[node, 1])) for node in np.argsort(room, kind="stable")
     }
 
 
-def _against_edges(nodes: Array, starts: Array, ends: Array) -> tuple[Array, Array]:
-    """For each node: how many edges cross the ray to its right, and its distance from the nearest."""
+def _crossings(nodes: Array, starts: Array, ends: Array) -> Array:
+    """For each node, how many edges cross the ray to its right."""
     along, offsets = ends - starts, nodes[:, None] - starts
     spans = (offsets[..., 1] < 0) != (offsets[..., 1] < along[:, 1])
     to_the_right = (along[:, 0] * offsets[..., 1] > along[:, 1] * offsets[..., 0]) == (along[:, 1] > 0)
-    shares = np.clip((offsets * along).sum(axis=2) / np.maximum((along**2).sum(axis=1), 1e-12), 0, 1)
-    return (spans & to_the_right).sum(axis=1), np.linalg.norm(offsets - shares[..., None] * along, axis=2).min(axis=1)
+    return np.asarray((spans & to_the_right).sum(axis=1))

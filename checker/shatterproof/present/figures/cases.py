@@ -17,7 +17,6 @@ from shatterproof.kernel.api import (
     point_of,
     polynomials_of,
     sign_atoms,
-    terms_of,
 )
 from shatterproof.present.evidence.cases import ByExtremePoints, BySignsOfMultipliers, analysis
 from shatterproof.present.evidence.members import Member, Points
@@ -33,6 +32,7 @@ from shatterproof.present.figures.cases_members import closest_member
 from shatterproof.present.figures.naming import name_points
 from shatterproof.present.figures.panels import Panel, View
 from shatterproof.present.figures.scene import BLACK, CHARACTER_WIDTH, WIDTH, Dot, Pen, Scene
+from shatterproof.present.figures.structure_boxes import BoundingRegion
 from shatterproof.present.prose.cases_dependence import arrangement
 from shatterproof.present.prose.cases_extremes import comparison, wider
 from shatterproof.present.prose.cases_notation import Notation
@@ -149,7 +149,7 @@ def _key(cases: _Cases) -> str:
 def _draw(panel: Panel, cases: _Cases, example: Example, near: Member | None) -> None:
     member, family, points = cases.member, cases.member.family, panel.view.points
     outside = tuple(points[i] for i in example.outside)
-    _extreme_lines(panel, member, cases.sides if isinstance(cases, ByExtremePoints) else cases.keyed, example)
+    _extreme_lines(panel, member, cases.sides if isinstance(cases, ByExtremePoints) else cases.keyed)
     if isinstance(cases, BySignsOfMultipliers) and not panel.view.on_line:
         if cases.axes:
             _hulls(panel, cases, example)
@@ -190,20 +190,10 @@ def _curve(panel: Panel, cases: BySignsOfMultipliers, example: Example) -> None:
     panel.scene.draw(_SOLID, map(panel.placed, regions.borders(loops)))
 
 
-def _extreme_lines(panel: Panel, member: Inequalities, sides: Sequence[Poly], example: Example) -> None:
+def _extreme_lines(panel: Panel, member: Inequalities, sides: Sequence[Poly]) -> None:
     """The border of the region in which no key that is linear falls below its least value at the points."""
-    family, view = member.family, panel.view
-    if family.dimension != 2:
-        return
-    lines = [(1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (-1.0, 0.0, 1.0), (0.0, -1.0, 1.0)]
-    for key in map(member.key, sides):
-        if all(len(monomial) == 1 for monomial in key.terms):
-            a, b = (float(terms_of(key).get((x,), 0) * size) for x, size in zip(family.point, view.sizes, strict=True))
-            c = float(value(key, family, tuple(view.corner)) - min(value(key, family, row) for row in example.rows))
-            lines.append((a, b, c))
-    corners = []
-    for (a, b, c), (d, e, f) in combinations(lines, 2):
-        if cross := a * e - b * d:
-            u, v = (b * f - c * e) / cross, (c * d - a * f) / cross
-            corners += [(round(u, 12), round(v, 12))] * all(p * u + q * v + r > -1e-9 for p, q, r in lines)
-    panel.scene.draw(_DOTTED, map(panel.placed, regions.borders([regions.hull(corners)])))
+    if member.family.dimension == 2:
+        x, y = member.family.point
+        keys = (key.terms for key in map(member.key, sides) if all(len(monomial) == 1 for monomial in key.terms))
+        region = BoundingRegion([(-key.get((x,), 0), -key.get((y,), 0)) for key in keys], panel.view.points)
+        panel.scene.draw(_DOTTED, map(panel.placed, regions.borders([region.outline(panel.view)])))

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import replace
 
 import numpy as np
 from flint import fmpq
@@ -123,7 +122,6 @@ def closest_member(member: Inequalities, example: Example) -> tuple[Member | Non
         offspring = parents + np.where(draw.random(_OFFSPRING) < 0.5, noise, moved)
         kept = ranking.best(np.unique(np.hstack([kept, rounded(offspring, 1024)]), axis=1))
     for column in kept.T:
-        parameters = tuple(map(_exactly, column))
-        if replace(member.family, branches=(member.branch,)).realizes(parameters, inside, []) is True:
-            return Member(member.branch, parameters), ranking.extent(column)
+        if (found := Member(member.branch, tuple(map(_exactly, column)))).gives(member.family, inside, ()):
+            return found, ranking.extent(column)
     return None, ()

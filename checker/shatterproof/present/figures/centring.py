@@ -1,7 +1,5 @@
 """Centres a witness for drawing, by coordinate search: as found, it often has points on its boundary, or no area."""
 
-from dataclasses import replace
-
 import numpy as np
 from flint import fmpq
 
@@ -49,9 +47,8 @@ def recentred(
                 _slack(substitute(p, values | point), near(part[parameter,]), places) for p, part in parts.items()
             ]
             values[parameter] += ratio(max(low for low, _ in slacks) + min(high for _, high in slacks), 2)
-    moved = tuple(values.values())
-    fits = moved != member.parameters and replace(family, branches=(branch,)).realizes(moved, *sides) is True
-    return Member(branch, moved) if fits else member
+    moved = Member(branch, tuple(values.values()))
+    return moved if moved.parameters != member.parameters and moved.gives(family, *sides) else member
 
 
 def _slack(term: Term, weight: Rational, places: Array) -> tuple[Rational, Rational]:
@@ -79,5 +76,5 @@ def without_idle_parts(family: Family, member: Member, inside: Points, outside: 
         if not is_busy and len(own) == len(model):
             for target, source in zip(own, model, strict=True):
                 parameters[target] = member.parameters[source]
-    same = replace(family, branches=(branch,)).realizes(tuple(parameters), inside, outside) is True
-    return Member(branch, tuple(parameters)) if same else member
+    moved = Member(branch, tuple(parameters))
+    return moved if moved.gives(family, inside, outside) else member

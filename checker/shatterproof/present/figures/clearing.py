@@ -5,7 +5,6 @@ kernel's definition then confirms, exactly, that the result is a member with the
 """
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial, reduce
 
 import numpy as np
@@ -99,11 +98,9 @@ def cleared(
         change = _best_change(model, places, signs, (_FRAME if len(point) > 1 else _ENDS)[: None if fit else 0])
     if not change.any():
         return member
-    moved = tuple(
-        t + fmpq(*step.as_integer_ratio()) for t, step in zip(member.parameters, change.tolist(), strict=True)
-    )
-    fits = replace(family, branches=(member.branch,)).realizes(moved, *sides) is True
-    return Member(member.branch, moved) if fits else member
+    steps = zip(member.parameters, change.tolist(), strict=True)
+    moved = Member(member.branch, tuple(t + fmpq(*step.as_integer_ratio()) for t, step in steps))
+    return moved if moved.gives(family, *sides) else member
 
 
 def _best_change(model: _Model, places: Array, signs: Array, frame: Array) -> Array:

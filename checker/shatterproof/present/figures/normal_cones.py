@@ -7,9 +7,9 @@ import math
 from cmath import rect
 from collections.abc import Iterable, Sequence
 from itertools import chain, product
-from typing import cast
 
-from shatterproof.kernel.api import Family, NormalCones, Proof
+from shatterproof.kernel.api import NormalCones, Proof
+from shatterproof.present.evidence.lookup import upper_bounds
 from shatterproof.present.figures.patterns import unshattered
 from shatterproof.present.figures.scene import BLACK, DARK, GREY, SHADE, WHITE, WIDTH, XY, Dot, Frame, Pen, Scene, box
 from shatterproof.present.prose.words import joined
@@ -24,11 +24,9 @@ _COMMON_ANGLE = 15
 
 def figure(proof: Proof) -> Scene | None:
     """For the last such step."""
-    for accepted in reversed(list(proof.steps.values())):
-        if isinstance(step := accepted.step, NormalCones):
-            family, n = cast(tuple[Family, int], accepted.subject)
-            if n > 3 and (failure := _failure(n, step.labellings, list(step.groups(family)))):
-                return unshattered(proof, family, n, _scene(n, *failure))
+    for step, family, n in upper_bounds(proof, NormalCones):
+        if n > 3 and (failure := _failure(n, step.labellings, list(step.groups(family)))):
+            return unshattered(proof, family, n, _scene(n, *failure))
     return None
 
 

@@ -3,11 +3,11 @@
 from contextlib import suppress
 from graphlib import CycleError, TopologicalSorter
 from itertools import groupby, islice, zip_longest
-from typing import cast
 
 from flint import fmpq
 
 from shatterproof.kernel.api import Family, OrderStep, Proof
+from shatterproof.present.evidence.lookup import upper_bounds
 from shatterproof.present.figures.panels import Panel, View
 from shatterproof.present.figures.patterns import unshattered
 from shatterproof.present.figures.scene import WIDTH, Scene
@@ -20,11 +20,9 @@ _SIDE = (WIDTH - _GAP * (_COLUMNS - 1)) / _COLUMNS
 
 def figure(proof: Proof) -> Scene | None:
     """For the last such step. The sizes take turns, so that each is shown."""
-    for accepted in reversed(list(proof.steps.values())):
-        if isinstance(step := accepted.step, OrderStep):
-            family, n = cast(tuple[Family, int], accepted.subject)
-            with suppress(CycleError):
-                return unshattered(proof, family, n, _panels(family, n, step))
+    for step, family, n in upper_bounds(proof, OrderStep):
+        with suppress(CycleError):
+            return unshattered(proof, family, n, _panels(family, n, step))
     return None
 
 

@@ -4,7 +4,7 @@ import math
 from bisect import bisect
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 from flint import fmpq
@@ -148,15 +148,13 @@ class View:
         """A member of a closure's base keeps to its part of the labelling, and is free on the other points."""
         family, outside = base_of(space), tuple(p for p in self.points if p not in inside)
         if isinstance(space, Closure):
-            gives = partial(replace(family, branches=(member.branch,)).realizes, member.parameters)
-            inside = tuple(p for p in inside if gives((p,), ()) is True)
-            outside = tuple(p for p in outside if gives((), (p,)) is True)
+            inside = tuple(p for p in inside if member.gives(family, (p,), ()))
+            outside = tuple(p for p in outside if member.gives(family, (), (p,)))
         member = recentred(family, member, (inside, outside), point, self.places)
-        if self.respaced:
-            return without_idle_parts(family, member, inside, outside)
-        places = np.array([self.drawn(p) for p in inside + outside])
-        fit = len(self.points) <= _MOST_FITTED and not (isinstance(space, Closure) and space.meet)
-        member = cleared(family, member, (inside, outside), point, places, fit)
+        if not self.respaced:
+            places = np.array([self.drawn(p) for p in inside + outside])
+            fit = len(self.points) <= _MOST_FITTED and not (isinstance(space, Closure) and space.meet)
+            member = cleared(family, member, (inside, outside), point, places, fit)
         return without_idle_parts(family, member, inside, outside)
 
 

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from itertools import pairwise, product
-from typing import cast
 
 from flint import fmpq
 
@@ -21,7 +20,7 @@ from shatterproof.kernel.api import (
     terms_of,
     variables_of,
 )
-from shatterproof.present.evidence.lookup import terms_in
+from shatterproof.present.evidence.lookup import terms_in, upper_bounds
 from shatterproof.present.evidence.members import Member, by_size
 from shatterproof.present.figures.cases_examples import Row, value
 from shatterproof.present.figures.naming import name_points
@@ -30,7 +29,8 @@ from shatterproof.present.figures.regions import band
 from shatterproof.present.figures.scene import DARK, WIDTH, Pen, Scene
 from shatterproof.present.figures.structure_boxes import SIDE, ring
 from shatterproof.present.prose.naming import called
-from shatterproof.present.prose.structure_parts import Wording, letter, pattern_of
+from shatterproof.present.prose.notation import free_letter
+from shatterproof.present.prose.structure_parts import Wording, pattern_of
 from shatterproof.present.prose.words import clipped, spaced
 
 _MOST_NAMED, _MOST_PATTERNS, _MOST_IN_THE_PLANE = 15, 4, 5
@@ -48,9 +48,8 @@ def unshattered(proof: Proof, family: Family, n: int, scene: Scene) -> Scene:
 
 def figure(proof: Proof) -> Scene | None:
     """For the last step which shows that a few labellings of sorted points cannot all occur."""
-    for accepted in reversed(list(proof.steps.values())):
-        if isinstance(step := accepted.step, FewTraces) and 0 < len(step.labellings) <= _MOST_PATTERNS:
-            family, n = cast(tuple[Family, int], accepted.subject)
+    for step, family, n in upper_bounds(proof, FewTraces):
+        if 0 < len(step.labellings) <= _MOST_PATTERNS:
             key = None if step.key is None else terms_in(family.point, [step.key])[0]
             drawable = family.branches and 1 < n <= _MOST_NAMED and (family.dimension <= 2 or key is not None)
             if drawable and step.bound == 2**n - 1:
@@ -98,7 +97,7 @@ def _label(panel: Panel, labels: Sequence[bool]) -> None:
 
 
 def _name(panel: Panel, family: Family) -> None:
-    names = [f"{letter('pqzu', family)}{i + 1}" for i in range(len(panel.view.points))]
+    names = [f"{free_letter(family, 'pqzu')}{i + 1}" for i in range(len(panel.view.points))]
     if not panel.view.on_line:
         name_points(panel, names, 13)
         return

@@ -100,9 +100,14 @@ def borders(loops: Sequence[Polyline]) -> Iterator[Polyline]:
 def clearance(loops: Sequence[Polyline], places: Array) -> float:
     """The least distance from one of the places to the borders."""
     edges = np.array([edge for border in borders(loops) for edge in pairwise(border)]).reshape(-1, 2, 2)
-    offsets, along = places[:, None] - edges[:, 0], edges[:, 1] - edges[:, 0]
+    return float(distances(places, edges[:, 0], edges[:, 1]).min(initial=1))
+
+
+def distances(places: Array, starts: Array, ends: Array) -> Array:
+    """By place and by segment."""
+    offsets, along = places[:, None] - starts, ends - starts
     shares = np.clip((offsets * along).sum(axis=2) / ((along**2).sum(axis=1) + 1e-30), 0, 1)
-    return float(np.linalg.norm(offsets - shares[..., None] * along, axis=2).min(initial=1))
+    return np.asarray(np.linalg.norm(offsets - shares[..., None] * along, axis=2))
 
 
 def stretches(field: Field, places: Array, inside: Array, spread: Array) -> list[Polyline]:

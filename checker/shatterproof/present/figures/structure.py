@@ -24,7 +24,8 @@ from shatterproof.present.figures.regions import hull
 from shatterproof.present.figures.scene import BLACK, GREY, WHITE, WIDTH, Pen, Scene
 from shatterproof.present.figures.structure_boxes import SIDE, BoundingRegion, normals_of, on_circle, ring
 from shatterproof.present.figures.structure_demands import demands
-from shatterproof.present.prose.structure_parts import in_words, letter, polygon
+from shatterproof.present.prose.notation import free_letter
+from shatterproof.present.prose.structure_parts import in_words, polygon
 from shatterproof.present.prose.words import clipped, spaced
 
 _MOST_POINTS = 64
@@ -71,7 +72,7 @@ def _extremes(family: Family, n: int, step: Pigeonhole) -> Scene | None:
     region.draw(panel)
     _label(panel, chosen + spare, (q,), step.complemented)
     ring(panel, [q])
-    [(x, y)], name = panel.at([q]), letter("qzuw", family)
+    [(x, y)], name = panel.at([q]), free_letter(family, "qzuw")
     scene.write((x + 12, y), name)
     holds = "misses" if step.complemented else "holds"
     scene.caption = f"A member that {holds} the extreme points {holds} their {region.name} (shaded), and so {name} too."

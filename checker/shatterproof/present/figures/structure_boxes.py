@@ -13,22 +13,20 @@ from shatterproof.kernel.api import (
     Term,
     Truth,
     Value,
-    below,
     collect,
     coordinates,
     factors_in,
     point_of,
-    polynomial_of,
     polynomials_of,
     ratio,
     terms_of,
 )
 from shatterproof.present.evidence.members import Points
 from shatterproof.present.figures.fields import near
-from shatterproof.present.figures.panels import Panel
+from shatterproof.present.figures.panels import Panel, View
 from shatterproof.present.figures.regions import hull
-from shatterproof.present.figures.scene import Dot
-from shatterproof.present.prose.structure_parts import thresholds
+from shatterproof.present.figures.scene import Dot, Polyline
+from shatterproof.present.prose.structure_parts import is_comparison, positive_side, thresholds
 
 SIDE = 150.0
 """Of a panel of the plane."""
@@ -55,9 +53,9 @@ def normals_of(family: Family, formula: Truth) -> list[Normal]:
 
 def _across_strip(family: Family, formula: Truth) -> Normal | None:
     """If the formula bounds a concave quadratic in one linear function from below, as `(x - a)^2 <= w^2` does."""
-    if not isinstance(formula, Literal) or below(formula) or below(formula.negation):
+    if not isinstance(formula, Literal) or not is_comparison(formula):
         return None
-    height, (x, y) = polynomial_of(formula) if formula.positive else -polynomial_of(formula.negation), family.point
+    height, (x, y) = positive_side(formula), family.point
     by_degrees: dict[tuple[int, int], Term] = {}
     for monomial, c in height.terms.items():
         rest, degrees = tuple(s for s in monomial if s not in (x, y)), (monomial.count(x), monomial.count(y))
@@ -102,13 +100,16 @@ class BoundingRegion:
     def holds(self, point: Value) -> bool:
         return all(_along(normal, point) <= level for normal, level in self._sides)
 
-    def draw(self, panel: Panel) -> None:
-        """Its corners are where two sides, or edges of the panel, cross."""
-        (left, bottom), (wide, tall) = panel.view.corner, panel.view.sizes
+    def outline(self, view: View) -> Polyline:
+        """Its corners are where two sides, or edges of the view, cross."""
+        (left, bottom), (wide, tall) = view.corner, view.sizes
         edges = [((-1, 0), -left), ((1, 0), left + wide), ((0, -1), -bottom), ((0, 1), bottom + tall)]
         sides, corners = [*self._sides, *edges], []
         for ((a, b), e), ((c, d), f) in combinations(sides, 2):
             if cross := a * d - b * c:
                 corner = point_of([ratio(e * d - b * f, cross), ratio(a * f - e * c, cross)])
                 corners += [corner] if all(_along(normal, corner) <= level for normal, level in sides) else []
-        panel.shade([hull([panel.view.unit(corner) for corner in corners])])
+        return hull([view.unit(corner) for corner in corners])
+
+    def draw(self, panel: Panel) -> None:
+        panel.shade([self.outline(panel.view)])

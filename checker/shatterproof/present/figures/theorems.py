@@ -17,7 +17,7 @@ from shatterproof.kernel.api import (
     integer,
     mask_of,
 )
-from shatterproof.present.evidence.lookup import n_and_k
+from shatterproof.present.evidence.lookup import mentions, n_and_k
 from shatterproof.present.evidence.members import Points, by_size, sides
 from shatterproof.present.evidence.weights import meeting
 from shatterproof.present.figures.panels import Panel, View
@@ -119,7 +119,7 @@ def _columns(step: Restrict) -> Scene:
 def _split_size(proof: Proof) -> tuple[int, int] | None:
     """An n and a k for which a step splits a system: by the recurrence, or in a statement about the twins of all."""
     sizes = [n_and_k(a) for a in proof.steps.values() if isinstance(a.step, Split)]
-    if any((node.kind, node.name) == ("builtin", "twins") for node in proof.claim.walk()):
+    if mentions(proof, "twins"):
         sizes += [(4, 3) for a in proof.steps.values() if is_about_sets(a.subject)]
     drawable = [(n, k) for n, k in sizes if n <= _MOST_POINTS and 2 <= k <= 3]
     return min(drawable, key=lambda size: (abs(size[0] - 4), -size[1]), default=None)

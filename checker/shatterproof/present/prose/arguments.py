@@ -45,7 +45,7 @@ from shatterproof.present.evidence.tableau import tableau
 from shatterproof.present.evidence.weights import defining_polynomial
 from shatterproof.present.prose.chains import chains
 from shatterproof.present.prose.lemmas import Lemmas
-from shatterproof.present.prose.notation import in_own_names, inside_when, unused
+from shatterproof.present.prose.notation import coordinate_names, in_own_names, inside_when, unused
 from shatterproof.present.prose.sentences import reasons
 from shatterproof.present.prose.words import counted, formula, indexed, joined, series, spaced
 
@@ -72,6 +72,9 @@ def by_signs(proof: Proof, accepted: Accepted, step: BySigns, full: bool) -> Ite
         if full or any(isinstance(lemma, Sizes) for lemma in argument.lemmas):
             told = zip(argument.lemmas, Lemmas(proof, accepted, step, family).sentences(), strict=True)
             yield from (text for lemma, text in told if full or isinstance(lemma, Sizes))
+        return
+    if not argument.lemmas and _ranges_over(subject, "samples", "permutations"):
+        yield "By an exhaustive case analysis on the items of the lists."
         return
     supposition, known = "Suppose otherwise.", list(_dependence(argument, family, dimension))
     if about_balls:
@@ -109,8 +112,12 @@ def _helly(argument: Argument) -> Iterator[str]:
 
 def is_about_sets(subject: object) -> bool:
     """Whether a statement ranges over subsets, or the set systems on n points, and so has propositional unknowns."""
+    return _ranges_over(subject, "systems", "subsets")
+
+
+def _ranges_over(subject: object, *functions: str) -> bool:
     domains = (binder.args[0] for binder in subject.binders) if isinstance(subject, Quantified) else ()
-    return any(part.name in ("systems", "subsets") and part.args for domain in domains for part in domain.walk())
+    return any(part.name in functions and part.args for domain in domains for part in domain.walk())
 
 
 def few_traces(proof: Proof, accepted: Accepted, step: FewTraces, full: bool) -> Iterator[str]:
@@ -164,8 +171,7 @@ def _order(family: Family, key: Polynomial | None, n: int) -> str:
         return ""
 
     def at(point: str) -> str:
-        names = (point,) if family.dimension == 1 else tuple(f"{name}({point})" for name in family.names)
-        return in_own_names(term, replace(family, names=names))
+        return in_own_names(term, replace(family, names=coordinate_names(family, point)))
 
     chain = series([at(f"p{i + 1}") for i in range(n)], " < " if key is None else " <= ")
     return f"Name the points so that {formula(chain)}."

@@ -12,16 +12,14 @@ from shatterproof.kernel.api import (
     Signs,
     SignsShown,
     Term,
-    collect,
     derivative,
     substitute,
-    terms_of,
     variables_of,
 )
+from shatterproof.present.prose.notation import added_and_subtracted, relation_to_zero
 from shatterproof.present.prose.quotients import in_factors, written
 from shatterproof.present.prose.words import capital, counted, formula, joined, spaced
 
-_RELATIONS = {(1,): ">", (0, 1): ">=", (0,): "=", (-1, 1): "!=", (-1, 0): "<=", (-1,): "<"}
 _FEW_PARAGRAPHS = 8
 
 
@@ -47,17 +45,13 @@ def _is_deep(shown: SignsShown) -> bool:
     return own or any(map(_is_deep, shown.premises))
 
 
-def _relation(signs: Signs) -> str:
-    return _RELATIONS[tuple(sorted(signs))]
-
-
 def _sign(shown: SignsShown, name: str = "") -> str:
-    return formula(f"{name or written(shown.term)} {_relation(shown.signs)} 0")
+    return formula(f"{name or written(shown.term)} {relation_to_zero(shown.signs)} 0")
 
 
 def _condition(term: Term, signs: Signs) -> str:
-    left, right = (collect({m: c * side for m, c in terms_of(term).items() if c * side > 0}) for side in (1, -1))
-    return formula(f"{written(left)} {_relation(signs)} {written(right)}")
+    left, right = added_and_subtracted(term)
+    return formula(f"{written(left)} {relation_to_zero(signs)} {written(right)}")
 
 
 def _negated(shown: SignsShown) -> SignsShown:
@@ -170,7 +164,7 @@ class _Argument:
             side = rest.region.evident_signs(x.term - anchor)
             where = f"Between {formula(place)} and {formula(str(x))}"
             if len(rests) > 1 and not side >= BOTH:
-                where = f"For {formula(f'{x} {_relation(side)} {place}')}"
+                where = f"For {formula(f'{x} {relation_to_zero(side)} {place}')}"
             why = list(self.sentences(rest, names[-1]))
             yield f"{where} we have {_sign(rest, names[-1])}{', as follows' * bool(why)}."
             yield from why

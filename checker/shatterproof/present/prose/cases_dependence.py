@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from shatterproof.kernel.api import Poly, Term
 from shatterproof.present.evidence.cases import BySignsOfMultipliers
-from shatterproof.present.prose.cases_notation import Notation, free_letter, signed
+from shatterproof.present.prose.cases_notation import Notation, signed
+from shatterproof.present.prose.notation import free_letter
 from shatterproof.present.prose.words import formula, joined, series, spaced
 
 _MOST_CASES = 4

@@ -1,19 +1,11 @@
 """Terms of a family at named points, written as in a textbook."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from shatterproof.kernel.api import Family, Inequalities, Poly, Term, collect, substitute, terms_of, variable
-from shatterproof.present.prose.notation import combination, in_own_names
+from shatterproof.kernel.api import Inequalities, Poly, Term, collect, terms_of
+from shatterproof.present.prose.notation import combination, coordinate_names, free_letter, in_own_names, renamed
 from shatterproof.present.prose.words import formula, joined, series
-
-
-def free_letter(family: Family, choices: str) -> str:
-    """The first that, alone or with an index, is none of the family's own names."""
-    names = [*family.names, *(name for branch in family.branches for name in branch.names)]
-    letters = (letter + "'" * primes for primes in range(len(names) + 1) for letter in choices)
-    return next(s for s in letters if not any(re.fullmatch(rf"{s}(\d*|\[.*)", name) for name in names))
 
 
 class Notation:
@@ -48,9 +40,7 @@ class Notation:
 
     def _parts(self, term: Term, at: int | None) -> tuple[list[str], list[str]]:
         if at is not None:
-            p = self.point(at)
-            names = [p] if self.family.dimension == 1 else [f"{name}({p})" for name in self.family.names]
-            term = substitute(term, {x: variable(s).term for x, s in zip(self.family.point, names, strict=True)})
+            term = renamed(term, zip(self.family.point, coordinate_names(self.family, self.point(at)), strict=True))
         terms = sorted(terms_of(term).items(), key=lambda item: (-len(item[0]), item[0]))
         positive, negative = (
             [in_own_names(collect({m: c * sign}), self.family) for m, c in terms if c * sign > 0] for sign in (1, -1)

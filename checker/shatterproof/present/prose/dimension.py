@@ -15,19 +15,16 @@ from shatterproof.kernel.api import (
     Feature,
     Monomial,
     Proof,
-    Symbol,
     SymbolicFamily,
     Term,
     VcAtMost,
     collect,
     reading_of,
     show,
-    size_symbol,
-    substitute,
     total,
-    variable,
 )
 from shatterproof.present.prose.conclusions import conclusion
+from shatterproof.present.prose.notation import renamed, size_names
 from shatterproof.present.prose.words import counted, formula, joined, spaced
 
 
@@ -66,14 +63,12 @@ def argued(proof: Proof, accepted: Accepted, step: DimensionStep, full: bool) ->
 class _Teller:
     def __init__(self, family: SymbolicFamily, sizes: tuple[str, ...]) -> None:
         self.reading: FamilyReading = reading_of(family)
-        self.names: dict[Symbol, Term] = {size_symbol(i): variable(name).term for i, name in enumerate(sizes, 1)}
-        self.names[INDEX] = variable("i").term
+        self.names = size_names(sizes) | {INDEX: "i"}
         for symbol, cell in {**self.reading.point, **self.reading.parameters}.items():
-            name = cell.name if cell.position is None else f"{cell.name}[{self.text(cell.position)}]"
-            self.names[symbol] = variable(name).term
+            self.names[symbol] = cell.name if cell.position is None else f"{cell.name}[{self.text(cell.position)}]"
 
     def text(self, term: Term) -> str:
-        return show(substitute(term, self.names))
+        return show(renamed(term, self.names.items()))
 
     def term(self, term: Term) -> str:
         return formula(self.text(term))

@@ -16,10 +16,8 @@ from shatterproof.kernel.api import (
     VcAtLeast,
     reading_of,
     show,
-    size_symbol,
-    substitute,
-    variable,
 )
+from shatterproof.present.prose.notation import renamed, size_names
 from shatterproof.present.prose.words import formula, joined, spaced
 
 
@@ -57,8 +55,7 @@ class _Words:
         return [letter] if count == 1 else [f"{letter}{number + 1}" for number in range(count)]
 
     def term(self, term: Term) -> str:
-        names = {size_symbol(number): name for number, name in enumerate(self._step.sizes, 1)} | {INDEX: self._i}
-        return show(substitute(term, {symbol: variable(name).term for symbol, name in names.items()}), None)
+        return show(renamed(term, [*size_names(self._step.sizes).items(), (INDEX, self._i)]), None)
 
     def _text(self, text: str) -> str:
         names = {"n": self.length if self.length.isidentifier() else f"({self.length})"}

@@ -107,8 +107,9 @@ class Lemmas(Unknowns):
                 names = [re.sub(r"^\w+", rf"\g<0>_{self._members.index(tag) + 1}", name) for name in names]
         for name, value in zip(names, made.values(), strict=False):
             if isinstance(value, List):
-                for index, point in enumerate(value.items):
-                    self.name_point(point, f"{name}[{index + 1}]")
+                for index, item in enumerate(value.items):
+                    if all(isinstance(x, Poly) for x in (item if type(item) is tuple else (item,))):  # else a choice
+                        self.name_point(item, f"{name}[{index + 1}]")
             elif isinstance(value, Poly):
                 self.call(value, name)
 

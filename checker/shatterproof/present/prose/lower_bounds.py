@@ -25,10 +25,11 @@ from shatterproof.kernel.api import (
     numbered,
     point_of,
     show,
-    substitute,
     variable,
 )
 from shatterproof.present.evidence.lookup import terms_in
+from shatterproof.present.evidence.members import base_of
+from shatterproof.present.prose.notation import renamed
 from shatterproof.present.prose.words import counted, formula, indexed, joined, series
 
 _IN_FULL = 8
@@ -65,9 +66,9 @@ def _letter(family: Family, usual: str) -> str:
 def _member(family: Family, branch: Branch, stated: Sequence[Polynomial], usual: str, count: int) -> str:
     """The parameters, as terms in so many labels or cuts."""
     symbols, letter = numbered(usual, count), _letter(family, usual)
-    renamed = {symbol: variable(letter + symbol[1:]).term for symbol in symbols if letter != usual}
+    names = [(symbol, letter + symbol[1:]) for symbol in symbols if letter != usual]
     terms = zip(branch.names, terms_in(symbols, stated), strict=True)
-    values = [f"{name} = {show(substitute(term, renamed), None)}" for name, term in terms]
+    values = [f"{name} = {show(renamed(term, names), None)}" for name, term in terms]
     parts = joined(filter(None, [branch.label and formula(branch.label), _listed(values)]), "and with")
     return f"the member with {parts}" if parts else "the one member"
 
@@ -115,7 +116,7 @@ def cut_member(family: Family, member: CutMember, cuts: int) -> str:
 
 def _alternate(step: Alternate, fact: LowerCurve) -> Iterator[str]:
     space, d = cast(Family | Closure, fact.subject), step.cuts
-    family = space.base if isinstance(space, Closure) else space
+    family = base_of(space)
     starts = [(word, member) for word, member in (("inside", step.inside), ("outside", step.outside)) if member]
     flips = "and change sides at each cut and nowhere else" if d else "and stay there"
     chosen = f", and any {'cut' if d == 1 else 'cuts'} {cuts_in_order(family, d)}" if d else ""

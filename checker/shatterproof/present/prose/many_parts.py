@@ -26,12 +26,10 @@ from shatterproof.kernel.api import (
     copies_of,
     point_of,
     show,
-    size_symbol,
-    substitute,
-    variable,
 )
 from shatterproof.present.evidence.lookup import terms_in
 from shatterproof.present.prose.lower_bounds import curve_in_words, cut_member, cuts_in_order
+from shatterproof.present.prose.notation import renamed, size_names
 from shatterproof.present.prose.structure import avoiding
 from shatterproof.present.prose.structure_parts import Wording, in_words, is_halfplane, pattern_of
 from shatterproof.present.prose.words import formula, joined
@@ -78,12 +76,11 @@ def _by_powers(step: DistinctPowers, fact: VcBound) -> Iterator[str]:
 
 def _sized(sizes: Sequence[str], term: Term) -> str:
     """With the step's names for the sizes."""
-    names = {size_symbol(number): variable(name).term for number, name in enumerate(sizes, 1)}
-    return show(substitute(term, names), None)
+    return show(renamed(term, size_names(sizes).items()), None)
 
 
 def _in_block(j: str, stated: Sequence[Polynomial]) -> list[Term]:
-    return [substitute(term, {BLOCK: variable(j).term}) for term in terms_in([BLOCK], stated)]
+    return [renamed(term, [(BLOCK, j)]) for term in terms_in([BLOCK], stated)]
 
 
 class _Teller:

@@ -8,7 +8,7 @@ from shatterproof.present.prose.values import brief
 from shatterproof.present.prose.words import counted, formula
 
 
-def argued(proof: Proof, accepted: Accepted, step: Subdivide) -> Iterator[str]:
+def argued(proof: Proof, accepted: Accepted, step: Subdivide, full: bool) -> Iterator[str]:
     """What the step shows, and then its argument."""
     goal = cast(Heaviest, accepted.facts[0].subject)
     names = {each.body.text: each.name for each in proof.definitions if not each.arguments}

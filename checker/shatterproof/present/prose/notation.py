@@ -3,10 +3,30 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from shatterproof.kernel.api import Family, Rational, Term, show, substitute, variable
+from shatterproof.kernel.api import (
+    Family,
+    Rational,
+    Symbol,
+    Term,
+    collect,
+    show,
+    size_symbol,
+    substitute,
+    terms_of,
+    variable,
+)
 from shatterproof.present.evidence.members import Member
 from shatterproof.present.prose.values import assignment, brief
 from shatterproof.present.prose.words import formula
+
+
+def renamed(term: Term, names: Iterable[tuple[Symbol, str]]) -> Term:
+    return substitute(term, {symbol: variable(name).term for symbol, name in names})
+
+
+def size_names(sizes: Sequence[str]) -> dict[Symbol, str]:
+    """For a step about all sizes, from its names for them."""
+    return {size_symbol(number): name for number, name in enumerate(sizes, 1)}
 
 
 def in_own_names(term: Term, family: Family) -> str:
@@ -14,7 +34,19 @@ def in_own_names(term: Term, family: Family) -> str:
     symbols, names = family.point, family.names
     for branch in family.branches[:1]:
         symbols, names = symbols + branch.parameters, names + branch.names
-    return show(substitute(term, {s: variable(name).term for s, name in zip(symbols, names, strict=True)}), None)
+    return show(renamed(term, zip(symbols, names, strict=True)), None)
+
+
+def coordinate_names(family: Family, point: str) -> tuple[str, ...]:
+    """On the line, a point is its own coordinate."""
+    return (point,) if family.dimension == 1 else tuple(f"{name}({point})" for name in family.names)
+
+
+def free_letter(family: Family, choices: str) -> str:
+    """The first that none of the family's own names is built on; with primes, if they take all."""
+    names = [*family.names, *(name for branch in family.branches for name in branch.names)]
+    taken = {name.rstrip("0123456789[]'") for name in names}
+    return next((choice for choice in choices if choice not in taken), unused(choices[0] + "'", family))
 
 
 def unused(letter: str, family: Family) -> str:
@@ -22,6 +54,17 @@ def unused(letter: str, family: Family) -> str:
     while letter in family.names or any(letter in branch.names for branch in family.branches):
         letter += "'"
     return letter
+
+
+def relation_to_zero(signs: Iterable[int]) -> str:
+    """That of a term which may have these signs."""
+    return {(1,): ">", (0, 1): ">=", (0,): "=", (-1, 1): "!=", (-1, 0): "<=", (-1,): "<"}[tuple(sorted(signs))]
+
+
+def added_and_subtracted(term: Term) -> tuple[Term, Term]:
+    """Two terms with positive coefficients, whose difference it is."""
+    added, taken = (collect({m: c * side for m, c in terms_of(term).items() if c * side > 0}) for side in (1, -1))
+    return added, taken
 
 
 def inside_when(family: Family, h: Term, strict: bool) -> str:

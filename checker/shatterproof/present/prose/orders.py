@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from typing import cast
 
 from shatterproof.kernel.api import Accepted, Family, KeyCuts, OrderPattern, OrderStep, Proof
-from shatterproof.present.prose.cases_notation import direction, free_letter
+from shatterproof.present.prose.cases_notation import direction
 from shatterproof.present.prose.naming import called
+from shatterproof.present.prose.notation import free_letter
 from shatterproof.present.prose.structure_parts import Wording
 from shatterproof.present.prose.words import counted, formula, joined, none_shattered
 

@@ -15,9 +15,9 @@ from shatterproof.kernel.api import (
     possible_signs,
     show,
     substitute,
-    variable,
 )
 from shatterproof.present.prose.conclusions import conclusion
+from shatterproof.present.prose.notation import renamed
 from shatterproof.present.prose.words import capital, formula, joined, spaced
 
 
@@ -50,7 +50,7 @@ def _located(proof: Proof, accepted: Accepted, step: SignChange) -> str:
 def _sign_change(proof: Proof, goal: Quantified, step: SignChange) -> str:
     term = step.vanishing(proof.context(), goal)
     [x] = term.variables
-    written = formula(show(substitute(term, {x: variable(step.variable).term})), 200)
+    written = formula(show(renamed(term, [(x, step.variable)])), 200)
 
     def at(end: Rational) -> str:
         sign = "positive" if possible_signs(substitute(term, {x: end})) == {1} else "negative"

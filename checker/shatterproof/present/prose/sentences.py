@@ -100,8 +100,7 @@ def sentence(finding: found.Finding) -> str:
         case found.Apart(parts):
             return f"the hulls of {_hulls(parts)} have no common point."
         case found.Selected(name, chosen, places=places) if places:
-            picked = [place for number, place in enumerate(places, 1) if number in chosen.items]
-            same = picked == list(chosen.items)
+            same = (picked := finding.chosen_places) == list(chosen.items)
             return "" if same else f"at the places {formula(name)} are the points {listed(picked)}."
         case found.Clustered():
             return _clustered(finding)

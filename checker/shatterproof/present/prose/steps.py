@@ -1,9 +1,10 @@
 """Each step of a proof in words: what it shows, from its facts, and then how, from its checked fields."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
-from typing import TypeAlias, assert_never, cast
+from types import UnionType
+from typing import Any, TypeAlias, assert_never, cast
 
 from shatterproof.kernel.api import (
     Accepted,
@@ -85,6 +86,22 @@ _ROWS = 32
 _OfOneFamily: TypeAlias = StructureStep | OrderStep | PeriodicStep | CombinationStep | NormalCones | CaseStep
 _OfEverySize: TypeAlias = InductionStep | SystemsStep | DimensionStep | DimensionWitnessStep | ManyPartsStep
 _ArguedByItsTheory: TypeAlias = _OfOneFamily | _OfEverySize | RootStep | Subdivide | ReuseStep
+_THEORIES: dict[type | UnionType, Callable[[Proof, Accepted, Any, bool], Iterator[str]]] = {
+    StructureStep: structure.argued,
+    OrderStep: orders.argued,
+    PeriodicStep: periodic.argued,
+    CombinationStep: combinations.argued,
+    NormalCones: normal_cones.argued,
+    CaseStep: cases.argued,
+    InductionStep: induction.argued,
+    SystemsStep: systems.argued,
+    DimensionStep: dimension.argued,
+    DimensionWitnessStep: dimension_witnesses.argued,
+    ManyPartsStep: many_parts.argued,
+    RootStep: roots.argued,
+    Subdivide: nets.argued,
+    ReuseStep: reuse.argued,
+}
 
 
 def described(proof: Proof, steps: Sequence[Accepted], label: str, full: bool) -> Iterator[Block]:
@@ -104,37 +121,10 @@ def described(proof: Proof, steps: Sequence[Accepted], label: str, full: bool) -
 
 def _argued(proof: Proof, accepted: Accepted, full: bool) -> Iterator[str]:
     """What a step shows, and then the paragraphs of its argument."""
-    if isinstance(step := accepted.step, StructureStep):
-        yield from structure.argued(proof, accepted, step, full)
-    elif isinstance(step, OrderStep):
-        yield from orders.argued(proof, accepted, step, full)
-    elif isinstance(step, PeriodicStep):
-        yield from periodic.argued(proof, accepted, step, full)
-    elif isinstance(step, CombinationStep):
-        yield from combinations.argued(proof, accepted, step, full)
-    elif isinstance(step, NormalCones):
-        yield from normal_cones.argued(proof, accepted, step, full)
-    elif isinstance(step, CaseStep):
-        yield from cases.argued(proof, accepted, step, full)
-    elif isinstance(step, InductionStep):
-        yield from induction.argued(proof, accepted, step, full)
-    elif isinstance(step, SystemsStep):
-        yield from systems.argued(proof, accepted, step, full)
-    elif isinstance(step, DimensionStep):
-        yield from dimension.argued(proof, accepted, step, full)
-    elif isinstance(step, DimensionWitnessStep):
-        yield from dimension_witnesses.argued(proof, accepted, step, full)
-    elif isinstance(step, ManyPartsStep):
-        yield from many_parts.argued(proof, accepted, step, full)
-    elif isinstance(step, RootStep):
-        yield from roots.argued(proof, accepted, step, full)
-    elif isinstance(step, Subdivide):
-        yield from nets.argued(proof, accepted, step)
-    elif isinstance(step, ReuseStep):
-        yield from reuse.argued(proof, accepted, step, full)
-    else:
-        yield conclusion(proof, accepted)
-        yield from _how(proof, accepted, full)
+    for sort, argued in _THEORIES.items():
+        if isinstance(accepted.step, sort):
+            return argued(proof, accepted, accepted.step, full)
+    return chain([conclusion(proof, accepted)], _how(proof, accepted, full))
 
 
 def _members(fact: SomeTraces, full: bool) -> Iterator[Block]:

@@ -21,6 +21,7 @@ from shatterproof.kernel.api import (
     polynomials_of,
 )
 from shatterproof.present.prose.naming import called
+from shatterproof.present.prose.notation import free_letter
 from shatterproof.present.prose.structure_parts import (
     Pattern,
     Wording,
@@ -28,7 +29,6 @@ from shatterproof.present.prose.structure_parts import (
     degree_in_point,
     in_words,
     is_halfplane,
-    letter,
     pattern_of,
     polygon,
     thresholds,
@@ -66,18 +66,18 @@ class _Teller:
     def __init__(self, family: Family, n: int, step: StructureStep, full: bool) -> None:
         self.family, self.n, self.union, self.full = family, n, step.complemented, full
         self.shares = [sorted(branch, key=_place) for branch in step.shares(family)]
-        self.q = letter("qzuw", family)
+        self.q = free_letter(family, "qzuw")
         self.holds, self.misses = ("misses", "holds") if self.union else ("holds", "misses")
         self.demanded, self.other = ("inside", "outside") if self.union else ("outside", "inside")
 
     def alternation(self, step: SortByKey) -> str:
-        family, key, p = self.family, step.key_term(self.family), letter("pqzu", self.family)
+        family, key, p = self.family, step.key_term(self.family), free_letter(self.family, "pqzu")
         points, wording = [f"{p}{i + 1}" for i in range(self.n)], Wording(family, family.branches[0])
         if key in [x.term for x in family.point]:
             along, naming = " <= " if family.dimension > 1 else " < ", "Name them"
             values = [wording.at(key, point) for point in points]
         else:
-            f = letter("fgk", family)
+            f = free_letter(family, "fgk")
             along, naming = " <= ", f"Let {formula(f'{f} = {wording.term(key)}')}, and name the points"
             values = [f"{f}({point})" for point in points]
         naming += f" so that {formula(series(values, along))}."

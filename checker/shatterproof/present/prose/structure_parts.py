@@ -25,11 +25,14 @@ from shatterproof.kernel.api import (
     reals,
     replace_atoms,
     show,
-    substitute,
     terms_of,
-    variable,
 )
-from shatterproof.present.prose.notation import plainly, unused
+from shatterproof.present.prose.notation import (
+    added_and_subtracted,
+    coordinate_names,
+    plainly,
+    renamed,
+)
 
 Pattern = tuple[bool, ...]
 """Which of some sorted points are inside."""
@@ -45,13 +48,6 @@ def in_words(number: int, noun: str = "") -> str:
 
 def polygon(corners: int) -> str:
     return _POLYGONS.get(corners, f"{corners}-gon")
-
-
-def letter(choices: str, family: Family) -> str:
-    """The first that none of the family's names is built on."""
-    names = [*family.names, *(name for branch in family.branches for name in branch.names)]
-    taken = {name.rstrip("0123456789[]'") for name in names}
-    return next((choice for choice in choices if choice not in taken), unused(choices[0] + "'", family))
 
 
 def pattern_of(step: SortByKey, n: int, capacity: int) -> Pattern:
@@ -73,12 +69,12 @@ class Threshold:
         return "<" if self.strict else "<="
 
 
-def _positive(literal: Literal) -> Poly:
+def positive_side(literal: Literal) -> Poly:
     """What a sign atom or its negation asks to be positive, or not negative."""
     return polynomial_of(literal) if literal.positive else -polynomial_of(literal.negation)
 
 
-def _is_comparison(formula: Truth) -> bool:
+def is_comparison(formula: Truth) -> bool:
     return isinstance(formula, Literal) and not below(formula) and not below(formula.negation)
 
 
@@ -88,9 +84,9 @@ def thresholds(family: Family, formula: Truth) -> list[Threshold]:
     for part in factors_in(formula):
         if isinstance(part, Literal) and (loosest := _loosest(family, part)):
             found.append(loosest)
-        elif not (isinstance(part, Literal) and _is_comparison(part)):
+        elif not (isinstance(part, Literal) and is_comparison(part)):
             return []
-        elif (h := _positive(part)).variables & point:
+        elif (h := positive_side(part)).variables & point:
             varying = collect({m: c for m, c in h.terms.items() if any(symbol.variables & point for symbol in m)})
             if not (isinstance(varying, Poly) and varying.variables <= point):
                 return []
@@ -102,7 +98,7 @@ def thresholds(family: Family, formula: Truth) -> list[Threshold]:
 
 def _loosest(family: Family, formula: Literal) -> Threshold | None:
     """A disjunction of like bounds on one key is one bound, such as min(a, b) <= x."""
-    options = [thresholds(family, part.negation) for part in formula.negation.inputs if _is_comparison(part)]
+    options = [thresholds(family, part.negation) for part in formula.negation.inputs if is_comparison(part)]
     if len(options) != len(formula.negation.inputs) or any(len(sides) != 1 for sides in options):
         return None
     if len({(side.key, side.lower, side.strict) for [side] in options}) != 1:
@@ -125,8 +121,8 @@ def degree_in_point(family: Family, formula: Truth) -> int | None:
     """If the formula compares one polynomial in the point with 0, and otherwise speaks only of the parameters."""
     point = set(family.point)
     match [part for part in factors_in(formula) if any(h.variables & point for h in polynomials_of(part))]:
-        case [Literal() as part] if _is_comparison(part):
-            h = _positive(part)
+        case [Literal() as part] if is_comparison(part):
+            h = positive_side(part)
             return None if any(s.function and s.variables & point for s in h.symbols) else degree(h, family.point)
     return None
 
@@ -148,26 +144,21 @@ class Wording:
 
     def __init__(self, family: Family, branch: Branch) -> None:
         self._family = family
-        pairs = zip(family.point + branch.parameters, family.names + branch.names, strict=True)
-        self._names = {symbol: variable(name).term for symbol, name in pairs}
+        self._names = list(zip(family.point + branch.parameters, family.names + branch.names, strict=True))
 
     def term(self, term: Term) -> str:
         """With its positive terms first."""
-        terms = terms_of(substitute(term, self._names))
-        added, taken = (collect({m: c for m, c in terms.items() if c * sign > 0}) for sign in (1, -1))
+        added, taken = added_and_subtracted(renamed(term, self._names))
         if added == 0 or taken == 0:
-            return plainly(show(added + taken, None))
-        return f"{show(added, None)} - {show(taken, None).removeprefix('-')}"
+            return plainly(show(added - taken, None))
+        return f"{show(added, None)} - {show(-taken, None).removeprefix('-')}"
 
     def at(self, key: Term, point: str) -> str:
-        """A function of the point. On the line, a point is its own coordinate."""
-        family = self._family
-        names = [point] if family.dimension == 1 else [f"{name}({point})" for name in family.names]
+        """A function of the point."""
+        family, names = self._family, coordinate_names(self._family, point)
         if family.dimension > 1 and all(name.endswith(f"[{i + 1}]") for i, name in enumerate(family.names)):
-            names = [f"{point}[{i + 1}]" for i in range(family.dimension)]
-        return show(
-            substitute(key, {x: variable(name).term for x, name in zip(family.point, names, strict=True)}), None
-        )
+            names = tuple(f"{point}[{i + 1}]" for i in range(family.dimension))
+        return show(renamed(key, zip(family.point, names, strict=True)), None)
 
     def chains(self, sides: Sequence[Threshold], middle: str) -> list[str]:
         """Bounds on one key, a lower and an upper one to a chain."""
@@ -182,7 +173,7 @@ class Wording:
         if (sides := thresholds(self._family, formula)) and len(sides) == len(factors_in(formula)):
             groups = by_key(sides).items()
             parts, word = [chain for key, own in groups for chain in self.chains(own, self.term(key))], " and "
-        elif _is_comparison(formula):
+        elif is_comparison(formula):
             return self._comparison(formula)
         elif gate.cardinality:
             counted = ", ".join(map(self.condition, below(gate)))
@@ -193,7 +184,7 @@ class Wording:
 
     def _comparison(self, literal: Literal) -> str:
         """As a product if it is one, with few minus signs."""
-        scale, factors = factorised(_positive(literal))
+        scale, factors = factorised(positive_side(literal))
         written = []
         for factor, times in factors:
             flipped = 2 * sum(c < 0 for c in terms_of(factor).values()) > len(terms_of(factor))

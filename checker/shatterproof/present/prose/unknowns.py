@@ -9,6 +9,7 @@ from shatterproof.kernel.api import (
     Family,
     HullsMeet,
     Literal,
+    Membership,
     Poly,
     Products,
     Quantified,
@@ -18,32 +19,28 @@ from shatterproof.kernel.api import (
     Term,
     Truth,
     Value,
-    collect,
     coordinates,
     lone_symbol,
     ratio,
     show,
-    substitute,
-    variable,
 )
 from shatterproof.present.evidence.inferences import Signs, Unknown, meaning, options_of
-from shatterproof.present.prose.notation import combination
+from shatterproof.present.prose.notation import (
+    added_and_subtracted,
+    combination,
+    relation_to_zero,
+    renamed,
+)
 from shatterproof.present.prose.words import formula
 
 WHOLE = 10**6
 """A length at which no formula is cut short."""
-_RELATIONS = {
-    frozenset(signs): relation
-    for relation, signs in {"<": [1], "<=": [0, 1], "=": [0], "!=": [-1, 1], ">=": [-1, 0], ">": [-1]}.items()
-}
-"""Between a and b, by the signs that b - a may have."""
 
 
 class Unknowns:
     def __init__(self, family: Family | None) -> None:
         self._family = family
         self._names: dict[Symbol, str] = {}
-        self._renaming: dict[Symbol, Term] = {}
         self._points: dict[Value, str] = {}
         self._short: dict[Poly, tuple[Rational, str]] = {}
 
@@ -58,14 +55,14 @@ class Unknowns:
         for symbol in unknown.symbols - self._names.keys() if isinstance(unknown, Poly) else ():
             while name in self._names.values():
                 name += "'"
-            self._names[symbol], self._renaming[symbol] = name, variable(name).term
+            self._names[symbol] = name
 
     def abbreviate(self, term: Term, name: str) -> None:
         if isinstance(term, Poly):
             self._short[term.primitive[1]] = term.primitive[0], name
 
     def term(self, term: Term) -> str:
-        return re.sub(r"(?<=\))'", "", show(substitute(term, self._renaming), None))
+        return re.sub(r"(?<=\))'", "", show(renamed(term, self._names.items()), None))
 
     def value(self, value: Value) -> str:
         if value in self._points:
@@ -95,7 +92,7 @@ class Unknowns:
 
     def _sides(self, term: Poly) -> tuple[str, str]:
         """What is subtracted in it, and what that is subtracted from."""
-        low, high = (collect({m: c * side for m, c in term.terms.items() if c * side > 0}) for side in (-1, 1))
+        high, low = added_and_subtracted(term)
         return self.term(low), self.term(high)
 
     def comparison(self, unknown: Unknown, signs: Signs) -> tuple[str, ...]:
@@ -105,10 +102,10 @@ class Unknowns:
         if not signs:
             return ("false",)
         if short := self._short.get(unknown):
-            return short[1], _RELATIONS[frozenset(-sign if short[0] > 0 else sign for sign in signs)], "0"
+            return short[1], relation_to_zero(sign if short[0] > 0 else -sign for sign in signs), "0"
         side = -1 if -1 in signs and 1 not in signs else 1
         low, high = self._sides(unknown if side > 0 else -unknown)
-        relation = _RELATIONS[frozenset(sign * side for sign in signs)]
+        relation = relation_to_zero(-sign * side for sign in signs)
         return (high, relation, low) if low == "0" and relation in ("=", "!=") else (low, relation, high)
 
     def _statement(self, statement: object) -> str:
@@ -120,6 +117,8 @@ class Unknowns:
                 return f"realizes({show(family)}, {listed(inside)}, {listed(outside)})"
             case HullsMeet(first, second):
                 return f"hulls_meet({listed(first)}, {listed(second)})"
+            case Membership(name, index):
+                return f"option({name}, {index + 1})"
             case Quantified(node=node):
                 return f"not ({node.text})" if node.name == "forall" else f"({node.text})"
         return str(getattr(statement, "label", statement))
