@@ -126,7 +126,7 @@ def arbitrary(random, sort, rule, field=""):
         return random.choice(args)
     if origin is tuple and args[-1] is Ellipsis:
         items = [arbitrary(random, args[0], rule, field) for _ in range(random.choice([0, 1, 1, 1, 2, 2, 3]))]
-        named = field in ("values", "given")
+        named = field in ("values", "given", "smaller")
         return tuple({random.choice(NAMES): value for _, value in items}.items() if named else items)
     if origin is tuple:
         return tuple(arbitrary(random, arg, rule, field) for arg in args)

@@ -8,7 +8,7 @@ from operator import getitem
 import pytest
 
 from forging import forged, genuine, linear, rejection, verified, with_estimates
-from shatterproof.kernel.core.rules.arguments import Argument, BySigns, Dependence, Integer, Skolem
+from shatterproof.kernel.core.rules.arguments import Argument, BySigns, Dependence, Flip, Integer, Skolem
 from shatterproof.kernel.core.rules.step import Binders, Polynomial
 from shatterproof.kernel.format import decode
 from shatterproof.kernel.theories.counting import SmallSets
@@ -62,6 +62,7 @@ STEPS = [
     (groups(["01"]), "should be of type list"),
     (quantified("enclose", "forall x in reals: true", pieces=[["x", 1], "bound", ["x", 1]]), "outside its piece"),
     (BySigns(Binders(POSITIVE, 1), Argument((Integer(Polynomial(((1, ("x ",)),))),))), "not declared"),
+    (BySigns(Binders(POSITIVE, 1), Argument((Flip(()),))), "not symmetric"),
     (BySigns(Binders(POSITIVE, 1), Argument((Skolem(0, 1),))), "a statement that does not occur"),
     (BySigns(Binders(POSITIVE, 1), Argument((Dependence(((Polynomial(()),), ()), 1),))), "too few vectors"),
 ]

@@ -39,7 +39,8 @@ class Symmetries:
         self._lead(partial(_swapped, first, second))
 
     def flip(self, *points: int) -> None:
-        require(all(map(self.can_flip, points)), "the statement is not symmetric in the sides of these points")
+        kept = self._rebuilt is not None and all(map(self.can_flip, points))
+        require(kept, "the statement is not symmetric in the sides of these points")
         flipped = sum(1 << point for point in set(points))
         self._lead(lambda mask: mask ^ flipped)
 
