@@ -166,3 +166,8 @@ def test_the_search_assumes_only_true_identities(family, monkeypatch):
 
 def test_a_rerun_finds_the_same_certificate():
     assert settled("vc(slabs) = 5").certificate == settled("vc(slabs) = 5").certificate
+
+
+def test_a_guarded_root_is_no_error_at_a_model_that_fails_the_guard():
+    body = "(x < 0 or sqrt(x) >= t) and max(x, t)^3 + 1 + x != abs(t - x)"
+    assert sp.check(f"exists x in reals: forall t in reals: {body}", timeout=0.5).verdict != "proved"

@@ -16,6 +16,7 @@ from shatterproof.kernel.api import (
     Symbol,
     Term,
     Truth,
+    Undefined,
     atoms,
     is_rational,
     linear_in,
@@ -61,9 +62,17 @@ class _AtModel(Exists):
 
     def _fixed(self, atom: Literal) -> Truth:
         if isinstance(atom.meaning, Poly):
-            return sign_of(substitute(atom.meaning, self.values))[0]
+            return _is_positive(atom.meaning, self.values)
         inside = isinstance(atom.meaning, Membership) and atom.meaning.name.startswith(_INNER)
         return atom if inside else self.outer.holds(atom)
+
+
+def _is_positive(term: Term, values: dict[Symbol, Term]) -> Truth:
+    """A term that has no value there stands behind a guard, so either answer will do."""
+    try:
+        return sign_of(substitute(term, values))[0]
+    except Undefined:
+        return False
 
 
 def instantiate_by_model(
@@ -93,9 +102,11 @@ def _generalised(formula: Truth, unknowns: Sequence[Symbol], numbers: dict[Symbo
         return {}
 
     def holds(truth: Truth) -> bool:
-        return replace_atoms(truth, lambda atom: sign_of(substitute(polynomial_of(atom), numbers))[0]) is True
+        return replace_atoms(truth, lambda atom: _is_positive(polynomial_of(atom), numbers)) is True
 
     rows: list[_Row] = [(signed(literal), literal.positive) for literal in sufficient([formula], holds, {})]
+    if any(symbol.function for row, _ in rows for symbol in symbols_of(row)):
+        return {}
     terms: dict[Symbol, Term] = {}
     for unknown in reversed(unknowns):
         step = {unknown: _between_bounds(rows, unknown, numbers)}
@@ -111,7 +122,7 @@ def _between_bounds(rows: list[_Row], unknown: Symbol, numbers: dict[Symbol, Ter
     """
     bounding = [(row, strict) for row, strict in rows if unknown in symbols_of(row)]
     lines = [(*line, strict) for row, strict in bounding if (line := linear_in(row, unknown)) and is_rational(line[0])]
-    if len(lines) < len(bounding) or any(symbol.function for row, _ in rows for symbol in symbols_of(row)):
+    if len(lines) < len(bounding):
         return numbers[unknown]
 
     def tightest(side: int) -> _Row | None:
