@@ -22,6 +22,10 @@ print(space([[0, 1, *corner] for corner in product((0, 1), repeat=5)]).n_regions
 """
 THRESHOLDS = "size(trace(halfspaces(5), grid(2, 5)))"
 TESTS = 40
+DECISION_LISTS = """family lists = { x[4] in 0..1 :
+    if x[v[1]] = s[1] then o[1] = 1 else if x[v[2]] = s[2] then o[2] = 1 else
+    if x[v[3]] = s[3] then o[3] = 1 else if x[v[4]] = s[4] then o[4] = 1 else o[4] = 0
+    } for v in permutations(1..4), s[4] in 0..1, o[4] in 0..1"""
 
 
 def points(folder: Path, n: int) -> str:
@@ -36,12 +40,26 @@ def points(folder: Path, n: int) -> str:
     return f'points("{path}", columns=["x", "y"]'
 
 
+def clusters(folder: Path, n: int) -> str:
+    """A call that reads n decimal points: 20 scattered ones, and the rest normally distributed about three centres."""
+    rng, path = random.Random(n), folder / f"clusters-{n}.csv"
+    near = [(rng.gauss(40 * (i % 3), 3), rng.gauss(25 * (i % 3 == 1), 3)) for i in range(n - 20)]
+    far = [(rng.uniform(-50, 130), rng.uniform(-80, 80)) for _ in range(20)]
+    path.write_text("x,y\n" + "".join(f"{x:.3f},{y:.3f}\n" for x, y in near + far))
+    return f'points("{path}")'
+
+
 def work(folder: Path) -> Iterator[tuple[str, str]]:
     yield "list and certify the threshold functions of 5 variables", THRESHOLDS
     yield "traces of intervals, 95 points", "size(trace(intervals, 1..95))"
     yield "traces of unions of two intervals, 20 points", "size(trace(unions(intervals, 2), 1..20))"
-    for family, n in ("halfplanes", 10), ("halfplanes", 100), ("rectangles", 40), ("stumps(2)", 150):
+    for family, n in ("halfplanes", 10), ("halfplanes", 100), ("rectangles", 40), ("stumps(2)", 150), ("triangles", 12):
         yield f"traces of {family}, {n:,} points", f"size(trace({family}, {points(folder, n)})))"
+    yield "traces of triangles, 12 points on a parabola", "size(trace(triangles, list(i in 1..12: (i, i^2))))"
+    yield "`vc(parities(8))`", "vc(parities(8))"
+    yield "`vc` of decision lists on 4 bits", f"{DECISION_LISTS}\nvc(lists)"
+    for n in 1000, 10_000:
+        yield f"outliers of 3 balls, {n:,} points in clusters", f"outliers({clusters(folder, n)}, 3, 10)"
     yield "smallest 1/6-net for intervals, 60 points", "min_net(intervals, 1..60, 1/6)"
     reads = {n: points(folder, n) for n in (10_000, 100_000)}
     for column, title in ("disk", "fit a disk"), ("noisy", "show that no disk fits"):
