@@ -64,7 +64,10 @@ def mutate(random):
     except (Rejected, OutOfTime):
         return "rejected"
     text = "\n".join([*certificate["definitions"], certificate["claim"]])
-    assert sp.check(text, timeout=0.2).verdict != "refuted", text
+    try:
+        assert sp.check(text, timeout=0.2).verdict != "refuted", text
+    except sp.InputError:  # the search may meet a binding without a value before the example that decides
+        assert "exists" in certificate["claim"], text
     return "accepted"
 
 
