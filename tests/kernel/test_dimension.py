@@ -125,11 +125,18 @@ def test_dependence_is_rejected(body, reason):
     assert reason in refusal(body)
 
 
-def test_a_sum_of_squares_that_does_not_matter_lends_no_sign():
-    """Where it has a value it is the sum of the w[i]. That can be negative, and then two points are shattered."""
-    idle = "exists k in 1..2: k = 2 or sum(i in 1..d: sqrt(w[i])^2) > 0"
-    member = "x > a or sum(i in 1..d: w[i]) < 0 and x < a - 1"
-    assert "one inequality" in refusal(f"{{ x : ({idle}) and ({member}) }} for w[d], a")
+@pytest.mark.parametrize(
+    ("idle", "term"),
+    [
+        ("exists k in 1..2: k = 2 or sum(i in 1..d: sqrt(w[i])^2) > 0", "w[i]"),
+        ("c < 0 or forall u in {sqrt(c)}: sum(i in 1..d: u^2) >= 0 or true", "c"),
+        ("c < 0 or forall u in {sqrt(c)}: dot(u*w, u*w) >= 0 or true", "c*w[i]^2"),
+    ],
+)
+def test_a_sum_of_squares_lends_no_sign_where_it_has_no_value(idle, term):
+    """Where it has a value it is the sum of the term. That can be negative, and then two points are shattered."""
+    member = f"x > a or sum(i in 1..d: {term}) < 0 and x < a - 1"
+    assert "one inequality" in refusal(f"{{ x : ({idle}) and ({member}) }} for w[d], a, c")
 
 
 @pytest.mark.parametrize(("argument", "cell"), [("w", "v[1]"), ("[w]", "v[1][1]")])

@@ -44,10 +44,11 @@ from shatterproof.kernel.core.signs.unwrap import unwrapped
 from shatterproof.kernel.core.spaces.domains import IntegerRange, Reals
 from shatterproof.kernel.core.spaces.symbolic import SymbolicFamily
 from shatterproof.kernel.core.values.collections import Collection, collection, exact_set
-from shatterproof.kernel.core.values.comparison import at_most, less, real
+from shatterproof.kernel.core.values.comparison import at_most, is_defined, less, real
 from shatterproof.kernel.core.values.conditions import Conditions, with_failure
 from shatterproof.kernel.core.values.kinds import Kind, Structure, Value
 from shatterproof.kernel.core.values.parts import is_closed
+from shatterproof.kernel.core.values.points import coordinates
 from shatterproof.kernel.core.values.vectors import dot, opposite
 from shatterproof.kernel.theories.dimension.coordinate_form import (
     INDEX,
@@ -174,15 +175,14 @@ class _Reader(Evaluator):
             _unreadable("vectors of different lengths in one `dot` or `norm`")
         self.needs.append(at_most(1, vectors[0].length))
 
-        def summand(wd: Conditions) -> Value:
+        def summed(wd: Conditions) -> Value:
             sides = [self._component(arg, env, wd) for arg in node.args]
             if not all(isinstance(side, tuple) for side in sides):
                 _unreadable(f"this `{node.name}`")
-            return dot(wd, sides[0], sides[-1])
+            term = dot(wd, sides[0], sides[-1])
+            return self._sum(term, coordinates(sides[0])[0] if sides[0] == sides[-1] else None)
 
-        term = real(self._along(vectors[0].length, summand))
-        is_square = node.args[0].digest == node.args[-1].digest
-        total = self._sum(term, is_square)
+        total = real(self._along(vectors[0].length, summed))
         return reals.root(total, 2) if node.name == "norm" else total
 
     def _component(self, node: Node, env: Env, wd: Conditions) -> Value:
@@ -201,7 +201,13 @@ class _Reader(Evaluator):
             left = BUILTINS[operator].function(wd, left, right)
         return left
 
-    def _sum(self, term: Term, is_square: bool) -> Term:
+    def _sum(self, term: Term, base: Value | None) -> Term:
+        """The symbol for the sum of a term, which is the square of `base` if one is given.
+
+        The symbol keeps its sign outside the guards around this part. So the base must have a value there too:
+        sqrt(w)^2 is written as w.
+        """
+        is_square = isinstance(base, Poly) and given_that(stated_by(self.premise), is_defined(base)) is True
         low = 0 if is_square or at_most(0, term) is True else -INF
         return self.sums.setdefault(term, variable(f"sum{len(self.sums) + 1}", low)).term
 
@@ -219,9 +225,7 @@ class _Reader(Evaluator):
         term = real(self.value(body, env, wd))
         if node.name == "sum":
             squared = (body.kind, body.name) == ("fold", "^") and self.value(body.args[1], env, wd) == 2
-            # The symbol keeps its sign even if this part proves not to matter, and sqrt(w)^2 is written as w.
-            self.require_defined(wd.failure, stated_by(self.premise))
-            return self._sum(term, squared)
+            return self._sum(term, self.value(body.args[0], env, wd) if squared else None)
         self.needs.append(at_most(1, self.length or 0))
         sign = 1 if node.name == "max" else -1
         return self.maxima.setdefault(term * sign, variable(f"max{len(self.maxima) + 1}")).term * sign
