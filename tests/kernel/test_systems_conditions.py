@@ -1,14 +1,18 @@
 """The rule for all finite systems where a condition is stricter than the language, or a domain has no value."""
 
 import pytest
+from flint import fmpq
 
+from forging import forged, linear, rejection
 from shatterproof.kernel.core.errors import Rejected
 from shatterproof.kernel.core.evaluator.binders import Quantified
 from shatterproof.kernel.core.logic.circuit import atoms, replace_atoms
+from shatterproof.kernel.core.rules.arguments import Argument
+from shatterproof.kernel.core.rules.step import Binders
 from shatterproof.kernel.core.signs.atoms import instance
 from shatterproof.kernel.core.signs.possible import unestimated
 from shatterproof.kernel.proof import Proof, Setting
-from shatterproof.kernel.theories.systems.rules import Grounding, SpecialCase
+from shatterproof.kernel.theories.systems.rules import BySets, Grounding, OfSmaller, SpecialCase
 from shatterproof.kernel.verify import parsed_claim
 
 
@@ -81,3 +85,23 @@ def test_an_infinite_set_is_no_term(binders):
 def test_a_set_may_be_made_from_any_finite_domain(binders):
     with unestimated():
         assert grounding(f"forall X in finite_sets: size(set({binders})) < inf").root is False
+
+
+@pytest.mark.parametrize("domain", ["reals(binom(inf, w), 1)", "(if w > 0 then 0..inf else reals(binom(inf, w), 1))"])
+def test_a_hypothesis_needs_constants_that_cover_their_domains(domain):
+    """The constant y is an integer, where the measure is 1. So the counterexample y = 1/2 would count as smaller."""
+    claim = f"forall w in -inf..-1, y in {domain}: y != 1/2"
+    smaller = OfSmaller((("w", linear(-1)), ("y", linear(fmpq(1, 2)))))
+    step = BySets(Binders(claim, 2), (smaller,), Argument(), "1 + floor(y) - ceil(y)")
+    assert "where each domain has a value" in rejection(forged(claim, step))
+
+
+def test_no_item_lies_between_ends_that_have_no_value():
+    """A number and a named example need not compare alike with such an end."""
+    with unestimated():
+        at = grounding("forall X in finite_sets, w in -inf..inf: w < 0 or (exists x in reals(-1, sqrt(w)): x = 0)")
+        [name] = at.statements
+        formula = SpecialCase(name, linear(0)).formula(at)
+    [w] = at.env["w"].symbols
+    signs = [atom for atom in atoms(formula) if atom not in at.reading.statements]
+    assert replace_atoms(formula, lambda atom: instance(atom, {w: -1}) if atom in signs else atom) is True

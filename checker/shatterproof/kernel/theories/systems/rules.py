@@ -14,9 +14,10 @@ from shatterproof.kernel.core.evaluator.binders import Quantified
 from shatterproof.kernel.core.evaluator.statements import Chooser, Env, Evaluating, Exists
 from shatterproof.kernel.core.logic.circuit import Literal, Truth, all_of, any_of, atoms, implies, negate
 from shatterproof.kernel.core.rules.arguments import Argument
+from shatterproof.kernel.core.rules.problem import has_value
 from shatterproof.kernel.core.rules.step import About, Context, Earlier, Named, Polynomial, Step
 from shatterproof.kernel.core.signs.possible import unestimated
-from shatterproof.kernel.core.spaces.domains import Systems
+from shatterproof.kernel.core.spaces.domains import Reals, Systems
 from shatterproof.kernel.core.values.collections import Collection
 from shatterproof.kernel.core.values.comparison import at_most, less
 from shatterproof.kernel.core.values.conditions import Conditions, tolerantly
@@ -51,11 +52,14 @@ class Grounding:
         self.symbols: dict[str, Symbol] = {}
         self.statements: dict[str, Literal] = {}
         self.env: Env = {}
+        self.covers = True
+        """Whether the constants can stand for every binding. A domain that is not read exactly may hold other kinds."""
         self._constants: set[str] = set()
         variables = *dict(goal.env), *(binder.name for binder in goal.binders)
         self.measure = None if measure is None else context.parse(measure, variables)
 
         def choose(name: str, domain: Collection) -> Iterable[Entry]:
+            self.covers = not self.reading.inexact
             self.env[name], inside = self.constant(name, domain)
             return [(self.env[name], inside)]
 
@@ -164,6 +168,7 @@ class OfSmaller:
     def formula(self, at: Grounding) -> Truth:
         if (measure := at.measure) is None:
             raise Rejected("the induction hypothesis needs a measure")
+        require(at.covers, "for an induction, it must be known where each domain has a value")
         values = at.values(self.smaller)
         require(
             values.keys() == at.env.keys() >= {binder.name for binder in at.goal.binders}, "a variable has no value"
@@ -204,6 +209,8 @@ class SpecialCase:
         inside = at.reading.contains(statement.domain, item)
         if isinstance(statement.domain, Systems):  # for a negative n, `1..n` is a set but has not n points
             inside = all_of((inside, *(at_most(0, n) for n in statement.domain.parts())))
+        if isinstance(statement.domain, Reals):  # with an end that has no value, comparisons need not agree
+            inside = all_of((inside, has_value(tuple(statement.domain.parts()))))
         return implies(all_of((inside, statement.holds(item))), atom)
 
 
