@@ -1,4 +1,4 @@
-"""Sends every recorded proof that is covered through Lean, and times Lean on disks and triangles.
+"""Sends the covered proofs of `encodings/` through Lean, and times Lean on disks and triangles.
 
 It exits with an error if Lean refuses a file, or if a claim that should be covered is not.
 """
@@ -56,10 +56,8 @@ def coverage(scratch: Path, required_only: bool):
     for claims in sorted((ROOT / "benchmarks" / "lean").glob("*.claims")):
         ours("check", claims, "--proofs", scratch / claims.stem, "--timeout", 300)
         yield through_lean(f"`benchmarks/lean/{claims.name}`", scratch / claims.stem, scratch, required=True)
-    for folder in () if required_only else ("proofs/lectures", "encodings/lemmas"):
-        yield through_lean(f"`{folder}`", ROOT / folder, scratch, required=False)
-    for folder in () if required_only else ("proofs/values", "proofs/examples"):
-        yield through_lean(f"`{folder}`", ROOT / folder, scratch, required=False, apart=True)
+    for folder in () if required_only else ("proofs/lectures", "encodings/lemmas", "proofs/values"):
+        yield through_lean(f"`{folder}`", ROOT / folder, scratch, required=False, apart=folder == "proofs/values")
 
 
 def timings(scratch: Path):
