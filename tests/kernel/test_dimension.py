@@ -17,6 +17,7 @@ from shatterproof.kernel.api import (
     Earlier,
     Rejected,
     decode,
+    reading_of,
     show,
 )
 from shatterproof.kernel.core.algebra.polynomials import variable
@@ -64,6 +65,7 @@ def refusal(body, step=DEPENDENCE):
         (f"{{ x[d + 1] : {DOT} + w[d + 1] <= x[d + 1] }} for w[d + 1]", "d + 1"),
         (f"{{ x[d] : c > 0 and {DOT} >= 0 }} for w[d], c", "d + 1"),
         (f"{{ x[d] : sqrt({DISTANCE}) <= r }} for w[d], r", "d + 1"),
+        ("{ x[d] : sqrt(sum(i in 1..d: (exp(x[i]) - w[i])^2)) <= r } for w[d], r", "d + 1"),
         (f"{{ x[d] : a*{DISTANCE} <= r }} for w[d], a, r", "d + 2"),
         ("{ x[d] : sum(i in 1..d: (x[i] - c[i])^2/a[i]) < 1 } for a[d], c[d] where forall i in 1..d: a[i] > 0", "2*d"),
         ("{ x : sum(i in 0..d: a[i + 1]*x^i) >= 0 } for a[d + 1]", "d + 1"),
@@ -137,6 +139,26 @@ def test_a_sum_of_squares_lends_no_sign_where_it_has_no_value(idle, term):
     """Where it has a value it is the sum of the term. That can be negative, and then two points are shattered."""
     member = f"x > a or sum(i in 1..d: {term}) < 0 and x < a - 1"
     assert "one inequality" in refusal(f"{{ x : ({idle}) and ({member}) }} for w[d], a, c")
+
+
+@pytest.mark.parametrize(
+    ("term", "where", "signed"),
+    [
+        ("(w[i] - c)^2", "true", True),
+        ("(w[i] - c)^3", "true", False),
+        ("(sqrt(w[i]) - c)^2", "forall i in 1..d: w[i] >= 0", True),
+        ("sqrt(w[i])^2", "(forall i in 1..d: w[i] >= 0) and sum(i in 1..d: w[i]) < 1", False),
+        ("w[i]", "exists k in 1..2: k = 2 or sum(i in 1..d: sqrt(w[i])^2) > 0", False),
+        ("c", "c < 0 or forall u in {sqrt(c)}: sum(i in 1..d: u^2) > 1", False),
+        ("c", "c <= 0 or forall u in {exp(ln(c)/2)}: sum(i in 1..d: u^2) > 1", False),
+        ("c", "c <= 0 or forall u in {exp(ln(c))}: sum(i in 1..d: u) > 1", False),
+        ("c*w[i]^2", "c < 0 or forall u in {sqrt(c)}: norm(u*w) > 1", False),
+    ],
+)
+def test_the_sign_of_a_sum_rests_on_no_guard(term, where, signed):
+    proof = defining(f"{{ x : x > sum(i in 1..d: {term}) }} for w[d], c where {where}")
+    family, _ = proof.evaluate(proof.context().parse("F(d)", ("d",)), {"d": size_symbol(1).term})
+    assert [symbol.low == 0 for symbol in reading_of(family).sums] == [signed]
 
 
 @pytest.mark.parametrize(("argument", "cell"), [("w", "v[1]"), ("[w]", "v[1][1]")])

@@ -91,6 +91,7 @@ class _Reader(Evaluator):
         self.sums: dict[Term, Symbol] = {}
         self.maxima: dict[Term, Symbol] = {}
         self.premise: Truth = True
+        """The domain and the constraint, once both are read: so neither rests on itself or on the other."""
         self._inside = False
 
     def declare(self, letter: str, group: Node, env: Env, wd: Conditions) -> Iterator[tuple[str, Value]]:
@@ -179,8 +180,7 @@ class _Reader(Evaluator):
             sides = [self._component(arg, env, wd) for arg in node.args]
             if not all(isinstance(side, tuple) for side in sides):
                 _unreadable(f"this `{node.name}`")
-            term = dot(wd, sides[0], sides[-1])
-            return self._sum(term, coordinates(sides[0])[0] if sides[0] == sides[-1] else None)
+            return self._sum(dot(wd, sides[0], sides[-1]), coordinates(sides[0])[0])
 
         total = real(self._along(vectors[0].length, summed))
         return reals.root(total, 2) if node.name == "norm" else total
@@ -202,12 +202,16 @@ class _Reader(Evaluator):
         return left
 
     def _sum(self, term: Term, base: Value | None) -> Term:
-        """The symbol for the sum of a term, which is the square of `base` if one is given.
+        """The symbol for the sum of a term. All sums of this term share it, whatever guards stand around them.
 
-        The symbol keeps its sign outside the guards around this part. So the base must have a value there too:
-        sqrt(w)^2 is written as w.
+        So it is bounded by 0 only if the term is not negative wherever it has a value and the premise holds. `base` is
+        a guess at what the term is the square of. It must have a value without any guard: sqrt(w)^2 is written as w.
         """
-        is_square = isinstance(base, Poly) and given_that(stated_by(self.premise), is_defined(base)) is True
+        is_square = (
+            isinstance(base, Poly)
+            and reals.multiply(base, base) == term
+            and given_that(stated_by(self.premise), is_defined(base)) is True
+        )
         low = 0 if is_square or at_most(0, term) is True else -INF
         return self.sums.setdefault(term, variable(f"sum{len(self.sums) + 1}", low)).term
 
@@ -224,8 +228,8 @@ class _Reader(Evaluator):
             _unreadable(f"this `{node.name}`")
         term = real(self.value(body, env, wd))
         if node.name == "sum":
-            squared = (body.kind, body.name) == ("fold", "^") and self.value(body.args[1], env, wd) == 2
-            return self._sum(term, self.value(body.args[0], env, wd) if squared else None)
+            is_power = (body.kind, body.name) == ("fold", "^")
+            return self._sum(term, self.value(body.args[0], env, wd) if is_power else None)
         self.needs.append(at_most(1, self.length or 0))
         sign = 1 if node.name == "max" else -1
         return self.maxima.setdefault(term * sign, variable(f"max{len(self.maxima) + 1}")).term * sign
