@@ -28,7 +28,7 @@ def grounding(text, definitions=()):
         "exists w in 0..inf: w = 1 and count(j in 1..1: exists k in 0..1: 1/(w - k) > 0) = 1",
         "exists w in 0..inf: count(j in 1..1: exists k in 0..1: (k = 0 and w = 0) or 1/(1 - k) < 0) = 1",
         "exists w in 0..inf: w in [0, (1, 2)]",
-        "exists w in 0..inf: w in (if w < 5 then [0, (1, 2)] else [0])",
+        "exists w in 0..inf: (if w < 5 then w else 0) in [0, (1, 2)]",
         "exists w in -inf..inf: binom(inf, w) = 0",
         "exists w in -inf..inf: sauer(inf, w) = 0",
     ],
@@ -44,6 +44,15 @@ def test_an_inner_quantifier_is_read_in_full():
     is_of_integers = "let plain(a, X) = exists Z in finite_sets: Z = X"
     with unestimated(), pytest.raises(Rejected, match="may have a value"):
         grounding("forall X in finite_sets: exists k in 1..inf: plain([0][k], X)", (is_of_integers,))
+
+
+def test_a_lemma_serves_for_sets_of_sets_only_if_it_is_read_exactly_at_integers():
+    lemma = parsed_claim("forall X in finite_sets, a in -inf..inf: a != 1 or a^size(X) = 1", ())
+    with unestimated():
+        at = grounding("forall X in finite_sets, F in subsets(subsets(X)): size(F) < 0")
+        assert at.instance(lemma, {"X": at.env["X"], "a": 1}) is True
+        with pytest.raises(Rejected, match="may have a value"):
+            at.instance(lemma, {"X": at.env["F"], "a": 1})
 
 
 def test_a_lemma_says_nothing_false_of_a_power_with_a_negative_base():
@@ -87,13 +96,21 @@ def test_a_set_may_be_made_from_any_finite_domain(binders):
         assert grounding(f"forall X in finite_sets: size(set({binders})) < inf").root is False
 
 
-@pytest.mark.parametrize("domain", ["reals(binom(inf, w), 1)", "(if w > 0 then 0..inf else reals(binom(inf, w), 1))"])
-def test_a_hypothesis_needs_constants_that_cover_their_domains(domain):
-    """The constant y is an integer, where the measure is 1. So the counterexample y = 1/2 would count as smaller."""
+@pytest.mark.parametrize(
+    ("domain", "reason"),
+    [
+        ("reals(binom(inf, w), 1)", "may have a value"),
+        ("(if w > 0 then 0..inf else reals(binom(inf, w), 1))", "may have a value"),
+        ("(if w > 0 then 1 else reals(0, 1))", "cannot choose"),
+        ("reals(count(j in 1..1: exists k in 0..1: 1/(w - k) > 0) * 0, 1)", "where each domain has a value"),
+    ],
+)
+def test_a_hypothesis_needs_constants_that_cover_their_domains(domain, reason):
+    """An integer constant y has the measure 1. So the counterexample y = 1/2 would count as smaller."""
     claim = f"forall w in -inf..-1, y in {domain}: y != 1/2"
     smaller = OfSmaller((("w", linear(-1)), ("y", linear(fmpq(1, 2)))))
     step = BySets(Binders(claim, 2), (smaller,), Argument(), "1 + floor(y) - ceil(y)")
-    assert "where each domain has a value" in rejection(forged(claim, step))
+    assert reason in rejection(forged(claim, step))
 
 
 def test_no_item_lies_between_ends_that_have_no_value():

@@ -1,6 +1,14 @@
 """Reads a statement about finite sets and systems of unknown size, as the evaluator would, into terms and formulas.
 
-Every term stands for something, also where the language gives it no value; `wd` says where that is.
+Every term stands for something, also where the language gives it no value; `wd` says where that is. The rule rests on:
+
+- Where no condition fails, the reading is the language's value. This serves for the statement and for each premise.
+- If `inexact` did not grow, then where a condition fails there is no value. Only then is a property the same under each
+  name of an item, as an inner quantifier needs; and only then may an instance be used without its conditions.
+- A domain that is read exactly is of one kind at all bindings: only numbers and formulas may have cases. So a constant
+  covers each value of its variable, as an induction needs.
+
+Numbers may escape an error that is met on symbols, as in `binom(inf, k)`. So an error in a term rejects the step.
 """
 
 from __future__ import annotations
@@ -8,6 +16,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from itertools import count
+from typing import TypeVar
 
 from shatterproof.kernel.core.algebra.numbers import is_extended, is_infinite, is_rational
 from shatterproof.kernel.core.algebra.polynomials import Poly
@@ -36,12 +45,14 @@ from shatterproof.kernel.theories.systems.terms import (
 )
 from shatterproof.language.syntax import QUANTIFIERS, Definition, Node
 
+T = TypeVar("T")
+F = TypeVar("F")
 _EXACT = ("/", "mod", "..", "sqrt", "ln", "log2", "factorial", "systems")
 """The functions whose conditions on symbolic numbers fail just where they have no value."""
 
 
 def _has_terms(*values: Value) -> bool:
-    return any(isinstance(v, SetTerm | FiniteSets) or (isinstance(v, Cases) and _has_terms(*v.values)) for v in values)
+    return any(isinstance(value, SetTerm | FiniteSets) for value in values)
 
 
 class SetReading(Sets, Evaluator):
@@ -58,11 +69,17 @@ class SetReading(Sets, Evaluator):
         self._definitions: dict[tuple[SetTerm, int], SetTerm] = {}
         self._probes = count()
         self.inexact = 0
-        """Grows with each term that cannot be read, or whose conditions may fail where it has a value.
+        """Grows with each term whose conditions may fail where it has a value.
 
-        Those of x^n do for x < 0. And numbers may escape an error that is met on symbols, as in `binom(inf, k)` or in a
-        loop that stops early. So no error is taken to be exact, and no conditions but those of sets and of `_EXACT`.
+        Those of x^n do for x < 0, and so do those of a loop that stops early on numbers. No conditions are taken to be
+        exact but those of sets and of `_EXACT`.
         """
+
+    def exactly(self, compute: Callable[[Conditions], T], fallback: F) -> tuple[T | F, Truth]:
+        """The value, and a formula that holds just where there is none."""
+        before, result = self.inexact, tolerantly(compute, fallback)
+        require(self.inexact == before, "it is not known where a term in an inner quantifier or lemma may have a value")
+        return result
 
     def _inexactly(self, compute: Callable[[Conditions], Value], wd: Conditions) -> Value:
         value, failure = with_failure(compute)
@@ -80,9 +97,11 @@ class SetReading(Sets, Evaluator):
     def value(self, node: Node, env: Env, wd: Conditions) -> Value:
         try:
             result = self._read(node, env, wd)
-        except (Blocked, Undefined):
-            self.inexact += 1
-            raise
+        except (Blocked, Undefined) as error:
+            raise Rejected(f"it is not known where `{node.text}` may have a value") from error
+        if isinstance(result, Cases):  # or else one case could raise an error for all, as a formula or as a domain
+            are_numbers = all(is_extended(case) or isinstance(case, Poly) for case in result.values)
+            require(are_numbers, "`if` cannot choose between sets, or anything else but numbers and formulas")
         if isinstance(result, SetTerm | Poly):
             self.made[result] = None
         return result
@@ -108,9 +127,7 @@ class SetReading(Sets, Evaluator):
                 return self._image(node, _surroundings(node, env), wd)
             return self._inexactly(partial(Evaluator(self.facts, self.data, {}).value, node, env), wd)
         require(node.kind != "option" and not (node.definition and node.definition.body.kind == "family"), "not a set")
-        result = super().value(node, env, wd)
-        require(not (isinstance(result, Cases) and _has_terms(result)), "`if` cannot choose between sets")
-        return result
+        return super().value(node, env, wd)
 
     def _relation(self, name: str, left: Value, right: Value, wd: Conditions) -> Truth:
         if not _has_terms(left, right):
@@ -230,17 +247,11 @@ class SetReading(Sets, Evaluator):
             go_on = partial(self.exists, rest, inner, key, test, finite=finite) if rest else partial(test, inner)
             return all_of((counts, wd.under(counts, go_on, False)))
 
-        def outcome(item: Value) -> tuple[Truth, Truth]:
-            before, result = self.inexact, tolerantly(partial(passes, item), False)
-            # Or else one item could pass under one name and fail under another.
-            require(self.inexact == before, "it is not known where a term in an inner quantifier may have a value")
-            return result
-
         def fails(item: Value) -> Truth:
-            return outcome(item)[1]
+            return self.exactly(partial(passes, item), False)[1]
 
         def holds(item: Value) -> Truth:
-            passed, failure = outcome(item)
+            passed, failure = self.exactly(partial(passes, item), False)
             return all_of((passed, negate(failure)))
 
         found = self.some(domain, key, holds)
@@ -280,7 +291,7 @@ class SetReading(Sets, Evaluator):
             domain = self.value(binder.args[0], env, Conditions()) if len(node.args) == 2 else None
             if isinstance(domain, SetTerm) and (body.kind, body.name) == ("local", binder.name):
                 inner = env | {binder.name: as_term(item, whole.depth - 1)}
-                tests = [tolerantly(partial(self.truth, where, inner), False) for where in binder.args[1:]]
+                tests = [self.exactly(partial(self.truth, where, inner), False) for where in binder.args[1:]]
                 return all_of((self.member(item, domain), *(all_of((met, negate(failed))) for met, failed in tests)))
         return super().member(item, whole)
 

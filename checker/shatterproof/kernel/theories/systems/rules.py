@@ -133,7 +133,8 @@ class Grounding:
         shift = value.depth - domain.depth if isinstance(domain, FiniteSets) and isinstance(value, SetTerm) else 0
         require(shift >= 0, "points and sets are mixed up")
         if shift:
-            forall.holds(self.reading, lambda name, within: [self.reading.fresh(f"${name}", within)], Conditions())
+            at_integers = partial(forall.holds, self.reading, lambda name, of: [self.reading.fresh(f"${name}", of)])
+            require(self.reading.exactly(at_integers, None)[0] is not None, "a lemma cannot be read at integer points")
         return self.no_counterexample(forall, values, shift)
 
 
@@ -238,7 +239,7 @@ class ImageSize:
             return at_most(size, bindings)
 
         def mapped(item: Value) -> tuple[Value, Truth]:
-            return tolerantly(partial(reading.value, body, env | {binders[0].name: item}), item)
+            return reading.exactly(partial(reading.value, body, env | {binders[0].name: item}), item)
 
         def is_lost(a: Value) -> Truth:
             def collides(b: Value) -> Truth:
