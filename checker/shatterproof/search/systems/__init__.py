@@ -5,13 +5,16 @@ from functools import partial
 from itertools import product
 from typing import NamedTuple
 
-from shatterproof.kernel.api import Blocked, Quantified, Rejected
+from shatterproof.kernel.api import Blocked, Quantified, Rejected, Systems
 from shatterproof.language.syntax import QUANTIFIERS, Node
-from shatterproof.search.prover import Prover, Task, Work
+from shatterproof.search.prover import Prover, Task, Work, limited
+from shatterproof.search.trials import first_domain
 
 _STEPS_IN_A_SLICE = 24
 _HEAD_START = 3
 """The rounds by which the lemmas are ahead: to try one small size by SAT takes longer than most proofs by them."""
+_BRIEF, _BEHIND_SAT = 8, 9
+"""SAT decides a statement about one size, so after so many slices the lemmas fall behind it by so many rounds."""
 _MEASURES = {"..": "{}", "finite_sets": "size({})", "finite_systems": "size(ground({}))", "systems": "size(ground({}))"}
 
 
@@ -48,6 +51,9 @@ def tasks(prover: Prover, goal: Quantified) -> Iterator[Task]:
             levels = (every, False), *product((every - concluded, frozenset[str]()), (False, True))
             plans = (Plan(1, shattering, last, True, opaque) for opaque, shattering in levels)
             delays = dict.fromkeys(plans, -2 * _HEAD_START) | delays
+        if isinstance(domain := first_domain(prover, goal), Systems) and type(domain.n) is int:
+            yield Task(("sets, briefly", goal), lambda: limited(_search(prover, goal, Plan()), _BRIEF), -_HEAD_START)
+            delays = {plan: delay + _BEHIND_SAT for plan, delay in delays.items()}
         for plan, delay in delays.items():
             yield Task(("sets", goal, plan), partial(_search, prover, goal, plan), delay)
 
