@@ -2,7 +2,7 @@
 
 import shatterproof as sp
 from effort import cases
-from shatterproof.kernel.core.evaluator.functions import library
+from shatterproof.kernel.api import library
 from shatterproof.language.errors import InputError
 from shatterproof.language.syntax import AGGREGATES, Arity
 

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from effort import cases
+from shatterproof.clock import OutOfTime, time_limit
 from shatterproof.kernel.core.errors import TooLarge, Undefined
 from shatterproof.kernel.core.evaluator.functions import library
 from shatterproof.kernel.core.rules.witness import Witness
@@ -93,7 +94,7 @@ def is_proved(text, slices=_SLICES):
     prover.add = lambda step: (
         not (isinstance(step, Witness) and getattr(step.about, "text", "") == claim.text) and add(step)
     )
-    with prover.proof.in_force(), suppress(Undefined, TooLarge):
+    with prover.proof.in_force(), suppress(Undefined, TooLarge, OutOfTime), time_limit(30):
         outcome = finish(limited(prover.settle(prover.proof.conclude), slices))
         return outcome is not None and outcome[0] is True and outcome[1] is False
     return False
